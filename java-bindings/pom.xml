@@ -21,6 +21,7 @@
 
   <modules>
     <module>weir</module>
+    <module>weir-iotdb</module>
   </modules>
 
   <properties>

@@ -1,0 +1,39 @@
+package io.weir.iotdb;
+
+import io.weir.iotdb.weave.HostMismatchException;
+import io.weir.iotdb.weave.Weave;
+import java.lang.instrument.Instrumentation;
+
+/** The entry point of {@code -javaagent:weir-iotdb.jar}. */
+public final class WeirAgent {
+  private static final int BAD_OPTION_EXIT_CODE = 2;
+
+  private WeirAgent() {}
+
+  /** Stops the JVM on a bad option. After any other fault the host runs unchanged. */
+  public static void premain(String arguments, Instrumentation instrumentation) {
+    AgentOptions options;
+    try {
+      options = AgentOptions.parse(arguments);
+    } catch (IllegalArgumentException e) {
+      // An exception out of premain would abort the JVM with a core dump.
+      System.err.println("Weir: " + e.getMessage());
+      System.exit(BAD_OPTION_EXIT_CODE);
+      return;
+    }
+    try {
+      Weave weave = new Weave(ClassLoader.getSystemClassLoader());
+      String host = Hosts.describe(weave, options);
+      weave.install(instrumentation);
+      Log.info("active in " + host);
+    } catch (HostMismatchException e) {
+      Log.warn(
+          "not active; the host runs as stock. This is no host that Weir knows: " + e.getMessage());
+      return;
+    } catch (RuntimeException | LinkageError e) {
+      Log.warn("not active; the host runs as stock. " + e.getMessage(), e);
+      return;
+    }
+    // Weir is active: services that report on it start here.
+  }
+}

@@ -1,0 +1,14 @@
+package io.weir.iotdb.weave;
+
+/** The host is not as the agent expects. The message names the seam. */
+public final class HostMismatchException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  public HostMismatchException(String message) {
+    super(message);
+  }
+
+  HostMismatchException(String message, Throwable cause) {
+    super(message, cause);
+  }
+}
