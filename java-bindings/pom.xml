@@ -22,6 +22,7 @@
   <modules>
     <module>weir</module>
     <module>weir-iotdb</module>
+    <module>testbed</module>
   </modules>
 
   <properties>

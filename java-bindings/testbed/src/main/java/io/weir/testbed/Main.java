@@ -1,0 +1,148 @@
+package io.weir.testbed;
+
+import io.weir.testbed.cluster.Cluster;
+import io.weir.testbed.cluster.Host;
+import io.weir.testbed.cluster.Node;
+import io.weir.testbed.cluster.Setup;
+import io.weir.testbed.cluster.Side;
+import io.weir.testbed.scenario.Catalog;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.apache.commons.cli.CommandLine;
+import org.apache.commons.cli.DefaultParser;
+import org.apache.commons.cli.Options;
+import org.apache.commons.cli.ParseException;
+
+/** The testbed's command line. */
+public final class Main {
+  private static final String USAGE =
+      """
+      usage: run COMMAND [OPTIONS]
+        list                  name the scenarios and their suites
+        demo                  the host's faults, without and with Weir
+        measure NAME...       run scenarios or suites, each side on clusters of its own
+        measure NAME... --on FOLDER
+                              run them on the cluster that `up` keeps in FOLDER
+        up [NAME]             keep a cluster up, set up for that scenario, until Ctrl-C
+        restart --on FOLDER   kill -9 its DataNodes and start them again
+        chaos                 write and consume while consumers and the DataNode fail
+      options:
+        --side stock|weir     only that side (`up` and `chaos`: weir unless told)
+        --patience SECONDS    how long to wait without progress (10)
+        --seconds SECONDS     how long chaos lasts (300)
+        --seed NUMBER         the order of chaos's faults
+      IOTDB_LIB names a folder of IoTDB jars to use in place of the released host's.
+      """;
+
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    int status;
+    try {
+      status = execute(parse(arguments)) ? 0 : 1;
+    } catch (ParseException | IllegalArgumentException e) {
+      System.err.println(e.getMessage() + "\n\n" + USAGE);
+      status = 2;
+    } catch (IllegalStateException e) {
+      System.err.println(e.getMessage());
+      status = 1;
+    }
+    // The stock client leaves threads behind.
+    System.exit(status);
+  }
+
+  private static CommandLine parse(String[] arguments) throws ParseException {
+    Options options = new Options();
+    for (String name : List.of("on", "side", "patience", "seconds", "seed")) {
+      options.addOption(null, name, true, null);
+    }
+    return new DefaultParser().parse(options, arguments);
+  }
+
+  private static boolean execute(CommandLine line) {
+    List<String> words = line.getArgList();
+    if (words.isEmpty()) {
+      throw new IllegalArgumentException("name a command");
+    }
+    List<Catalog.Entry> entries = Catalog.select(words.subList(1, words.size()));
+    Duration patience = Duration.ofSeconds(positive(line, "patience", 10));
+    Optional<Side> side = Optional.ofNullable(line.getOptionValue("side")).map(Main::side);
+    Optional<Cluster> running =
+        Optional.ofNullable(line.getOptionValue("on")).map(Path::of).map(Cluster::attach);
+    // A build with subscription switched off has no stock side.
+    List<Side> sides =
+        side.map(List::of)
+            .orElseGet(
+                () -> Host.hasSubscriptionOn() ? List.of(Side.values()) : List.of(Side.WEIR));
+    switch (words.get(0)) {
+      case "list" -> {
+        for (Catalog.Entry entry : Catalog.all()) {
+          System.out.printf(
+              "%-18s %-20s %s%n", entry.name(), entry.suite().label(), entry.scenario().work());
+        }
+      }
+      case "demo" -> {
+        System.out.println("The same work on " + Host.name() + ", without and with Weir:");
+        List<String> suites =
+            Host.hasConsensusBroker()
+                ? List.of("consensus-faults", "consensus-speed")
+                : List.of("pipe-faults");
+        return Comparison.run(Catalog.select(suites), sides, patience);
+      }
+      case "measure" -> {
+        if (entries.isEmpty()) {
+          throw new IllegalArgumentException("name a scenario or a suite");
+        }
+        return running.isPresent()
+            ? Comparison.runOn(running.get(), entries, patience)
+            : Comparison.run(entries, sides, patience);
+      }
+      case "up" ->
+          keepUp(
+              entries.isEmpty() ? Setup.PLAIN : entries.get(0).scenario().setup(),
+              side.orElse(Side.WEIR));
+      case "restart" -> {
+        Cluster cluster =
+            running.orElseThrow(() -> new IllegalArgumentException("restart needs --on"));
+        cluster.dataNodes().forEach(node -> cluster.restart(node, side.orElse(cluster.side())));
+        describe(cluster);
+      }
+      default -> throw new IllegalArgumentException("unknown command '" + words.get(0) + "'");
+    }
+    return true;
+  }
+
+  private static void keepUp(Setup setup, Side side) {
+    describe(Cluster.start(setup, side));
+    new CompletableFuture<Void>().join();
+  }
+
+  private static void describe(Cluster cluster) {
+    for (Node node : cluster.dataNodes()) {
+      System.out.printf(
+          "DataNode: pid %d, port %d, log %s/log%n", node.pid(), node.clientPort(), node.folder());
+    }
+    System.out.println("--on " + cluster.folder());
+  }
+
+  private static Side side(String name) {
+    return Arrays.stream(Side.values())
+        .filter(side -> side.name().equalsIgnoreCase(name.strip()))
+        .findAny()
+        .orElseThrow(
+            () -> new IllegalArgumentException("--side is stock or weir, not '" + name + "'"));
+  }
+
+  private static long positive(CommandLine line, String option, long otherwise) {
+    String text = line.getOptionValue(option, Long.toString(otherwise)).strip();
+    if (!text.matches("[1-9][0-9]{0,8}")) {
+      throw new IllegalArgumentException(
+          "--" + option + " needs a positive number, not '" + text + "'");
+    }
+    return Long.parseLong(text);
+  }
+}

@@ -1,0 +1,35 @@
+package io.weir.testbed.client;
+
+import java.nio.file.Path;
+import java.util.Properties;
+
+/** What a stock consumer is opened with. It commits only when told to. */
+public final class ConsumerSettings {
+  final Properties properties = new Properties();
+
+  public ConsumerSettings(int port, String group, String name, Path downloads) {
+    properties.put("host", "127.0.0.1");
+    properties.put("port", port);
+    properties.put("group-id", group);
+    properties.put("consumer-id", name);
+    properties.put("file-save-dir", downloads.toString());
+    properties.put("auto-commit", false);
+  }
+
+  /** The largest response that the consumer takes. */
+  public ConsumerSettings frame(int bytes) {
+    properties.put("thrift-max-frame-size", bytes);
+    return this;
+  }
+
+  /** Looks for lost and returned DataNodes, and renews leases, every few seconds. */
+  public ConsumerSettings attentive() {
+    properties.put("heartbeat-interval-ms", 2_000L);
+    properties.put("endpoints-sync-interval-ms", 5_000L);
+    return this;
+  }
+
+  String name() {
+    return properties.getProperty("consumer-id");
+  }
+}

@@ -1,0 +1,82 @@
+package io.weir.testbed.client;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The rows that were written against the rows that consumers have read and committed. */
+public final class Ledger {
+  private final Set<Row> missing = new HashSet<>();
+  private final Set<Row> expected = new HashSet<>();
+  private final Set<Row> received = new HashSet<>();
+  private final Map<String, Set<String>> consumersByDevice = new HashMap<>();
+  private final Map<String, Set<String>> regionsByConsumer = new HashMap<>();
+  private long repeated;
+
+  /** A row may be received before its writer has been answered and expects it. */
+  public synchronized void expect(Collection<Row> rows) {
+    expected.addAll(rows);
+    rows.stream().filter(row -> !received.contains(row)).forEach(missing::add);
+  }
+
+  public synchronized void receive(String consumer, String region, List<Row> rows) {
+    for (Row row : rows) {
+      missing.remove(row);
+      if (!received.add(row)) {
+        repeated++;
+      }
+      consumersByDevice.computeIfAbsent(row.device(), key -> new HashSet<>()).add(consumer);
+    }
+    if (!rows.isEmpty()) {
+      regionsByConsumer.computeIfAbsent(consumer, key -> new HashSet<>()).add(region);
+    }
+  }
+
+  public synchronized long written() {
+    return expected.size();
+  }
+
+  public synchronized long missing() {
+    return missing.size();
+  }
+
+  public synchronized Set<Row> missingRows() {
+    return Set.copyOf(missing);
+  }
+
+  public synchronized long repeated() {
+    return repeated;
+  }
+
+  /** Rows that arrived although the topic does not cover them, or arrived changed. */
+  public synchronized long foreign() {
+    return received.size() - (expected.size() - missing.size());
+  }
+
+  /** Devices whose rows reached more than one consumer. */
+  public synchronized long scatteredDevices() {
+    return consumersByDevice.values().stream().filter(readers -> readers.size() > 1).count();
+  }
+
+  /** For each consumer that has received rows, their Regions, where the host names them. */
+  public synchronized Map<String, Set<String>> regionsByConsumer() {
+    Map<String, Set<String>> copy = new HashMap<>();
+    regionsByConsumer.forEach((consumer, regions) -> copy.put(consumer, Set.copyOf(regions)));
+    return copy;
+  }
+
+  /** Stops expecting the rows that are missing now. */
+  public synchronized void writeOffMissing() {
+    expected.removeAll(missing);
+    missing.clear();
+  }
+
+  /** Starts the record of who received what anew. */
+  public synchronized void forgetReaders() {
+    consumersByDevice.clear();
+    regionsByConsumer.clear();
+  }
+}

@@ -1,0 +1,44 @@
+package io.weir.testbed.client;
+
+import io.weir.testbed.cluster.Sql;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import org.apache.tsfile.enums.TSDataType;
+import org.apache.tsfile.utils.Binary;
+import org.apache.tsfile.write.record.Tablet;
+import org.apache.tsfile.write.schema.MeasurementSchema;
+
+/** Writes rows of one BLOB value, at times that never repeat. Random values do not compress. */
+public final class Writer {
+  private static final String MEASUREMENT = "v";
+
+  private final SplittableRandom random = new SplittableRandom(1);
+  private long nextTime = Row.SEED_TIME + 1;
+
+  /** Writes one tablet, and returns its rows once IoTDB has acknowledged them. */
+  public List<Row> write(Sql sql, String device, int rows, int valueBytes) {
+    nextTime += rows;
+    return insert(sql, device, nextTime - rows, rows, valueBytes);
+  }
+
+  /** Makes IoTDB create the device and its Region, with a row that consumers here pass over. */
+  public void seed(Sql sql, String device) {
+    insert(sql, device, Row.SEED_TIME, 1, 1);
+  }
+
+  private List<Row> insert(Sql sql, String device, long firstTime, int count, int valueBytes) {
+    Tablet tablet =
+        new Tablet(device, List.of(new MeasurementSchema(MEASUREMENT, TSDataType.BLOB)), count);
+    List<Row> rows = new ArrayList<>();
+    for (int index = 0; index < count; index++) {
+      byte[] value = new byte[valueBytes];
+      random.nextBytes(value);
+      tablet.addTimestamp(index, firstTime + index);
+      tablet.addValue(MEASUREMENT, index, new Binary(value));
+      rows.add(Row.of(device, firstTime + index, value));
+    }
+    sql.insert(tablet);
+    return rows;
+  }
+}

@@ -1,0 +1,181 @@
+package io.weir.testbed.cluster;
+
+import com.google.gson.Gson;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.iotdb.commons.utils.FileUtils;
+
+/** One ConfigNode and some DataNodes, as child JVMs on loopback, in a temporary folder. */
+public final class Cluster implements AutoCloseable {
+  private static final String DESCRIPTION = "cluster.json";
+
+  private record Description(Setup setup, Side side, long ownerPid) {}
+
+  private final Path folder;
+  private final Description description;
+  private final Thread cleanUp = new Thread(this::destroy);
+  private boolean destroyed;
+
+  private Cluster(Path folder, Description description) {
+    this.folder = folder;
+    this.description = description;
+  }
+
+  /** Starts a cluster that ends with {@link #close} or with this JVM. */
+  public static Cluster start(Setup setup, Side side) {
+    try {
+      Path folder = Files.createTempDirectory("weir-testbed-");
+      Cluster cluster =
+          new Cluster(folder, new Description(setup, side, ProcessHandle.current().pid()));
+      Runtime.getRuntime().addShutdownHook(cluster.cleanUp);
+      try {
+        cluster.startNodes();
+      } catch (IOException | RuntimeException e) {
+        cluster.close();
+        throw e;
+      }
+      return cluster;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Joins a cluster that another process keeps up. Closing it leaves it running. */
+  public static Cluster attach(Path folder) {
+    try {
+      String json = Files.readString(folder.resolve(DESCRIPTION));
+      return new Cluster(folder.toAbsolutePath(), new Gson().fromJson(json, Description.class));
+    } catch (IOException e) {
+      throw new IllegalArgumentException("no cluster runs in " + folder, e);
+    }
+  }
+
+  private void startNodes() throws IOException {
+    Files.writeString(folder.resolve(DESCRIPTION), new Gson().toJson(description));
+    NodeSettings settings = new NodeSettings(setup());
+    Node configNode = Node.create(configNode().folder(), settings.forConfigNode());
+    launch(
+        configNode,
+        "org.apache.iotdb.confignode.service.ConfigNode",
+        List.of("-Xmx512m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"));
+    if (!configNode.awaitListening(NodeSettings.CONFIG_PORT)) {
+      throw configNode.failedToStart();
+    }
+    for (Node node : dataNodes()) {
+      launchDataNode(Node.create(node.folder(), settings.forDataNode()), jvmOptions(side()));
+    }
+    dataNodes().forEach(this::awaitRunning);
+  }
+
+  /** Kills the DataNode if it is up, and starts it again on that side. */
+  public void restart(Node node, Side side) {
+    if (!tryRestart(node, jvmOptions(side))) {
+      throw node.failedToStart();
+    }
+  }
+
+  /** Like {@link #restart}, with any JVM options; false if the process ended instead. */
+  public boolean tryRestart(Node node, List<String> jvmOptions) {
+    node.kill();
+    launchDataNode(node, jvmOptions);
+    if (!node.awaitListening(NodeSettings.CLIENT_PORT)) {
+      return false;
+    }
+    awaitRunning(node);
+    return true;
+  }
+
+  /** The JVM option that adds Weir's agent with that setup's options. */
+  public static String weirAgent(Setup setup) {
+    String options =
+        (Host.hasSubscriptionOn() ? setup : setup.withAgentOption("enable-subscription=true"))
+            .agentOptions();
+    return "-javaagent:" + Host.weirAgent() + (options.isEmpty() ? "" : "=" + options);
+  }
+
+  private List<String> jvmOptions(Side side) {
+    return side == Side.WEIR ? List.of(weirAgent(setup())) : List.of();
+  }
+
+  private void launchDataNode(Node node, List<String> more) {
+    List<String> options = new ArrayList<>(List.of("-Xms1g", "-Xmx4g"));
+    if (!setup().timed()) {
+      options.addAll(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"));
+    }
+    options.addAll(more);
+    launch(node, "org.apache.iotdb.db.service.DataNode", options);
+  }
+
+  private synchronized void launch(Node node, String mainClass, List<String> jvmOptions) {
+    if (destroyed) {
+      throw new IllegalStateException("the cluster has been stopped");
+    }
+    node.start(mainClass, description.ownerPid(), jvmOptions);
+  }
+
+  private void awaitRunning(Node node) {
+    if (!node.awaitListening(NodeSettings.CLIENT_PORT)
+        || !Wait.until(Node.START_LIMIT, () -> isRunning(node))) {
+      throw node.failedToStart();
+    }
+  }
+
+  private static boolean isRunning(Node node) {
+    try (Sql sql = new Sql(node)) {
+      return sql.query("show datanodes").stream()
+          .anyMatch(
+              row ->
+                  row.get("RpcPort").equals(Integer.toString(node.clientPort()))
+                      && row.get("Status").equals("Running"));
+    } catch (IllegalStateException notYet) {
+      return false;
+    }
+  }
+
+  public Setup setup() {
+    return description.setup();
+  }
+
+  public Side side() {
+    return description.side();
+  }
+
+  public Path folder() {
+    return folder;
+  }
+
+  public Node configNode() {
+    return new Node(folder.resolve("confignode"));
+  }
+
+  public List<Node> dataNodes() {
+    return IntStream.rangeClosed(1, setup().dataNodes())
+        .mapToObj(number -> new Node(folder.resolve("datanode" + number)))
+        .toList();
+  }
+
+  /** The first DataNode, which clients connect to. */
+  public Node dataNode() {
+    return dataNodes().get(0);
+  }
+
+  @Override
+  public void close() {
+    if (description.ownerPid() == ProcessHandle.current().pid()) {
+      destroy();
+      Runtime.getRuntime().removeShutdownHook(cleanUp);
+    }
+  }
+
+  private synchronized void destroy() {
+    destroyed = true;
+    dataNodes().forEach(Node::kill);
+    configNode().kill();
+    FileUtils.deleteFileOrDirectory(folder.toFile(), true);
+  }
+}

@@ -1,0 +1,148 @@
+package io.weir.testbed.cluster;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Properties;
+
+/** One IoTDB process. All its state is in its folder, so any process can take charge of it. */
+public final class Node {
+  static final Duration START_LIMIT = Duration.ofMinutes(4);
+  private static final String SETTINGS = "iotdb-system.properties";
+  private static final int LOG_TAIL_CHARS = 4000;
+
+  private final Path folder;
+
+  Node(Path folder) {
+    this.folder = folder;
+  }
+
+  static Node create(Path folder, Properties settings) throws IOException {
+    Files.createDirectories(folder);
+    try (OutputStream out = Files.newOutputStream(folder.resolve(SETTINGS))) {
+      settings.store(out, null);
+    }
+    return new Node(folder);
+  }
+
+  /** Starts the process and returns at once. The log begins anew; the last one is kept beside. */
+  void start(String mainClass, long ownerPid, List<String> jvmOptions) {
+    List<String> command = new ArrayList<>();
+    command.add(Host.java());
+    command.add("-javaagent:" + Host.testbedJar() + "=" + ownerPid);
+    command.addAll(jvmOptions);
+    for (String open : List.of("lang", "util", "util.concurrent", "nio", "io", "net")) {
+      command.add("--add-opens=java.base/java." + open + "=ALL-UNNAMED");
+    }
+    for (String part : List.of("IOTDB", "CONFIGNODE", "TSFILE")) {
+      command.add("-D" + part + "_HOME=" + folder);
+      command.add("-D" + part + "_CONF=" + folder);
+    }
+    command.add("-Djava.io.tmpdir=" + folder);
+    command.add("-Dlogback.configurationFile=testbed-logback.xml");
+    command.add("-Dtestbed.log=" + System.getenv().getOrDefault("IOTDB_LOG", "WARN"));
+    command.addAll(List.of(mainClass, "-s"));
+    ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
+    builder.environment().put("CLASSPATH", Host.classPath());
+    try {
+      if (Files.exists(logFile())) {
+        Files.move(logFile(), folder.resolve("log-until-" + System.currentTimeMillis()));
+      }
+      Process process =
+          builder.redirectErrorStream(true).redirectOutput(logFile().toFile()).start();
+      Files.writeString(folder.resolve("pid"), Long.toString(process.pid()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Whether the node came to listen on the port of that setting; false if it ended instead. */
+  boolean awaitListening(String portSetting) {
+    int port = port(portSetting);
+    Wait.until(START_LIMIT, () -> process().isEmpty() || accepts(port));
+    return process().isPresent() && accepts(port);
+  }
+
+  IllegalStateException failedToStart() {
+    String log = log();
+    return new IllegalStateException(
+        folder + " did not start:\n" + log.substring(Math.max(0, log.length() - LOG_TAIL_CHARS)));
+  }
+
+  /** {@code kill -9}, and waits for the end. */
+  public void kill() {
+    process()
+        .ifPresent(
+            process -> {
+              process.destroyForcibly();
+              Wait.until(START_LIMIT, () -> !process.isAlive());
+            });
+  }
+
+  public long pid() {
+    return process().orElseThrow(() -> new IllegalStateException(folder + " is down")).pid();
+  }
+
+  public boolean isUp() {
+    return process().isPresent();
+  }
+
+  public Path folder() {
+    return folder;
+  }
+
+  public int clientPort() {
+    return port(NodeSettings.CLIENT_PORT);
+  }
+
+  /** All that the process has printed since its last start. */
+  public String log() {
+    try {
+      return new String(Files.readAllBytes(logFile()), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  int port(String setting) {
+    try (InputStream in = Files.newInputStream(folder.resolve(SETTINGS))) {
+      Properties settings = new Properties();
+      settings.load(in);
+      return Integer.parseInt(settings.getProperty(setting));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private Path logFile() {
+    return folder.resolve("log");
+  }
+
+  /** The command line is checked because a dead node's id may have gone to another process. */
+  private Optional<ProcessHandle> process() {
+    try {
+      return ProcessHandle.of(Long.parseLong(Files.readString(folder.resolve("pid"))))
+          .filter(found -> found.info().commandLine().orElse("").contains("_HOME=" + folder + " "));
+    } catch (IOException neverStarted) {
+      return Optional.empty();
+    }
+  }
+
+  private static boolean accepts(int port) {
+    try (Socket socket = new Socket(NodeSettings.ADDRESS, port)) {
+      return socket.isConnected();
+    } catch (IOException notYet) {
+      return false;
+    }
+  }
+}

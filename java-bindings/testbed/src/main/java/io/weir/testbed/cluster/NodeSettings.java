@@ -1,0 +1,92 @@
+package io.weir.testbed.cluster;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Makes the {@code iotdb-system.properties} of one cluster's nodes, on free loopback ports. */
+final class NodeSettings {
+  static final String ADDRESS = "127.0.0.1";
+  static final String CONFIG_PORT = "cn_internal_port";
+  static final String CLIENT_PORT = "dn_rpc_port";
+  static final String METRICS_PORT = "dn_metric_prometheus_reporter_port";
+
+  /** Below the ephemeral range, so no outgoing connection takes the port of a node that is down. */
+  private static final int FIRST_PORT = 20_000;
+
+  private static final int LAST_PORT = 32_000;
+
+  private final Set<Integer> taken = new HashSet<>();
+  private final Setup setup;
+  private final String seedPort;
+
+  NodeSettings(Setup setup) {
+    this.setup = setup;
+    this.seedPort = freePort();
+  }
+
+  Properties forConfigNode() {
+    Properties settings = shared();
+    settings.setProperty(CONFIG_PORT, seedPort);
+    settings.setProperty("cn_consensus_port", freePort());
+    settings.setProperty("cn_metric_level", "OFF");
+    return settings;
+  }
+
+  Properties forDataNode() {
+    Properties settings = shared();
+    for (String port :
+        List.of(
+            CLIENT_PORT,
+            METRICS_PORT,
+            "dn_internal_port",
+            "dn_mpp_data_exchange_port",
+            "dn_schema_region_consensus_port",
+            "dn_data_region_consensus_port")) {
+      settings.setProperty(port, freePort());
+    }
+    settings.setProperty("dn_metric_reporter_list", "PROMETHEUS");
+    return settings;
+  }
+
+  private Properties shared() {
+    Properties settings = new Properties();
+    for (String address : List.of("cn_internal_address", "dn_internal_address", "dn_rpc_address")) {
+      settings.setProperty(address, ADDRESS);
+    }
+    settings.setProperty("cn_seed_config_node", ADDRESS + ":" + seedPort);
+    settings.setProperty("dn_seed_config_node", ADDRESS + ":" + seedPort);
+    settings.setProperty("dn_join_cluster_retry_interval_ms", "1000");
+    settings.setProperty("data_replication_factor", Integer.toString(setup.dataNodes()));
+    settings.setProperty("schema_replication_factor", Integer.toString(setup.dataNodes()));
+    settings.setProperty("data_region_group_extension_policy", "CUSTOM");
+    settings.setProperty("schema_region_group_extension_policy", "CUSTOM");
+    settings.setProperty("default_data_region_group_num_per_database", "1");
+    settings.setProperty("wal_buffer_size_in_byte", Integer.toString(4 << 20));
+    settings.setProperty("disk_space_warning_threshold", "0.001");
+    settings.putAll(setup.settings());
+    return settings;
+  }
+
+  private String freePort() {
+    while (true) {
+      int port = ThreadLocalRandom.current().nextInt(FIRST_PORT, LAST_PORT);
+      if (taken.add(port) && isFree(port)) {
+        return Integer.toString(port);
+      }
+    }
+  }
+
+  private static boolean isFree(int port) {
+    try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+      return socket.isBound();
+    } catch (IOException inUse) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,38 @@
+package io.weir.testbed.cluster;
+
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * What a cluster is started with. Scenarios with equal setups share one cluster.
+ *
+ * @param dataNodes how many DataNodes; each holds a replica of every Region
+ * @param settings lines for {@code iotdb-system.properties}
+ * @param agentOptions for Weir's agent, on the side that has it
+ * @param timed whether speed is measured, so that the JVMs keep their optimizing compiler
+ */
+public record Setup(
+    int dataNodes, Map<String, String> settings, String agentOptions, boolean timed) {
+
+  /** One DataNode with IoTDB's and Weir's defaults. */
+  public static final Setup PLAIN = new Setup(1, Map.of(), "", false);
+
+  public Setup withDataNodes(int count) {
+    return new Setup(count, settings, agentOptions, timed);
+  }
+
+  public Setup with(String setting, Object value) {
+    Map<String, String> more = new HashMap<>(settings);
+    more.put(setting, value.toString());
+    return new Setup(dataNodes, Map.copyOf(more), agentOptions, timed);
+  }
+
+  public Setup withAgentOption(String option) {
+    return new Setup(
+        dataNodes, settings, agentOptions.isEmpty() ? option : agentOptions + "," + option, timed);
+  }
+
+  public Setup withTiming() {
+    return new Setup(dataNodes, settings, agentOptions, true);
+  }
+}

@@ -1,0 +1,77 @@
+package io.weir.testbed.cluster;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.iotdb.isession.SessionDataSet;
+import org.apache.iotdb.rpc.IoTDBConnectionException;
+import org.apache.iotdb.rpc.StatementExecutionException;
+import org.apache.iotdb.session.Session;
+import org.apache.tsfile.write.record.Tablet;
+
+/** A stock session with one DataNode. What IoTDB refuses is an {@link IllegalStateException}. */
+public final class Sql implements AutoCloseable {
+  private interface Call {
+    void run() throws IoTDBConnectionException, StatementExecutionException;
+  }
+
+  private final Session session;
+
+  public Sql(Node node) {
+    session =
+        new Session.Builder()
+            .host(NodeSettings.ADDRESS)
+            .port(node.clientPort())
+            .enableAutoFetch(false)
+            .enableRedirection(false)
+            .maxRetryCount(1)
+            .build();
+    attempt("connect", session::open);
+  }
+
+  public void execute(String statement) {
+    attempt(statement, () -> session.executeNonQueryStatement(statement));
+  }
+
+  public void insert(Tablet tablet) {
+    attempt("insert", () -> session.insertTablet(tablet, true));
+  }
+
+  /** The rows of the result, as text by column name. */
+  public List<Map<String, String>> query(String statement) {
+    List<Map<String, String>> rows = new ArrayList<>();
+    attempt(
+        statement,
+        () -> {
+          try (SessionDataSet result = session.executeQueryStatement(statement)) {
+            SessionDataSet.DataIterator cursor = result.iterator();
+            while (cursor.next()) {
+              Map<String, String> row = new HashMap<>();
+              for (String column : result.getColumnNames()) {
+                row.put(column, cursor.getString(column));
+              }
+              rows.add(row);
+            }
+          }
+        });
+    return rows;
+  }
+
+  @Override
+  public void close() {
+    try {
+      session.close();
+    } catch (IoTDBConnectionException nodeIsDown) {
+      // The session went with its node.
+    }
+  }
+
+  private static void attempt(String what, Call call) {
+    try {
+      call.run();
+    } catch (IoTDBConnectionException | StatementExecutionException e) {
+      throw new IllegalStateException(what + ": " + e.getMessage(), e);
+    }
+  }
+}

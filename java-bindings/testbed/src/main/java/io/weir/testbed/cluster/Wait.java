@@ -1,0 +1,41 @@
+package io.weir.testbed.cluster;
+
+import java.time.Duration;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/** Waiting for a condition, so that nothing depends on the machine's speed. */
+public final class Wait {
+  private static final Duration STEP = Duration.ofMillis(200);
+
+  private Wait() {}
+
+  /** Reads until a value is wanted or the time is up, and returns the last value either way. */
+  public static <T> T until(Duration limit, Supplier<T> read, Predicate<T> wanted) {
+    long start = System.nanoTime();
+    T value = read.get();
+    while (!wanted.test(value) && since(start).compareTo(limit) < 0) {
+      sleep(STEP);
+      value = read.get();
+    }
+    return value;
+  }
+
+  /** Whether the condition came to hold within the limit. */
+  public static boolean until(Duration limit, Supplier<Boolean> condition) {
+    return until(limit, condition, held -> held);
+  }
+
+  public static Duration since(long startNanos) {
+    return Duration.ofNanos(System.nanoTime() - startNanos);
+  }
+
+  public static void sleep(Duration time) {
+    try {
+      Thread.sleep(time.toMillis());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IllegalStateException("interrupted", e);
+    }
+  }
+}

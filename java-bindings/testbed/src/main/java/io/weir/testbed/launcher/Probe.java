@@ -1,0 +1,117 @@
+package io.weir.testbed.launcher;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.instrument.Instrumentation;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.Channels;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.atomic.AtomicLong;
+import net.bytebuddy.jar.asm.Opcodes;
+
+/**
+ * Reads from inside a DataNode what IoTDB publishes nowhere: its nacks and its own lag summary.
+ * Weir has no part in these figures.
+ */
+public final class Probe {
+  /** The Unix socket in the node's folder that answers each connection with the figures. */
+  public static final String SOCKET = "probe";
+
+  public static final String NACKS = "nacks";
+  public static final String LAG_PREFIX = "lag/";
+
+  private static final String SELF = "io/weir/testbed/launcher/Probe";
+  private static final String SUBSCRIPTION = "org/apache/iotdb/db/subscription/";
+  private static final AtomicLong EVENT_NACKS = new AtomicLong();
+  private static final AtomicLong BROKER_NACKS = new AtomicLong();
+
+  private Probe() {}
+
+  static void install(Instrumentation instrumentation, Path socket) throws IOException {
+    instrumentation.addTransformer(
+        new MethodPatch(
+            SUBSCRIPTION + "event/SubscriptionEvent",
+            "nack",
+            MethodPatch.Point.ENTRY,
+            code -> MethodPatch.call(code, SELF, "onEventNack", "()V")),
+        true);
+    instrumentation.addTransformer(
+        new MethodPatch(
+            SUBSCRIPTION + "agent/SubscriptionBrokerAgent",
+            "commit",
+            MethodPatch.Point.ENTRY,
+            code -> {
+              code.visitVarInsn(Opcodes.ALOAD, 2);
+              code.visitVarInsn(Opcodes.ILOAD, 3);
+              MethodPatch.call(code, SELF, "onCommit", "(Ljava/util/List;Z)V");
+            }),
+        true);
+    Files.deleteIfExists(socket);
+    ServerSocketChannel server = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
+    server.bind(UnixDomainSocketAddress.of(socket));
+    Thread thread = new Thread(() -> serve(server), "testbed-probe");
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  /** Called by the patched host. */
+  public static void onEventNack() {
+    EVENT_NACKS.incrementAndGet();
+  }
+
+  /** Called by the patched host. */
+  public static void onCommit(List<?> contexts, boolean nack) {
+    if (nack) {
+      BROKER_NACKS.addAndGet(contexts.size());
+    }
+  }
+
+  /** Asks the node that runs in that folder. */
+  public static Properties read(Path nodeFolder) {
+    try (SocketChannel node =
+        SocketChannel.open(UnixDomainSocketAddress.of(nodeFolder.resolve(SOCKET)))) {
+      Properties figures = new Properties();
+      figures.load(Channels.newInputStream(node));
+      return figures;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static void serve(ServerSocketChannel server) {
+    while (true) {
+      try (SocketChannel caller = server.accept()) {
+        figures().store(Channels.newOutputStream(caller), null);
+      } catch (IOException | ReflectiveOperationException e) {
+        System.err.println("testbed probe: " + e + ", caused by " + e.getCause());
+      }
+    }
+  }
+
+  private static Properties figures() throws ReflectiveOperationException {
+    Properties figures = new Properties();
+    // A nack may reach only the broker (Weir serves it) or only the event (a lease ends).
+    figures.setProperty(NACKS, Long.toString(Math.max(EVENT_NACKS.get(), BROKER_NACKS.get())));
+    lagSummary().forEach((queue, lag) -> figures.setProperty(LAG_PREFIX + queue, lag.toString()));
+    return figures;
+  }
+
+  private static Map<?, ?> lagSummary() throws ReflectiveOperationException {
+    Object brokers =
+        Class.forName("org.apache.iotdb.db.subscription.agent.SubscriptionAgent")
+            .getMethod("broker")
+            .invoke(null);
+    try {
+      return (Map<?, ?>) brokers.getClass().getMethod("getConsensusLagSummary").invoke(brokers);
+    } catch (NoSuchMethodException pipeOnlyHost) {
+      return Map.of();
+    }
+  }
+}

@@ -1,0 +1,293 @@
+package io.weir.testbed.scenario;
+
+import io.weir.testbed.client.Consumer;
+import io.weir.testbed.client.ConsumerSettings;
+import io.weir.testbed.client.Delivery;
+import io.weir.testbed.client.Ledger;
+import io.weir.testbed.client.Row;
+import io.weir.testbed.client.Writer;
+import io.weir.testbed.cluster.Cluster;
+import io.weir.testbed.cluster.Node;
+import io.weir.testbed.cluster.Readings;
+import io.weir.testbed.cluster.Side;
+import io.weir.testbed.cluster.Sql;
+import io.weir.testbed.cluster.Wait;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/** What one run of a scenario works with: databases, topics and a consumer group of its own. */
+public final class Bench {
+  public static final int KIB = 1 << 10;
+  public static final int MIB = 1 << 20;
+
+  /** How long a consumer polls to see that nothing comes. It outlasts the host's batch delay. */
+  public static final Duration QUIET = Duration.ofSeconds(2);
+
+  private final Cluster cluster;
+  private final Duration patience;
+  private final String id = "r" + Long.toString(System.currentTimeMillis(), 36);
+  private final Ledger ledger = new Ledger();
+  private final Writer writer = new Writer();
+  private final Deque<Runnable> localCleanUp = new ArrayDeque<>();
+  private final Set<String> undoFirst = new LinkedHashSet<>();
+  private final Set<String> undoLast = new LinkedHashSet<>();
+  private final long nacksBefore;
+  private Sql sql;
+
+  /** Patience is how long to go without progress before a result is taken as final. */
+  public Bench(Cluster cluster, Duration patience) {
+    this.cluster = cluster;
+    this.patience = patience;
+    this.sql = new Sql(cluster.dataNode());
+    this.nacksBefore = Readings.nacks(cluster.dataNode());
+  }
+
+  public Cluster cluster() {
+    return cluster;
+  }
+
+  public Node node() {
+    return cluster.dataNode();
+  }
+
+  public Sql sql() {
+    return sql;
+  }
+
+  public Ledger ledger() {
+    return ledger;
+  }
+
+  public Duration patience() {
+    return patience;
+  }
+
+  public String group() {
+    return id;
+  }
+
+  /** The path above all of this run's databases. */
+  public String root() {
+    return "root." + id;
+  }
+
+  /** Creates a database and returns its path. Its Regions appear with its first rows. */
+  public String database(String name) {
+    String path = root() + "." + name;
+    sql.execute("create database " + path);
+    undoLast.add("delete database " + root() + ".**");
+    return path;
+  }
+
+  /** Creates a database (one Region, unless set up otherwise), and returns a device in it. */
+  public String region(String name) {
+    String device = database(name) + ".d";
+    writer.seed(sql, device);
+    return device;
+  }
+
+  public void seed(String device) {
+    writer.seed(sql, device);
+  }
+
+  /** Creates a topic over all of this run's databases. */
+  public String topic(Mode mode) {
+    return topic("all", mode, root() + ".**");
+  }
+
+  /** Creates a topic and returns its full name. Attributes are keys and values in turn. */
+  public String topic(String name, Mode mode, String path, String... attributes) {
+    String topic = name + "_" + id;
+    StringBuilder with =
+        new StringBuilder(
+            "'path'='%s','mode'='%s'".formatted(path, mode.name().toLowerCase(Locale.ROOT)));
+    for (int at = 0; at < attributes.length; at += 2) {
+      with.append(",'%s'='%s'".formatted(attributes[at], attributes[at + 1]));
+    }
+    sql.execute("create topic " + topic + " with (" + with + ")");
+    undoFirst.add("drop topic if exists " + topic);
+    return topic;
+  }
+
+  /** Writes one tablet whose rows a consumer is to receive. */
+  public List<Row> write(String device, int rows, int valueBytes) {
+    List<Row> written = writeUnexpected(device, rows, valueBytes);
+    ledger.expect(written);
+    return written;
+  }
+
+  /** Writes one tablet whose rows no consumer is to receive. */
+  public List<Row> writeUnexpected(String device, int rows, int valueBytes) {
+    return writer.write(sql, device, rows, valueBytes);
+  }
+
+  /** Closes the open TsFiles, which is when the released host publishes their rows. */
+  public void flush() {
+    sql.execute("flush");
+  }
+
+  public ConsumerSettings settings(String consumer) {
+    return new ConsumerSettings(
+        node().clientPort(), group(), consumer, cluster.folder().resolve("downloads"));
+  }
+
+  public Consumer consumer(String name, String... topics) {
+    return consumer(settings(name), topics);
+  }
+
+  public Consumer consumer(ConsumerSettings settings, String... topics) {
+    return subscribe(Consumer.pull(settings), topics);
+  }
+
+  public Consumer subscribe(Consumer consumer, String... topics) {
+    atEnd(consumer::close);
+    consumer.subscribe(topics);
+    return consumer;
+  }
+
+  /** Enters the rows in the ledger, and commits them. */
+  public void accept(Consumer consumer, List<Delivery> deliveries) {
+    deliveries.forEach(one -> ledger.receive(consumer.name(), one.region(), one.rows()));
+    consumer.commit(deliveries);
+  }
+
+  /** Polls until some rows arrive, and does not commit them. Events without rows are committed. */
+  public List<Delivery> read(Consumer consumer) {
+    long start = System.nanoTime();
+    do {
+      List<Delivery> deliveries = consumer.poll(patience);
+      if (Delivery.rowCount(deliveries) > 0) {
+        return deliveries;
+      }
+      consumer.commit(deliveries);
+    } while (Wait.since(start).compareTo(patience) < 0);
+    return List.of();
+  }
+
+  /** Polls and commits until no row is missing, or none comes. */
+  public void drain(Consumer consumer) {
+    drainUntil(consumer, 0);
+  }
+
+  /** Polls and commits until only that many rows are missing, or none comes. */
+  public void drainUntil(Consumer consumer, long missing) {
+    long lastProgress = System.nanoTime();
+    while (ledger.missing() > missing && Wait.since(lastProgress).compareTo(patience) < 0) {
+      long before = ledger.missing();
+      accept(consumer, read(consumer));
+      if (ledger.missing() < before) {
+        lastProgress = System.nanoTime();
+      }
+    }
+  }
+
+  /** Drains, then polls a little longer so that repeated rows show. */
+  public void drainFully(Consumer consumer) {
+    drain(consumer);
+    accept(consumer, consumer.poll(QUIET));
+  }
+
+  /** Waits while consumers in other threads receive the missing rows. */
+  public void awaitRows() {
+    long before;
+    do {
+      before = ledger.missing();
+    } while (!await(() -> ledger.missing() == 0) && ledger.missing() < before);
+  }
+
+  public boolean await(Supplier<Boolean> condition) {
+    return Wait.until(patience, condition);
+  }
+
+  /** The reading once it is the wanted one, or else when patience ends. */
+  public <T> T awaitReading(Supplier<T> read, Predicate<T> wanted) {
+    return Wait.until(patience, read, wanted);
+  }
+
+  /** The same for a reading of Weir's status of a topic; null on stock, which has no status. */
+  public <T> T awaitStatus(
+      String topic, Function<List<Readings.Queue>, T> read, Predicate<T> wanted) {
+    return cluster.side() == Side.STOCK
+        ? null
+        : awaitReading(() -> read.apply(Readings.queues(node(), topic)), wanted);
+  }
+
+  /** The same for the topic's lag over all its Regions; null too while one is unknown. */
+  public Long awaitLag(String topic, long wanted) {
+    return awaitStatus(
+        topic,
+        queues ->
+            queues.isEmpty() || queues.stream().anyMatch(queue -> queue.lag() == null)
+                ? null
+                : queues.stream().mapToLong(Readings.Queue::lag).sum(),
+        lag -> lag != null && lag == wanted);
+  }
+
+  /** The nacks on the first DataNode since this run began. */
+  public long nacks() {
+    return Readings.nacks(node()) - nacksBefore;
+  }
+
+  /** {@code kill -9}s the first DataNode and starts it again. */
+  public void restart(Side side) {
+    cluster.restart(node(), side);
+    reconnect();
+  }
+
+  /** Waits until an attentive consumer has found its restarted DataNode again. */
+  public void awaitReconnection(Consumer consumer) {
+    await(
+        () -> {
+          try {
+            accept(consumer, consumer.poll(QUIET));
+            return true;
+          } catch (IllegalStateException notYet) {
+            return false;
+          }
+        });
+  }
+
+  /** Opens a new session, after the first DataNode has been restarted. */
+  public void reconnect() {
+    sql.close();
+    sql = new Sql(node());
+  }
+
+  /** Has that done when the run ends, last first. */
+  public void atEnd(Runnable step) {
+    localCleanUp.push(step);
+  }
+
+  /** Ends the run's threads and consumers. */
+  public void stop() {
+    localCleanUp.forEach(Runnable::run);
+  }
+
+  /** Stops the run, and leaves the cluster as it found it. */
+  public void cleanUp() {
+    stop();
+    for (Node node : cluster.dataNodes()) {
+      if (!node.isUp()) {
+        cluster.restart(node, cluster.side());
+      }
+    }
+    reconnect();
+    undoFirst.addAll(undoLast);
+    for (String statement : undoFirst) {
+      try {
+        sql.execute(statement);
+      } catch (IllegalStateException e) {
+        System.err.println("    left behind: " + e.getMessage());
+      }
+    }
+    sql.close();
+  }
+}

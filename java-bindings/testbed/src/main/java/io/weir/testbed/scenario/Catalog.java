@@ -1,0 +1,168 @@
+package io.weir.testbed.scenario;
+
+import io.weir.testbed.cluster.Host;
+import io.weir.testbed.scenario.common.ComeBack;
+import io.weir.testbed.scenario.common.ComeBack.Ending;
+import io.weir.testbed.scenario.common.KillAndRestart;
+import io.weir.testbed.scenario.common.Lifecycle;
+import io.weir.testbed.scenario.common.NearFrame;
+import io.weir.testbed.scenario.common.OverFrame;
+import io.weir.testbed.scenario.common.PushConsumer;
+import io.weir.testbed.scenario.common.RegionRemoval;
+import io.weir.testbed.scenario.common.TwoTopics;
+import io.weir.testbed.scenario.consensus.Drain;
+import io.weir.testbed.scenario.consensus.LeaseRefresh;
+import io.weir.testbed.scenario.consensus.Ownership;
+import io.weir.testbed.scenario.consensus.Poison;
+import io.weir.testbed.scenario.consensus.Seek;
+import io.weir.testbed.scenario.consensus.ThreeNodes;
+import io.weir.testbed.scenario.consensus.UnevenBacklogs;
+import io.weir.testbed.scenario.consensus.WalLag;
+import io.weir.testbed.scenario.consensus.Watermarks;
+import io.weir.testbed.scenario.pipe.ExclusiveRegions;
+import io.weir.testbed.scenario.pipe.FileLag;
+import io.weir.testbed.scenario.pipe.Filters;
+import io.weir.testbed.scenario.pipe.Formats;
+import io.weir.testbed.scenario.pipe.HostMetrics;
+import io.weir.testbed.scenario.pipe.LargeFile;
+import io.weir.testbed.scenario.startup.BadOption;
+import io.weir.testbed.scenario.startup.LoopbackOnly;
+import io.weir.testbed.scenario.startup.NoLibrary;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/** Every scenario, by name. */
+public final class Catalog {
+  /** The scenarios that can be named together. */
+  public enum Suite {
+    /** Where the pipe broker goes wrong without Weir. */
+    PIPE_FAULTS,
+    /** What the pipe broker does well, and must go on doing. */
+    PIPE_FEATURES,
+    STARTUP,
+    CONSENSUS_FAULTS,
+    CONSENSUS_FEATURES,
+    CONSENSUS_SPEED;
+
+    public String label() {
+      return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    public boolean needsConsensusBroker() {
+      return name().startsWith("CONSENSUS");
+    }
+  }
+
+  /** A scenario under its name. */
+  public record Entry(String name, Suite suite, Scenario scenario) {}
+
+  private static final List<Entry> ENTRIES = new ArrayList<>();
+
+  static {
+    Suite suite = Suite.PIPE_FAULTS;
+    add(suite, "exclusive", new ExclusiveRegions());
+    add(suite, "file-lag", new FileLag());
+    add(suite, "two-topics", new TwoTopics(Mode.LIVE, Mode.LIVE));
+    add(suite, "near-frame", new NearFrame(Mode.LIVE));
+    add(suite, "over-frame", new OverFrame(Mode.LIVE, 3 * 1024));
+    add(suite, "close", new ComeBack(Mode.LIVE, Ending.CLOSES));
+    add(suite, "nack", new ComeBack(Mode.LIVE, Ending.FAILS));
+    add(suite, "lease-end", new ComeBack(Mode.LIVE, Ending.LETS_LEASE_END));
+    add(suite, "abandon", new LargeFile(true));
+    add(suite, "restart", new KillAndRestart(Mode.LIVE));
+
+    suite = Suite.PIPE_FEATURES;
+    add(suite, "live-tablets", new Formats(Mode.LIVE, false));
+    add(suite, "live-tsfiles", new Formats(Mode.LIVE, true));
+    add(suite, "snapshot-tablets", new Formats(Mode.SNAPSHOT, false));
+    add(suite, "snapshot-tsfiles", new Formats(Mode.SNAPSHOT, true));
+    add(suite, "many-pages", new LargeFile(false));
+    add(suite, "filters", new Filters());
+    add(suite, "push", new PushConsumer(Mode.LIVE));
+    add(suite, "lifecycle", new Lifecycle(Mode.LIVE));
+    add(suite, "region-removal", new RegionRemoval(Mode.LIVE));
+    add(suite, "metrics", new HostMetrics());
+
+    suite = Suite.STARTUP;
+    add(suite, "loopback", new LoopbackOnly());
+    add(suite, "bad-option", new BadOption());
+    add(suite, "no-library", new NoLibrary());
+
+    suite = Suite.CONSENSUS_FAULTS;
+    add(suite, "c-ownership", new Ownership());
+    add(suite, "c-three-nodes", new ThreeNodes(false));
+    add(suite, "c-node-death", new ThreeNodes(true));
+    add(suite, "c-wal-lag", new WalLag());
+    add(suite, "c-backlogs", new UnevenBacklogs());
+    add(suite, "c-near-frame", new NearFrame(Mode.CONSENSUS));
+    add(suite, "c-over-frame", new OverFrame(Mode.CONSENSUS, 1300));
+    add(suite, "c-close", new ComeBack(Mode.CONSENSUS, Ending.CLOSES));
+    add(suite, "c-mixed", new TwoTopics(Mode.CONSENSUS, Mode.LIVE));
+    add(suite, "c-poison", new Poison(0));
+
+    suite = Suite.CONSENSUS_FEATURES;
+    add(suite, "c-nack", new ComeBack(Mode.CONSENSUS, Ending.FAILS));
+    add(suite, "c-lease-end", new ComeBack(Mode.CONSENSUS, Ending.LETS_LEASE_END));
+    add(suite, "c-lease-refresh", new LeaseRefresh());
+    add(suite, "c-seek", new Seek());
+    add(suite, "c-watermarks", new Watermarks());
+    add(suite, "c-push", new PushConsumer(Mode.CONSENSUS));
+    add(suite, "c-lifecycle", new Lifecycle(Mode.CONSENSUS));
+    add(suite, "c-region-removal", new RegionRemoval(Mode.CONSENSUS));
+    add(suite, "c-restart", new KillAndRestart(Mode.CONSENSUS));
+    add(suite, "c-discard", new Poison(3));
+
+    suite = Suite.CONSENSUS_SPEED;
+    add(suite, "c-drain-1", new Drain(1, false));
+    add(suite, "c-drain-8", new Drain(8, false));
+    add(suite, "c-drain-1-lifted", new Drain(1, true));
+    add(suite, "c-drain-8-lifted", new Drain(8, true));
+  }
+
+  private Catalog() {}
+
+  public static List<Entry> all() {
+    return List.copyOf(ENTRIES);
+  }
+
+  /** The scenarios of those names or suites, in the order given. */
+  public static List<Entry> select(List<String> names) {
+    List<Entry> chosen = new ArrayList<>();
+    for (String name : names) {
+      List<Entry> found =
+          ENTRIES.stream()
+              .filter(
+                  one ->
+                      one.name.equalsIgnoreCase(name) || one.suite.label().equalsIgnoreCase(name))
+              .toList();
+      if (found.isEmpty()) {
+        throw new IllegalArgumentException("no scenario is called '" + name + "'; see `list`");
+      }
+      if (found.get(0).suite.needsConsensusBroker() && !Host.hasConsensusBroker()) {
+        throw new IllegalArgumentException(
+            name + " needs a build with the consensus broker; name its jars in IOTDB_LIB");
+      }
+      chosen.addAll(found);
+    }
+    return chosen;
+  }
+
+  /** The same scenarios, with those that can share a cluster next to each other. */
+  public static List<Entry> bySetup(List<Entry> entries) {
+    return entries.stream()
+        .collect(
+            Collectors.groupingBy(
+                one -> one.scenario.setup(), LinkedHashMap::new, Collectors.toList()))
+        .values()
+        .stream()
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  private static void add(Suite suite, String name, Scenario scenario) {
+    ENTRIES.add(new Entry(name, suite, scenario));
+  }
+}

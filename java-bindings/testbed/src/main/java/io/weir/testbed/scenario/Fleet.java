@@ -1,0 +1,50 @@
+package io.weir.testbed.scenario;
+
+import io.weir.testbed.cluster.Setup;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** A database of many Regions, with enough devices that each Region has some. */
+public final class Fleet {
+  private static final int DEVICES_PER_REGION = 12;
+
+  private final Bench bench;
+  private final List<String> devices;
+
+  public Fleet(Bench bench, int regions) {
+    this.bench = bench;
+    String database = bench.database("fleet");
+    devices =
+        IntStream.range(0, regions * DEVICES_PER_REGION)
+            .mapToObj(number -> database + ".d" + number)
+            .toList();
+    devices.forEach(bench::seed);
+  }
+
+  public static Setup setup(int regions) {
+    return Setup.PLAIN.with("default_data_region_group_num_per_database", regions);
+  }
+
+  public List<String> devices() {
+    return devices;
+  }
+
+  /** Writes ten rows to each device. */
+  public void writeRound() {
+    devices.forEach(device -> bench.write(device, 10, Long.BYTES));
+  }
+
+  /** Writes a round, and returns the Regions from which each consumer received it. */
+  public Map<String, Set<String>> measureOwners() {
+    bench.ledger().forgetReaders();
+    writeRound();
+    bench.awaitRows();
+    return bench.ledger().regionsByConsumer();
+  }
+
+  public static int mostRegions(Map<String, Set<String>> owners) {
+    return owners.values().stream().mapToInt(Set::size).max().orElse(0);
+  }
+}

@@ -1,0 +1,44 @@
+package io.weir.testbed.scenario.common;
+
+import io.weir.testbed.client.Consumer;
+import io.weir.testbed.cluster.Setup;
+import io.weir.testbed.scenario.Bench;
+import io.weir.testbed.scenario.Findings;
+import io.weir.testbed.scenario.Mode;
+import io.weir.testbed.scenario.Scenario;
+import io.weir.testbed.scenario.Setups;
+import java.util.List;
+
+/** The events of two topics in one poll must share one budget. */
+public record TwoTopics(Mode first, Mode second) implements Scenario {
+  private static final int ROUNDS = 3;
+
+  @Override
+  public String work() {
+    return first == second
+        ? "Two topics whose events fit a 1 MiB frame alone, not together"
+        : "A consensus and a pipe topic whose events fit 1 MiB alone, not together";
+  }
+
+  @Override
+  public Setup setup() {
+    return Setups.sizedEvents(first);
+  }
+
+  @Override
+  public void run(Bench bench, Findings findings) {
+    List<String> devices = List.of(bench.region("a"), bench.region("b"));
+    Consumer consumer =
+        bench.consumer(
+            bench.settings("reader").frame(Bench.MIB),
+            bench.topic("a", first, bench.root() + ".a.**"),
+            bench.topic("b", second, bench.root() + ".b.**"));
+    for (int round = 0; round < ROUNDS && bench.ledger().missing() == 0; round++) {
+      devices.forEach(device -> bench.write(device, 1, 600 * Bench.KIB));
+      bench.flush();
+      bench.drain(consumer);
+    }
+    findings.expectEachRowOnce(bench.ledger());
+    findings.expect("nacks", bench.nacks(), 0);
+  }
+}

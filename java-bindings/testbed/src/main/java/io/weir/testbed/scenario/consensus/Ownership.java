@@ -1,0 +1,53 @@
+package io.weir.testbed.scenario.consensus;
+
+import io.weir.testbed.cluster.Setup;
+import io.weir.testbed.cluster.Wait;
+import io.weir.testbed.scenario.Bench;
+import io.weir.testbed.scenario.Crowd;
+import io.weir.testbed.scenario.Findings;
+import io.weir.testbed.scenario.Fleet;
+import io.weir.testbed.scenario.Mode;
+import io.weir.testbed.scenario.Scenario;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Set;
+
+/** Who reads which Region, seen from the rows that arrive. */
+public record Ownership() implements Scenario {
+  private static final int COUNT = 40;
+
+  /** Stock learns that a consumer has gone only by this timeout. */
+  private static final Duration EVICTION = Duration.ofSeconds(60);
+
+  @Override
+  public String work() {
+    return "40 Regions, 40 consumers; one leaves";
+  }
+
+  @Override
+  public Setup setup() {
+    return Fleet.setup(COUNT)
+        .with("subscription_consensus_consumer_eviction_timeout_ms", EVICTION.toMillis());
+  }
+
+  @Override
+  public void run(Bench bench, Findings findings) {
+    Fleet fleet = new Fleet(bench, COUNT);
+    Crowd crowd = new Crowd(bench, Crowd.numbered(COUNT), bench.topic(Mode.CONSENSUS));
+    Map<String, Set<String>> before = fleet.measureOwners();
+    findings.expect("idle consumers", crowd.idle(), 0);
+    findings.expect("most Regions for one", Fleet.mostRegions(before), 1);
+
+    crowd.leave(Collections.min(before.keySet()));
+    fleet.writeRound();
+    Wait.until(EVICTION.plus(bench.patience()), () -> bench.ledger().missing() == 0);
+    long moved = 0;
+    for (Map.Entry<String, Set<String>> now : fleet.measureOwners().entrySet()) {
+      Set<String> held = before.getOrDefault(now.getKey(), Set.of());
+      moved += now.getValue().stream().filter(region -> !held.contains(region)).count();
+    }
+    findings.expect("Regions moved by the leave", moved, 1);
+    findings.expectEachRowOnce(bench.ledger());
+  }
+}

@@ -1,0 +1,38 @@
+package io.weir.testbed.scenario.pipe;
+
+import io.weir.testbed.cluster.Setup;
+import io.weir.testbed.scenario.Bench;
+import io.weir.testbed.scenario.Crowd;
+import io.weir.testbed.scenario.Findings;
+import io.weir.testbed.scenario.Fleet;
+import io.weir.testbed.scenario.Mode;
+import io.weir.testbed.scenario.Scenario;
+
+/** With {@code exclusive=*} each Region of a pipe topic has one owner. */
+public record ExclusiveRegions() implements Scenario {
+  private static final int COUNT = 40;
+
+  @Override
+  public String work() {
+    return "40 Regions, 40 consumers, exclusive=*";
+  }
+
+  @Override
+  public Setup setup() {
+    return Fleet.setup(COUNT).withAgentOption("exclusive=*");
+  }
+
+  @Override
+  public void run(Bench bench, Findings findings) {
+    Fleet fleet = new Fleet(bench, COUNT);
+    Crowd crowd = new Crowd(bench, Crowd.numbered(COUNT), bench.topic(Mode.LIVE));
+    for (int round = 0; round < 3; round++) {
+      fleet.writeRound();
+      bench.flush();
+      bench.awaitRows();
+    }
+    findings.expect("idle consumers", crowd.idle(), 0);
+    findings.expect("of 480 devices, scattered", bench.ledger().scatteredDevices(), 0);
+    findings.expectEachRowOnce(bench.ledger());
+  }
+}

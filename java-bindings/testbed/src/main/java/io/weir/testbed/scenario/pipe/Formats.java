@@ -1,0 +1,47 @@
+package io.weir.testbed.scenario.pipe;
+
+import io.weir.testbed.client.Consumer;
+import io.weir.testbed.scenario.Bench;
+import io.weir.testbed.scenario.Findings;
+import io.weir.testbed.scenario.Mode;
+import io.weir.testbed.scenario.Scenario;
+import java.time.Duration;
+import java.util.List;
+
+/** Rows from before and after subscribing, as tablets or as TsFiles, live or as a snapshot. */
+public record Formats(Mode mode, boolean tsFiles) implements Scenario {
+  @Override
+  public String work() {
+    return (mode == Mode.LIVE ? "A live topic of " : "A snapshot topic of ")
+        + (tsFiles ? "TsFiles" : "tablets");
+  }
+
+  @Override
+  public void run(Bench bench, Findings findings) {
+    List<String> devices = List.of(bench.region("a"), bench.region("b"));
+    // The large file takes more than one piece or page.
+    for (int tablet = 0; tablet < 10; tablet++) {
+      bench.write(devices.get(0) + tablet, 100, 10_000);
+    }
+    bench.write(devices.get(1), 100, Long.BYTES);
+    bench.flush();
+    String[] format = tsFiles ? new String[] {"format", Consumer.TS_FILE_FORMAT} : new String[0];
+    Consumer consumer =
+        bench.consumer("reader", bench.topic("all", mode, bench.root() + ".**", format));
+    bench.drain(consumer);
+    if (mode == Mode.LIVE) {
+      devices.forEach(device -> bench.write(device, 100, Long.BYTES));
+      bench.flush();
+      bench.drainFully(consumer);
+    } else {
+      boolean ended =
+          bench.await(
+              () -> {
+                bench.accept(consumer, consumer.poll(Duration.ofSeconds(1)));
+                return consumer.snapshotsEnded();
+              });
+      findings.expect("the topic ends", ended, true);
+    }
+    findings.expectEachRowOnce(bench.ledger());
+  }
+}
