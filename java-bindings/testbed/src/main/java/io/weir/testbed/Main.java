@@ -1,5 +1,6 @@
 package io.weir.testbed;
 
+import io.weir.testbed.chaos.Chaos;
 import io.weir.testbed.cluster.Cluster;
 import io.weir.testbed.cluster.Host;
 import io.weir.testbed.cluster.Node;
@@ -32,9 +33,9 @@ public final class Main {
         chaos                 write and consume while consumers and the DataNode fail
       options:
         --side stock|weir     only that side (`up` and `chaos`: weir unless told)
-        --patience SECONDS    how long to wait without progress (10)
+        --patience SECONDS    how long to wait without progress (10; chaos: 60)
         --seconds SECONDS     how long chaos lasts (300)
-        --seed NUMBER         the order of chaos's faults
+        --seed NUMBER         the order of chaos's faults (1)
       IOTDB_LIB names a folder of IoTDB jars to use in place of the released host's.
       """;
 
@@ -110,6 +111,15 @@ public final class Main {
             running.orElseThrow(() -> new IllegalArgumentException("restart needs --on"));
         cluster.dataNodes().forEach(node -> cluster.restart(node, side.orElse(cluster.side())));
         describe(cluster);
+      }
+      case "chaos" -> {
+        Chaos chaos =
+            new Chaos(
+                Duration.ofSeconds(positive(line, "seconds", 300)), positive(line, "seed", 1));
+        return Comparison.run(
+            List.of(new Catalog.Entry("chaos", null, chaos)),
+            List.of(side.orElse(Side.WEIR)),
+            Duration.ofSeconds(positive(line, "patience", 60)));
       }
       default -> throw new IllegalArgumentException("unknown command '" + words.get(0) + "'");
     }

@@ -1,7 +1,13 @@
 package io.weir.testbed.cluster;
 
+import java.util.Locale;
+
 /** Whether a DataNode runs with Weir's agent. */
 public enum Side {
   STOCK,
-  WEIR
+  WEIR;
+
+  public String label() {
+    return name().toLowerCase(Locale.ROOT);
+  }
 }

@@ -162,13 +162,13 @@ public final class Bench {
   /** Polls until some rows arrive, and does not commit them. Events without rows are committed. */
   public List<Delivery> read(Consumer consumer) {
     long start = System.nanoTime();
-    do {
-      List<Delivery> deliveries = consumer.poll(patience);
+    for (Duration left = patience; left.toSeconds() > 0; left = patience.minus(Wait.since(start))) {
+      List<Delivery> deliveries = consumer.poll(left);
       if (Delivery.rowCount(deliveries) > 0) {
         return deliveries;
       }
       consumer.commit(deliveries);
-    } while (Wait.since(start).compareTo(patience) < 0);
+    }
     return List.of();
   }
 
@@ -182,7 +182,11 @@ public final class Bench {
     long lastProgress = System.nanoTime();
     while (ledger.missing() > missing && Wait.since(lastProgress).compareTo(patience) < 0) {
       long before = ledger.missing();
-      accept(consumer, read(consumer));
+      List<Delivery> deliveries = read(consumer);
+      if (deliveries.isEmpty()) {
+        return;
+      }
+      accept(consumer, deliveries);
       if (ledger.missing() < before) {
         lastProgress = System.nanoTime();
       }

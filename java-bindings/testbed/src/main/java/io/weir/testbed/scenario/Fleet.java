@@ -1,30 +1,25 @@
 package io.weir.testbed.scenario;
 
-import io.weir.testbed.cluster.Setup;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** A database of many Regions, with enough devices that each Region has some. */
+/** A database with enough devices for each of the Regions that {@link Setups#REGIONS} sets. */
 public final class Fleet {
   private static final int DEVICES_PER_REGION = 12;
 
   private final Bench bench;
   private final List<String> devices;
 
-  public Fleet(Bench bench, int regions) {
+  public Fleet(Bench bench, String name, int regions) {
     this.bench = bench;
-    String database = bench.database("fleet");
+    String database = bench.database(name);
     devices =
         IntStream.range(0, regions * DEVICES_PER_REGION)
             .mapToObj(number -> database + ".d" + number)
             .toList();
     devices.forEach(bench::seed);
-  }
-
-  public static Setup setup(int regions) {
-    return Setup.PLAIN.with("default_data_region_group_num_per_database", regions);
   }
 
   public List<String> devices() {

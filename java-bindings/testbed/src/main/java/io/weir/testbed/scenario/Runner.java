@@ -64,7 +64,7 @@ public final class Runner implements AutoCloseable {
     System.out.printf(
         Locale.ROOT,
         "  %-5s %-20s %5.1f s%n",
-        side.name().toLowerCase(Locale.ROOT),
+        side.label(),
         what,
         Wait.since(startNanos).toMillis() / 1000.0);
   }

@@ -5,13 +5,13 @@ import java.time.Duration;
 
 /** The setups that several scenarios share. */
 public final class Setups {
+  public static final String LEASE = "subscription_recycle_uncommitted_event_interval_ms";
+  public static final String REGIONS = "default_data_region_group_num_per_database";
   public static final Duration SHORT_LEASE = Duration.ofSeconds(5);
 
   /** Leases end soon, and a write that has been acknowledged survives {@code kill -9}. */
   public static final Setup FAILURES =
-      Setup.PLAIN
-          .with("subscription_recycle_uncommitted_event_interval_ms", SHORT_LEASE.toMillis())
-          .with("wal_mode", "SYNC");
+      Setup.PLAIN.with(LEASE, SHORT_LEASE.toMillis()).with("wal_mode", "SYNC");
 
   /** Each tablet of a consensus topic is an event of its own. */
   public static final Setup ONE_TABLET =

@@ -2,22 +2,24 @@ package io.weir.testbed.scenario.common;
 
 import io.weir.testbed.client.Consumer;
 import io.weir.testbed.cluster.Setup;
+import io.weir.testbed.cluster.Wait;
 import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Findings;
 import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Scenario;
 import io.weir.testbed.scenario.Setups;
+import java.time.Duration;
 import java.util.List;
 
 /** The events of two topics in one poll must share one budget. */
 public record TwoTopics(Mode first, Mode second) implements Scenario {
-  private static final int ROUNDS = 3;
+  private static final int ROUNDS = 4;
 
   @Override
   public String work() {
     return first == second
         ? "Two topics whose events fit a 1 MiB frame alone, not together"
-        : "A consensus and a pipe topic whose events fit 1 MiB alone, not together";
+        : "A consensus and a pipe topic, likewise too large together";
   }
 
   @Override
@@ -33,9 +35,12 @@ public record TwoTopics(Mode first, Mode second) implements Scenario {
             bench.settings("reader").frame(Bench.MIB),
             bench.topic("a", first, bench.root() + ".a.**"),
             bench.topic("b", second, bench.root() + ".b.**"));
+    // Stock overflows only when it takes the smaller event first, so the topics take turns.
     for (int round = 0; round < ROUNDS && bench.ledger().missing() == 0; round++) {
-      devices.forEach(device -> bench.write(device, 1, 600 * Bench.KIB));
+      bench.write(devices.get(round % 2), 1, 400 * Bench.KIB);
+      bench.write(devices.get(1 - round % 2), 1, 700 * Bench.KIB);
       bench.flush();
+      Wait.sleep(Duration.ofMillis(500));
       bench.drain(consumer);
     }
     findings.expectEachRowOnce(bench.ledger());

@@ -8,6 +8,7 @@ import io.weir.testbed.scenario.Findings;
 import io.weir.testbed.scenario.Fleet;
 import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Scenario;
+import io.weir.testbed.scenario.Setups;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Map;
@@ -27,13 +28,14 @@ public record Ownership() implements Scenario {
 
   @Override
   public Setup setup() {
-    return Fleet.setup(COUNT)
+    return Setup.PLAIN
+        .with(Setups.REGIONS, COUNT)
         .with("subscription_consensus_consumer_eviction_timeout_ms", EVICTION.toMillis());
   }
 
   @Override
   public void run(Bench bench, Findings findings) {
-    Fleet fleet = new Fleet(bench, COUNT);
+    Fleet fleet = new Fleet(bench, "fleet", COUNT);
     Crowd crowd = new Crowd(bench, Crowd.numbered(COUNT), bench.topic(Mode.CONSENSUS));
     Map<String, Set<String>> before = fleet.measureOwners();
     findings.expect("idle consumers", crowd.idle(), 0);

@@ -9,6 +9,7 @@ import io.weir.testbed.scenario.Findings;
 import io.weir.testbed.scenario.Fleet;
 import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Scenario;
+import io.weir.testbed.scenario.Setups;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -32,12 +33,12 @@ public record ThreeNodes(boolean killOne) implements Scenario {
 
   @Override
   public Setup setup() {
-    return Fleet.setup(COUNT).withDataNodes(3);
+    return Setup.PLAIN.with(Setups.REGIONS, COUNT).withDataNodes(3);
   }
 
   @Override
   public void run(Bench bench, Findings findings) {
-    Fleet fleet = new Fleet(bench, COUNT);
+    Fleet fleet = new Fleet(bench, "fleet", COUNT);
     awaitLeaders(bench, List.of(4L, 4L, 4L));
     // Names in no order of joining, and of no common pattern.
     Random random = new Random(COUNT);

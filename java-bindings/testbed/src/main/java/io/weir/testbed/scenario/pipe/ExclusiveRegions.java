@@ -7,6 +7,7 @@ import io.weir.testbed.scenario.Findings;
 import io.weir.testbed.scenario.Fleet;
 import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Scenario;
+import io.weir.testbed.scenario.Setups;
 
 /** With {@code exclusive=*} each Region of a pipe topic has one owner. */
 public record ExclusiveRegions() implements Scenario {
@@ -19,12 +20,12 @@ public record ExclusiveRegions() implements Scenario {
 
   @Override
   public Setup setup() {
-    return Fleet.setup(COUNT).withAgentOption("exclusive=*");
+    return Setup.PLAIN.with(Setups.REGIONS, COUNT).withAgentOption("exclusive=*");
   }
 
   @Override
   public void run(Bench bench, Findings findings) {
-    Fleet fleet = new Fleet(bench, COUNT);
+    Fleet fleet = new Fleet(bench, "fleet", COUNT);
     Crowd crowd = new Crowd(bench, Crowd.numbered(COUNT), bench.topic(Mode.LIVE));
     for (int round = 0; round < 3; round++) {
       fleet.writeRound();

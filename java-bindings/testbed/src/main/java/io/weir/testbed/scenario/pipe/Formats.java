@@ -1,6 +1,7 @@
 package io.weir.testbed.scenario.pipe;
 
 import io.weir.testbed.client.Consumer;
+import io.weir.testbed.cluster.Setup;
 import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Findings;
 import io.weir.testbed.scenario.Mode;
@@ -14,6 +15,14 @@ public record Formats(Mode mode, boolean tsFiles) implements Scenario {
   public String work() {
     return (mode == Mode.LIVE ? "A live topic of " : "A snapshot topic of ")
         + (tsFiles ? "TsFiles" : "tablets");
+  }
+
+  /** IoTDB ends a snapshot topic at a pipe heartbeat, which by default is 100 s away. */
+  @Override
+  public Setup setup() {
+    return mode == Mode.SNAPSHOT
+        ? Setup.PLAIN.with("pipe_heartbeat_interval_seconds_for_collecting_pipe_meta", 2)
+        : Setup.PLAIN;
   }
 
   @Override
