@@ -1,0 +1,117 @@
+//! Groups behind integer handles, each under its own lock.
+//!
+//! A cell is never freed, so finding a group takes no lock that other groups share, and a call that
+//! races with a close finds either the group or nothing.
+
+use once_cell::sync::OnceCell;
+use parking_lot::Mutex;
+
+use super::guard;
+use crate::{Config, Error, Group, Result, limits};
+
+const CELLS_PER_CHUNK: usize = 64;
+const INDEX_BITS: u32 = limits::MAX_GROUPS.ilog2();
+/// A cell's first handle, less its index. Small integers, ids and pointers are far from it.
+const FIRST_HANDLE: u64 = 0x57 << 56;
+
+/// Aligned so that threads on different groups share no cache line.
+#[derive(Default)]
+#[repr(align(128))]
+struct Cell(Mutex<Tenant>);
+
+#[derive(Default)]
+struct Tenant {
+    /// The newest handle given out for this cell, or 0.
+    handle: u64,
+    state: State,
+}
+
+#[derive(Default)]
+enum State {
+    #[default]
+    Closed,
+    Open(Box<Group>),
+    Panicked(String),
+}
+
+struct Vacancies {
+    freed: Vec<usize>,
+    never_used: usize,
+}
+
+static CHUNKS: [OnceCell<Box<[Cell]>>; limits::MAX_GROUPS / CELLS_PER_CHUNK] =
+    [const { OnceCell::new() }; limits::MAX_GROUPS / CELLS_PER_CHUNK];
+static VACANCIES: Mutex<Vacancies> = Mutex::new(Vacancies { freed: Vec::new(), never_used: 0 });
+
+pub(crate) fn open(config: Config) -> Result<u64> {
+    let group = Box::new(Group::new(config)?);
+    let index = take_vacancy()?;
+    let chunk = CHUNKS[index / CELLS_PER_CHUNK]
+        .get_or_init(|| (0..CELLS_PER_CHUNK).map(|_| Cell::default()).collect());
+    let mut tenant = chunk[index % CELLS_PER_CHUNK].0.lock();
+    let handle = (tenant.handle + (1 << INDEX_BITS)).max(FIRST_HANDLE | index as u64);
+    *tenant = Tenant { handle, state: State::Open(group) };
+    Ok(handle)
+}
+
+/// Waits for a call that is under way. Closing twice is fine; a handle that never was one is not.
+pub(crate) fn close(handle: u64) -> Result<()> {
+    let mut tenant = cell(handle)?.0.lock();
+    if !(FIRST_HANDLE..=tenant.handle).contains(&handle) {
+        return Err(Error::Closed);
+    }
+    if tenant.handle == handle && !matches!(tenant.state, State::Closed) {
+        let _freed_outside_the_lock = std::mem::take(&mut tenant.state);
+        drop(tenant);
+        VACANCIES.lock().freed.push(index_of(handle));
+    }
+    Ok(())
+}
+
+/// Runs the call under the group's lock. After a panic the group's state cannot be trusted, so it
+/// is dropped and the group refuses all further calls.
+#[inline]
+pub(crate) fn with_group<T>(handle: u64, call: impl FnOnce(&mut Group) -> Result<T>) -> Result<T> {
+    let mut tenant = cell(handle)?.0.lock();
+    if tenant.handle != handle {
+        return Err(Error::Closed);
+    }
+    let result = match &mut tenant.state {
+        State::Open(group) => guard(|| call(group)),
+        State::Panicked(message) => return Err(Error::Panicked(message.clone())),
+        State::Closed => return Err(Error::Closed),
+    };
+    if let Err(Error::Panicked(message)) = &result {
+        tenant.state = State::Panicked(message.clone());
+    }
+    result
+}
+
+/// A real panic under the group's lock, for hosts to test their way out of one.
+pub(crate) fn force_panic(handle: u64) -> Result<()> {
+    with_group(handle, |_| panic!("the host asked for this failure"))
+}
+
+fn take_vacancy() -> Result<usize> {
+    let mut vacancies = VACANCIES.lock();
+    if let Some(index) = vacancies.freed.pop() {
+        return Ok(index);
+    }
+    limits::check("open groups", vacancies.never_used + 1, limits::MAX_GROUPS)?;
+    vacancies.never_used += 1;
+    Ok(vacancies.never_used - 1)
+}
+
+#[inline]
+fn index_of(handle: u64) -> usize {
+    handle as usize % limits::MAX_GROUPS
+}
+
+#[inline]
+fn cell(handle: u64) -> Result<&'static Cell> {
+    let index = index_of(handle);
+    match CHUNKS[index / CELLS_PER_CHUNK].get() {
+        Some(chunk) => Ok(&chunk[index % CELLS_PER_CHUNK]),
+        None => Err(Error::Closed),
+    }
+}

@@ -1,0 +1,25 @@
+//! What the C and Java layers share: handles to groups, the panic guard and the clock.
+
+#[allow(unsafe_code)]
+mod clock;
+mod handles;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+pub(crate) use clock::now_ms;
+pub(crate) use handles::{close, force_panic, open, with_group};
+
+use crate::{Error, Result};
+
+/// Rises with each release that adds to the C ABI or to the native methods of the Java library.
+pub(crate) const ABI_VERSION: u32 = 1;
+
+/// Turns a panic into an error, so that it never unwinds into the host.
+#[inline]
+pub(crate) fn guard<T>(call: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|payload| {
+        let text = payload.downcast_ref::<String>().map(String::as_str);
+        let text = text.or_else(|| payload.downcast_ref::<&str>().copied());
+        Err(Error::Panicked(text.unwrap_or("no message").into()))
+    })
+}

@@ -1,0 +1,19 @@
+//! Storage addressed by slot numbers, so that the hot path neither hashes nor allocates.
+
+mod list;
+mod slab;
+mod table;
+
+pub(crate) use list::{Links, List};
+pub(crate) use slab::{Key, Slab};
+pub(crate) use table::Table;
+
+/// A position in a [`Slab`], and in each [`Table`] that runs beside it.
+pub(crate) type Slot = u32;
+
+/// Grows by an eighth, not by doubling: with millions of Regions the slack is what memory costs.
+fn reserve_gently<T>(items: &mut Vec<T>, len: usize) {
+    if len > items.capacity() {
+        items.reserve_exact(len + len / 8 + 4 - items.len());
+    }
+}

@@ -1,0 +1,35 @@
+//! One module's data for each slot of a slab that another module owns.
+
+use std::ops::{Index, IndexMut};
+
+use super::{Slot, reserve_gently};
+
+#[derive(Debug, Default)]
+pub(crate) struct Table<T>(Vec<T>);
+
+impl<T: Default> Table<T> {
+    pub fn put(&mut self, slot: Slot, value: T) {
+        let len = slot as usize + 1;
+        if len > self.0.len() {
+            reserve_gently(&mut self.0, len);
+            self.0.resize_with(len, T::default);
+        }
+        self[slot] = value;
+    }
+}
+
+impl<T> Index<Slot> for Table<T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, slot: Slot) -> &T {
+        &self.0[slot as usize]
+    }
+}
+
+impl<T> IndexMut<Slot> for Table<T> {
+    #[inline]
+    fn index_mut(&mut self, slot: Slot) -> &mut T {
+        &mut self.0[slot as usize]
+    }
+}

@@ -1,0 +1,192 @@
+//! [`Group`] ties ownership, lag, polls and the built-in queue together. It holds no rule.
+
+mod consumers;
+mod events;
+mod facts;
+mod host_polls;
+mod polls;
+mod topics;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use crate::collections::{Slab, Slot, Table};
+use crate::lag::Vitals;
+use crate::name::Name;
+use crate::notice::Notices;
+use crate::ownership::{Membership, Move, Ownership};
+use crate::poll::{LastPoll, Turn};
+use crate::queue::Queues;
+use crate::{
+    Config, ConsumerId, ConsumerName, Counters, Mode, Notice, PollId, QueueId, QueueName, Result,
+    Storage, TopicId,
+};
+use host_polls::HostQueue;
+use polls::Poll;
+
+/// One consumer group on one node.
+///
+/// Register topics, queues and consumers once, and use their ids from then on. Then serve polls:
+///
+/// - If all of a poll's topics use [`Storage::BuiltIn`], [`offer`](Self::offer) events, call
+///   [`poll`](Self::poll), and [`ack`](Self::ack) each delivery.
+/// - Otherwise drive the poll yourself, from [`begin_poll`](Self::begin_poll) on.
+///
+/// A group has no clock, thread or I/O. Calls that depend on time take `now_ms`, on any clock that
+/// the host keeps to; a time earlier than one already seen counts as that one. Those calls first do
+/// whatever has fallen due, so [`tick`](Self::tick) is needed only while nothing else is called.
+/// Read what happened with [`next_notice`](Self::next_notice).
+///
+/// A call that returns an error has changed nothing.
+#[derive(Debug)]
+pub struct Group {
+    config: Config,
+    now_ms: u64,
+    /// Orders what happens within one millisecond.
+    ticks: u64,
+    topics: Slab<TopicId, Topic>,
+    topics_by_name: BTreeMap<Name, Slot>,
+    queues: Slab<QueueId, Queue>,
+    consumers: Slab<ConsumerId, Consumer>,
+    consumers_by_name: HashMap<Name, Slot>,
+    /// Consumers that were live, no longer are, and hold nothing.
+    idle_consumers: BTreeSet<Slot>,
+    membership: Membership,
+    ownership: Ownership,
+    built_in: Queues,
+    host_queues: Table<HostQueue>,
+    /// Polls are boxed and reused, so that their buffers are too.
+    open_polls: Slab<PollId, Box<Poll>>,
+    #[expect(clippy::vec_box, reason = "the boxes themselves are what is reused")]
+    spare_polls: Vec<Box<Poll>>,
+    notices: Notices,
+    counters: Counters,
+}
+
+#[derive(Debug)]
+struct Topic {
+    name: Name,
+    mode: Mode,
+    storage: Storage,
+    queues: BTreeMap<Name, Slot>,
+    /// In a shared topic, the queues that a poll must look at; it drops those it finds idle.
+    busy: Vec<QueueId>,
+}
+
+#[derive(Debug)]
+struct Queue {
+    region: Name,
+    topic: Slot,
+    mode: Mode,
+    storage: Storage,
+    active: bool,
+    listed_busy: bool,
+    turn: Turn,
+    vitals: Vitals,
+}
+
+#[derive(Debug)]
+struct Consumer {
+    name: Name,
+    hard_limit_bytes: u64,
+    last_poll: Option<LastPoll>,
+}
+
+impl Group {
+    /// An empty group.
+    ///
+    /// # Errors
+    /// A setting is out of range.
+    pub fn new(config: Config) -> Result<Self> {
+        config.validate()?;
+        Ok(Self {
+            built_in: Queues::new(&config),
+            config,
+            now_ms: 0,
+            ticks: 0,
+            topics: Slab::default(),
+            topics_by_name: BTreeMap::new(),
+            queues: Slab::default(),
+            consumers: Slab::default(),
+            consumers_by_name: HashMap::new(),
+            idle_consumers: BTreeSet::new(),
+            membership: Membership::default(),
+            ownership: Ownership::default(),
+            host_queues: Table::default(),
+            open_polls: Slab::default(),
+            spare_polls: Vec::new(),
+            notices: Notices::default(),
+            counters: Counters::default(),
+        })
+    }
+
+    /// The group's settings.
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
+    /// Does what has fallen due: ends leases and backoffs, and evicts silent consumers.
+    #[inline]
+    pub fn tick(&mut self, now_ms: u64) {
+        if now_ms > self.now_ms {
+            self.now_ms = now_ms;
+            if self.next_deadline_ms().is_some_and(|deadline_ms| deadline_ms <= now_ms) {
+                self.end_leases_and_backoffs();
+                self.evict_the_silent();
+            }
+        }
+    }
+
+    /// When [`tick`](Self::tick) next has something to do, if no call comes before.
+    pub fn next_deadline_ms(&self) -> Option<u64> {
+        let eviction_ms = self.membership.next_deadline_ms(self.config.consumer_timeout_ms);
+        [eviction_ms, self.built_in.next_deadline_ms()].into_iter().flatten().min()
+    }
+
+    /// Takes the oldest unread notice.
+    pub fn next_notice(&mut self) -> Option<Notice> {
+        self.notices.pop()
+    }
+
+    /// Whether [`next_notice`](Self::next_notice) has one.
+    pub fn has_notices(&self) -> bool {
+        !self.notices.is_empty()
+    }
+
+    #[inline]
+    fn next_tick(&mut self) -> u64 {
+        self.ticks += 1;
+        self.ticks
+    }
+
+    fn rebalance(&mut self) {
+        let (moves, report_moves) = (&mut self.counters.moves, self.config.report_moves);
+        let mut reported = Vec::new();
+        self.ownership.rebalance(|change| {
+            *moves += u64::from(change.from.is_some() && change.to.is_some());
+            if report_moves {
+                reported.push(change);
+            }
+        });
+        for Move { region, from, to } in reported {
+            let [from, to] = [from, to].map(|owner| owner.map(|slot| self.consumer_name_at(slot)));
+            self.notices.push(Notice::Moved { queue: self.queue_name_at(region), from, to });
+        }
+    }
+
+    #[inline]
+    fn owner_of(&self, queue: Slot) -> Option<Slot> {
+        let Queue { mode, active, .. } = self.queues[queue];
+        if mode == Mode::Exclusive && active { self.ownership.owner(queue) } else { None }
+    }
+
+    fn queue_name_at(&self, queue: Slot) -> QueueName {
+        let Queue { region, topic, .. } = &self.queues[queue];
+        let topic = self.topics[*topic].name.clone();
+        QueueName { id: self.queues.id(queue), topic, region: region.clone() }
+    }
+
+    fn consumer_name_at(&self, consumer: Slot) -> ConsumerName {
+        let name = self.consumers[consumer].name.clone();
+        ConsumerName { id: self.consumers.id(consumer), name }
+    }
+}

@@ -1,0 +1,178 @@
+//! Consumers coming and going.
+
+use itertools::Itertools;
+
+use super::{Consumer, Group};
+use crate::collections::{Key, Slot};
+use crate::name::{self, Name};
+use crate::{ConsumerId, ConsumerName, Error, Notice, Result, TopicId, TopicSetId, limits};
+
+impl Group {
+    /// The id of the consumer of this name, which is added if it is new. It is not live until it
+    /// polls or [`join`](Self::join)s. Its id outlasts an eviction: only [`leave`](Self::leave) and
+    /// [`forget_idle_consumer`](Self::forget_idle_consumer) end it.
+    ///
+    /// # Errors
+    /// The name is empty or too long, or the group has too many consumers.
+    pub fn add_consumer(&mut self, name: &str) -> Result<ConsumerId> {
+        name::check("consumer", name)?;
+        if let Some(&consumer) = self.consumers_by_name.get(name) {
+            // Whoever asks for the id is about to use it.
+            self.idle_consumers.remove(&consumer);
+            return Ok(self.consumers.id(consumer));
+        }
+        limits::check("consumers", self.consumers.len() + 1, limits::MAX_CONSUMERS)?;
+        let name = Name::from(name);
+        let consumer = Consumer { name: name.clone(), hard_limit_bytes: u64::MAX, last_poll: None };
+        let id = self.consumers.insert(consumer);
+        self.consumers_by_name.insert(name.clone(), id.slot());
+        self.membership.add_consumer(id.slot());
+        self.ownership.add_member(id.slot(), name);
+        self.built_in.add_consumer(id.slot());
+        Ok(id)
+    }
+
+    /// The consumer of this name.
+    ///
+    /// # Errors
+    /// There is none.
+    pub fn find_consumer(&self, name: &str) -> Result<ConsumerId> {
+        let consumer = self.consumers_by_name.get(name).map(|&slot| self.consumers.id(slot));
+        consumer.ok_or_else(|| Error::NotFound { what: "consumer", name: name.into() })
+    }
+
+    /// Makes consumers live for a set of topics, as a poll by each would, with one rebalance. Their
+    /// order does not affect the result. It also serves as a heartbeat.
+    ///
+    /// # Errors
+    /// An id is unknown, or a consumer is live for too many sets.
+    pub fn join(
+        &mut self,
+        consumers: &[ConsumerId],
+        topics: TopicSetId,
+        now_ms: u64,
+    ) -> Result<()> {
+        let set = self.membership.sets.resolve(topics)?;
+        let mut by_name = Vec::with_capacity(consumers.len());
+        for &consumer in consumers {
+            let consumer = self.consumers.resolve(consumer)?;
+            self.membership.check_room(consumer, set)?;
+            by_name.push((&*self.consumers[consumer].name, consumer));
+        }
+        by_name.sort_unstable();
+        let mut joining = by_name.into_iter().map(|(_, consumer)| consumer).collect_vec();
+        self.tick(now_ms);
+        joining.retain(|&consumer| self.membership.touch(consumer, set, self.now_ms));
+        self.resubscribe(&joining);
+        Ok(())
+    }
+
+    /// The consumer leaves in good order: its Regions move, its events of built-in queues go back
+    /// at no cost in attempts, and its id ends.
+    ///
+    /// # Errors
+    /// The id is unknown.
+    pub fn leave(&mut self, consumer: ConsumerId, now_ms: u64) -> Result<()> {
+        let consumer = self.consumers.resolve(consumer)?;
+        self.tick(now_ms);
+        self.hand_back_held(consumer, None);
+        if self.membership.remove_all(consumer) {
+            self.resubscribe(&[consumer]);
+        }
+        self.drop_consumer(consumer);
+        Ok(())
+    }
+
+    /// The consumer gives up one topic in good order, and stays live for its others.
+    ///
+    /// # Errors
+    /// An id is unknown.
+    pub fn unsubscribe(&mut self, consumer: ConsumerId, topic: TopicId, now_ms: u64) -> Result<()> {
+        let consumer = self.consumers.resolve(consumer)?;
+        let topic = self.topics.resolve(topic)?;
+        self.tick(now_ms);
+        self.hand_back_held(consumer, Some(topic));
+        if self.membership.is_live_for(consumer, topic) {
+            self.membership.remove_topic_of(consumer, topic);
+            self.resubscribe(&[consumer]);
+        }
+        Ok(())
+    }
+
+    /// Evicts the consumer now, as the timeout would: its Regions move, and its events stay leased.
+    ///
+    /// # Errors
+    /// The id is unknown.
+    pub fn evict(&mut self, consumer: ConsumerId, now_ms: u64) -> Result<()> {
+        let consumer = self.consumers.resolve(consumer)?;
+        self.tick(now_ms);
+        if self.membership.remove_all(consumer) {
+            self.evicted(&[consumer]);
+        }
+        Ok(())
+    }
+
+    /// Ends the id of one consumer that is no longer live and holds no event. A host that is not
+    /// told when its consumers die calls this until it gives `None`, to keep memory flat.
+    pub fn forget_idle_consumer(&mut self) -> Option<ConsumerName> {
+        let consumer = *self.idle_consumers.first()?;
+        let name = self.consumer_name_at(consumer);
+        self.drop_consumer(consumer);
+        Some(name)
+    }
+
+    pub(super) fn evict_the_silent(&mut self) {
+        let (timeout_ms, now_ms) = (self.config.consumer_timeout_ms, self.now_ms);
+        let expired = std::iter::from_fn(|| self.membership.expire_one(timeout_ms, now_ms));
+        let (lost, covered): (Vec<_>, Vec<_>) = expired.partition(|&(_, lost_topics)| lost_topics);
+        self.evicted(&lost.into_iter().map(|(consumer, _)| consumer).unique().collect_vec());
+        for (consumer, _) in covered {
+            self.note_if_idle(consumer);
+        }
+    }
+
+    /// Brings ownership in line with the sets that these consumers are now live for.
+    pub(super) fn resubscribe(&mut self, consumers: &[Slot]) {
+        if consumers.is_empty() {
+            return;
+        }
+        // One look-up of the class serves a whole run of consumers with the same topics.
+        for run in consumers.chunk_by(|&a, &b| self.membership.same_sets(a, b)) {
+            self.ownership.subscribe(run, &self.membership.exclusive_topics(run[0]));
+        }
+        for &consumer in consumers {
+            self.idle_consumers.remove(&consumer);
+            self.note_if_idle(consumer);
+        }
+        self.rebalance();
+    }
+
+    #[inline]
+    pub(super) fn note_if_idle(&mut self, consumer: Slot) {
+        if self.membership.set_count(consumer) == 0 && self.built_in.held_count(consumer) == 0 {
+            self.idle_consumers.insert(consumer);
+        }
+    }
+
+    fn evicted(&mut self, consumers: &[Slot]) {
+        for &consumer in consumers {
+            self.counters.evictions += 1;
+            self.notices.push(Notice::Evicted { consumer: self.consumer_name_at(consumer) });
+        }
+        self.resubscribe(consumers);
+    }
+
+    fn hand_back_held(&mut self, consumer: Slot, only_topic: Option<Slot>) {
+        let held = self.built_in.held(consumer);
+        let held = held.filter(|&(_, q)| only_topic.is_none_or(|t| self.queues[q].topic == t));
+        for (flight, _) in held.collect_vec() {
+            let released = self.built_in.hand_back(flight, None);
+            self.record(released);
+        }
+    }
+
+    fn drop_consumer(&mut self, consumer: Slot) {
+        self.idle_consumers.remove(&consumer);
+        self.consumers_by_name.remove(&self.consumers.remove(consumer).name);
+    }
+}

@@ -1,0 +1,252 @@
+//! Offering events to built-in queues, and settling their deliveries.
+
+use super::Group;
+use crate::collections::Slot;
+use crate::lag::Vitals;
+use crate::queue::{Fate, Released};
+use crate::{
+    Blocked, Error, Event, Failing, Notice, Outcome, Parked, QueueId, Result, Storage, Token,
+};
+
+impl Group {
+    /// Appends events to a built-in queue: all of them, or none.
+    ///
+    /// # Errors
+    /// The queue is unknown, inactive, the host's own, or too full; or an event is past a limit.
+    pub fn offer(&mut self, queue: QueueId, events: &[Event], now_ms: u64) -> Result<()> {
+        let queue = self.check_offer(queue, events)?;
+        self.tick(now_ms);
+        self.built_in.push_back(queue, events, self.now_ms);
+        self.work_changed(queue);
+        Ok(())
+    }
+
+    /// Puts an event before all unsettled ones, for the continuation of one that was just acked.
+    ///
+    /// # Errors
+    /// As for [`offer`](Self::offer).
+    pub fn offer_first(&mut self, queue: QueueId, event: Event, now_ms: u64) -> Result<()> {
+        let queue = self.check_offer(queue, &[event])?;
+        self.tick(now_ms);
+        self.built_in.push_front(queue, event, self.now_ms);
+        self.work_changed(queue);
+        Ok(())
+    }
+
+    /// Says how many entries the host has yet to offer, or `None` if it cannot know. They count in
+    /// the queue's lag. At first there are none.
+    ///
+    /// # Errors
+    /// The queue is unknown, inactive or the host's own.
+    pub fn set_unoffered(
+        &mut self,
+        queue: QueueId,
+        entries: Option<u64>,
+        now_ms: u64,
+    ) -> Result<()> {
+        let queue = self.active_built_in(queue)?;
+        self.tick(now_ms);
+        self.built_in.set_unoffered(queue, entries);
+        self.work_changed(queue);
+        Ok(())
+    }
+
+    /// The consumer is done with the event. A late ack counts until the event is delivered again.
+    #[inline]
+    pub fn ack(&mut self, token: Token, now_ms: u64) -> Outcome {
+        self.tick(now_ms);
+        let released =
+            self.built_in.find(token).map(|slot| self.built_in.settle(slot, Fate::Acked));
+        self.outcome(released)
+    }
+
+    /// The consumer failed on the event, which uses up one attempt.
+    pub fn nack(&mut self, token: Token, now_ms: u64) -> Outcome {
+        let released = self.leased(token, now_ms).map(|slot| self.built_in.fail(slot, self.now_ms));
+        self.outcome(released)
+    }
+
+    /// The event never reached the consumer. It keeps its place and its attempts.
+    pub fn hand_back(&mut self, token: Token, now_ms: u64) -> Outcome {
+        let released = self.leased(token, now_ms).map(|slot| self.built_in.hand_back(slot, None));
+        self.outcome(released)
+    }
+
+    /// As [`hand_back`](Self::hand_back), for an event whose size turned out to be another.
+    ///
+    /// # Errors
+    /// The size is past the limit.
+    pub fn hand_back_resized(
+        &mut self,
+        token: Token,
+        size_bytes: u64,
+        now_ms: u64,
+    ) -> Result<Outcome> {
+        Event::check_size(size_bytes)?;
+        let Some(slot) = self.leased(token, now_ms) else { return Ok(Outcome::Stale) };
+        let released = self.built_in.hand_back(slot, Some(size_bytes));
+        if released.holder.is_some_and(|c| size_bytes > self.consumers[c].hard_limit_bytes) {
+            self.refuse(released.queue, Blocked { event_id: released.event_id, size_bytes });
+        }
+        Ok(self.outcome(Some(released)))
+    }
+
+    /// Starts the event's lease again.
+    pub fn renew(&mut self, token: Token, now_ms: u64) -> Outcome {
+        let Some(slot) = self.leased(token, now_ms) else { return Outcome::Stale };
+        let (queue, event_id) = self.built_in.renew(slot, self.now_ms);
+        Outcome::Accepted { queue: self.queues.id(queue), event_id }
+    }
+
+    /// The host has moved to another position. A built-in queue is emptied, its tokens go stale and
+    /// its frontier is forgotten. Of a host's queue, Weir forgets any blocked or failing event.
+    ///
+    /// # Errors
+    /// The id is unknown.
+    pub fn seek(&mut self, queue: QueueId) -> Result<()> {
+        self.empty(self.queues.resolve(queue)?);
+        Ok(())
+    }
+
+    /// The id of the last event that is settled together with all before it: the position to store.
+    ///
+    /// # Errors
+    /// The queue is unknown or the host's own.
+    pub fn frontier(&self, queue: QueueId) -> Result<Option<u64>> {
+        Ok(self.built_in.frontier(self.built_in_queue(queue)?))
+    }
+
+    /// The queue's parked events, in order.
+    ///
+    /// # Errors
+    /// The queue is unknown or the host's own.
+    pub fn parked(&self, queue: QueueId) -> Result<Vec<Parked>> {
+        Ok(self.built_in.parked(self.built_in_queue(queue)?).collect())
+    }
+
+    /// Makes a parked event ready again, with all its attempts before it.
+    ///
+    /// # Errors
+    /// The queue is unknown or has no such parked event.
+    pub fn retry(&mut self, queue: QueueId, event_id: u64, now_ms: u64) -> Result<()> {
+        let flight = self.parked_flight(queue, event_id)?;
+        self.tick(now_ms);
+        self.built_in.retry(flight);
+        Ok(())
+    }
+
+    /// Gives up a parked event, so that the frontier can pass it. A [`Notice`] reports it.
+    ///
+    /// # Errors
+    /// The queue is unknown or has no such parked event.
+    pub fn discard(&mut self, queue: QueueId, event_id: u64, now_ms: u64) -> Result<()> {
+        let flight = self.parked_flight(queue, event_id)?;
+        self.tick(now_ms);
+        let released = self.built_in.settle(flight, Fate::Discarded);
+        self.record(released);
+        Ok(())
+    }
+
+    pub(super) fn end_leases_and_backoffs(&mut self) {
+        self.built_in.end_backoffs(self.now_ms);
+        while let Some(slot) = self.built_in.expired_lease(self.now_ms) {
+            let released = self.built_in.fail(slot, self.now_ms);
+            self.record(released);
+        }
+    }
+
+    pub(super) fn empty(&mut self, queue: Slot) {
+        self.queues[queue].vitals = Vitals::default();
+        match self.queues[queue].storage {
+            Storage::Host => self.host_queues[queue].forget_report(),
+            Storage::BuiltIn => {
+                for holder in self.built_in.clear(queue) {
+                    self.note_if_idle(holder);
+                }
+            }
+        }
+    }
+
+    /// Passes the end of a delivery on to all that it concerns.
+    #[inline]
+    pub(super) fn record(&mut self, released: Released) {
+        if let Some(holder) = released.holder {
+            self.note_if_idle(holder);
+        }
+        match released.fate {
+            Fate::Acked => self.progressed(released.queue, released.event_id),
+            _ => self.record_setback(released),
+        }
+    }
+
+    fn record_setback(&mut self, released: Released) {
+        let Released { fate, queue, event_id, failed_attempts: attempts, holder } = released;
+        if fate == Fate::HandedBack {
+            return self.deferred(queue);
+        }
+        self.counters.failures += u64::from(holder.is_some());
+        if fate == Fate::Discarded {
+            self.counters.discarded += 1;
+            self.progressed(queue, event_id);
+            let queue = self.queue_name_at(queue);
+            return self.notices.push_kept(Notice::Discarded { queue, event_id, attempts });
+        }
+        self.queues[queue].vitals.failed(Failing { event_id, attempts });
+        if fate == Fate::Parked {
+            self.counters.parked += 1;
+            let queue = self.queue_name_at(queue);
+            self.notices.push(Notice::Parked { queue, event_id, attempts });
+        }
+    }
+
+    #[inline]
+    fn progressed(&mut self, queue: Slot, event_id: u64) {
+        let vitals = &mut self.queues[queue].vitals;
+        vitals.settled(event_id);
+        vitals.observe(self.built_in.has_work(queue), self.now_ms);
+    }
+
+    fn work_changed(&mut self, queue: Slot) {
+        self.queues[queue].vitals.observe(self.built_in.has_work(queue), self.now_ms);
+        self.list_busy(queue);
+    }
+
+    #[inline]
+    fn outcome(&mut self, released: Option<Released>) -> Outcome {
+        let Some(released) = released else { return Outcome::Stale };
+        self.record(released);
+        Outcome::Accepted { queue: self.queues.id(released.queue), event_id: released.event_id }
+    }
+
+    fn leased(&mut self, token: Token, now_ms: u64) -> Option<Slot> {
+        self.tick(now_ms);
+        self.built_in.find_leased(token)
+    }
+
+    fn check_offer(&self, queue: QueueId, events: &[Event]) -> Result<Slot> {
+        let queue = self.active_built_in(queue)?;
+        self.built_in.check_offer(queue, events, self.notices.kept())?;
+        Ok(queue)
+    }
+
+    fn parked_flight(&self, queue: QueueId, event_id: u64) -> Result<Slot> {
+        let flight = self.built_in.find_parked(self.built_in_queue(queue)?, event_id);
+        flight.ok_or_else(|| Error::NotFound { what: "parked event", name: event_id.to_string() })
+    }
+
+    fn active_built_in(&self, queue: QueueId) -> Result<Slot> {
+        let queue = self.built_in_queue(queue)?;
+        if !self.queues[queue].active {
+            return Err(Error::WrongState("the queue is inactive, so it can hold no events"));
+        }
+        Ok(queue)
+    }
+
+    fn built_in_queue(&self, queue: QueueId) -> Result<Slot> {
+        let queue = self.queues.resolve(queue)?;
+        if self.queues[queue].storage == Storage::Host {
+            return Err(Error::WrongState("this call is for built-in queues, not the host's own"));
+        }
+        Ok(queue)
+    }
+}

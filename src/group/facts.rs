@@ -1,0 +1,167 @@
+//! Reading a group: owners, lag, health and counters.
+
+use std::sync::Arc;
+
+use super::{Group, Queue};
+use crate::collections::Slot;
+use crate::lag::Signs;
+use crate::{
+    Blocked, ConsumerId, ConsumerName, ConsumerStatus, Counters, Mode, QueueId, QueueName,
+    QueueStatus, Result, Storage, TopicId,
+};
+
+impl Group {
+    /// All topics, by name.
+    pub fn topics(&self) -> impl Iterator<Item = TopicId> {
+        self.topics_by_name.values().map(|&topic| self.topics.id(topic))
+    }
+
+    /// All queues, by topic name and then Region name.
+    pub fn queues(&self) -> impl Iterator<Item = QueueId> {
+        let topics = self.topics_by_name.values().map(|&topic| &self.topics[topic]);
+        topics.flat_map(|topic| topic.queues.values()).map(|&queue| self.queues.id(queue))
+    }
+
+    /// All consumers, live or not, in no particular order.
+    pub fn consumers(&self) -> impl Iterator<Item = ConsumerId> {
+        self.consumers.slots().map(|consumer| self.consumers.id(consumer))
+    }
+
+    /// A topic's name.
+    ///
+    /// # Errors
+    /// The id is unknown.
+    pub fn topic_name(&self, topic: TopicId) -> Result<Arc<str>> {
+        Ok(self.topics[self.topics.resolve(topic)?].name.clone())
+    }
+
+    /// A queue's names.
+    ///
+    /// # Errors
+    /// The id is unknown.
+    pub fn queue_name(&self, queue: QueueId) -> Result<QueueName> {
+        Ok(self.queue_name_at(self.queues.resolve(queue)?))
+    }
+
+    /// A consumer's name.
+    ///
+    /// # Errors
+    /// The id is unknown.
+    pub fn consumer_name(&self, consumer: ConsumerId) -> Result<ConsumerName> {
+        Ok(self.consumer_name_at(self.consumers.resolve(consumer)?))
+    }
+
+    /// The queue's owner: none if it is shared or inactive, or its topic has no live consumer.
+    ///
+    /// # Errors
+    /// The id is unknown.
+    #[inline]
+    pub fn owner(&self, queue: QueueId) -> Result<Option<ConsumerId>> {
+        Ok(self.owner_of(self.queues.resolve(queue)?).map(|owner| self.consumers.id(owner)))
+    }
+
+    /// The queues that the consumer owns.
+    ///
+    /// # Errors
+    /// The id is unknown.
+    pub fn owned(&self, consumer: ConsumerId) -> Result<impl Iterator<Item = QueueId>> {
+        let owned = self.ownership.owned(self.consumers.resolve(consumer)?, |_| true);
+        Ok(owned.map(|queue| self.queues.id(queue)))
+    }
+
+    /// The topics that the consumer is live for.
+    ///
+    /// # Errors
+    /// The id is unknown.
+    pub fn subscribed(&self, consumer: ConsumerId) -> Result<impl Iterator<Item = TopicId>> {
+        let topics = self.membership.topics_of(self.consumers.resolve(consumer)?);
+        Ok(topics.map(|topic| self.topics.id(topic)))
+    }
+
+    /// A queue's owner, lag and health. The lag of a host's queue is that of its last
+    /// [`report`](Self::report), and unknown if there was none since its last seek.
+    ///
+    /// # Errors
+    /// The id is unknown.
+    pub fn queue_status(&mut self, queue: QueueId, now_ms: u64) -> Result<QueueStatus> {
+        let queue = self.queues.resolve(queue)?;
+        self.tick(now_ms);
+        let Queue { storage, active, ref vitals, .. } = self.queues[queue];
+        let built_in = (storage == Storage::BuiltIn).then_some(&self.built_in);
+        let counts = built_in.map(|queues| queues.counts(queue));
+        let (lag, in_flight) = match counts {
+            Some(counts) => (self.built_in.lag(queue), counts.leased),
+            None => (self.host_queues[queue].lag, self.host_queues[queue].in_flight),
+        };
+        let oldest_ms = built_in.and_then(|queues| queues.oldest_timestamp_ms(queue));
+        let blocked = self.blocked(queue);
+        let signs = Signs { active, blocked: blocked.is_some(), lag };
+        Ok(QueueStatus {
+            queue: self.queue_name_at(queue),
+            owner: self.owner_of(queue).map(|owner| self.consumer_name_at(owner)),
+            health: vitals.health(&signs, self.config.stall_timeout_ms, self.now_ms),
+            lag,
+            in_flight,
+            bytes: built_in.map(|queues| queues.bytes(queue)),
+            age_ms: oldest_ms.map(|oldest_ms| self.now_ms.saturating_sub(oldest_ms)),
+            counts,
+            blocked,
+            failing: vitals.failing(),
+        })
+    }
+
+    /// A consumer's liveness, load and last poll.
+    ///
+    /// # Errors
+    /// The id is unknown.
+    pub fn consumer_status(&mut self, consumer: ConsumerId, now_ms: u64) -> Result<ConsumerStatus> {
+        let consumer = self.consumers.resolve(consumer)?;
+        self.tick(now_ms);
+        let last_poll = self.consumers[consumer].last_poll;
+        Ok(ConsumerStatus {
+            consumer: self.consumer_name_at(consumer),
+            live: self.membership.set_count(consumer) > 0,
+            regions: self.ownership.total(consumer).into(),
+            leased: self.built_in.held_count(consumer).into(),
+            since_last_poll_ms: last_poll.map(|poll| self.now_ms - poll.at_ms),
+            last_reason: last_poll.map(|poll| poll.summary.reason),
+        })
+    }
+
+    /// One sentence on why the consumer's last poll was empty or short, and what would change that.
+    ///
+    /// # Errors
+    /// The id is unknown.
+    pub fn explain(&mut self, consumer: ConsumerId, now_ms: u64) -> Result<String> {
+        let consumer = self.consumers.resolve(consumer)?;
+        self.tick(now_ms);
+        let who = self.consumer_name_at(consumer);
+        let Some(poll) = self.consumers[consumer].last_poll else {
+            return Ok(format!("No poll of {who} has ended yet."));
+        };
+        let queue = poll.summary.queue.and_then(|queue| self.queue_name(queue).ok());
+        Ok(poll.explain(&who, queue.as_ref(), self.now_ms))
+    }
+
+    /// Totals since the group was made.
+    pub fn counters(&self) -> Counters {
+        Counters { notices_dropped: self.notices.dropped, ..self.counters }
+    }
+
+    /// The head that was refused, while it is still the head and nobody who may take it can.
+    pub(super) fn blocked(&self, queue: Slot) -> Option<Blocked> {
+        let Queue { topic, mode, storage, ref vitals, .. } = self.queues[queue];
+        let refused = vitals.too_large()?;
+        if storage == Storage::BuiltIn
+            && self.built_in.head(queue).ok()?.event_id != refused.event_id
+        {
+            return None;
+        }
+        let can_take = |taker: Slot| self.consumers[taker].hard_limit_bytes >= refused.size_bytes;
+        let passes = match mode {
+            Mode::Exclusive => self.owner_of(queue).is_some_and(can_take),
+            Mode::Shared => self.membership.subscribers(topic).any(can_take),
+        };
+        (!passes).then_some(refused)
+    }
+}

@@ -1,0 +1,274 @@
+//! Running a poll: seating the consumer's queues, and serving the built-in ones.
+
+use super::host_polls::Phase;
+use super::{Group, Queue};
+use crate::collections::{Key, Slot};
+use crate::poll::{Cursor, LastPoll, Seat};
+use crate::queue::Next;
+use crate::{
+    Blocked, Budget, Candidate, ConsumerId, Delivery, Error, Mode, Notice, QueueId, Reason,
+    Request, Response, Result, Storage, Verdict,
+};
+
+/// Enough for a host's usual concurrency; the buffers of further polls are freed.
+const SPARE_POLLS: usize = 64;
+
+/// One poll under way.
+#[derive(Debug)]
+pub(super) struct Poll {
+    pub consumer: ConsumerId,
+    pub budget: Budget,
+    pub began_ms: u64,
+    pub began_tick: u64,
+    pub phase: Phase,
+    pub cursor: Cursor,
+    pub host_queues: Vec<QueueId>,
+    pub deliveries: Vec<Delivery>,
+}
+
+impl Default for Poll {
+    fn default() -> Self {
+        Self {
+            consumer: ConsumerId::from_raw(0),
+            budget: Budget::new(0),
+            began_ms: 0,
+            began_tick: 0,
+            phase: Phase::Begun,
+            cursor: Cursor::default(),
+            host_queues: Vec::new(),
+            deliveries: Vec::new(),
+        }
+    }
+}
+
+impl Group {
+    /// Makes the consumer live for its topics, and leases it a response from their built-in queues.
+    ///
+    /// # Errors
+    /// An id is unknown, the budget allows no event, or the host keeps one of the topics' queues.
+    pub fn poll(&mut self, request: &Request, now_ms: u64) -> Result<Response<'_>> {
+        let (consumer, set) = self.check_request(request)?;
+        if self.membership.sets[set].has_host_queues {
+            return Err(Error::WrongState(
+                "the host keeps the queues of one of these topics, so it must drive the poll",
+            ));
+        }
+        let mut poll = self.open_poll(request, consumer, set, now_ms);
+        self.put_in_order(&mut poll);
+        self.serve_built_in(&mut poll);
+        Ok(self.close_poll(poll))
+    }
+
+    #[inline]
+    pub(super) fn check_request(&self, request: &Request) -> Result<(Slot, Slot)> {
+        let consumer = self.consumers.resolve(request.consumer)?;
+        let set = self.membership.sets.resolve(request.topics)?;
+        request.budget.validate()?;
+        self.membership.check_room(consumer, set)?;
+        Ok((consumer, set))
+    }
+
+    pub(super) fn open_poll(
+        &mut self,
+        request: &Request,
+        consumer: Slot,
+        set: Slot,
+        now_ms: u64,
+    ) -> Box<Poll> {
+        self.tick(now_ms);
+        self.counters.polls += 1;
+        self.consumers[consumer].hard_limit_bytes = request.budget.hard_limit_bytes;
+        if self.membership.touch(consumer, set, self.now_ms) {
+            self.resubscribe(&[consumer]);
+        }
+
+        let mut poll = self.spare_polls.pop().unwrap_or_default();
+        (poll.consumer, poll.budget, poll.phase) = (request.consumer, request.budget, Phase::Begun);
+        (poll.began_ms, poll.began_tick) = (self.now_ms, self.next_tick());
+        poll.cursor.reset(&request.budget);
+        poll.host_queues.clear();
+        poll.deliveries.clear();
+        self.seat_owned(&mut poll, consumer, set);
+        for index in 0..self.membership.sets[set].shared.len() {
+            self.seat_shared(&mut poll, self.membership.sets[set].shared[index]);
+        }
+        poll
+    }
+
+    pub(super) fn put_in_order(&self, poll: &mut Poll) {
+        if poll.cursor.seats.len() < 2 {
+            return;
+        }
+        // A queue that was removed since it was seated has no name, and is passed over in its turn.
+        let names = |seat: &Seat| {
+            let queue = &self.queues[self.queues.find(seat.queue)?];
+            Some((&self.topics[queue.topic].name, &queue.region))
+        };
+        let seats = poll.cursor.seats.make_contiguous();
+        seats.sort_unstable_by(|a, b| a.rank.cmp(&b.rank).then_with(|| names(a).cmp(&names(b))));
+    }
+
+    /// Serves built-in queues until the response is done, or a host's queue has its turn.
+    pub(super) fn serve_built_in(&mut self, poll: &mut Poll) -> Option<Seat> {
+        let consumer = self.consumers.find(poll.consumer)?;
+        while let Some(seat) = poll.cursor.current() {
+            if !self.may_take(consumer, seat.queue) {
+                poll.cursor.close(Reason::OwnsNothing);
+            } else if seat.host_index.is_some() {
+                return Some(seat);
+            } else {
+                self.serve_head(poll, consumer, seat);
+            }
+        }
+        None
+    }
+
+    /// Whether the queue is still there and still this consumer's: the host may change either
+    /// between the steps of a poll that it drives.
+    #[inline]
+    pub(super) fn may_take(&self, consumer: Slot, queue: QueueId) -> bool {
+        self.queues.find(queue).is_some_and(|queue| match self.queues[queue] {
+            Queue { active: false, .. } => false,
+            Queue { mode: Mode::Exclusive, .. } => self.ownership.owner(queue) == Some(consumer),
+            Queue { topic, .. } => self.membership.is_live_for(consumer, topic),
+        })
+    }
+
+    /// Puts a queue's head to the budget, and notes the verdict on the queue.
+    #[inline]
+    pub(super) fn weigh(&mut self, poll: &mut Poll, seat: Seat, head: &Candidate) -> Verdict {
+        let queue = seat.queue.slot();
+        let alone = self.built_in.attempts.after(head.failed_attempts) == Next::Last;
+        let verdict = poll.cursor.weigh(head.size_bytes, alone);
+        match verdict {
+            Verdict::Admit => self.served(queue),
+            Verdict::Blocked => {
+                self.refuse(
+                    queue,
+                    Blocked { event_id: head.event_id, size_bytes: head.size_bytes },
+                );
+            }
+            _ if seat.served => self.counters.deferrals += 1,
+            _ => self.deferred(queue),
+        }
+        verdict
+    }
+
+    #[inline]
+    pub(super) fn served(&mut self, queue: Slot) {
+        self.counters.deliveries += 1;
+        let tick = self.next_tick();
+        let entry = &mut self.queues[queue];
+        entry.turn.served(tick);
+        entry.vitals.head_moved();
+    }
+
+    pub(super) fn deferred(&mut self, queue: Slot) {
+        self.counters.deferrals += 1;
+        self.left_unserved(queue);
+    }
+
+    fn left_unserved(&mut self, queue: Slot) {
+        let tick = self.next_tick();
+        self.queues[queue].turn.left_unserved(tick);
+    }
+
+    pub(super) fn refuse(&mut self, queue: Slot, head: Blocked) {
+        if self.queues[queue].vitals.refused(head) && self.blocked(queue).is_some() {
+            self.queues[queue].vitals.announced();
+            let Blocked { event_id, size_bytes } = head;
+            let queue = self.queue_name_at(queue);
+            self.notices.push(Notice::Blocked { queue, event_id, size_bytes });
+        }
+    }
+
+    pub(super) fn close_poll(&mut self, poll: Box<Poll>) -> Response<'_> {
+        for queue in poll.cursor.unserved() {
+            if let Some(queue) = self.queues.find(queue) {
+                self.left_unserved(queue);
+            }
+        }
+        let summary = poll.cursor.summary();
+        if let Some(consumer) = self.consumers.find(poll.consumer) {
+            let last_poll = LastPoll { at_ms: self.now_ms, budget: poll.budget, summary };
+            self.consumers[consumer].last_poll = Some(last_poll);
+        }
+        Response { deliveries: &self.recycle(poll).deliveries, summary }
+    }
+
+    #[inline]
+    pub(super) fn recycle(&mut self, poll: Box<Poll>) -> &Poll {
+        self.spare_polls.truncate(SPARE_POLLS);
+        self.spare_polls.push(poll);
+        self.spare_polls.last().expect("one was just pushed")
+    }
+
+    #[inline]
+    fn serve_head(&mut self, poll: &mut Poll, consumer: Slot, seat: Seat) {
+        let queue = seat.queue.slot();
+        let exclusive = self.queues[queue].mode == Mode::Exclusive;
+        if exclusive && self.built_in.holder(queue).is_some_and(|holder| holder != consumer) {
+            return poll.cursor.close(Reason::Handover);
+        }
+        match self.built_in.head(queue) {
+            Ok(_) if poll.deliveries.len() >= poll.budget.max_built_in_events as usize => {
+                if !seat.served {
+                    self.left_unserved(queue);
+                }
+                poll.cursor.close(Reason::CountLimit);
+            }
+            Ok(head) => {
+                if self.weigh(poll, seat, &head) == Verdict::Admit {
+                    poll.deliveries.push(self.built_in.lease_head(
+                        seat.queue,
+                        consumer,
+                        self.now_ms,
+                    ));
+                }
+            }
+            Err(Reason::InFlight) if seat.served => poll.cursor.close(Reason::CaughtUp),
+            Err(reason) => {
+                self.queues[queue].turn.found_empty();
+                poll.cursor.close(reason);
+            }
+        }
+    }
+
+    fn seat_owned(&self, poll: &mut Poll, consumer: Slot, set: Slot) {
+        let only_set = self.membership.set_count(consumer) == 1;
+        let set = &self.membership.sets[set];
+        for queue in self.ownership.owned(consumer, |topic| only_set || set.contains(topic)) {
+            poll.cursor.note(Reason::CaughtUp, None, 0);
+            self.seat(poll, queue);
+        }
+    }
+
+    fn seat_shared(&mut self, poll: &mut Poll, topic: Slot) {
+        poll.cursor.note(Reason::CaughtUp, None, 0);
+        let mut busy = std::mem::take(&mut self.topics[topic].busy);
+        busy.retain(|&queue| {
+            let Some(queue) = self.queues.find(queue) else { return false };
+            let seated = self.queues[queue].active && self.seat(poll, queue);
+            self.queues[queue].listed_busy = seated;
+            seated
+        });
+        self.topics[topic].busy = busy;
+    }
+
+    /// Returns whether the queue is worth a visit. A host's queue is ranked once it is reported.
+    #[inline]
+    fn seat(&self, poll: &mut Poll, slot: Slot) -> bool {
+        let (queue, entry) = (self.queues.id(slot), &self.queues[slot]);
+        let (rank, host_index) = match entry.storage {
+            Storage::BuiltIn if self.built_in.is_idle(slot) => return false,
+            Storage::BuiltIn => (entry.turn.rank(self.config.order, self.built_in.lag(slot)), None),
+            Storage::Host => {
+                poll.host_queues.push(queue);
+                ((0, 0), Some(poll.host_queues.len() as u32 - 1))
+            }
+        };
+        let seat = Seat { queue, rank, host_index, held_by_other: false, served: false };
+        poll.cursor.seats.push_back(seat);
+        true
+    }
+}

@@ -1,0 +1,161 @@
+//! Everything that touches the JVM: its arrays, strings and exceptions.
+
+use std::cell::Cell;
+
+use jni::objects::{JByteArray, JLongArray, JObjectArray, JString};
+use jni::strings::JNIString;
+use jni::sys::{JNIEnv, jbyteArray, jlongArray, jobjectArray, jsize, jstring};
+use jni::{Env, EnvUnowned, Outcome};
+
+use crate::{Error, ErrorCode, Result};
+
+/// A thread keeps a buffer of up to this many items from one call to the next.
+const KEPT_ITEMS: usize = 1 << 14;
+
+// Only the JVM makes values of these types, as arguments of a native method. So each is valid on
+// this thread for the length of that call, and is null or of the Java type named.
+
+/// The calling thread's environment.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub(super) struct Jvm(*mut JNIEnv);
+
+/// A `long[]`.
+#[derive(Clone, Copy, Default)]
+#[repr(transparent)]
+pub(super) struct Longs(jlongArray);
+
+/// A `byte[]`.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub(super) struct Bytes(jbyteArray);
+
+/// A `String[]`.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub(super) struct Texts(jobjectArray);
+
+/// A `String`.
+#[derive(Clone, Copy, Default)]
+#[repr(transparent)]
+pub(super) struct Text(jstring);
+
+impl Jvm {
+    /// Copies the array's first `len` items into `words`. Past its end, the JVM throws on return.
+    #[inline]
+    pub fn read(self, array: Longs, len: usize, words: &mut Vec<i64>) -> Result<()> {
+        let count = checked_len(array, len)?;
+        words.resize(len, 0);
+        // SAFETY: the environment and the array are valid, and `words` has room for `count`.
+        unsafe {
+            ((**self.0).v1_1.GetLongArrayRegion)(self.0, array.0, 0, count, words.as_mut_ptr())
+        };
+        Ok(())
+    }
+
+    /// Copies `words` to the array's start. Past its end, the JVM throws on return.
+    #[inline]
+    pub fn write(self, array: Longs, words: &[i64]) -> Result<()> {
+        let count = checked_len(array, words.len())?;
+        // SAFETY: the environment and the array are valid, and `words` holds `count` items.
+        unsafe { ((**self.0).v1_1.SetLongArrayRegion)(self.0, array.0, 0, count, words.as_ptr()) };
+        Ok(())
+    }
+
+    pub fn read_all(self, array: Longs) -> Result<Vec<i64>> {
+        // SAFETY: the reference is a valid `long[]` or null, which the wrapper refuses.
+        let len = self.wrapped(|env| unsafe { JLongArray::from_raw(env, array.0) }.len(env))?;
+        let mut words = Vec::new();
+        self.read(array, len, &mut words)?;
+        Ok(words)
+    }
+
+    pub fn new_longs(self, words: &[i64]) -> Result<Longs> {
+        let array = Longs(self.wrapped(|env| Ok(JLongArray::new(env, words.len())?.into_raw()))?);
+        self.write(array, words)?;
+        Ok(array)
+    }
+
+    pub fn read_text(self, utf8: Bytes) -> Result<String> {
+        // SAFETY: the reference is a valid `byte[]` or null, which the wrapper refuses.
+        let bytes = self
+            .wrapped(|env| env.convert_byte_array(unsafe { JByteArray::from_raw(env, utf8.0) }))?;
+        String::from_utf8(bytes).map_err(|error| Error::invalid(format!("a name: {error}")))
+    }
+
+    pub fn new_text(self, text: &str) -> Result<Text> {
+        self.wrapped(|env| Ok(Text(env.new_string(text)?.into_raw())))
+    }
+
+    /// Fills the array's first items, leaving those alone that are `None`.
+    pub fn write_texts(self, array: Texts, texts: &[Option<&str>]) -> Result<()> {
+        self.wrapped(|env| {
+            // SAFETY: the reference is a valid `String[]` or null, which the wrapper refuses.
+            let array = unsafe { JObjectArray::<JString>::from_raw(env, array.0) };
+            for (index, text) in texts.iter().enumerate() {
+                if let Some(text) = text {
+                    let text = env.new_string(text)?;
+                    array.set_element(env, index, text)?;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// Throws the error's exception. Java never sees the value returned.
+    #[cold]
+    pub fn throw<T: Default>(self, error: &Error) -> T {
+        let class = JNIString::from(format!("io/weir/{}Exception", exception_name(error.code())));
+        // This reports an error even when it succeeds. If it fails, another exception is pending.
+        let _ = self.wrapped(|env| env.throw_new(&*class, JNIString::from(error.to_string())));
+        T::default()
+    }
+
+    fn wrapped<T>(self, call: impl FnOnce(&mut Env) -> jni::errors::Result<T>) -> Result<T> {
+        // SAFETY: the pointer is the one that the JVM passed to the running native method.
+        match unsafe { EnvUnowned::from_raw(self.0) }.with_env(call).into_outcome() {
+            Outcome::Ok(value) => Ok(value),
+            Outcome::Err(error) => Err(Error::invalid(format!("a call into the JVM: {error}"))),
+            Outcome::Panic(_) => Err(Error::Panicked("in a call into the JVM".into())),
+        }
+    }
+}
+
+/// Lends the thread's buffer, so that a steady poll allocates nothing.
+#[inline]
+pub(super) fn with_buffer<T, R>(
+    buffer: &'static std::thread::LocalKey<Cell<Vec<T>>>,
+    call: impl FnOnce(&mut Vec<T>) -> R,
+) -> R {
+    buffer.with(|buffer| {
+        let mut items = buffer.take();
+        items.clear();
+        let result = call(&mut items);
+        if items.capacity() <= KEPT_ITEMS {
+            buffer.set(items);
+        }
+        result
+    })
+}
+
+#[inline]
+fn checked_len(array: Longs, len: usize) -> Result<jsize> {
+    match jsize::try_from(len) {
+        Ok(len) if !array.0.is_null() => Ok(len),
+        _ => Err(Error::invalid("an array is null or too long")),
+    }
+}
+
+fn exception_name(code: ErrorCode) -> &'static str {
+    match code {
+        ErrorCode::InvalidArgument => "InvalidArgument",
+        ErrorCode::UnknownId => "UnknownId",
+        ErrorCode::NotFound => "NotFound",
+        ErrorCode::AlreadyExists => "AlreadyExists",
+        ErrorCode::Limit => "LimitExceeded",
+        ErrorCode::QueueFull => "QueueFull",
+        ErrorCode::WrongState => "WrongState",
+        ErrorCode::Closed => "Closed",
+        ErrorCode::Panicked => "GroupFailed",
+    }
+}

@@ -1,0 +1,108 @@
+//! Reading a group.
+
+use super::env::{Jvm, Longs, Text, Texts};
+use super::records::{self, count, time};
+use crate::boundary::with_group;
+use crate::{ConsumerId, ConsumerName, Group, Notice, QueueId, QueueName, Result, TopicId};
+
+fn ids(jvm: Jvm, group: u64, list: impl FnOnce(&Group) -> Result<Vec<u64>>) -> Result<Longs> {
+    let ids = with_group(group, |group| list(group))?;
+    jvm.new_longs(&ids.into_iter().map(|id| id as i64).collect::<Vec<i64>>())
+}
+
+/// The words are the kind, as `Notice.Kind` orders them, the queue, the event, its size and its
+/// attempts. The texts are the log line, the topic, the Region, the consumer and the owner before.
+fn write_notice(jvm: Jvm, notice: &Notice, texts: Texts) -> Result<Longs> {
+    let (kind, queue, consumers, event_id, size_bytes, attempts) = match notice {
+        Notice::Moved { queue, from, to } => {
+            (0, Some(queue), [to.as_ref(), from.as_ref()], 0, 0, 0)
+        }
+        Notice::Evicted { consumer } => (1, None, [Some(consumer), None], 0, 0, 0),
+        Notice::Blocked { queue, event_id, size_bytes } => {
+            (2, Some(queue), [None; 2], *event_id, *size_bytes, 0)
+        }
+        Notice::Parked { queue, event_id, attempts } => {
+            (3, Some(queue), [None; 2], *event_id, 0, *attempts)
+        }
+        Notice::Discarded { queue, event_id, attempts } => {
+            (4, Some(queue), [None; 2], *event_id, 0, *attempts)
+        }
+    };
+    let [topic, region] = queue.map_or([None; 2], queue_texts);
+    let [consumer, before] = consumers.map(consumer_text);
+    jvm.write_texts(texts, &[Some(&notice.to_string()), topic, region, consumer, before])?;
+    let queue = queue.map_or(0, |queue| queue.id.raw() as i64);
+    jvm.new_longs(&[kind, queue, event_id as i64, count(size_bytes), attempts.into()])
+}
+
+fn queue_texts(queue: &QueueName) -> [Option<&str>; 2] {
+    [Some(&queue.topic), Some(&queue.region)]
+}
+
+fn consumer_text(consumer: Option<&ConsumerName>) -> Option<&str> {
+    consumer.map(|consumer| &*consumer.name)
+}
+
+natives! {
+    fn topics(jvm, group: u64) -> Longs {
+        ids(jvm, group, |group| Ok(group.topics().map(TopicId::raw).collect()))
+    }
+
+    fn queues(jvm, group: u64) -> Longs {
+        ids(jvm, group, |group| Ok(group.queues().map(QueueId::raw).collect()))
+    }
+
+    fn consumers(jvm, group: u64) -> Longs {
+        ids(jvm, group, |group| Ok(group.consumers().map(ConsumerId::raw).collect()))
+    }
+
+    fn owned(jvm, group: u64, consumer: ConsumerId) -> Longs {
+        ids(jvm, group, |group| Ok(group.owned(consumer)?.map(QueueId::raw).collect()))
+    }
+
+    fn subscribed(jvm, group: u64, consumer: ConsumerId) -> Longs {
+        ids(jvm, group, |group| Ok(group.subscribed(consumer)?.map(TopicId::raw).collect()))
+    }
+
+    fn owners(jvm, group: u64, queues: Longs) -> Longs {
+        let mut words = jvm.read_all(queues)?;
+        with_group(group, |group| {
+            words.iter_mut().try_for_each(|word| {
+                let owner = group.owner(QueueId::from_raw(*word as u64))?;
+                *word = owner.map_or(0, |owner| owner.raw() as i64);
+                Ok(())
+            })
+        })?;
+        jvm.new_longs(&words)
+    }
+
+    fn topicName(jvm, group: u64, topic: TopicId) -> Text {
+        jvm.new_text(&with_group(group, |group| group.topic_name(topic))?)
+    }
+
+    fn queueStatus(jvm, group: u64, now_ms: i64, queue: QueueId, texts: Texts) -> Longs {
+        let status = with_group(group, |group| group.queue_status(queue, time(now_ms)))?;
+        let [topic, region] = queue_texts(&status.queue);
+        jvm.write_texts(texts, &[topic, region, consumer_text(status.owner.as_ref())])?;
+        jvm.new_longs(&records::queue_status_words(&status))
+    }
+
+    fn consumerStatus(jvm, group: u64, now_ms: i64, consumer: ConsumerId, texts: Texts) -> Longs {
+        let status = with_group(group, |group| group.consumer_status(consumer, time(now_ms)))?;
+        jvm.write_texts(texts, &[Some(&status.consumer.name)])?;
+        jvm.new_longs(&records::consumer_status_words(&status))
+    }
+
+    fn explain(jvm, group: u64, now_ms: i64, consumer: ConsumerId) -> Text {
+        jvm.new_text(&with_group(group, |group| group.explain(consumer, time(now_ms)))?)
+    }
+
+    fn counters(jvm, group: u64) -> Longs {
+        jvm.new_longs(&records::counters_words(&with_group(group, |group| Ok(group.counters()))?))
+    }
+
+    fn nextNotice(jvm, group: u64, texts: Texts) -> Longs {
+        let notice = with_group(group, |group| Ok(group.next_notice()))?;
+        notice.map_or(Ok(Longs::default()), |notice| write_notice(jvm, &notice, texts))
+    }
+}

@@ -1,0 +1,68 @@
+//! Weir does a subscription broker's thinking: who owns each Region, how far behind each queue is,
+//! and which events go into one poll response. The host keeps the payloads, the storage and the
+//! network. Start at [`Group`].
+//!
+//! ```
+//! use weir::{Budget, Config, Event, Group, Mode, Request, Storage};
+//!
+//! let mut group = Group::new(Config::default())?;
+//! let topic = group.add_topic("metrics", Mode::Exclusive, Storage::BuiltIn)?;
+//! let queue = group.add_queue(topic, "region-1")?;
+//! let consumer = group.add_consumer("alice")?;
+//! let topics = group.topic_set(&[topic])?;
+//!
+//! let now_ms = 1_000;
+//! group.offer(queue, &[Event::new(1, 600), Event::new(2, 600)], now_ms)?;
+//!
+//! let request = Request { consumer, topics, budget: Budget::new(1_000) };
+//! let response = group.poll(&request, now_ms)?;
+//! assert_eq!(response.deliveries.len(), 1); // the second event waits, at no cost
+//!
+//! let token = response.deliveries[0].token;
+//! group.ack(token, now_ms);
+//! assert_eq!(group.queue_status(queue, now_ms)?.lag, Some(1));
+//! # Ok::<(), weir::Error>(())
+//! ```
+//!
+//! # Modules
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `ownership` | membership, and the balanced sticky assignment |
+//! | `lag` | the lag formula and the health verdict |
+//! | `poll` | queue order, the budget, the reasons for an empty poll |
+//! | `queue` | the built-in queue: ready, leased, settled, parked |
+//! | `group` | ties the four together |
+//! | `boundary` | what C and Java share: handles, the panic guard, the clock |
+//! | `ffi`, `jni` | the C ABI and the JNI shim; they convert and guard, and decide nothing |
+
+#[cfg(feature = "jni")]
+mod boundary;
+mod collections;
+mod config;
+mod error;
+mod group;
+mod id;
+#[cfg(feature = "jni")]
+#[allow(unsafe_code)]
+mod jni;
+mod lag;
+pub mod limits;
+mod name;
+mod notice;
+mod ownership;
+mod poll;
+mod queue;
+mod status;
+
+pub use config::{Config, Exhausted, Mode, Order, Storage};
+pub use error::{Error, ErrorCode, Result};
+pub use group::Group;
+pub use id::{ConsumerId, PollId, QueueId, Token, TopicId, TopicSetId};
+pub use lag::{Backlog, Health};
+pub use name::{ConsumerName, QueueName};
+pub use notice::Notice;
+pub use ownership::Leader;
+pub use poll::{Budget, Candidate, Reason, Report, Request, Response, Summary, Verdict, Visit};
+pub use queue::{Counts, Delivery, Event, Outcome, Parked};
+pub use status::{Blocked, ConsumerStatus, Counters, Failing, QueueStatus};

@@ -1,0 +1,170 @@
+//! Rule O4: a consumer is live for each topic set that it has polled within the timeout.
+
+use std::borrow::Cow;
+
+use itertools::Itertools;
+
+use super::TopicSets;
+use crate::collections::{Key, Links, List, Slab, Slot, Table};
+use crate::{Result, limits};
+
+/// One consumer's being live for one set.
+#[derive(Debug)]
+struct Subscription {
+    consumer: Slot,
+    set: Slot,
+    polled_ms: u64,
+    by_silence: Links,
+    of_consumer: Links,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Membership {
+    pub sets: TopicSets,
+    subscriptions: Slab<u64, Subscription>,
+    /// The longest silent first, so that finding who is due walks nobody else.
+    by_silence: List,
+    of_consumer: Table<List>,
+}
+
+impl Membership {
+    pub fn add_consumer(&mut self, consumer: Slot) {
+        self.of_consumer.put(consumer, List::default());
+    }
+
+    #[inline]
+    pub fn set_count(&self, consumer: Slot) -> u32 {
+        self.of_consumer[consumer].len()
+    }
+
+    #[inline]
+    pub fn check_room(&self, consumer: Slot, set: Slot) -> Result<()> {
+        let (count, limit) = (self.set_count(consumer) as usize, limits::MAX_SETS_PER_CONSUMER);
+        if count < limit || self.find(consumer, set).is_some() {
+            return Ok(());
+        }
+        limits::check("topic sets for one consumer", count + 1, limit)
+    }
+
+    /// Returns whether the consumer has only now become live for the set.
+    #[inline]
+    pub fn touch(&mut self, consumer: Slot, set: Slot, now_ms: u64) -> bool {
+        let Some(slot) = self.find(consumer, set) else {
+            self.add(consumer, set, now_ms);
+            return true;
+        };
+        if self.subscriptions[slot].polled_ms != now_ms {
+            self.subscriptions[slot].polled_ms = now_ms;
+            self.by_silence.remove(&mut self.subscriptions, slot, |s| &mut s.by_silence);
+            self.by_silence.push_back(&mut self.subscriptions, slot, |s| &mut s.by_silence);
+        }
+        false
+    }
+
+    /// Returns whether the consumer was live.
+    pub fn remove_all(&mut self, consumer: Slot) -> bool {
+        let was_live = self.set_count(consumer) > 0;
+        while let Some(slot) = self.of_consumer[consumer].first() {
+            self.remove(slot);
+        }
+        was_live
+    }
+
+    /// Narrows the consumer's sets, so that it stays live for their other topics.
+    pub fn remove_topic_of(&mut self, consumer: Slot, topic: Slot) {
+        for slot in self.subscriptions_of(consumer).collect::<Vec<Slot>>() {
+            let set = self.subscriptions[slot].set;
+            if self.sets[set].topics().eq([topic]) {
+                self.remove(slot);
+            } else if self.sets[set].contains(topic) {
+                let rest = self.sets.without(set, topic);
+                self.sets.subscribe(rest);
+                self.sets.unsubscribe(set);
+                self.subscriptions[slot].set = rest;
+            }
+        }
+    }
+
+    /// The first moment at which somebody has been silent for longer than the timeout.
+    #[inline]
+    pub fn next_deadline_ms(&self, timeout_ms: u64) -> Option<u64> {
+        let polled_ms = self.subscriptions[self.by_silence.first()?].polled_ms;
+        polled_ms.checked_add(timeout_ms)?.checked_add(1)
+    }
+
+    /// Ends one subscription that is due. Says whose it was, and whether that consumer lost a
+    /// topic: one that went on to poll a wider set did not.
+    pub fn expire_one(&mut self, timeout_ms: u64, now_ms: u64) -> Option<(Slot, bool)> {
+        self.next_deadline_ms(timeout_ms).filter(|&deadline_ms| deadline_ms <= now_ms)?;
+        let slot = self.by_silence.first()?;
+        let Subscription { consumer, set, .. } = self.subscriptions[slot];
+        let covered = self.sets[set].topics().all(|topic| {
+            let others = self.subscriptions_of(consumer).filter(|&other| other != slot);
+            others.map(|other| self.subscriptions[other].set).any(|s| self.sets[s].contains(topic))
+        });
+        self.remove(slot);
+        Some((consumer, !covered))
+    }
+
+    /// The exclusive topics of all the consumer's sets, sorted.
+    pub fn exclusive_topics(&self, consumer: Slot) -> Cow<'_, [Slot]> {
+        let parts = self.sets_of(consumer).map(|set| &self.sets[set].exclusive);
+        match parts.exactly_one() {
+            Ok(only) => Cow::Borrowed(only),
+            Err(parts) => parts.kmerge().dedup().copied().collect(),
+        }
+    }
+
+    pub fn same_sets(&self, one: Slot, other: Slot) -> bool {
+        self.sets_of(one).eq(self.sets_of(other))
+    }
+
+    /// All the topics that the consumer is live for.
+    pub fn topics_of(&self, consumer: Slot) -> impl Iterator<Item = Slot> {
+        self.sets_of(consumer).map(|set| self.sets[set].topics()).kmerge().dedup()
+    }
+
+    #[inline]
+    pub fn is_live_for(&self, consumer: Slot, topic: Slot) -> bool {
+        self.sets_of(consumer).any(|set| self.sets[set].contains(topic))
+    }
+
+    /// The live consumers of a topic, once for each of their sets. This walks the group.
+    pub fn subscribers(&self, topic: Slot) -> impl Iterator<Item = Slot> {
+        let all = self.by_silence.iter(&self.subscriptions, |s| s.by_silence);
+        all.map(|slot| &self.subscriptions[slot])
+            .filter(move |subscription| self.sets[subscription.set].contains(topic))
+            .map(|subscription| subscription.consumer)
+    }
+
+    #[inline]
+    fn subscriptions_of(&self, consumer: Slot) -> impl Iterator<Item = Slot> {
+        self.of_consumer[consumer].iter(&self.subscriptions, |s| s.of_consumer)
+    }
+
+    #[inline]
+    fn sets_of(&self, consumer: Slot) -> impl Iterator<Item = Slot> {
+        self.subscriptions_of(consumer).map(|slot| self.subscriptions[slot].set)
+    }
+
+    #[inline]
+    fn find(&self, consumer: Slot, set: Slot) -> Option<Slot> {
+        self.subscriptions_of(consumer).find(|&slot| self.subscriptions[slot].set == set)
+    }
+
+    fn add(&mut self, consumer: Slot, set: Slot, polled_ms: u64) {
+        let (by_silence, of_consumer) = Default::default();
+        let subscription = Subscription { consumer, set, polled_ms, by_silence, of_consumer };
+        let slot = self.subscriptions.insert(subscription).slot();
+        self.by_silence.push_back(&mut self.subscriptions, slot, |s| &mut s.by_silence);
+        self.of_consumer[consumer].push_back(&mut self.subscriptions, slot, |s| &mut s.of_consumer);
+        self.sets.subscribe(set);
+    }
+
+    fn remove(&mut self, slot: Slot) {
+        let consumer = self.subscriptions[slot].consumer;
+        self.by_silence.remove(&mut self.subscriptions, slot, |s| &mut s.by_silence);
+        self.of_consumer[consumer].remove(&mut self.subscriptions, slot, |s| &mut s.of_consumer);
+        self.sets.unsubscribe(self.subscriptions.remove(slot).set);
+    }
+}

@@ -1,0 +1,243 @@
+//! Who is live for which topics, and who owns each Region of the exclusive ones.
+//!
+//! Changes are recorded as they come, and [`Ownership::rebalance`] then repairs only what they
+//! touched. Consumers with the same exclusive topics form a *class*, and a topic knows its classes,
+//! so no table of consumers times topics exists.
+
+mod cluster;
+mod holdings;
+mod membership;
+mod per_topic;
+mod sets;
+mod standings;
+mod totals;
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+pub use cluster::Leader;
+pub(crate) use membership::Membership;
+pub(crate) use sets::{SetTopic, TopicSets};
+
+use crate::collections::{Key, Links, List, Slab, Slot, Table};
+use crate::name::Name;
+
+#[derive(Debug, Default)]
+pub(crate) struct Ownership {
+    topics: Table<Topic>,
+    topics_by_name: BTreeMap<Name, Slot>,
+    regions: Table<Region>,
+    members: Table<Member>,
+    classes: Slab<u64, Class>,
+    class_by_topics: HashMap<Arc<[Slot]>, Slot>,
+    /// How many topics have leaders on other nodes.
+    clustered_topics: usize,
+    pending: Pending,
+}
+
+#[derive(Debug, Default)]
+struct Topic {
+    /// Regions led by this node; no others are known here.
+    regions: u32,
+    orphans: List,
+    classes: Vec<Slot>,
+    /// For each count above zero, how many members hold that many of the topic's Regions.
+    holders_by_count: BTreeMap<u32, u32>,
+    elsewhere: cluster::Elsewhere,
+}
+
+#[derive(Debug, Default)]
+struct Region {
+    topic: Slot,
+    owner: Option<Slot>,
+    /// In its owner's holding, or among its topic's orphans.
+    links: Links,
+    moved: bool,
+}
+
+#[derive(Debug, Default)]
+struct Member {
+    name: Name,
+    class: Option<Slot>,
+    total: u32,
+    /// Sorted by topic; none is empty.
+    holdings: Vec<Holding>,
+    newest_topic: Slot,
+    /// Among its class's members of the same total.
+    links: Links,
+}
+
+#[derive(Debug)]
+struct Holding {
+    topic: Slot,
+    regions: List,
+}
+
+#[derive(Debug)]
+struct Class {
+    topics: Arc<[Slot]>,
+    size: u32,
+    by_total: BTreeMap<u32, List>,
+}
+
+/// What has changed since the last rebalance.
+#[derive(Debug, Default)]
+struct Pending {
+    topics: Vec<Slot>,
+    classes: Vec<Slot>,
+    poorer: Vec<Slot>,
+    richer: Vec<Slot>,
+    /// Each Region that changed hands, with its owner before.
+    moved: Vec<(Slot, Option<Slot>)>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Move {
+    pub region: Slot,
+    pub from: Option<Slot>,
+    pub to: Option<Slot>,
+}
+
+impl Ownership {
+    pub fn add_topic(&mut self, topic: Slot, name: Name) {
+        self.topics.put(topic, Topic::default());
+        self.topics_by_name.insert(name, topic);
+    }
+
+    /// The topic's Regions must be removed first, and a rebalance must follow before its slot is
+    /// used again.
+    pub fn remove_topic(&mut self, topic: Slot, name: &str) {
+        self.set_elsewhere(topic, cluster::Elsewhere::default());
+        self.topics_by_name.remove(name);
+        for class in self.topics[topic].classes.clone() {
+            let rest = self.classes[class].topics.iter().copied().filter(|&kept| kept != topic);
+            let rest: Vec<Slot> = rest.collect();
+            let members: Vec<Slot> = self.members_of(class).collect();
+            self.subscribe(&members, &rest);
+        }
+    }
+
+    pub fn add_region(&mut self, region: Slot, topic: Slot) {
+        self.regions.put(region, Region { topic, ..Region::default() });
+        let entry = &mut self.topics[topic];
+        entry.regions += 1;
+        entry.orphans.push_back(&mut self.regions, region, |region| &mut region.links);
+        push_changed(&mut self.pending.topics, topic);
+    }
+
+    pub fn remove_region(&mut self, region: Slot) {
+        let topic = self.regions[region].topic;
+        self.detach(region);
+        self.topics[topic].regions -= 1;
+        push_changed(&mut self.pending.topics, topic);
+    }
+
+    pub fn add_member(&mut self, member: Slot, name: Name) {
+        self.members.put(member, Member { name, ..Member::default() });
+    }
+
+    /// Makes these sorted topics the only ones of each of the members.
+    pub fn subscribe(&mut self, members: &[Slot], topics: &[Slot]) {
+        let class = (!topics.is_empty() && !members.is_empty()).then(|| self.class_for(topics));
+        for &member in members {
+            let old = self.members[member].class;
+            if old == class {
+                continue;
+            }
+            // From the back, so that removing a holding shifts none that is still to be seen.
+            for index in (0..self.members[member].holdings.len()).rev() {
+                let Holding { topic, regions } = self.members[member].holdings[index];
+                if topics.binary_search(&topic).is_err() {
+                    self.release(member, topic, regions.len());
+                }
+            }
+            self.change_class(member, class);
+            self.pending.poorer.push(member);
+            for changed in [old, class].into_iter().flatten() {
+                push_changed(&mut self.pending.classes, changed);
+            }
+        }
+    }
+
+    /// Restores the balance, and reports each Region whose owner is not what it was.
+    pub fn rebalance(&mut self, mut report: impl FnMut(Move)) {
+        let topics = self.take_changed_topics();
+        if self.clustered_topics > 0 {
+            self.deal_quotas();
+        } else {
+            self.level_topics(&topics);
+            self.even_out_totals();
+        }
+        self.pending.poorer.clear();
+        self.pending.richer.clear();
+        for (region, from) in self.pending.moved.drain(..) {
+            let entry = &mut self.regions[region];
+            entry.moved = false;
+            if entry.owner != from {
+                report(Move { region, from, to: entry.owner });
+            }
+        }
+    }
+
+    #[inline]
+    pub fn owner(&self, region: Slot) -> Option<Slot> {
+        self.regions[region].owner
+    }
+
+    pub fn total(&self, member: Slot) -> u32 {
+        self.members[member].total
+    }
+
+    /// The member's Regions in the topics that `wanted` accepts.
+    #[inline]
+    pub fn owned(&self, member: Slot, wanted: impl Fn(Slot) -> bool) -> impl Iterator<Item = Slot> {
+        let holdings = self.members[member].holdings.iter();
+        holdings
+            .filter(move |holding| wanted(holding.topic))
+            .flat_map(|holding| holding.regions.iter(&self.regions, |region| region.links))
+    }
+
+    fn subscribers(&self, topic: Slot) -> u32 {
+        self.topics[topic].classes.iter().map(|&class| self.classes[class].size).sum()
+    }
+
+    fn class_for(&mut self, topics: &[Slot]) -> Slot {
+        if let Some(&class) = self.class_by_topics.get(topics) {
+            return class;
+        }
+        let shared: Arc<[Slot]> = topics.into();
+        let class = Class { topics: shared.clone(), size: 0, by_total: BTreeMap::new() };
+        let class = self.classes.insert(class).slot();
+        self.class_by_topics.insert(shared, class);
+        for &topic in topics {
+            self.topics[topic].classes.push(class);
+        }
+        class
+    }
+
+    /// The topics whose Regions or subscribers changed. Drops the classes that have emptied.
+    fn take_changed_topics(&mut self) -> Vec<Slot> {
+        let mut topics = std::mem::take(&mut self.pending.topics);
+        self.pending.classes.sort_unstable();
+        self.pending.classes.dedup();
+        for class in self.pending.classes.drain(..) {
+            topics.extend_from_slice(&self.classes[class].topics);
+            if self.classes[class].size == 0 {
+                let emptied = self.classes.remove(class).topics;
+                self.class_by_topics.remove(&emptied);
+                for &topic in emptied.iter() {
+                    self.topics[topic].classes.retain(|&other| other != class);
+                }
+            }
+        }
+        topics.sort_unstable();
+        topics.dedup();
+        topics
+    }
+}
+
+fn push_changed(changed: &mut Vec<Slot>, slot: Slot) {
+    if changed.last() != Some(&slot) {
+        changed.push(slot);
+    }
+}

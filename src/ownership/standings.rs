@@ -1,0 +1,84 @@
+//! Each class's members in the order of their totals, so that the richest or the poorest are
+//! found without walking the group.
+
+use std::iter::successors;
+
+use itertools::Itertools;
+
+use super::Ownership;
+use crate::collections::Slot;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum First {
+    Poorest,
+    Richest,
+}
+
+impl First {
+    /// Smaller for the member that comes first.
+    pub fn key(self, total: u32) -> u32 {
+        match self {
+            Self::Poorest => total,
+            Self::Richest => !total,
+        }
+    }
+}
+
+impl Ownership {
+    pub(super) fn change_class(&mut self, member: Slot, class: Option<Slot>) {
+        self.unlist(member);
+        self.members[member].class = class;
+        self.list(member);
+    }
+
+    pub(super) fn change_total(&mut self, member: Slot, total: u32) {
+        self.unlist(member);
+        self.members[member].total = total;
+        self.list(member);
+    }
+
+    pub(super) fn members_of(&self, class: Slot) -> impl Iterator<Item = Slot> {
+        self.class_standings(class, First::Poorest)
+    }
+
+    /// The members of these classes by total. Ties go to whoever has had that total longest, which
+    /// depends on the history alone.
+    pub(super) fn standings(&self, classes: &[Slot], first: First) -> impl Iterator<Item = Slot> {
+        let keyed = classes.iter().enumerate().map(move |(position, &class)| {
+            let key = move |member| (first.key(self.members[member].total), position, member);
+            self.class_standings(class, first).map(key)
+        });
+        keyed.kmerge().map(|(_, _, member)| member)
+    }
+
+    fn class_standings(&self, class: Slot, first: First) -> impl Iterator<Item = Slot> {
+        let mut totals = self.classes[class].by_total.values();
+        let mut next_total = move || match first {
+            First::Poorest => totals.next()?.first(),
+            First::Richest => totals.next_back()?.first(),
+        };
+        successors(next_total(), move |&member| {
+            self.members[member].links.next().or_else(&mut next_total)
+        })
+    }
+
+    fn list(&mut self, member: Slot) {
+        let Some(class) = self.members[member].class else { return };
+        let class = &mut self.classes[class];
+        class.size += 1;
+        let peers = class.by_total.entry(self.members[member].total).or_default();
+        peers.push_back(&mut self.members, member, |member| &mut member.links);
+    }
+
+    fn unlist(&mut self, member: Slot) {
+        let Some(class) = self.members[member].class else { return };
+        let class = &mut self.classes[class];
+        class.size -= 1;
+        let total = self.members[member].total;
+        let peers = class.by_total.get_mut(&total).expect("a member is listed under its total");
+        peers.remove(&mut self.members, member, |member| &mut member.links);
+        if peers.len() == 0 {
+            class.by_total.remove(&total);
+        }
+    }
+}

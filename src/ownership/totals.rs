@@ -1,0 +1,128 @@
+//! Rule O6: no single move that keeps each topic level may narrow a gap of two in totals.
+//!
+//! Such a move can appear only where the giver has gained or the taker has lost, so only those
+//! members are examined. Each move lowers the sum of squared totals, so the search ends.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::Ownership;
+use super::standings::First;
+use crate::collections::Slot;
+
+/// For each class, the classes that share a topic with it, itself included.
+type Neighbours = FxHashMap<Slot, Vec<Slot>>;
+
+/// Members to examine, the most extreme total first and then in the order that they came.
+struct Suspects {
+    first: First,
+    heap: BinaryHeap<Reverse<(u32, u64, Slot)>>,
+    arrivals: u64,
+}
+
+impl Suspects {
+    fn new(first: First) -> Self {
+        Self { first, heap: BinaryHeap::new(), arrivals: 0 }
+    }
+
+    fn add(&mut self, members: &[Slot], ownership: &Ownership) {
+        for &member in members {
+            self.arrivals += 1;
+            let key = self.first.key(ownership.total(member));
+            self.heap.push(Reverse((key, self.arrivals, member)));
+        }
+    }
+
+    fn pop(&mut self) -> Option<Slot> {
+        self.heap.pop().map(|Reverse((_, _, member))| member)
+    }
+}
+
+struct Transfer {
+    giver: Slot,
+    taker: Slot,
+    topic: Slot,
+}
+
+impl Ownership {
+    pub(super) fn even_out_totals(&mut self) {
+        let mut neighbours = Neighbours::default();
+        if !self.any_gap_near_changes(&mut neighbours) {
+            return;
+        }
+        let mut takers = Suspects::new(First::Poorest);
+        let mut givers = Suspects::new(First::Richest);
+        loop {
+            takers.add(&self.pending.poorer, self);
+            givers.add(&self.pending.richer, self);
+            self.pending.poorer.clear();
+            self.pending.richer.clear();
+
+            let (member, suspects) = match takers.pop() {
+                Some(taker) => (taker, &mut takers),
+                None => match givers.pop() {
+                    Some(giver) => (giver, &mut givers),
+                    None => return,
+                },
+            };
+            let Some(class) = self.members[member].class else { continue };
+            let near = neighbours.entry(class).or_insert_with(|| self.neighbours(class));
+            let transfer = match suspects.first {
+                First::Poorest => self.find(near, First::Richest, |giver| (giver, member)),
+                First::Richest => self.find(near, First::Poorest, |taker| (member, taker)),
+            };
+            if let Some(Transfer { giver, taker, topic }) = transfer {
+                self.release(giver, topic, 1);
+                self.grant(taker, topic, 1);
+                suspects.add(&[member], self);
+            }
+        }
+    }
+
+    /// A shortcut for the usual case, in which levelling the topics has evened the totals too.
+    fn any_gap_near_changes(&self, neighbours: &mut Neighbours) -> bool {
+        let changed = self.pending.poorer.iter().chain(&self.pending.richer);
+        for class in changed.filter_map(|&member| self.members[member].class).dedup() {
+            neighbours.entry(class).or_insert_with(|| self.neighbours(class));
+        }
+        neighbours.values().any(|near| {
+            let totals = near.iter().flat_map(|&class| self.classes[class].by_total.keys());
+            totals.minmax().into_option().is_some_and(|(least, most)| most - least >= 2)
+        })
+    }
+
+    fn neighbours(&self, class: Slot) -> Vec<Slot> {
+        let topics = self.classes[class].topics.iter();
+        topics.flat_map(|&topic| &self.topics[topic].classes).copied().dedup().unique().collect()
+    }
+
+    /// The transfer across the widest gap, where `pair` makes a giver and a taker of a neighbour.
+    fn find(
+        &self,
+        near: &[Slot],
+        first: First,
+        pair: impl Fn(Slot) -> (Slot, Slot),
+    ) -> Option<Transfer> {
+        self.standings(near, first)
+            .map(pair)
+            .take_while(|&(giver, taker)| self.total(giver) >= self.total(taker) + 2)
+            .find_map(|(giver, taker)| {
+                Some(Transfer { giver, taker, topic: self.topic_to_give(giver, taker)? })
+            })
+    }
+
+    /// A topic that stays level if the giver passes one Region to the taker. Its newest is tried
+    /// first: that Region may have come in this very rebalance.
+    fn topic_to_give(&self, giver: Slot, taker: Slot) -> Option<Slot> {
+        let subscribed = &self.classes[self.members[taker].class?].topics;
+        let entry = &self.members[giver];
+        let held = entry.holdings.iter().rev().map(|holding| holding.topic);
+        std::iter::once(entry.newest_topic).chain(held).find(|&topic| {
+            self.held(giver, topic) > self.held(taker, topic)
+                && subscribed.binary_search(&topic).is_ok()
+        })
+    }
+}

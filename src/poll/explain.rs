@@ -1,0 +1,81 @@
+//! A poll's reason, in words for an operator.
+
+use crate::{Budget, ConsumerName, QueueName, Reason, Summary};
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct LastPoll {
+    pub at_ms: u64,
+    pub budget: Budget,
+    pub summary: Summary,
+}
+
+impl LastPoll {
+    /// One sentence: what the poll got, why no more, and what would change that.
+    pub fn explain(&self, who: &ConsumerName, queue: Option<&QueueName>, now_ms: u64) -> String {
+        let seconds = now_ms.saturating_sub(self.at_ms) as f64 / 1_000.0;
+        let got = match self.summary.events {
+            0 => "was empty".into(),
+            1 => format!("held 1 event of {} bytes", self.summary.bytes),
+            events => format!("held {events} events of {} bytes in all", self.summary.bytes),
+        };
+        let queue = queue.map_or("a Region".into(), ToString::to_string);
+        let (cause, remedy) = self.cause_and_remedy(&queue);
+        format!("The last poll of {who}, {seconds:.1} s ago, {got} because {cause}; {remedy}.")
+    }
+
+    fn cause_and_remedy(&self, queue: &str) -> (String, &'static str) {
+        let Budget { bytes, hard_limit_bytes, .. } = self.budget;
+        let needed = self.summary.needed_bytes;
+        match self.summary.reason {
+            Reason::OwnsNothing => (
+                "it owns no Region of its topics on this node".into(),
+                "it gets one when Regions are added or another consumer leaves",
+            ),
+            Reason::CaughtUp => {
+                ("its Regions have nothing more".into(), "new events will reach it as they come")
+            }
+            Reason::InFlight => (
+                format!("all that is left of {queue} is delivered and not yet settled"),
+                "those events come again only after a nack or when their leases end",
+            ),
+            Reason::Parked => {
+                (format!("all that is left of {queue} is parked"), "retry or discard those events")
+            }
+            Reason::NotReady => (
+                format!("the host has not made the next event of {queue} ready"),
+                "a later poll gets it once the host has read it",
+            ),
+            Reason::BackingOff => (
+                format!("the next event of {queue} failed and is backing off"),
+                "it comes again when the backoff has passed",
+            ),
+            Reason::Handover => (
+                format!("the previous owner of {queue} still holds events of it"),
+                "the Region flows again when they are settled or their leases end",
+            ),
+            Reason::Blocked => (
+                format!(
+                    "the next event of {queue} has {needed} bytes and it can receive only \
+                     {hard_limit_bytes}"
+                ),
+                "give the consumer a larger limit, or have one with a larger limit take over",
+            ),
+            Reason::BudgetFull => (
+                format!("no further event could join it within the budget of {bytes} bytes"),
+                "the rest comes with the next polls, or sooner with a larger budget",
+            ),
+            Reason::CountLimit => (
+                "it reached its limit on the number of events".into(),
+                "the rest comes with the next polls, or sooner with a higher limit",
+            ),
+            Reason::Alone if self.summary.oversized => (
+                format!("that event, of {queue}, is over the budget of {bytes} bytes"),
+                "a larger budget would let others travel with it",
+            ),
+            Reason::Alone => (
+                format!("that event, of {queue}, is on its last attempt and travels alone"),
+                "the rest comes with the next poll",
+            ),
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! The facts that a group gives about its queues and consumers.
+
+use crate::{ConsumerName, Counts, Health, QueueName, Reason};
+
+/// One queue at one moment.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct QueueStatus {
+    /// The queue.
+    pub queue: QueueName,
+    /// Its owner, if its topic is exclusive and has a live consumer.
+    pub owner: Option<ConsumerName>,
+    /// The verdict.
+    pub health: Health,
+    /// Entries not yet settled; `None` while the host cannot know.
+    pub lag: Option<u64>,
+    /// Events that consumers hold.
+    pub in_flight: u64,
+    /// Bytes in unsettled events. Built-in queues only.
+    pub bytes: Option<u64>,
+    /// The age of the oldest unsettled event. Built-in queues only.
+    pub age_ms: Option<u64>,
+    /// Where the offered events are. Built-in queues only.
+    pub counts: Option<Counts>,
+    /// The event in the way, when the health is [`Health::Blocked`].
+    pub blocked: Option<Blocked>,
+    /// An unsettled event that has failed: the worst seen since the last such one was settled.
+    pub failing: Option<Failing>,
+}
+
+/// An event that nobody can take.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Blocked {
+    /// The host's id for it.
+    pub event_id: u64,
+    /// The hard limit that would let it through.
+    pub size_bytes: u64,
+}
+
+/// An event that has failed and is not settled.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Failing {
+    /// The host's id for it.
+    pub event_id: u64,
+    /// How often it has failed.
+    pub attempts: u32,
+}
+
+/// One consumer at one moment.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ConsumerStatus {
+    /// The consumer.
+    pub consumer: ConsumerName,
+    /// Whether it is live for any topic set.
+    pub live: bool,
+    /// Regions that it owns.
+    pub regions: u64,
+    /// Events of built-in queues that it holds.
+    pub leased: u64,
+    /// How long ago its last poll was.
+    pub since_last_poll_ms: Option<u64>,
+    /// Why its last poll held no more.
+    pub last_reason: Option<Reason>,
+}
+
+/// Totals since the group was made.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Counters {
+    /// Polls begun.
+    pub polls: u64,
+    /// Events put into responses.
+    pub deliveries: u64,
+    /// Events that did not fit a response, or were handed back.
+    pub deferrals: u64,
+    /// Regions that went from one consumer to another.
+    pub moves: u64,
+    /// Consumers that lost topics without leaving in good order.
+    pub evictions: u64,
+    /// Nacks and expired leases in built-in queues.
+    pub failures: u64,
+    /// Events parked.
+    pub parked: u64,
+    /// Events discarded after their last attempt, or on the host's word.
+    pub discarded: u64,
+    /// Notices dropped because too many were unread.
+    pub notices_dropped: u64,
+}
