@@ -12,4 +12,27 @@
 
   <artifactId>weir</artifactId>
   <name>Weir</name>
+
+  <properties>
+    <!-- One folder for each platform, which `make native` fills. -->
+    <weir.natives>${project.basedir}/../../target/natives</weir.natives>
+  </properties>
+
+  <build>
+    <finalName>weir</finalName>
+    <resources>
+      <resource>
+        <directory>${weir.natives}</directory>
+        <targetPath>io/weir/native</targetPath>
+      </resource>
+    </resources>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <argLine>-Xcheck:jni</argLine>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

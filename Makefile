@@ -1,0 +1,45 @@
+# `make build`, `make test` and `make demo` fetch what they need, given Rust, a JDK, Maven and a C
+# compiler. The other targets are in mk/.
+
+MVN ?= mvn
+MAVEN = cd java-bindings && $(MVN) -B -ntp
+PLATFORM := $(shell uname -s | tr '[:upper:]' '[:lower:]')-$(shell uname -m)
+
+.PHONY: build native test test-rust test-java lint lint-rust lint-java format clean
+.NOTPARALLEL:
+
+build: native
+	$(MAVEN) -q -Dmaven.test.skip -pl weir,weir-iotdb package
+	cp java-bindings/weir/target/weir.jar java-bindings/weir-iotdb/target/weir-iotdb.jar dist/
+
+native:
+	cargo build --release --locked --features jni
+	mkdir -p dist/lib target/natives/$(PLATFORM)
+	cp -p target/release/libweir.so target/release/libweir.a dist/lib/
+	cp -p target/release/libweir.so target/natives/$(PLATFORM)/
+
+# The files in mk/ add their own targets to `test` and `lint`.
+test: test-rust test-java
+lint: lint-rust lint-java
+
+test-rust:
+	cargo test --locked --features jni
+
+test-java: native
+	$(MAVEN) -pl weir,weir-iotdb test
+
+lint-rust:
+	cargo fmt --check
+	cargo clippy --locked --all-targets --features jni -- -D warnings
+
+lint-java:
+	$(MAVEN) -q -Plint spotless:check test-compile
+
+format:
+	cargo fmt
+	$(MAVEN) -q spotless:apply
+
+clean:
+	rm -rf target dist java-bindings/*/target
+
+-include mk/*.mk

@@ -1,0 +1,88 @@
+package io.weir;
+
+import static io.weir.Arguments.notNegative;
+
+/**
+ * What a {@link HostQueue} fills in about itself. Each part starts at 0, and each setter returns
+ * this backlog. The lag is {@code ready + inFlight + buffered + lingering + max(pending, gap)}.
+ */
+public final class Backlog {
+  static final int WORDS = 9;
+  private static final int HOLDER = 8;
+
+  /** No consumer has this id, so it stands for any holder but the one who polls. */
+  private static final long SOMEBODY_ELSE = -1;
+
+  private long[] words;
+  private int at;
+  private String holder;
+
+  Backlog() {}
+
+  /** Sets how many events are ready to be polled. */
+  public Backlog ready(long events) {
+    return set(0, notNegative(events, "ready"));
+  }
+
+  /** Sets how many events consumers hold. */
+  public Backlog inFlight(long events) {
+    return set(1, notNegative(events, "inFlight"));
+  }
+
+  /** Sets how many entries are read and buffered. */
+  public Backlog buffered(long entries) {
+    return set(2, notNegative(entries, "buffered"));
+  }
+
+  /** Sets how many entries are in a batch that is not yet sealed. */
+  public Backlog lingering(long entries) {
+    return set(3, notNegative(entries, "lingering"));
+  }
+
+  /** Sets how many entries wait in memory that are in the log too. */
+  public Backlog pending(long entries) {
+    return set(4, notNegative(entries, "pending"));
+  }
+
+  /** Sets the gap: the index of the log's newest entry, and that of the next entry to read. */
+  public Backlog wal(long currentIndex, long nextIndexToRead) {
+    return set(5, currentIndex).set(6, nextIndexToRead);
+  }
+
+  /** Says that the host cannot know the lag yet. The events in flight are believed all the same. */
+  public Backlog unknown() {
+    return set(7, 1);
+  }
+
+  /**
+   * Names who holds the events in flight. If this is not set, or null, it is taken to be the
+   * consumer that Weir last admitted an event of this queue.
+   */
+  public Backlog holder(String consumer) {
+    holder = consumer;
+    return this;
+  }
+
+  /** Has the queue write its report; with no queue, the lag is unknown. */
+  void fill(HostQueue<?> queue, long[] reports, int index, String poller, long pollerId) {
+    words = reports;
+    at = index * WORDS;
+    holder = null;
+    for (int word = 0; word < WORDS; word++) {
+      words[at + word] = 0;
+    }
+    if (queue == null) {
+      unknown();
+    } else {
+      queue.report(this);
+    }
+    if (holder != null) {
+      set(HOLDER, holder.equals(poller) ? pollerId : SOMEBODY_ELSE);
+    }
+  }
+
+  private Backlog set(int word, long value) {
+    words[at + word] = value;
+    return this;
+  }
+}

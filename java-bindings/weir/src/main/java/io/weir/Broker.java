@@ -1,0 +1,478 @@
+package io.weir;
+
+import static io.weir.Arguments.present;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.LongConsumer;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+
+/**
+ * The thinking of one consumer group's broker, for its {@code poll}, {@code commit} and lag methods
+ * to delegate to.
+ *
+ * <p>A topic's queues are the host's own, each {@linkplain #bind bound} as a {@link HostQueue}, or
+ * built in, in which case the broker keeps each {@linkplain #offer offered} event until it is
+ * settled. One {@linkplain #poll poll} spans both kinds, under one budget and one fair order.
+ *
+ * <p>Thread-safe; no host code runs under a Weir lock. It starts no thread: call {@link #tick}
+ * about once a second.
+ *
+ * @param <E> the host's event type
+ */
+public final class Broker<E> implements AutoCloseable {
+  private final Group group;
+  private final Directory<E> directory;
+  private final Roster roster;
+  private final Listener<E> listener;
+
+  private Broker(Options options, Listener<E> listener) {
+    this.group = Group.open(options);
+    this.directory = new Directory<>(group);
+    this.roster = new Roster(group);
+    this.listener = listener;
+  }
+
+  /** Returns a builder with the default options and no listener. */
+  public static <E> Builder<E> builder() {
+    return new Builder<>();
+  }
+
+  /**
+   * Builds a {@link Broker}.
+   *
+   * @param <E> the host's event type
+   */
+  public static final class Builder<E> {
+    private Options options = Options.defaults();
+    private Listener<E> listener = notice -> {};
+
+    private Builder() {}
+
+    /** Sets the options, and returns this builder. */
+    public Builder<E> options(Options settings) {
+      options = present(settings, "the options");
+      return this;
+    }
+
+    /** Sets who hears of moves, evictions, blocks, parks and discards, and returns this builder. */
+    public Builder<E> listener(Listener<E> hearer) {
+      listener = present(hearer, "the listener");
+      return this;
+    }
+
+    /** Opens a broker, whose memory is partly outside the heap until it is closed. */
+    public Broker<E> build() {
+      return new Broker<>(options, listener);
+    }
+  }
+
+  /** Frees the broker. It may be called again, and while other threads are in a call. */
+  @Override
+  public void close() {
+    group.close();
+  }
+
+  /** As {@link Group#forceFailure}. */
+  public void forceFailure() {
+    group.forceFailure();
+  }
+
+  /** Adds a topic with no Regions. */
+  public void addTopic(String topic, TopicMode mode, Storage storage) {
+    directory.addTopic(topic, mode, storage);
+  }
+
+  /** Removes a topic and its queues, and returns the unsettled events of the built-in ones. */
+  public List<E> removeTopic(String topic) {
+    return thenTell(directory.removeTopic(topic));
+  }
+
+  /** Returns whether the topic is there. */
+  public boolean hasTopic(String topic) {
+    return directory.hasTopic(topic);
+  }
+
+  /** Returns whether the topic is there and has this Region. */
+  public boolean hasQueue(String topic, String region) {
+    return directory.hasQueue(topic, region);
+  }
+
+  /**
+   * Adds an active Region of a {@link Storage#HOST} topic, and gives it an owner in the same step.
+   */
+  public void bind(String topic, String region, HostQueue<E> queue) {
+    directory.addQueue(topic, region, present(queue, "the queue"));
+    tell();
+  }
+
+  /** Adds an active Region of a {@link Storage#BUILT_IN} topic, and gives it an owner likewise. */
+  public void addQueue(String topic, String region) {
+    directory.addQueue(topic, region, null);
+    tell();
+  }
+
+  /** Removes a Region of either kind, and returns the unsettled events of a built-in one. */
+  public List<E> removeQueue(String topic, String region) {
+    return thenTell(directory.removeQueue(topic, region));
+  }
+
+  /**
+   * Says whether this node leads the Region. An inactive one has no owner, counts as no load and is
+   * not polled.
+   *
+   * @return the unsettled events that a built-in queue drops on losing leadership
+   */
+  public List<E> setActive(String topic, String region, boolean active) {
+    Binding<E> binding = directory.queue(topic, region);
+    List<E> dropped;
+    synchronized (binding) {
+      group.setActive(binding.id, active);
+      dropped = active ? Collections.emptyList() : binding.dropEvents();
+    }
+    return thenTell(dropped);
+  }
+
+  /**
+   * Says how many of an exclusive topic's Regions each node of the cluster leads, so that all nodes
+   * together spread them evenly. Tell every node the same, of every exclusive topic, also of one
+   * that has no queue there. This node's own entry is ignored: its active queues count.
+   */
+  public void setLeaders(String topic, int localNode, Map<Integer, Integer> regionsByNode) {
+    group.setLeaders(directory.topicId(topic), localNode, regionsByNode);
+    tell();
+  }
+
+  /** Polls, as {@link #poll(PollRequest, Response)} does, into a new response. */
+  public Response<E> poll(String consumer, Set<String> topics, Budget budget) {
+    return poll(new PollRequest(consumer, topics, budget));
+  }
+
+  /** Polls, as {@link #poll(PollRequest, Response)} does, into a new response. */
+  public Response<E> poll(PollRequest request) {
+    return poll(request, new Response<>());
+  }
+
+  /**
+   * Makes the consumer live for its topics, and fills the response from the queues that it may take
+   * from. If this throws, whether for a {@link HostQueue} or for Weir, all events have gone back.
+   *
+   * @return {@code into}
+   */
+  public Response<E> poll(PollRequest request, Response<E> into) {
+    present(into, "the response")
+        .poll
+        .run(group, directory, roster, present(request, "the request"));
+    return into.hasNotices() ? thenTell(into) : into;
+  }
+
+  /**
+   * Hands back one event of a response, of either kind, at no cost in attempts. To keep their
+   * order, hand back a Region's later events too, the last first.
+   *
+   * @return false if the host's queue cannot take it back and chooses to {@linkplain
+   *     HostQueue#sendIfStuck send} it
+   */
+  public boolean handBack(Response<E> response, int index) {
+    Binding<E> source = present(response, "the response").source(index);
+    E event = response.event(index);
+    if (source.host == null) {
+      handBack(response.token(index));
+    } else if (!response.claim(index)) {
+      throw new WrongStateException("event " + index + " of the response is already handed back");
+    } else if (source.host.putBack(response.consumer, event)) {
+      Racing.unlessGone(() -> Native.handedBack(group.handle, source.id));
+    } else if (source.host.sendIfStuck(event)) {
+      return false;
+    } else {
+      source.host.nack(response.consumer, event);
+    }
+    return true;
+  }
+
+  /** Says that a consumer has committed this event of a host's queue, which is progress. */
+  public void committed(String topic, String region, long eventId) {
+    Native.committed(group.handle, directory.queue(topic, region).id, eventId);
+  }
+
+  /**
+   * Lets the consumer go in good order: its Regions move, and its events go back at no cost.
+   *
+   * @return whether the broker knew the consumer; one that never polled may close too
+   */
+  public boolean leave(String consumer) {
+    boolean known = ifKnown(consumer, group::leave);
+    roster.forget(consumer);
+    release(consumer, directory.hostQueues());
+    return thenTell(known);
+  }
+
+  /** As {@link #leave}, for one topic. The consumer stays live for its others. */
+  public boolean unsubscribe(String consumer, String topic) {
+    long topicId = directory.topicId(topic);
+    boolean known = ifKnown(consumer, id -> group.unsubscribe(id, topicId));
+    release(consumer, directory.queues(topic));
+    return thenTell(known);
+  }
+
+  /**
+   * Evicts the consumer now, as the timeout would: its Regions move, and its events stay leased.
+   *
+   * @return whether the broker knew the consumer
+   */
+  public boolean evict(String consumer) {
+    return thenTell(ifKnown(consumer, group::evict));
+  }
+
+  /** Ends leases, evicts and forgets silent consumers, and looks at each host queue's backlog. */
+  public void tick() {
+    group.tick();
+    report(directory.hostQueues());
+    tell();
+    roster.forgetIdle();
+  }
+
+  /**
+   * Appends an event to a built-in queue, or refuses it with a {@link QueueFullException}.
+   *
+   * @param entries how many of the host's entries the event stands for; lag counts these
+   * @return its id, which counts up from 1 in each queue
+   */
+  public long offer(String topic, String region, E event, long sizeBytes, long entries) {
+    return offer(directory.queue(topic, region), event, sizeBytes, entries, false);
+  }
+
+  /** As {@link #offer}, but before all unsettled events: for the continuation of one just acked. */
+  public long offerFirst(String topic, String region, E event, long sizeBytes, long entries) {
+    return offer(directory.queue(topic, region), event, sizeBytes, entries, true);
+  }
+
+  /** Says how many entries the host has yet to offer, if it can know. They count in the lag. */
+  public void setUnoffered(String topic, String region, OptionalLong entries) {
+    group.setUnoffered(directory.queue(topic, region).id, entries);
+  }
+
+  /**
+   * Settles a delivery from a built-in queue. A late ack counts until the event is delivered again.
+   *
+   * @return the event, or nothing if the token is stale
+   */
+  public Optional<E> ack(long token) {
+    long[] queueAndEvent = new long[2];
+    boolean accepted = Native.ack(group.handle, group.now(), token, queueAndEvent);
+    Binding<E> binding = accepted ? directory.queue(queueAndEvent[0]) : null;
+    return Optional.ofNullable(binding == null ? null : binding.events.remove(queueAndEvent[1]));
+  }
+
+  /** Fails a delivery, which uses up one attempt. Returns false if the token is stale. */
+  public boolean nack(long token) {
+    return thenTell(group.nack(new long[] {token}, 1) == 1);
+  }
+
+  /** Returns an event that never reached the consumer, at no cost. False if the token is stale. */
+  public boolean handBack(long token) {
+    return group.handBack(new long[] {token}, 1) == 1;
+  }
+
+  /** As {@link #handBack(long)}, for an event whose size turned out to be another. */
+  public boolean handBack(long token, long newSizeBytes) {
+    return thenTell(group.handBackResized(token, newSizeBytes));
+  }
+
+  /** Starts a delivery's lease again. Returns false if the token is stale. */
+  public boolean renew(long token) {
+    return group.renew(new long[] {token}, 1) == 1;
+  }
+
+  /**
+   * Says that the host has moved to another position. Weir forgets any blocked or failing event,
+   * and empties a built-in queue.
+   *
+   * @return the unsettled events of a built-in queue, whose tokens are now stale
+   */
+  public List<E> seek(String topic, String region) {
+    Binding<E> binding = directory.queue(topic, region);
+    tell();
+    synchronized (binding) {
+      group.seek(binding.id);
+      return binding.dropEvents();
+    }
+  }
+
+  /** Returns the id of the last event of a built-in queue that is settled with all before it. */
+  public OptionalLong frontier(String topic, String region) {
+    return group.frontier(directory.queue(topic, region).id);
+  }
+
+  /** Returns the parked events of a built-in queue, in order. */
+  public List<Parked<E>> parked(String topic, String region) {
+    Binding<E> binding = directory.queue(topic, region);
+    List<Parked<E>> parked = new ArrayList<>();
+    group
+        .parked(binding.id)
+        .forEach(one -> parked.add(one.with(binding.events.get(one.eventId()))));
+    return parked;
+  }
+
+  /** Makes a parked event ready again, with all its attempts before it. */
+  public void retry(String topic, String region, long eventId) {
+    group.retry(directory.queue(topic, region).id, eventId);
+  }
+
+  /** Gives up a parked event. The listener gets it in a {@link Notice}. */
+  public void discard(String topic, String region, long eventId) {
+    group.discard(directory.queue(topic, region).id, eventId);
+    tell();
+  }
+
+  /** Returns each queue as it is now, by topic name and then Region name. */
+  public List<QueueStatus> status() {
+    report(directory.hostQueues());
+    return thenTell(Racing.each(group.queues(), group::queueStatus));
+  }
+
+  /** Returns one queue as it is now. */
+  public QueueStatus status(String topic, String region) {
+    Binding<E> binding = directory.queue(topic, region);
+    report(Collections.singleton(binding));
+    return thenTell(group.queueStatus(binding.id));
+  }
+
+  /** Returns the lag of all active queues together, or nothing while that of one is unknown. */
+  public OptionalLong lag() {
+    return total(status());
+  }
+
+  /** Returns the lag of the topic's active queues together, or nothing while one is unknown. */
+  public OptionalLong lag(String topic) {
+    Collection<Binding<E>> queues = directory.queues(topic);
+    report(queues);
+    return total(
+        Racing.each(queues.stream().mapToLong(queue -> queue.id).toArray(), group::queueStatus));
+  }
+
+  /** Returns each consumer that is live or still holds events, by name. */
+  public List<ConsumerStatus> consumers() {
+    group.tick();
+    roster.forgetIdle();
+    List<ConsumerStatus> consumers = Racing.each(group.consumers(), group::consumerStatus);
+    consumers.sort(Comparator.comparing(ConsumerStatus::name));
+    return consumers;
+  }
+
+  /** Returns a sentence on why the consumer's last poll was empty or short, and what would help. */
+  public String explain(String consumer) {
+    return group.explain(group.findConsumer(consumer));
+  }
+
+  /** Returns the totals since the broker was opened. */
+  public Counters counters() {
+    return group.counters();
+  }
+
+  private long offer(Binding<E> binding, E event, long sizeBytes, long entries, boolean first) {
+    present(event, "the event");
+    EventBatch.check(sizeBytes, entries, 0);
+    long now = group.now();
+    synchronized (binding) {
+      long id = binding.lastEventId + 1;
+      // Kept before it is offered, because a poll may lease it at once.
+      binding.events.put(id, event);
+      try {
+        if (first) {
+          Native.offerFirst(group.handle, now, binding.id, id, sizeBytes, entries, 0);
+        } else {
+          Native.offer(
+              group.handle,
+              now,
+              binding.id,
+              new EventBatch().add(id, sizeBytes, entries, 0).words,
+              1);
+        }
+      } catch (WeirException refused) {
+        binding.events.remove(id);
+        throw refused;
+      }
+      binding.lastEventId = id;
+      return id;
+    }
+  }
+
+  private boolean ifKnown(String consumer, LongConsumer call) {
+    OptionalLong id = roster.find(consumer);
+    return id.isPresent() && Racing.unlessGone(() -> call.accept(id.getAsLong()));
+  }
+
+  private void release(String consumer, Collection<Binding<E>> queues) {
+    queues.stream()
+        .filter(queue -> queue.host != null)
+        .forEach(queue -> queue.host.release(consumer));
+  }
+
+  private void report(Collection<Binding<E>> queues) {
+    Backlog backlog = new Backlog();
+    long[] report = new long[Backlog.WORDS];
+    for (Binding<E> queue : queues) {
+      if (queue.host != null) {
+        backlog.fill(queue.host, report, 0, null, 0);
+        Racing.unlessGone(() -> Native.report(group.handle, group.now(), queue.id, report));
+      }
+    }
+  }
+
+  private static OptionalLong total(List<QueueStatus> queues) {
+    long total = 0;
+    for (QueueStatus queue : queues) {
+      if (queue.health() != Health.INACTIVE) {
+        if (!queue.lag().isPresent()) {
+          return OptionalLong.empty();
+        }
+        total += Math.min(queue.lag().getAsLong(), Long.MAX_VALUE - total);
+      }
+    }
+    return OptionalLong.of(total);
+  }
+
+  private <T> T thenTell(T result) {
+    tell();
+    return result;
+  }
+
+  /** Never throws: the call that it follows has taken effect, and its result must arrive. */
+  private void tell() {
+    try {
+      for (Optional<Notice<Void>> next = group.nextNotice();
+          next.isPresent();
+          next = group.nextNotice()) {
+        tell(next.get());
+      }
+    } catch (ClosedException | GroupFailedException e) {
+      // The host's next call will say so.
+    }
+  }
+
+  private void tell(Notice<Void> notice) {
+    Binding<E> binding = directory.queue(notice.queue());
+    E event = null;
+    if (notice.kind() == Notice.Kind.EVICTED) {
+      roster.forgetIdle();
+    } else if (binding != null && notice.kind() != Notice.Kind.MOVED) {
+      boolean gone = notice.kind() == Notice.Kind.DISCARDED;
+      event = gone ? binding.events.remove(notice.eventId()) : binding.events.get(notice.eventId());
+    }
+    try {
+      listener.notice(notice.with(event));
+    } catch (RuntimeException e) {
+      Logger.getLogger(Broker.class.getName())
+          .log(Level.WARNING, e, () -> "a listener failed on: " + notice);
+    }
+  }
+}

@@ -1,0 +1,168 @@
+package io.weir;
+
+import static io.weir.Arguments.present;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+
+/** A broker's topics and queues, by name and by id. Reading takes no lock. */
+final class Directory<E> {
+  /** The low bits of an id are a small index, which no other live queue has. */
+  private static final int SLOT_MASK = (1 << 26) - 1;
+
+  private static final int CACHED_SETS = 65_536;
+
+  private static final class Topic<E> {
+    final long id;
+    final Storage storage;
+    final Map<String, Binding<E>> regions = new ConcurrentHashMap<>();
+
+    Topic(long id, Storage storage) {
+      this.id = id;
+      this.storage = storage;
+    }
+  }
+
+  private final Group group;
+  private final Map<String, Topic<E>> topics = new ConcurrentHashMap<>();
+  private final Map<Set<String>, Long> topicSets = new ConcurrentHashMap<>();
+  private volatile AtomicReferenceArray<Binding<E>> bySlot = new AtomicReferenceArray<>(16);
+
+  Directory(Group group) {
+    this.group = group;
+  }
+
+  synchronized void addTopic(String name, TopicMode mode, Storage storage) {
+    long id = group.addTopic(name, mode, storage);
+    topics.put(name, new Topic<>(id, storage));
+  }
+
+  synchronized List<E> removeTopic(String name) {
+    Topic<E> topic = topic(name);
+    group.removeTopic(topic.id);
+    topics.remove(name);
+    forgetTopicSets();
+    List<E> dropped = new ArrayList<>();
+    topic.regions.values().forEach(binding -> dropped.addAll(unlist(binding)));
+    return dropped;
+  }
+
+  synchronized void addQueue(String topicName, String region, HostQueue<E> host) {
+    Topic<E> topic = topic(topicName);
+    if ((host != null) != (topic.storage == Storage.HOST)) {
+      throw new WrongStateException(
+          "the topic's storage is " + topic.storage + ": bind is for HOST, addQueue for BUILT_IN");
+    }
+    Binding<E> binding = new Binding<>(group.addQueue(topic.id, region), topicName, region, host);
+    int slot = slot(binding.id);
+    if (slot >= bySlot.length()) {
+      AtomicReferenceArray<Binding<E>> larger = new AtomicReferenceArray<>(slot * 2);
+      for (int old = 0; old < bySlot.length(); old++) {
+        larger.set(old, bySlot.get(old));
+      }
+      bySlot = larger;
+    }
+    bySlot.set(slot, binding);
+    topic.regions.put(region, binding);
+  }
+
+  synchronized List<E> removeQueue(String topic, String region) {
+    Binding<E> binding = queue(topic, region);
+    group.removeQueue(binding.id);
+    topic(topic).regions.remove(region);
+    return unlist(binding);
+  }
+
+  boolean hasTopic(String name) {
+    return topics.containsKey(present(name, "the topic's name"));
+  }
+
+  boolean hasQueue(String topicName, String region) {
+    Topic<E> topic = topics.get(present(topicName, "the topic's name"));
+    return topic != null && topic.regions.containsKey(present(region, "the Region's name"));
+  }
+
+  long topicId(String name) {
+    return topic(name).id;
+  }
+
+  Binding<E> queue(String topicName, String region) {
+    Binding<E> binding = topic(topicName).regions.get(present(region, "the Region's name"));
+    return binding != null ? binding : awaitQueue(topicName, region);
+  }
+
+  /** Returns null for a queue that is only half added, or has been removed. */
+  Binding<E> queue(long id) {
+    AtomicReferenceArray<Binding<E>> table = bySlot;
+    Binding<E> binding = slot(id) < table.length() ? table.get(slot(id)) : null;
+    return binding != null && binding.id == id ? binding : null;
+  }
+
+  Collection<Binding<E>> queues(String topicName) {
+    return topic(topicName).regions.values();
+  }
+
+  List<Binding<E>> hostQueues() {
+    List<Binding<E>> all = new ArrayList<>();
+    for (Topic<E> topic : topics.values()) {
+      if (topic.storage == Storage.HOST) {
+        all.addAll(topic.regions.values());
+      }
+    }
+    return all;
+  }
+
+  long topicSet(Set<String> names) {
+    Long id = topicSets.get(names);
+    return id != null ? id : internTopicSet(names);
+  }
+
+  private synchronized long internTopicSet(Set<String> names) {
+    Set<String> copy = Collections.unmodifiableSet(new HashSet<>(names));
+    if (topicSets.size() >= CACHED_SETS) {
+      forgetTopicSets();
+    }
+    return topicSets.computeIfAbsent(
+        copy, set -> group.topicSet(set.stream().mapToLong(this::topicId).toArray()));
+  }
+
+  private void forgetTopicSets() {
+    List<Long> ids = new ArrayList<>(topicSets.values());
+    topicSets.clear();
+    ids.forEach(group::releaseTopicSet);
+  }
+
+  private Topic<E> topic(String name) {
+    Topic<E> topic = topics.get(present(name, "the topic's name"));
+    return topic != null ? topic : awaitTopic(name);
+  }
+
+  // These two wait for an add that is under way. Otherwise the core says what is missing.
+
+  private synchronized Topic<E> awaitTopic(String name) {
+    group.findTopic(name);
+    return topics.get(name);
+  }
+
+  private synchronized Binding<E> awaitQueue(String topicName, String region) {
+    return queue(group.findQueue(topicId(topicName), region));
+  }
+
+  private List<E> unlist(Binding<E> binding) {
+    bySlot.set(slot(binding.id), null);
+    synchronized (binding) {
+      return binding.dropEvents();
+    }
+  }
+
+  private static int slot(long id) {
+    return (int) id & SLOT_MASK;
+  }
+}

@@ -1,0 +1,61 @@
+package io.weir;
+
+import static io.weir.Arguments.notNegative;
+
+import java.util.Arrays;
+
+/** Descriptors of events, to be offered in one call. Reusable; not thread-safe. */
+public final class EventBatch {
+  private static final int WORDS = 4;
+
+  long[] words = new long[WORDS];
+  private int size;
+
+  /** Makes an empty batch. */
+  public EventBatch() {}
+
+  /** Adds an event of one entry that comes about when it is offered, and returns this batch. */
+  public EventBatch add(long id, long sizeBytes) {
+    return add(id, sizeBytes, 1, 0);
+  }
+
+  /**
+   * Adds an event.
+   *
+   * @param id the host's id for it, which Weir only repeats
+   * @param sizeBytes its size in a response
+   * @param entries how many of the host's entries it stands for; lag counts these
+   * @param timestampMillis when it came about, on the group's clock; 0 means when it is offered
+   * @return this batch
+   */
+  public EventBatch add(long id, long sizeBytes, long entries, long timestampMillis) {
+    check(sizeBytes, entries, timestampMillis);
+    int at = size * WORDS;
+    if (at == words.length) {
+      words = Arrays.copyOf(words, at * 2);
+    }
+    words[at] = id;
+    words[at + 1] = sizeBytes;
+    words[at + 2] = entries;
+    words[at + 3] = timestampMillis;
+    size++;
+    return this;
+  }
+
+  /** Empties the batch, and returns it. */
+  public EventBatch clear() {
+    size = 0;
+    return this;
+  }
+
+  /** Returns the number of events. */
+  public int size() {
+    return size;
+  }
+
+  static void check(long sizeBytes, long entries, long timestampMillis) {
+    notNegative(sizeBytes, "an event's size");
+    notNegative(entries, "an event's number of entries");
+    notNegative(timestampMillis, "an event's timestamp");
+  }
+}

@@ -1,0 +1,348 @@
+package io.weir;
+
+import static io.weir.Arguments.notNegative;
+import static io.weir.Arguments.present;
+import static io.weir.Arguments.utf8;
+
+import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.LongSupplier;
+
+/**
+ * One consumer group on one node, in integer ids and batches, for a host that uses the built-in
+ * queue and keeps its payloads by id. {@link Broker} does the same with names and objects, and
+ * serves a host's own queues too.
+ *
+ * <p>Thread-safe. An id or token is never 0, and is refused once stale or by any other group. A
+ * call that throws has changed nothing.
+ */
+public final class Group implements AutoCloseable {
+  final long handle;
+  private final LongSupplier clock;
+
+  private Group(Options options) {
+    handle = Native.open(options.words);
+    clock = options.clock;
+  }
+
+  /** Opens an empty group, whose memory is outside the heap until it is closed. */
+  public static Group open(Options options) {
+    return new Group(present(options, "the options"));
+  }
+
+  /** Frees the group. It may be called again, and while other threads are in a call. */
+  @Override
+  public void close() {
+    Native.close(handle);
+  }
+
+  /** Makes the group fail as a bug in Weir would, for a host to test its way out of that. */
+  public void forceFailure() {
+    Native.forcePanic(handle);
+  }
+
+  /** Adds a topic of built-in queues, and returns its id. */
+  public long addTopic(String name, TopicMode mode) {
+    return addTopic(name, mode, Storage.BUILT_IN);
+  }
+
+  long addTopic(String name, TopicMode mode, Storage storage) {
+    boolean shared = present(mode, "the mode") == TopicMode.SHARED;
+    boolean host = present(storage, "the storage") == Storage.HOST;
+    return Native.addTopic(handle, utf8(name, "the topic's name"), shared, host);
+  }
+
+  /** Returns the id of the topic of this name. */
+  public long findTopic(String name) {
+    return Native.findTopic(handle, utf8(name, "the topic's name"));
+  }
+
+  /** Removes a topic, its queues and their events. Topic sets that named it go on without it. */
+  public void removeTopic(long topic) {
+    Native.removeTopic(handle, topic);
+  }
+
+  /** Adds an active queue for a Region, gives it an owner in the same step, and returns its id. */
+  public long addQueue(long topic, String region) {
+    return addQueues(topic, Arrays.asList(region))[0];
+  }
+
+  /** Adds several queues with one rebalance, and returns their ids in the order given. */
+  public long[] addQueues(long topic, List<String> regions) {
+    ByteArrayOutputStream names = new ByteArrayOutputStream();
+    for (String region : present(regions, "the list of Regions")) {
+      byte[] name = utf8(region, "a Region's name");
+      if (region.indexOf('\0') >= 0) {
+        throw new InvalidArgumentException("a Region's name holds a NUL");
+      }
+      names.write(name, 0, name.length);
+      names.write(0);
+    }
+    return Native.addQueues(handle, topic, names.toByteArray());
+  }
+
+  /** Returns the id of this Region's queue. */
+  public long findQueue(long topic, String region) {
+    return Native.findQueue(handle, topic, utf8(region, "the Region's name"));
+  }
+
+  /** Removes a queue and its events. Other Regions move only as balance requires. */
+  public void removeQueue(long queue) {
+    Native.removeQueue(handle, queue);
+  }
+
+  /** Says whether this node leads the Region. An inactive queue is empty, and has no owner. */
+  public void setActive(long queue, boolean active) {
+    Native.setActive(handle, queue, active);
+  }
+
+  /** As {@link Broker#setLeaders}. */
+  public void setLeaders(long topic, int localNode, Map<Integer, Integer> regionsByNode) {
+    long[] pairs =
+        present(regionsByNode, "the map of leaders").entrySet().stream()
+            .flatMap(entry -> Arrays.asList(entry.getKey(), entry.getValue()).stream())
+            .mapToLong(
+                number ->
+                    notNegative(present(number, "a node's id or count"), "a node's id or count"))
+            .toArray();
+    Native.setLeaders(handle, topic, notNegative(localNode, "the local node's id"), pairs);
+  }
+
+  /** Returns the id of a set of topics. It lasts until each such call is matched by a release. */
+  public long topicSet(long... topics) {
+    return Native.topicSet(handle, present(topics, "the array of topics"));
+  }
+
+  /** Undoes one {@link #topicSet}. Consumers stay live for the set. */
+  public void releaseTopicSet(long topicSet) {
+    Native.releaseTopicSet(handle, topicSet);
+  }
+
+  /**
+   * Returns the id of the consumer of this name, which is added if it is new. It is not live until
+   * it polls or joins. Only {@link #leave} and {@link #forgetIdleConsumer} end its id.
+   */
+  public long addConsumer(String name) {
+    return Native.addConsumer(handle, utf8(name, "the consumer's name"));
+  }
+
+  /** Returns the id of the consumer of this name. */
+  public long findConsumer(String name) {
+    return Native.findConsumer(handle, utf8(name, "the consumer's name"));
+  }
+
+  /** Makes consumers live for a set of topics, as a poll by each would, with one rebalance. */
+  public void join(long topicSet, long... consumers) {
+    Native.join(handle, now(), present(consumers, "the array of consumers"), topicSet);
+  }
+
+  /** Lets the consumer go in good order: its Regions move, and its events go back at no cost. */
+  public void leave(long consumer) {
+    Native.leave(handle, now(), consumer);
+  }
+
+  /** Lets the consumer give up one topic in good order. It stays live for its others. */
+  public void unsubscribe(long consumer, long topic) {
+    Native.unsubscribe(handle, now(), consumer, topic);
+  }
+
+  /**
+   * Evicts the consumer now, as the timeout would: its Regions move, and its events stay leased.
+   */
+  public void evict(long consumer) {
+    Native.evict(handle, now(), consumer);
+  }
+
+  /** Ends the id of one consumer that is no longer live and holds nothing, and returns its name. */
+  public Optional<String> forgetIdleConsumer() {
+    return Optional.ofNullable(Native.forgetIdleConsumer(handle));
+  }
+
+  /** Appends events to a queue: all of them, or none with a {@link QueueFullException}. */
+  public void offer(long queue, EventBatch events) {
+    Native.offer(handle, now(), queue, present(events, "the batch").words, events.size());
+  }
+
+  /** Puts an event, described as in {@link EventBatch}, before all unsettled ones. */
+  public void offerFirst(long queue, long id, long sizeBytes, long entries, long timestampMillis) {
+    EventBatch.check(sizeBytes, entries, timestampMillis);
+    Native.offerFirst(handle, now(), queue, id, sizeBytes, entries, timestampMillis);
+  }
+
+  /** Says how many entries the host has yet to offer, if it can know. They count in the lag. */
+  public void setUnoffered(long queue, OptionalLong entries) {
+    boolean known = present(entries, "the number of entries").isPresent();
+    long count = known ? notNegative(entries.getAsLong(), "the number of entries") : Native.NONE;
+    Native.setUnoffered(handle, now(), queue, count);
+  }
+
+  /**
+   * Makes the consumer live for the topics, leases it a response, and returns the number of events.
+   */
+  public int poll(long consumer, long topicSet, Budget budget, DeliveryBatch into) {
+    int maxEvents =
+        Math.min(present(budget, "the budget").maxEvents, present(into, "the batch").capacity);
+    Native.poll(
+        handle,
+        now(),
+        consumer,
+        topicSet,
+        budget.bytes,
+        budget.hardLimit,
+        maxEvents,
+        budget.maxBuiltIn,
+        budget.onePerRegion,
+        into.words);
+    return into.size();
+  }
+
+  /**
+   * Acks the first {@code count} tokens. A late ack counts until its event is delivered again.
+   *
+   * @return how many took effect; each of the others is stale, and is replaced by 0 in the array
+   */
+  public int ack(long[] tokens, int count) {
+    return settle(Native.ACK, tokens, count);
+  }
+
+  /** Fails deliveries, which uses up one attempt of each. The result is as for {@link #ack}. */
+  public int nack(long[] tokens, int count) {
+    return settle(Native.NACK, tokens, count);
+  }
+
+  /**
+   * Returns events that never reached the consumer, at no cost. The result is as for {@link #ack}.
+   */
+  public int handBack(long[] tokens, int count) {
+    return settle(Native.HAND_BACK, tokens, count);
+  }
+
+  /**
+   * Hands back an event whose size turned out to be another. Returns false if the token is stale.
+   */
+  public boolean handBackResized(long token, long sizeBytes) {
+    return Native.handBackResized(handle, now(), token, notNegative(sizeBytes, "the new size"));
+  }
+
+  /** Starts leases again. The result is as for {@link #ack}. */
+  public int renew(long[] tokens, int count) {
+    return settle(Native.RENEW, tokens, count);
+  }
+
+  /** Empties the queue, makes its tokens stale and forgets its frontier. */
+  public void seek(long queue) {
+    Native.seek(handle, queue);
+  }
+
+  /** Returns the id of the last event that is settled together with all before it. */
+  public OptionalLong frontier(long queue) {
+    return Arrays.stream(Native.frontier(handle, queue)).findFirst();
+  }
+
+  /** Returns the queue's parked events, in order. */
+  public List<Parked<Void>> parked(long queue) {
+    long[] words = Native.parked(handle, queue);
+    List<Parked<Void>> parked = new ArrayList<>();
+    for (int at = 0; at < words.length; at += Parked.WORDS) {
+      parked.add(new Parked<>(Arrays.copyOfRange(words, at, at + Parked.WORDS), null));
+    }
+    return parked;
+  }
+
+  /** Makes a parked event ready again, with all its attempts before it. */
+  public void retry(long queue, long eventId) {
+    Native.retry(handle, now(), queue, eventId);
+  }
+
+  /** Gives up a parked event, so that the frontier can pass it. A {@link Notice} reports it. */
+  public void discard(long queue, long eventId) {
+    Native.discard(handle, now(), queue, eventId);
+  }
+
+  /** Ends the leases and evicts the consumers that are due. Other calls do so too. */
+  public void tick() {
+    Native.tick(handle, now());
+  }
+
+  /** Returns when, on the group's clock, {@link #tick} next has something to do. */
+  public OptionalLong nextDeadlineMillis() {
+    return Arguments.optional(Native.nextDeadline(handle));
+  }
+
+  /** Takes the oldest unread notice. */
+  public Optional<Notice<Void>> nextNotice() {
+    String[] texts = new String[Notice.TEXTS];
+    return Optional.ofNullable(Native.nextNotice(handle, texts))
+        .map(words -> new Notice<>(texts, words, null));
+  }
+
+  /** Returns the ids of all topics, by name. */
+  public long[] topics() {
+    return Native.topics(handle);
+  }
+
+  /** Returns the ids of all queues, by topic name and then Region name. */
+  public long[] queues() {
+    return Native.queues(handle);
+  }
+
+  /** Returns the ids of all consumers, live or not. */
+  public long[] consumers() {
+    return Native.consumers(handle);
+  }
+
+  /** Returns the ids of the queues that the consumer owns. */
+  public long[] owned(long consumer) {
+    return Native.owned(handle, consumer);
+  }
+
+  /** Returns the id of each queue's owner, or 0 where it has none. */
+  public long[] owners(long... queues) {
+    return Native.owners(handle, present(queues, "the array of queues"));
+  }
+
+  /** Returns the queue's owner, lag and health. */
+  public QueueStatus queueStatus(long queue) {
+    String[] texts = new String[3];
+    return new QueueStatus(texts, Native.queueStatus(handle, now(), queue, texts));
+  }
+
+  /** Returns the consumer's topics, load and last poll. */
+  public ConsumerStatus consumerStatus(long consumer) {
+    String[] name = new String[1];
+    long[] words = Native.consumerStatus(handle, now(), consumer, name);
+    Set<String> topics =
+        new TreeSet<>(
+            Racing.each(
+                Native.subscribed(handle, consumer), topic -> Native.topicName(handle, topic)));
+    return new ConsumerStatus(name[0], topics, words);
+  }
+
+  /** Returns a sentence on why the consumer's last poll was empty or short, and what would help. */
+  public String explain(long consumer) {
+    return Native.explain(handle, now(), consumer);
+  }
+
+  /** Returns the totals since the group was opened. */
+  public Counters counters() {
+    return new Counters(Native.counters(handle));
+  }
+
+  long now() {
+    return clock == null ? Native.NONE : notNegative(clock.getAsLong(), "the clock's time");
+  }
+
+  private int settle(int how, long[] tokens, int count) {
+    if (notNegative(count, "the count") > present(tokens, "the array of tokens").length) {
+      throw new InvalidArgumentException(count + " tokens were asked for, of " + tokens.length);
+    }
+    return Native.settle(handle, now(), how, tokens, count);
+  }
+}

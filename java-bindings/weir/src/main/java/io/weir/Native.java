@@ -1,0 +1,167 @@
+package io.weir;
+
+/** The native methods. {@code src/jni/records.rs} gives the layout of each {@code long[]}. */
+final class Native {
+  static final int ABI_VERSION = 1;
+
+  /** An absent count, size or time; as a time argument, "read your own clock". */
+  static final long NONE = -1;
+
+  // How to settle a delivery.
+  static final int ACK = 0;
+  static final int NACK = 1;
+  static final int HAND_BACK = 2;
+  static final int RENEW = 3;
+
+  // What a step of a poll gives, if not the index of the queue to visit.
+  static final int DONE = -1;
+  static final int DEFER = -2;
+  static final int BLOCKED = -3;
+  static final int DISCARD = -4;
+
+  private Native() {}
+
+  static native int abiVersion();
+
+  static native long nowMillis();
+
+  static native long[] defaultOptions();
+
+  static native long open(long[] options);
+
+  static native void close(long group);
+
+  static native void forcePanic(long group);
+
+  static native void tick(long group, long now);
+
+  static native long nextDeadline(long group);
+
+  static native long addTopic(long group, byte[] name, boolean shared, boolean host);
+
+  static native long findTopic(long group, byte[] name);
+
+  static native void removeTopic(long group, long topic);
+
+  static native long[] addQueues(long group, long topic, byte[] nulTerminatedRegions);
+
+  static native long findQueue(long group, long topic, byte[] region);
+
+  static native void removeQueue(long group, long queue);
+
+  static native void setActive(long group, long queue, boolean active);
+
+  static native void setLeaders(long group, long topic, int localNode, long[] nodesAndCounts);
+
+  static native long topicSet(long group, long[] topics);
+
+  static native void releaseTopicSet(long group, long topics);
+
+  static native long addConsumer(long group, byte[] name);
+
+  static native long findConsumer(long group, byte[] name);
+
+  static native void join(long group, long now, long[] consumers, long topics);
+
+  static native void leave(long group, long now, long consumer);
+
+  static native void evict(long group, long now, long consumer);
+
+  static native void unsubscribe(long group, long now, long consumer, long topic);
+
+  static native String forgetIdleConsumer(long group);
+
+  static native void offer(long group, long now, long queue, long[] events, int count);
+
+  static native void offerFirst(
+      long group, long now, long queue, long id, long size, long entries, long timestamp);
+
+  static native void setUnoffered(long group, long now, long queue, long entries);
+
+  static native int settle(long group, long now, int how, long[] tokens, int count);
+
+  static native boolean ack(long group, long now, long token, long[] queueAndEvent);
+
+  static native boolean handBackResized(long group, long now, long token, long size);
+
+  static native void seek(long group, long queue);
+
+  static native long[] frontier(long group, long queue);
+
+  static native long[] parked(long group, long queue);
+
+  static native void retry(long group, long now, long queue, long event);
+
+  static native void discard(long group, long now, long queue, long event);
+
+  static native long nineTenthsOf(long limit);
+
+  static native void poll(
+      long group,
+      long now,
+      long consumer,
+      long topics,
+      long bytes,
+      long hardLimit,
+      int maxEvents,
+      int maxBuiltIn,
+      boolean onePerRegion,
+      long[] out);
+
+  static native long beginPoll(
+      long group,
+      long now,
+      long consumer,
+      long topics,
+      long bytes,
+      long hardLimit,
+      int maxEvents,
+      int maxBuiltIn,
+      boolean onePerRegion,
+      long[] out,
+      int room);
+
+  static native long[] pollQueues(long group, long poll);
+
+  static native int planPoll(long group, long poll, long[] reports, int count);
+
+  static native int nextQueue(long group, long poll);
+
+  static native int admit(long group, long poll, long event, long size, int failedAttempts);
+
+  static native void sendAnyway(long group, long poll);
+
+  static native long[] finishPoll(long group, long poll, long[] out, int room);
+
+  static native void cancelPoll(long group, long poll);
+
+  static native void report(long group, long now, long queue, long[] report);
+
+  static native void committed(long group, long queue, long event);
+
+  static native void handedBack(long group, long queue);
+
+  static native long[] topics(long group);
+
+  static native long[] queues(long group);
+
+  static native long[] consumers(long group);
+
+  static native long[] owned(long group, long consumer);
+
+  static native long[] subscribed(long group, long consumer);
+
+  static native long[] owners(long group, long[] queues);
+
+  static native String topicName(long group, long topic);
+
+  static native long[] queueStatus(long group, long now, long queue, String[] texts);
+
+  static native long[] consumerStatus(long group, long now, long consumer, String[] texts);
+
+  static native String explain(long group, long now, long consumer);
+
+  static native long[] counters(long group);
+
+  static native long[] nextNotice(long group, String[] texts);
+}

@@ -1,0 +1,110 @@
+package io.weir;
+
+import static io.weir.Arguments.optional;
+
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** One queue at one moment. Immutable. */
+public final class QueueStatus {
+  private final String[] texts;
+  private final long[] words;
+
+  QueueStatus(String[] texts, long[] words) {
+    this.texts = texts;
+    this.words = words;
+  }
+
+  /** Returns the topic's name. */
+  public String topic() {
+    return texts[0];
+  }
+
+  /** Returns the Region's name. */
+  public String region() {
+    return texts[1];
+  }
+
+  /** Returns the owner, if the queue is exclusive and active and its topic has a live consumer. */
+  public Optional<String> owner() {
+    return Optional.ofNullable(texts[2]);
+  }
+
+  /** Returns who keeps the queue. */
+  public Storage storage() {
+    return words[14] != 0 ? Storage.BUILT_IN : Storage.HOST;
+  }
+
+  /** Returns the verdict. */
+  public Health health() {
+    return Health.values()[(int) words[0]];
+  }
+
+  /** Returns the entries not yet settled, or nothing while the host cannot know. */
+  public OptionalLong lag() {
+    return optional(words[1]);
+  }
+
+  /** Returns how many events consumers hold. */
+  public long inFlight() {
+    return words[2];
+  }
+
+  /** Returns the bytes in the unsettled events of a built-in queue. */
+  public OptionalLong bytes() {
+    return optional(words[3]);
+  }
+
+  /** Returns the age of the oldest unsettled event of a built-in queue. */
+  public OptionalLong ageMillis() {
+    return optional(words[4]);
+  }
+
+  /** Returns the id of the event in the way, if the queue is {@link Health#BLOCKED}. */
+  public OptionalLong blockedEventId() {
+    return words[6] == Native.NONE ? OptionalLong.empty() : OptionalLong.of(words[5]);
+  }
+
+  /** Returns the hard limit that would let the event in the way through. */
+  public OptionalLong blockedSizeBytes() {
+    return optional(words[6]);
+  }
+
+  /** Returns the id of an unsettled event that has failed. */
+  public OptionalLong failingEventId() {
+    return words[8] == 0 ? OptionalLong.empty() : OptionalLong.of(words[7]);
+  }
+
+  /** Returns how often that event has failed, or 0. */
+  public long failingAttempts() {
+    return words[8];
+  }
+
+  /**
+   * Returns how many events a built-in queue has taken: the sum of those ready, in flight, acked,
+   * parked and discarded. Of a host's queue, all but {@link #inFlight} are 0.
+   */
+  public long offered() {
+    return words[9];
+  }
+
+  /** Returns how many events wait for a poll, or for a backoff to pass. */
+  public long ready() {
+    return words[10];
+  }
+
+  /** Returns how many events were acked. */
+  public long acked() {
+    return words[11];
+  }
+
+  /** Returns how many events are parked. */
+  public long parked() {
+    return words[12];
+  }
+
+  /** Returns how many events were discarded, or dropped by a seek or a loss of leadership. */
+  public long discarded() {
+    return words[13];
+  }
+}

@@ -1,0 +1,29 @@
+package io.weir;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongFunction;
+
+/** For work that takes several calls, between which another thread may end an id. */
+final class Racing {
+  private Racing() {}
+
+  /** Reads each id, leaving out those that have ended since they were listed. */
+  static <T> List<T> each(long[] ids, LongFunction<T> read) {
+    List<T> results = new ArrayList<>(ids.length);
+    for (long id : ids) {
+      unlessGone(() -> results.add(read.apply(id)));
+    }
+    return results;
+  }
+
+  /** Returns false if the call's subject was gone, which leaves nothing to do. */
+  static boolean unlessGone(Runnable call) {
+    try {
+      call.run();
+      return true;
+    } catch (UnknownIdException gone) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,33 @@
+package io.weir;
+
+/** Why a response is empty, or holds no more. Where several apply, the last here is given. */
+public enum Reason {
+  /** The consumer owns no Region of these topics, and none of them is shared. */
+  OWNS_NOTHING,
+  /** Its queues have nothing more. */
+  CAUGHT_UP,
+  /** A queue's remaining events are delivered and not yet settled. */
+  IN_FLIGHT,
+  /** A queue's remaining events are parked. */
+  PARKED,
+  /** A queue has lag, but the host has not made its next event ready. */
+  NOT_READY,
+  /** A queue's next event failed, and its backoff has not passed. */
+  BACKING_OFF,
+  /** A Region's previous owner still holds events of it. */
+  HANDOVER,
+  /** A queue's next event is over this consumer's hard limit. */
+  BLOCKED,
+  /** The next event does not fit what is left of the budget. */
+  BUDGET_FULL,
+  /** The response has as many events as were asked for, in all or from one Region. */
+  COUNT_LIMIT,
+  /** The event is larger than the budget, or on its last attempt, so it travels alone. */
+  ALONE;
+
+  private static final Reason[] BY_NUMBER = values();
+
+  static Reason of(long number) {
+    return BY_NUMBER[(int) number];
+  }
+}
