@@ -9,6 +9,7 @@ import java.util.Optional;
  */
 public final class Notice<E> {
   static final int TEXTS = 5;
+  private static final Kind[] KIND_BY_NUMBER = Kind.values();
 
   /** What happened. */
   public enum Kind {
@@ -36,7 +37,7 @@ public final class Notice<E> {
 
   /** Returns what happened. */
   public Kind kind() {
-    return Kind.values()[(int) words[0]];
+    return KIND_BY_NUMBER[(int) words[0]];
   }
 
   /** Returns the topic's name; for an eviction, the empty string. */

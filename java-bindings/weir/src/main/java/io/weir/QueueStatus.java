@@ -7,6 +7,8 @@ import java.util.OptionalLong;
 
 /** One queue at one moment. Immutable. */
 public final class QueueStatus {
+  private static final Health[] HEALTH_BY_NUMBER = Health.values();
+
   private final String[] texts;
   private final long[] words;
 
@@ -37,7 +39,7 @@ public final class QueueStatus {
 
   /** Returns the verdict. */
   public Health health() {
-    return Health.values()[(int) words[0]];
+    return HEALTH_BY_NUMBER[(int) words[0]];
   }
 
   /** Returns the entries not yet settled, or nothing while the host cannot know. */
