@@ -1,10 +1,15 @@
 package io.weir.iotdb;
 
+import io.weir.iotdb.broker.Groups;
+import io.weir.iotdb.host.common.DataNodeFacts;
+import io.weir.iotdb.host.current.CurrentSeams;
+import io.weir.iotdb.host.released.ReleasedSeams;
 import io.weir.iotdb.weave.Weave;
 
 /** Recognises the host and describes its seams. */
 final class Hosts {
-  private static final String BROKERS = "org.apache.iotdb.db.subscription.broker.";
+  private static final String CONSENSUS_BROKER =
+      "org.apache.iotdb.db.subscription.broker.ConsensusSubscriptionBroker";
 
   private Hosts() {}
 
@@ -14,10 +19,13 @@ final class Hosts {
    * @throws HostMismatchException if this is no host that the agent knows
    */
   static String describe(Weave weave, AgentOptions options) {
-    if (weave.on(BROKERS + "SubscriptionPrefetchingQueue").has("enqueueEventToPrefetchingQueue")) {
+    Groups.configure(options, DataNodeFacts.describe(weave));
+    if (ReleasedSeams.recognises(weave)) {
+      ReleasedSeams.describe(weave);
       return "the pipe broker of IoTDB 2.0.1-beta";
     }
-    return weave.has(BROKERS + "ConsensusSubscriptionBroker")
+    CurrentSeams.describe(weave);
+    return weave.has(CONSENSUS_BROKER)
         ? "IoTDB's consensus and pipe brokers"
         : "IoTDB's pipe broker";
   }

@@ -1,5 +1,6 @@
 package io.weir.iotdb;
 
+import io.weir.Weir;
 import io.weir.iotdb.weave.HostMismatchException;
 import io.weir.iotdb.weave.Weave;
 import java.lang.instrument.Instrumentation;
@@ -7,6 +8,7 @@ import java.lang.instrument.Instrumentation;
 /** The entry point of {@code -javaagent:weir-iotdb.jar}. */
 public final class WeirAgent {
   private static final int BAD_OPTION_EXIT_CODE = 2;
+  private static final String INACTIVE = "not active; the host runs as stock. ";
 
   private WeirAgent() {}
 
@@ -21,19 +23,34 @@ public final class WeirAgent {
       System.exit(BAD_OPTION_EXIT_CODE);
       return;
     }
+    if (!loadsNativeLibrary() || !install(options, instrumentation)) {
+      return;
+    }
+    // Weir is active: services that report on it start here.
+  }
+
+  private static boolean loadsNativeLibrary() {
+    try {
+      Weir.load();
+      return true;
+    } catch (RuntimeException | LinkageError e) {
+      Log.warn(INACTIVE + "The native library did not load: " + e.getMessage());
+      return false;
+    }
+  }
+
+  private static boolean install(AgentOptions options, Instrumentation instrumentation) {
     try {
       Weave weave = new Weave(ClassLoader.getSystemClassLoader());
       String host = Hosts.describe(weave, options);
       weave.install(instrumentation);
       Log.info("active in " + host);
+      return true;
     } catch (HostMismatchException e) {
-      Log.warn(
-          "not active; the host runs as stock. This is no host that Weir knows: " + e.getMessage());
-      return;
+      Log.warn(INACTIVE + "This is no host that Weir knows: " + e.getMessage());
     } catch (RuntimeException | LinkageError e) {
-      Log.warn("not active; the host runs as stock. " + e.getMessage(), e);
-      return;
+      Log.warn(INACTIVE + "Its classes could not be read.", e);
     }
-    // Weir is active: services that report on it start here.
+    return false;
   }
 }

@@ -58,6 +58,13 @@ public final class Seams {
     return this;
   }
 
+  /** As {@link #advise(String, int, Class)}, with the entry and the exit from different classes. */
+  public Seams advise(String method, int arity, Class<?> entry, Class<?> exit) {
+    MethodDescription target = declared(method, arity);
+    changes.add(Advice.to(weave.own(entry), weave.own(exit), weave.locator()).on(is(target)));
+    return this;
+  }
+
   /**
    * Makes the class implement a public interface. Each abstract method calls the host's method of
    * the same name and arity, private and static ones too, unless it is marked {@link Calls} or

@@ -1,10 +1,11 @@
 package io.weir.iotdb.weave;
 
+import io.weir.iotdb.Log;
 import java.io.IOException;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.security.ProtectionDomain;
-import java.util.HashMap;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -78,7 +79,7 @@ public final class Weave {
             loaded.getName() + " was loaded before the agent started; list this agent first");
       }
     }
-    instrumentation.addTransformer(new Replacer(loader, changed));
+    instrumentation.addTransformer(new Replacer(changed));
   }
 
   TypeDescription describe(String className) {
@@ -116,19 +117,30 @@ public final class Weave {
   }
 
   /** Hands out class files that are ready, so nothing is left to fail while the host loads. */
-  private static final class Replacer implements ClassFileTransformer {
-    private final Map<String, byte[]> byInternalName = new HashMap<>();
-    private final ClassLoader hostLoader;
+  private final class Replacer implements ClassFileTransformer {
+    private final Map<String, byte[]> changed;
 
-    Replacer(ClassLoader hostLoader, Map<String, byte[]> changed) {
-      this.hostLoader = hostLoader;
-      changed.forEach((name, bytes) -> byInternalName.put(name.replace('.', '/'), bytes));
+    Replacer(Map<String, byte[]> changed) {
+      this.changed = changed;
     }
 
     @Override
     public byte[] transform(
         ClassLoader from, String name, Class<?> redefined, ProtectionDomain domain, byte[] bytes) {
-      return hostLoader.equals(from) ? byInternalName.get(name) : null;
+      String className = name == null ? "" : name.replace('/', '.');
+      byte[] ready = loader.equals(from) ? changed.get(className) : null;
+      if (ready == null) {
+        return null;
+      }
+      try {
+        // An earlier agent's changes are kept where they leave the seams in place.
+        return Arrays.equals(bytes, bytes(className))
+            ? ready
+            : seamsByClass.get(className).rewrite(bytes);
+      } catch (RuntimeException e) {
+        Log.warn("another agent's changes to " + className + " are set aside", e);
+        return ready;
+      }
     }
   }
 }

@@ -1,0 +1,221 @@
+package io.weir.iotdb.broker;
+
+import io.weir.Broker;
+import io.weir.ConsumerStatus;
+import io.weir.GroupFailedException;
+import io.weir.Notice;
+import io.weir.Options;
+import io.weir.Storage;
+import io.weir.TopicMode;
+import io.weir.WeirException;
+import io.weir.iotdb.AgentOptions;
+import io.weir.iotdb.Log;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * One consumer group: its {@link Broker} and the adapters of its topics.
+ *
+ * <p>A group in which Weir has failed delivers and commits nothing more. The host keeps its
+ * progress, so every uncommitted event comes again after a restart.
+ */
+public final class Group {
+  private final String name;
+  private final HostFacts host;
+  private final Broker<Object> broker;
+  private final Poller poller;
+  private final Map<String, Topic> topics = new ConcurrentHashMap<>();
+  private final Arrivals arrivals = new Arrivals();
+  private final AtomicBoolean failed = new AtomicBoolean();
+  private volatile boolean closed;
+
+  Group(String name, AgentOptions options, HostFacts host) {
+    this.name = name;
+    this.host = host;
+    this.broker =
+        Broker.<Object>builder().options(settings(options, host)).listener(this::notice).build();
+    this.poller = new Poller(broker, arrivals, options.pipeEventsPerPoll());
+  }
+
+  private static Options settings(AgentOptions options, HostFacts host) {
+    // The host cannot be refused an event; pipe topics hold back before it makes one.
+    Options.Builder settings =
+        Options.builder()
+            .queueCapacity(Integer.MAX_VALUE)
+            .reportMoves(true)
+            .lease(host.lease())
+            .unlimitedAttempts()
+            .discardExhausted(options.discardsExhausted());
+    host.consumerTimeout().ifPresent(settings::consumerTimeout);
+    options.leaseMs().ifPresent(ms -> settings.lease(Duration.ofMillis(ms)));
+    options.consumerTimeoutMs().ifPresent(ms -> settings.consumerTimeout(Duration.ofMillis(ms)));
+    options.attemptLimit().ifPresent(settings::maxAttempts);
+    return settings.build();
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public Broker<Object> broker() {
+    return broker;
+  }
+
+  public boolean failed() {
+    return failed.get();
+  }
+
+  /** Wakes the polls that wait for an event. */
+  public void signal() {
+    arrivals.signal();
+  }
+
+  /** Runs calls to Weir that must not be refused. If one is, the group has failed. Never throws. */
+  public void run(Runnable calls) {
+    if (!failed()) {
+      try {
+        calls.run();
+      } catch (RuntimeException | LinkageError e) {
+        fail(e);
+      }
+    }
+  }
+
+  /** Stops the group, and logs once what to do. */
+  public void fail(Throwable cause) {
+    if (!closed && failed.compareAndSet(false, true)) {
+      Log.error(failure(), cause);
+    }
+  }
+
+  private String failure() {
+    return "group "
+        + Log.quote(name)
+        + " has stopped on this DataNode because Weir failed in it. No event was committed or"
+        + " dropped by that, and other groups go on. Restart this DataNode, with or without the"
+        + " agent, and it delivers every uncommitted event again. Please report this log.";
+  }
+
+  /**
+   * Decides one response over all the named topics, whatever their kind.
+   *
+   * @param usedBytes what the host has put into the response itself
+   * @return the host's events
+   * @throws IllegalStateException if the group has failed, with the remedy
+   */
+  public List<Object> poll(Poll poll, Set<String> topicNames, long usedBytes) {
+    Map<String, Topic> polled = new HashMap<>();
+    for (String topicName : topicNames) {
+      Topic topic = topics.get(topicName);
+      if (topic != null) {
+        polled.put(topicName, topic);
+      }
+    }
+    List<Object> events = Collections.emptyList();
+    try {
+      if (!failed() && !polled.isEmpty()) {
+        events = poller.poll(poll, polled, usedBytes);
+      }
+    } catch (GroupFailedException e) {
+      fail(e);
+    } catch (WeirException e) {
+      // A topic that was dropped during the poll is no fault of the consumer's.
+      if (topics.entrySet().containsAll(polled.entrySet())) {
+        throw e;
+      }
+    }
+    if (failed()) {
+      throw new IllegalStateException("Weir: " + failure());
+    }
+    return events;
+  }
+
+  /** The consumer closed in good order: its Regions and events go to others at once. */
+  public void leave(String consumer) {
+    part(() -> broker.leave(consumer));
+  }
+
+  /** The host gave the consumer up: its Regions move, and its events wait for their leases. */
+  public void evict(String consumer) {
+    part(() -> broker.evict(consumer));
+  }
+
+  /** Takes consumers off topics that they no longer subscribe to, whichever node they told. */
+  public void followSubscriptions() {
+    part(
+        () -> {
+          for (ConsumerStatus consumer : broker.consumers()) {
+            Set<String> subscribed = host.subscribedTopics(name, consumer.name());
+            for (String topic : consumer.topics()) {
+              if (!subscribed.contains(topic)) {
+                part(() -> broker.unsubscribe(consumer.name(), topic));
+              }
+            }
+          }
+        });
+  }
+
+  /** Weir refuses a parting only if the topic is gone or the name was never valid. */
+  private void part(Runnable call) {
+    try {
+      call.run();
+      signal();
+    } catch (GroupFailedException e) {
+      fail(e);
+    } catch (WeirException alreadyGone) {
+      return;
+    }
+  }
+
+  /** Recounts what waits in the host. Call before reading status. */
+  public void refresh() {
+    if (!failed()) {
+      topics.values().forEach(Topic::refresh);
+    }
+  }
+
+  void tick() {
+    run(broker::tick);
+    if (!failed()) {
+      followSubscriptions();
+      refresh();
+    }
+  }
+
+  private void notice(Notice<Object> notice) {
+    String line = "group " + Log.quote(name) + ": " + notice;
+    if (notice.kind() == Notice.Kind.MOVED) {
+      Log.info(line);
+    } else {
+      Log.warn(line);
+    }
+    Topic topic = topics.get(notice.topic());
+    if (topic != null) {
+      topic.notice(notice);
+    }
+  }
+
+  void addTopic(String topicName, TopicMode mode, Storage storage, Topic topic) {
+    run(() -> broker.addTopic(topicName, mode, storage));
+    topics.put(topicName, topic);
+  }
+
+  /** Returns how many topics are left. */
+  int removeTopic(String topicName) {
+    if (topics.remove(topicName) != null) {
+      run(() -> broker.removeTopic(topicName));
+    }
+    return topics.size();
+  }
+
+  void close() {
+    closed = true;
+    broker.close();
+  }
+}

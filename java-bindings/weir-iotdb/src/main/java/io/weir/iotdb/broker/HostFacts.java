@@ -1,0 +1,15 @@
+package io.weir.iotdb.broker;
+
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
+
+/** What the groups need to know of their host. Not asked before the first group opens. */
+public interface HostFacts {
+  Duration lease();
+
+  /** Empty if the host has no such setting. */
+  Optional<Duration> consumerTimeout();
+
+  Set<String> subscribedTopics(String group, String consumer);
+}

@@ -1,0 +1,83 @@
+package io.weir.iotdb.broker;
+
+import io.weir.Broker;
+import io.weir.Budget;
+import io.weir.PollRequest;
+import io.weir.Reason;
+import io.weir.Response;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+
+/** Runs a poll: asks Weir for the response, and asks again while an event is about to be ready. */
+final class Poller {
+  /** An empty answer costs the client a sleep of 50 to 150 ms, so waiting longer gains nothing. */
+  private static final long MAX_WAIT_MS = 100;
+
+  /** Not every event is signalled: a batch that lingers is sealed only when somebody looks. */
+  private static final long LOOK_AGAIN_MS = 10;
+
+  private final Broker<Object> broker;
+  private final Arrivals arrivals;
+  private final OptionalInt pipeEventsPerPoll;
+
+  Poller(Broker<Object> broker, Arrivals arrivals, OptionalInt pipeEventsPerPoll) {
+    this.broker = broker;
+    this.arrivals = arrivals;
+    this.pipeEventsPerPoll = pipeEventsPerPoll;
+  }
+
+  List<Object> poll(Poll poll, Map<String, Topic> topics, long usedBytes) {
+    long frameBytes = Math.max(0, poll.frameBytes() - usedBytes);
+    // The client reads all pages of all pipe events within one timeout, or gives them all back.
+    Budget budget =
+        Budget.nineTenthsOf(frameBytes)
+            .withHardLimit(frameBytes)
+            .withMaxBuiltInEvents(pipeEventsPerPoll.orElse(topics.size()));
+    PollRequest request = new PollRequest(poll.consumer(), topics.keySet(), budget, poll);
+    topics.values().forEach(topic -> topic.beforePoll(poll));
+    while (true) {
+      long seen = arrivals.count();
+      Response<Object> response = broker.poll(request);
+      if (response.size() > 0) {
+        return deliver(poll, topics, response);
+      }
+      // Half of the client's time is left for it to read what a last look finds.
+      if (poll.elapsedMs() >= poll.remainingMs()) {
+        return Collections.emptyList();
+      }
+      if (!replenish(poll, topics.values()) && !await(poll, response.reason(), seen)) {
+        return Collections.emptyList();
+      }
+    }
+  }
+
+  private static boolean replenish(Poll poll, Collection<Topic> topics) {
+    boolean more = false;
+    for (Topic topic : topics) {
+      more |= topic.replenish(poll);
+    }
+    return more;
+  }
+
+  private boolean await(Poll poll, Reason reason, long seen) {
+    return reason == Reason.NOT_READY
+        && poll.elapsedMs() < MAX_WAIT_MS
+        && arrivals.await(seen, LOOK_AGAIN_MS);
+  }
+
+  private static List<Object> deliver(
+      Poll poll, Map<String, Topic> topics, Response<Object> response) {
+    List<Object> events = new ArrayList<>(response.size());
+    for (int i = 0; i < response.size(); i++) {
+      Object event = topics.get(response.topic(i)).deliver(poll, response, i);
+      if (event != null) {
+        events.add(event);
+      }
+    }
+    return events;
+  }
+}

@@ -1,0 +1,26 @@
+package io.weir.iotdb.broker;
+
+import io.weir.Notice;
+import io.weir.Response;
+
+/** The adapter behind one topic of a group. No method is called under a lock of Weir's. */
+public interface Topic {
+  /** Called once for each poll that names the topic. */
+  default void beforePoll(Poll poll) {}
+
+  /** Called after Weir found nothing for a poll. Returns whether another look may find more. */
+  default boolean replenish(Poll poll) {
+    return false;
+  }
+
+  /** The host's event for an entry of the response, or null if that was handed back after all. */
+  default Object deliver(Poll poll, Response<Object> response, int index) {
+    return response.event(index);
+  }
+
+  /** Brings Weir up to date with the host. Called each second, and before status is read. */
+  default void refresh() {}
+
+  /** Tells of something that happened to the topic; it is logged already. */
+  default void notice(Notice<Object> notice) {}
+}

@@ -1,0 +1,229 @@
+package io.weir.iotdb.pipe;
+
+import io.weir.Broker;
+import io.weir.iotdb.Log;
+import io.weir.iotdb.broker.Frames;
+import java.util.Optional;
+
+/**
+ * One event from its offer until it is settled. It knows which consumer has it and how far that one
+ * has read; whether a delivery still counts is for Weir to say.
+ */
+final class PipeEvent {
+  final SourceEvent source;
+  private final Pages pages;
+  private final Broker<Object> broker;
+  private final Prefetch prefetch;
+  private final int region;
+  private volatile int entries;
+
+  /** The size that Weir has for the event. */
+  private long sizeBytes;
+
+  private boolean prefetched;
+  private boolean gone;
+  private boolean unreadable;
+  private String holder;
+  private long token;
+  private boolean readToEnd;
+  private long furthestOffset;
+  private boolean gotFurther;
+
+  PipeEvent(SourceEvent source, PageStore store, Broker<Object> broker, Prefetch prefetch) {
+    this.source = source;
+    this.pages = source.isFile() ? new FilePages(source) : new TabletPages(source, store);
+    this.broker = broker;
+    this.prefetch = prefetch;
+    this.region = source.region();
+  }
+
+  int region() {
+    return region;
+  }
+
+  int entries() {
+    return entries;
+  }
+
+  /** Reads the first page, and returns the size to offer the event with. */
+  synchronized long prepare() {
+    holder = null;
+    sizeBytes = Frames.sizeOf(firstPage().map(page -> page.bytes().length).orElse(0));
+    entries = Math.max(1, source.entries());
+    prefetched = true;
+    prefetch.add(sizeBytes);
+    return sizeBytes;
+  }
+
+  private Optional<Page> firstPage() {
+    try {
+      return Optional.of(pages.first());
+    } catch (Exception e) {
+      logUnreadable(e);
+      return Optional.empty();
+    }
+  }
+
+  /** Starts a delivery. Returns the host's event, or null if it went back to its queue. */
+  synchronized Object deliver(String consumer, long newToken) {
+    if (gone) {
+      return null;
+    }
+    leavePrefetch();
+    readToEnd &= consumer.equals(holder);
+    gotFurther = false;
+    holder = consumer;
+    token = newToken;
+    Optional<Page> first = firstPage();
+    if (!first.isPresent()) {
+      handBack(sizeBytes);
+      return null;
+    }
+    // Only a page that was read anew can be larger than Weir reckoned.
+    long needed = Frames.sizeOf(first.get().bytes().length);
+    if (needed > sizeBytes) {
+      handBack(needed);
+      return null;
+    }
+    readToEnd |= first.get().isLast();
+    return source.toHostEvent(first.get());
+  }
+
+  /** Returns a later page, as the host's event. */
+  synchronized Object page(String consumer, long offset, long frameBytes)
+      throws PageRefusedException {
+    if (!isHeldBy(consumer)) {
+      throw new PageRefusedException("the event is no longer this consumer's");
+    }
+    broker.renew(token);
+    Page page = read(offset);
+    long needed = Frames.sizeOf(page.bytes().length);
+    if (needed > frameBytes) {
+      handBack(Math.max(needed, sizeBytes));
+      throw new PageRefusedException(
+          "a page needs a frame of " + needed + " bytes, and this consumer's has " + frameBytes);
+    }
+    gotFurther |= offset > furthestOffset;
+    furthestOffset = Math.max(offset, furthestOffset);
+    readToEnd |= page.isLast();
+    return source.toHostEvent(page);
+  }
+
+  private Page read(long offset) throws PageRefusedException {
+    try {
+      return pages.at(offset);
+    } catch (PageRefusedException e) {
+      throw e;
+    } catch (Exception e) {
+      logUnreadable(e);
+      handBack(sizeBytes);
+      furthestOffset = source.isFile() ? furthestOffset : 0;
+      throw new PageRefusedException("the DataNode could not read the event", e);
+    }
+  }
+
+  /** Ends the delivery, so that the nack with which the client follows up counts for nothing. */
+  private void handBack(long newSizeBytes) {
+    if (broker.handBack(token, newSizeBytes)) {
+      sizeBytes = newSizeBytes;
+    }
+    holder = null;
+  }
+
+  private boolean isHeldBy(String consumer) {
+    return !gone && consumer.equals(holder);
+  }
+
+  synchronized boolean renew(String consumer) {
+    return isHeldBy(consumer) && broker.renew(token);
+  }
+
+  /** Whether Weir took the ack. The event is then still to be committed in the host. */
+  synchronized boolean ack(String consumer) {
+    if (!isHeldBy(consumer) || !readToEnd || !broker.ack(token).isPresent()) {
+      return false;
+    }
+    holder = null;
+    return true;
+  }
+
+  synchronized boolean nack(String consumer) {
+    if (!isHeldBy(consumer)) {
+      return false;
+    }
+    holder = null;
+    // A healthy client nacks when its poll times out, and carries on with the next.
+    return gotFurther && !readToEnd ? broker.handBack(token) : broker.nack(token);
+  }
+
+  /** Returns false if the event now stands for the rest of its batch, which could not be read. */
+  synchronized boolean commit() {
+    if (gone) {
+      return true;
+    }
+    leavePrefetch();
+    pages.reset();
+    try {
+      source.commit();
+    } catch (RuntimeException e) {
+      logUnreadable(e);
+      furthestOffset = 0;
+      return false;
+    }
+    gone = true;
+    return true;
+  }
+
+  /** As {@link #commit}, for an event that nobody has read to its end. */
+  synchronized boolean discard() throws Exception {
+    holder = null;
+    if (gone) {
+      return true;
+    }
+    try {
+      pages.skipToEnd();
+    } catch (Exception e) {
+      Log.warn("discarding " + describe() + " with the unreadable rest of its batch", e);
+      source.abandon();
+      forget();
+      return true;
+    }
+    return commit();
+  }
+
+  synchronized Optional<SourceEvent> takeSuccessor() {
+    return source.takeSuccessor();
+  }
+
+  /** Frees the event without committing it. */
+  synchronized void release() {
+    if (!gone) {
+      forget();
+      source.release();
+    }
+  }
+
+  private void forget() {
+    gone = true;
+    leavePrefetch();
+    pages.reset();
+  }
+
+  private void leavePrefetch() {
+    if (prefetched) {
+      prefetched = false;
+      prefetch.remove(sizeBytes);
+    }
+  }
+
+  private void logUnreadable(Exception cause) {
+    if (!unreadable) {
+      unreadable = true;
+      Log.warn("could not read " + describe() + "; it is kept, and tried at each poll", cause);
+    }
+  }
+
+  private String describe() {
+    return Log.quote(source.id().toString());
+  }
+}

@@ -1,0 +1,248 @@
+package io.weir.iotdb.pipe;
+
+import io.weir.Notice;
+import io.weir.Response;
+import io.weir.Storage;
+import io.weir.TopicMode;
+import io.weir.WeirException;
+import io.weir.iotdb.Log;
+import io.weir.iotdb.broker.Group;
+import io.weir.iotdb.broker.Groups;
+import io.weir.iotdb.broker.Poll;
+import io.weir.iotdb.broker.Topic;
+import java.util.ConcurrentModificationException;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Predicate;
+
+/**
+ * A topic of the host's pipe broker, served from Weir's built-in queues. The host makes the events
+ * and stores the progress; an event is committed there only after Weir has taken its ack.
+ */
+public final class PipeTopic implements Topic {
+  private final String name;
+  private final SourceQueue source;
+  private final PageStore store;
+  private final Prefetch prefetch;
+  private final Map<Object, PipeEvent> eventsById = new ConcurrentHashMap<>();
+
+  /** Events to commit that no consumer will ack. Hooks only add here, as they run under locks. */
+  private final Queue<PipeEvent> unwanted = new ConcurrentLinkedQueue<>();
+
+  private final ReentrantLock prefetching = new ReentrantLock();
+  private final AtomicLong offers = new AtomicLong();
+  private Group group;
+  private volatile RegionQueues regions;
+
+  private PipeTopic(String name, SourceQueue source, PageStore store) {
+    this.name = name;
+    this.source = source;
+    this.store = store;
+    this.prefetch = new Prefetch(Groups.options().prefetchBytes());
+  }
+
+  /** Adds a topic to its group. */
+  public static PipeTopic open(String groupName, String name, SourceQueue source, PageStore store) {
+    PipeTopic topic = new PipeTopic(name, source, store);
+    TopicMode mode = Groups.options().isExclusive(name) ? TopicMode.EXCLUSIVE : TopicMode.SHARED;
+    topic.group = Groups.attach(groupName, name, mode, Storage.BUILT_IN, topic);
+    topic.regions = new RegionQueues(topic.group.broker(), name);
+    return topic;
+  }
+
+  /** The group can call a topic before {@link #open} has returned. */
+  private boolean isOpen() {
+    return regions != null;
+  }
+
+  /** Frees all events uncommitted, and leaves the group. */
+  public void close() {
+    regions.close();
+    Groups.detach(group.name(), name);
+    eventsById.values().forEach(PipeEvent::release);
+    eventsById.clear();
+  }
+
+  /** Whether the host may make events now. If so, {@link #endPrefetch} must follow. */
+  public boolean beginPrefetch() {
+    return mayPrefetch() && prefetching.tryLock();
+  }
+
+  public void endPrefetch() {
+    prefetching.unlock();
+  }
+
+  private boolean mayPrefetch() {
+    return isOpen() && !group.failed() && prefetch.hasRoom();
+  }
+
+  /** Takes an event that the host has just made. Never refuses. */
+  public void offer(SourceEvent event) {
+    add(event, false);
+  }
+
+  private void add(SourceEvent made, boolean first) {
+    PipeEvent event = new PipeEvent(made, store, group.broker(), prefetch);
+    eventsById.put(made.id(), event);
+    enqueue(event, first);
+  }
+
+  private void enqueue(PipeEvent event, boolean first) {
+    long sizeBytes = event.prepare();
+    boolean empty = event.source.isEmpty();
+    group.run(
+        () -> {
+          if (empty) {
+            regions.hold(event);
+            unwanted.add(event);
+          } else {
+            regions.offer(event, sizeBytes, event.entries(), first);
+          }
+        });
+    offers.incrementAndGet();
+    group.signal();
+  }
+
+  @Override
+  public void beforePoll(Poll poll) {
+    source.notePoll();
+    // Also when other topics fill every response, this one must have an event to compete with.
+    replenish(poll);
+  }
+
+  @Override
+  public boolean replenish(Poll poll) {
+    long before = offers.get();
+    if (mayPrefetch()) {
+      source.whileOpen(source::prefetch);
+    }
+    return offers.get() != before;
+  }
+
+  @Override
+  public Object deliver(Poll poll, Response<Object> response, int index) {
+    return ((PipeEvent) response.event(index)).deliver(poll.consumer(), response.token(index));
+  }
+
+  /** A page after the first, as the host's event. */
+  public Object page(String consumer, Object eventId, long offset, long frameBytes)
+      throws PageRefusedException {
+    PipeEvent event = eventsById.get(eventId);
+    if (event == null || group.failed()) {
+      throw new PageRefusedException("the event is not in flight");
+    }
+    try {
+      return event.page(consumer, offset, frameBytes);
+    } catch (WeirException e) {
+      group.fail(e);
+      throw new PageRefusedException("Weir failed", e);
+    } finally {
+      event.takeSuccessor().ifPresent(next -> add(next, true));
+    }
+  }
+
+  public boolean ack(String consumer, Object eventId) {
+    PipeEvent event = eventsById.get(eventId);
+    if (!ask(event, held -> held.ack(consumer))) {
+      return false;
+    }
+    settle(event, event.commit());
+    return true;
+  }
+
+  public boolean nack(String consumer, Object eventId) {
+    boolean nacked = ask(eventsById.get(eventId), held -> held.nack(consumer));
+    group.signal();
+    return nacked;
+  }
+
+  public boolean renew(String consumer, Object eventId) {
+    return ask(eventsById.get(eventId), held -> held.renew(consumer));
+  }
+
+  private boolean ask(PipeEvent event, Predicate<PipeEvent> question) {
+    try {
+      return event != null && !group.failed() && question.test(event);
+    } catch (WeirException e) {
+      group.fail(e);
+      return false;
+    }
+  }
+
+  /** What follows the event is queued before the event goes, so the topic never looks drained. */
+  private void settle(PipeEvent event, boolean committed) {
+    if (committed) {
+      event.takeSuccessor().ifPresent(next -> add(next, true));
+      eventsById.remove(event.source.id());
+    } else {
+      enqueue(event, true);
+    }
+    regions.settled(event);
+  }
+
+  @Override
+  public void notice(Notice<Object> notice) {
+    if (notice.kind() == Notice.Kind.DISCARDED) {
+      notice.event().ifPresent(event -> unwanted.add((PipeEvent) event));
+    }
+  }
+
+  @Override
+  public void refresh() {
+    if (isOpen()) {
+      source.whileOpen(
+          () -> {
+            commitUnwanted();
+            recount();
+          });
+    }
+  }
+
+  private void commitUnwanted() {
+    for (int left = unwanted.size(); left > 0; left--) {
+      PipeEvent event = unwanted.poll();
+      try {
+        if (event != null) {
+          settle(event, event.discard());
+        }
+      } catch (Exception e) {
+        Log.warn("could not commit a discarded event; it comes again after a restart", e);
+      }
+    }
+  }
+
+  private void recount() {
+    Map<Integer, Long> waiting;
+    try {
+      waiting = source.waitingEntries();
+    } catch (ConcurrentModificationException e) {
+      // Some hosts keep their open batches in a plain map; the last count stands for a second.
+      return;
+    }
+    group.run(() -> regions.update(waiting));
+  }
+
+  /** Whether any event is still to be committed. */
+  public boolean holdsEvents() {
+    return !eventsById.isEmpty();
+  }
+
+  /** The events that have reached no consumer yet. */
+  public int prefetchedEvents() {
+    return prefetch.events();
+  }
+
+  /** The events that were delivered and are not committed. */
+  public int uncommittedEvents() {
+    return Math.max(0, eventsById.size() - prefetch.events());
+  }
+
+  /** The host's entries in all events. */
+  public int entries() {
+    return eventsById.values().stream().mapToInt(PipeEvent::entries).sum();
+  }
+}

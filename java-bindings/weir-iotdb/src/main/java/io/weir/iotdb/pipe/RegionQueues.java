@@ -1,0 +1,79 @@
+package io.weir.iotdb.pipe;
+
+import io.weir.Broker;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.TreeSet;
+
+/** Keeps one of Weir's built-in queues for each Region that feeds a topic or still has events. */
+final class RegionQueues {
+  private final Broker<Object> broker;
+  private final String topic;
+
+  /** The Regions that have a queue, and how many events each has that the host has not freed. */
+  private final Map<Integer, Integer> eventsByRegion = new HashMap<>();
+
+  private boolean closed;
+
+  RegionQueues(Broker<Object> broker, String topic) {
+    this.broker = broker;
+    this.topic = topic;
+  }
+
+  private static String name(int region) {
+    return "DataRegion[" + region + "]";
+  }
+
+  synchronized void offer(PipeEvent event, long sizeBytes, int entries, boolean first) {
+    if (closed) {
+      return;
+    }
+    hold(event);
+    if (first) {
+      broker.offerFirst(topic, name(event.region()), event, sizeBytes, entries);
+    } else {
+      broker.offer(topic, name(event.region()), event, sizeBytes, entries);
+    }
+  }
+
+  /** Counts an event against its Region, until it is {@link #settled}. */
+  synchronized void hold(PipeEvent event) {
+    if (!closed) {
+      open(event.region());
+      eventsByRegion.merge(event.region(), 1, Integer::sum);
+    }
+  }
+
+  synchronized void settled(PipeEvent event) {
+    eventsByRegion.computeIfPresent(event.region(), (region, events) -> events - 1);
+  }
+
+  /** Tells Weir what waits in the host, and which Regions have come and gone. */
+  synchronized void update(Map<Integer, Long> waitingEntries) {
+    if (closed) {
+      return;
+    }
+    new TreeSet<>(waitingEntries.keySet()).forEach(this::open);
+    for (int region : new ArrayList<>(eventsByRegion.keySet())) {
+      if (waitingEntries.containsKey(region) || eventsByRegion.get(region) > 0) {
+        broker.setUnoffered(
+            topic, name(region), OptionalLong.of(waitingEntries.getOrDefault(region, 0L)));
+      } else {
+        broker.removeQueue(topic, name(region));
+        eventsByRegion.remove(region);
+      }
+    }
+  }
+
+  private void open(int region) {
+    if (eventsByRegion.putIfAbsent(region, 0) == null) {
+      broker.addQueue(topic, name(region));
+    }
+  }
+
+  synchronized void close() {
+    closed = true;
+  }
+}

@@ -1,0 +1,18 @@
+package io.weir.iotdb.pipe;
+
+import java.util.Map;
+
+/** The host's queue of one pipe topic, which turns entries into events. */
+public interface SourceQueue {
+  /** Counts a poll, by which the host decides whether to prefetch in the background. */
+  void notePoll();
+
+  /** Has the host make its next event, if it can. Events arrive at {@link PipeTopic#offer}. */
+  void prefetch();
+
+  /** For each Region that feeds the topic, its entries that are in no event yet. */
+  Map<Integer, Long> waitingEntries();
+
+  /** Runs the task unless the queue is closed, and keeps the queue from closing meanwhile. */
+  void whileOpen(Runnable task);
+}

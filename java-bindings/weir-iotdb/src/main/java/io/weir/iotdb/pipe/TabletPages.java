@@ -1,0 +1,84 @@
+package io.weir.iotdb.pipe;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Pages of rows. The host parses them once and cannot go back, so each is kept and a later delivery
+ * is a replay. A page's offset is its index.
+ */
+final class TabletPages implements Pages {
+  private enum Cursor {
+    ON_NEW_PAGE,
+    ON_KEPT_PAGE,
+    AT_END,
+    /** A read failed, so the host may have passed over rows. */
+    LOST
+  }
+
+  private final SourceEvent source;
+  private final PageStore store;
+  private final List<PageStore.Kept> kept = new ArrayList<>();
+  private Cursor cursor = Cursor.ON_NEW_PAGE;
+
+  TabletPages(SourceEvent source, PageStore store) {
+    this.source = source;
+    this.store = store;
+  }
+
+  @Override
+  public Page first() throws Exception {
+    if (cursor == Cursor.LOST) {
+      source.restart();
+      cursor = Cursor.ON_NEW_PAGE;
+    }
+    return at(0);
+  }
+
+  @Override
+  public Page at(long offset) throws Exception {
+    if (offset >= 0 && offset < kept.size()) {
+      return kept.get((int) offset).read();
+    }
+    if (offset != kept.size() || cursor == Cursor.AT_END || cursor == Cursor.LOST) {
+      throw new PageRefusedException("the event has no page " + offset + " to give now");
+    }
+    if (cursor == Cursor.ON_KEPT_PAGE) {
+      advance(offset);
+    }
+    Page page = source.page();
+    kept.add(store.keep(page));
+    cursor = page.isLast() ? Cursor.AT_END : Cursor.ON_KEPT_PAGE;
+    return page;
+  }
+
+  private void advance(long offset) throws Exception {
+    cursor = Cursor.LOST;
+    try {
+      source.advance(offset);
+      cursor = Cursor.ON_NEW_PAGE;
+    } finally {
+      if (cursor == Cursor.LOST) {
+        reset();
+      }
+    }
+  }
+
+  @Override
+  public void skipToEnd() throws Exception {
+    if (cursor == Cursor.LOST) {
+      source.restart();
+    }
+    for (long offset = kept.size(); !source.page().isLast(); offset++) {
+      advance(offset);
+    }
+    cursor = Cursor.AT_END;
+  }
+
+  @Override
+  public void reset() {
+    kept.forEach(PageStore.Kept::release);
+    kept.clear();
+    cursor = Cursor.LOST;
+  }
+}

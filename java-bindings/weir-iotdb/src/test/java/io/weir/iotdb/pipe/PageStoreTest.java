@@ -1,0 +1,59 @@
+package io.weir.iotdb.pipe;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class PageStoreTest {
+  @TempDir Path folder;
+
+  private static Page page(int size, int seed) {
+    byte[] bytes = new byte[size];
+    new Random(seed).nextBytes(bytes);
+    return new Page((short) seed, bytes, seed % 2 == 0);
+  }
+
+  @Test
+  void pagesPastTheBoundComeBackFromDisk() throws IOException {
+    int size = 5 << 20;
+    PageStore store = new PageStore(2L * size, folder);
+    List<PageStore.Kept> kept = new ArrayList<>();
+    for (int i = 0; i < 12; i++) {
+      kept.add(store.keep(page(size, i)));
+    }
+    assertEquals(2L * size, store.memoryBytes());
+    assertArrayEquals(new String[0], folder.toFile().list(), "nothing is left after a kill");
+    for (int i = 0; i < 12; i++) {
+      Page page = kept.get(i).read();
+      assertArrayEquals(page(size, i).bytes(), page.bytes());
+      assertEquals(i, page.type());
+      assertEquals(i % 2 == 0, page.isLast());
+      kept.get(i).release();
+    }
+    assertEquals(0, store.memoryBytes());
+  }
+
+  @Test
+  void spillingGoesOnAfterAFileWasFreed() throws IOException {
+    PageStore store = new PageStore(0, folder);
+    PageStore.Kept first = store.keep(page(10, 1));
+    first.release();
+    assertThrows(IOException.class, first::read);
+    assertArrayEquals(page(10, 2).bytes(), store.keep(page(10, 2)).read().bytes());
+  }
+
+  @Test
+  void aFolderThatIsGoneIsAnErrorAndCostsNoMemory() {
+    PageStore store = new PageStore(5, folder.resolve("gone"));
+    assertThrows(IOException.class, () -> store.keep(page(10, 1)));
+    assertEquals(0, store.memoryBytes());
+  }
+}
