@@ -26,6 +26,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * progress, so every uncommitted event comes again after a restart.
  */
 public final class Group {
+  private static final long LARGEST_CAPACITY = 50_000_000;
+
   private final String name;
   private final HostFacts host;
   private final Broker<Object> broker;
@@ -47,7 +49,7 @@ public final class Group {
     // The host cannot be refused an event; pipe topics hold back before it makes one.
     Options.Builder settings =
         Options.builder()
-            .queueCapacity(Integer.MAX_VALUE)
+            .queueCapacity(LARGEST_CAPACITY)
             .reportMoves(true)
             .lease(host.lease())
             .unlimitedAttempts()

@@ -3,7 +3,6 @@ package io.weir.iotdb.broker;
 import io.weir.Broker;
 import io.weir.Budget;
 import io.weir.PollRequest;
-import io.weir.Reason;
 import io.weir.Response;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -49,7 +48,7 @@ final class Poller {
       if (poll.elapsedMs() >= poll.remainingMs()) {
         return Collections.emptyList();
       }
-      if (!replenish(poll, topics.values()) && !await(poll, response.reason(), seen)) {
+      if (!replenish(poll, topics.values()) && !await(poll, response, seen)) {
         return Collections.emptyList();
       }
     }
@@ -63,8 +62,8 @@ final class Poller {
     return more;
   }
 
-  private boolean await(Poll poll, Reason reason, long seen) {
-    return reason == Reason.NOT_READY
+  private boolean await(Poll poll, Response<Object> response, long seen) {
+    return response.moreSoon()
         && poll.elapsedMs() < MAX_WAIT_MS
         && arrivals.await(seen, LOOK_AGAIN_MS);
   }

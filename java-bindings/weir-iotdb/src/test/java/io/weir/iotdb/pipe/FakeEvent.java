@@ -1,0 +1,121 @@
+package io.weir.iotdb.pipe;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Optional;
+
+/** An event that, like the host's, can be read only once. A page holds its index in each byte. */
+final class FakeEvent implements SourceEvent {
+  private final int region;
+  private final int[] pageSizes;
+  private int cursor;
+
+  /** The next event of the batch, brought forth by the commit. */
+  FakeEvent next;
+
+  int failingReads;
+  int failingCommits;
+  int restarts;
+  volatile int commits;
+  volatile boolean abandoned;
+  boolean released;
+  private FakeEvent successor;
+
+  FakeEvent(int region, int... pageSizes) {
+    this.region = region;
+    this.pageSizes = pageSizes;
+  }
+
+  /** What a consumer receives. */
+  static final class Received {
+    final FakeEvent event;
+    final Page page;
+
+    Received(FakeEvent event, Page page) {
+      this.event = event;
+      this.page = page;
+    }
+  }
+
+  @Override
+  public Object id() {
+    return this;
+  }
+
+  @Override
+  public int region() {
+    return region;
+  }
+
+  @Override
+  public int entries() {
+    return 1;
+  }
+
+  @Override
+  public boolean isFile() {
+    return false;
+  }
+
+  @Override
+  public boolean isEmpty() {
+    return pageSizes.length == 1;
+  }
+
+  @Override
+  public Page page() {
+    byte[] bytes = new byte[pageSizes[cursor]];
+    Arrays.fill(bytes, (byte) cursor);
+    return new Page((short) 0, bytes, cursor == pageSizes.length - 1);
+  }
+
+  @Override
+  public void advance(long offset) throws IOException {
+    cursor++;
+    if (failingReads > 0) {
+      failingReads--;
+      throw new IOException("the rows of page " + cursor + " were passed over");
+    }
+  }
+
+  @Override
+  public void restart() {
+    restarts++;
+    cursor = 0;
+  }
+
+  @Override
+  public void commit() {
+    if (failingCommits > 0) {
+      failingCommits--;
+      throw new IllegalStateException("the rest of the batch cannot be read");
+    }
+    if (cursor != pageSizes.length - 1) {
+      throw new AssertionError("committed before its last page");
+    }
+    successor = next;
+    commits++;
+  }
+
+  @Override
+  public void abandon() {
+    abandoned = true;
+  }
+
+  @Override
+  public void release() {
+    released = true;
+  }
+
+  @Override
+  public Optional<SourceEvent> takeSuccessor() {
+    Optional<SourceEvent> taken = Optional.ofNullable(successor);
+    successor = null;
+    return taken;
+  }
+
+  @Override
+  public Object toHostEvent(Page page) {
+    return new Received(this, page);
+  }
+}

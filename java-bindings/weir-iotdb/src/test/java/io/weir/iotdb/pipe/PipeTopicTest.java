@@ -1,0 +1,357 @@
+package io.weir.iotdb.pipe;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.weir.GroupFailedException;
+import io.weir.Health;
+import io.weir.QueueStatus;
+import io.weir.iotdb.AgentOptions;
+import io.weir.iotdb.broker.Frames;
+import io.weir.iotdb.broker.Group;
+import io.weir.iotdb.broker.Groups;
+import io.weir.iotdb.broker.HostFacts;
+import io.weir.iotdb.broker.Poll;
+import io.weir.iotdb.pipe.FakeEvent.Received;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Pipe topics over the real core, with a host that is played by {@link FakeQueue}. */
+class PipeTopicTest implements HostFacts {
+  private static final String GROUP = "group";
+  private static final int KIB = 1024;
+  private static final int FRAME = 1024 * KIB;
+
+  private final Map<String, FakeQueue> queues = new ConcurrentHashMap<>();
+  private final Set<String> unsubscribed = ConcurrentHashMap.newKeySet();
+  @TempDir Path folder;
+  private PageStore store;
+  private FakeQueue host;
+  private PipeTopic topic;
+  private Group group;
+
+  @Override
+  public Duration lease() {
+    return Duration.ofMinutes(10);
+  }
+
+  @Override
+  public Optional<Duration> consumerTimeout() {
+    return Optional.empty();
+  }
+
+  @Override
+  public Set<String> subscribedTopics(String groupName, String consumer) {
+    return unsubscribed.contains(consumer) ? Collections.emptySet() : queues.keySet();
+  }
+
+  private void start(String options) {
+    Groups.configure(AgentOptions.parse(options), this);
+    store = new PageStore(Groups.options().replayMemoryBytes(), folder);
+    host = open("t");
+    topic = host.topic;
+    group = Groups.find(GROUP).get();
+  }
+
+  private FakeQueue open(String name) {
+    FakeQueue queue = new FakeQueue();
+    queue.topic = PipeTopic.open(GROUP, name, queue, store);
+    queues.put(name, queue);
+    return queue;
+  }
+
+  @AfterEach
+  void closingFreesAll() {
+    queues.values().forEach(queue -> queue.topic.close());
+    assertEquals(0, store.memoryBytes());
+    assertFalse(Groups.find(GROUP).isPresent());
+  }
+
+  private List<FakeEvent> poll(String consumer, int frame) {
+    return group.poll(new Poll(consumer, null, frame, 60_000), queues.keySet(), 0).stream()
+        .map(received -> ((Received) received).event)
+        .collect(Collectors.toList());
+  }
+
+  private void expect(String consumer, FakeEvent... events) {
+    assertEquals(Arrays.asList(events), poll(consumer, FRAME));
+  }
+
+  /** Reads the pages after the first, and returns their sizes. */
+  private List<Integer> read(String consumer, FakeEvent event, int frame)
+      throws PageRefusedException {
+    List<Integer> sizes = new ArrayList<>();
+    Page page;
+    do {
+      page = ((Received) topic.page(consumer, event, sizes.size() + 1L, frame)).page;
+      sizes.add(page.bytes().length);
+      assertEquals(sizes.size(), page.bytes()[0]);
+    } while (!page.isLast());
+    return sizes;
+  }
+
+  private void consume(String consumer, FakeEvent event) throws PageRefusedException {
+    expect(consumer, event);
+    read(consumer, event, FRAME);
+    assertTrue(topic.ack(consumer, event));
+  }
+
+  private QueueStatus status(int region) {
+    group.refresh();
+    return group.broker().status("t", "DataRegion[" + region + "]");
+  }
+
+  @Test
+  void anEventComesBackWholeAfterANackAndAfterAClose() throws Exception {
+    start("replay-memory-mb=1");
+    FakeEvent event = host.add(1, 600 * KIB, 700 * KIB, 9);
+    expect("a", event);
+    assertEquals(Arrays.asList(700 * KIB, 9), read("a", event, FRAME));
+    assertTrue(topic.nack("a", event));
+    expect("b", event);
+    assertEquals(Arrays.asList(700 * KIB, 9), read("b", event, FRAME));
+    group.leave("b");
+    consume("c", event);
+    assertEquals(0, event.restarts);
+    assertEquals(1, event.commits);
+    assertEquals(0, store.memoryBytes());
+  }
+
+  @Test
+  void onlyTheConsumerThatReadAllOfAnEventCanAckIt() throws Exception {
+    start("");
+    FakeEvent event = host.add(1, 10, 10, 10);
+    expect("a", event);
+    read("a", event, FRAME);
+    group.leave("a");
+    expect("b", event);
+    assertFalse(topic.ack("a", event));
+    assertFalse(topic.ack("b", event));
+    assertThrows(PageRefusedException.class, () -> read("a", event, FRAME));
+    assertThrows(PageRefusedException.class, () -> topic.page("b", event, -1, FRAME));
+    assertThrows(PageRefusedException.class, () -> topic.page("b", event, 3, FRAME));
+    assertEquals(0, event.commits);
+    read("b", event, FRAME);
+    assertTrue(topic.ack("b", event));
+    assertFalse(topic.ack("b", event));
+    assertEquals(1, event.commits);
+  }
+
+  @Test
+  void oneBudgetSpansTopicsAndADeferralCostsNoAttempt() {
+    start("discard-after=1");
+    FakeEvent first = host.add(1, 600 * KIB, 9);
+    FakeEvent second = open("u").add(1, 600 * KIB, 9);
+    expect("a", first);
+    expect("a", second);
+  }
+
+  @Test
+  void aResponseHoldsOnePipeEventForEachTopicUnlessToldOtherwise() {
+    start("pipe-events-per-poll=2");
+    FakeEvent[] events = {host.add(1, 9, 9), host.add(1, 9, 9), host.add(1, 9, 9)};
+    host.prefetch();
+    host.prefetch();
+    expect("a", events[0], events[1]);
+  }
+
+  @Test
+  void anEventBetweenTheBudgetAndTheFrameIsDelivered() throws Exception {
+    start("");
+    consume("a", host.add(1, 960 * KIB, 9));
+  }
+
+  @Test
+  void aLaterPageOverTheFrameBlocksOnlyItsRegionAndCostsNoAttempt() throws Exception {
+    start("discard-after=1");
+    FakeEvent large = host.add(1, 9, 3 * FRAME, 9);
+    expect("small", large);
+    assertThrows(PageRefusedException.class, () -> read("small", large, FRAME));
+    assertFalse(topic.nack("small", large));
+    consume("small", host.add(2, 9, 9));
+    expect("small");
+    assertEquals(Health.BLOCKED, status(1).health());
+    int needed = (int) Frames.sizeOf(3 * FRAME);
+    assertEquals(Collections.emptyList(), poll("nearly", needed - 1));
+    assertEquals(Collections.singletonList(large), poll("large", needed));
+    assertEquals(Arrays.asList(3 * FRAME, 9), read("large", large, needed));
+  }
+
+  @Test
+  void eventsBehindABlockedOneAreMadeOnlyUpToTheBound() {
+    start("prefetch-mb=4");
+    for (int i = 0; i < 10; i++) {
+      host.add(1, 3 * FRAME, 9);
+    }
+    expect("a");
+    assertEquals(2, topic.prefetchedEvents());
+    assertEquals(OptionalLong.of(10), status(1).lag());
+  }
+
+  @Test
+  void lagCountsWhatNobodyPolledAndFallsToZero() throws Exception {
+    start("");
+    List<FakeEvent> events = new ArrayList<>();
+    for (int i = 0; i < 100; i++) {
+      events.add(host.add(7, 9, 9));
+    }
+    assertEquals(OptionalLong.of(100), status(7).lag());
+    for (FakeEvent event : events) {
+      consume("a", event);
+    }
+    assertEquals(OptionalLong.of(0), status(7).lag());
+  }
+
+  @Test
+  void aRegionThatIsGoneKeepsItsQueueUntilItsEventsAreCommitted() throws Exception {
+    start("");
+    FakeEvent event = host.add(1, 9, 9);
+    host.prefetch();
+    host.regions.clear();
+    assertEquals(OptionalLong.of(1), status(1).lag());
+    consume("a", event);
+    group.refresh();
+    assertEquals(Collections.emptyList(), group.broker().status());
+  }
+
+  @Test
+  void aSuccessorGoesToTheHeadOfItsRegion() throws Exception {
+    start("");
+    FakeEvent first = host.add(1, 9, 9);
+    first.next = new FakeEvent(1, 9, 9);
+    FakeEvent later = host.add(1, 9, 9);
+    host.prefetch();
+    consume("a", first);
+    consume("a", first.next);
+    consume("a", later);
+  }
+
+  @Test
+  void anExclusiveRegionMovesWithItsEventWhenItsOwnerUnsubscribesElsewhere() throws Exception {
+    start("exclusive=t");
+    FakeEvent event = host.add(1, 9, 9);
+    expect("a", event);
+    FakeEvent next = host.add(1, 9, 9);
+    expect("b");
+    unsubscribed.add("a");
+    group.followSubscriptions();
+    consume("b", event);
+    consume("b", next);
+  }
+
+  @Test
+  void aFailedReadStartsTheEventOverAndNeverCommitsIt() throws Exception {
+    start("discard-after=1");
+    FakeEvent event = host.add(1, 10, 20, 30);
+    event.failingReads = 1;
+    expect("a", event);
+    assertThrows(PageRefusedException.class, () -> read("a", event, FRAME));
+    assertFalse(topic.ack("a", event));
+    assertFalse(topic.nack("a", event));
+    expect("a", event);
+    assertEquals(Arrays.asList(20, 30), read("a", event, FRAME));
+    assertEquals(0, event.commits);
+  }
+
+  @Test
+  void theRestOfABatchThatFailsInACommitIsDeliveredAfterAll() throws Exception {
+    start("");
+    FakeEvent event = host.add(1, 9, 9);
+    event.failingCommits = 1;
+    consume("a", event);
+    assertTrue(topic.holdsEvents());
+    consume("a", event);
+    assertFalse(topic.holdsEvents());
+  }
+
+  @Test
+  void aNackThatResumesADownloadIsFreeOnlyWhileItGetsFurther() throws Exception {
+    start("max-attempts=1");
+    FakeEvent event = host.add(1, 9, 9, 9);
+    for (int i = 0; i < 2; i++) {
+      expect("a", event);
+      topic.page("a", event, 1, FRAME);
+      assertTrue(topic.nack("a", event));
+    }
+    expect("a");
+    assertEquals(OptionalLong.of(1), status(1).lag());
+    assertEquals(0, event.commits);
+  }
+
+  @Test
+  void byDefaultNothingIsGivenUp() throws Exception {
+    start("");
+    FakeEvent event = host.add(1, 9, 9);
+    for (int i = 0; i < 50; i++) {
+      expect("a", event);
+      assertTrue(topic.nack("a", event));
+    }
+    consume("a", event);
+  }
+
+  @Test
+  void aDiscardIsCommittedAndTheRestOfItsBatchGoesOn() throws Exception {
+    start("discard-after=1");
+    FakeEvent event = host.add(1, 9, 9, 9);
+    event.next = new FakeEvent(1, 9, 9);
+    expect("a", event);
+    topic.nack("a", event);
+    group.refresh();
+    assertEquals(1, event.commits);
+    consume("a", event.next);
+  }
+
+  @Test
+  void anUnreadableEventCanBeDiscarded() {
+    start("discard-after=1");
+    FakeEvent event = host.add(1, 9, 9);
+    event.failingReads = 1;
+    expect("a", event);
+    topic.nack("a", event);
+    group.refresh();
+    assertTrue(event.abandoned);
+    assertFalse(topic.holdsEvents());
+  }
+
+  @Test
+  void anEventWithNoRowIsCommittedUndelivered() {
+    start("");
+    FakeEvent event = host.add(1, 9);
+    expect("a");
+    group.refresh();
+    assertEquals(1, event.commits);
+  }
+
+  @Test
+  void afterWeirFailsNothingIsCommittedOrDropped() throws Exception {
+    start("");
+    FakeEvent read = host.add(1, 9, 9);
+    expect("a", read);
+    read("a", read, FRAME);
+    assertThrows(GroupFailedException.class, group.broker()::forceFailure);
+    assertFalse(topic.ack("a", read));
+    FakeEvent late = new FakeEvent(1, 9, 9);
+    topic.offer(late);
+    group.refresh();
+    String message = assertThrows(IllegalStateException.class, () -> expect("a")).getMessage();
+    assertTrue(message.contains("Restart this DataNode"), message);
+    assertFalse(topic.beginPrefetch());
+    assertEquals(0, read.commits + late.commits);
+    assertFalse(read.released || late.released);
+  }
+}
