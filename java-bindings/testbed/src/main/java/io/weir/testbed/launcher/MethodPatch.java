@@ -13,9 +13,14 @@ import net.bytebuddy.jar.asm.Opcodes;
 record MethodPatch(String owner, String method, Point point, Consumer<MethodVisitor> code)
     implements ClassFileTransformer {
 
-  enum Point {
-    ENTRY,
-    RETURN
+  /** Where the code goes. */
+  record Point(String name) {
+    static final Point ENTRY = new Point("<entry>");
+    static final Point RETURN = new Point("<return>");
+
+    static Point afterCallOf(String method) {
+      return new Point(method);
+    }
   }
 
   @Override
@@ -44,14 +49,23 @@ record MethodPatch(String owner, String method, Point point, Consumer<MethodVisi
       @Override
       public void visitCode() {
         super.visitCode();
-        if (point == Point.ENTRY) {
+        if (point.equals(Point.ENTRY)) {
+          code.accept(next);
+        }
+      }
+
+      @Override
+      public void visitMethodInsn(
+          int opcode, String type, String called, String descriptor, boolean isInterface) {
+        super.visitMethodInsn(opcode, type, called, descriptor, isInterface);
+        if (point.equals(Point.afterCallOf(called))) {
           code.accept(next);
         }
       }
 
       @Override
       public void visitInsn(int opcode) {
-        if (point == Point.RETURN && opcode >= Opcodes.IRETURN && opcode <= Opcodes.RETURN) {
+        if (point.equals(Point.RETURN) && opcode >= Opcodes.IRETURN && opcode <= Opcodes.RETURN) {
           code.accept(next);
         }
         super.visitInsn(opcode);

@@ -14,7 +14,7 @@ final class WalIndexCorrection {
         new MethodPatch(
             "org/apache/iotdb/db/subscription/broker/consensus/ProgressWALIterator",
             "getSearchIndexOrMetadataFallback",
-            MethodPatch.Point.RETURN,
+            MethodPatch.Point.afterCallOf("getLong"),
             code ->
                 MethodPatch.call(
                     code,

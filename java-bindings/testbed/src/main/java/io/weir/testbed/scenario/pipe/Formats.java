@@ -37,6 +37,10 @@ public record Formats(Mode mode, boolean tsFiles) implements Scenario {
     String[] format = tsFiles ? new String[] {"format", Consumer.TS_FILE_FORMAT} : new String[0];
     Consumer consumer =
         bench.consumer("reader", bench.topic("all", mode, bench.root() + ".**", format));
+    if (mode == Mode.SNAPSHOT) {
+      // A ConfigNode without pipes stops its heartbeats, often one too early to announce the end.
+      bench.consumer("bystander", bench.topic("other", Mode.LIVE, bench.root() + ".other.**"));
+    }
     bench.drain(consumer);
     if (mode == Mode.LIVE) {
       devices.forEach(device -> bench.write(device, 100, Long.BYTES));
