@@ -2,15 +2,14 @@ package io.weir.iotdb;
 
 import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.host.common.DataNodeFacts;
+import io.weir.iotdb.host.consensus.ConsensusSeams;
+import io.weir.iotdb.host.consensus.EnableSubscription;
 import io.weir.iotdb.host.current.CurrentSeams;
 import io.weir.iotdb.host.released.ReleasedSeams;
 import io.weir.iotdb.weave.Weave;
 
 /** Recognises the host and describes its seams. */
 final class Hosts {
-  private static final String CONSENSUS_BROKER =
-      "org.apache.iotdb.db.subscription.broker.ConsensusSubscriptionBroker";
-
   private Hosts() {}
 
   /**
@@ -25,8 +24,13 @@ final class Hosts {
       return "the pipe broker of IoTDB 2.0.1-beta";
     }
     CurrentSeams.describe(weave);
-    return weave.has(CONSENSUS_BROKER)
-        ? "IoTDB's consensus and pipe brokers"
-        : "IoTDB's pipe broker";
+    if (options.enableSubscription()) {
+      EnableSubscription.describe(weave);
+    }
+    if (!ConsensusSeams.arePresent(weave)) {
+      return "IoTDB's pipe broker";
+    }
+    ConsensusSeams.describe(weave, options);
+    return "IoTDB's consensus and pipe brokers";
   }
 }

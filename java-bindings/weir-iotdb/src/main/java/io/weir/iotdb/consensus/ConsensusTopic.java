@@ -1,0 +1,179 @@
+package io.weir.iotdb.consensus;
+
+import io.weir.ClosedException;
+import io.weir.NotFoundException;
+import io.weir.QueueStatus;
+import io.weir.Storage;
+import io.weir.TopicMode;
+import io.weir.UnknownIdException;
+import io.weir.iotdb.Log;
+import io.weir.iotdb.broker.Group;
+import io.weir.iotdb.broker.Groups;
+import io.weir.iotdb.broker.Poll;
+import io.weir.iotdb.broker.Topic;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/**
+ * One consensus topic of one group: tells Weir of its Regions, their leaders and their commits.
+ *
+ * <p>Only changes of Regions and leaders take this object's lock. The rest is called by the host
+ * under locks of its own.
+ */
+public final class ConsensusTopic implements Topic {
+  private static final long NEVER = -1;
+
+  private final String name;
+  private final Predicate<String> scope;
+  private final Leaders leaders;
+  private final Map<String, RegionFeed> feeds = new ConcurrentHashMap<>();
+  private volatile Group group;
+  private volatile long leadersVersion = NEVER;
+  private Supplier<List<RegionQueue>> hostQueues = Collections::emptyList;
+  private boolean closed;
+
+  private ConsensusTopic(String name, Predicate<String> scope, Leaders leaders) {
+    this.name = name;
+    this.scope = scope;
+    this.leaders = leaders;
+  }
+
+  static ConsensusTopic open(String group, String name, Predicate<String> scope, Leaders leaders) {
+    ConsensusTopic topic = new ConsensusTopic(name, scope, leaders);
+    // A poll may reach the topic before it knows its group, and then waits for this lock.
+    synchronized (topic) {
+      topic.group = Groups.attach(group, name, TopicMode.EXCLUSIVE, Storage.HOST, topic);
+    }
+    return topic;
+  }
+
+  synchronized void close() {
+    closed = true;
+    Groups.detach(group.name(), name);
+  }
+
+  String name() {
+    return name;
+  }
+
+  boolean hasQueues() {
+    return !feeds.isEmpty();
+  }
+
+  /** From now on the topic's Regions are those that the supplier lists. */
+  synchronized void follow(Supplier<List<RegionQueue>> queues) {
+    hostQueues = queues;
+    rebind();
+  }
+
+  /** Makes Weir's Regions the host's. */
+  synchronized void rebind() {
+    Set<RegionQueue> queues = new LinkedHashSet<>(hostQueues.get());
+    for (RegionFeed feed : feeds.values()) {
+      if (!queues.contains(feed.queue())) {
+        String region = feed.queue().region();
+        feeds.remove(region);
+        group.run(() -> group.broker().removeQueue(name, region));
+      }
+    }
+    queues.stream().filter(queue -> !feeds.containsKey(queue.region())).forEach(this::bind);
+    leadersVersion = NEVER;
+  }
+
+  private void bind(RegionQueue queue) {
+    String region = queue.region();
+    String label = "group " + Log.quote(group.name()) + ": " + region + " of " + Log.quote(name);
+    RegionFeed feed = new RegionFeed(queue, new Waker(queue, label, System::nanoTime));
+    feeds.put(region, feed);
+    group.run(() -> group.broker().bind(name, region, feed));
+    reportRole(region);
+  }
+
+  /** This node has become the Region's leader, or has ceased to be. */
+  public void roleChanged(String region) {
+    RegionFeed feed = feeds.get(region);
+    if (feed != null && !feed.queue().isLeader()) {
+      feed.releaseAll();
+    }
+    reportRole(region);
+  }
+
+  private synchronized void reportRole(String region) {
+    RegionFeed feed = feeds.get(region);
+    if (feed != null) {
+      group.run(() -> group.broker().setActive(name, region, feed.queue().isLeader()));
+    }
+  }
+
+  public void eventReady() {
+    group.signal();
+  }
+
+  public void committed(String region, long eventId) {
+    unlessGone(() -> group.broker().committed(name, region, eventId));
+  }
+
+  /** The host has emptied the Region's queue and moved it to another position. */
+  public void sought(String region) {
+    unlessGone(() -> group.broker().seek(name, region));
+  }
+
+  /** Empty if Weir does not serve that Region. */
+  public Optional<QueueStatus> status(String region) {
+    AtomicReference<QueueStatus> status = new AtomicReference<>();
+    unlessGone(() -> status.set(group.broker().status(name, region)));
+    return Optional.ofNullable(status.get());
+  }
+
+  /** The lag of all Regions that this node leads; empty while one is unknown. */
+  public OptionalLong lag() {
+    AtomicReference<OptionalLong> lag = new AtomicReference<>(OptionalLong.empty());
+    unlessGone(() -> lag.set(group.broker().lag(name)));
+    return lag.get();
+  }
+
+  /** The host goes on using a queue for a moment before Weir has it, and after. */
+  private void unlessGone(Runnable call) {
+    group.run(
+        () -> {
+          try {
+            call.run();
+          } catch (NotFoundException | UnknownIdException | ClosedException gone) {
+            return;
+          }
+        });
+  }
+
+  @Override
+  public void beforePoll(Poll poll) {
+    if (leadersVersion != leaders.version()) {
+      reportLeaders();
+    }
+  }
+
+  @Override
+  public void refresh() {
+    reportLeaders();
+    feeds.values().forEach(RegionFeed::endOverdueLeases);
+  }
+
+  /** Leaders change in bursts, so they are counted when next needed and not at each change. */
+  private synchronized void reportLeaders() {
+    leaders.refresh();
+    long version = leaders.version();
+    if (!closed && version != leadersVersion) {
+      Map<Integer, Integer> regionsByNode = leaders.count(feeds.keySet(), scope);
+      group.run(() -> group.broker().setLeaders(name, leaders.localNodeId(), regionsByNode));
+      leadersVersion = version;
+    }
+  }
+}

@@ -1,0 +1,107 @@
+package io.weir.iotdb.consensus;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/**
+ * The consensus topics of all groups on this node, kept in step with the host.
+ *
+ * <p>A topic exists from its first subscription on, even with no Region here: the nodes agree on
+ * their quotas only if each counts the leaders of every topic.
+ */
+public final class ConsensusTopics {
+  private final Catalog catalog;
+  private final Leaders leaders;
+
+  /** Changed under this object's lock. Read without it, because the host reads under its own. */
+  private final Map<String, Map<String, ConsensusTopic>> byGroup = new ConcurrentHashMap<>();
+
+  public ConsensusTopics(Catalog catalog) {
+    this(catalog, new Leaders(catalog, ConsensusTopics::inBackground, System::nanoTime));
+  }
+
+  ConsensusTopics(Catalog catalog, Leaders leaders) {
+    this.catalog = catalog;
+    this.leaders = leaders;
+  }
+
+  private static void inBackground(Runnable task) {
+    Thread thread = new Thread(task, "weir-regions");
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  public Optional<ConsensusTopic> find(String group, String topic) {
+    return Optional.ofNullable(topicsOf(group).get(topic));
+  }
+
+  public void subscribed(String group, String topic) {
+    Predicate<String> scope = catalog.scopeOf(topic);
+    synchronized (this) {
+      open(group, topic, scope);
+    }
+  }
+
+  /**
+   * The host has bound a queue. All the topic's queues are read anew, under the lock, so calls that
+   * overtake each other do no harm.
+   */
+  public void bound(String group, String topic, Supplier<List<RegionQueue>> hostQueues) {
+    Predicate<String> scope = catalog.scopeOf(topic);
+    synchronized (this) {
+      if (!hostQueues.get().isEmpty()) {
+        open(group, topic, scope).follow(hostQueues);
+      }
+    }
+  }
+
+  public synchronized void regionRemoved(String group, String region) {
+    leaders.replicaRemoved(region);
+    topicsOf(group).values().forEach(ConsensusTopic::rebind);
+  }
+
+  public synchronized void unsubscribed(String group, String topic) {
+    find(group, topic).ifPresent(found -> closeIfUnbound(group, found));
+  }
+
+  public synchronized void groupDropped(String group) {
+    topicsOf(group).values().forEach(topic -> closeIfUnbound(group, topic));
+  }
+
+  /** A negative node id means that the Region has no leader. */
+  public void leaderChanged(String region, int nodeId) {
+    leaders.set(region, nodeId);
+  }
+
+  private Map<String, ConsensusTopic> topicsOf(String group) {
+    return byGroup.getOrDefault(group, Collections.emptyMap());
+  }
+
+  private ConsensusTopic open(String group, String name, Predicate<String> scope) {
+    Optional<ConsensusTopic> known = find(group, name);
+    if (known.isPresent()) {
+      return known.get();
+    }
+    ConsensusTopic topic = ConsensusTopic.open(group, name, scope, leaders);
+    byGroup.computeIfAbsent(group, unused -> new ConcurrentHashMap<>()).put(name, topic);
+    return topic;
+  }
+
+  /** As long as the host has a queue of the topic, only Weir can serve it. */
+  private void closeIfUnbound(String group, ConsensusTopic topic) {
+    topic.rebind();
+    if (!topic.hasQueues()) {
+      Map<String, ConsensusTopic> topics = byGroup.get(group);
+      topics.remove(topic.name());
+      if (topics.isEmpty()) {
+        byGroup.remove(group);
+      }
+      topic.close();
+    }
+  }
+}

@@ -1,0 +1,122 @@
+package io.weir.iotdb.consensus;
+
+import io.weir.iotdb.Log;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
+import java.util.function.Predicate;
+
+/**
+ * Which node leads each Region of the cluster.
+ *
+ * <p>The host announces leaders to every node, but names no database and never says that a Region
+ * elsewhere is gone. For Regions without a replica here, both come from the {@link Catalog}.
+ */
+final class Leaders {
+  static final long CATALOG_LIFETIME_NANOS = TimeUnit.SECONDS.toNanos(30);
+
+  private final Catalog catalog;
+  private final Executor background;
+  private final LongSupplier nanoClock;
+  private final Map<String, Integer> nodeByRegion = new ConcurrentHashMap<>();
+  private final AtomicLong version = new AtomicLong();
+  private final AtomicBoolean reading = new AtomicBoolean();
+  private volatile Map<String, String> databaseByRegion = Collections.emptyMap();
+  private volatile boolean catalogOutdated = true;
+  private volatile boolean catalogUnreadable;
+  private volatile long catalogReadNanos;
+
+  Leaders(Catalog catalog, Executor background, LongSupplier nanoClock) {
+    this.catalog = catalog;
+    this.background = background;
+    this.nanoClock = nanoClock;
+  }
+
+  /** Changes whenever {@link #count} may give another result. */
+  long version() {
+    return version.get();
+  }
+
+  int localNodeId() {
+    return catalog.localNodeId();
+  }
+
+  /** A negative node id means that the Region has no leader. */
+  void set(String region, int nodeId) {
+    Integer before = nodeId < 0 ? nodeByRegion.remove(region) : nodeByRegion.put(region, nodeId);
+    if (before == null && nodeId >= 0) {
+      catalogOutdated = true;
+    }
+    version.incrementAndGet();
+  }
+
+  /** A replica has left this node: its Region was deleted, or lives on elsewhere. */
+  void replicaRemoved(String region) {
+    Map<String, String> others = new HashMap<>(databaseByRegion);
+    others.remove(region);
+    databaseByRegion = others;
+    catalogOutdated = true;
+    version.incrementAndGet();
+  }
+
+  /** How many of a topic's Regions each node leads: those bound here, and others in its scope. */
+  Map<Integer, Integer> count(Set<String> boundHere, Predicate<String> scope) {
+    Map<String, String> databases = databaseByRegion;
+    Map<String, Boolean> inScope = new HashMap<>();
+    Map<Integer, Integer> regionsByNode = new HashMap<>();
+    nodeByRegion.forEach(
+        (region, node) -> {
+          String database = databases.get(region);
+          if (boundHere.contains(region)
+              || (database != null && inScope.computeIfAbsent(database, scope::test))) {
+            regionsByNode.merge(node, 1, Integer::sum);
+          }
+        });
+    return regionsByNode;
+  }
+
+  /** Reads the catalog in the background if that is due. A node that leads alone never needs it. */
+  void refresh() {
+    boolean due =
+        catalogOutdated || nanoClock.getAsLong() - catalogReadNanos >= CATALOG_LIFETIME_NANOS;
+    if (due && anotherNodeLeads() && reading.compareAndSet(false, true)) {
+      background.execute(this::readCatalog);
+    }
+  }
+
+  private boolean anotherNodeLeads() {
+    int localNodeId = localNodeId();
+    return nodeByRegion.values().stream().anyMatch(node -> node != localNodeId);
+  }
+
+  private void readCatalog() {
+    catalogOutdated = false;
+    try {
+      Map<String, String> read = catalog.databasesByRegion();
+      catalogUnreadable = false;
+      if (!read.equals(databaseByRegion)) {
+        databaseByRegion = read;
+        version.incrementAndGet();
+      }
+    } catch (IOException | RuntimeException e) {
+      if (!catalogUnreadable) {
+        Log.warn(
+            "cannot list the cluster's Regions; until that works again, consumers may hold uneven"
+                + " shares of the cluster, and every Region here keeps an owner",
+            e);
+      }
+      catalogUnreadable = true;
+    } finally {
+      catalogReadNanos = nanoClock.getAsLong();
+      reading.set(false);
+    }
+  }
+}

@@ -1,0 +1,140 @@
+package io.weir.iotdb.consensus;
+
+import io.weir.Backlog;
+import io.weir.HostQueue;
+import io.weir.PollRequest;
+import io.weir.iotdb.broker.Frames;
+import io.weir.iotdb.broker.Poll;
+import java.io.IOException;
+import java.util.function.Predicate;
+
+/** One Region's queue as Weir's cursor drives it. */
+final class RegionFeed implements HostQueue<Object> {
+  /**
+   * The client gives a whole response back if it has not read it in time, and reading takes it
+   * several times as long as serializing takes here.
+   */
+  private static final int FILL_SHARE_OF_TIMEOUT = 8;
+
+  private final RegionQueue queue;
+  private final Waker waker;
+  private volatile Poll lastServed;
+
+  RegionFeed(RegionQueue queue, Waker waker) {
+    this.queue = queue;
+    this.waker = waker;
+  }
+
+  RegionQueue queue() {
+    return queue;
+  }
+
+  /** Reads the parts in the order that entries pass them, so one on the move is not missed. */
+  @Override
+  public void report(Backlog backlog) {
+    if (!queue.isLeader()) {
+      // What a follower has in memory is its leader's to deliver.
+      return;
+    }
+    if (queue.isDormant() && queue.hasCommittedProgress()) {
+      // Until it wakes, its read index is the WAL's end, whatever its backlog.
+      backlog.unknown();
+    }
+    long nextIndex = queue.nextIndex();
+    backlog
+        .wal(queue.walIndex(), nextIndex)
+        .pending(queue.pending())
+        .buffered(queue.buffered())
+        .lingering(queue.lingering())
+        .ready(queue.ready());
+    long inFlight = queue.inFlight();
+    if (inFlight > 0) {
+      backlog.inFlight(inFlight).holder(queue.holder());
+    }
+  }
+
+  @Override
+  public Object take(PollRequest request) {
+    Poll poll = (Poll) request.context();
+    if (poll.equals(lastServed) && isLate(poll)) {
+      return null;
+    }
+    Object event = queue.isDormant() ? waker.wake(poll) : queue.poll(poll.consumer(), null);
+    if (event != null) {
+      lastServed = poll;
+    }
+    return event;
+  }
+
+  private static boolean isLate(Poll poll) {
+    long elapsedMs = poll.elapsedMs();
+    return elapsedMs >= (elapsedMs + poll.remainingMs()) / FILL_SHARE_OF_TIMEOUT;
+  }
+
+  @Override
+  public long sizeBytes(Object event) {
+    try {
+      return Frames.sizeOf(queue.payloadBytes(event));
+    } catch (IOException unserializable) {
+      // The receiver meets the same fault, logs it and nacks this event alone. Thrown from here,
+      // it would fail every poll of the owner.
+      return Frames.sizeOf(0);
+    }
+  }
+
+  @Override
+  public long eventId(Object event) {
+    return queue.eventId(event);
+  }
+
+  @Override
+  public int failedAttempts(Object event) {
+    return (int) Math.min(queue.failedAttempts(event), Integer.MAX_VALUE - 1);
+  }
+
+  @Override
+  public boolean putBack(String consumer, Object event) {
+    queue.putBack(event);
+    return true;
+  }
+
+  @Override
+  public void nack(String consumer, Object event) {
+    queue.nack(consumer, event);
+  }
+
+  /**
+   * Commits the event, because one that is only dropped holds the Region's progress for good. If
+   * the host refuses, it stays in flight: put back, it would be judged again by this very poll.
+   */
+  @Override
+  public void discard(String consumer, Object event) {
+    queue.commit(consumer, event);
+  }
+
+  @Override
+  public void release(String consumer) {
+    putBackAll(lease -> lease.consumer.equals(consumer));
+  }
+
+  /** A follower refuses commits, so its events would stay in flight until their leases end. */
+  void releaseAll() {
+    putBackAll(lease -> true);
+  }
+
+  private void putBackAll(Predicate<RegionQueue.Lease> chosen) {
+    queue.leases().stream().filter(chosen).forEach(lease -> queue.putBack(lease.event));
+  }
+
+  /**
+   * The host looks at leases only while it prefetches. A full queue whose Region waits for a
+   * handover is not polled, so it would never do so again.
+   */
+  void endOverdueLeases() {
+    if (queue.inFlight() > 0) {
+      queue.leases().stream()
+          .filter(lease -> lease.ended)
+          .forEach(lease -> queue.nack(lease.consumer, lease.event));
+    }
+  }
+}

@@ -1,0 +1,86 @@
+package io.weir.iotdb.consensus;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The host's queue of one Region of one topic. Events and progress are the host's own objects. Two
+ * instances are equal when they stand for the same queue of the host.
+ */
+public interface RegionQueue {
+  String region();
+
+  /** Whether this node leads the Region. A follower's queue hands out nothing. */
+  boolean isLeader();
+
+  /** Whether the queue has yet to find its place in the WAL, which it does at its first poll. */
+  boolean isDormant();
+
+  boolean hasCommittedProgress();
+
+  /** The search index of the WAL's last entry. */
+  long walIndex();
+
+  /** The search index of the next entry to read. */
+  long nextIndex();
+
+  /** Entries that the write path has handed over and the queue has not read. */
+  long pending();
+
+  /** Entries that are read and wait for their turn among the writers. */
+  long buffered();
+
+  /** Entries in the batch that is being filled. */
+  long lingering();
+
+  /** Events that wait for a poll. */
+  long ready();
+
+  /** Events that a consumer holds. */
+  long inFlight();
+
+  /** One of the consumers that hold events, or null. */
+  String holder();
+
+  List<Lease> leases();
+
+  /** This Region's part of the positions that a client sends with a poll, or null. */
+  Object positionIn(Map<String, ?> progressByTopic);
+
+  /**
+   * Leases the next event to the consumer; null if there is none.
+   *
+   * @param position where a dormant queue starts if that is past its committed progress, or null
+   * @throws IllegalStateException if a dormant queue cannot find its place
+   */
+  Object poll(String consumer, Object position);
+
+  /** Makes a leased event ready again, in its old place, and counts no attempt. */
+  void putBack(Object event);
+
+  void nack(String consumer, Object event);
+
+  /** The host may refuse, and the event then stays in flight. */
+  void commit(String consumer, Object event);
+
+  long eventId(Object event);
+
+  long payloadBytes(Object event) throws IOException;
+
+  /** The nacks and the ended leases of that event. */
+  long failedAttempts(Object event);
+
+  /** An event in a consumer's hands. */
+  final class Lease {
+    final String consumer;
+    final Object event;
+    final boolean ended;
+
+    public Lease(String consumer, Object event, boolean ended) {
+      this.consumer = consumer;
+      this.event = event;
+      this.ended = ended;
+    }
+  }
+}

@@ -1,0 +1,104 @@
+package io.weir.iotdb.host.consensus;
+
+import java.util.Collections;
+import java.util.List;
+import net.bytebuddy.asm.Advice;
+
+/** The code that goes into the host's broker and its setup: which queues exist, and who leads. */
+final class BrokerAdvice {
+  private BrokerAdvice() {}
+
+  /** Weir's poll, which spans both kinds of topic, takes the place of the broker's own. */
+  static final class NoPoll {
+    private NoPoll() {}
+
+    @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class)
+    static boolean enter() {
+      return true;
+    }
+
+    @Advice.OnMethodExit
+    static void exit(@Advice.Return(readOnly = false) List<?> events) {
+      events = Collections.emptyList();
+    }
+  }
+
+  static final class Subscribed {
+    private Subscribed() {}
+
+    @Advice.OnMethodEnter
+    static void enter(@Advice.Argument(0) String group, @Advice.Argument(1) String topic) {
+      Hooks.get().subscribed(group, topic);
+    }
+  }
+
+  /** The host would bind a tree topic to the Regions of every database. */
+  static final class NarrowScope {
+    private NarrowScope() {}
+
+    @Advice.OnMethodExit
+    static void exit(
+        @Advice.Argument(0) Object topicConfig,
+        @Advice.Argument(1) String database,
+        @Advice.Return(readOnly = false) boolean matches) {
+      matches = matches && Hooks.get().pathMayReach(topicConfig, database);
+    }
+  }
+
+  static final class Bound {
+    private Bound() {}
+
+    @Advice.OnMethodExit
+    static void exit(@Advice.This Object broker, @Advice.Argument(0) String topic) {
+      Hooks.get().bound(broker, topic);
+    }
+  }
+
+  static final class RegionRemoved {
+    private RegionRemoved() {}
+
+    @Advice.OnMethodExit(onThrowable = Throwable.class)
+    static void exit(@Advice.This Object broker, @Advice.Argument(0) Object regionId) {
+      Hooks.get().regionRemoved(broker, regionId);
+    }
+  }
+
+  static final class TopicRemoved {
+    private TopicRemoved() {}
+
+    @Advice.OnMethodExit(onThrowable = Throwable.class)
+    static void exit(
+        @Advice.FieldValue("brokerId") String group, @Advice.Argument(0) String topic) {
+      Hooks.get().unsubscribed(group, topic);
+    }
+  }
+
+  /** A topic without a Region on this node has no broker to be removed from. */
+  static final class Unsubscribed {
+    private Unsubscribed() {}
+
+    @Advice.OnMethodExit
+    static void exit(@Advice.Argument(0) String group, @Advice.Argument(1) String topic) {
+      Hooks.get().unsubscribed(group, topic);
+    }
+  }
+
+  static final class GroupDropped {
+    private GroupDropped() {}
+
+    @Advice.OnMethodExit
+    static void exit(@Advice.Argument(0) String group) {
+      Hooks.get().groupDropped(group);
+    }
+  }
+
+  /** The host passes here for every Region of the cluster, with or without a replica here. */
+  static final class Leader {
+    private Leader() {}
+
+    @Advice.OnMethodExit
+    static void exit(@Advice.Argument(0) Object regionId, @Advice.Argument(1) Object state) {
+      Hooks.get().leaderChanged(regionId, state);
+    }
+  }
+}

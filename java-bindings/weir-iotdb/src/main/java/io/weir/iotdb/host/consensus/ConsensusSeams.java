@@ -1,0 +1,87 @@
+package io.weir.iotdb.host.consensus;
+
+import io.weir.iotdb.AgentOptions;
+import io.weir.iotdb.weave.Seams;
+import io.weir.iotdb.weave.Weave;
+
+/** Every place where the agent meets IoTDB's consensus broker. */
+public final class ConsensusSeams {
+  static final String CONFIG = "org.apache.iotdb.commons.subscription.config.SubscriptionConfig";
+
+  private static final String SERVER = "org.apache.iotdb.db.subscription.";
+  private static final String CONSENSUS = SERVER + "broker.consensus.";
+  private static final String PROTOCOL = "org.apache.iotdb.rpc.subscription.payload.poll.";
+  private static final String BROKER = SERVER + "broker.ConsensusSubscriptionBroker";
+  private static final String QUEUE = CONSENSUS + "ConsensusPrefetchingQueue";
+
+  private ConsensusSeams() {}
+
+  /** Whether the host has the consensus broker. */
+  public static boolean arePresent(Weave weave) {
+    return weave.has(BROKER);
+  }
+
+  public static void describe(Weave weave, AgentOptions options) {
+    describeBroker(weave);
+    describeQueue(weave);
+    weave.on(CONSENSUS + "ConsensusSubscriptionCommitManager").implement(Views.CommitsView.class);
+    weave.on(CONSENSUS + "ConsensusRegionRuntimeState").implement(Views.RuntimeStateView.class);
+    weave.on(CONSENSUS + "ConsensusLogToTabletConverter").implement(Views.ConverterView.class);
+    weave.on(PROTOCOL + "TopicProgress").implement(Views.TopicProgressView.class);
+    weave.on(PROTOCOL + "RegionProgress").implement(Views.RegionProgressView.class);
+    if (options.leaseMs().isPresent()) {
+      weave
+          .on(CONFIG)
+          .advise("getSubscriptionRecycleUncommittedEventIntervalMs", 0, QueueAdvice.Lease.class);
+    }
+    Seams setup =
+        weave
+            .on(CONSENSUS + "ConsensusSubscriptionSetupHandler")
+            .advise("setupConsensusQueueForTopic", 4, BrokerAdvice.Subscribed.class)
+            .advise("matchesTopicDatabase", 2, BrokerAdvice.NarrowScope.class);
+    Seams metrics =
+        weave
+            .on(SERVER + "metric.ConsensusSubscriptionPrefetchingQueueMetrics")
+            .implement(Views.MetricsView.class)
+            .advise("createAutoGauge", 1, QueueAdvice.Gauge.class);
+    Hooks.install(
+        new Hooks(
+            new HostCatalog(
+                setup.staticMethod("matchesTopicDatabase", 2),
+                setup.staticMethod("buildConverter", 2)),
+            metrics.staticMethod("getInstance", 0),
+            options));
+  }
+
+  private static void describeBroker(Weave weave) {
+    weave
+        .on(BROKER)
+        .implement(Views.BrokerView.class)
+        .advise("poll", 4, BrokerAdvice.NoPoll.class)
+        .advise("bindConsensusPrefetchingQueue", 11, BrokerAdvice.Bound.class)
+        .advise("unbindByRegion", 1, BrokerAdvice.RegionRemoved.class)
+        .advise("closeAndRemoveConsensusPrefetchingQueues", 2, BrokerAdvice.TopicRemoved.class);
+    weave
+        .on(SERVER + "agent.SubscriptionBrokerAgent")
+        .advise("unbindConsensusPrefetchingQueue", 2, BrokerAdvice.Unsubscribed.class)
+        .advise("dropBroker", 1, BrokerAdvice.GroupDropped.class)
+        .advise("applyRuntimeStateForRegion", 2, BrokerAdvice.Leader.class);
+  }
+
+  private static void describeQueue(Weave weave) {
+    weave
+        .on(QUEUE)
+        .implement(Views.QueueView.class)
+        .advise("createAndEnqueueEvent", 5, QueueAdvice.EventReady.class)
+        .advise("ackSilent", 2, QueueAdvice.Committed.class)
+        .advise("applySeekResetUnderWriteLock", 1, QueueAdvice.Sought.class)
+        .advise("setActive", 1, QueueAdvice.RoleChanged.class)
+        .advise("getLag", 0, QueueAdvice.TrueLag.class);
+    weave.on(QUEUE + "$DeliveryBatchState").implement(Views.BatchView.class);
+    weave.on(QUEUE + "$InFlightEventKey").implement(Views.LeaseKeyView.class);
+    weave
+        .on(SERVER + "event.SubscriptionEvent")
+        .implement(Views.EventView.class)
+        .advise("isPoisoned", 0, QueueAdvice.NeverPoisoned.class);
+  }
+}

@@ -1,0 +1,92 @@
+package io.weir.iotdb.host.consensus;
+
+import net.bytebuddy.asm.Advice;
+import org.apache.iotdb.metrics.AbstractMetricService;
+import org.apache.iotdb.rpc.subscription.payload.poll.SubscriptionCommitContext;
+
+/** The code that goes into the host's queues, their events and their metrics. */
+final class QueueAdvice {
+  private QueueAdvice() {}
+
+  static final class EventReady {
+    private EventReady() {}
+
+    @Advice.OnMethodExit
+    static void exit(@Advice.This Object queue) {
+      Hooks.get().eventReady(queue);
+    }
+  }
+
+  static final class Committed {
+    private Committed() {}
+
+    @Advice.OnMethodExit
+    static void exit(
+        @Advice.This Object queue,
+        @Advice.Argument(1) SubscriptionCommitContext context,
+        @Advice.Return boolean accepted) {
+      if (accepted) {
+        Hooks.get().committed(queue, context);
+      }
+    }
+  }
+
+  static final class Sought {
+    private Sought() {}
+
+    @Advice.OnMethodExit
+    static void exit(@Advice.This Object queue) {
+      Hooks.get().sought(queue);
+    }
+  }
+
+  static final class RoleChanged {
+    private RoleChanged() {}
+
+    @Advice.OnMethodExit
+    static void exit(@Advice.This Object queue) {
+      Hooks.get().roleChanged(queue);
+    }
+  }
+
+  /** Feeds the host's lag summary and its log lines. */
+  static final class TrueLag {
+    private TrueLag() {}
+
+    @Advice.OnMethodExit
+    static void exit(@Advice.This Object queue, @Advice.Return(readOnly = false) long lag) {
+      lag = Hooks.get().lag(queue, lag);
+    }
+  }
+
+  static final class Gauge {
+    private Gauge() {}
+
+    @Advice.OnMethodExit
+    static void exit(
+        @Advice.FieldValue("metricService") AbstractMetricService service,
+        @Advice.Argument(0) String queueId) {
+      Hooks.get().gaugeCreated(service, queueId);
+    }
+  }
+
+  /** The host would drop an event at its tenth nack, without committing it. */
+  static final class NeverPoisoned {
+    private NeverPoisoned() {}
+
+    @Advice.OnMethodExit
+    static void exit(@Advice.Return(readOnly = false) boolean poisoned) {
+      poisoned = false;
+    }
+  }
+
+  /** The host keeps the leases of consensus events, so {@code lease-ms} has to reach it. */
+  static final class Lease {
+    private Lease() {}
+
+    @Advice.OnMethodExit
+    static void exit(@Advice.Return(readOnly = false) int leaseMs) {
+      leaseMs = Hooks.get().leaseMs(leaseMs);
+    }
+  }
+}

@@ -1,0 +1,143 @@
+package io.weir.iotdb.host.consensus;
+
+import io.weir.iotdb.weave.Calls;
+import io.weir.iotdb.weave.Reads;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReadWriteLock;
+import org.apache.iotdb.commons.pipe.datastructure.pattern.TreePattern;
+import org.apache.iotdb.consensus.iot.log.ConsensusReqReader;
+import org.apache.iotdb.db.subscription.event.SubscriptionEvent;
+import org.apache.iotdb.rpc.subscription.payload.poll.SubscriptionCommitContext;
+
+/** The interfaces that the consensus host's classes are made to implement. */
+public final class Views {
+  private Views() {}
+
+  /** {@code ConsensusSubscriptionBroker}. */
+  public interface BrokerView {
+    @Reads("brokerId")
+    String weirGroup();
+
+    @Reads("topicNameToConsensusPrefetchingQueues")
+    Map<String, List<QueueView>> weirQueuesByTopic();
+  }
+
+  /** {@code ConsensusPrefetchingQueue}. */
+  public interface QueueView {
+    String getConsumerGroupId();
+
+    String getTopicName();
+
+    String getPrefetchingQueueId();
+
+    boolean isActive();
+
+    boolean isClosed();
+
+    long getCurrentReadSearchIndex();
+
+    boolean ackSilent(String consumer, SubscriptionCommitContext context);
+
+    boolean nackSilent(String consumer, SubscriptionCommitContext context);
+
+    @Calls("getConsensusGroupId")
+    Object weirRegionId();
+
+    @Calls("poll")
+    SubscriptionEvent weirPoll(String consumer, Object regionProgress);
+
+    @Calls("getRealtimeBufferedEntryCount")
+    int weirBufferedEntries();
+
+    @Reads("prefetchInitialized")
+    boolean weirAwake();
+
+    @Reads("consensusReqReader")
+    ConsensusReqReader weirWal();
+
+    @Reads("pendingEntries")
+    Collection<?> weirPendingEntries();
+
+    @Reads("lingerBatch")
+    BatchView weirLingerBatch();
+
+    @Reads("prefetchingQueue")
+    Queue<SubscriptionEvent> weirReadyEvents();
+
+    @Reads("inFlightEvents")
+    Map<LeaseKeyView, SubscriptionEvent> weirInFlightEvents();
+
+    @Reads("lock")
+    ReadWriteLock weirLock();
+
+    @Reads("commitManager")
+    CommitsView weirCommits();
+
+    @Reads("fallbackCommittedRegionProgress")
+    RegionProgressView weirProgressAtBind();
+  }
+
+  /** {@code ConsensusPrefetchingQueue.DeliveryBatchState}. */
+  public interface BatchView {
+    @Reads("entryCount")
+    int weirEntries();
+  }
+
+  /** {@code ConsensusPrefetchingQueue.InFlightEventKey}. */
+  public interface LeaseKeyView {
+    @Reads("consumerId")
+    String weirConsumer();
+  }
+
+  /** {@code SubscriptionEvent}. */
+  public interface EventView {
+    long getNackCount();
+
+    @Reads("lastPolledTimestamp")
+    AtomicLong weirLeaseStart();
+
+    @Reads("INVALID_TIMESTAMP")
+    long weirNoLease();
+  }
+
+  /** {@code ConsensusSubscriptionCommitManager}. */
+  public interface CommitsView {
+    @Calls("getCommittedRegionProgress")
+    RegionProgressView weirCommitted(String group, String topic, Object regionId);
+  }
+
+  /** {@code TopicProgress}. */
+  public interface TopicProgressView {
+    Map<String, ?> getRegionProgress();
+  }
+
+  /** {@code RegionProgress}. */
+  public interface RegionProgressView {
+    Map<?, ?> getWriterPositions();
+  }
+
+  /** {@code ConsensusRegionRuntimeState}. */
+  public interface RuntimeStateView {
+    int getPreferredWriterNodeId();
+  }
+
+  /** {@code ConsensusLogToTabletConverter}. */
+  public interface ConverterView {
+    /** Null for a table topic. */
+    @Reads("treePattern")
+    TreePattern weirTreePattern();
+  }
+
+  /** {@code ConsensusSubscriptionPrefetchingQueueMetrics}. */
+  public interface MetricsView {
+    @Calls("register")
+    void weirRegister(Object queue);
+
+    @Reads("queueMap")
+    Map<String, QueueView> weirQueuesById();
+  }
+}

@@ -1,0 +1,71 @@
+package io.weir.iotdb.consensus;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import io.weir.iotdb.broker.Poll;
+import java.util.Arrays;
+import java.util.OptionalLong;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** The parts of a host's backlog reach Weir, each in its place. */
+class LagTest {
+  private final TestNode node = new TestNode(1, "");
+  private final MemoryQueue queue = node.bind("t", "r1");
+
+  @AfterEach
+  void close() {
+    node.close();
+  }
+
+  private OptionalLong lag() {
+    return node.status("t", "r1").lag();
+  }
+
+  @Test
+  void everyPartCountsAndTheLagGrowsWithoutAPoll() {
+    for (int held = 0; held < 3; held++) {
+      queue.add(1);
+    }
+    node.poll("a");
+    queue.add(1);
+    queue.add(1);
+    queue.lingering = 1;
+    queue.buffered = 20;
+    queue.pending = 100;
+    assertEquals(OptionalLong.of(126), lag());
+    queue.walIndex = 300_000;
+    assertEquals(OptionalLong.of(300_026), lag());
+  }
+
+  @Test
+  void aTopicsLagIsThatOfAllRegionsLedHere() {
+    queue.walIndex = 30_000;
+    node.bind("t", "r2").walIndex = 1;
+    node.bind("t", "r3").pending = 4096;
+    node.announce("r3", 2);
+    assertEquals(OptionalLong.of(30_001), node.topic("t").lag());
+    assertEquals(OptionalLong.of(0), node.status("t", "r3").lag());
+  }
+
+  @Test
+  void aDormantQueuesLagIsUnknownOnlyIfItWillResumeFromCommittedProgress() {
+    queue.dormant = true;
+    queue.walIndex = 30_000;
+    assertEquals(OptionalLong.of(30_000), lag());
+    queue.committedProgress = true;
+    assertEquals(OptionalLong.empty(), lag());
+    assertEquals(OptionalLong.empty(), node.topic("t").lag());
+    node.poll("a");
+    assertEquals(OptionalLong.of(30_000), lag());
+  }
+
+  @Test
+  void theRegionWithTheLongerWalGoesFirst() {
+    Object shorter = queue.add(1);
+    MemoryQueue behind = node.bind("t", "r2");
+    behind.walIndex = 5000;
+    Object longer = behind.add(1);
+    assertEquals(Arrays.asList(longer, shorter), node.poll(new Poll("a", null, 1 << 20, 0)));
+  }
+}

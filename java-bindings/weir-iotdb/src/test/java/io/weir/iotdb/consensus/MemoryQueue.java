@@ -1,0 +1,195 @@
+package io.weir.iotdb.consensus;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Queue;
+
+/** A Region's queue in memory, whose state a test sets and reads. */
+final class MemoryQueue implements RegionQueue {
+  static final long UNSERIALIZABLE = -1;
+
+  static final class Event {
+    final long id;
+    final long bytes;
+    long nacks;
+    boolean leaseEnded;
+
+    Event(long id, long bytes) {
+      this.id = id;
+      this.bytes = bytes;
+    }
+  }
+
+  final List<Event> committed = new ArrayList<>();
+
+  /** The position that each poll of the dormant queue came with. */
+  final List<Object> wakePositions = new ArrayList<>();
+
+  /** The positions at which the dormant queue cannot find its place. */
+  final List<Object> unreachablePositions = new ArrayList<>();
+
+  volatile boolean leader = true;
+  volatile boolean dormant;
+  volatile boolean committedProgress;
+  volatile boolean refusesCommits;
+  volatile long walIndex;
+  volatile long nextIndex = 1;
+  volatile long pending;
+  volatile long buffered;
+  volatile long lingering;
+  volatile Runnable afterEmptyPoll = () -> {};
+
+  private final String region;
+  private final Queue<Event> ready = new PriorityQueue<>(Comparator.comparing(event -> event.id));
+  private final Map<Event, String> inFlight = new LinkedHashMap<>();
+  private long lastId;
+
+  MemoryQueue(String region) {
+    this.region = region;
+  }
+
+  synchronized Event add(long bytes) {
+    Event event = new Event(++lastId, bytes);
+    ready.add(event);
+    return event;
+  }
+
+  @Override
+  public String region() {
+    return region;
+  }
+
+  @Override
+  public boolean isLeader() {
+    return leader;
+  }
+
+  @Override
+  public boolean isDormant() {
+    return dormant;
+  }
+
+  @Override
+  public boolean hasCommittedProgress() {
+    return committedProgress;
+  }
+
+  @Override
+  public long walIndex() {
+    return walIndex;
+  }
+
+  @Override
+  public long nextIndex() {
+    return nextIndex;
+  }
+
+  @Override
+  public long pending() {
+    return pending;
+  }
+
+  @Override
+  public long buffered() {
+    return buffered;
+  }
+
+  @Override
+  public long lingering() {
+    return lingering;
+  }
+
+  @Override
+  public synchronized long ready() {
+    return ready.size();
+  }
+
+  @Override
+  public synchronized long inFlight() {
+    return inFlight.size();
+  }
+
+  @Override
+  public synchronized String holder() {
+    return inFlight.values().stream().findFirst().orElse(null);
+  }
+
+  @Override
+  public synchronized List<Lease> leases() {
+    List<Lease> leases = new ArrayList<>();
+    inFlight.forEach((event, consumer) -> leases.add(new Lease(consumer, event, event.leaseEnded)));
+    return leases;
+  }
+
+  @Override
+  public Object positionIn(Map<String, ?> progressByTopic) {
+    return progressByTopic.get(region);
+  }
+
+  @Override
+  public synchronized Object poll(String consumer, Object position) {
+    if (dormant) {
+      wakePositions.add(position);
+      if (unreachablePositions.contains(position)) {
+        throw new IllegalStateException("cannot start at " + position);
+      }
+      dormant = false;
+    }
+    Event event = ready.poll();
+    if (event == null) {
+      afterEmptyPoll.run();
+    } else {
+      inFlight.put(event, consumer);
+    }
+    return event;
+  }
+
+  @Override
+  public synchronized void putBack(Object leased) {
+    Event event = (Event) leased;
+    if (inFlight.remove(event) != null) {
+      event.leaseEnded = false;
+      ready.add(event);
+    }
+  }
+
+  @Override
+  public synchronized void nack(String consumer, Object leased) {
+    Event event = (Event) leased;
+    if (consumer.equals(inFlight.get(event))) {
+      event.nacks++;
+      putBack(event);
+    }
+  }
+
+  @Override
+  public synchronized void commit(String consumer, Object leased) {
+    Event event = (Event) leased;
+    if (!refusesCommits && inFlight.remove(event, consumer)) {
+      committed.add(event);
+    }
+  }
+
+  @Override
+  public long eventId(Object event) {
+    return ((Event) event).id;
+  }
+
+  @Override
+  public long payloadBytes(Object event) throws IOException {
+    if (((Event) event).bytes == UNSERIALIZABLE) {
+      throw new IOException("cannot serialize");
+    }
+    return ((Event) event).bytes;
+  }
+
+  @Override
+  public synchronized long failedAttempts(Object event) {
+    return ((Event) event).nacks;
+  }
+}

@@ -1,0 +1,155 @@
+package io.weir.iotdb.consensus;
+
+import io.weir.QueueStatus;
+import io.weir.iotdb.AgentOptions;
+import io.weir.iotdb.broker.Group;
+import io.weir.iotdb.broker.Groups;
+import io.weir.iotdb.broker.HostFacts;
+import io.weir.iotdb.broker.Poll;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
+
+/**
+ * A DataNode with one consumer group, over the real core. A topic reads the database of its own
+ * name. Groups are per JVM, so each node's group has a name of its own.
+ */
+final class TestNode implements Catalog, AutoCloseable {
+  static final int KIB = 1024;
+  static final int FRAME = 1024 * KIB;
+  static final long TIMEOUT_MS = 600_000;
+
+  private static final Set<String> SUBSCRIBED = ConcurrentHashMap.newKeySet();
+
+  final String groupName;
+  final Map<String, String> databases = new ConcurrentHashMap<>();
+  final AtomicInteger catalogReads = new AtomicInteger();
+  final Leaders leaders = new Leaders(this, Runnable::run, () -> this.nowNanos);
+  final ConsensusTopics topics = new ConsensusTopics(this, leaders);
+  volatile long nowNanos;
+  volatile boolean catalogDown;
+
+  private final int id;
+  private final Map<String, List<RegionQueue>> queuesByTopic = new ConcurrentHashMap<>();
+
+  TestNode(int id, String agentOptions) {
+    this.id = id;
+    this.groupName = "group on node " + id;
+    Groups.configure(AgentOptions.parse(agentOptions), new Defaults());
+  }
+
+  void subscribe(String topic) {
+    SUBSCRIBED.add(topic);
+    queuesByTopic.putIfAbsent(topic, new CopyOnWriteArrayList<>());
+    topics.subscribed(groupName, topic);
+  }
+
+  MemoryQueue bind(String topic, String region) {
+    subscribe(topic);
+    MemoryQueue queue = new MemoryQueue(region);
+    List<RegionQueue> queues = queuesByTopic.get(topic);
+    queues.add(queue);
+    topics.bound(groupName, topic, () -> new ArrayList<>(queues));
+    return queue;
+  }
+
+  void remove(String region) {
+    queuesByTopic.values().forEach(all -> all.removeIf(queue -> queue.region().equals(region)));
+    topics.regionRemoved(groupName, region);
+  }
+
+  /** Does what the host does on every node when a Region's leader is announced. */
+  void announce(String region, int leader) {
+    queuesByTopic.forEach(
+        (topic, queues) -> {
+          for (RegionQueue queue : queues) {
+            if (queue.region().equals(region)) {
+              ((MemoryQueue) queue).leader = leader == id;
+              topic(topic).roleChanged(region);
+            }
+          }
+        });
+    topics.leaderChanged(region, leader);
+  }
+
+  ConsensusTopic topic(String name) {
+    return topics.find(groupName, name).get();
+  }
+
+  Group group() {
+    return Groups.find(groupName).get();
+  }
+
+  List<Object> poll(String consumer) {
+    return poll(new Poll(consumer, null, FRAME, TIMEOUT_MS));
+  }
+
+  List<Object> poll(Poll poll) {
+    return group().poll(poll, queuesByTopic.keySet(), 0);
+  }
+
+  QueueStatus status(String topic, String region) {
+    return topic(topic).status(region).get();
+  }
+
+  /** Adds how many of the topic's Regions each consumer owns here. */
+  Map<String, Integer> addLoads(String topic, Map<String, Integer> loads) {
+    for (QueueStatus queue : group().broker().status()) {
+      if (queue.topic().equals(topic)) {
+        queue.owner().ifPresent(owner -> loads.merge(owner, 1, Integer::sum));
+      }
+    }
+    return loads;
+  }
+
+  @Override
+  public int localNodeId() {
+    return id;
+  }
+
+  @Override
+  public Predicate<String> scopeOf(String topic) {
+    return topic::equals;
+  }
+
+  @Override
+  public Map<String, String> databasesByRegion() throws IOException {
+    catalogReads.incrementAndGet();
+    if (catalogDown) {
+      throw new IOException("no ConfigNode");
+    }
+    return new HashMap<>(databases);
+  }
+
+  @Override
+  public void close() {
+    queuesByTopic.values().forEach(List::clear);
+    topics.groupDropped(groupName);
+  }
+
+  private static final class Defaults implements HostFacts {
+    @Override
+    public Duration lease() {
+      return Duration.ofMinutes(10);
+    }
+
+    @Override
+    public Optional<Duration> consumerTimeout() {
+      return Optional.empty();
+    }
+
+    @Override
+    public Set<String> subscribedTopics(String group, String consumer) {
+      return SUBSCRIBED;
+    }
+  }
+}
