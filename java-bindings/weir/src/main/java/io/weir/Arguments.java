@@ -25,6 +25,13 @@ final class Arguments {
     return (int) notNegative((long) value, what);
   }
 
+  static int positive(int value, String what) {
+    if (value < 1) {
+      throw new InvalidArgumentException(what + " must be at least 1, not " + value);
+    }
+    return value;
+  }
+
   static int index(int index, int size) {
     if (index < 0 || index >= size) {
       throw new InvalidArgumentException("index " + index + " is not below the size " + size);

@@ -13,8 +13,8 @@ public final class Budget {
   private Budget(long bytes, long hardLimit, int maxEvents, int maxBuiltIn, boolean onePerRegion) {
     this.bytes = notNegative(bytes, "the budget");
     this.hardLimit = notNegative(hardLimit, "the hard limit");
-    this.maxEvents = notNegative(maxEvents, "maxEvents");
-    this.maxBuiltIn = notNegative(maxBuiltIn, "maxBuiltInEvents");
+    this.maxEvents = Arguments.positive(maxEvents, "maxEvents");
+    this.maxBuiltIn = Arguments.positive(maxBuiltIn, "maxBuiltInEvents");
     this.onePerRegion = onePerRegion;
   }
 

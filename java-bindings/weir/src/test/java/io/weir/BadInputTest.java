@@ -32,17 +32,19 @@ class BadInputTest extends BrokerFixture {
     invalid("event is null", () -> broker.offer(BUILT_IN, "r", null, 1, 1));
     invalid("size is negative: -1", () -> offer("r", -1));
     invalid("budget is negative", () -> Budget.of(-1));
+    invalid("maxEvents must be at least 1", () -> poll("a", Budget.of(1).withMaxEvents(0)));
     invalid("not valid Unicode", () -> poll("half \ud83d a pair", 1));
     invalid("name is empty", () -> poll("", 1));
     invalid("name is empty", () -> broker.addQueue(BUILT_IN, ""));
     invalid("NUL", () -> broker.addQueue(BUILT_IN, "a\0b"));
     invalid("index 0", () -> new Response<Long>().event(0));
-    refused(LimitExceededException.class, "bytes in a name: 1025", () -> poll(String.join("", Collections.nCopies(1025, "x")), 1));
+    refused(
+        LimitExceededException.class,
+        "bytes in a name: 1025",
+        () -> poll(String.join("", Collections.nCopies(1025, "x")), 1));
     assertEquals(0, broker.consumers().size());
     assertEquals(1, broker.status().size());
     assertEquals(0, broker.status().get(0).offered());
-    invalid("max_events", () -> poll("a", Budget.of(1).withMaxEvents(0)));
-    assertEquals(0, broker.consumers().size());
   }
 
   @Test
@@ -57,7 +59,10 @@ class BadInputTest extends BrokerFixture {
   @Test
   void unknownAndRepeatedNamesAndTheWrongKindOfQueue() {
     bind("r", new SizeQueue());
-    refused(NotFoundException.class, "topic \"nope\"", () -> broker.poll("a", setOf("nope"), Budget.of(1)));
+    refused(
+        NotFoundException.class,
+        "topic \"nope\"",
+        () -> broker.poll("a", setOf("nope"), Budget.of(1)));
     refused(NotFoundException.class, "Region \"nope\"", () -> broker.status(HOSTED, "nope"));
     refused(NotFoundException.class, "consumer \"nope\"", () -> broker.explain("nope"));
     refused(AlreadyExistsException.class, "Region \"r\"", () -> bind("r", new SizeQueue()));
@@ -89,12 +94,16 @@ class BadInputTest extends BrokerFixture {
 
   @Test
   void staleAndForeignIdsAreRefused() {
-    try (Group one = Group.open(Options.defaults()); Group other = Group.open(Options.defaults())) {
+    try (Group one = Group.open(Options.defaults());
+        Group other = Group.open(Options.defaults())) {
       long topic = one.addTopic("t", TopicMode.SHARED);
       long foreign = other.addTopic("t", TopicMode.SHARED);
       refused(UnknownIdException.class, "topic id", () -> one.addQueue(foreign, "r"));
       refused(UnknownIdException.class, "queue id", () -> one.seek(topic));
-      refused(AlreadyExistsException.class, "\"a\"", () -> one.addQueues(topic, Arrays.asList("a", "b", "a")));
+      refused(
+          AlreadyExistsException.class,
+          "\"a\"",
+          () -> one.addQueues(topic, Arrays.asList("a", "b", "a")));
       long removed = one.addQueue(topic, "r");
       one.removeQueue(removed);
       one.addQueue(topic, "r");

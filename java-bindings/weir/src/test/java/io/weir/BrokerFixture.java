@@ -62,7 +62,11 @@ abstract class BrokerFixture {
   }
 
   private Broker<Long> open(Options.Builder options) {
-    Broker<Long> opened = Broker.<Long>builder().options(options.clock(() -> now).build()).listener(notices::add).build();
+    Broker<Long> opened =
+        Broker.<Long>builder()
+            .options(options.clock(() -> now).build())
+            .listener(notices::add)
+            .build();
     opened.addTopic(HOSTED, TopicMode.EXCLUSIVE, Storage.HOST);
     opened.addTopic(BUILT_IN, TopicMode.EXCLUSIVE, Storage.BUILT_IN);
     return opened;

@@ -69,7 +69,9 @@ class BuiltInQueueTest extends BrokerFixture {
     assertEquals(Optional.of(7L), notices(Notice.Kind.DISCARDED).get(0).event());
     assertEquals(OptionalLong.of(2), broker.frontier(BUILT_IN, "r"));
     QueueStatus status = broker.status(BUILT_IN, "r");
-    assertEquals(sizes(2, 1, 1, 0), sizes(status.offered(), status.acked(), status.discarded(), status.parked()));
+    assertEquals(
+        sizes(2, 1, 1, 0),
+        sizes(status.offered(), status.acked(), status.discarded(), status.parked()));
   }
 
   @Test
@@ -99,9 +101,10 @@ class BuiltInQueueTest extends BrokerFixture {
   @Test
   void aListenerThatThrowsFailsNoCall() {
     Options options = Options.builder().reportMoves(true).build();
-    Listener<Long> broken = notice -> {
-      throw new IllegalStateException("a listener that fails on purpose");
-    };
+    Listener<Long> broken =
+        notice -> {
+          throw new IllegalStateException("a listener that fails on purpose");
+        };
     try (Broker<Long> other = Broker.<Long>builder().options(options).listener(broken).build()) {
       other.addTopic("t", TopicMode.EXCLUSIVE, Storage.BUILT_IN);
       other.addQueue("t", "r");
@@ -117,8 +120,11 @@ class BuiltInQueueTest extends BrokerFixture {
       long queue = group.addQueue(topic, "r");
       group.offer(queue, new EventBatch().add(-5, 10).add(6, 20).add(7, 30));
       DeliveryBatch batch = new DeliveryBatch(2);
-      assertEquals(2, group.poll(group.addConsumer("a"), group.topicSet(topic), Budget.of(100), batch));
-      assertEquals(sizes(queue, -5, 20, 30), sizes(batch.queue(0), batch.eventId(0), batch.sizeBytes(1), batch.bytes()));
+      assertEquals(
+          2, group.poll(group.addConsumer("a"), group.topicSet(topic), Budget.of(100), batch));
+      assertEquals(
+          sizes(queue, -5, 20, 30),
+          sizes(batch.queue(0), batch.eventId(0), batch.sizeBytes(1), batch.bytes()));
       assertEquals(Reason.COUNT_LIMIT, batch.reason());
 
       long[] tokens = {batch.token(0), 12345, batch.token(1)};

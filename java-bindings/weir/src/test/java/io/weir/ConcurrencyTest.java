@@ -79,17 +79,19 @@ class ConcurrencyTest extends BrokerFixture {
       for (int thread = 0; thread < THREADS; thread++) {
         List<Runnable> choices = everyCall("c" + thread);
         Random random = new Random(round * 100L + thread);
-        threads.add(pool.submit(() -> {
-          try {
-            while (true) {
-              choices.get(random.nextInt(choices.size())).run();
-              calls.countDown();
-            }
-          } catch (ClosedException closed) {
-            broker.close();
-            return closed;
-          }
-        }));
+        threads.add(
+            pool.submit(
+                () -> {
+                  try {
+                    while (true) {
+                      choices.get(random.nextInt(choices.size())).run();
+                      calls.countDown();
+                    }
+                  } catch (ClosedException closed) {
+                    broker.close();
+                    return closed;
+                  }
+                }));
       }
       assertTrue(calls.await(1, TimeUnit.MINUTES));
       broker.close();
@@ -105,30 +107,32 @@ class ConcurrencyTest extends BrokerFixture {
     IntStream.range(0, 8).forEach(region -> offer("r" + region));
     Set<Long> acked = ConcurrentHashMap.newKeySet();
     List<Callable<Void>> work = new ArrayList<>();
-    work.add(() -> {
-      for (long event = 0; event < events; event++) {
-        broker.offer(BUILT_IN, "r" + event % 8, event, 1, 1);
-      }
-      return null;
-    });
+    work.add(
+        () -> {
+          for (long event = 0; event < events; event++) {
+            broker.offer(BUILT_IN, "r" + event % 8, event, 1, 1);
+          }
+          return null;
+        });
     for (int thread = 1; thread < THREADS; thread++) {
       String me = "c" + thread;
       Random random = new Random(thread);
-      work.add(() -> {
-        while (acked.size() < events && !Thread.interrupted()) {
-          Response<Long> response = poll(me, 16);
-          if (random.nextInt(10) == 0) {
-            broker.leave(me);
-            continue;
-          }
-          for (int index = 0; index < response.size(); index++) {
-            Long event = broker.ack(response.token(index)).get();
-            assertEquals(response.event(index), event);
-            assertTrue(acked.add(event));
-          }
-        }
-        return null;
-      });
+      work.add(
+          () -> {
+            while (acked.size() < events && !Thread.interrupted()) {
+              Response<Long> response = poll(me, 16);
+              if (random.nextInt(10) == 0) {
+                broker.leave(me);
+                continue;
+              }
+              for (int index = 0; index < response.size(); index++) {
+                Long event = broker.ack(response.token(index)).get();
+                assertEquals(response.event(index), event);
+                assertTrue(acked.add(event));
+              }
+            }
+            return null;
+          });
     }
     for (Future<Void> thread : pool.invokeAll(work)) {
       thread.get();

@@ -162,18 +162,19 @@ class HostPollTest extends BrokerFixture {
   @Test
   void aFailingEventShowsAndIsDiscardedOnlyOnRequest() {
     List<Long> discarded = new ArrayList<>();
-    SizeQueue failing = new SizeQueue(13, 1) {
-      @Override
-      public int failedAttempts(Long event) {
-        return event == 13 ? 10 : 0;
-      }
+    SizeQueue failing =
+        new SizeQueue(13, 1) {
+          @Override
+          public int failedAttempts(Long event) {
+            return event == 13 ? 10 : 0;
+          }
 
-      @Override
-      public void discard(String consumer, Long event) {
-        inFlight.remove(event);
-        discarded.add(event);
-      }
-    };
+          @Override
+          public void discard(String consumer, Long event) {
+            inFlight.remove(event);
+            discarded.add(event);
+          }
+        };
     bind("r", failing);
     Response<Long> response = poll("c", 13);
     assertEquals(11, response.attempt(0));
@@ -191,9 +192,12 @@ class HostPollTest extends BrokerFixture {
   void aQueueThatThrowsLosesNoEventOfAnother() {
     SizeQueue sound = bind("a", new SizeQueue(1, 2, 3));
     offer("r", 4, 5);
-    bind("z", new Troubled(() -> {
-      throw new IllegalStateException("disk");
-    }));
+    bind(
+        "z",
+        new Troubled(
+            () -> {
+              throw new IllegalStateException("disk");
+            }));
     assertThrows(IllegalStateException.class, () -> poll("c", 100));
     assertEquals(sizes(1, 2, 3), new ArrayList<>(sound.ready));
     assertEquals(2, broker.status(BUILT_IN, "r").ready());
@@ -202,7 +206,10 @@ class HostPollTest extends BrokerFixture {
   @Test
   void aFailureOfWeirInMidPollLosesNoEvent() {
     SizeQueue first = bind("a", new SizeQueue(1, 2));
-    SizeQueue second = bind("b", new Troubled(() -> assertThrows(GroupFailedException.class, broker::forceFailure), 3));
+    SizeQueue second =
+        bind(
+            "b",
+            new Troubled(() -> assertThrows(GroupFailedException.class, broker::forceFailure), 3));
     assertThrows(GroupFailedException.class, () -> poll("c", 100));
     assertEquals(sizes(1, 2), new ArrayList<>(first.ready));
     assertEquals(sizes(3), new ArrayList<>(second.ready));

@@ -39,12 +39,19 @@ class LagTest extends BrokerFixture {
 
   @Test
   void everyPartReachesTheFormulaAndTheTotalSaturates() {
-    SizeQueue parts = new SizeQueue() {
-      @Override
-      public synchronized void report(Backlog backlog) {
-        backlog.inFlight(3).ready(20).lingering(100).buffered(4_000).pending(50_000).wal(walIndex, 1);
-      }
-    };
+    SizeQueue parts =
+        new SizeQueue() {
+          @Override
+          public synchronized void report(Backlog backlog) {
+            backlog
+                .inFlight(3)
+                .ready(20)
+                .lingering(100)
+                .buffered(4_000)
+                .pending(50_000)
+                .wal(walIndex, 1);
+          }
+        };
     bind("r", parts);
     assertEquals(OptionalLong.of(54_123), broker.lag());
     parts.walIndex = Long.MAX_VALUE;

@@ -25,7 +25,9 @@ class OwnershipTest extends BrokerFixture {
   }
 
   private Map<String, String> owners() {
-    return broker.status().stream().filter(queue -> queue.owner().isPresent()).collect(Collectors.toMap(QueueStatus::region, queue -> queue.owner().get()));
+    return broker.status().stream()
+        .filter(queue -> queue.owner().isPresent())
+        .collect(Collectors.toMap(QueueStatus::region, queue -> queue.owner().get()));
   }
 
   /** The owners before, of the Regions that the change gives to another. */
@@ -33,7 +35,9 @@ class OwnershipTest extends BrokerFixture {
     Map<String, String> before = owners();
     change.run();
     Map<String, String> after = owners();
-    before.entrySet().removeIf(old -> after.getOrDefault(old.getKey(), old.getValue()).equals(old.getValue()));
+    before
+        .entrySet()
+        .removeIf(old -> after.getOrDefault(old.getKey(), old.getValue()).equals(old.getValue()));
     return new ArrayList<>(before.values());
   }
 

@@ -22,7 +22,12 @@ class SizeQueue implements HostQueue<Long> {
 
   @Override
   public synchronized void report(Backlog backlog) {
-    backlog.ready(ready.size()).inFlight(inFlight.size()).lingering(lingering).wal(walIndex, nextIndex).holder(holder);
+    backlog
+        .ready(ready.size())
+        .inFlight(inFlight.size())
+        .lingering(lingering)
+        .wal(walIndex, nextIndex)
+        .holder(holder);
   }
 
   @Override
