@@ -1,0 +1,9 @@
+//! The core's promises, case by case and as seeded properties, through the public API.
+
+mod bad_input;
+mod broker;
+mod lag;
+mod node;
+mod ownership;
+mod poll;
+mod queue;
