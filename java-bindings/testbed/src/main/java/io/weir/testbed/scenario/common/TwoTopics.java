@@ -35,10 +35,15 @@ public record TwoTopics(Mode first, Mode second) implements Scenario {
             bench.settings("reader").frame(Bench.MIB),
             bench.topic("a", first, bench.root() + ".a.**"),
             bench.topic("b", second, bench.root() + ".b.**"));
+    // Two brokers do not have their events ready at the same moment, unless one has many.
+    int backlog = first == second ? 1 : 20;
     // Stock overflows only when it takes the smaller event first, so the topics take turns.
     for (int round = 0; round < ROUNDS && bench.ledger().missing() == 0; round++) {
-      bench.write(devices.get(round % 2), 1, 400 * Bench.KIB);
-      bench.write(devices.get(1 - round % 2), 1, 700 * Bench.KIB);
+      int firstKib = round % 2 == 0 ? 400 : 700;
+      for (int event = 0; event < backlog; event++) {
+        bench.write(devices.get(0), 1, firstKib * Bench.KIB);
+      }
+      bench.write(devices.get(1), 1, (1100 - firstKib) * Bench.KIB);
       bench.flush();
       Wait.sleep(Duration.ofMillis(500));
       bench.drain(consumer);

@@ -19,7 +19,7 @@ public record Ownership() implements Scenario {
   private static final int COUNT = 40;
 
   /** Stock learns that a consumer has gone only by this timeout. */
-  private static final Duration EVICTION = Duration.ofSeconds(60);
+  private static final Duration EVICTION = Duration.ofSeconds(20);
 
   @Override
   public String work() {
