@@ -26,7 +26,7 @@ test-rust:
 	cargo test --locked --features jni
 
 test-java: native
-	$(MAVEN) -pl weir,weir-iotdb test
+	$(MAVEN) -pl weir,weir-iotdb,benchmarks test
 
 lint-rust:
 	cargo fmt --check

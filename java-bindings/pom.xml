@@ -23,6 +23,7 @@
     <module>weir</module>
     <module>weir-iotdb</module>
     <module>testbed</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

@@ -1,0 +1,166 @@
+package io.weir.benchmarks;
+
+import static io.weir.benchmarks.KafkaAssignor.STICKY;
+import static io.weir.benchmarks.KafkaAssignor.UNIFORM;
+import static io.weir.benchmarks.Row.number;
+import static io.weir.benchmarks.Row.time;
+
+import com.google.gson.Gson;
+import com.google.gson.GsonBuilder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.openjdk.jmh.runner.RunnerException;
+
+/** Measures Weir and each peer, prints the tables, and writes {@code bench.json} and its chart. */
+public final class Main {
+  private final List<Row> rows = new ArrayList<>();
+  private final List<String> comparisons = new ArrayList<>();
+  private final List<String> findings = new ArrayList<>();
+
+  private Main() {}
+
+  /** The one argument is the folder to write to. */
+  public static void main(String[] arguments) throws RunnerException, IOException {
+    Main main = new Main();
+    System.out.println("Measuring; this takes about 8 minutes.");
+    main.polls();
+    main.assignments();
+    main.queues();
+    System.out.printf(
+        "%n%-17s %-28s %9s %9s %8s %7s%n", "case", "peer", "Weir", "peer", "ratio", "target");
+    main.comparisons.forEach(System.out::println);
+    System.out.println();
+    main.findings.forEach(System.out::println);
+    printQuality();
+    main.write(Path.of(arguments[0]));
+  }
+
+  private void polls() throws RunnerException {
+    Score small = Score.of(PollBenchmark.class, "weir", "size=40");
+    Score large = Score.of(PollBenchmark.class, "weir", "size=1000");
+    if (Main.class.getResource("/" + StockBroker.CLASS_NAME.replace('.', '/') + ".class") == null) {
+      findings.add(
+          "poll-40 and poll-1000 have no peer: IOTDB_LIB names no jars with IoTDB's consensus broker");
+    } else {
+      String peer = "ConsensusSubscriptionBroker";
+      compare("poll-40", peer, small, Score.of(PollBenchmark.class, "stock", "size=40"), 200);
+      compare("poll-1000", peer, large, Score.of(PollBenchmark.class, "stock", "size=1000"), 5_000);
+    }
+    compare(
+        "poll-floor",
+        "one empty JNI call",
+        small,
+        Score.of(PollBenchmark.class, "emptyCall"),
+        0.025);
+    growth("poll, 40 to 400", small, Score.of(PollBenchmark.class, "weir", "size=400"));
+    growth("poll, 40 to 1,000", small, large);
+    growth("poll, 1,000 to 10,000", large, Score.of(PollBenchmark.class, "weir", "size=10000"));
+    threads("two groups", small, Score.of(PollBenchmark.class, "twoGroups"));
+    threads("one group", small, Score.of(PollBenchmark.class, "oneGroup"));
+    findings.add("Java heap for one poll: " + number(small.heapBytes()) + " bytes");
+  }
+
+  private void assignments() throws RunnerException {
+    for (int topics : new int[] {1, 1_000}) {
+      String name = topics == 1 ? "join-1-topic" : "join-1000-topics";
+      String shape = "topics=" + topics;
+      Score weir = Score.of(JoinBenchmark.class, "weir", shape);
+      compare(
+          name,
+          UNIFORM,
+          weir,
+          Score.of(JoinBenchmark.class, "kafka", shape),
+          topics == 1 ? 500 : 20);
+      compare(
+          name, STICKY, weir, Score.of(JoinBenchmark.class, "kafka", shape, "peer=" + STICKY), 0);
+      growth(
+          name + ", ten times the consumers and Regions",
+          weir,
+          Score.of(JoinBenchmark.class, "weir", shape, "consumers=100000"));
+    }
+    Score weir = Score.of(FreshBenchmark.class, "weir");
+    compare("fresh", UNIFORM, weir, Score.of(FreshBenchmark.class, "kafka"), 2);
+    compare("fresh", STICKY, weir, Score.of(FreshBenchmark.class, "kafka", "peer=" + STICKY), 0);
+  }
+
+  private void queues() throws RunnerException {
+    Score weir = Score.of(QueueBenchmark.class, "weir");
+    compare("queue-cycle", "plain Java queue", weir, Score.of(QueueBenchmark.class, "plain"), 5);
+    Score deep = Score.of(QueueBenchmark.class, "weir", "backlog=64000");
+    growth("queue-cycle, no backlog to 64,000", weir, deep);
+    growth(
+        "queue-cycle, backlog of 64,000 to 640,000",
+        deep,
+        Score.of(QueueBenchmark.class, "weir", "backlog=640000"));
+    findings.add("Java heap for one event's cycle: " + number(weir.heapBytes()) + " bytes");
+  }
+
+  private static void printQuality() {
+    System.out.printf(
+        "%n%-34s %-26s %7s %13s %13s%n",
+        "run", "assignor", "moves", "total spread", "topic spread");
+    printQuality(
+        "2 topics of 18, a ninth joins",
+        new Shape(2, 18),
+        List.of(Shape.consumers(8), Shape.consumers(9)));
+    List<List<String>> run = Quality.joinsAndLeaves(20, 1_000, 1);
+    printQuality("1 topic of 200, 1,000 changes", new Shape(1, 200), run);
+    printQuality("10 topics of 20, 1,000 changes", new Shape(10, 20), run);
+    for (String peer : List.of(UNIFORM, STICKY)) {
+      int worse =
+          Quality.stepsWhereWeirMovesMore(KafkaAssignor.named(peer, new Shape(1, 200)), run);
+      System.out.printf(
+          "On one topic, from the same assignment, Weir moved more than %s at %d changes%n",
+          peer, worse);
+    }
+  }
+
+  private static void printQuality(String name, Shape shape, List<List<String>> run) {
+    for (String assignor : List.of("Weir", UNIFORM, STICKY)) {
+      Quality quality =
+          assignor.equals("Weir")
+              ? Quality.ofWeir(shape, run)
+              : Quality.of(KafkaAssignor.named(assignor, shape), shape, run);
+      System.out.printf(
+          "%-34s %-26s %7d %13d %13d%n",
+          name, assignor, quality.moves(), quality.totalSpread(), quality.topicSpread());
+    }
+  }
+
+  private void compare(String name, String peer, Score weir, Score other, double target) {
+    Row row = Row.of(name, peer, weir.nanos(), other.nanos());
+    rows.add(row);
+    String verdict =
+        target == 0
+            ? ""
+            : String.format("%7s %s", number(target), row.ratio() >= target ? "met" : "MISSED");
+    comparisons.add(
+        String.format(
+            "%-17s %-28s %9s %9s %8s %s",
+            name, peer, time(weir.nanos()), time(other.nanos()), number(row.ratio()), verdict));
+  }
+
+  private void growth(String what, Score small, Score large) {
+    findings.add(
+        String.format(
+            "Growth of %s: %s to %s, %s times",
+            what, time(small.nanos()), time(large.nanos()), number(large.nanos() / small.nanos())));
+  }
+
+  private void threads(String where, Score one, Score two) {
+    findings.add(
+        String.format(
+            "Two threads on %s: %s times the polls of one thread",
+            where, number(2 * one.nanos() / two.nanos())));
+  }
+
+  private void write(Path folder) throws IOException {
+    Gson gson = new GsonBuilder().setPrettyPrinting().create();
+    Path json = Files.writeString(folder.resolve("bench.json"), gson.toJson(rows) + "\n");
+    Row[] written = gson.fromJson(Files.readString(json), Row[].class);
+    Files.writeString(folder.resolve("bench.svg"), Chart.of(List.of(written)));
+  }
+}

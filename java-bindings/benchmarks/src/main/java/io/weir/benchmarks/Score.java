@@ -1,0 +1,52 @@
+package io.weir.benchmarks;
+
+import java.util.Arrays;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.profile.GCProfiler;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.TimeValue;
+import org.openjdk.jmh.runner.options.VerboseMode;
+
+/**
+ * One JMH measurement, the same way for Weir and its peers.
+ *
+ * @param nanos the median over all iterations of the time for one operation
+ * @param heapBytes what one operation allocates in Java
+ */
+record Score(double nanos, double heapBytes) {
+  /** Runs the method with parameters given as {@code name=value}. A wrong result fails the run. */
+  static Score of(Class<?> benchmark, String method, String... parameters) throws RunnerException {
+    ChainedOptionsBuilder options =
+        new OptionsBuilder()
+            .include(Pattern.quote(benchmark.getName() + "." + method) + "$")
+            .mode(Mode.AverageTime)
+            .timeUnit(TimeUnit.NANOSECONDS)
+            .forks(2)
+            .warmupIterations(4)
+            .warmupTime(TimeValue.seconds(1))
+            .measurementIterations(5)
+            .measurementTime(TimeValue.milliseconds(600))
+            .jvmArgs("-Xms2g", "-Xmx2g", "-XX:+AlwaysPreTouch", "-XX:+UseParallelGC")
+            .addProfiler(GCProfiler.class)
+            .shouldFailOnError(true)
+            .verbosity(VerboseMode.SILENT);
+    Arrays.stream(parameters)
+        .map(pair -> pair.split("=", 2))
+        .forEach(pair -> options.param(pair[0], pair[1]));
+    RunResult result = new Runner(options.build()).runSingle();
+    Score score =
+        new Score(
+            result.getPrimaryResult().getStatistics().getPercentile(50),
+            result.getSecondaryResults().get("gc.alloc.rate.norm").getScore());
+    System.out.printf(
+        "  %s.%s %s: %s%n",
+        benchmark.getSimpleName(), method, String.join(" ", parameters), Row.time(score.nanos()));
+    return score;
+  }
+}
