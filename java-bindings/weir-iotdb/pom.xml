@@ -25,6 +25,16 @@
       <artifactId>byte-buddy</artifactId>
       <version>${byte-buddy.version}</version>
     </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+      <version>2.10.1</version>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>4.7.7</version>
+    </dependency>
     <!-- The API that all hosts share. The agent checks each use of it against the host that it meets. -->
     <dependency>
       <groupId>org.apache.iotdb</groupId>
@@ -72,10 +82,32 @@
                   <pattern>net.bytebuddy</pattern>
                   <shadedPattern>io.weir.iotdb.shaded.bytebuddy</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>com.google.gson</pattern>
+                  <shadedPattern>io.weir.iotdb.shaded.gson</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>picocli</pattern>
+                  <shadedPattern>io.weir.iotdb.shaded.picocli</shadedPattern>
+                </relocation>
               </relocations>
               <filters>
                 <filter>
                   <artifact>net.bytebuddy:*</artifact>
+                  <excludes>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/versions/**</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>com.google.code.gson:gson</artifact>
+                  <excludes>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/versions/**</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>info.picocli:picocli</artifact>
                   <excludes>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/versions/**</exclude>

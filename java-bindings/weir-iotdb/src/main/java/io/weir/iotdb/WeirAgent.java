@@ -1,6 +1,7 @@
 package io.weir.iotdb;
 
 import io.weir.Weir;
+import io.weir.iotdb.ops.Operations;
 import io.weir.iotdb.weave.HostMismatchException;
 import io.weir.iotdb.weave.Weave;
 import java.lang.instrument.Instrumentation;
@@ -26,7 +27,7 @@ public final class WeirAgent {
     if (!loadsNativeLibrary() || !install(options, instrumentation)) {
       return;
     }
-    // Weir is active: services that report on it start here.
+    Operations.start();
   }
 
   private static boolean loadsNativeLibrary() {

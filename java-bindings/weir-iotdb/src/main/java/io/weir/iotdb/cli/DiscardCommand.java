@@ -1,0 +1,34 @@
+package io.weir.iotdb.cli;
+
+import io.weir.iotdb.ops.RefusedException;
+import io.weir.iotdb.ops.Request;
+import io.weir.iotdb.ops.report.ParkedReport;
+import java.io.IOException;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "discard",
+    description =
+        "Give up parked events: the group never gets their rows. Needs --group, --topic and --yes.")
+final class DiscardCommand extends ParkedEventsCommand {
+  @Option(names = "--yes", description = "Really discard. Without it, only list what would go.")
+  boolean yes;
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    require(queues.group != null && queues.topic != null, "discard needs --group and --topic");
+    List<ParkedReport> events = sendForSome(yes ? Request.Kind.DISCARD : Request.Kind.PARKED);
+    String count = Cells.count(events.size(), "event");
+    if (!yes) {
+      print(
+          events,
+          "parked",
+          "This would discard " + count + ", whose rows the group would never get.");
+      throw new RefusedException("Nothing was changed. Add --yes to discard.");
+    }
+    print(events, "discarded", "Discarded " + count + ". The DataNode's log has a record.");
+    return 0;
+  }
+}

@@ -1,0 +1,110 @@
+package io.weir.iotdb.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.weir.iotdb.ops.RefusedException;
+import io.weir.iotdb.ops.mailbox.RunFolder;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.HelpCommand;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The entry point of {@code java -jar weir-iotdb.jar}. */
+@Command(
+    name = "java -jar weir-iotdb.jar",
+    description =
+        "Shows and mends the subscriptions of a DataNode on this machine that runs with Weir.",
+    scope = ScopeType.INHERIT,
+    mixinStandardHelpOptions = true,
+    versionProvider = Main.Version.class,
+    sortOptions = false,
+    sortSynopsis = false,
+    usageHelpWidth = 100,
+    synopsisSubcommandLabel = "COMMAND",
+    exitCodeListHeading = "%nExit codes:%n",
+    exitCodeList = {
+      "0:done",
+      "1:status --check: a warning",
+      "2:status --check: critical",
+      "3:bad arguments, no answer, or the command was refused"
+    },
+    footer = {
+      "",
+      "Run it as the DataNode's user. It opens no port: it talks through a private folder in /tmp,",
+      "or in $" + RunFolder.VARIABLE + " if the DataNode was started with that variable."
+    },
+    subcommands = {
+      StatusCommand.class,
+      ExplainCommand.class,
+      ParkedCommand.class,
+      RetryCommand.class,
+      DiscardCommand.class,
+      HelpCommand.class
+    })
+public final class Main {
+  /**
+   * What monitoring plugins call unknown, so that a mistyped check is never taken for a verdict.
+   */
+  static final int FAILED = 3;
+
+  final RunFolder runFolder;
+
+  private Main(RunFolder runFolder) {
+    this.runFolder = runFolder;
+  }
+
+  public static void main(String[] arguments) {
+    System.exit(
+        run(
+            RunFolder.fromEnvironment(),
+            writer(FileDescriptor.out),
+            writer(FileDescriptor.err),
+            arguments));
+  }
+
+  /** Not System.out, which would hide from {@code --watch} that its reader has gone. */
+  private static PrintWriter writer(FileDescriptor stream) {
+    return new PrintWriter(new OutputStreamWriter(new FileOutputStream(stream), UTF_8), true);
+  }
+
+  static int run(RunFolder runFolder, PrintWriter out, PrintWriter err, String... arguments) {
+    return new CommandLine(new Main(runFolder))
+        .setOut(out)
+        .setErr(err)
+        .setExpandAtFiles(false)
+        .setSubcommandsCaseInsensitive(true)
+        .setParameterExceptionHandler((e, given) -> misuse(e, given.length == 0, err))
+        .setExecutionExceptionHandler(
+            (e, command, parsed) -> {
+              err.println(
+                  e instanceof RefusedException ? e.getMessage() : "The command failed: " + e);
+              return FAILED;
+            })
+        .execute(arguments);
+  }
+
+  private static int misuse(ParameterException e, boolean bare, PrintWriter err) {
+    if (bare) {
+      e.getCommandLine().usage(err);
+    } else {
+      err.println(e.getMessage());
+      UnmatchedArgumentException.printSuggestions(e, err);
+      err.println("See `" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help`.");
+    }
+    return FAILED;
+  }
+
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {"Weir " + Main.class.getPackage().getImplementationVersion()};
+    }
+  }
+}

@@ -1,0 +1,63 @@
+package io.weir.iotdb.cli;
+
+import io.weir.iotdb.ops.Answer;
+import io.weir.iotdb.ops.Json;
+import io.weir.iotdb.ops.RefusedException;
+import io.weir.iotdb.ops.Request;
+import io.weir.iotdb.ops.mailbox.MailboxClient;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParentCommand;
+import picocli.CommandLine.Spec;
+
+/** A command that asks one DataNode. */
+abstract class NodeCommand implements Callable<Integer> {
+  static final String PID_HELP =
+      "The DataNode's process. Not needed if only one of yours runs with Weir.";
+
+  @ParentCommand Main main;
+  @Spec CommandSpec spec;
+
+  @Option(names = "--json", description = "Print one line of JSON.")
+  boolean json;
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "SECONDS",
+      defaultValue = "30",
+      description = "How long to wait for an answer (default: ${DEFAULT-VALUE}).")
+  int timeoutSeconds;
+
+  MailboxClient connect(Long pid) {
+    require(timeoutSeconds > 0, "--timeout must be at least 1");
+    try {
+      return MailboxClient.find(main.runFolder, pid);
+    } catch (IOException e) {
+      throw new RefusedException("Cannot look for DataNodes in " + main.runFolder + ": " + e);
+    }
+  }
+
+  Answer ask(MailboxClient node, Request request) throws IOException, InterruptedException {
+    String text = node.ask(Json.write(request), Duration.ofSeconds(timeoutSeconds));
+    Answer answer = Json.read(text, Answer.class);
+    if (answer.refusal() != null) {
+      throw new RefusedException(answer.refusal());
+    }
+    return answer;
+  }
+
+  void require(boolean condition, String otherwise) {
+    if (!condition) {
+      throw new ParameterException(spec.commandLine(), otherwise);
+    }
+  }
+
+  PrintWriter out() {
+    return spec.commandLine().getOut();
+  }
+}

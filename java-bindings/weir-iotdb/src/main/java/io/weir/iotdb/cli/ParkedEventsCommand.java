@@ -1,0 +1,65 @@
+package io.weir.iotdb.cli;
+
+import static io.weir.iotdb.cli.Cells.name;
+
+import io.weir.iotdb.ops.Json;
+import io.weir.iotdb.ops.RefusedException;
+import io.weir.iotdb.ops.Request;
+import io.weir.iotdb.ops.report.ParkedReport;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.List;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** A command on the parked events that its options choose. */
+abstract class ParkedEventsCommand extends NodeCommand {
+  static final String NONE = "No parked event matches.";
+
+  @Mixin QueueOptions queues;
+
+  @Option(
+      names = "--event",
+      paramLabel = "ID",
+      description =
+          "Only this event. Ids count within a Region, so it needs --group, --topic and --region.")
+  Long event;
+
+  @Parameters(arity = "0..1", paramLabel = "PID", description = PID_HELP)
+  Long pid;
+
+  List<ParkedReport> send(Request.Kind kind) throws IOException, InterruptedException {
+    require(
+        event == null || (queues.group != null && queues.topic != null && queues.region != null),
+        "--event needs --group, --topic and --region");
+    return ask(connect(pid), new Request(kind, queues.filter(null), event)).parked();
+  }
+
+  List<ParkedReport> sendForSome(Request.Kind kind) throws IOException, InterruptedException {
+    List<ParkedReport> events = send(kind);
+    if (events.isEmpty()) {
+      throw new RefusedException(NONE + " Nothing was changed.");
+    }
+    return events;
+  }
+
+  void print(List<ParkedReport> events, String jsonKey, String summary) {
+    if (json) {
+      out().println(Json.write(Collections.singletonMap(jsonKey, events)));
+    } else {
+      out().println(events.isEmpty() ? NONE : table(events) + "\n\n" + summary);
+    }
+  }
+
+  private static Table<ParkedReport> table(List<ParkedReport> events) {
+    return new Table<>(events)
+        .left("GROUP", one -> name(one.getGroup()))
+        .left("TOPIC", one -> name(one.getTopic()))
+        .left("REGION", one -> name(one.getRegion()))
+        .right("EVENT", ParkedReport::getEvent)
+        .right("ENTRIES", ParkedReport::getEntries)
+        .right("BYTES", one -> Cells.bytes(one.getBytes()))
+        .right("ATTEMPTS", ParkedReport::getAttempts);
+  }
+}

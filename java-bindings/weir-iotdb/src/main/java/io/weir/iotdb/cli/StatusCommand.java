@@ -1,0 +1,104 @@
+package io.weir.iotdb.cli;
+
+import io.weir.iotdb.ops.Json;
+import io.weir.iotdb.ops.RefusedException;
+import io.weir.iotdb.ops.Request;
+import io.weir.iotdb.ops.mailbox.MailboxClient;
+import io.weir.iotdb.ops.report.Filter;
+import io.weir.iotdb.ops.report.StatusReport;
+import java.io.IOException;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
+import java.util.concurrent.TimeUnit;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "status",
+    description =
+        "Show each Region's owner, lag and status, the totals of each topic, and the consumers.")
+final class StatusCommand extends NodeCommand {
+  private static final String CLEAR_SCREEN = "\033[H\033[2J";
+  private static final int DEFAULT_INTERVAL_SECONDS = 2;
+
+  @Mixin QueueOptions queues;
+
+  @Option(
+      names = "--consumer",
+      paramLabel = "CONSUMER",
+      description = "Only this consumer, and the Regions that it reads.")
+  String consumer;
+
+  @Option(names = "--watch", description = "Repeat until interrupted.")
+  boolean watch;
+
+  @Option(
+      names = "--interval",
+      paramLabel = "SECONDS",
+      description = "The pause of --watch (default: " + DEFAULT_INTERVAL_SECONDS + ").")
+  Integer intervalSeconds;
+
+  @Option(
+      names = "--check",
+      description =
+          "For monitors: print a verdict, and exit with 2 if a Region is blocked or stalled or a group has stopped, else with 1 if events are parked.")
+  boolean check;
+
+  @Option(
+      names = "--max-lag",
+      paramLabel = "ENTRIES",
+      description = "With --check, also exit with 1 if a topic's lag is above this.")
+  Long maxLag;
+
+  @Parameters(arity = "0..1", paramLabel = "PID", description = PID_HELP)
+  Long pid;
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    require(!(watch && check), "--watch and --check exclude each other");
+    require(watch || intervalSeconds == null, "--interval needs --watch");
+    require(intervalSeconds == null || intervalSeconds > 0, "--interval must be at least 1");
+    require(check || maxLag == null, "--max-lag needs --check");
+    require(maxLag == null || maxLag >= 0, "--max-lag must not be negative");
+    MailboxClient node = connect(pid);
+    Filter filter = queues.filter(consumer);
+    while (true) {
+      StatusReport report = ask(node, new Request(Request.Kind.STATUS, filter)).status();
+      if (check) {
+        return check(report, filter);
+      }
+      out().println(json ? Json.write(report) : heading(node) + StatusText.of(report, filter));
+      if (!watch || out().checkError()) {
+        return 0;
+      }
+      TimeUnit.SECONDS.sleep(intervalSeconds == null ? DEFAULT_INTERVAL_SECONDS : intervalSeconds);
+    }
+  }
+
+  private String heading(MailboxClient node) {
+    if (!watch) {
+      return "";
+    }
+    OffsetDateTime now = OffsetDateTime.now(ZoneId.systemDefault()).truncatedTo(ChronoUnit.SECONDS);
+    return (Ansi.AUTO.enabled() ? CLEAR_SCREEN : "\n")
+        + "DataNode "
+        + node.pid()
+        + " at "
+        + now
+        + "\n\n";
+  }
+
+  private int check(StatusReport report, Filter filter) {
+    // A monitor with a mistyped name would otherwise be content for ever.
+    if (report.groups().isEmpty() && !filter.admitsAll()) {
+      throw new RefusedException("UNKNOWN: " + StatusText.NO_MATCH);
+    }
+    Verdict verdict = new Verdict(report, maxLag == null ? Long.MAX_VALUE : maxLag);
+    out().println(json ? Json.write(report) : verdict);
+    return verdict.exitCode();
+  }
+}

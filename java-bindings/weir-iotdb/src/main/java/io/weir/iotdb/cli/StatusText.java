@@ -1,0 +1,149 @@
+package io.weir.iotdb.cli;
+
+import static io.weir.iotdb.cli.Cells.bytes;
+import static io.weir.iotdb.cli.Cells.count;
+import static io.weir.iotdb.cli.Cells.duration;
+import static io.weir.iotdb.cli.Cells.name;
+import static java.util.stream.Collectors.joining;
+
+import io.weir.iotdb.ops.report.ConsumerReport;
+import io.weir.iotdb.ops.report.Filter;
+import io.weir.iotdb.ops.report.GroupReport;
+import io.weir.iotdb.ops.report.QueueReport;
+import io.weir.iotdb.ops.report.StatusReport;
+import io.weir.iotdb.ops.report.TopicReport;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A status report for people. */
+final class StatusText {
+  static final String NO_MATCH =
+      "Nothing on this DataNode matches the filters. Letter case counts.";
+  private static final int REGIONS_NAMED = 3;
+
+  private StatusText() {}
+
+  static String of(StatusReport report, Filter filter) {
+    if (report.groups().isEmpty()) {
+      return filter.admitsAll()
+          ? "Weir is active. No group subscribes on this DataNode."
+          : NO_MATCH;
+    }
+    Stream<String> tables =
+        Stream.of(
+            queues(report.queues()),
+            topics(report.topics()),
+            consumers(report.consumers()),
+            groups(report.groups()));
+    Stream<String> faults =
+        report.groups().stream().filter(group -> group.getFault() != null).map(StatusText::fault);
+    return Stream.concat(tables, faults).filter(part -> !part.isEmpty()).collect(joining("\n\n"));
+  }
+
+  private static String queues(List<QueueReport> queues) {
+    return new Table<>(queues)
+        .left("GROUP", queue -> name(queue.getGroup()))
+        .left("TOPIC", queue -> name(queue.getTopic()))
+        .left("REGION", queue -> name(queue.getRegion()))
+        .left("OWNER", queue -> name(queue.getOwner()))
+        .right("LAG", queue -> lag(queue.getLag()))
+        .right("IN-FLIGHT", QueueReport::getInFlight)
+        .right("BYTES", queue -> bytes(queue.getBytes()))
+        .right("AGE", queue -> duration(queue.getAgeMs()))
+        .left("STATUS", QueueReport::getStatus)
+        .left("NOTE", StatusText::note)
+        .toString();
+  }
+
+  private static String topics(List<TopicReport> topics) {
+    return new Table<>(topics)
+        .left("GROUP", topic -> name(topic.getGroup()))
+        .left("TOPIC", topic -> name(topic.getTopic()))
+        .right("REGIONS", TopicReport::getRegions)
+        .right("CONSUMERS", TopicReport::getConsumers)
+        .right("LAG", topic -> lag(topic.getLag()))
+        .right("BYTES", topic -> bytes(topic.getBytes()))
+        .right("AGE", topic -> duration(topic.getAgeMs()))
+        .right("PARKED", TopicReport::getParked)
+        .left("WORST", TopicReport::getStatus)
+        .toString();
+  }
+
+  private static String consumers(List<ConsumerReport> consumers) {
+    return new Table<>(consumers)
+        .left("GROUP", consumer -> name(consumer.getGroup()))
+        .left("CONSUMER", consumer -> name(consumer.getConsumer()))
+        .left("STATE", consumer -> consumer.isLive() ? "live" : "evicted")
+        .right(
+            "LAST-POLL",
+            consumer ->
+                consumer.getLastPollAgoMs() == null
+                    ? null
+                    : duration(consumer.getLastPollAgoMs()) + " ago")
+        .left("ENDED-BY", ConsumerReport::getLastPollReason)
+        .left("TOPICS AND OWN REGIONS", StatusText::holdings)
+        .toString();
+  }
+
+  private static String groups(List<GroupReport> groups) {
+    return new Table<>(groups)
+        .left("GROUP", group -> name(group.getGroup()))
+        .right("POLLS", GroupReport::getPolls)
+        .right("DELIVERIES", GroupReport::getDeliveries)
+        .right("DEFERRALS", GroupReport::getDeferrals)
+        .right("MOVES", GroupReport::getMoves)
+        .right("EVICTIONS", GroupReport::getEvictions)
+        .right("FAILURES", GroupReport::getFailures)
+        .right("PARKS", GroupReport::getParked)
+        .right("DISCARDS", GroupReport::getDiscarded)
+        .toString();
+  }
+
+  private static String holdings(ConsumerReport consumer) {
+    Map<String, List<String>> regions = consumer.getRegions();
+    List<String> parts = new ArrayList<>();
+    for (String topic : consumer.getTopics()) {
+      parts.add(name(topic) + (regions.containsKey(topic) ? ": " + some(regions.get(topic)) : ""));
+    }
+    return parts.isEmpty() ? null : String.join("; ", parts);
+  }
+
+  private static String some(List<String> regions) {
+    int more = regions.size() - REGIONS_NAMED;
+    return regions.stream().limit(REGIONS_NAMED).map(Cells::name).collect(Collectors.joining(" "))
+        + (more > 0 ? " and " + more + " more" : "");
+  }
+
+  private static String lag(Long entries) {
+    return entries == null ? "unknown" : entries.toString();
+  }
+
+  static String note(QueueReport queue) {
+    List<String> notes = new ArrayList<>();
+    if (queue.getNeededFrameBytes() != null) {
+      notes.add(
+          "event "
+              + queue.getBlockedEvent()
+              + " needs thriftMaxFrameSize >= "
+              + queue.getNeededFrameBytes());
+    }
+    if (queue.getFailingEvent() != null) {
+      notes.add(
+          "event "
+              + queue.getFailingEvent()
+              + " failed "
+              + count(queue.getFailingAttempts(), "time"));
+    }
+    if (queue.getParked() > 0) {
+      notes.add(queue.getParked() + " parked");
+    }
+    return String.join("; ", notes);
+  }
+
+  static String fault(GroupReport group) {
+    return "Group " + name(group.getGroup()) + ": " + group.getFault();
+  }
+}

@@ -1,0 +1,85 @@
+package io.weir.iotdb.cli;
+
+import static io.weir.iotdb.cli.Cells.count;
+import static io.weir.iotdb.cli.Cells.name;
+
+import io.weir.Health;
+import io.weir.iotdb.ops.report.GroupReport;
+import io.weir.iotdb.ops.report.QueueReport;
+import io.weir.iotdb.ops.report.StatusReport;
+import io.weir.iotdb.ops.report.TopicReport;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What {@code status --check} makes of a report, in the manner of a monitoring plugin. */
+final class Verdict {
+  private static final String[] WORD_BY_EXIT_CODE = {"OK", "WARNING", "CRITICAL"};
+
+  private final List<String> critical = new ArrayList<>();
+  private final List<String> warnings = new ArrayList<>();
+  private final int queueCount;
+
+  Verdict(StatusReport report, long maxLag) {
+    queueCount = report.queues().size();
+    for (GroupReport group : report.groups()) {
+      if (group.getFault() != null) {
+        critical.add(StatusText.fault(group));
+      }
+    }
+    // A topic's total is unknown while one Region's lag is, but the rest may be too much already.
+    Map<String, Long> knownLag = new HashMap<>();
+    for (QueueReport queue : report.queues()) {
+      String topic = place(queue.getGroup(), queue.getTopic());
+      if (queue.health() == Health.BLOCKED || queue.health() == Health.STALLED) {
+        String note = StatusText.note(queue);
+        critical.add(
+            topic
+                + ", "
+                + name(queue.getRegion())
+                + ": "
+                + queue.getStatus()
+                + (note.isEmpty() ? "" : "; " + note));
+      }
+      if (queue.health() != Health.INACTIVE && queue.getLag() != null) {
+        knownLag.merge(topic, queue.getLag(), Long::sum);
+      }
+    }
+    for (TopicReport topic : report.topics()) {
+      String place = place(topic.getGroup(), topic.getTopic());
+      if (topic.getParked() > 0) {
+        warnings.add(place + ": " + count(topic.getParked(), "parked event"));
+      }
+      if (knownLag.getOrDefault(place, 0L) > maxLag) {
+        warnings.add(place + ": lag " + knownLag.get(place) + " is above " + maxLag);
+      }
+    }
+  }
+
+  private static String place(String group, String topic) {
+    return "Group " + name(group) + ", topic " + name(topic);
+  }
+
+  int exitCode() {
+    if (!critical.isEmpty()) {
+      return 2;
+    }
+    return warnings.isEmpty() ? 0 : 1;
+  }
+
+  /** A summary, then one line for each problem. */
+  @Override
+  public String toString() {
+    List<String> lines = new ArrayList<>(critical);
+    lines.addAll(warnings);
+    lines.add(
+        0,
+        WORD_BY_EXIT_CODE[exitCode()]
+            + ": "
+            + count(lines.size(), "problem")
+            + " in "
+            + count(queueCount, "queue"));
+    return String.join("\n", lines);
+  }
+}

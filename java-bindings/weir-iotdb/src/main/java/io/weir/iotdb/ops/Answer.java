@@ -1,0 +1,32 @@
+package io.weir.iotdb.ops;
+
+import io.weir.iotdb.ops.report.ParkedReport;
+import io.weir.iotdb.ops.report.StatusReport;
+import java.util.List;
+
+/** A DataNode's answer: the part that fits the request, or a refusal. The other parts are null. */
+public final class Answer {
+  String refusal;
+  StatusReport status;
+  String explanation;
+  List<ParkedReport> parked;
+
+  Answer() {}
+
+  public String refusal() {
+    return refusal;
+  }
+
+  public StatusReport status() {
+    return status;
+  }
+
+  public String explanation() {
+    return explanation;
+  }
+
+  /** The events that were listed, retried or discarded. */
+  public List<ParkedReport> parked() {
+    return parked;
+  }
+}

@@ -1,0 +1,30 @@
+package io.weir.iotdb.ops;
+
+import com.google.gson.FieldNamingPolicy;
+import com.google.gson.Gson;
+import com.google.gson.GsonBuilder;
+
+/** The JSON of requests, answers and {@code --json}. */
+public final class Json {
+  private static final Gson GSON =
+      new GsonBuilder()
+          .setFieldNamingPolicy(FieldNamingPolicy.LOWER_CASE_WITH_UNDERSCORES)
+          .serializeNulls()
+          .disableHtmlEscaping()
+          .create();
+
+  private Json() {}
+
+  /** One line of printable ASCII: JSON allows raw characters that would drive a terminal. */
+  public static String write(Object value) {
+    StringBuilder text = new StringBuilder();
+    GSON.toJson(value)
+        .chars()
+        .forEachOrdered(c -> text.append(c <= '~' ? (char) c : String.format("\\u%04x", c)));
+    return text.toString();
+  }
+
+  public static <T> T read(String json, Class<T> type) {
+    return GSON.fromJson(json, type);
+  }
+}

@@ -1,0 +1,30 @@
+package io.weir.iotdb.ops;
+
+import io.weir.iotdb.ops.report.Filter;
+
+/** What the command line asks of a DataNode. */
+public final class Request {
+  /** One for each command. */
+  public enum Kind {
+    STATUS,
+    EXPLAIN,
+    PARKED,
+    RETRY,
+    DISCARD
+  }
+
+  final Kind kind;
+  final Filter filter;
+  final Long event;
+
+  public Request(Kind kind, Filter filter) {
+    this(kind, filter, null);
+  }
+
+  /** For one parked event, or for all that the filter admits if that is null. */
+  public Request(Kind kind, Filter filter, Long event) {
+    this.kind = kind;
+    this.filter = filter;
+    this.event = event;
+  }
+}

@@ -1,0 +1,69 @@
+package io.weir.iotdb.ops.report;
+
+import io.weir.ConsumerStatus;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** One consumer that is live or still holds events. */
+public final class ConsumerReport {
+  private final String group;
+  private final String consumer;
+  private final boolean live;
+  private final List<String> topics;
+  private final Map<String, List<String>> regions;
+  private final long leased;
+  private final Long lastPollAgoMs;
+  private final String lastPollReason;
+
+  ConsumerReport(String group, ConsumerStatus status, List<QueueReport> owned) {
+    this.group = group;
+    consumer = status.name();
+    live = status.live();
+    topics = new ArrayList<>(new TreeSet<>(status.topics()));
+    regions = new TreeMap<>();
+    for (QueueReport queue : owned) {
+      regions.computeIfAbsent(queue.getTopic(), topic -> new ArrayList<>()).add(queue.getRegion());
+    }
+    leased = status.leased();
+    lastPollAgoMs = QueueReport.orNull(status.sinceLastPollMillis());
+    lastPollReason = status.lastReason().map(QueueReport::word).orElse(null);
+  }
+
+  public String getGroup() {
+    return group;
+  }
+
+  public String getConsumer() {
+    return consumer;
+  }
+
+  public boolean isLive() {
+    return live;
+  }
+
+  public List<String> getTopics() {
+    return topics;
+  }
+
+  /** The Regions that it owns, by topic. */
+  public Map<String, List<String>> getRegions() {
+    return regions;
+  }
+
+  /** The pipe events that it holds. */
+  public long getLeased() {
+    return leased;
+  }
+
+  public Long getLastPollAgoMs() {
+    return lastPollAgoMs;
+  }
+
+  /** Why its last poll held no more. */
+  public String getLastPollReason() {
+    return lastPollReason;
+  }
+}

@@ -1,0 +1,49 @@
+package io.weir.iotdb.ops.report;
+
+/** Chooses by exact names. A null name admits all. */
+public final class Filter {
+  public static final Filter ALL = new Filter(null, null, null, null);
+
+  private final String group;
+  private final String topic;
+  private final String region;
+  private final String consumer;
+
+  public Filter(String group, String topic, String region, String consumer) {
+    this.group = group;
+    this.topic = topic;
+    this.region = region;
+    this.consumer = consumer;
+  }
+
+  public String group() {
+    return group;
+  }
+
+  public String consumer() {
+    return consumer;
+  }
+
+  public boolean admitsAll() {
+    return group == null && !narrowsGroups();
+  }
+
+  boolean narrowsGroups() {
+    return topic != null || region != null || consumer != null;
+  }
+
+  boolean admitsGroup(String name) {
+    return group == null || group.equals(name);
+  }
+
+  boolean admitsQueue(String topicName, String regionName) {
+    // SHOW REGIONS gives only the number, which also needs no quotes in a shell.
+    return (topic == null || topic.equals(topicName))
+        && (region == null || region.equals(regionName) || regionName.endsWith("[" + region + "]"));
+  }
+
+  boolean admitsConsumer(ConsumerReport report) {
+    return (consumer == null || consumer.equals(report.getConsumer()))
+        && (topic == null || report.getTopics().contains(topic));
+  }
+}

@@ -1,0 +1,84 @@
+package io.weir.iotdb.ops.report;
+
+import io.weir.Counters;
+import java.util.function.ToLongFunction;
+
+/** A group's counts since it opened on this DataNode. They are null if it has a fault. */
+public final class GroupReport {
+  private final String group;
+  private final String fault;
+  private final Long polls;
+  private final Long deliveries;
+  private final Long deferrals;
+  private final Long moves;
+  private final Long evictions;
+  private final Long failures;
+  private final Long parked;
+  private final Long discarded;
+
+  private GroupReport(String group, String fault, Counters counters) {
+    this.group = group;
+    this.fault = fault;
+    polls = count(counters, Counters::polls);
+    deliveries = count(counters, Counters::deliveries);
+    deferrals = count(counters, Counters::deferrals);
+    moves = count(counters, Counters::moves);
+    evictions = count(counters, Counters::evictions);
+    failures = count(counters, Counters::failures);
+    parked = count(counters, Counters::parked);
+    discarded = count(counters, Counters::discarded);
+  }
+
+  static GroupReport working(String group, Counters counters) {
+    return new GroupReport(group, null, counters);
+  }
+
+  static GroupReport faulty(String group, String fault) {
+    return new GroupReport(group, fault, null);
+  }
+
+  private static Long count(Counters counters, ToLongFunction<Counters> which) {
+    return counters == null ? null : which.applyAsLong(counters);
+  }
+
+  public String getGroup() {
+    return group;
+  }
+
+  /** Why the group cannot be read, or null. */
+  public String getFault() {
+    return fault;
+  }
+
+  public Long getPolls() {
+    return polls;
+  }
+
+  public Long getDeliveries() {
+    return deliveries;
+  }
+
+  public Long getDeferrals() {
+    return deferrals;
+  }
+
+  public Long getMoves() {
+    return moves;
+  }
+
+  public Long getEvictions() {
+    return evictions;
+  }
+
+  public Long getFailures() {
+    return failures;
+  }
+
+  public Long getParked() {
+    return parked;
+  }
+
+  public Long getDiscarded() {
+    return discarded;
+  }
+}

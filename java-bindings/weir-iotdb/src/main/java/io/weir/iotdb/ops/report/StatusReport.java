@@ -1,0 +1,131 @@
+package io.weir.iotdb.ops.report;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import io.weir.ClosedException;
+import io.weir.Counters;
+import io.weir.GroupFailedException;
+import io.weir.Health;
+import io.weir.iotdb.Log;
+import io.weir.iotdb.broker.Group;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** All the figures of a DataNode: what the command line, the MXBean and the metrics show. */
+public final class StatusReport {
+  private static final String STOPPED =
+      "Weir failed in it, so it has stopped. Restart this DataNode; its log has the cause.";
+
+  /** Puts DataRegion[9] before DataRegion[10]. */
+  private static final Comparator<QueueReport> QUEUE_ORDER =
+      Comparator.comparing(QueueReport::getTopic)
+          .thenComparingInt(queue -> queue.getRegion().length())
+          .thenComparing(QueueReport::getRegion);
+
+  private final List<QueueReport> queues = new ArrayList<>();
+  private final List<TopicReport> topics = new ArrayList<>();
+  private final List<ConsumerReport> consumers = new ArrayList<>();
+  private final List<GroupReport> groups = new ArrayList<>();
+
+  private StatusReport() {}
+
+  /** Reads the groups as they are now. One that cannot be read hides no other. */
+  public static StatusReport of(Collection<Group> all, Filter filter) {
+    StatusReport report = new StatusReport();
+    all.stream()
+        .filter(group -> filter.admitsGroup(group.name()))
+        .sorted(Comparator.comparing(Group::name))
+        .forEachOrdered(group -> report.add(group, filter));
+    return report;
+  }
+
+  private void add(Group group, Filter filter) {
+    try {
+      if (!group.failed()) {
+        group.refresh();
+        read(group, filter);
+        return;
+      }
+    } catch (ClosedException droppedMeanwhile) {
+      return;
+    } catch (GroupFailedException e) {
+      group.fail(e);
+    } catch (RuntimeException e) {
+      groups.add(GroupReport.faulty(group.name(), "It cannot be read: " + Log.quote(e.toString())));
+      return;
+    }
+    groups.add(GroupReport.faulty(group.name(), STOPPED));
+  }
+
+  private void read(Group group, Filter filter) {
+    String name = group.name();
+    List<QueueReport> regions =
+        group.broker().status().stream()
+            .filter(queue -> filter.admitsQueue(queue.topic(), queue.region()))
+            .map(queue -> new QueueReport(name, queue))
+            .sorted(QUEUE_ORDER)
+            .collect(toList());
+    Map<String, List<QueueReport>> byOwner =
+        regions.stream()
+            .filter(queue -> queue.getOwner() != null)
+            .collect(groupingBy(QueueReport::getOwner));
+    List<ConsumerReport> members =
+        group.broker().consumers().stream()
+            .map(
+                one ->
+                    new ConsumerReport(
+                        name, one, byOwner.getOrDefault(one.name(), Collections.emptyList())))
+            .filter(filter::admitsConsumer)
+            .collect(toList());
+    Counters counters = group.broker().counters();
+
+    List<QueueReport> chosen =
+        regions.stream()
+            .filter(queue -> filter.consumer() == null || feedsAny(queue, members))
+            .collect(toList());
+    queues.addAll(chosen);
+    chosen.stream()
+        .collect(groupingBy(QueueReport::getTopic, TreeMap::new, toList()))
+        .forEach(
+            (topic, parts) -> topics.add(new TopicReport(parts, countPolling(topic, members))));
+    if (!chosen.isEmpty()
+        || !filter.narrowsGroups()
+        || (filter.consumer() != null && !members.isEmpty())) {
+      consumers.addAll(members);
+      groups.add(GroupReport.working(name, counters));
+    }
+  }
+
+  private static boolean feedsAny(QueueReport queue, List<ConsumerReport> members) {
+    if (queue.getOwner() != null) {
+      return members.stream().anyMatch(member -> member.getConsumer().equals(queue.getOwner()));
+    }
+    return queue.health() != Health.INACTIVE && countPolling(queue.getTopic(), members) > 0;
+  }
+
+  private static long countPolling(String topic, List<ConsumerReport> members) {
+    return members.stream().filter(member -> member.getTopics().contains(topic)).count();
+  }
+
+  public List<QueueReport> queues() {
+    return queues;
+  }
+
+  public List<TopicReport> topics() {
+    return topics;
+  }
+
+  public List<ConsumerReport> consumers() {
+    return consumers;
+  }
+
+  public List<GroupReport> groups() {
+    return groups;
+  }
+}
