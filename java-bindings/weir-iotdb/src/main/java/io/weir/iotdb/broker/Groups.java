@@ -1,5 +1,7 @@
 package io.weir.iotdb.broker;
 
+import io.weir.Broker;
+import io.weir.Budget;
 import io.weir.Storage;
 import io.weir.TopicMode;
 import io.weir.iotdb.AgentOptions;
@@ -9,6 +11,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
@@ -47,6 +50,19 @@ public final class Groups {
   /** Calls the listener for each group that opens from now on. */
   public static void onOpen(Consumer<Group> listener) {
     OPEN_LISTENERS.add(listener);
+  }
+
+  /**
+   * Tries a subscription's names on a broker of its own. A topic that Weir refused once the host
+   * had created it would stop its whole group.
+   *
+   * @throws io.weir.WeirException if Weir could not serve it, with the cause
+   */
+  public static void checkNames(String consumer, Set<String> topicNames) {
+    try (Broker<Object> trial = Broker.builder().build()) {
+      topicNames.forEach(name -> trial.addTopic(name, TopicMode.SHARED, Storage.BUILT_IN));
+      trial.poll(consumer, topicNames, Budget.of(0));
+    }
   }
 
   /** Adds a topic to a group, which it opens if need be. If Weir refuses, the group has failed. */

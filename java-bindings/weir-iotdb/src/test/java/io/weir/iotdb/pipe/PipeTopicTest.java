@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.weir.GroupFailedException;
 import io.weir.Health;
 import io.weir.QueueStatus;
+import io.weir.WeirException;
 import io.weir.iotdb.AgentOptions;
 import io.weir.iotdb.broker.Frames;
 import io.weir.iotdb.broker.Group;
@@ -335,6 +336,18 @@ class PipeTopicTest implements HostFacts {
     expect("a");
     group.refresh();
     assertEquals(1, event.commits);
+  }
+
+  @Test
+  void aSubscriptionWithTooLongANameIsRefusedAndHarmsNoOther() throws Exception {
+    start("");
+    String longest = String.join("", Collections.nCopies(1024, "n"));
+    Groups.checkNames(longest, Collections.singleton(longest));
+    assertThrows(
+        WeirException.class, () -> Groups.checkNames("a", Collections.singleton(longest + "n")));
+    assertThrows(WeirException.class, () -> Groups.checkNames(longest + "n", queues.keySet()));
+    assertThrows(WeirException.class, () -> poll(longest + "n", FRAME));
+    consume("a", host.add(1, 9, 9));
   }
 
   @Test

@@ -7,6 +7,7 @@ import io.weir.iotdb.weave.Weave;
 public final class CommonSeams {
   private static final String ROOT = "org.apache.iotdb.db.subscription.";
   public static final String QUEUE = ROOT + "broker.SubscriptionPrefetchingQueue";
+  public static final String INPUT = ROOT + "broker.SubscriptionBlockingPendingQueue";
   public static final String EVENT = ROOT + "event.SubscriptionEvent";
   public static final String TABLET_BATCH = ROOT + "event.batch.SubscriptionPipeTabletEventBatch";
   public static final String WRITTEN_FILE = ROOT + "event.pipe.SubscriptionPipeTsFileBatchEvents";
@@ -35,6 +36,7 @@ public final class CommonSeams {
             "takeFrameSize")
         .advise("handlePipeSubscribeCloseInternal", 1, ReceiverHooks.Close.class)
         .advise("closeConsumer", 1, ReceiverHooks.Drop.class)
+        .advise("subscribe", 2, ReceiverHooks.Subscribe.class)
         .advise("unsubscribe", 2, ReceiverHooks.Unsubscribe.class);
     Seams brokers = weave.on(ROOT + "agent.SubscriptionBrokerAgent");
     brokers.advise("poll", brokers.has("poll", 4) ? 4 : 3, ReceiverHooks.PollAdvice.class);
@@ -63,7 +65,7 @@ public final class CommonSeams {
         "pollTsFileInternal",
         3,
         QueueAdvice.ReadPage.class);
-    weave.on(ROOT + "broker.SubscriptionBlockingPendingQueue").implement(HostViews.InputView.class);
+    weave.on(INPUT).implement(HostViews.InputView.class);
   }
 
   private static void describeEvents(Weave weave) {

@@ -112,6 +112,14 @@ public final class ReceiverHooks {
     }
   }
 
+  static final class Subscribe {
+    @Advice.OnMethodEnter
+    static void enter(
+        @Advice.Argument(0) ConsumerConfig consumer, @Advice.Argument(1) Set<String> topics) {
+      Groups.checkNames(consumer.getConsumerId(), topics);
+    }
+  }
+
   static final class Unsubscribe {
     @Advice.OnMethodExit
     static void exit(@Advice.Argument(0) ConsumerConfig consumer) {

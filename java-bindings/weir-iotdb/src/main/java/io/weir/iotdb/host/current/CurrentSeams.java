@@ -3,7 +3,6 @@ package io.weir.iotdb.host.current;
 import io.weir.iotdb.host.common.CommonSeams;
 import io.weir.iotdb.host.common.QueueAdvice;
 import io.weir.iotdb.host.common.QueueHooks;
-import io.weir.iotdb.pipe.PipeTopic;
 import io.weir.iotdb.weave.Seams;
 import io.weir.iotdb.weave.Weave;
 import net.bytebuddy.asm.Advice;
@@ -13,7 +12,6 @@ import org.apache.iotdb.db.subscription.event.SubscriptionEvent;
 /** The pipe seams of IoTDB 2.0.10 and of the consensus host. */
 public final class CurrentSeams {
   private static final String RENEW = "refreshInFlightEventLeaseInternal";
-  private static final String END_TOPIC = "tryCommitCurrentTerminateEvent";
 
   private CurrentSeams() {}
 
@@ -29,21 +27,9 @@ public final class CurrentSeams {
     if (queue.has(RENEW)) {
       CommonSeams.replace(queue, RENEW, 2, Renew.class);
     }
-    if (queue.has(END_TOPIC)) {
-      queue.filterCall(END_TOPIC, 0, "isEmpty", Drained.class, "isDrained");
-    }
+    TopicEnd.describe(weave);
     weave.on(CommonSeams.EVENT).implement(CurrentEvent.SettleView.class);
     weave.on(CommonSeams.TABLET_BATCH).implement(CurrentEvent.TabletBatchView.class);
-  }
-
-  /** The host ends a snapshot topic once its own collections are empty, as they now always are. */
-  public static final class Drained {
-    private Drained() {}
-
-    public static boolean isDrained(boolean empty, Object queue) {
-      PipeTopic topic = QueueHooks.topic(queue);
-      return empty && (topic == null || !topic.holdsEvents());
-    }
   }
 
   static final class Open {
