@@ -1,7 +1,7 @@
 //! Offering events to built-in queues, and settling their deliveries.
 
 use super::Group;
-use crate::collections::Slot;
+use crate::collections::{Key, Slot};
 use crate::lag::Vitals;
 use crate::queue::{Fate, Released};
 use crate::{
@@ -132,6 +132,7 @@ impl Group {
         let flight = self.parked_flight(queue, event_id)?;
         self.tick(now_ms);
         self.built_in.retry(flight);
+        self.queues[queue.slot()].vitals.forgiven(event_id);
         Ok(())
     }
 

@@ -76,8 +76,8 @@ impl Vitals {
     #[inline]
     pub fn settled(&mut self, event_id: u64) {
         self.waiting_since_ms = NO_WORK;
+        self.forgiven(event_id);
         if let Some(trouble) = &mut self.trouble {
-            trouble.failing.take_if(|failing| failing.event_id == event_id);
             trouble.too_large.take_if(|blocked| blocked.event_id == event_id);
         }
     }
@@ -88,6 +88,14 @@ impl Vitals {
             .is_none_or(|worst| worst.event_id == event.event_id || worst.attempts < event.attempts)
         {
             *failing = Some(event);
+        }
+    }
+
+    /// The event's failures no longer count.
+    #[inline]
+    pub fn forgiven(&mut self, event_id: u64) {
+        if let Some(trouble) = &mut self.trouble {
+            trouble.failing.take_if(|failing| failing.event_id == event_id);
         }
     }
 

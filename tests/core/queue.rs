@@ -106,7 +106,9 @@ fn a_parked_event_holds_the_frontier_until_it_is_discarded() {
     assert_eq!(broker.poll_and_ack("c", AMPLE).ids(), [2]);
     assert_eq!(broker.poll("c", AMPLE).summary.reason, Reason::Parked);
 
+    assert_eq!(broker.status(queue).failing.map(|event| event.attempts), Some(1));
     broker.group.retry(queue, 1, 0).unwrap();
+    assert_eq!(broker.status(queue).failing, None);
     let again = broker.poll("c", AMPLE).only();
     assert_eq!((again.id, again.attempt), (1, 1));
     broker.nack(again);
