@@ -1,0 +1,268 @@
+//! The steps of a run, and how they are drawn.
+
+use fastrand::Rng;
+use weir::{Budget, Config, Exhausted, Order};
+
+use crate::{CONSUMERS, REGIONS, TOPICS};
+
+/// Which topics a call names.
+pub type Topics = [bool; TOPICS];
+
+/// One of whatever there is when the step is taken; with nothing, the step does nothing.
+#[derive(Debug, Clone, Copy)]
+pub struct Pick(usize);
+
+impl Pick {
+    pub const FIRST: Self = Self(0);
+
+    pub fn among(self, len: usize) -> Option<usize> {
+        self.0.checked_rem(len)
+    }
+}
+
+/// What happens to the cluster. Each node learns of a change of layout in its own time.
+#[derive(Debug, Clone, Copy)]
+pub enum Change {
+    Forward {
+        ms: u64,
+    },
+    Backward {
+        ms: u64,
+    },
+    /// The consumer dies without a word, or comes back.
+    Silence {
+        consumer: usize,
+    },
+    /// The Region is added, removed or led by another node.
+    Lead {
+        topic: usize,
+        region: usize,
+        leader: Option<usize>,
+    },
+    /// The topic is dropped, or made anew.
+    Topic {
+        topic: usize,
+    },
+    Learn {
+        node: usize,
+    },
+    Call {
+        node: usize,
+        call: Call,
+    },
+}
+
+/// What a host does on one node.
+#[derive(Debug, Clone, Copy)]
+pub enum Call {
+    Tick,
+    Join {
+        consumers: [bool; CONSUMERS],
+        topics: Topics,
+    },
+    Leave {
+        consumer: usize,
+    },
+    Evict {
+        consumer: usize,
+    },
+    Unsubscribe {
+        consumer: usize,
+        topic: usize,
+    },
+    ForgetIdle,
+    Offer {
+        queue: Pick,
+        events: u64,
+        size_bytes: u64,
+        entries: u64,
+        age_ms: Option<u64>,
+    },
+    OfferFirst {
+        queue: Pick,
+        size_bytes: u64,
+    },
+    SetUnoffered {
+        queue: Pick,
+        entries: Option<u64>,
+    },
+    Report {
+        queue: Pick,
+    },
+    Seek {
+        queue: Pick,
+    },
+    Unpark {
+        queue: Pick,
+        event: Pick,
+        discard: bool,
+    },
+    /// A whole poll, with no other call in between.
+    Poll {
+        consumer: usize,
+        topics: Topics,
+        budget: Budget,
+    },
+    BeginPoll {
+        consumer: usize,
+        topics: Topics,
+        budget: Budget,
+    },
+    StepPoll {
+        poll: Pick,
+        send_anyway: bool,
+    },
+    EndPoll {
+        poll: Pick,
+        cancel: bool,
+    },
+    /// With `keep`, the receipt may be used again, late.
+    Settle {
+        receipt: Pick,
+        how: Settle,
+        keep: bool,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Settle {
+    Ack,
+    /// An ack, unless the event is poison.
+    Process,
+    Nack,
+    HandBack,
+    Resize {
+        size_bytes: u64,
+    },
+    Renew,
+}
+
+type Draw = fn(&mut Rng, usize) -> Change;
+
+/// Each kind of step, with its usual weight.
+const KINDS: [(u32, Draw); 26] = [
+    (60, |r, _| Change::Forward { ms: r.u64(1..20) }),
+    (2, |r, _| Change::Forward { ms: r.u64(100..2_000) }),
+    (3, |r, _| Change::Backward { ms: r.u64(1..200) }),
+    (4, |r, _| Change::Silence { consumer: consumer(r) }),
+    (8, |r, nodes| {
+        let leader = (r.u8(..4) > 0).then(|| r.usize(..nodes));
+        Change::Lead { topic: r.usize(..TOPICS), region: r.usize(..REGIONS), leader }
+    }),
+    (1, |r, _| Change::Topic { topic: r.usize(..TOPICS) }),
+    (20, |r, nodes| Change::Learn { node: r.usize(..nodes) }),
+    (10, |r, n| on(r, n, |_| Call::Tick)),
+    (4, |r, n| on(r, n, |r| Call::Join { consumers: flags(r), topics: flags(r) })),
+    (6, |r, n| on(r, n, |r| Call::Leave { consumer: consumer(r) })),
+    (4, |r, n| on(r, n, |r| Call::Evict { consumer: consumer(r) })),
+    (4, |r, n| on(r, n, |r| Call::Unsubscribe { consumer: consumer(r), topic: r.usize(..TOPICS) })),
+    (6, |r, n| on(r, n, |_| Call::ForgetIdle)),
+    (100, |r, n| on(r, n, offer)),
+    (6, |r, n| on(r, n, |r| Call::OfferFirst { queue: pick(r), size_bytes: size(r) })),
+    (10, |r, n| {
+        let entries = [None, Some(0), Some(0), Some(0), Some(7)][r.usize(..5)];
+        on(r, n, |r| Call::SetUnoffered { queue: pick(r), entries })
+    }),
+    (15, |r, n| on(r, n, |r| Call::Report { queue: pick(r) })),
+    (3, |r, n| on(r, n, |r| Call::Seek { queue: pick(r) })),
+    (15, |r, n| on(r, n, |r| Call::Unpark { queue: pick(r), event: pick(r), discard: r.bool() })),
+    (130, |r, n| {
+        on(r, n, |r| Call::Poll { consumer: consumer(r), topics: topics(r), budget: budget(r) })
+    }),
+    (30, |r, n| {
+        on(r, n, |r| Call::BeginPoll {
+            consumer: consumer(r),
+            topics: topics(r),
+            budget: budget(r),
+        })
+    }),
+    (220, |r, n| on(r, n, |r| Call::StepPoll { poll: pick(r), send_anyway: r.u8(..6) == 0 })),
+    (4, |r, n| on(r, n, |r| Call::EndPoll { poll: pick(r), cancel: r.bool() })),
+    (220, |r, n| settle(r, n, Settle::Process)),
+    (30, |r, n| settle(r, n, Settle::Nack)),
+    (40, |r, n| {
+        let resize = Settle::Resize { size_bytes: size(r) };
+        let how = [Settle::HandBack, Settle::Renew, resize][r.usize(..3)];
+        settle(r, n, how)
+    }),
+];
+
+/// The weights of one run. Leaving some kinds out and stressing others reaches states that an even
+/// mix does not.
+pub struct Mix([u32; KINDS.len()]);
+
+impl Mix {
+    pub fn new(rng: &mut Rng) -> Self {
+        let mut sum = 0;
+        Self(KINDS.map(|(weight, _)| {
+            let least = usize::from(weight >= 60);
+            sum += weight * [0, 1, 1, 1, 2, 8][rng.usize(least..6)];
+            sum
+        }))
+    }
+
+    pub fn draw(&self, rng: &mut Rng, nodes: usize) -> Change {
+        let roll = rng.u32(..self.0[KINDS.len() - 1]);
+        KINDS[self.0.partition_point(|&sum| sum <= roll)].1(rng, nodes)
+    }
+}
+
+pub fn config(rng: &mut Rng) -> Config {
+    let mut config = Config::default();
+    config.lease_ms = rng.u64(10..400);
+    config.consumer_timeout_ms = rng.u64(10..400);
+    config.stall_timeout_ms = rng.u64(10..400);
+    config.backoff_ms = if rng.bool() { 0 } else { rng.u64(1..40) };
+    config.max_attempts = Some(rng.u32(..5)).filter(|&attempts| attempts > 0);
+    config.exhausted = if rng.bool() { Exhausted::Park } else { Exhausted::Discard };
+    config.queue_capacity = rng.u64(3..12);
+    config.order = if rng.bool() { Order::Lag } else { Order::RoundRobin };
+    config.report_moves = rng.bool();
+    config
+}
+
+fn on(rng: &mut Rng, nodes: usize, call: impl FnOnce(&mut Rng) -> Call) -> Change {
+    Change::Call { node: rng.usize(..nodes), call: call(rng) }
+}
+
+fn settle(rng: &mut Rng, nodes: usize, how: Settle) -> Change {
+    on(rng, nodes, |rng| Call::Settle { receipt: pick(rng), how, keep: rng.u8(..4) == 0 })
+}
+
+fn offer(rng: &mut Rng) -> Call {
+    let age_ms = (rng.u8(..8) == 0).then(|| rng.u64(..500));
+    let (events, entries) = (rng.u64(..4), rng.u64(..4));
+    Call::Offer { queue: pick(rng), events, size_bytes: size(rng), entries, age_ms }
+}
+
+fn pick(rng: &mut Rng) -> Pick {
+    Pick(rng.usize(..1_000))
+}
+
+fn consumer(rng: &mut Rng) -> usize {
+    rng.usize(..CONSUMERS)
+}
+
+fn flags<const N: usize>(rng: &mut Rng) -> [bool; N] {
+    std::array::from_fn(|_| rng.bool())
+}
+
+fn topics(rng: &mut Rng) -> Topics {
+    if rng.bool() { [true; TOPICS] } else { flags(rng) }
+}
+
+/// In tens, as budgets are, so that exact fits are common.
+fn size(rng: &mut Rng) -> u64 {
+    let tens = if rng.u8(..10) == 0 { 20 } else { 6 };
+    10 * rng.u64(..tens)
+}
+
+fn budget(rng: &mut Rng) -> Budget {
+    let mut sometimes = |limits| if rng.u8(..4) == 0 { rng.u32(limits) } else { u32::MAX };
+    let (events, built_in_events, tens) = (sometimes(1..4), sometimes(1..4), sometimes(4..16));
+    Budget::new(10 * rng.u64(..14))
+        .with_hard_limit(10 * u64::from(tens))
+        .with_max_events(events)
+        .with_max_built_in_events(built_in_events)
+        .with_one_per_region(rng.u8(..8) == 0)
+}

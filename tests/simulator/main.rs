@@ -1,0 +1,71 @@
+//! Drives clusters of groups through seeded faults on a virtual clock, and holds each group to a
+//! plain model after every step. `WEIR_SEED=n` replays one run and prints its steps.
+
+mod action;
+#[path = "../support/balance.rs"]
+mod balance;
+mod cluster;
+mod model;
+mod node;
+mod seen;
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{SystemTime, UNIX_EPOCH};
+use std::{env, panic, thread};
+
+use cluster::Cluster;
+use seen::Seen;
+
+const NODES: usize = 3;
+const TOPICS: usize = 3;
+const REGIONS: usize = 5;
+const CONSUMERS: usize = 5;
+
+const QUICK_SEEDS: u64 = 100;
+const SOAK_STEPS: u64 = 100_000_000;
+
+fn setting(name: &str) -> Option<u64> {
+    let value = env::var(name).ok()?;
+    Some(value.trim().parse().unwrap_or_else(|_| panic!("{name} is {value:?}, not a number")))
+}
+
+fn simulate(seed: u64, trace: bool) -> Result<Seen, String> {
+    panic::catch_unwind(|| Cluster::new(seed, trace).run())
+        .map_err(|_| format!("replay with: WEIR_SEED={seed} cargo test --test simulator"))
+}
+
+#[test]
+fn groups_follow_the_model_and_drain() -> Result<(), String> {
+    if let Some(seed) = setting("WEIR_SEED") {
+        return simulate(seed, true).map(drop);
+    }
+    let mut seen = Seen::default();
+    for seed in 0..QUICK_SEEDS {
+        seen.add(&simulate(seed, false)?);
+    }
+    seen.assert_complete();
+    Ok(())
+}
+
+#[test]
+#[ignore = "takes minutes: make soak"]
+fn soak() -> Result<(), String> {
+    let clock_ms = SystemTime::now().duration_since(UNIX_EPOCH).unwrap().as_millis() as u64;
+    let first_seed = setting("WEIR_FIRST_SEED").unwrap_or(clock_ms);
+    let (seed, steps) = (AtomicU64::new(first_seed), AtomicU64::new(0));
+    let failed = AtomicBool::new(false);
+    let work = || {
+        while steps.load(Relaxed) < SOAK_STEPS && !failed.load(Relaxed) {
+            let seen = simulate(seed.fetch_add(1, Relaxed), false);
+            steps.fetch_add(seen.inspect_err(|_| failed.store(true, Relaxed))?.steps, Relaxed);
+        }
+        Ok::<(), String>(())
+    };
+    thread::scope(|scope| {
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        let workers: Vec<_> = (0..cores).map(|_| scope.spawn(work)).collect();
+        workers.into_iter().try_for_each(|worker| worker.join().unwrap())
+    })?;
+    println!("{} steps, seeds {first_seed}..{}", steps.into_inner(), seed.into_inner());
+    Ok(())
+}

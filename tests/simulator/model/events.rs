@@ -1,0 +1,124 @@
+//! Rules Q2 to Q4: how a delivery ends.
+
+use weir::{Blocked, ConsumerId, Exhausted, QueueId, Token};
+
+use super::{Model, Owed, State};
+use crate::action::Settle;
+
+/// What a consumer keeps of one delivery.
+#[derive(Debug, Clone, Copy)]
+pub struct Receipt {
+    pub queue: QueueId,
+    pub event_id: u64,
+    pub size_bytes: u64,
+    pub attempt: u32,
+    pub delivery: u64,
+    /// From a built-in queue, once the response is out.
+    pub token: Option<Token>,
+}
+
+impl Model {
+    /// Returns whether the receipt is still good for this.
+    pub fn settle(&mut self, receipt: &Receipt, how: Settle) -> bool {
+        let Some(queue) = self.find_queue(receipt.queue) else { return false };
+        let entries = &self.queues[queue].entries;
+        let Some(index) = entries.iter().position(|entry| entry.delivery == receipt.delivery)
+        else {
+            return false;
+        };
+        match (how, entries[index].state) {
+            (_, State::Settled | State::InHand { .. }) => return false,
+            (Settle::Ack, _) => {
+                self.queues[queue].totals.acked += 1;
+                self.queues[queue].settle(index, self.now_ms);
+            }
+            (Settle::Nack, State::Leased { .. }) => self.fail(queue, index),
+            (Settle::HandBack, State::Leased { .. }) => self.hand_back(queue, index),
+            (Settle::Resize { size_bytes }, State::Leased { holder, .. }) => {
+                self.resize(queue, index, size_bytes, holder);
+                self.hand_back(queue, index);
+            }
+            (Settle::Renew, State::Leased { holder, .. }) => {
+                let until_ms = self.now_ms + self.config.lease_ms;
+                self.queues[queue].entries[index].state = State::Leased { holder, until_ms };
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    /// A leaver's events of built-in queues go back for free. The host's stay in flight.
+    pub fn hand_back_all(&mut self, consumer: ConsumerId, of_topic: impl Fn(usize) -> bool) {
+        let mut held = Vec::new();
+        for (at, queue) in self.queues.iter().enumerate() {
+            for (index, entry) in queue.entries.iter().enumerate() {
+                let hers =
+                    matches!(entry.state, State::Leased { holder, .. } if holder == consumer);
+                if hers && queue.is_built_in() && of_topic(queue.topic) {
+                    held.push((entry.delivery, at, index));
+                }
+            }
+        }
+        held.sort_unstable();
+        held.into_iter().for_each(|(_, queue, index)| self.hand_back(queue, index));
+    }
+
+    pub fn discard(&mut self, queue: usize, index: usize) {
+        let queue = &mut self.queues[queue];
+        let (event_id, attempts) = (queue.entries[index].event.id, queue.entries[index].failures);
+        self.owed.push(Owed::Discarded { queue: queue.id, event_id, attempts });
+        self.counters.discarded += 1;
+        queue.totals.discarded += 1;
+        queue.settle(index, self.now_ms);
+    }
+
+    pub(super) fn end_leases(&mut self) {
+        let now_ms = self.now_ms;
+        let over = |state| matches!(state, State::Leased { until_ms, .. } if until_ms <= now_ms);
+        for queue in 0..self.queues.len() {
+            while let Some(index) = self.queues[queue].entries.iter().position(|e| over(e.state)) {
+                self.fail(queue, index);
+            }
+        }
+    }
+
+    pub(super) fn leave_unserved(&mut self, queue: usize) {
+        let moment = self.moment();
+        self.queues[queue].waiting_since.get_or_insert(moment);
+    }
+
+    fn hand_back(&mut self, queue: usize, index: usize) {
+        self.queues[queue].entries[index].state = State::READY;
+        self.counters.deferrals += 1;
+        self.leave_unserved(queue);
+    }
+
+    fn resize(&mut self, queue: usize, index: usize, size_bytes: u64, holder: ConsumerId) {
+        let holder = self.find_consumer(holder).and_then(|holder| self.consumers[holder]);
+        let queue = &mut self.queues[queue];
+        queue.entries[index].event.size_bytes = size_bytes;
+        if queue.is_built_in() && size_bytes > holder.unwrap().hard_limit_bytes {
+            queue.refused = Some(Blocked { event_id: queue.entries[index].event.id, size_bytes });
+        }
+    }
+
+    fn fail(&mut self, at: usize, index: usize) {
+        let (queue, built_in) = (self.queues[at].id, self.queues[at].is_built_in());
+        let entry = &mut self.queues[at].entries[index];
+        entry.failures += 1;
+        if !built_in {
+            return entry.state = State::READY;
+        }
+        self.counters.failures += 1;
+        if Some(entry.failures) != self.config.max_attempts {
+            entry.state = State::Ready { from_ms: self.now_ms + self.config.backoff_ms };
+        } else if self.config.exhausted == Exhausted::Discard {
+            self.discard(at, index);
+        } else {
+            entry.state = State::Parked;
+            self.counters.parked += 1;
+            let (event_id, attempts) = (entry.event.id, entry.failures);
+            self.owed.push(Owed::Parked { queue, event_id, attempts });
+        }
+    }
+}

@@ -1,0 +1,283 @@
+//! Rules P1 to P7 and Q5: what goes into one response, and why no more.
+
+use std::cmp::Reverse;
+use std::collections::VecDeque;
+
+use weir::{
+    Blocked, Budget, Candidate, ConsumerId, Exhausted, Mode, Order, QueueId, Reason, Report,
+    Verdict,
+};
+
+use super::{Model, Owed, Queue, Receipt, State};
+use crate::action::Topics;
+
+/// Longest waiting first; then the greatest lag, an unknown one above all, or the least recently
+/// served; then by name.
+type Rank = (u64, Reverse<u64>, u64, usize, usize);
+
+#[derive(Debug, Clone, Copy)]
+struct Place {
+    queue: QueueId,
+    rank: Rank,
+    served: bool,
+    reported_held_by_other: bool,
+}
+
+#[derive(Debug)]
+pub struct Poll {
+    pub consumer: ConsumerId,
+    pub budget: Budget,
+    pub began_ms: u64,
+    began: u64,
+    /// The queues that may still give an event; it is the first one's turn.
+    line: VecDeque<Place>,
+    pub host_queues: Vec<QueueId>,
+    pub built_in: Vec<Receipt>,
+    pub from_host: Vec<Receipt>,
+    pub events: u32,
+    pub bytes: u64,
+    pub reason: Reason,
+    pub more_soon: bool,
+    ended: bool,
+}
+
+impl Poll {
+    pub fn limit_bytes(&self) -> u64 {
+        self.budget.bytes.min(self.budget.hard_limit_bytes)
+    }
+
+    fn close_queue(&mut self, reason: Reason) {
+        self.line.pop_front();
+        self.more_soon |= reason == Reason::NotReady;
+        self.reason = self.reason.max(reason);
+    }
+
+    fn end(&mut self, reason: Reason) {
+        self.ended = true;
+        self.reason = self.reason.max(reason);
+    }
+}
+
+impl Model {
+    /// The consumer must have been heard from, and the owners adopted.
+    pub fn begin_poll(&mut self, consumer: usize, topics: Topics, budget: Budget) -> Poll {
+        self.counters.polls += 1;
+        let began = self.moment();
+        self.consumers[consumer].as_mut().unwrap().hard_limit_bytes = budget.hard_limit_bytes;
+        let hers = || self.queues.iter().filter(|q| topics[q.topic] && self.may_take(consumer, q));
+        let idle = |q: &Queue| q.is_built_in() && q.entries.is_empty() && q.unoffered == Some(0);
+        let mut named = self.topics.iter().zip(topics).filter_map(|(t, named)| t.filter(|_| named));
+        let has_any = hers().count() > 0 || named.any(|topic| topic.mode == Mode::Shared);
+        let place = |queue: &Queue| Place {
+            queue: queue.id,
+            rank: self.rank(queue),
+            served: false,
+            reported_held_by_other: false,
+        };
+        Poll {
+            consumer: self.consumers[consumer].unwrap().id,
+            budget,
+            began_ms: self.now_ms,
+            began,
+            line: hers().filter(|queue| !idle(queue)).map(place).collect(),
+            host_queues: hers().filter(|q| !q.is_built_in()).map(|queue| queue.id).collect(),
+            built_in: Vec::new(),
+            from_host: Vec::new(),
+            events: 0,
+            bytes: 0,
+            reason: if has_any { Reason::CaughtUp } else { Reason::OwnsNothing },
+            more_soon: false,
+            ended: false,
+        }
+    }
+
+    /// Takes one report for each of the poll's host queues.
+    pub fn plan_poll(&mut self, poll: &mut Poll, reports: &[Report]) {
+        for (&id, report) in poll.host_queues.iter().zip(reports) {
+            let Some(queue) = self.find_queue(id) else { continue };
+            self.queues[queue].take_report(report, self.now_ms);
+            let holder = report.holder.or(self.queues[queue].served.map(|(_, taker)| taker));
+            let place = poll.line.iter_mut().find(|place| place.queue == id).unwrap();
+            place.rank = self.rank(&self.queues[queue]);
+            place.reported_held_by_other =
+                report.backlog.in_flight > 0 && holder != Some(poll.consumer);
+        }
+        poll.line.make_contiguous().sort_unstable_by_key(|place| place.rank);
+    }
+
+    /// Serves built-in queues until it is the turn of one of the host's.
+    pub fn next_queue(&mut self, poll: &mut Poll, busy: impl Fn(QueueId) -> bool) -> Option<usize> {
+        self.find_consumer(poll.consumer)?;
+        while let Some(&place) = poll.line.front().filter(|_| !poll.ended) {
+            let Some(at) = self.still_hers(poll) else {
+                poll.close_queue(Reason::OwnsNothing);
+                continue;
+            };
+            let queue = &self.queues[at];
+            let exclusive = queue.mode == Mode::Exclusive;
+            if queue.is_built_in() {
+                if exclusive && queue.leaseholders().any(|holder| holder != poll.consumer) {
+                    poll.close_queue(Reason::Handover);
+                } else {
+                    self.serve_built_in(poll, at);
+                }
+            } else if exclusive && place.reported_held_by_other || self.overtaken(poll, at) {
+                poll.close_queue(Reason::Handover);
+            } else if exclusive && busy(queue.id) {
+                poll.close_queue(Reason::NotReady);
+            } else {
+                return Some(at);
+            }
+        }
+        None
+    }
+
+    /// The host's queue whose turn it is had no event.
+    pub fn found_empty(&mut self, poll: &mut Poll) {
+        let Place { queue, served, .. } = poll.line[0];
+        let Some(queue) = self.find_queue(queue).filter(|_| !served) else {
+            return poll.close_queue(Reason::CaughtUp);
+        };
+        let queue = &mut self.queues[queue];
+        (queue.waiting_since, queue.refused) = (None, None);
+        poll.close_queue(match queue.reported {
+            (Some(0), _) => Reason::CaughtUp,
+            (Some(lag), in_flight) if lag == in_flight => Reason::InFlight,
+            _ => Reason::NotReady,
+        });
+    }
+
+    /// The verdict on the event that the host has in hand.
+    pub fn admit(&mut self, poll: &mut Poll, head: &Candidate) -> Verdict {
+        let Some(at) = self.still_hers(poll) else {
+            poll.close_queue(Reason::OwnsNothing);
+            return Verdict::Defer;
+        };
+        let used_up = self.config.max_attempts.is_some_and(|most| head.failed_attempts >= most);
+        if !used_up || self.config.exhausted == Exhausted::Park {
+            return self.weigh(poll, at, head);
+        }
+        let Candidate { event_id, failed_attempts: attempts, .. } = *head;
+        if let Some(index) = self.queues[at].find(event_id) {
+            self.discard(at, index);
+        } else {
+            // A seek has dropped it meanwhile, which Weir cannot know.
+            self.counters.discarded += 1;
+            self.queues[at].progress(event_id);
+            self.owed.push(Owed::Discarded { queue: self.queues[at].id, event_id, attempts });
+        }
+        Verdict::Discard
+    }
+
+    pub fn send_anyway(&mut self, poll: &mut Poll, queue: usize, head: &Candidate) {
+        self.deliver(poll, queue, head);
+        poll.ended = true;
+    }
+
+    pub fn finish_poll(&mut self, poll: &Poll) {
+        for place in poll.line.iter().filter(|place| !place.served) {
+            if let Some(queue) = self.find_queue(place.queue) {
+                self.leave_unserved(queue);
+            }
+        }
+        if let Some(consumer) = self.find_consumer(poll.consumer) {
+            self.consumers[consumer].as_mut().unwrap().last_poll = Some((self.now_ms, poll.reason));
+        }
+    }
+
+    fn rank(&self, queue: &Queue) -> Rank {
+        let (lag, served) = match self.config.order {
+            Order::Lag => (queue.lag().unwrap_or(u64::MAX), 0),
+            Order::RoundRobin => (0, queue.served.map_or(0, |(moment, _)| moment)),
+        };
+        (queue.waiting_since.unwrap_or(u64::MAX), Reverse(lag), served, queue.topic, queue.region)
+    }
+
+    fn still_hers(&self, poll: &Poll) -> Option<usize> {
+        let consumer = self.find_consumer(poll.consumer)?;
+        self.find_queue(poll.line[0].queue).filter(|&at| self.may_take(consumer, &self.queues[at]))
+    }
+
+    /// Another consumer has had an event of this exclusive queue since the poll began.
+    fn overtaken(&self, poll: &Poll, at: usize) -> bool {
+        let Queue { mode, served, .. } = self.queues[at];
+        mode == Mode::Exclusive
+            && served.is_some_and(|(moment, taker)| moment > poll.began && taker != poll.consumer)
+    }
+
+    fn serve_built_in(&mut self, poll: &mut Poll, at: usize) {
+        let served = poll.line[0].served;
+        match self.queues[at].head(self.now_ms) {
+            Ok(head) if poll.built_in.len() < poll.budget.max_built_in_events as usize => {
+                self.weigh(poll, at, &head);
+            }
+            Ok(_) => {
+                if !served {
+                    self.leave_unserved(at);
+                }
+                poll.close_queue(Reason::CountLimit);
+            }
+            Err(Reason::InFlight) if served => poll.close_queue(Reason::CaughtUp),
+            Err(reason) => {
+                self.queues[at].waiting_since = None;
+                poll.close_queue(reason);
+            }
+        }
+    }
+
+    fn weigh(&mut self, poll: &mut Poll, at: usize, head: &Candidate) -> Verdict {
+        let Candidate { event_id, size_bytes, failed_attempts } = *head;
+        if size_bytes > poll.budget.hard_limit_bytes {
+            self.queues[at].refused = Some(Blocked { event_id, size_bytes });
+            poll.close_queue(Reason::Blocked);
+            return Verdict::Blocked;
+        }
+        let last_attempt = self.config.max_attempts == Some(failed_attempts + 1);
+        if last_attempt || poll.bytes + size_bytes > poll.limit_bytes() {
+            if poll.events > 0 {
+                self.counters.deferrals += 1;
+                if !poll.line[0].served {
+                    self.leave_unserved(at);
+                }
+                poll.close_queue(Reason::BudgetFull);
+                return Verdict::Defer;
+            }
+            poll.end(Reason::Alone);
+        }
+
+        self.deliver(poll, at, head);
+        if poll.budget.one_per_region {
+            poll.close_queue(Reason::CountLimit);
+        } else {
+            poll.line[0].served = true;
+            poll.line.rotate_left(1);
+        }
+        if poll.events == poll.budget.max_events {
+            poll.end(Reason::CountLimit);
+        } else if poll.bytes >= poll.limit_bytes() {
+            poll.end(Reason::BudgetFull);
+        }
+        Verdict::Admit
+    }
+
+    fn deliver(&mut self, poll: &mut Poll, at: usize, head: &Candidate) {
+        let Candidate { event_id, size_bytes, failed_attempts } = *head;
+        let delivery = self.moment();
+        let queue = &mut self.queues[at];
+        if let Some(index) = queue.find(event_id) {
+            let until_ms = self.now_ms + self.config.lease_ms;
+            queue.entries[index].state = State::Leased { holder: poll.consumer, until_ms };
+            queue.entries[index].delivery = delivery;
+        }
+        queue.served = Some((delivery, poll.consumer));
+        (queue.waiting_since, queue.refused) = (None, None);
+        self.counters.deliveries += 1;
+
+        poll.events += 1;
+        poll.bytes += size_bytes;
+        let attempt = failed_attempts + 1;
+        let receipts = if queue.is_built_in() { &mut poll.built_in } else { &mut poll.from_host };
+        let (queue, token) = (queue.id, None);
+        receipts.push(Receipt { queue, event_id, size_bytes, attempt, delivery, token });
+    }
+}

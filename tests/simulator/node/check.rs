@@ -1,0 +1,140 @@
+//! After each step: all that the group says of itself must be what the model says.
+//!
+//! Statuses are read at time 0, which counts as the group's latest and so sets nothing off.
+
+use itertools::Itertools;
+use weir::{Blocked, Health, Mode, Notice};
+
+use super::Node;
+use crate::CONSUMERS;
+use crate::model::{Model, Owed, Queue, State};
+
+impl Node {
+    pub(super) fn check(&mut self) {
+        self.check_owners();
+        self.model.owed.sort_unstable();
+        self.given.sort_unstable();
+        assert_eq!(self.given, self.model.owed, "notices");
+        self.given.clear();
+        self.model.owed.clear();
+
+        assert_eq!(self.group.counters(), self.model.counters);
+        (0..self.model.queues.len()).for_each(|at| self.check_queue(at));
+        (0..CONSUMERS).for_each(|consumer| self.check_consumer(consumer));
+        self.check_deadline();
+    }
+
+    /// Reads the notices, whose moves must lead from the old owners to the new.
+    pub(super) fn check_owners(&mut self) {
+        let model = &mut self.model;
+        let any = self.group.has_notices();
+        let notices = std::iter::from_fn(|| self.group.next_notice()).collect_vec();
+        assert_eq!(any, !notices.is_empty());
+        for notice in notices {
+            match notice {
+                Notice::Moved { queue, from, to } => {
+                    let [from, to] = [from, to].map(|owner| owner.map(|owner| owner.id));
+                    let at = model.find_queue(queue.id).unwrap();
+                    assert!(model.config.report_moves && from != to);
+                    assert_eq!(std::mem::replace(&mut model.queues[at].announced_owner, to), from);
+                    model.counters.moves += u64::from(from.and(to).is_some());
+                }
+                Notice::Evicted { consumer } => self.given.push(Owed::Evicted(consumer.id)),
+                Notice::Parked { queue, event_id, attempts } => {
+                    self.given.push(Owed::Parked { queue: queue.id, event_id, attempts });
+                }
+                Notice::Discarded { queue, event_id, attempts } => {
+                    self.given.push(Owed::Discarded { queue: queue.id, event_id, attempts });
+                }
+                _ => {}
+            }
+        }
+        if !model.config.report_moves && model.upheavals > 0 {
+            model.counters.moves = self.group.counters().moves;
+        }
+        model.adopt_owners(&self.group);
+    }
+
+    fn check_queue(&mut self, at: usize) {
+        let (model, queue) = (&self.model, &self.model.queues[at]);
+        let status = self.group.queue_status(queue.id, 0).unwrap();
+        let owner = queue.owner.map(|owner| model.consumers[owner].as_ref().unwrap().id);
+        assert_eq!(status.owner.map(|owner| owner.id), owner, "O2: {queue:?}");
+        assert!(!model.config.report_moves || queue.announced_owner == owner, "{queue:?}");
+        assert!(queue.mode == Mode::Shared || queue.leaseholders().all_equal(), "Q5: {queue:?}");
+
+        let (lag, blocked) = (queue.lag(), blocked(model, queue));
+        assert_eq!((status.lag, status.blocked), (lag, blocked), "{queue:?}");
+        let health = match queue.work_since_ms {
+            _ if !queue.active => Health::Inactive,
+            _ if blocked.is_some() => Health::Blocked,
+            Some(since) if model.now_ms - since > model.config.stall_timeout_ms => Health::Stalled,
+            None if lag == Some(0) => Health::CaughtUp,
+            _ => Health::CatchingUp,
+        };
+        assert_eq!(status.health, health, "L3: {queue:?}");
+        self.seen.healths |= 1 << health as u32;
+        if !queue.is_built_in() {
+            return assert_eq!((status.in_flight, status.counts), (queue.reported.1, None));
+        }
+
+        let counts = queue.counts();
+        let (unsettled, settled) =
+            (queue.unsettled().count() as u64, counts.acked + counts.discarded);
+        assert_eq!((status.counts, status.in_flight), (Some(counts), counts.leased), "{queue:?}");
+        assert_eq!(unsettled + settled, counts.offered, "Q1");
+        let bytes = queue.unsettled().map(|entry| entry.event.size_bytes).sum();
+        let oldest_ms = queue.unsettled().map(|entry| entry.event.timestamp_ms).min();
+        let age_ms = oldest_ms.map(|oldest_ms| model.now_ms.saturating_sub(oldest_ms));
+        assert_eq!((status.bytes, status.age_ms), (Some(bytes), age_ms), "L4: {queue:?}");
+        assert_eq!(self.group.frontier(queue.id).unwrap(), queue.frontier, "Q6: {queue:?}");
+        if let Some(failing) = status.failing {
+            let mut unsettled = queue.unsettled().map(|entry| (entry.event.id, entry.failures));
+            assert!(unsettled.contains(&(failing.event_id, failing.attempts)), "{queue:?}");
+        }
+    }
+
+    fn check_consumer(&mut self, number: usize) {
+        let model = &self.model;
+        let Some(consumer) = &model.consumers[number] else { return };
+        let status = self.group.consumer_status(consumer.id, 0).unwrap();
+        let owned = model.queues.iter().filter(|queue| queue.owner == Some(number)).count();
+        let built_in = model.queues.iter().filter(|queue| queue.is_built_in());
+        let leased = built_in.flat_map(Queue::leaseholders).filter(|&id| id == consumer.id).count();
+        assert_eq!((status.regions, status.leased), (owned as u64, leased as u64));
+        assert!(status.live || consumer.polled_ms.iter().all(Option::is_none));
+        assert_eq!(
+            status.since_last_poll_ms.zip(status.last_reason),
+            consumer.last_poll.map(|(at_ms, reason)| (model.now_ms - at_ms, reason))
+        );
+    }
+
+    /// A host that sleeps until the deadline must miss nothing, and must not spin.
+    fn check_deadline(&self) {
+        let model = &self.model;
+        let polled = model.consumers.iter().flatten().flat_map(|known| known.polled_ms).flatten();
+        let evictions = polled.map(|polled_ms| polled_ms + model.config.consumer_timeout_ms + 1);
+        let built_in = model.queues.iter().filter(|queue| queue.is_built_in());
+        let ends =
+            built_in.flat_map(|queue| &queue.entries).filter_map(|entry| match entry.state {
+                State::Leased { until_ms, .. } => Some(until_ms),
+                State::Ready { from_ms } if from_ms > model.now_ms => Some(from_ms),
+                _ => None,
+            });
+        let due_ms = evictions.chain(ends).min().unwrap_or(u64::MAX);
+        let deadline_ms = self.group.next_deadline_ms().unwrap_or(u64::MAX);
+        assert!(model.now_ms < deadline_ms && deadline_ms <= due_ms);
+    }
+}
+
+/// Rule P4: a refused head blocks while nobody who may take it can.
+fn blocked(model: &Model, queue: &Queue) -> Option<Blocked> {
+    let refused = queue.refused?;
+    let head = queue.head(model.now_ms).map(|head| head.event_id);
+    let can_take = |number: usize| {
+        let limit = model.consumers[number].map_or(0, |consumer| consumer.hard_limit_bytes);
+        model.may_take(number, queue) && limit >= refused.size_bytes
+    };
+    let in_the_way = !queue.is_built_in() || head == Ok(refused.event_id);
+    (in_the_way && !(0..CONSUMERS).any(can_take)).then_some(refused)
+}

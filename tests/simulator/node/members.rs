@@ -1,0 +1,82 @@
+//! Consumers coming and going.
+
+use weir::{ConsumerId, TopicId, TopicSetId};
+
+use super::Node;
+use crate::action::Topics;
+use crate::model::Consumer;
+use crate::{CONSUMERS, TOPICS};
+
+const NAMES: [&str; CONSUMERS] = ["c0", "c1", "c2", "c3", "c4"];
+
+impl Node {
+    pub(super) fn consumer(&mut self, consumer: usize) -> ConsumerId {
+        let id = self.group.add_consumer(NAMES[consumer]).unwrap();
+        let (polled_ms, hard_limit_bytes) = ([None; TOPICS], u64::MAX);
+        let new = Consumer { id, polled_ms, hard_limit_bytes, last_poll: None };
+        assert_eq!(self.model.consumers[consumer].get_or_insert(new).id, id);
+        id
+    }
+
+    /// Holds the set only for this call, so that its consumers alone must keep it alive.
+    pub(super) fn with_set<R>(
+        &mut self,
+        topics: Topics,
+        call: impl FnOnce(&mut Self, TopicSetId) -> R,
+    ) -> R {
+        let named = (0..TOPICS).filter(|&topic| topics[topic]);
+        let ids: Vec<TopicId> = named.filter_map(|n| Some(self.model.topics[n]?.id)).collect();
+        let set = self.group.topic_set(&ids).unwrap();
+        let result = call(self, set);
+        self.group.release_topic_set(set).unwrap();
+        result
+    }
+
+    pub(super) fn join(&mut self, consumers: [bool; CONSUMERS], topics: Topics) {
+        let joining = (0..CONSUMERS).filter(|&consumer| consumers[consumer]);
+        let ids: Vec<ConsumerId> = joining.clone().map(|number| self.consumer(number)).collect();
+        self.with_set(topics, |node, set| node.timed(|g, now_ms| g.join(&ids, set, now_ms)))
+            .unwrap();
+        joining.for_each(|consumer| self.model.heard_from(consumer, topics));
+    }
+
+    pub(super) fn leave(&mut self, consumer: usize) {
+        let Some(Consumer { id, .. }) = self.model.consumers[consumer] else { return };
+        self.timed(|group, now_ms| group.leave(id, now_ms)).unwrap();
+        self.model.hand_back_all(id, |_| true);
+        self.model.drop_topics(consumer, |_, _| true);
+        self.model.consumers[consumer] = None;
+    }
+
+    pub(super) fn evict(&mut self, consumer: usize) {
+        let Some(Consumer { id, .. }) = self.model.consumers[consumer] else { return };
+        // One that polls no topic is live too, which the model does not follow.
+        let live = self.timed(|group, now_ms| group.consumer_status(id, now_ms)).unwrap().live;
+        self.group.evict(id, self.clock_ms).unwrap();
+        if self.model.drop_topics(consumer, |_, _| true) || live {
+            self.model.evicted(consumer);
+        }
+    }
+
+    pub(super) fn unsubscribe(&mut self, consumer: usize, number: usize) {
+        let known = self.model.consumers[consumer].zip(self.model.topics[number]);
+        let Some((Consumer { id, .. }, topic)) = known else { return };
+        self.timed(|group, now_ms| group.unsubscribe(id, topic.id, now_ms)).unwrap();
+        self.model.hand_back_all(id, |topic| topic == number);
+        self.model.drop_topics(consumer, |topic, _| topic == number);
+    }
+
+    pub(super) fn forget_idle(&mut self) {
+        let known = self.model.consumers.into_iter().flatten();
+        let statuses = known.map(|known| self.group.consumer_status(known.id, 0).unwrap());
+        let idle = statuses.filter(|status| !status.live && status.leased == 0);
+        let idle: Vec<ConsumerId> = idle.map(|status| status.consumer.id).collect();
+        match self.group.forget_idle_consumer() {
+            None => assert_eq!(idle, []),
+            Some(forgotten) => {
+                assert!(idle.contains(&forgotten.id), "{forgotten} is not idle");
+                self.model.consumers[self.model.find_consumer(forgotten.id).unwrap()] = None;
+            }
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! One node's host, which makes each call to a real group and to the model.
+
+mod check;
+mod events;
+mod layout;
+mod members;
+mod polls;
+
+use weir::{Config, Group};
+
+pub use layout::Spec;
+
+use crate::action::Call;
+use crate::model::{Model, Owed, Receipt};
+use crate::seen::Seen;
+
+pub struct Node {
+    pub group: Group,
+    pub model: Model,
+    pub receipts: Vec<Receipt>,
+    pub seen: Seen,
+    polls: Vec<polls::Open>,
+    /// The notices of this step.
+    given: Vec<Owed>,
+    clock_ms: u64,
+    events_made: u64,
+}
+
+impl Node {
+    pub fn new(id: usize, config: Config) -> Self {
+        let (group, model) = (Group::new(config.clone()).unwrap(), Model::new(id, config));
+        let (receipts, seen, polls, given) = Default::default();
+        Self { group, model, receipts, seen, polls, given, clock_ms: 0, events_made: 0 }
+    }
+
+    pub fn call(&mut self, call: Call, clock_ms: u64) {
+        self.clock_ms = clock_ms;
+        match call {
+            Call::Tick => self.timed(|group, now_ms| group.tick(now_ms)),
+            Call::Join { consumers, topics } => self.join(consumers, topics),
+            Call::Leave { consumer } => self.leave(consumer),
+            Call::Evict { consumer } => self.evict(consumer),
+            Call::Unsubscribe { consumer, topic } => self.unsubscribe(consumer, topic),
+            Call::ForgetIdle => self.forget_idle(),
+            Call::Offer { queue, events, size_bytes, entries, age_ms } => {
+                let events = (0..events).map(|_| self.new_event(size_bytes, entries, age_ms));
+                let events: Vec<_> = events.collect();
+                self.offer(queue, &events, false);
+            }
+            Call::OfferFirst { queue, size_bytes } => {
+                let event = self.new_event(size_bytes, 1, None);
+                self.offer(queue, &[event], true);
+            }
+            Call::SetUnoffered { queue, entries } => self.set_unoffered(queue, entries),
+            Call::Report { queue } => self.report(queue),
+            Call::Seek { queue } => self.seek(queue),
+            Call::Unpark { queue, event, discard } => self.unpark(queue, event, discard),
+            Call::Poll { consumer, topics, budget } => self.poll(consumer, topics, budget),
+            Call::BeginPoll { consumer, topics, budget } => self.begin(consumer, topics, budget),
+            Call::StepPoll { poll, send_anyway } => self.step(poll, send_anyway),
+            Call::EndPoll { poll, cancel } => self.end(poll, cancel),
+            Call::Settle { receipt, how, keep } => self.settle(receipt, how, keep),
+        }
+        self.check();
+    }
+
+    /// A call that takes the time. Neither side knows that the clock has moved until there is one.
+    fn timed<R>(&mut self, call: impl FnOnce(&mut Group, u64) -> R) -> R {
+        self.model.advance(self.clock_ms);
+        call(&mut self.group, self.clock_ms)
+    }
+}

@@ -1,0 +1,26 @@
+//! What the runs came across, so that a simulator that stops reaching a state fails.
+
+use weir::{Health, Reason, Verdict};
+
+/// Each field but `steps` has one bit for each number of its enum.
+#[derive(Debug, Default)]
+pub struct Seen {
+    pub steps: u64,
+    pub reasons: u32,
+    pub healths: u32,
+    pub verdicts: u32,
+}
+
+impl Seen {
+    pub fn add(&mut self, other: &Self) {
+        self.steps += other.steps;
+        self.reasons |= other.reasons;
+        self.healths |= other.healths;
+        self.verdicts |= other.verdicts;
+    }
+
+    pub fn assert_complete(&self) {
+        let last = [Reason::Alone as u32, Health::Blocked as u32, Verdict::Discard as u32];
+        assert_eq!([self.reasons, self.healths, self.verdicts], last.map(|last| (2 << last) - 1));
+    }
+}
