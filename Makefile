@@ -12,10 +12,12 @@ build: native
 	$(MAVEN) -q -Dmaven.test.skip -pl weir,weir-iotdb package
 	cp java-bindings/weir/target/weir.jar java-bindings/weir-iotdb/target/weir-iotdb.jar dist/
 
+# Cargo skips link-time optimization if it builds the rlib too.
 native:
-	cargo build --release --locked --features jni
+	cargo rustc --release --locked --features jni --lib --crate-type cdylib,staticlib
 	mkdir -p dist/lib target/natives/$(PLATFORM)
 	cp -p target/release/libweir.so target/release/libweir.a dist/lib/
+	ln -sf libweir.so dist/lib/libweir.so.1
 	cp -p target/release/libweir.so target/natives/$(PLATFORM)/
 
 # The files in mk/ add their own targets to `test` and `lint`.

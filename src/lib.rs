@@ -36,11 +36,14 @@
 //! | `boundary` | what C and Java share: handles, the panic guard, the clock |
 //! | `ffi`, `jni` | the C ABI and the JNI shim; they convert and guard, and decide nothing |
 
-#[cfg(feature = "jni")]
 mod boundary;
 mod collections;
 mod config;
 mod error;
+// Public only for the fuzz target.
+#[allow(unsafe_code)]
+#[doc(hidden)]
+pub mod ffi;
 mod group;
 mod id;
 #[cfg(feature = "jni")]

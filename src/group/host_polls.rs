@@ -91,6 +91,14 @@ impl Group {
         Ok(&self.open_polls[self.open_polls.resolve(poll)?].host_queues)
     }
 
+    /// What the poll has leased from built-in queues so far.
+    ///
+    /// # Errors
+    /// The poll is not open.
+    pub fn poll_deliveries(&self, poll: PollId) -> Result<&[crate::Delivery]> {
+        Ok(&self.open_polls[self.open_polls.resolve(poll)?].deliveries)
+    }
+
     /// Takes one fresh report for each of [`poll_queues`](Self::poll_queues), and orders the poll.
     ///
     /// # Errors

@@ -1,0 +1,52 @@
+//! Checks on the integers that C passes, and their way back.
+
+use super::{WEIR_NONE, WEIR_NOW};
+use crate::{Error, Result, boundary};
+
+#[inline]
+pub(super) fn time(now_ms: i64) -> Result<u64> {
+    if now_ms == WEIR_NOW { Ok(boundary::now_ms()) } else { amount("now_ms", now_ms) }
+}
+
+/// A size, count or time.
+#[inline]
+pub(super) fn amount<T: TryFrom<i64>>(name: &str, value: i64) -> Result<T> {
+    value.try_into().map_err(|_| {
+        refusal(name, value, if value < 0 { "it cannot be negative" } else { "that is too large" })
+    })
+}
+
+/// An amount for which 0 stands for the default.
+#[inline]
+pub(super) fn amount_or<T: TryFrom<i64>>(name: &str, value: i64, default: T) -> Result<T> {
+    if value == 0 { Ok(default) } else { amount(name, value) }
+}
+
+/// The one of two choices that 0 or 1 stands for.
+#[inline]
+pub(super) fn choice<T>(name: &str, value: i64, [zero, one]: [T; 2]) -> Result<T> {
+    match value {
+        0 => Ok(zero),
+        1 => Ok(one),
+        _ => Err(refusal(name, value, "it must be 0 or 1")),
+    }
+}
+
+#[inline]
+pub(super) fn flag(name: &str, value: i64) -> Result<bool> {
+    choice(name, value, [false, true])
+}
+
+#[inline]
+pub(super) fn signed(value: u64) -> i64 {
+    value.try_into().unwrap_or(i64::MAX)
+}
+
+pub(super) fn signed_or_none(value: Option<u64>) -> i64 {
+    value.map_or(WEIR_NONE, signed)
+}
+
+#[cold]
+fn refusal(name: &str, value: i64, why: &str) -> Error {
+    Error::invalid(format!("{name} is {value}, and {why}"))
+}

@@ -1,0 +1,231 @@
+//! Consumers coming and going, and what is known of them.
+
+use std::ffi::c_char;
+
+use itertools::Itertools;
+
+use super::arguments::time;
+use super::errors::entry;
+use super::pointers::{self, GrowingOut, ListOut, Out, TextOut};
+use super::{
+    weir_consumer_id, weir_consumer_status, weir_group, weir_queue_id, weir_result, weir_topic_id,
+    weir_topic_set_id,
+};
+use crate::boundary::with_group;
+use crate::{ConsumerId, QueueId, TopicId, TopicSetId};
+
+/// The id of the consumer of this name, which is added if it is new. It is not live until it polls
+/// or joins. Its id outlasts an eviction: only leaving, or weir_consumer_forget_idle(), ends it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weir_consumer_add(
+    group: weir_group,
+    name: *const c_char,
+    consumer_out: *mut weir_consumer_id,
+) -> weir_result {
+    entry(|| {
+        // SAFETY: the header's rule on pointers.
+        let (name, out) =
+            unsafe { (pointers::name("name", name)?, Out::one("consumer_out", consumer_out)?) };
+        with_group(group, |group| {
+            out.set(group.add_consumer(name)?.raw());
+            Ok(())
+        })
+    })
+}
+
+/// The consumer of this name.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weir_consumer_find(
+    group: weir_group,
+    name: *const c_char,
+    consumer_out: *mut weir_consumer_id,
+) -> weir_result {
+    entry(|| {
+        // SAFETY: the header's rule on pointers.
+        let (name, out) =
+            unsafe { (pointers::name("name", name)?, Out::one("consumer_out", consumer_out)?) };
+        with_group(group, |group| {
+            out.set(group.find_consumer(name)?.raw());
+            Ok(())
+        })
+    })
+}
+
+/// The consumer's name, as text.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weir_consumer_get_name(
+    group: weir_group,
+    consumer: weir_consumer_id,
+    text_out: *mut c_char,
+    capacity: usize,
+    length_out: *mut usize,
+) -> weir_result {
+    entry(|| {
+        // SAFETY: the header's rule on pointers.
+        let out = unsafe { TextOut::new(text_out, capacity, length_out) }?;
+        with_group(group, |group| {
+            out.set(&group.consumer_name(ConsumerId::from_raw(consumer))?.name);
+            Ok(())
+        })
+    })
+}
+
+/// Makes consumers live for a set of topics, as a poll by each would, with one rebalance. It also
+/// serves as a heartbeat.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weir_consumer_join(
+    group: weir_group,
+    consumers: *const weir_consumer_id,
+    count: usize,
+    topics: weir_topic_set_id,
+    now_ms: i64,
+) -> weir_result {
+    entry(|| {
+        // SAFETY: the header's rule on pointers.
+        let consumers = unsafe { pointers::array("consumers", consumers, count) }?;
+        let consumers = consumers.iter().copied().map(ConsumerId::from_raw).collect_vec();
+        let now_ms = time(now_ms)?;
+        with_group(group, |group| group.join(&consumers, TopicSetId::from_raw(topics), now_ms))
+    })
+}
+
+/// The consumer leaves in good order: its Regions move, its events of built-in queues go back at no
+/// cost in attempts, and its id ends.
+#[unsafe(no_mangle)]
+pub extern "C" fn weir_consumer_leave(
+    group: weir_group,
+    consumer: weir_consumer_id,
+    now_ms: i64,
+) -> weir_result {
+    entry(|| {
+        let now_ms = time(now_ms)?;
+        with_group(group, |group| group.leave(ConsumerId::from_raw(consumer), now_ms))
+    })
+}
+
+/// The consumer gives up one topic in good order, and stays live for its others.
+#[unsafe(no_mangle)]
+pub extern "C" fn weir_consumer_unsubscribe(
+    group: weir_group,
+    consumer: weir_consumer_id,
+    topic: weir_topic_id,
+    now_ms: i64,
+) -> weir_result {
+    entry(|| {
+        let now_ms = time(now_ms)?;
+        with_group(group, |group| {
+            group.unsubscribe(ConsumerId::from_raw(consumer), TopicId::from_raw(topic), now_ms)
+        })
+    })
+}
+
+/// Evicts the consumer now, as the timeout would: its Regions move, and its events stay leased.
+#[unsafe(no_mangle)]
+pub extern "C" fn weir_consumer_evict(
+    group: weir_group,
+    consumer: weir_consumer_id,
+    now_ms: i64,
+) -> weir_result {
+    entry(|| {
+        let now_ms = time(now_ms)?;
+        with_group(group, |group| group.evict(ConsumerId::from_raw(consumer), now_ms))
+    })
+}
+
+/// Ends the id of one consumer that is no longer live and holds no event, and gives that id. A host
+/// that is not told when its consumers die calls this until it gives 0, to keep memory flat.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weir_consumer_forget_idle(
+    group: weir_group,
+    consumer_out: *mut weir_consumer_id,
+) -> weir_result {
+    entry(|| {
+        // SAFETY: the header's rule on pointers.
+        let out = unsafe { Out::one("consumer_out", consumer_out) }?;
+        with_group(group, |group| {
+            out.set(group.forget_idle_consumer().map_or(0, |consumer| consumer.id.raw()));
+            Ok(())
+        })
+    })
+}
+
+/// Lists the queues that the consumer owns.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weir_consumer_list_queues(
+    group: weir_group,
+    consumer: weir_consumer_id,
+    queues_out: *mut weir_queue_id,
+    capacity: usize,
+    count_out: *mut usize,
+) -> weir_result {
+    entry(|| {
+        // SAFETY: the header's rule on pointers.
+        let out = unsafe { ListOut::new(queues_out, capacity, count_out) }?;
+        with_group(group, |group| {
+            out.set(group.owned(ConsumerId::from_raw(consumer))?.map(QueueId::raw));
+            Ok(())
+        })
+    })
+}
+
+/// Lists the topics that the consumer is live for.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weir_consumer_list_topics(
+    group: weir_group,
+    consumer: weir_consumer_id,
+    topics_out: *mut weir_topic_id,
+    capacity: usize,
+    count_out: *mut usize,
+) -> weir_result {
+    entry(|| {
+        // SAFETY: the header's rule on pointers.
+        let out = unsafe { ListOut::new(topics_out, capacity, count_out) }?;
+        with_group(group, |group| {
+            out.set(group.subscribed(ConsumerId::from_raw(consumer))?.map(TopicId::raw));
+            Ok(())
+        })
+    })
+}
+
+/// A consumer's liveness, load and last poll.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weir_consumer_get_status(
+    group: weir_group,
+    consumer: weir_consumer_id,
+    now_ms: i64,
+    status_out: *mut weir_consumer_status,
+) -> weir_result {
+    entry(|| {
+        // SAFETY: the header's rule on pointers.
+        let out = unsafe { GrowingOut::new("status_out", status_out) }?;
+        let now_ms = time(now_ms)?;
+        with_group(group, |group| {
+            out.set(weir_consumer_status::of(
+                &group.consumer_status(ConsumerId::from_raw(consumer), now_ms)?,
+            ));
+            Ok(())
+        })
+    })
+}
+
+/// One sentence, as text, on why the consumer's last poll was empty or short, and what would change
+/// that.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weir_consumer_explain(
+    group: weir_group,
+    consumer: weir_consumer_id,
+    now_ms: i64,
+    text_out: *mut c_char,
+    capacity: usize,
+    length_out: *mut usize,
+) -> weir_result {
+    entry(|| {
+        // SAFETY: the header's rule on pointers.
+        let out = unsafe { TextOut::new(text_out, capacity, length_out) }?;
+        let now_ms = time(now_ms)?;
+        with_group(group, |group| {
+            out.set(&group.explain(ConsumerId::from_raw(consumer), now_ms)?);
+            Ok(())
+        })
+    })
+}

@@ -1,0 +1,230 @@
+//! Offering events to built-in queues, and settling their deliveries.
+
+use super::arguments::{amount, time};
+use super::errors::entry;
+use super::pointers::{self, ListOut, Out};
+use super::{
+    WEIR_NONE, weir_event, weir_group, weir_outcome, weir_parked, weir_queue_id, weir_result,
+    weir_token,
+};
+use crate::boundary::with_group;
+use crate::{Group, Outcome, QueueId, Token};
+
+/// Appends events to a built-in queue: all of them, or none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weir_queue_offer(
+    group: weir_group,
+    queue: weir_queue_id,
+    events: *const weir_event,
+    count: usize,
+    now_ms: i64,
+) -> weir_result {
+    entry(|| {
+        // SAFETY: the header's rule on pointers.
+        let events = unsafe { pointers::array("events", events, count) }?;
+        events.iter().try_for_each(|event| event.to_core().map(drop))?;
+        let (events, now_ms) = (pointers::core_events(events), time(now_ms)?);
+        with_group(group, |group| group.offer(QueueId::from_raw(queue), events, now_ms))
+    })
+}
+
+/// Puts an event before all unsettled ones, for the continuation of one that was just acked.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weir_queue_offer_first(
+    group: weir_group,
+    queue: weir_queue_id,
+    event: *const weir_event,
+    now_ms: i64,
+) -> weir_result {
+    entry(|| {
+        // SAFETY: the header's rule on pointers.
+        let event = unsafe { pointers::record("event", event) }?.to_core()?;
+        let now_ms = time(now_ms)?;
+        with_group(group, |group| group.offer_first(QueueId::from_raw(queue), event, now_ms))
+    })
+}
+
+/// Says how many entries the host has yet to offer, or WEIR_NONE if it cannot know. They count in
+/// the queue's lag. At first there are none.
+#[unsafe(no_mangle)]
+pub extern "C" fn weir_queue_set_unoffered(
+    group: weir_group,
+    queue: weir_queue_id,
+    entries: i64,
+    now_ms: i64,
+) -> weir_result {
+    entry(|| {
+        let entries = (entries != WEIR_NONE).then(|| amount("entries", entries)).transpose()?;
+        let now_ms = time(now_ms)?;
+        with_group(group, |group| group.set_unoffered(QueueId::from_raw(queue), entries, now_ms))
+    })
+}
+
+/// The position to store: the id of the last event that is settled together with all before it.
+/// `*found_out` is 1, or 0 if there is no such event, and then the id is left as it was.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weir_queue_get_frontier(
+    group: weir_group,
+    queue: weir_queue_id,
+    event_id_out: *mut u64,
+    found_out: *mut i64,
+) -> weir_result {
+    entry(|| {
+        // SAFETY: the header's rule on pointers.
+        let (out, found) =
+            unsafe { (Out::one("event_id_out", event_id_out)?, Out::one("found_out", found_out)?) };
+        let frontier = with_group(group, |group| group.frontier(QueueId::from_raw(queue)))?;
+        found.set(out.fill(frontier) as i64);
+        Ok(())
+    })
+}
+
+/// Lists the queue's parked events, in order.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weir_queue_list_parked(
+    group: weir_group,
+    queue: weir_queue_id,
+    parked_out: *mut weir_parked,
+    capacity: usize,
+    count_out: *mut usize,
+) -> weir_result {
+    entry(|| {
+        // SAFETY: the header's rule on pointers.
+        let out = unsafe { ListOut::new(parked_out, capacity, count_out) }?;
+        let parked = with_group(group, |group| group.parked(QueueId::from_raw(queue)))?;
+        out.set(parked.iter().map(|parked| weir_parked {
+            event: weir_event::of(parked.event),
+            attempts: parked.attempts.into(),
+        }));
+        Ok(())
+    })
+}
+
+/// Makes a parked event ready again, with all its attempts before it.
+#[unsafe(no_mangle)]
+pub extern "C" fn weir_queue_retry(
+    group: weir_group,
+    queue: weir_queue_id,
+    event_id: u64,
+    now_ms: i64,
+) -> weir_result {
+    entry(|| {
+        let now_ms = time(now_ms)?;
+        with_group(group, |group| group.retry(QueueId::from_raw(queue), event_id, now_ms))
+    })
+}
+
+/// Gives up a parked event, so that the frontier can pass it. A notice reports it.
+#[unsafe(no_mangle)]
+pub extern "C" fn weir_queue_discard(
+    group: weir_group,
+    queue: weir_queue_id,
+    event_id: u64,
+    now_ms: i64,
+) -> weir_result {
+    entry(|| {
+        let now_ms = time(now_ms)?;
+        with_group(group, |group| group.discard(QueueId::from_raw(queue), event_id, now_ms))
+    })
+}
+
+/// The consumer is done with these events. A late ack counts until the event is delivered again. A
+/// stale token is no error: it changes nothing, and its outcome says so. `outcomes_out` is
+/// optional, and has room for `count`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weir_delivery_ack(
+    group: weir_group,
+    tokens: *const weir_token,
+    count: usize,
+    now_ms: i64,
+    outcomes_out: *mut weir_outcome,
+) -> weir_result {
+    // SAFETY: the header's rule on pointers.
+    unsafe { settle(group, tokens, count, now_ms, outcomes_out, Group::ack) }
+}
+
+/// The consumer failed on these events, which uses up one attempt of each. Otherwise as an ack, but
+/// a token is stale once its lease is over.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weir_delivery_nack(
+    group: weir_group,
+    tokens: *const weir_token,
+    count: usize,
+    now_ms: i64,
+    outcomes_out: *mut weir_outcome,
+) -> weir_result {
+    // SAFETY: the header's rule on pointers.
+    unsafe { settle(group, tokens, count, now_ms, outcomes_out, Group::nack) }
+}
+
+/// These events never reached the consumer, and keep their places and attempts. Otherwise as a
+/// nack.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weir_delivery_hand_back(
+    group: weir_group,
+    tokens: *const weir_token,
+    count: usize,
+    now_ms: i64,
+    outcomes_out: *mut weir_outcome,
+) -> weir_result {
+    // SAFETY: the header's rule on pointers.
+    unsafe { settle(group, tokens, count, now_ms, outcomes_out, Group::hand_back) }
+}
+
+/// Starts the leases of these events again. Otherwise as a nack.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weir_delivery_renew(
+    group: weir_group,
+    tokens: *const weir_token,
+    count: usize,
+    now_ms: i64,
+    outcomes_out: *mut weir_outcome,
+) -> weir_result {
+    // SAFETY: the header's rule on pointers.
+    unsafe { settle(group, tokens, count, now_ms, outcomes_out, Group::renew) }
+}
+
+/// Hands back one event whose size turned out to be another. `outcome_out` is optional.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weir_delivery_hand_back_resized(
+    group: weir_group,
+    token: weir_token,
+    size_bytes: i64,
+    now_ms: i64,
+    outcome_out: *mut weir_outcome,
+) -> weir_result {
+    entry(|| {
+        // SAFETY: the header's rule on pointers.
+        let out = unsafe { Out::optional("outcome_out", outcome_out, 1) }?;
+        let (size_bytes, now_ms) = (amount("size_bytes", size_bytes)?, time(now_ms)?);
+        with_group(group, |group| {
+            let outcome = group.hand_back_resized(Token::from_raw(token), size_bytes, now_ms)?;
+            out.set(weir_outcome::of(outcome));
+            Ok(())
+        })
+    })
+}
+
+#[inline]
+unsafe fn settle(
+    group: weir_group,
+    tokens: *const weir_token,
+    count: usize,
+    now_ms: i64,
+    outcomes_out: *mut weir_outcome,
+    how: impl Fn(&mut Group, Token, u64) -> Outcome,
+) -> weir_result {
+    entry(|| {
+        // SAFETY: the header's rule on pointers.
+        let (tokens, out) = unsafe {
+            let tokens = pointers::array("tokens", tokens, count)?;
+            (tokens, Out::optional("outcomes_out", outcomes_out, count)?)
+        };
+        let now_ms = time(now_ms)?;
+        with_group(group, |group| {
+            let outcomes = tokens.iter().map(|&token| how(group, Token::from_raw(token), now_ms));
+            out.fill(outcomes.map(weir_outcome::of));
+            Ok(())
+        })
+    })
+}

@@ -1,0 +1,93 @@
+//! Calls that need no group.
+
+use std::ffi::{CStr, c_char};
+
+use super::arguments::{amount, signed, signed_or_none};
+use super::errors::{self, entry};
+use super::pointers::{self, Out};
+use super::{weir_report, weir_result};
+use crate::{Budget, boundary};
+
+/// The ABI of the library that is loaded. It rises with each release that adds to the ABI.
+#[unsafe(no_mangle)]
+pub extern "C" fn weir_abi_version() -> u32 {
+    boundary::ABI_VERSION
+}
+
+/// The library's release, as static text.
+#[unsafe(no_mangle)]
+pub extern "C" fn weir_version() -> *const c_char {
+    concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
+}
+
+/// Why this thread's last refused call was refused, or "" if none was. The text lasts until the
+/// thread's next refused call.
+#[unsafe(no_mangle)]
+pub extern "C" fn weir_last_error() -> *const c_char {
+    errors::last_message()
+}
+
+/// Reads the clock that WEIR_NOW stands for. It never steps, and is set to the Unix time once.
+#[unsafe(no_mangle)]
+pub extern "C" fn weir_now_ms() -> i64 {
+    signed(boundary::now_ms())
+}
+
+/// A WEIR_HEALTH_* number as static text, such as "caught_up"; "unknown" for any other number.
+#[unsafe(no_mangle)]
+pub extern "C" fn weir_health_name(health: i64) -> *const c_char {
+    name_of(health, &[c"inactive", c"caught_up", c"catching_up", c"stalled", c"blocked"])
+}
+
+/// A WEIR_REASON_* number as static text, such as "handover"; "unknown" for any other number.
+#[unsafe(no_mangle)]
+pub extern "C" fn weir_reason_name(reason: i64) -> *const c_char {
+    let names = [
+        c"owns_nothing",
+        c"caught_up",
+        c"in_flight",
+        c"parked",
+        c"not_ready",
+        c"backing_off",
+        c"handover",
+        c"blocked",
+        c"budget_full",
+        c"count_limit",
+        c"alone",
+    ];
+    name_of(reason, &names)
+}
+
+/// Nine tenths of a consumer's limit, rounded down: the budget as IoTDB reckons it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weir_budget_nine_tenths(
+    limit_bytes: i64,
+    budget_bytes_out: *mut i64,
+) -> weir_result {
+    entry(|| {
+        // SAFETY: the header's rule on pointers.
+        let out = unsafe { Out::one("budget_bytes_out", budget_bytes_out) }?;
+        out.set(signed(Budget::nine_tenths_of(amount("limit_bytes", limit_bytes)?).bytes));
+        Ok(())
+    })
+}
+
+/// The lag that a report stands for, or WEIR_NONE if it says that the lag is unknown.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weir_report_get_lag(
+    report: *const weir_report,
+    lag_out: *mut i64,
+) -> weir_result {
+    entry(|| {
+        // SAFETY: the header's rule on pointers.
+        let (report, out) = unsafe {
+            (pointers::record("report", report)?.to_core()?, Out::one("lag_out", lag_out)?)
+        };
+        out.set(signed_or_none((!report.lag_unknown).then(|| report.backlog.lag())));
+        Ok(())
+    })
+}
+
+fn name_of(number: i64, names: &[&'static CStr]) -> *const c_char {
+    usize::try_from(number).ok().and_then(|index| names.get(index)).unwrap_or(&c"unknown").as_ptr()
+}

@@ -1,0 +1,361 @@
+//! The structs that C gets back, each made from its form in the core.
+
+use std::ffi::c_char;
+
+use super::arguments::{signed, signed_or_none};
+use super::pointers::{Growing, text_array};
+use super::{
+    WEIR_MESSAGE_CAPACITY, WEIR_NAME_CAPACITY, WEIR_NONE, WEIR_NOTICE_BLOCKED,
+    WEIR_NOTICE_DISCARDED, WEIR_NOTICE_EVICTED, WEIR_NOTICE_MOVED, WEIR_NOTICE_NONE,
+    WEIR_NOTICE_PARKED, weir_consumer_id, weir_event, weir_queue_id, weir_token, weir_topic_id,
+};
+use crate::{
+    ConsumerName, ConsumerStatus, Counters, Counts, Delivery, Notice, Outcome, QueueId, QueueName,
+    QueueStatus, Response, TopicId,
+};
+
+/// One event of a built-in queue in a response.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct weir_delivery {
+    /// Settles this delivery, and no other.
+    pub token: weir_token,
+    /// Where the event is from.
+    pub queue: weir_queue_id,
+    /// The host's id for it.
+    pub event_id: u64,
+    /// Its size.
+    pub size_bytes: i64,
+    /// 1 for an event that has never failed.
+    pub attempt: i64,
+}
+
+impl weir_delivery {
+    #[inline]
+    pub(super) fn of(delivery: &Delivery) -> Self {
+        Self {
+            token: delivery.token.raw(),
+            queue: delivery.queue.raw(),
+            event_id: delivery.event_id,
+            size_bytes: signed(delivery.size_bytes),
+            attempt: delivery.attempt.into(),
+        }
+    }
+}
+
+/// What a response holds, and why no more.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct weir_response {
+    pub struct_size: u64,
+    /// How many deliveries were stored.
+    pub deliveries: i64,
+    /// Events in it, the host's own too.
+    pub events: i64,
+    /// Their bytes.
+    pub bytes: i64,
+    /// 1 if the bytes are over the budget.
+    pub oversized: i64,
+    /// 1 if a queue has lag that the host is still making ready, so that a short wait may pay.
+    pub more_soon: i64,
+    /// Why it holds no more: the greatest WEIR_REASON_* number that applies.
+    pub reason: i64,
+    /// The queue that the reason is about, or 0.
+    pub queue: weir_queue_id,
+    /// The size of the event that was blocked or did not fit, or 0.
+    pub needed_bytes: i64,
+    /// 1 if weir_group_next_notice() has one.
+    pub has_notices: i64,
+}
+
+// SAFETY: it is all 64-bit integers, and the first is its size.
+unsafe impl Growing for weir_response {}
+
+impl weir_response {
+    #[inline]
+    pub(super) fn of(&Response { deliveries, summary }: &Response<'_>) -> Self {
+        Self {
+            deliveries: deliveries.len() as i64,
+            events: summary.events.into(),
+            bytes: signed(summary.bytes),
+            oversized: summary.oversized.into(),
+            more_soon: summary.more_soon.into(),
+            reason: summary.reason as i64,
+            queue: summary.queue.map_or(0, QueueId::raw),
+            needed_bytes: signed(summary.needed_bytes),
+            ..Self::default()
+        }
+    }
+}
+
+/// The host's queue that a poll wants an event from.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct weir_visit {
+    /// The queue, or 0 when the response is done.
+    pub queue: weir_queue_id,
+    /// Its position in the list of weir_poll_list_queues().
+    pub index: i64,
+}
+
+/// What an ack, nack, hand-back or renewal did.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct weir_outcome {
+    /// The event's queue, or 0 if the token was stale and nothing changed.
+    pub queue: weir_queue_id,
+    /// The host's id for the event.
+    pub event_id: u64,
+}
+
+impl weir_outcome {
+    #[inline]
+    pub(super) fn of(outcome: Outcome) -> Self {
+        match outcome {
+            Outcome::Accepted { queue, event_id } => Self { queue: queue.raw(), event_id },
+            Outcome::Stale => Self::default(),
+        }
+    }
+}
+
+/// An event that failed its last attempt.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct weir_parked {
+    /// The event as it was offered.
+    pub event: weir_event,
+    /// How often it failed.
+    pub attempts: i64,
+}
+
+/// One queue at one moment. Of a host's queue, `bytes` and the fields after it are WEIR_NONE.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct weir_queue_status {
+    pub struct_size: u64,
+    /// Its topic.
+    pub topic: weir_topic_id,
+    /// Its owner, or 0.
+    pub owner: weir_consumer_id,
+    /// A WEIR_HEALTH_* number.
+    pub health: i64,
+    /// Entries not yet settled, or WEIR_NONE while the host cannot know.
+    pub lag: i64,
+    /// Events that consumers hold.
+    pub in_flight: i64,
+    /// The event in the way, if the queue is blocked.
+    pub blocked_event_id: u64,
+    /// The hard limit that would let that event through, or WEIR_NONE if it is not blocked.
+    pub blocked_size_bytes: i64,
+    /// An unsettled event that has failed, if `failing_attempts` is not 0.
+    pub failing_event_id: u64,
+    /// How often that event has failed.
+    pub failing_attempts: i64,
+    /// Bytes in unsettled events.
+    pub bytes: i64,
+    /// The age of the oldest unsettled event, or WEIR_NONE if there is none.
+    pub age_ms: i64,
+    /// All events that the queue has taken: the sum of `in_flight` and the next four.
+    pub offered: i64,
+    /// Events waiting for a poll, or for a backoff to pass.
+    pub ready: i64,
+    /// Events acked.
+    pub acked: i64,
+    /// Events parked.
+    pub parked: i64,
+    /// Events discarded, or dropped by a seek or a loss of leadership.
+    pub discarded: i64,
+}
+
+// SAFETY: it is all 64-bit integers, and the first is its size.
+unsafe impl Growing for weir_queue_status {}
+
+impl weir_queue_status {
+    pub(super) fn of(topic: TopicId, status: &QueueStatus) -> Self {
+        let count = |part: fn(Counts) -> u64| signed_or_none(status.counts.map(part));
+        Self {
+            struct_size: 0,
+            topic: topic.raw(),
+            owner: status.owner.as_ref().map_or(0, |owner| owner.id.raw()),
+            health: status.health as i64,
+            lag: signed_or_none(status.lag),
+            in_flight: signed(status.in_flight),
+            blocked_event_id: status.blocked.map_or(0, |blocked| blocked.event_id),
+            blocked_size_bytes: signed_or_none(status.blocked.map(|blocked| blocked.size_bytes)),
+            failing_event_id: status.failing.map_or(0, |failing| failing.event_id),
+            failing_attempts: status.failing.map_or(0, |failing| failing.attempts.into()),
+            bytes: signed_or_none(status.bytes),
+            age_ms: signed_or_none(status.age_ms),
+            offered: count(|counts| counts.offered),
+            ready: count(|counts| counts.ready),
+            acked: count(|counts| counts.acked),
+            parked: count(|counts| counts.parked),
+            discarded: count(|counts| counts.discarded),
+        }
+    }
+}
+
+/// One consumer at one moment.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct weir_consumer_status {
+    pub struct_size: u64,
+    /// 1 if it is live for any topic set.
+    pub live: i64,
+    /// Regions that it owns.
+    pub regions: i64,
+    /// Events of built-in queues that it holds.
+    pub leased: i64,
+    /// How long ago its last poll was, or WEIR_NONE.
+    pub since_last_poll_ms: i64,
+    /// The WEIR_REASON_* number of its last poll, or WEIR_NONE.
+    pub last_reason: i64,
+}
+
+// SAFETY: it is all 64-bit integers, and the first is its size.
+unsafe impl Growing for weir_consumer_status {}
+
+impl weir_consumer_status {
+    pub(super) fn of(status: &ConsumerStatus) -> Self {
+        Self {
+            struct_size: 0,
+            live: status.live.into(),
+            regions: signed(status.regions),
+            leased: signed(status.leased),
+            since_last_poll_ms: signed_or_none(status.since_last_poll_ms),
+            last_reason: status.last_reason.map_or(WEIR_NONE, |reason| reason as i64),
+        }
+    }
+}
+
+/// Totals since the group was opened.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct weir_counters {
+    pub struct_size: u64,
+    /// Polls begun.
+    pub polls: i64,
+    /// Events put into responses.
+    pub deliveries: i64,
+    /// Events that did not fit a response, or were handed back.
+    pub deferrals: i64,
+    /// Regions that went from one consumer to another.
+    pub moves: i64,
+    /// Consumers that lost topics without leaving in good order.
+    pub evictions: i64,
+    /// Nacks and expired leases in built-in queues.
+    pub failures: i64,
+    /// Events parked.
+    pub parked: i64,
+    /// Events discarded after their last attempt, or on the host's word.
+    pub discarded: i64,
+    /// Notices dropped because too many were unread.
+    pub notices_dropped: i64,
+}
+
+// SAFETY: it is all 64-bit integers, and the first is its size.
+unsafe impl Growing for weir_counters {}
+
+impl weir_counters {
+    pub(super) fn of(totals: &Counters) -> Self {
+        Self {
+            struct_size: 0,
+            polls: signed(totals.polls),
+            deliveries: signed(totals.deliveries),
+            deferrals: signed(totals.deferrals),
+            moves: signed(totals.moves),
+            evictions: signed(totals.evictions),
+            failures: signed(totals.failures),
+            parked: signed(totals.parked),
+            discarded: signed(totals.discarded),
+            notices_dropped: signed(totals.notices_dropped),
+        }
+    }
+}
+
+/// Something that happened in a group. Fields that do not apply are 0 or empty. It carries names
+/// because its ids may have ended by the time it is read.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct weir_notice {
+    pub struct_size: u64,
+    /// A WEIR_NOTICE_* number.
+    pub kind: i64,
+    /// The queue.
+    pub queue: weir_queue_id,
+    /// The evicted consumer, or the Region's new owner.
+    pub consumer: weir_consumer_id,
+    /// The Region's owner before.
+    pub previous_owner: weir_consumer_id,
+    /// The blocked, parked or discarded event.
+    pub event_id: u64,
+    /// The hard limit that would let the blocked event through.
+    pub size_bytes: i64,
+    /// How often the parked or discarded event failed.
+    pub attempts: i64,
+    pub topic_name: [c_char; WEIR_NAME_CAPACITY],
+    pub region_name: [c_char; WEIR_NAME_CAPACITY],
+    pub consumer_name: [c_char; WEIR_NAME_CAPACITY],
+    pub previous_owner_name: [c_char; WEIR_NAME_CAPACITY],
+    /// One line for a log, with names quoted and escaped.
+    pub message: [c_char; WEIR_MESSAGE_CAPACITY],
+}
+
+// SAFETY: it is 64-bit integers, of which the first is its size, and then whole words of bytes.
+unsafe impl Growing for weir_notice {}
+
+impl weir_notice {
+    pub(super) const NONE: Self = Self {
+        struct_size: 0,
+        kind: WEIR_NOTICE_NONE,
+        queue: 0,
+        consumer: 0,
+        previous_owner: 0,
+        event_id: 0,
+        size_bytes: 0,
+        attempts: 0,
+        topic_name: [0; WEIR_NAME_CAPACITY],
+        region_name: [0; WEIR_NAME_CAPACITY],
+        consumer_name: [0; WEIR_NAME_CAPACITY],
+        previous_owner_name: [0; WEIR_NAME_CAPACITY],
+        message: [0; WEIR_MESSAGE_CAPACITY],
+    };
+
+    pub(super) fn of(notice: &Notice) -> Self {
+        let plain = Self { message: text_array(&notice.to_string()), ..Self::NONE };
+        let who = |consumer: Option<&ConsumerName>| {
+            consumer.map_or((0, text_array("")), |who| (who.id.raw(), text_array(&who.name)))
+        };
+        match *notice {
+            Notice::Moved { ref queue, ref from, ref to } => {
+                let (consumer, consumer_name) = who(to.as_ref());
+                let (previous_owner, previous_owner_name) = who(from.as_ref());
+                let moved = plain.about(WEIR_NOTICE_MOVED, queue);
+                Self { consumer, consumer_name, previous_owner, previous_owner_name, ..moved }
+            }
+            Notice::Evicted { ref consumer } => {
+                let (consumer, consumer_name) = who(Some(consumer));
+                Self { kind: WEIR_NOTICE_EVICTED, consumer, consumer_name, ..plain }
+            }
+            Notice::Blocked { ref queue, event_id, size_bytes } => {
+                let size_bytes = signed(size_bytes);
+                Self { event_id, size_bytes, ..plain.about(WEIR_NOTICE_BLOCKED, queue) }
+            }
+            Notice::Parked { ref queue, event_id, attempts } => Self {
+                event_id,
+                attempts: attempts.into(),
+                ..plain.about(WEIR_NOTICE_PARKED, queue)
+            },
+            Notice::Discarded { ref queue, event_id, attempts } => Self {
+                event_id,
+                attempts: attempts.into(),
+                ..plain.about(WEIR_NOTICE_DISCARDED, queue)
+            },
+        }
+    }
+
+    fn about(self, kind: i64, queue: &QueueName) -> Self {
+        let (topic_name, region_name) = (text_array(&queue.topic), text_array(&queue.region));
+        Self { kind, queue: queue.id.raw(), topic_name, region_name, ..self }
+    }
+}

@@ -1,0 +1,124 @@
+// Leases and settling in the built-in queue, with IoTDB's cases.
+
+#include "host.h"
+
+typedef struct {
+  host h;
+  weir_queue_id queue;
+  weir_request request;
+} one_event;
+
+static one_event with_one_event(weir_options options) {
+  one_event t = {.h = host_open(options, WEIR_STORAGE_BUILT_IN)};
+  t.queue = add_region(&t.h, 1);
+  t.request = request_of(&t.h, join(&t.h, "old"), 1000);
+  offer(&t.h, t.queue, 7, 100);
+  return t;
+}
+
+static weir_token receive(one_event *t, int64_t attempt) {
+  EQUAL(run_poll(&t->h, t->request), 1);
+  EQUAL(t->h.deliveries[0].event_id, 7);
+  EQUAL(t->h.deliveries[0].attempt, attempt);
+  return t->h.deliveries[0].token;
+}
+
+TEST(a_hand_back_costs_no_attempt) {
+  one_event t = with_one_event((weir_options){0});
+  CHECK(settle(&t.h, weir_delivery_hand_back, receive(&t, 1)));
+  CHECK(settle(&t.h, weir_delivery_ack, receive(&t, 1)));
+  EQUAL(queue_status(&t.h, t.queue).acked, 1);
+  host_close(&t.h);
+}
+
+TEST(a_late_ack_counts_until_the_next_delivery) {
+  one_event t = with_one_event((weir_options){0});
+  weir_token token = receive(&t, 1);
+  t.h.now_ms += 600001;
+  EQUAL(queue_status(&t.h, t.queue).ready, 1);
+  CHECK(settle(&t.h, weir_delivery_ack, token));
+  EQUAL(queue_status(&t.h, t.queue).lag, 0);
+  host_close(&t.h);
+}
+
+TEST(a_new_delivery_makes_the_old_token_stale) {
+  one_event t = with_one_event((weir_options){0});
+  weir_token old = receive(&t, 1);
+  t.h.now_ms += 600001;
+  t.request.consumer = join(&t.h, "new");
+  weir_token tokens[] = {old, receive(&t, 2)};
+  weir_outcome outcomes[2];
+  OK(weir_delivery_ack(t.h.group, tokens, 2, t.h.now_ms, outcomes));
+  EQUAL(outcomes[0].queue, 0);
+  EQUAL(outcomes[1].queue, t.queue);
+  EQUAL(outcomes[1].event_id, 7);
+  host_close(&t.h);
+}
+
+TEST(a_renewal_moves_the_deadline) {
+  one_event t = with_one_event((weir_options){.lease_ms = 30000});
+  weir_token token = receive(&t, 1);
+  t.h.now_ms += 10000;
+  CHECK(settle(&t.h, weir_delivery_renew, token));
+  int64_t deadline_ms;
+  OK(weir_group_get_next_deadline(t.h.group, &deadline_ms));
+  EQUAL(deadline_ms, t.h.now_ms + 30000);
+  OK(weir_group_tick(t.h.group, deadline_ms));
+  EQUAL(counters(&t.h).failures, 1);
+  host_close(&t.h);
+}
+
+TEST(a_parked_event_is_retried_or_discarded) {
+  one_event t = with_one_event((weir_options){.max_attempts = 1});
+  CHECK(settle(&t.h, weir_delivery_nack, receive(&t, 1)));
+  weir_notice notice = next_notice(&t.h);
+  EQUAL(notice.kind, WEIR_NOTICE_PARKED);
+  EQUAL(notice.event_id, 7);
+  EQUAL(notice.attempts, 1);
+  weir_queue_status status = queue_status(&t.h, t.queue);
+  EQUAL(status.parked, 1);
+  EQUAL(status.failing_event_id, 7);
+  EQUAL(status.failing_attempts, 1);
+  weir_parked parked;
+  size_t count;
+  OK(weir_queue_list_parked(t.h.group, t.queue, &parked, 1, &count));
+  EQUAL(count, 1);
+  EQUAL(parked.event.size_bytes, 100);
+  EQUAL(parked.attempts, 1);
+
+  OK(weir_queue_retry(t.h.group, t.queue, 7, t.h.now_ms));
+  CHECK(settle(&t.h, weir_delivery_nack, receive(&t, 1)));
+  uint64_t frontier = 0;
+  int64_t found;
+  OK(weir_queue_get_frontier(t.h.group, t.queue, &frontier, &found));
+  EQUAL(found, 0);
+  OK(weir_queue_discard(t.h.group, t.queue, 7, t.h.now_ms));
+  OK(weir_queue_get_frontier(t.h.group, t.queue, &frontier, &found));
+  EQUAL(found, 1);
+  EQUAL(frontier, 7);
+  EQUAL(next_notice(&t.h).kind, WEIR_NOTICE_PARKED);
+  EQUAL(next_notice(&t.h).kind, WEIR_NOTICE_DISCARDED);
+  EQUAL(next_notice(&t.h).kind, WEIR_NOTICE_NONE);
+  EQUAL(counters(&t.h).parked, 2);
+  EQUAL(counters(&t.h).discarded, 1);
+  host_close(&t.h);
+}
+
+TEST(a_resized_event_and_one_offered_first_come_in_order) {
+  one_event t = with_one_event((weir_options){0});
+  OK(weir_delivery_hand_back_resized(t.h.group, receive(&t, 1), 250, t.h.now_ms, NULL));
+  OK(weir_queue_offer_first(t.h.group, t.queue, &(weir_event){.id = 6}, t.h.now_ms));
+  EQUAL(run_poll(&t.h, t.request), 2);
+  EQUAL(t.h.deliveries[0].event_id, 6);
+  EQUAL(t.h.deliveries[1].size_bytes, 250);
+  host_close(&t.h);
+}
+
+TEST(a_seek_makes_tokens_stale) {
+  one_event t = with_one_event((weir_options){0});
+  weir_token token = receive(&t, 1);
+  OK(weir_queue_seek(t.h.group, t.queue));
+  CHECK(!settle(&t.h, weir_delivery_ack, token));
+  EQUAL(queue_status(&t.h, t.queue).discarded, 1);
+  host_close(&t.h);
+}
