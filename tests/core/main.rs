@@ -1,9 +1,12 @@
 //! The core's promises, case by case and as seeded properties, through the public API.
 
 mod bad_input;
+#[path = "../support/balance.rs"]
+mod balance;
 mod broker;
 mod lag;
 mod node;
 mod ownership;
 mod poll;
+mod properties;
 mod queue;

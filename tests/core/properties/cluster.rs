@@ -1,0 +1,94 @@
+//! Rule O7: nodes that decide alone are balanced together, and what that costs in moves.
+
+use fastrand::Rng;
+use itertools::Itertools;
+use proptest::prelude::*;
+use weir::Storage;
+
+use super::for_all;
+use super::history::{CONSUMERS, Loads, TOPICS};
+use crate::balance;
+use crate::node::{Node, Owners, moved};
+
+/// For each topic, how many Regions each node leads.
+fn cluster(leaders: &[Vec<usize>]) -> Vec<Node> {
+    let node = |local: usize| {
+        let mut node = Node::new(Storage::Host);
+        // Each node hears of the topics in an order of its own.
+        for turn in 0..leaders.len() {
+            let topic = (turn + local) % leaders.len();
+            let first: usize = leaders[topic][..local].iter().sum();
+            node.bind(TOPICS[topic], first..first + leaders[topic][local]);
+            node.set_leaders(TOPICS[topic], local, &leaders[topic]);
+        }
+        node
+    };
+    (0..leaders[0].len()).map(node).collect()
+}
+
+fn owners(nodes: &[Node]) -> Owners {
+    nodes.iter().flat_map(Node::owners).collect()
+}
+
+#[test]
+fn the_cluster_is_balanced_whatever_order_each_node_sees() {
+    let leaders = (2..5_usize)
+        .prop_flat_map(|nodes| prop::collection::vec(prop::collection::vec(0..5_usize, nodes), 4));
+    let subscriptions = prop::collection::vec(prop::sample::subsequence(&TOPICS[..], 0..=4), 5);
+    for_all(
+        200,
+        (leaders, subscriptions, any::<(bool, u64)>()),
+        |(leaders, mut sets, (equal, seed))| {
+            if equal {
+                sets.fill(TOPICS.to_vec());
+            }
+            let (mut nodes, mut rng) = (cluster(&leaders), Rng::with_seed(seed));
+            let mut joining = CONSUMERS.iter().zip(&sets).collect_vec();
+            for node in &mut nodes {
+                rng.shuffle(&mut joining);
+                joining.iter().for_each(|(name, topics)| node.join(name, topics));
+            }
+            let loads: Loads = TOPICS.map(|topic| {
+                let load = |name| nodes.iter().map(|node| node.load(name, topic) as u32).sum();
+                std::array::from_fn(|c| sets[c].contains(&topic).then(|| load(CONSUMERS[c])))
+            });
+            for (row, led) in loads.iter().zip(&leaders).filter(|(row, _)| **row != [None; 5]) {
+                assert_eq!(row.iter().flatten().sum::<u32>() as usize, led.iter().sum::<usize>());
+            }
+            assert!(if equal { balance::is_balanced(&loads) } else { balance::is_level(&loads) });
+        },
+    );
+}
+
+/// Regions that change hands over 200 joins and leaves of random names, which keep the group
+/// within two of `usual` consumers. With one node it is the fewest that any scheme can move.
+fn moves(led_by_each: &[usize], usual: usize) -> usize {
+    let (mut nodes, mut rng) = (cluster(&[led_by_each.to_vec()]), Rng::with_seed(1));
+    let (mut live, mut moves) = (Vec::new(), 0);
+    for change in 0..usual + 200 {
+        let before = owners(&nodes);
+        if change < usual || live.len() == usual - 2 || (live.len() < usual + 2 && rng.bool()) {
+            live.push(format!("{:08x}", rng.u32(..)));
+            nodes.iter_mut().for_each(|node| node.join(&live[live.len() - 1], &TOPICS[..1]));
+        } else {
+            let leaver = live.swap_remove(rng.usize(..live.len()));
+            nodes.iter_mut().for_each(|node| node.leave(&leaver));
+        }
+        moves += if change < usual { 0 } else { moved(&before, &owners(&nodes)).len() };
+    }
+    moves
+}
+
+#[test]
+fn quotas_cost_a_bounded_multiple_of_the_fewest_moves() {
+    for (nodes, regions, consumers) in
+        [(3, 12, 4), (3, 12, 12), (3, 60, 10), (3, 39, 39), (5, 100, 20)]
+    {
+        let quotas = moves(&vec![regions / nodes; nodes], consumers);
+        let fewest = moves(&[regions], consumers);
+        println!(
+            "{nodes} nodes, {regions} Regions, {consumers} consumers: {quotas} moves, fewest {fewest}"
+        );
+        assert!(quotas <= 3 * fewest);
+    }
+}
