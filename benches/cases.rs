@@ -119,8 +119,8 @@ fn queue_cycle() {
     let mut cycle = || {
         group.offer(queues[0], &events, NOW_MS).unwrap();
         tokens.extend(group.poll(&request, NOW_MS).unwrap().deliveries.iter().map(|d| d.token));
-        let acked = tokens.drain(..).filter(|&token| group.ack(token, NOW_MS).is_accepted());
-        assert_eq!(acked.count(), BATCH);
+        assert_eq!(group.ack_all(&tokens, NOW_MS, drop), BATCH);
+        tokens.clear();
     };
     measure("queue-cycle", 100 * BATCH, || timed(|| (0..100).for_each(|_| cycle())).0);
 }

@@ -2,10 +2,12 @@
 
 mod list;
 mod slab;
+mod stamps;
 mod table;
 
 pub(crate) use list::{Links, List};
 pub(crate) use slab::{Key, Slab};
+pub(crate) use stamps::Stamps;
 pub(crate) use table::Table;
 
 /// A position in a [`Slab`], and in each [`Table`] that runs beside it.

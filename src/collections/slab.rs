@@ -1,24 +1,16 @@
 //! Values behind ids that are refused once stale, and by every other slab.
-//!
-//! An id is a slot and a stamp. Stamps are unique in the process, where a slot map's generations
-//! are unique only in their slot: that is how a group knows another group's ids from its own.
-//! Stamps decide nothing else, so drawing them from a shared counter keeps groups deterministic.
+//! An id is a stamp and a slot.
 
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
-use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::{Slot, reserve_gently};
+use super::{Slot, Stamps, reserve_gently};
 use crate::{Error, Result};
 
 const SLOT_BITS: u32 = 26;
-/// Leaves the sign bit clear, for Java. A wrapped stamp misleads only if it meets its own slot.
-const STAMP_MASK: u64 = (1 << (63 - SLOT_BITS)) - 1;
-/// Stamps are drawn in blocks, so that busy groups do not share a cache line.
-const STAMP_BLOCK: u64 = 4_096;
+/// Leaves the sign bit clear, for Java.
+const STAMP_BITS: u32 = 63 - SLOT_BITS;
 const VACANT: &str = "a slot is used after it was freed";
-
-static NEXT_BLOCK: AtomicU64 = AtomicU64::new(0);
 
 pub(crate) trait Key: Copy {
     const WHAT: &'static str;
@@ -56,13 +48,13 @@ struct Entry<T> {
 pub(crate) struct Slab<K, T> {
     entries: Vec<Entry<T>>,
     free: Vec<Slot>,
-    next_stamp: u64,
+    stamps: Stamps,
     key: PhantomData<K>,
 }
 
 impl<K, T> Default for Slab<K, T> {
     fn default() -> Self {
-        Self { entries: Vec::new(), free: Vec::new(), next_stamp: 0, key: PhantomData }
+        Self { entries: Vec::new(), free: Vec::new(), stamps: Stamps::default(), key: PhantomData }
     }
 }
 
@@ -74,8 +66,9 @@ impl<K: Key, T> Slab<K, T> {
     #[inline]
     pub fn insert(&mut self, value: T) -> K {
         let slot = self.free.pop().unwrap_or_else(|| self.grow());
-        self.entries[slot as usize].value = Some(value);
-        self.restamp(slot)
+        let id = (self.stamps.draw(STAMP_BITS) << SLOT_BITS) + u64::from(slot);
+        self.entries[slot as usize] = Entry { id, value: Some(value) };
+        K::from_bits(id)
     }
 
     #[cold]
@@ -86,17 +79,9 @@ impl<K: Key, T> Slab<K, T> {
         slot as Slot
     }
 
-    /// Gives the value a new id, which makes its old one stale.
     #[inline]
-    pub fn restamp(&mut self, slot: Slot) -> K {
-        if self.next_stamp.is_multiple_of(STAMP_BLOCK) {
-            // Skipping each block's first stamp keeps ids from being 0.
-            self.next_stamp = NEXT_BLOCK.fetch_add(STAMP_BLOCK, Ordering::Relaxed) + 1;
-        }
-        let id = (self.next_stamp & STAMP_MASK) << SLOT_BITS | u64::from(slot);
-        self.next_stamp += 1;
-        self.entries[slot as usize].id = id;
-        K::from_bits(id)
+    pub fn get(&self, slot: Slot) -> Option<&T> {
+        self.entries.get(slot as usize)?.value.as_ref()
     }
 
     #[inline]

@@ -149,7 +149,8 @@ impl Group {
 
     #[inline]
     pub(super) fn note_if_idle(&mut self, consumer: Slot) {
-        if self.membership.set_count(consumer) == 0 && self.built_in.held_count(consumer) == 0 {
+        if self.membership.set_count(consumer) == 0 && self.built_in.held(consumer).next().is_none()
+        {
             self.idle_consumers.insert(consumer);
         }
     }
@@ -163,10 +164,11 @@ impl Group {
     }
 
     fn hand_back_held(&mut self, consumer: Slot, only_topic: Option<Slot>) {
+        let topic_of = |place| self.queues[self.built_in.queue_of(place)].topic;
         let held = self.built_in.held(consumer);
-        let held = held.filter(|&(_, q)| only_topic.is_none_or(|t| self.queues[q].topic == t));
-        for (flight, _) in held.collect_vec() {
-            let released = self.built_in.hand_back(flight, None);
+        let held = held.filter(|&place| only_topic.is_none_or(|topic| topic_of(place) == topic));
+        for place in held.collect_vec() {
+            let released = self.built_in.hand_back(place, None);
             self.record(released);
         }
     }

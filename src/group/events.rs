@@ -3,7 +3,7 @@
 use super::Group;
 use crate::collections::{Key, Slot};
 use crate::lag::Vitals;
-use crate::queue::{Fate, Released};
+use crate::queue::{Fate, Place, Released};
 use crate::{
     Blocked, Error, Event, Failing, Notice, Outcome, Parked, QueueId, Result, Storage, Token,
 };
@@ -52,23 +52,46 @@ impl Group {
     }
 
     /// The consumer is done with the event. A late ack counts until the event is delivered again.
-    #[inline]
     pub fn ack(&mut self, token: Token, now_ms: u64) -> Outcome {
         self.tick(now_ms);
-        let released =
-            self.built_in.find(token).map(|slot| self.built_in.settle(slot, Fate::Acked));
+        let released = self.built_in.find_run(&[token]).map(|place| self.settle_acked(place));
         self.outcome(released)
+    }
+
+    /// As [`ack`](Self::ack) for each token, and much faster for those of one response in their
+    /// order. Tells `stale` the index of each that changed nothing, and returns how many did.
+    pub fn ack_all(
+        &mut self,
+        tokens: &[Token],
+        now_ms: u64,
+        mut stale: impl FnMut(usize),
+    ) -> usize {
+        self.tick(now_ms);
+        let (mut index, mut accepted) = (0, 0);
+        while index < tokens.len() {
+            let Some(run) = self.built_in.find_run(&tokens[index..]) else {
+                stale(index);
+                index += 1;
+                continue;
+            };
+            let released = self.settle_acked(run);
+            self.record(released);
+            index += run.len() as usize;
+            accepted += run.len() as usize;
+        }
+        accepted
     }
 
     /// The consumer failed on the event, which uses up one attempt.
     pub fn nack(&mut self, token: Token, now_ms: u64) -> Outcome {
-        let released = self.leased(token, now_ms).map(|slot| self.built_in.fail(slot, self.now_ms));
+        let released =
+            self.leased(token, now_ms).map(|place| self.built_in.fail(place, self.now_ms));
         self.outcome(released)
     }
 
     /// The event never reached the consumer. It keeps its place and its attempts.
     pub fn hand_back(&mut self, token: Token, now_ms: u64) -> Outcome {
-        let released = self.leased(token, now_ms).map(|slot| self.built_in.hand_back(slot, None));
+        let released = self.leased(token, now_ms).map(|place| self.built_in.hand_back(place, None));
         self.outcome(released)
     }
 
@@ -83,8 +106,8 @@ impl Group {
         now_ms: u64,
     ) -> Result<Outcome> {
         Event::check_size(size_bytes)?;
-        let Some(slot) = self.leased(token, now_ms) else { return Ok(Outcome::Stale) };
-        let released = self.built_in.hand_back(slot, Some(size_bytes));
+        let Some(place) = self.leased(token, now_ms) else { return Ok(Outcome::Stale) };
+        let released = self.built_in.hand_back(place, Some(size_bytes));
         if released.holder.is_some_and(|c| size_bytes > self.consumers[c].hard_limit_bytes) {
             self.refuse(released.queue, Blocked { event_id: released.event_id, size_bytes });
         }
@@ -93,9 +116,11 @@ impl Group {
 
     /// Starts the event's lease again.
     pub fn renew(&mut self, token: Token, now_ms: u64) -> Outcome {
-        let Some(slot) = self.leased(token, now_ms) else { return Outcome::Stale };
-        let (queue, event_id) = self.built_in.renew(slot, self.now_ms);
-        Outcome::Accepted { queue: self.queues.id(queue), event_id }
+        let Some(place) = self.leased(token, now_ms) else { return Outcome::Stale };
+        self.built_in.renew(place, self.now_ms);
+        let queue = self.queues.id(self.built_in.queue_of(place));
+        let event_id = self.built_in.event_ids(place).next();
+        event_id.map_or(Outcome::Stale, |event_id| Outcome::Accepted { queue, event_id })
     }
 
     /// The host has moved to another position. A built-in queue is emptied, its tokens go stale and
@@ -121,7 +146,7 @@ impl Group {
     /// # Errors
     /// The queue is unknown or the host's own.
     pub fn parked(&self, queue: QueueId) -> Result<Vec<Parked>> {
-        Ok(self.built_in.parked(self.built_in_queue(queue)?).collect())
+        Ok(self.built_in.parked(self.built_in_queue(queue)?).map(|(_, parked)| parked).collect())
     }
 
     /// Makes a parked event ready again, with all its attempts before it.
@@ -129,9 +154,9 @@ impl Group {
     /// # Errors
     /// The queue is unknown or has no such parked event.
     pub fn retry(&mut self, queue: QueueId, event_id: u64, now_ms: u64) -> Result<()> {
-        let flight = self.parked_flight(queue, event_id)?;
+        let place = self.find_parked(queue, event_id)?;
         self.tick(now_ms);
-        self.built_in.retry(flight);
+        self.built_in.retry(place);
         self.queues[queue.slot()].vitals.forgiven(event_id);
         Ok(())
     }
@@ -141,17 +166,17 @@ impl Group {
     /// # Errors
     /// The queue is unknown or has no such parked event.
     pub fn discard(&mut self, queue: QueueId, event_id: u64, now_ms: u64) -> Result<()> {
-        let flight = self.parked_flight(queue, event_id)?;
+        let place = self.find_parked(queue, event_id)?;
         self.tick(now_ms);
-        let released = self.built_in.settle(flight, Fate::Discarded);
+        let released = self.built_in.settle(place, Fate::Discarded);
         self.record(released);
         Ok(())
     }
 
     pub(super) fn end_leases_and_backoffs(&mut self) {
         self.built_in.end_backoffs(self.now_ms);
-        while let Some(slot) = self.built_in.expired_lease(self.now_ms) {
-            let released = self.built_in.fail(slot, self.now_ms);
+        while let Some(place) = self.built_in.expired_lease(self.now_ms) {
+            let released = self.built_in.fail(place, self.now_ms);
             self.record(released);
         }
     }
@@ -175,7 +200,7 @@ impl Group {
             self.note_if_idle(holder);
         }
         match released.fate {
-            Fate::Acked => self.progressed(released.queue, released.event_id),
+            Fate::Acked => self.observe_work(released.queue),
             _ => self.record_setback(released),
         }
     }
@@ -188,7 +213,8 @@ impl Group {
         self.counters.failures += u64::from(holder.is_some());
         if fate == Fate::Discarded {
             self.counters.discarded += 1;
-            self.progressed(queue, event_id);
+            self.queues[queue].vitals.settled([event_id]);
+            self.observe_work(queue);
             let queue = self.queue_name_at(queue);
             return self.notices.push_kept(Notice::Discarded { queue, event_id, attempts });
         }
@@ -201,14 +227,12 @@ impl Group {
     }
 
     #[inline]
-    fn progressed(&mut self, queue: Slot, event_id: u64) {
-        let vitals = &mut self.queues[queue].vitals;
-        vitals.settled(event_id);
-        vitals.observe(self.built_in.has_work(queue), self.now_ms);
+    fn observe_work(&mut self, queue: Slot) {
+        self.queues[queue].vitals.observe(self.built_in.has_work(queue), self.now_ms);
     }
 
     fn work_changed(&mut self, queue: Slot) {
-        self.queues[queue].vitals.observe(self.built_in.has_work(queue), self.now_ms);
+        self.observe_work(queue);
         self.list_busy(queue);
     }
 
@@ -219,7 +243,7 @@ impl Group {
         Outcome::Accepted { queue: self.queues.id(released.queue), event_id: released.event_id }
     }
 
-    fn leased(&mut self, token: Token, now_ms: u64) -> Option<Slot> {
+    fn leased(&mut self, token: Token, now_ms: u64) -> Option<Place> {
         self.tick(now_ms);
         self.built_in.find_leased(token)
     }
@@ -230,9 +254,16 @@ impl Group {
         Ok(queue)
     }
 
-    fn parked_flight(&self, queue: QueueId, event_id: u64) -> Result<Slot> {
-        let flight = self.built_in.find_parked(self.built_in_queue(queue)?, event_id);
-        flight.ok_or_else(|| Error::NotFound { what: "parked event", name: event_id.to_string() })
+    fn find_parked(&self, queue: QueueId, event_id: u64) -> Result<Place> {
+        let mut parked = self.built_in.parked(self.built_in_queue(queue)?);
+        let place = parked.find(|(_, parked)| parked.event.id == event_id).map(|(place, _)| place);
+        place.ok_or_else(|| Error::NotFound { what: "parked event", name: event_id.to_string() })
+    }
+
+    #[inline]
+    fn settle_acked(&mut self, place: Place) -> Released {
+        self.queues[self.built_in.queue_of(place)].vitals.settled(self.built_in.event_ids(place));
+        self.built_in.settle(place, Fate::Acked)
     }
 
     fn active_built_in(&self, queue: QueueId) -> Result<Slot> {

@@ -122,7 +122,7 @@ impl Group {
             consumer: self.consumer_name_at(consumer),
             live: self.membership.set_count(consumer) > 0,
             regions: self.ownership.total(consumer).into(),
-            leased: self.built_in.held_count(consumer).into(),
+            leased: self.built_in.held(consumer).count() as u64,
             since_last_poll_ms: last_poll.map(|poll| self.now_ms - poll.at_ms),
             last_reason: last_poll.map(|poll| poll.summary.reason),
         })

@@ -3,7 +3,6 @@
 use super::{Group, Poll};
 use crate::collections::{Key, Slot};
 use crate::poll::Seat;
-use crate::queue::Next;
 use crate::{
     Candidate, ConsumerId, Error, Exhausted, Failing, Mode, Notice, PollId, QueueId, Reason,
     Report, Request, Response, Result, Storage, Verdict, Visit, limits,
@@ -15,8 +14,8 @@ pub(super) enum Phase {
     Begun,
     /// Ready for `next_queue`.
     Planned,
-    /// The host is taking an event from this queue.
-    Visiting(Seat),
+    /// The host is taking an event from the cursor's current queue.
+    Visiting,
     /// The host is putting an event of this size back into this queue.
     Refused(QueueId, u64),
 }
@@ -139,19 +138,18 @@ impl Group {
         self.with_poll(poll, |group, poll| {
             match poll.phase {
                 Phase::Begun => return Err(Error::WrongState("the poll must be planned first")),
-                Phase::Visiting(seat) => group.found_empty(poll, seat),
+                Phase::Visiting => group.found_empty(poll),
                 Phase::Planned | Phase::Refused(..) => {}
             }
             poll.phase = Phase::Planned;
-            while let Some(seat) = group.serve_built_in(poll) {
-                if let Some(reason) = group.obstacle(poll, seat) {
+            while let Some(visit) = group.serve_built_in(poll) {
+                if let Some(reason) = group.obstacle(poll) {
                     poll.cursor.close(reason);
                     continue;
                 }
-                group.host_queues[seat.queue.slot()].visitor = id.raw();
-                poll.phase = Phase::Visiting(seat);
-                let index = seat.host_index.unwrap_or_default() as usize;
-                return Ok(Some(Visit { queue: seat.queue, index }));
+                group.host_queues[visit.queue.slot()].visitor = id.raw();
+                poll.phase = Phase::Visiting;
+                return Ok(Some(visit));
             }
             Ok(None)
         })
@@ -164,13 +162,14 @@ impl Group {
     /// The poll is not open, or is not visiting a queue.
     pub fn admit(&mut self, poll: PollId, event: &Candidate) -> Result<Verdict> {
         self.with_poll(poll, |group, poll| {
-            let Phase::Visiting(seat) = poll.phase else {
+            if !matches!(poll.phase, Phase::Visiting) {
                 return Err(Error::WrongState("no queue is being visited: ask for the next first"));
-            };
-            let verdict = group.judge(poll, seat, event);
+            }
+            let Seat { queue, served, .. } = *poll.cursor.seat();
+            let verdict = group.judge(poll, queue, served, event);
             poll.phase = match verdict {
                 Verdict::Admit | Verdict::Discard => Phase::Planned,
-                Verdict::Defer | Verdict::Blocked => Phase::Refused(seat.queue, event.size_bytes),
+                Verdict::Defer | Verdict::Blocked => Phase::Refused(queue, event.size_bytes),
             };
             Ok(verdict)
         })
@@ -232,7 +231,7 @@ impl Group {
     /// The queue is unknown or built in.
     pub fn committed(&mut self, queue: QueueId, event_id: u64) -> Result<()> {
         let queue = self.host_queue(queue)?;
-        self.queues[queue].vitals.settled(event_id);
+        self.queues[queue].vitals.settled([event_id]);
         Ok(())
     }
 
@@ -273,7 +272,8 @@ impl Group {
     /// Rule Q5 for a host's queue. Beyond the report, another consumer may have been admitted an
     /// event since it was made, or another poll may have the head in its hands right now.
     #[inline]
-    fn obstacle(&self, poll: &Poll, seat: Seat) -> Option<Reason> {
+    fn obstacle(&self, poll: &Poll) -> Option<Reason> {
+        let seat = poll.cursor.seat();
         let queue = seat.queue.slot();
         let (entry, known) = (&self.queues[queue], &self.host_queues[queue]);
         if entry.mode == Mode::Shared {
@@ -287,14 +287,16 @@ impl Group {
         // The poll that asks is lent out, so it does not find itself.
         let visitor = &self.open_polls[self.open_polls.find(PollId::from_raw(known.visitor))?];
         let in_hand = match visitor.phase {
-            Phase::Visiting(Seat { queue, .. }) | Phase::Refused(queue, _) => queue == seat.queue,
+            Phase::Visiting => visitor.cursor.seat().queue == seat.queue,
+            Phase::Refused(queue, _) => queue == seat.queue,
             Phase::Begun | Phase::Planned => false,
         };
         (in_hand && !self.is_abandoned(visitor, self.now_ms)).then_some(Reason::NotReady)
     }
 
     #[inline]
-    fn found_empty(&mut self, poll: &mut Poll, seat: Seat) {
+    fn found_empty(&mut self, poll: &mut Poll) {
+        let seat = poll.cursor.seat();
         let Some(queue) = self.queues.find(seat.queue).filter(|_| !seat.served) else {
             return poll.cursor.close(Reason::CaughtUp);
         };
@@ -309,17 +311,17 @@ impl Group {
     }
 
     #[inline]
-    fn judge(&mut self, poll: &mut Poll, seat: Seat, event: &Candidate) -> Verdict {
+    fn judge(&mut self, poll: &mut Poll, id: QueueId, served: bool, event: &Candidate) -> Verdict {
         let consumer = self.consumers.find(poll.consumer);
-        if !consumer.is_some_and(|consumer| self.may_take(consumer, seat.queue)) {
+        if !consumer.is_some_and(|consumer| self.may_take(consumer, id)) {
             poll.cursor.close(Reason::OwnsNothing);
             return Verdict::Defer;
         }
-        let queue = seat.queue.slot();
+        let queue = id.slot();
         let Candidate { event_id, failed_attempts: attempts, .. } = *event;
-        if self.built_in.attempts.after(attempts) == Next::None(Exhausted::Discard) {
+        if self.built_in.attempts.exhausted(attempts) == Some(Exhausted::Discard) {
             self.counters.discarded += 1;
-            self.queues[queue].vitals.settled(event_id);
+            self.queues[queue].vitals.settled([event_id]);
             let queue = self.queue_name_at(queue);
             self.notices.push(Notice::Discarded { queue, event_id, attempts });
             poll.cursor.skip();
@@ -328,7 +330,7 @@ impl Group {
         if attempts > 0 {
             self.queues[queue].vitals.failed(Failing { event_id, attempts });
         }
-        let verdict = self.weigh(poll, seat, event);
+        let verdict = self.weigh(poll, queue, served, *event);
         if verdict == Verdict::Admit {
             self.host_queues[queue].last_taker = poll.consumer.raw();
         }

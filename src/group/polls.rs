@@ -4,10 +4,9 @@ use super::host_polls::Phase;
 use super::{Group, Queue};
 use crate::collections::{Key, Slot};
 use crate::poll::{Cursor, LastPoll, Seat};
-use crate::queue::Next;
 use crate::{
     Blocked, Budget, Candidate, ConsumerId, Delivery, Error, Mode, Notice, QueueId, Reason,
-    Request, Response, Result, Storage, Verdict,
+    Request, Response, Result, Storage, Verdict, Visit,
 };
 
 /// Enough for a host's usual concurrency; the buffers of further polls are freed.
@@ -104,20 +103,21 @@ impl Group {
             let queue = &self.queues[self.queues.find(seat.queue)?];
             Some((&self.topics[queue.topic].name, &queue.region))
         };
-        let seats = poll.cursor.seats.make_contiguous();
+        let seats = &mut poll.cursor.seats;
         seats.sort_unstable_by(|a, b| a.rank.cmp(&b.rank).then_with(|| names(a).cmp(&names(b))));
     }
 
     /// Serves built-in queues until the response is done, or a host's queue has its turn.
-    pub(super) fn serve_built_in(&mut self, poll: &mut Poll) -> Option<Seat> {
-        let consumer = self.consumers.find(poll.consumer)?;
-        while let Some(seat) = poll.cursor.current() {
-            if !self.may_take(consumer, seat.queue) {
+    #[inline]
+    pub(super) fn serve_built_in(&mut self, poll: &mut Poll) -> Option<Visit> {
+        while let Some(&Seat { queue, host_index, served, .. }) = poll.cursor.current() {
+            let consumer = self.consumers.find(poll.consumer)?;
+            if !self.may_take(consumer, queue) {
                 poll.cursor.close(Reason::OwnsNothing);
-            } else if seat.host_index.is_some() {
-                return Some(seat);
+            } else if let Some(index) = host_index {
+                return Some(Visit { queue, index: index as usize });
             } else {
-                self.serve_head(poll, consumer, seat);
+                self.serve_queue(poll, consumer, queue, served);
             }
         }
         None
@@ -134,21 +134,23 @@ impl Group {
         })
     }
 
-    /// Puts a queue's head to the budget, and notes the verdict on the queue.
+    /// Puts the current queue's head to the budget, and notes the verdict on the queue. `served`
+    /// says whether the queue has already given this poll an event.
     #[inline]
-    pub(super) fn weigh(&mut self, poll: &mut Poll, seat: Seat, head: &Candidate) -> Verdict {
-        let queue = seat.queue.slot();
-        let alone = self.built_in.attempts.after(head.failed_attempts) == Next::Last;
-        let verdict = poll.cursor.weigh(head.size_bytes, alone);
+    pub(super) fn weigh(
+        &mut self,
+        poll: &mut Poll,
+        queue: Slot,
+        served: bool,
+        head: Candidate,
+    ) -> Verdict {
+        let Candidate { event_id, size_bytes, failed_attempts } = head;
+        let verdict =
+            poll.cursor.weigh(size_bytes, self.built_in.attempts.is_last(failed_attempts));
         match verdict {
             Verdict::Admit => self.served(queue),
-            Verdict::Blocked => {
-                self.refuse(
-                    queue,
-                    Blocked { event_id: head.event_id, size_bytes: head.size_bytes },
-                );
-            }
-            _ if seat.served => self.counters.deferrals += 1,
+            Verdict::Blocked => self.refuse(queue, Blocked { event_id, size_bytes }),
+            _ if served => self.counters.deferrals += 1,
             _ => self.deferred(queue),
         }
         verdict
@@ -156,7 +158,6 @@ impl Group {
 
     #[inline]
     pub(super) fn served(&mut self, queue: Slot) {
-        self.counters.deliveries += 1;
         let tick = self.next_tick();
         let entry = &mut self.queues[queue];
         entry.turn.served(tick);
@@ -189,6 +190,7 @@ impl Group {
             }
         }
         let summary = poll.cursor.summary();
+        self.counters.deliveries += u64::from(summary.events);
         if let Some(consumer) = self.consumers.find(poll.consumer) {
             let last_poll = LastPoll { at_ms: self.now_ms, budget: poll.budget, summary };
             self.consumers[consumer].last_poll = Some(last_poll);
@@ -203,35 +205,42 @@ impl Group {
         self.spare_polls.last().expect("one was just pushed")
     }
 
-    #[inline]
-    fn serve_head(&mut self, poll: &mut Poll, consumer: Slot, seat: Seat) {
-        let queue = seat.queue.slot();
+    fn serve_queue(&mut self, poll: &mut Poll, consumer: Slot, id: QueueId, served: bool) {
+        let queue = id.slot();
         let exclusive = self.queues[queue].mode == Mode::Exclusive;
         if exclusive && self.built_in.holder(queue).is_some_and(|holder| holder != consumer) {
             return poll.cursor.close(Reason::Handover);
         }
+        let room = poll.budget.max_built_in_events as usize - poll.deliveries.len();
         match self.built_in.head(queue) {
-            Ok(_) if poll.deliveries.len() >= poll.budget.max_built_in_events as usize => {
-                if !seat.served {
+            Ok(head) if room > 0 => {
+                let only_queue = poll.cursor.seats.len() == 1;
+                if self.weigh(poll, queue, served, head) == Verdict::Admit {
+                    self.lease(poll, consumer, id, if only_queue { room - 1 } else { 0 });
+                }
+            }
+            Ok(_) => {
+                if !served {
                     self.left_unserved(queue);
                 }
                 poll.cursor.close(Reason::CountLimit);
             }
-            Ok(head) => {
-                if self.weigh(poll, seat, &head) == Verdict::Admit {
-                    poll.deliveries.push(self.built_in.lease_head(
-                        seat.queue,
-                        consumer,
-                        self.now_ms,
-                    ));
-                }
-            }
-            Err(Reason::InFlight) if seat.served => poll.cursor.close(Reason::CaughtUp),
+            Err(Reason::InFlight) if served => poll.cursor.close(Reason::CaughtUp),
             Err(reason) => {
                 self.queues[queue].turn.found_empty();
                 poll.cursor.close(reason);
             }
         }
+    }
+
+    /// Leases the admitted head. A queue that has no other to take turns with need not come round
+    /// again for each event, so up to `more` that plainly fit go with it.
+    fn lease(&mut self, poll: &mut Poll, consumer: Slot, queue: QueueId, more: usize) {
+        let (attempts, mut room) = (self.built_in.attempts, poll.cursor.room(more));
+        self.built_in.lease_head(queue, consumer, self.now_ms, &mut poll.deliveries, |next| {
+            !attempts.is_last(next.failed_attempts) && room.take(next.size_bytes)
+        });
+        poll.cursor.fill(&room);
     }
 
     fn seat_owned(&self, poll: &mut Poll, consumer: Slot, set: Slot) {
@@ -268,7 +277,7 @@ impl Group {
             }
         };
         let seat = Seat { queue, rank, host_index, held_by_other: false, served: false };
-        poll.cursor.seats.push_back(seat);
+        poll.cursor.seats.push(seat);
         true
     }
 }

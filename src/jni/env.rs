@@ -7,7 +7,7 @@ use jni::strings::JNIString;
 use jni::sys::{JNIEnv, jbyteArray, jlongArray, jobjectArray, jsize, jstring};
 use jni::{Env, EnvUnowned, Outcome};
 
-use crate::{Error, ErrorCode, Result};
+use crate::{Error, ErrorCode, Event, Result, Token};
 
 /// A thread keeps a buffer of up to this many items from one call to the next.
 const KEPT_ITEMS: usize = 1 << 14;
@@ -40,16 +40,39 @@ pub(super) struct Texts(jobjectArray);
 #[repr(transparent)]
 pub(super) struct Text(jstring);
 
+/// A record that the JVM may fill directly.
+///
+/// # Safety
+/// The type is nothing but 64-bit integers, in the order in which Java writes them.
+pub(super) unsafe trait Words: Copy {
+    const ZERO: Self;
+}
+
+// SAFETY: it is one integer.
+unsafe impl Words for i64 {
+    const ZERO: Self = 0;
+}
+
+// SAFETY: it is `repr(transparent)` over one integer.
+unsafe impl Words for Token {
+    const ZERO: Self = Token::from_raw(0);
+}
+
+// SAFETY: it is `repr(C)`, with four integers.
+unsafe impl Words for Event {
+    const ZERO: Self = Event { id: 0, size_bytes: 0, entries: 0, timestamp_ms: 0 };
+}
+
 impl Jvm {
-    /// Copies the array's first `len` items into `words`. Past its end, the JVM throws on return.
+    /// Makes `records` the array's first `len`. Past its end, the JVM throws on return.
     #[inline]
-    pub fn read(self, array: Longs, len: usize, words: &mut Vec<i64>) -> Result<()> {
-        let count = checked_len(array, len)?;
-        words.resize(len, 0);
-        // SAFETY: the environment and the array are valid, and `words` has room for `count`.
-        unsafe {
-            ((**self.0).v1_1.GetLongArrayRegion)(self.0, array.0, 0, count, words.as_mut_ptr())
-        };
+    pub fn read<T: Words>(self, array: Longs, len: usize, records: &mut Vec<T>) -> Result<()> {
+        let count = checked_len(array, len * (size_of::<T>() / size_of::<i64>()))?;
+        records.resize(len, T::ZERO);
+        let start = records.as_mut_ptr().cast();
+        // SAFETY: the environment and the array are valid, `records` is `count` words long, and
+        // any words make a `T`.
+        unsafe { ((**self.0).v1_1.GetLongArrayRegion)(self.0, array.0, 0, count, start) };
         Ok(())
     }
 
@@ -121,7 +144,7 @@ impl Jvm {
     }
 }
 
-/// Lends the thread's buffer, so that a steady poll allocates nothing.
+/// Lends the thread's buffer, as its last call left it, so that a steady poll allocates nothing.
 #[inline]
 pub(super) fn with_buffer<T, R>(
     buffer: &'static std::thread::LocalKey<Cell<Vec<T>>>,
@@ -129,7 +152,6 @@ pub(super) fn with_buffer<T, R>(
 ) -> R {
     buffer.with(|buffer| {
         let mut items = buffer.take();
-        items.clear();
         let result = call(&mut items);
         if items.capacity() <= KEPT_ITEMS {
             buffer.set(items);

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::env::{Longs, with_buffer};
-use super::records::{self, EVENT_WORDS, EVENTS, WORDS, time};
+use super::records::{self, EVENTS, TOKENS, time};
 use crate::boundary::with_group;
-use crate::{Error, Group, Outcome, QueueId, Result, Token};
+use crate::{Error, Event, Group, Outcome, QueueId, Result, Token};
 
 /// The ways to end or extend a delivery, as `io.weir.Native` numbers them.
 const ACK: u32 = 0;
@@ -13,44 +13,35 @@ const NACK: u32 = 1;
 const HAND_BACK: u32 = 2;
 const RENEW: u32 = 3;
 
-/// Replaces each stale token by 0, and returns how many were not.
-#[inline]
-fn settle_each(tokens: &mut [i64], mut settle: impl FnMut(Token) -> Outcome) -> u32 {
-    let mut accepted = 0;
-    for token in tokens {
-        match settle(Token::from_raw(*token as u64)) {
-            Outcome::Accepted { .. } => accepted += 1,
-            Outcome::Stale => *token = 0,
+/// Returns the indices of the stale tokens.
+fn settle_all(group: &mut Group, how: u32, tokens: &[Token], now_ms: u64) -> Result<Vec<usize>> {
+    let settle = match how {
+        ACK => {
+            let mut stale = Vec::new();
+            group.ack_all(tokens, now_ms, |index| stale.push(index));
+            return Ok(stale);
         }
-    }
-    accepted
-}
-
-fn settle_all(group: &mut Group, how: u32, tokens: &mut [i64], now_ms: u64) -> Result<u32> {
-    Ok(match how {
-        ACK => settle_each(tokens, |token| group.ack(token, now_ms)),
-        NACK => settle_each(tokens, |token| group.nack(token, now_ms)),
-        HAND_BACK => settle_each(tokens, |token| group.hand_back(token, now_ms)),
-        RENEW => settle_each(tokens, |token| group.renew(token, now_ms)),
+        NACK => Group::nack,
+        HAND_BACK => Group::hand_back,
+        RENEW => Group::renew,
         _ => return Err(Error::invalid(format!("{how} is no way to settle a delivery"))),
-    })
+    };
+    Ok(tokens.iter().positions(|&token| settle(group, token, now_ms) == Outcome::Stale).collect())
 }
 
 natives! {
     fn offer(jvm, group: u64, now_ms: i64, queue: QueueId, records: Longs, count: u32) -> () {
         with_buffer(&EVENTS, |events| {
-            with_buffer(&WORDS, |words| {
-                jvm.read(records, count as usize * EVENT_WORDS, words)?;
-                events.extend(words.as_chunks().0.iter().map(records::event));
-                with_group(group, |group| group.offer(queue, events, time(now_ms)))
-            })
+            jvm.read(records, count as usize, events)?;
+            with_group(group, |group| group.offer(queue, events, time(now_ms)))
         })
     }
 
     fn offerFirst(
-        _, group: u64, now_ms: i64, queue: QueueId, id: i64, size: i64, entries: i64, at_ms: i64,
+        _, group: u64, now_ms: i64, queue: QueueId, id: u64, size_bytes: u64, entries: u64,
+        timestamp_ms: u64,
     ) -> () {
-        let event = records::event(&[id, size, entries, at_ms]);
+        let event = Event { id, size_bytes, entries, timestamp_ms };
         with_group(group, |group| group.offer_first(queue, event, time(now_ms)))
     }
 
@@ -58,14 +49,17 @@ natives! {
         with_group(group, |group| group.set_unoffered(queue, entries.try_into().ok(), time(now_ms)))
     }
 
-    fn settle(jvm, group: u64, now_ms: i64, how: u32, tokens: Longs, count: u32) -> u32 {
-        with_buffer(&WORDS, |words| {
-            jvm.read(tokens, count as usize, words)?;
-            let accepted = with_group(group, |group| settle_all(group, how, words, time(now_ms)))?;
-            if accepted < count {
-                jvm.write(tokens, words)?;
+    // Replaces each stale token by 0, and returns how many were not.
+    fn settle(jvm, group: u64, now_ms: i64, how: u32, array: Longs, count: u32) -> u32 {
+        with_buffer(&TOKENS, |tokens| {
+            jvm.read(array, count as usize, tokens)?;
+            let stale = with_group(group, |group| settle_all(group, how, tokens, time(now_ms)))?;
+            if !stale.is_empty() {
+                let mut words = tokens.iter().map(|token| token.raw() as i64).collect_vec();
+                stale.iter().for_each(|&index| words[index] = 0);
+                jvm.write(array, &words)?;
             }
-            Ok(accepted)
+            Ok(count - stale.len() as u32)
         })
     }
 

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::env::{Longs, with_buffer};
-use super::records::{self, REPORT_WORDS, REPORTS, SUMMARY_WORDS, WORDS, time};
+use super::records::{self, DELIVERY_WORDS, REPORT_WORDS, REPORTS, SUMMARY_WORDS, WORDS, time};
 use crate::boundary::with_group;
 use crate::{
     Budget, Candidate, ConsumerId, Error, Group, PollId, QueueId, Request, Response, Result,
@@ -29,8 +29,12 @@ fn response_words(
     respond: impl FnOnce(&mut Group) -> Result<Response<'_>>,
 ) -> Result<()> {
     let Response { deliveries, summary } = respond(group)?;
-    words.extend(records::summary_words(&summary, deliveries.len()));
-    words.extend(deliveries.iter().flat_map(records::delivery_words));
+    words.resize(SUMMARY_WORDS + deliveries.len() * DELIVERY_WORDS, 0);
+    let (head, rest) = words.split_at_mut(SUMMARY_WORDS);
+    head.copy_from_slice(&records::summary_words(&summary, deliveries.len()));
+    for (record, delivery) in rest.as_chunks_mut().0.iter_mut().zip(deliveries) {
+        *record = records::delivery_words(delivery);
+    }
     words[SUMMARY_WORDS - 1] = group.has_notices().into();
     Ok(())
 }
@@ -64,6 +68,7 @@ natives! {
             let poll = with_group(group, |group| {
                 let poll = group.begin_poll(&request, now_ms)?;
                 let queues = group.poll_queues(poll)?;
+                words.clear();
                 words.push(queues.len() as i64);
                 words.extend(queues.iter().map(|queue| queue.raw() as i64));
                 Ok(poll)
@@ -83,6 +88,7 @@ natives! {
         with_buffer(&REPORTS, |reports| {
             with_buffer(&WORDS, |words| {
                 jvm.read(records, count as usize * REPORT_WORDS, words)?;
+                reports.clear();
                 reports.extend(words.as_chunks().0.iter().map(records::report));
                 with_group(group, |group| {
                     group.plan_poll(poll, reports)?;

@@ -4,12 +4,11 @@ use std::cell::Cell;
 
 use crate::{
     Backlog, Budget, Config, ConsumerId, ConsumerStatus, Counters, Delivery, Error, Event,
-    Exhausted, Order, Parked, QueueStatus, Report, Result, Summary, boundary,
+    Exhausted, Order, Parked, QueueStatus, Report, Result, Summary, Token, boundary,
 };
 
 /// Stands for an absent count, size or time.
 pub(super) const NONE: i64 = -1;
-pub(super) const EVENT_WORDS: usize = 4;
 pub(super) const REPORT_WORDS: usize = 9;
 pub(super) const SUMMARY_WORDS: usize = 8;
 pub(super) const DELIVERY_WORDS: usize = 5;
@@ -17,6 +16,7 @@ pub(super) const DELIVERY_WORDS: usize = 5;
 thread_local! {
     pub(super) static WORDS: Cell<Vec<i64>> = const { Cell::new(Vec::new()) };
     pub(super) static EVENTS: Cell<Vec<Event>> = const { Cell::new(Vec::new()) };
+    pub(super) static TOKENS: Cell<Vec<Token>> = const { Cell::new(Vec::new()) };
     pub(super) static REPORTS: Cell<Vec<Report>> = const { Cell::new(Vec::new()) };
 }
 
@@ -80,12 +80,6 @@ pub(super) fn budget(
         .with_max_events(max_events as u32)
         .with_max_built_in_events(max_built_in_events as u32)
         .with_one_per_region(one_per_region)
-}
-
-#[inline]
-pub(super) fn event(words: &[i64; EVENT_WORDS]) -> Event {
-    let [id, size_bytes, entries, timestamp_ms] = words.map(|word| word as u64);
-    Event { id, size_bytes, entries, timestamp_ms }
 }
 
 #[inline]

@@ -74,10 +74,11 @@ impl Vitals {
 
     /// Stops the stall timer. The next sight of work starts it again.
     #[inline]
-    pub fn settled(&mut self, event_id: u64) {
+    pub fn settled(&mut self, event_ids: impl IntoIterator<Item = u64>) {
         self.waiting_since_ms = NO_WORK;
-        self.forgiven(event_id);
-        if let Some(trouble) = &mut self.trouble {
+        let Some(trouble) = &mut self.trouble else { return };
+        for event_id in event_ids {
+            trouble.failing.take_if(|failing| failing.event_id == event_id);
             trouble.too_large.take_if(|blocked| blocked.event_id == event_id);
         }
     }

@@ -85,6 +85,27 @@ pub(super) enum Fit {
     Never,
 }
 
+/// A copy of what is left of a budget, small enough for registers while a run of events is leased.
+pub(crate) struct Room {
+    events: u32,
+    bytes: u64,
+    pub(super) taken_events: u32,
+    pub(super) taken_bytes: u64,
+}
+
+impl Room {
+    #[inline]
+    pub fn take(&mut self, size_bytes: u64) -> bool {
+        let left_bytes = self.bytes - self.taken_bytes;
+        let fits = self.taken_events < self.events && left_bytes > 0 && size_bytes <= left_bytes;
+        if fits {
+            self.taken_events += 1;
+            self.taken_bytes += size_bytes;
+        }
+        fits
+    }
+}
+
 /// What is left of a budget.
 #[derive(Debug, Default)]
 pub(super) struct Meter {
@@ -124,10 +145,17 @@ impl Meter {
     }
 
     #[inline]
-    pub fn add(&mut self, size_bytes: u64) {
-        self.used_bytes = self.used_bytes.saturating_add(size_bytes);
-        self.events += 1;
-        self.step();
+    pub fn room(&self, events: usize) -> Room {
+        let allowed = self.steps_left.min(self.max_events - self.events);
+        let bytes = self.bytes.saturating_sub(self.used_bytes);
+        Room { events: events.min(allowed as usize) as u32, bytes, taken_events: 0, taken_bytes: 0 }
+    }
+
+    #[inline]
+    pub fn add(&mut self, events: u32, bytes: u64) {
+        self.used_bytes = self.used_bytes.saturating_add(bytes);
+        self.events += events;
+        self.steps_left -= events;
     }
 
     #[inline]

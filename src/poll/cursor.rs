@@ -2,9 +2,7 @@
 //!
 //! The cursor knows nothing of where events are kept. Both kinds of host go through it.
 
-use std::collections::VecDeque;
-
-use super::budget::{Fit, Meter};
+use super::budget::{Fit, Meter, Room};
 use crate::{Budget, QueueId, Reason, Summary, Verdict};
 
 /// One queue's part in one poll.
@@ -21,8 +19,10 @@ pub(crate) struct Seat {
 
 #[derive(Debug, Default)]
 pub(crate) struct Cursor {
-    /// The queues that may still give an event; the first is the one being visited.
-    pub seats: VecDeque<Seat>,
+    /// This round's queues. Those that stay for the next round are gathered at the front.
+    pub seats: Vec<Seat>,
+    current: usize,
+    staying: usize,
     meter: Meter,
     one_per_region: bool,
     ended: bool,
@@ -33,6 +33,7 @@ impl Cursor {
     #[inline]
     pub fn reset(&mut self, budget: &Budget) {
         self.seats.clear();
+        (self.current, self.staying) = (0, 0);
         self.meter = Meter::new(budget);
         self.one_per_region = budget.one_per_region;
         self.ended = false;
@@ -40,38 +41,47 @@ impl Cursor {
     }
 
     #[inline]
-    pub fn current(&self) -> Option<Seat> {
-        self.seats.front().copied().filter(|_| !self.ended)
+    pub fn current(&self) -> Option<&Seat> {
+        self.seats.get(self.current).filter(|_| !self.ended)
+    }
+
+    /// The current seat, which there must be.
+    #[inline]
+    pub fn seat(&self) -> &Seat {
+        &self.seats[self.current]
     }
 
     /// Judges the current queue's head, and moves on. A refusal closes only that queue.
     #[inline]
     pub fn weigh(&mut self, size_bytes: u64, must_be_alone: bool) -> Verdict {
-        let (verdict, reason) = match self.meter.fit(size_bytes, must_be_alone) {
-            Fit::Yes => {
-                self.take(size_bytes);
-                return Verdict::Admit;
-            }
-            Fit::Alone => {
-                self.note(Reason::Alone, self.current().map(|seat| seat.queue), 0);
-                self.take(size_bytes);
-                self.ended = true;
-                return Verdict::Admit;
-            }
-            Fit::Later => (Verdict::Defer, Reason::BudgetFull),
-            Fit::Never => (Verdict::Blocked, Reason::Blocked),
-        };
-        let queue = self.seats.pop_front().map(|seat| seat.queue);
-        self.note(reason, queue, size_bytes);
-        verdict
+        match self.meter.fit(size_bytes, must_be_alone) {
+            Fit::Yes => self.take(size_bytes),
+            Fit::Alone => self.take_alone(size_bytes),
+            Fit::Later => return self.refuse(Verdict::Defer, Reason::BudgetFull, size_bytes),
+            Fit::Never => return self.refuse(Verdict::Blocked, Reason::Blocked, size_bytes),
+        }
+        Verdict::Admit
+    }
+
+    /// What is left for at most that many further events of the queue just served.
+    #[inline]
+    pub fn room(&self, events: usize) -> Room {
+        self.meter.room(if self.current().is_some() { events } else { 0 })
+    }
+
+    /// Adds what was taken from the room to the response.
+    #[inline]
+    pub fn fill(&mut self, room: &Room) {
+        self.meter.add(room.taken_events, room.taken_bytes);
+        self.end_if_spent();
     }
 
     /// The current queue gives no more in this poll.
     #[inline]
     pub fn close(&mut self, reason: Reason) {
-        let queue = self.seats.pop_front().map(|seat| seat.queue);
         self.summary.more_soon |= reason == Reason::NotReady;
-        self.note(reason, queue.filter(|_| reason != Reason::CaughtUp), 0);
+        self.note(reason, (reason != Reason::CaughtUp).then_some(self.seat().queue), 0);
+        self.move_on();
     }
 
     /// The current queue's head was thrown away; its next one may do.
@@ -82,14 +92,15 @@ impl Cursor {
 
     /// Counts a refused event that the host sends all the same, and ends the response.
     pub fn force(&mut self, size_bytes: u64) {
-        self.meter.add(size_bytes);
+        self.meter.add(1, size_bytes);
         self.ended = true;
     }
 
     #[inline]
     pub fn note(&mut self, reason: Reason, queue: Option<QueueId>, needed_bytes: u64) {
         if reason > self.summary.reason {
-            self.summary = Summary { reason, queue, needed_bytes, ..self.summary };
+            let summary = &mut self.summary;
+            (summary.reason, summary.queue, summary.needed_bytes) = (reason, queue, needed_bytes);
         }
     }
 
@@ -102,18 +113,46 @@ impl Cursor {
     /// The queues that a limit kept from their first turn.
     #[inline]
     pub fn unserved(&self) -> impl Iterator<Item = QueueId> {
-        self.seats.iter().filter(|seat| !seat.served).map(|seat| seat.queue)
+        self.seats[self.current..].iter().filter(|seat| !seat.served).map(|seat| seat.queue)
     }
 
     #[inline]
     fn take(&mut self, size_bytes: u64) {
-        self.meter.add(size_bytes);
+        self.meter.add(1, size_bytes);
         if self.one_per_region {
             self.close(Reason::CountLimit);
-        } else if let Some(seat) = self.seats.pop_front() {
-            self.seats.push_back(Seat { served: true, ..seat });
+        } else {
+            self.seats[self.current].served = true;
+            if self.staying < self.current {
+                self.seats[self.staying] = self.seats[self.current];
+            }
+            self.staying += 1;
+            self.move_on();
         }
         self.end_if_spent();
+    }
+
+    #[cold]
+    fn take_alone(&mut self, size_bytes: u64) {
+        self.note(Reason::Alone, Some(self.seat().queue), 0);
+        self.take(size_bytes);
+        self.ended = true;
+    }
+
+    #[cold]
+    fn refuse(&mut self, verdict: Verdict, reason: Reason, size_bytes: u64) -> Verdict {
+        self.note(reason, Some(self.seat().queue), size_bytes);
+        self.move_on();
+        verdict
+    }
+
+    #[inline]
+    fn move_on(&mut self) {
+        self.current += 1;
+        if self.current == self.seats.len() {
+            self.seats.truncate(self.staying);
+            (self.current, self.staying) = (0, 0);
+        }
     }
 
     #[inline]

@@ -2,15 +2,6 @@
 
 use crate::{Config, Exhausted};
 
-/// What an event's next delivery would be.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Next {
-    Ordinary,
-    /// Its last attempt, which travels alone so that poison takes no neighbour with it.
-    Last,
-    None(Exhausted),
-}
-
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Attempts {
     limit: Option<u32>,
@@ -22,12 +13,15 @@ impl Attempts {
         Self { limit: config.max_attempts, exhausted: config.exhausted }
     }
 
+    /// A last attempt travels alone, so that poison takes no neighbour with it.
     #[inline]
-    pub fn after(self, failed_attempts: u32) -> Next {
-        match self.limit.map(|limit| limit.saturating_sub(failed_attempts)) {
-            Some(0) => Next::None(self.exhausted),
-            Some(1) => Next::Last,
-            _ => Next::Ordinary,
-        }
+    pub fn is_last(self, failed_attempts: u32) -> bool {
+        self.limit.is_some_and(|limit| failed_attempts == limit - 1)
+    }
+
+    /// What becomes of an event that has failed this often, if it has no attempt left.
+    #[inline]
+    pub fn exhausted(self, failed_attempts: u32) -> Option<Exhausted> {
+        self.limit.filter(|&limit| failed_attempts >= limit).map(|_| self.exhausted)
     }
 }

@@ -1,6 +1,6 @@
 //! Reading a built-in queue: its head, its lag (rule L4) and its frontier (rule Q6).
 
-use super::flight::State;
+use super::block::{NO_HOLD, Place};
 use super::{Counts, Parked, Queues};
 use crate::collections::Slot;
 use crate::{Candidate, Reason};
@@ -17,19 +17,15 @@ impl Queues {
                 Reason::CaughtUp
             });
         };
-        let (event, failed_attempts) = match contents.returned.first_key_value() {
-            Some((_, &slot)) => match &self.flights[slot] {
-                flight if flight.state == State::BackingOff => return Err(Reason::BackingOff),
-                flight => (&flight.event, flight.failed_attempts),
-            },
-            None => match contents.fresh.front() {
-                Some(event) => (event, 0),
-                None if self.awaits_offers(queue) => return Err(Reason::NotReady),
-                None if contents.parked > 0 => return Err(Reason::Parked),
-                None => return Err(Reason::InFlight),
-            },
+        let Some(block) = contents.first_ready.map(|block| &self.blocks[block]) else {
+            return Err(match contents.parked {
+                _ if self.awaits_offers(queue) => Reason::NotReady,
+                0 => Reason::InFlight,
+                _ => Reason::Parked,
+            });
         };
-        Ok(Candidate { event_id: event.id, size_bytes: event.size_bytes, failed_attempts })
+        let entry = &block.entries[block.ready.trailing_zeros() as usize];
+        if entry.hold == NO_HOLD { Ok(entry.candidate()) } else { Err(Reason::BackingOff) }
     }
 
     /// Who holds events of an exclusive queue.
@@ -62,8 +58,9 @@ impl Queues {
 
     pub fn oldest_timestamp_ms(&self, queue: Slot) -> Option<u64> {
         let contents = self.lanes[queue].contents()?;
-        let flights = self.flights_of(queue).map(|slot| &self.flights[slot].event);
-        let mut timestamps = flights.chain(&contents.fresh).map(|event| event.timestamp_ms);
+        let blocks = self.blocks_of(queue).map(|block| &self.blocks[block]);
+        let entries = blocks.flat_map(|block| block.entries_in(block.unsettled));
+        let mut timestamps = entries.map(|entry| entry.event.timestamp_ms);
         if contents.out_of_time_order { timestamps.min() } else { timestamps.next() }
     }
 
@@ -72,25 +69,34 @@ impl Queues {
     }
 
     pub fn frontier(&self, queue: Slot) -> Option<u64> {
-        self.lanes[queue].frontier()
+        let first = self.blocks_of(queue).next();
+        first.and_then(|block| self.blocks[block].settled_start()).or(self.lanes[queue].frontier())
     }
 
-    pub fn parked(&self, queue: Slot) -> impl Iterator<Item = Parked> {
-        self.flights_of(queue)
-            .map(|slot| &self.flights[slot])
-            .filter(|flight| flight.state == State::Parked)
-            .map(|flight| Parked { event: flight.event, attempts: flight.failed_attempts })
+    pub fn parked(&self, queue: Slot) -> impl Iterator<Item = (Place, Parked)> {
+        let blocks = self.blocks_of(queue);
+        let places = blocks
+            .flat_map(|block| Place { block, events: self.blocks[block].parked }.one_by_one());
+        places.map(|place| {
+            let entry = &self.blocks[place.block].entries[place.first()];
+            (place, Parked { event: entry.event, attempts: entry.failed_attempts })
+        })
+    }
+
+    /// The events that the consumer holds, one by one.
+    #[inline]
+    pub fn held(&self, consumer: Slot) -> impl Iterator<Item = Place> {
+        self.holds.of(consumer).flat_map(Place::one_by_one)
     }
 
     #[inline]
-    pub fn held_count(&self, consumer: Slot) -> u32 {
-        self.held_by[consumer].len()
+    pub fn queue_of(&self, place: Place) -> Slot {
+        self.blocks[place.block].queue
     }
 
-    /// The consumer's leases, each with its queue.
-    pub fn held(&self, consumer: Slot) -> impl Iterator<Item = (Slot, Slot)> {
-        let flights = self.held_by[consumer].iter(&self.flights, |flight| flight.of_holder);
-        flights.map(|slot| (slot, self.flights[slot].queue))
+    #[inline]
+    pub fn event_ids(&self, place: Place) -> impl Iterator<Item = u64> {
+        self.blocks[place.block].entries_in(place.events).map(|entry| entry.event.id)
     }
 
     #[inline]

@@ -1,7 +1,5 @@
 //! One built-in queue's own data and totals.
 
-use std::collections::{BTreeMap, VecDeque};
-
 use super::{Counts, Event};
 use crate::collections::{List, Slot};
 
@@ -19,25 +17,22 @@ pub(super) struct Lane {
     unoffered_unknown: bool,
 }
 
-/// The unsettled events: first the flights, then the fresh ones.
+/// The unsettled events.
 #[derive(Debug, Default)]
 pub(super) struct Contents {
-    pub flights: List,
-    pub fresh: VecDeque<Event>,
-    /// The flights that wait for another delivery, by position.
-    pub returned: BTreeMap<i64, Slot>,
+    pub blocks: List,
+    /// The block of the queue's head.
+    pub first_ready: Option<Slot>,
+    pub ready: u32,
     pub leased: u32,
     pub parked: u32,
     /// Who was leased an event last; in an exclusive queue, who holds them all.
     pub holder: Slot,
-    pub unsettled: u64,
     pub entries: u64,
     pub bytes: u64,
     /// Whether timestamps ever fell along the queue, so that its first event may not be its oldest.
     pub out_of_time_order: bool,
     newest_timestamp_ms: u64,
-    front_position: i64,
-    back_position: i64,
 }
 
 impl Lane {
@@ -51,14 +46,25 @@ impl Lane {
         self.contents.as_deref_mut().expect("a queue with an event has contents")
     }
 
-    pub fn open(&mut self, offered: u64, new: impl FnOnce() -> Box<Contents>) -> &mut Contents {
-        self.offered += offered;
+    pub fn open(&mut self, new: impl FnOnce() -> Box<Contents>) -> &mut Contents {
         self.contents.get_or_insert_with(new)
     }
 
-    #[inline]
+    pub fn count_offer(&mut self, events: &[Event], now_ms: u64) {
+        self.offered += events.len() as u64;
+        let contents = self.contents_mut();
+        contents.ready += events.len() as u32;
+        for event in events {
+            let Event { size_bytes, entries, timestamp_ms, .. } = event.stamped(now_ms);
+            contents.out_of_time_order |= timestamp_ms < contents.newest_timestamp_ms;
+            contents.newest_timestamp_ms = timestamp_ms;
+            contents.entries += entries;
+            contents.bytes += size_bytes;
+        }
+    }
+
     pub fn take_if_drained(&mut self) -> Option<Box<Contents>> {
-        self.contents.take_if(|contents| contents.unsettled == 0)
+        self.contents.take_if(|contents| contents.blocks.len() == 0)
     }
 
     /// Returns how many events were dropped.
@@ -69,18 +75,17 @@ impl Lane {
         dropped
     }
 
-    #[inline]
     pub fn unsettled(&self) -> u64 {
-        self.contents().map_or(0, |contents| contents.unsettled)
+        self.offered - self.acked - self.discarded
     }
 
+    /// The frontier as far as whole blocks have moved it.
     pub fn frontier(&self) -> Option<u64> {
         self.has_frontier.then_some(self.frontier)
     }
 
-    #[inline]
-    pub fn set_frontier(&mut self, event_id: u64) {
-        (self.frontier, self.has_frontier) = (event_id, true);
+    pub fn set_frontier(&mut self, event_id: Option<u64>) {
+        (self.frontier, self.has_frontier) = (event_id.unwrap_or(0), event_id.is_some());
     }
 
     #[inline]
@@ -96,62 +101,10 @@ impl Lane {
         let Self { offered, acked, discarded, .. } = *self;
         let settled = Counts { offered, acked, discarded, ..Counts::default() };
         self.contents().map_or(settled, |contents| Counts {
-            ready: (contents.fresh.len() + contents.returned.len()) as u64,
+            ready: contents.ready.into(),
             leased: contents.leased.into(),
             parked: contents.parked.into(),
             ..settled
         })
-    }
-}
-
-impl Contents {
-    pub fn push_back(&mut self, events: &[Event], now_ms: u64) {
-        let wanted = self.fresh.len() + events.len();
-        if wanted > self.fresh.capacity() {
-            // By half, not double, which keeps a waiting event under 64 bytes.
-            self.fresh.reserve_exact(events.len().max(self.fresh.len() / 2));
-        }
-        for event in events {
-            let event = event.stamped(now_ms);
-            self.out_of_time_order |= event.timestamp_ms < self.newest_timestamp_ms;
-            self.newest_timestamp_ms = event.timestamp_ms;
-            self.count(&event);
-            self.fresh.push_back(event);
-        }
-    }
-
-    /// Counts an event that goes before all others, and returns its position.
-    pub fn count_front(&mut self, event: &Event) -> i64 {
-        self.out_of_time_order = true;
-        self.count(event);
-        self.front_position -= 1;
-        self.front_position
-    }
-
-    #[inline]
-    pub fn pop_fresh(&mut self) -> (Event, i64) {
-        self.back_position += 1;
-        (self.fresh.pop_front().expect("only a queue with a head is leased"), self.back_position)
-    }
-
-    #[inline]
-    pub fn uncount(&mut self, event: &Event) {
-        self.unsettled -= 1;
-        self.entries -= event.entries;
-        self.bytes -= event.size_bytes;
-    }
-
-    /// Readies drained contents for another queue.
-    pub fn reset(&mut self, ring_events: usize) {
-        self.fresh.shrink_to(ring_events);
-        self.out_of_time_order = false;
-        self.newest_timestamp_ms = 0;
-    }
-
-    #[inline]
-    fn count(&mut self, event: &Event) {
-        self.unsettled += 1;
-        self.entries += event.entries;
-        self.bytes += event.size_bytes;
     }
 }

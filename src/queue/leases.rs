@@ -1,9 +1,9 @@
-//! Rules Q2 and Q3: delivering an event, and each way in which a delivery ends.
+//! Rules Q2 and Q3: delivering events, and each way in which a delivery ends.
 
-use super::flight::{Flight, State};
-use super::{Delivery, Next, Queues};
+use super::block::{self, NO_HOLD, Place, STAMP_BITS};
+use super::{Delivery, Queues};
 use crate::collections::{Key, Slot};
-use crate::{Exhausted, QueueId, Token};
+use crate::{Candidate, Exhausted, QueueId, Token};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Fate {
@@ -14,11 +14,12 @@ pub(crate) enum Fate {
     Discarded,
 }
 
-/// What became of an event.
+/// What became of an event, or of several that were acked together.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Released {
     pub fate: Fate,
     pub queue: Slot,
+    /// That of the first.
     pub event_id: u64,
     pub failed_attempts: u32,
     /// Who held it until now.
@@ -26,173 +27,201 @@ pub(crate) struct Released {
 }
 
 impl Queues {
-    /// Delivers the queue's head, which must be ready.
+    /// Delivers the queue's head, which must be ready, and then the events of its block for as long
+    /// as `also` accepts them.
     #[inline]
-    pub fn lease_head(&mut self, queue: QueueId, consumer: Slot, now_ms: u64) -> Delivery {
+    pub fn lease_head(
+        &mut self,
+        queue: QueueId,
+        consumer: Slot,
+        now_ms: u64,
+        deliveries: &mut Vec<Delivery>,
+        mut also: impl FnMut(Candidate) -> bool,
+    ) {
         let contents = self.lanes[queue.slot()].contents_mut();
-        contents.leased += 1;
+        let slot = contents.first_ready.expect("only a queue with a head is leased");
+        let (block, stamp) = (&mut self.blocks[slot], self.stamps.draw(STAMP_BITS) as u32);
+        let mut leased = Place { block: slot, events: 0 };
+        for index in block::indices(block.ready) {
+            let entry = &mut block.entries[index];
+            let head = entry.candidate();
+            if leased.events != 0 && (entry.hold != NO_HOLD || !also(head)) {
+                break;
+            }
+            entry.stamp = stamp;
+            leased.events |= 1 << index;
+            deliveries.push(Delivery {
+                token: block::token(stamp, slot, index),
+                queue,
+                event_id: head.event_id,
+                size_bytes: head.size_bytes,
+                attempt: head.failed_attempts.saturating_add(1),
+            });
+        }
+        block.ready &= !leased.events;
+        contents.leased += leased.len();
         contents.holder = consumer;
-        let token = if contents.returned.is_empty() {
-            let (event, position) = contents.pop_fresh();
-            let token = self.flights.insert(Flight::new(event, queue.slot(), position));
-            contents.flights.push_back(&mut self.flights, token.slot(), |f| &mut f.in_queue);
-            token
-        } else {
-            let (_, slot) = contents.returned.pop_first().expect("it is not empty");
-            self.flights.restamp(slot)
-        };
-        let slot = token.slot();
-        self.leased.push_back(&mut self.flights, slot, |flight| &mut flight.by_deadline);
-        self.held_by[consumer].push_back(&mut self.flights, slot, |flight| &mut flight.of_holder);
-
-        let flight = &mut self.flights[slot];
-        flight.state = State::Leased;
-        flight.holder = consumer;
-        flight.deadline_ms = now_ms.saturating_add(self.lease_ms);
-        Delivery {
-            token,
-            queue,
-            event_id: flight.event.id,
-            size_bytes: flight.event.size_bytes,
-            attempt: flight.failed_attempts.saturating_add(1),
-        }
+        self.hold(leased, Some(consumer), now_ms.saturating_add(self.lease_ms));
+        self.note_fewer_ready(queue.slot(), leased.len());
     }
 
-    /// A token stays good for an ack until its event is delivered again.
+    /// The events of as many tokens, from the first on, as can be acked together; `None` if the
+    /// first is stale. A token stays good for an ack until its event is delivered again.
     #[inline]
-    pub fn find(&self, token: Token) -> Option<Slot> {
-        self.flights.find(token)
-    }
-
-    pub fn find_leased(&self, token: Token) -> Option<Slot> {
-        self.find(token).filter(|&slot| self.flights[slot].state == State::Leased)
-    }
-
-    /// Returns the event's queue and id.
-    pub fn renew(&mut self, slot: Slot, now_ms: u64) -> (Slot, u64) {
-        self.leased.remove(&mut self.flights, slot, |flight| &mut flight.by_deadline);
-        self.leased.push_back(&mut self.flights, slot, |flight| &mut flight.by_deadline);
-        let flight = &mut self.flights[slot];
-        flight.deadline_ms = now_ms.saturating_add(self.lease_ms);
-        (flight.queue, flight.event.id)
-    }
-
-    pub fn hand_back(&mut self, slot: Slot, new_size_bytes: Option<u64>) -> Released {
-        let holder = self.leave_state(slot);
-        if let Some(size_bytes) = new_size_bytes {
-            let flight = &mut self.flights[slot];
-            let contents = self.lanes[flight.queue].contents_mut();
-            contents.bytes = contents.bytes - flight.event.size_bytes + size_bytes;
-            flight.event.size_bytes = size_bytes;
+    pub fn find_run(&self, tokens: &[Token]) -> Option<Place> {
+        let (&first, rest) = tokens.split_first()?;
+        let slot = block::block_of(first);
+        let block = self.blocks.get(slot)?;
+        let mut run = Place::of(slot, block.index_of(first)?);
+        let hold = block.entries[run.first()].hold;
+        for &token in rest.iter().take_while(|&&token| block::block_of(token) == slot) {
+            match block.index_of(token) {
+                Some(index)
+                    if block.entries[index].hold == hold && run.events & (1 << index) == 0 =>
+                {
+                    run.events |= 1 << index;
+                }
+                _ => break,
+            }
         }
-        self.make_ready(slot);
-        self.flights[slot].released(Fate::HandedBack, holder)
+        Some(run)
+    }
+
+    pub fn find_leased(&self, token: Token) -> Option<Place> {
+        let place = self.find_run(&[token])?;
+        let block = &self.blocks[place.block];
+        ((block.ready | block.parked) & place.events == 0).then_some(place)
+    }
+
+    pub fn renew(&mut self, place: Place, now_ms: u64) {
+        let holder = self.release_hold(place);
+        self.hold(place, holder, now_ms.saturating_add(self.lease_ms));
+    }
+
+    pub fn hand_back(&mut self, place: Place, new_size_bytes: Option<u64>) -> Released {
+        let released = self.leave_state(place, Fate::HandedBack);
+        if let Some(size_bytes) = new_size_bytes {
+            let event = &mut self.blocks[place.block].entries[place.first()].event;
+            let contents = self.lanes[released.queue].contents_mut();
+            contents.bytes = contents.bytes - event.size_bytes + size_bytes;
+            event.size_bytes = size_bytes;
+        }
+        self.make_ready(place);
+        released
     }
 
     /// Uses up one attempt of a leased event.
-    pub fn fail(&mut self, slot: Slot, now_ms: u64) -> Released {
-        let flight = &mut self.flights[slot];
-        flight.failed_attempts = flight.failed_attempts.saturating_add(1);
-        let fate = match self.attempts.after(flight.failed_attempts) {
-            Next::None(Exhausted::Discard) => return self.settle(slot, Fate::Discarded),
-            Next::None(Exhausted::Park) => Fate::Parked,
-            Next::Ordinary | Next::Last => Fate::Failed,
+    pub fn fail(&mut self, place: Place, now_ms: u64) -> Released {
+        let failed = &mut self.blocks[place.block].entries[place.first()].failed_attempts;
+        *failed = failed.saturating_add(1);
+        let fate = match self.attempts.exhausted(*failed) {
+            Some(Exhausted::Discard) => return self.settle(place, Fate::Discarded),
+            Some(Exhausted::Park) => Fate::Parked,
+            None => Fate::Failed,
         };
-        let holder = self.leave_state(slot);
+        let released = self.leave_state(place, fate);
         if fate == Fate::Parked {
-            self.flights[slot].state = State::Parked;
-            self.lanes[self.flights[slot].queue].contents_mut().parked += 1;
+            self.blocks[place.block].parked |= place.events;
+            self.lanes[released.queue].contents_mut().parked += 1;
         } else {
-            self.make_ready(slot);
-            self.back_off(slot, now_ms);
+            self.make_ready(place);
+            // It holds up its queue meanwhile, to keep the order.
+            if self.backoff_ms > 0 {
+                self.hold(place, None, now_ms.saturating_add(self.backoff_ms));
+            }
         }
-        self.flights[slot].released(fate, holder)
+        released
     }
 
-    /// Acks or discards an event in any state, and moves the frontier if it was the first.
+    /// Makes a parked event ready, with all its attempts before it.
+    pub fn retry(&mut self, place: Place) {
+        self.leave_state(place, Fate::HandedBack);
+        self.blocks[place.block].entries[place.first()].failed_attempts = 0;
+        self.make_ready(place);
+    }
+
+    /// Acks or discards events in any state.
     #[inline]
-    pub fn settle(&mut self, slot: Slot, fate: Fate) -> Released {
-        let holder = self.leave_state(slot);
-        let lane = &mut self.lanes[self.flights[slot].queue];
+    pub fn settle(&mut self, place: Place, fate: Fate) -> Released {
+        let released = self.leave_state(place, fate);
+        let (block, lane) = (&mut self.blocks[place.block], &mut self.lanes[released.queue]);
         let contents = lane.contents_mut();
-        contents.flights.remove(&mut self.flights, slot, |flight| &mut flight.in_queue);
-        let flight = self.flights.remove(slot);
-        contents.uncount(&flight.event);
-        match flight.in_queue.previous() {
-            Some(previous) => self.flights[previous].settled_through = flight.settled_through,
-            None => lane.set_frontier(flight.settled_through),
+        for entry in block.entries_in(place.events) {
+            contents.entries -= entry.event.entries;
+            contents.bytes -= entry.event.size_bytes;
         }
         match fate {
-            Fate::Acked => lane.acked += 1,
-            _ => lane.discarded += 1,
+            Fate::Acked => lane.acked += u64::from(place.len()),
+            _ => lane.discarded += u64::from(place.len()),
         }
-        self.unsettled -= 1;
-        self.recycle_if_drained(flight.queue);
-        flight.released(fate, holder)
+        self.unsettled -= place.len() as usize;
+        block.unsettled &= !place.events;
+        if block.unsettled == 0 {
+            self.drop_block(place.block);
+        }
+        released
     }
 
     pub fn next_deadline_ms(&self) -> Option<u64> {
-        let firsts = [self.leased.first(), self.backing_off.first()];
-        firsts.into_iter().flatten().map(|slot| self.flights[slot].deadline_ms).min()
+        self.holds.next_deadline_ms()
     }
 
     pub fn end_backoffs(&mut self, now_ms: u64) {
-        while let Some(slot) = self.due(self.backing_off.first(), now_ms) {
-            self.backing_off.remove(&mut self.flights, slot, |flight| &mut flight.by_deadline);
-            self.flights[slot].state = State::Ready;
+        while let Some(place) = self.holds.ended_backoff(now_ms) {
+            self.release_hold(place);
         }
     }
 
-    pub fn expired_lease(&self, now_ms: u64) -> Option<Slot> {
-        self.due(self.leased.first(), now_ms)
+    /// One event whose lease has ended.
+    pub fn expired_lease(&self, now_ms: u64) -> Option<Place> {
+        self.holds.ended_lease(now_ms)?.one_by_one().next()
     }
 
-    pub(super) fn make_ready(&mut self, slot: Slot) {
-        let flight = &mut self.flights[slot];
-        flight.state = State::Ready;
-        self.lanes[flight.queue].contents_mut().returned.insert(flight.position, slot);
-    }
-
-    /// Takes the flight out of all that its state put it in. Returns its holder, if it had one.
+    /// Ends the events' lease or backoff, if they have one. Returns who held them.
     #[inline]
-    pub(super) fn leave_state(&mut self, slot: Slot) -> Option<Slot> {
-        let Flight { state, queue, holder, position, .. } = self.flights[slot];
+    pub(super) fn release_hold(&mut self, place: Place) -> Option<Slot> {
+        let hold = self.blocks[place.block].entries[place.first()].hold;
+        if hold == NO_HOLD {
+            return None;
+        }
+        self.point_at(place, NO_HOLD);
+        self.holds.release(hold, place.events)
+    }
+
+    #[inline]
+    fn hold(&mut self, place: Place, holder: Option<Slot>, deadline_ms: u64) {
+        let hold = self.holds.add(place, holder, deadline_ms);
+        self.point_at(place, hold);
+    }
+
+    #[inline]
+    fn point_at(&mut self, place: Place, hold: Slot) {
+        let entries = &mut self.blocks[place.block].entries[..];
+        block::indices(place.events).for_each(|index| entries[index].hold = hold);
+    }
+
+    fn make_ready(&mut self, place: Place) {
+        let block = &mut self.blocks[place.block];
+        block.ready |= place.events;
+        self.lanes[block.queue].contents_mut().ready += place.len();
+        self.note_ready(place.block);
+    }
+
+    /// Takes the events out of all that their states put them in, on their way to that fate.
+    #[inline]
+    fn leave_state(&mut self, place: Place, fate: Fate) -> Released {
+        let holder = self.release_hold(place);
+        let block = &mut self.blocks[place.block];
+        let Candidate { event_id, failed_attempts, .. } = block.entries[place.first()].candidate();
+        let (queue, ready) = (block.queue, (block.ready & place.events).count_ones());
+        let parked = (block.parked & place.events).count_ones();
+        block.ready &= !place.events;
+        block.parked &= !place.events;
+
         let contents = self.lanes[queue].contents_mut();
-        match state {
-            State::Leased => {
-                contents.leased -= 1;
-                self.leased.remove(&mut self.flights, slot, |flight| &mut flight.by_deadline);
-                self.held_by[holder].remove(&mut self.flights, slot, |f| &mut f.of_holder);
-                return Some(holder);
-            }
-            State::BackingOff => {
-                contents.returned.remove(&position);
-                self.backing_off.remove(&mut self.flights, slot, |f| &mut f.by_deadline);
-            }
-            State::Ready => drop(contents.returned.remove(&position)),
-            State::Parked => contents.parked -= 1,
-        }
-        None
-    }
-
-    fn back_off(&mut self, slot: Slot, now_ms: u64) {
-        if self.backoff_ms > 0 {
-            let flight = &mut self.flights[slot];
-            flight.state = State::BackingOff;
-            flight.deadline_ms = now_ms.saturating_add(self.backoff_ms);
-            self.backing_off.push_back(&mut self.flights, slot, |flight| &mut flight.by_deadline);
-        }
-    }
-
-    fn due(&self, slot: Option<Slot>, now_ms: u64) -> Option<Slot> {
-        slot.filter(|&slot| self.flights[slot].deadline_ms <= now_ms)
-    }
-}
-
-impl Flight {
-    #[inline]
-    fn released(&self, fate: Fate, holder: Option<Slot>) -> Released {
-        let Self { queue, failed_attempts, .. } = *self;
-        Released { fate, queue, event_id: self.event.id, failed_attempts, holder }
+        contents.parked -= parked;
+        contents.leased -= place.len() - ready - parked;
+        self.note_fewer_ready(queue, ready);
+        Released { fate, queue, event_id, failed_attempts, holder }
     }
 }

@@ -1,0 +1,145 @@
+//! Up to 64 neighbouring events of one queue. Their states are bit sets, so that a batch is leased
+//! or acked in a few steps.
+
+use std::iter::from_fn;
+
+use super::Event;
+use crate::collections::{Links, Slot};
+use crate::{Candidate, Token};
+
+pub(super) const BLOCK_EVENTS: usize = u64::BITS as usize;
+/// A token is a stamp, a block and an index, and leaves the sign bit clear for Java.
+pub(super) const STAMP_BITS: u32 = 31;
+pub(super) const NO_HOLD: Slot = Slot::MAX;
+
+#[derive(Debug)]
+pub(super) struct Entry {
+    pub event: Event,
+    /// That of its latest delivery, or 0.
+    pub stamp: u32,
+    pub failed_attempts: u32,
+    /// Its lease or backoff.
+    pub hold: Slot,
+}
+
+impl Entry {
+    #[inline]
+    pub fn candidate(&self) -> Candidate {
+        let Self { event, failed_attempts, .. } = *self;
+        Candidate { event_id: event.id, size_bytes: event.size_bytes, failed_attempts }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Block {
+    pub entries: Vec<Entry>,
+    pub unsettled: u64,
+    /// Those that wait for a delivery. One of them that has a hold is backing off.
+    pub ready: u64,
+    pub parked: u64,
+    /// The last event of the settled blocks right behind this one. The frontier jumps there once
+    /// this one is settled, so they need not be kept.
+    pub settled_through: Option<u64>,
+    /// How many events at the start were settled before another was put in front of the rest.
+    passed: u32,
+    pub queue: Slot,
+    /// Rises along the queue.
+    pub position: i64,
+    pub links: Links,
+}
+
+impl Block {
+    pub fn new(entries: Vec<Entry>, queue: Slot, position: i64) -> Self {
+        Self { entries, queue, position, ..Self::default() }
+    }
+
+    pub fn room(&self) -> usize {
+        if self.settled_through.is_some() { 0 } else { BLOCK_EVENTS - self.entries.len() }
+    }
+
+    /// There must be room, and at least one event.
+    pub fn append(&mut self, events: &[Event], now_ms: u64) {
+        let added = u64::MAX >> (BLOCK_EVENTS - events.len()) << self.entries.len();
+        self.unsettled |= added;
+        self.ready |= added;
+        let wanted = (self.entries.len() + events.len()).next_power_of_two();
+        self.entries.reserve_exact(wanted - self.entries.len());
+        self.entries.extend(events.iter().map(|event| Entry {
+            event: event.stamped(now_ms),
+            stamp: 0,
+            failed_attempts: 0,
+            hold: NO_HOLD,
+        }));
+    }
+
+    #[inline]
+    pub fn entries_in(&self, set: u64) -> impl Iterator<Item = &Entry> {
+        indices(set).map(|index| &self.entries[index])
+    }
+
+    /// The last of the settled events at the block's start, unless the frontier is past them.
+    pub fn settled_start(&self) -> Option<u64> {
+        let settled = self.unsettled.trailing_zeros();
+        (settled > self.passed).then(|| self.entries[settled as usize - 1].event.id)
+    }
+
+    pub fn forget_settled_start(&mut self) {
+        self.passed = self.unsettled.trailing_zeros();
+    }
+
+    /// The index of the unsettled event whose latest delivery this token is of.
+    #[inline]
+    pub fn index_of(&self, token: Token) -> Option<usize> {
+        let (index, stamp) = (token.raw() as usize % BLOCK_EVENTS, (token.raw() >> 32) as u32);
+        let current = self.entries.get(index)?.stamp == stamp && stamp != 0;
+        (current && self.unsettled & (1 << index) != 0).then_some(index)
+    }
+}
+
+/// Events of one block that have the same hold, or none.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Place {
+    pub(super) block: Slot,
+    pub(super) events: u64,
+}
+
+impl Place {
+    pub(super) fn of(block: Slot, index: usize) -> Self {
+        Self { block, events: 1 << index }
+    }
+
+    #[inline]
+    pub(super) fn first(self) -> usize {
+        self.events.trailing_zeros() as usize
+    }
+
+    #[inline]
+    pub fn len(self) -> u32 {
+        self.events.count_ones()
+    }
+
+    pub(super) fn one_by_one(self) -> impl Iterator<Item = Self> {
+        indices(self.events).map(move |index| Self::of(self.block, index))
+    }
+}
+
+#[inline]
+pub(super) fn token(stamp: u32, block: Slot, index: usize) -> Token {
+    Token::from_raw(
+        (u64::from(stamp) << 32) + u64::from(block) * BLOCK_EVENTS as u64 + index as u64,
+    )
+}
+
+#[inline]
+pub(super) fn block_of(token: Token) -> Slot {
+    token.raw() as u32 / BLOCK_EVENTS as u32
+}
+
+#[inline]
+pub(super) fn indices(mut set: u64) -> impl Iterator<Item = usize> {
+    from_fn(move || {
+        let index = (set != 0).then(|| set.trailing_zeros() as usize)?;
+        set &= set - 1;
+        Some(index)
+    })
+}
