@@ -158,6 +158,7 @@ impl Group {
 
     #[inline]
     pub(super) fn served(&mut self, queue: Slot) {
+        self.counters.deliveries += 1;
         let tick = self.next_tick();
         let entry = &mut self.queues[queue];
         entry.turn.served(tick);
@@ -190,7 +191,6 @@ impl Group {
             }
         }
         let summary = poll.cursor.summary();
-        self.counters.deliveries += u64::from(summary.events);
         if let Some(consumer) = self.consumers.find(poll.consumer) {
             let last_poll = LastPoll { at_ms: self.now_ms, budget: poll.budget, summary };
             self.consumers[consumer].last_poll = Some(last_poll);
@@ -240,6 +240,7 @@ impl Group {
         self.built_in.lease_head(queue, consumer, self.now_ms, &mut poll.deliveries, |next| {
             !attempts.is_last(next.failed_attempts) && room.take(next.size_bytes)
         });
+        self.counters.deliveries += u64::from(room.taken_events);
         poll.cursor.fill(&room);
     }
 

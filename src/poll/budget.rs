@@ -89,7 +89,7 @@ pub(super) enum Fit {
 pub(crate) struct Room {
     events: u32,
     bytes: u64,
-    pub(super) taken_events: u32,
+    pub taken_events: u32,
     pub(super) taken_bytes: u64,
 }
 

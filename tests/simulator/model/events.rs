@@ -40,7 +40,8 @@ impl Model {
             }
             (Settle::Renew, State::Leased { holder, .. }) => {
                 let until_ms = self.now_ms + self.config.lease_ms;
-                self.queues[queue].entries[index].state = State::Leased { holder, until_ms };
+                let since = self.moment();
+                self.queues[queue].entries[index].state = State::Leased { since, holder, until_ms };
             }
             _ => return false,
         }
@@ -52,10 +53,9 @@ impl Model {
         let mut held = Vec::new();
         for (at, queue) in self.queues.iter().enumerate() {
             for (index, entry) in queue.entries.iter().enumerate() {
-                let hers =
-                    matches!(entry.state, State::Leased { holder, .. } if holder == consumer);
-                if hers && queue.is_built_in() && of_topic(queue.topic) {
-                    held.push((entry.delivery, at, index));
+                let State::Leased { since, holder, .. } = entry.state else { continue };
+                if holder == consumer && queue.is_built_in() && of_topic(queue.topic) {
+                    held.push((since, at, index));
                 }
             }
         }

@@ -266,7 +266,8 @@ impl Model {
         let queue = &mut self.queues[at];
         if let Some(index) = queue.find(event_id) {
             let until_ms = self.now_ms + self.config.lease_ms;
-            queue.entries[index].state = State::Leased { holder: poll.consumer, until_ms };
+            queue.entries[index].state =
+                State::Leased { since: delivery, holder: poll.consumer, until_ms };
             queue.entries[index].delivery = delivery;
         }
         queue.served = Some((delivery, poll.consumer));
