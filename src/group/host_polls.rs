@@ -161,12 +161,13 @@ impl Group {
     /// # Errors
     /// The poll is not open, or is not visiting a queue.
     pub fn admit(&mut self, poll: PollId, event: &Candidate) -> Result<Verdict> {
+        let id = poll;
         self.with_poll(poll, |group, poll| {
             if !matches!(poll.phase, Phase::Visiting) {
                 return Err(Error::WrongState("no queue is being visited: ask for the next first"));
             }
-            let Seat { queue, served, .. } = *poll.cursor.seat();
-            let verdict = group.judge(poll, queue, served, event);
+            let queue = poll.cursor.seat().queue;
+            let verdict = group.judge(id, poll, event);
             poll.phase = match verdict {
                 Verdict::Admit | Verdict::Discard => Phase::Planned,
                 Verdict::Defer | Verdict::Blocked => Phase::Refused(queue, event.size_bytes),
@@ -311,13 +312,20 @@ impl Group {
     }
 
     #[inline]
-    fn judge(&mut self, poll: &mut Poll, id: QueueId, served: bool, event: &Candidate) -> Verdict {
+    fn judge(&mut self, id: PollId, poll: &mut Poll, event: &Candidate) -> Verdict {
+        let Seat { queue, served, .. } = *poll.cursor.seat();
         let consumer = self.consumers.find(poll.consumer);
-        if !consumer.is_some_and(|consumer| self.may_take(consumer, id)) {
+        if !consumer.is_some_and(|consumer| self.may_take(consumer, queue)) {
             poll.cursor.close(Reason::OwnsNothing);
             return Verdict::Defer;
         }
-        let queue = id.slot();
+        let queue = queue.slot();
+        // This poll stalled for so long that another went past it, and may hold the Region now.
+        if self.host_queues[queue].visitor != id.raw() && self.queues[queue].mode == Mode::Exclusive
+        {
+            poll.cursor.close(Reason::NotReady);
+            return Verdict::Defer;
+        }
         let Candidate { event_id, failed_attempts: attempts, .. } = *event;
         if self.built_in.attempts.exhausted(attempts) == Some(Exhausted::Discard) {
             self.counters.discarded += 1;

@@ -126,6 +126,7 @@ impl Model {
             } else if exclusive && busy(queue.id) {
                 poll.close_queue(Reason::NotReady);
             } else {
+                self.queues[at].visited_by = poll.began;
                 return Some(at);
             }
         }
@@ -153,6 +154,10 @@ impl Model {
             poll.close_queue(Reason::OwnsNothing);
             return Verdict::Defer;
         };
+        if self.queues[at].mode == Mode::Exclusive && self.queues[at].visited_by != poll.began {
+            poll.close_queue(Reason::NotReady);
+            return Verdict::Defer;
+        }
         let used_up = self.config.max_attempts.is_some_and(|most| head.failed_attempts >= most);
         if !used_up || self.config.exhausted == Exhausted::Park {
             return self.weigh(poll, at, head);

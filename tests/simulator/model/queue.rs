@@ -61,6 +61,8 @@ pub struct Queue {
     pub refused: Option<Blocked>,
     pub waiting_since: Option<u64>,
     pub served: Option<(u64, ConsumerId)>,
+    /// When the last poll that was sent to it began.
+    pub visited_by: u64,
 }
 
 impl Queue {
@@ -83,6 +85,7 @@ impl Queue {
             refused: None,
             waiting_since: None,
             served: None,
+            visited_by: 0,
         }
     }
 
