@@ -1,18 +1,19 @@
 # Real IoTDB clusters: see docs/testbed.md. IOTDB_LIB=DIR takes the jars in DIR as the host.
 
-TESTBED := java-bindings/testbed
-TESTBED_MAVEN := cd java-bindings && mvn -B -q -pl testbed
+TESTBED := java-bindings/testbed/run
 
 .PHONY: testbed demo test-iotdb chaos
 
+test: test-iotdb
+
 testbed: build
-	$(TESTBED_MAVEN) -DskipTests package
+	$(MAVEN) -q -pl testbed -DskipTests package
 
 demo: testbed
-	$(TESTBED)/run demo
+	$(TESTBED) demo
 
 test-iotdb: testbed
-	$(TESTBED_MAVEN) $(if $(IOTDB_LIB),'-Diotdb.lib=$(abspath $(IOTDB_LIB))') '-Dtest=*IT' test
+	$(MAVEN) -pl testbed $(if $(IOTDB_LIB),'-Diotdb.lib=$(abspath $(IOTDB_LIB))') '-Dtest=*Test,*IT' test
 
 chaos: testbed
-	$(TESTBED)/run chaos
+	$(TESTBED) chaos

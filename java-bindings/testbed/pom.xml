@@ -114,7 +114,7 @@
             <additionalClasspathElement>${iotdb.lib}/*</additionalClasspathElement>
           </additionalClasspathElements>
           <useManifestOnlyJar>false</useManifestOnlyJar>
-          <argLine>-XX:+UseSerialGC -Xmx2g</argLine>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx2g</argLine>
           <systemPropertyVariables>
             <logback.configurationFile>testbed-logback.xml</logback.configurationFile>
             <iotdb.lib>${iotdb.lib}</iotdb.lib>

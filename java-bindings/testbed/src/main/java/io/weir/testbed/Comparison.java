@@ -11,22 +11,41 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 
-/** Runs the same scenarios on each side in turn, and prints their findings side by side. */
+/** Runs the same scenarios on each side, and prints their findings side by side. */
 final class Comparison {
   private Comparison() {}
 
   /** On clusters of its own. Returns whether Weir kept every promise. */
   static boolean run(List<Catalog.Entry> entries, List<Side> sides, Duration patience) {
+    // Most of a small cluster's time is waiting, so its two sides can share the machine.
+    boolean together =
+        entries.stream()
+            .map(entry -> entry.scenario().setup())
+            .noneMatch(setup -> setup.timed() || setup.dataNodes() > 1);
+    ExecutorService threads = Executors.newFixedThreadPool(together ? sides.size() : 1);
+    Map<Side, CompletableFuture<Map<Catalog.Entry, Findings>>> runs = new LinkedHashMap<>();
+    sides.forEach(
+        side ->
+            runs.put(
+                side,
+                CompletableFuture.supplyAsync(() -> runSide(entries, side, patience), threads)));
     Map<Side, Map<Catalog.Entry, Findings>> results = new LinkedHashMap<>();
-    for (Side side : sides) {
-      Map<Catalog.Entry, Findings> findings = new HashMap<>();
-      try (Runner runner = new Runner(side, patience)) {
-        Catalog.bySetup(entries).forEach(entry -> findings.put(entry, runner.run(entry)));
-      }
-      results.put(side, findings);
-    }
+    runs.forEach((side, run) -> results.put(side, run.join()));
+    threads.shutdown();
     return report(entries, results, patience);
+  }
+
+  private static Map<Catalog.Entry, Findings> runSide(
+      List<Catalog.Entry> entries, Side side, Duration patience) {
+    Map<Catalog.Entry, Findings> findings = new HashMap<>();
+    try (Runner runner = new Runner(side, patience)) {
+      Catalog.bySetup(entries).forEach(entry -> findings.put(entry, runner.run(entry)));
+    }
+    return findings;
   }
 
   /** On a cluster that is up already, whatever its setup. */

@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.DefaultParser;
 import org.apache.commons.cli.Options;
@@ -48,7 +49,7 @@ public final class Main {
     } catch (ParseException | IllegalArgumentException e) {
       System.err.println(e.getMessage() + "\n\n" + USAGE);
       status = 2;
-    } catch (IllegalStateException e) {
+    } catch (IllegalStateException | CompletionException e) {
       System.err.println(e.getMessage());
       status = 1;
     }

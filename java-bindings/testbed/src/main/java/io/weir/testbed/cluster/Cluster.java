@@ -18,7 +18,7 @@ public final class Cluster implements AutoCloseable {
 
   private final Path folder;
   private final Description description;
-  private final Thread cleanUp = new Thread(this::destroy);
+
   private boolean destroyed;
 
   private Cluster(Path folder, Description description) {
@@ -32,7 +32,7 @@ public final class Cluster implements AutoCloseable {
       Path folder = Files.createTempDirectory("weir-testbed-");
       Cluster cluster =
           new Cluster(folder, new Description(setup, side, ProcessHandle.current().pid()));
-      Runtime.getRuntime().addShutdownHook(cluster.cleanUp);
+      Runtime.getRuntime().addShutdownHook(new Thread(cluster::destroy));
       try {
         cluster.startNodes();
       } catch (IOException | RuntimeException e) {
@@ -137,6 +137,10 @@ public final class Cluster implements AutoCloseable {
     }
   }
 
+  public synchronized boolean isStopped() {
+    return destroyed;
+  }
+
   public Setup setup() {
     return description.setup();
   }
@@ -168,13 +172,15 @@ public final class Cluster implements AutoCloseable {
   public void close() {
     if (description.ownerPid() == ProcessHandle.current().pid()) {
       destroy();
-      Runtime.getRuntime().removeShutdownHook(cleanUp);
     }
   }
 
   private synchronized void destroy() {
+    if (destroyed) {
+      return;
+    }
     destroyed = true;
-    dataNodes().forEach(Node::kill);
+    dataNodes().forEach(Node::destroy);
     configNode().kill();
     FileUtils.deleteFileOrDirectory(folder.toFile(), true);
   }

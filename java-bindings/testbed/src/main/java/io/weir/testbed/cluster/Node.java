@@ -2,10 +2,12 @@ package io.weir.testbed.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
+import org.apache.iotdb.commons.utils.FileUtils;
 
 /** One IoTDB process. All its state is in its folder, so any process can take charge of it. */
 public final class Node {
@@ -89,6 +92,19 @@ public final class Node {
             });
   }
 
+  /** Kills the node for good, and removes the mailbox that Weir's agent had no chance to. */
+  void destroy() {
+    Optional<Long> pid = process().map(ProcessHandle::pid);
+    kill();
+    File runFolder = new File(System.getenv().getOrDefault("WEIR_RUN_DIR", "/tmp"));
+    File[] mailboxes =
+        runFolder.listFiles(
+            (parent, name) -> pid.isPresent() && name.startsWith("weir-iotdb-" + pid.get() + "-"));
+    for (File mailbox : mailboxes == null ? new File[0] : mailboxes) {
+      FileUtils.deleteFileOrDirectory(mailbox, true);
+    }
+  }
+
   public long pid() {
     return process().orElseThrow(() -> new IllegalStateException(folder + " is down")).pid();
   }
@@ -139,7 +155,7 @@ public final class Node {
   }
 
   private static boolean accepts(int port) {
-    try (Socket socket = new Socket(NodeSettings.ADDRESS, port)) {
+    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
       return socket.isConnected();
     } catch (IOException notYet) {
       return false;

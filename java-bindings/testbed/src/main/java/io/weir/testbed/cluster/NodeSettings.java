@@ -3,10 +3,10 @@ package io.weir.testbed.cluster;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Properties;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Makes the {@code iotdb-system.properties} of one cluster's nodes, on free loopback ports. */
@@ -21,7 +21,9 @@ final class NodeSettings {
 
   private static final int LAST_PORT = 32_000;
 
-  private final Set<Integer> taken = new HashSet<>();
+  /** Shared, because a port stays free until its node has started. */
+  private static final Set<Integer> TAKEN = ConcurrentHashMap.newKeySet();
+
   private final Setup setup;
   private final String seedPort;
 
@@ -76,7 +78,7 @@ final class NodeSettings {
   private String freePort() {
     while (true) {
       int port = ThreadLocalRandom.current().nextInt(FIRST_PORT, LAST_PORT);
-      if (taken.add(port) && isFree(port)) {
+      if (TAKEN.add(port) && isFree(port)) {
         return Integer.toString(port);
       }
     }

@@ -47,6 +47,9 @@ public final class Runner implements AutoCloseable {
     try {
       entry.scenario().run(bench, findings);
     } catch (RuntimeException e) {
+      if (bench.cluster().isStopped()) {
+        throw new IllegalStateException("interrupted", e);
+      }
       e.printStackTrace();
       findings.expect("error", e.getClass().getSimpleName(), null);
     }
@@ -74,8 +77,11 @@ public final class Runner implements AutoCloseable {
     if (cluster != null) {
       // Killing the cluster first saves the consumers an orderly goodbye each.
       cluster.close();
-      used.stop();
       cluster = null;
+    }
+    if (used != null) {
+      used.stop();
+      used = null;
     }
   }
 }
