@@ -78,6 +78,10 @@ public final class ConsensusTopics {
     leaders.set(region, nodeId);
   }
 
+  public boolean isLeader(String region, int nodeId) {
+    return leaders.leads(nodeId, region);
+  }
+
   private Map<String, ConsensusTopic> topicsOf(String group) {
     return byGroup.getOrDefault(group, Collections.emptyMap());
   }

@@ -58,6 +58,10 @@ final class Leaders {
     version.incrementAndGet();
   }
 
+  boolean leads(int nodeId, String region) {
+    return Integer.valueOf(nodeId).equals(nodeByRegion.get(region));
+  }
+
   /** A replica has left this node: its Region was deleted, or lives on elsewhere. */
   void replicaRemoved(String region) {
     Map<String, String> others = new HashMap<>(databaseByRegion);

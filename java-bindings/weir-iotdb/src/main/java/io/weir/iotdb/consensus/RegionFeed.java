@@ -36,7 +36,7 @@ final class RegionFeed implements HostQueue<Object> {
       // What a follower has in memory is its leader's to deliver.
       return;
     }
-    if (queue.isDormant() && queue.hasCommittedProgress()) {
+    if (queue.isDormant() && queue.committedProgress() != null) {
       // Until it wakes, its read index is the WAL's end, whatever its backlog.
       backlog.unknown();
     }
@@ -59,7 +59,7 @@ final class RegionFeed implements HostQueue<Object> {
     if (poll.equals(lastServed) && isLate(poll)) {
       return null;
     }
-    Object event = queue.isDormant() ? waker.wake(poll) : queue.poll(poll.consumer(), null);
+    Object event = queue.isDormant() ? waker.wake(poll) : queue.poll(poll.consumer());
     if (event != null) {
       lastServed = poll;
     }

@@ -17,7 +17,8 @@ public interface RegionQueue {
   /** Whether the queue has yet to find its place in the WAL, which it does at its first poll. */
   boolean isDormant();
 
-  boolean hasCommittedProgress();
+  /** Null if nothing has been committed. */
+  Object committedProgress();
 
   /** The search index of the WAL's last entry. */
   long walIndex();
@@ -48,13 +49,19 @@ public interface RegionQueue {
   /** This Region's part of the positions that a client sends with a poll, or null. */
   Object positionIn(Map<String, ?> progressByTopic);
 
+  /** Leases the next event to the consumer; null if there is none. */
+  Object poll(String consumer);
+
   /**
-   * Leases the next event to the consumer; null if there is none.
+   * Polls a dormant queue.
    *
-   * @param position where a dormant queue starts if that is past its committed progress, or null
-   * @throws IllegalStateException if a dormant queue cannot find its place
+   * @param position where to start if that is past the committed progress, or null
+   * @throws IllegalStateException if the queue cannot read its WAL to find its place
    */
-  Object poll(String consumer, Object position);
+  Object firstPoll(String consumer, Object position) throws BehindReplicatedEntries;
+
+  /** Has a dormant queue read its WAL from the start, and pass over what that progress covers. */
+  void replayAfter(Object progress);
 
   /** Makes a leased event ready again, in its old place, and counts no attempt. */
   void putBack(Object event);
@@ -70,6 +77,15 @@ public interface RegionQueue {
 
   /** The nacks and the ended leases of that event. */
   long failedAttempts(Object event);
+
+  /** The next entries to deliver came from another leader, and have no search index to start at. */
+  final class BehindReplicatedEntries extends Exception {
+    private static final long serialVersionUID = 1;
+
+    public BehindReplicatedEntries(Throwable cause) {
+      super(cause);
+    }
+  }
 
   /** An event in a consumer's hands. */
   final class Lease {

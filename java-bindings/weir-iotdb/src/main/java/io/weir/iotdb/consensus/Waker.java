@@ -31,8 +31,7 @@ final class Waker {
       return start(poll);
     } catch (IllegalStateException e) {
       if (!failed) {
-        Log.warn(
-            label + " cannot find its place in the WAL, and waits for progress or for a seek", e);
+        Log.warn(label + " cannot find its place in the WAL; if that lasts, seek the topic", e);
       }
       failedNanos = nanoClock.getAsLong();
       failed = true;
@@ -40,19 +39,18 @@ final class Waker {
     }
   }
 
-  /**
-   * The client's position is what it has polled, not what it has committed. It is used only where
-   * the committed progress leads nowhere.
-   */
   private Object start(Poll poll) {
-    Object position = poll.progress() == null ? null : queue.positionIn(poll.progress());
-    if (position != null && queue.hasCommittedProgress()) {
-      try {
-        return queue.poll(poll.consumer(), null);
-      } catch (IllegalStateException notInThisWal) {
-        return queue.poll(poll.consumer(), position);
-      }
+    Object committed = queue.committedProgress();
+    // The client's position is what it has polled. Starting there skips what it never committed.
+    Object position =
+        committed != null || poll.progress() == null ? null : queue.positionIn(poll.progress());
+    try {
+      return queue.firstPoll(poll.consumer(), position);
+    } catch (RegionQueue.BehindReplicatedEntries e) {
+      // This is a new leader, and the old one left a backlog. The host would never serve it.
+      Log.info(label + " resumes in entries that an earlier leader wrote");
+      queue.replayAfter(committed != null ? committed : position);
+      return queue.poll(poll.consumer());
     }
-    return queue.poll(poll.consumer(), position);
   }
 }

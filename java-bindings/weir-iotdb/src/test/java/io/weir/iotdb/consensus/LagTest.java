@@ -53,7 +53,7 @@ class LagTest {
     queue.dormant = true;
     queue.walIndex = 30_000;
     assertEquals(OptionalLong.of(30_000), lag());
-    queue.committedProgress = true;
+    queue.committedProgress = "some";
     assertEquals(OptionalLong.empty(), lag());
     assertEquals(OptionalLong.empty(), node.topic("t").lag());
     node.poll("a");

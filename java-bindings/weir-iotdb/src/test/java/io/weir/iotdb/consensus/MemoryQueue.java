@@ -27,15 +27,13 @@ final class MemoryQueue implements RegionQueue {
 
   final List<Event> committed = new ArrayList<>();
 
-  /** The position that each poll of the dormant queue came with. */
-  final List<Object> wakePositions = new ArrayList<>();
-
-  /** The positions at which the dormant queue cannot find its place. */
-  final List<Object> unreachablePositions = new ArrayList<>();
-
   volatile boolean leader = true;
   volatile boolean dormant;
-  volatile boolean committedProgress;
+  volatile Object committedProgress;
+  volatile Object startedAt;
+  volatile Object replayedAfter;
+  volatile boolean behindReplicatedEntries;
+  volatile boolean walUnreadable;
   volatile boolean refusesCommits;
   volatile long walIndex;
   volatile long nextIndex = 1;
@@ -75,7 +73,7 @@ final class MemoryQueue implements RegionQueue {
   }
 
   @Override
-  public boolean hasCommittedProgress() {
+  public Object committedProgress() {
     return committedProgress;
   }
 
@@ -132,14 +130,26 @@ final class MemoryQueue implements RegionQueue {
   }
 
   @Override
-  public synchronized Object poll(String consumer, Object position) {
-    if (dormant) {
-      wakePositions.add(position);
-      if (unreachablePositions.contains(position)) {
-        throw new IllegalStateException("cannot start at " + position);
-      }
-      dormant = false;
+  public Object firstPoll(String consumer, Object position) throws BehindReplicatedEntries {
+    if (walUnreadable) {
+      throw new IllegalStateException("a broken WAL file");
     }
+    if (behindReplicatedEntries) {
+      throw new BehindReplicatedEntries(null);
+    }
+    startedAt = position;
+    dormant = false;
+    return poll(consumer);
+  }
+
+  @Override
+  public void replayAfter(Object progress) {
+    replayedAfter = progress;
+    dormant = false;
+  }
+
+  @Override
+  public synchronized Object poll(String consumer) {
     Event event = ready.poll();
     if (event == null) {
       afterEmptyPoll.run();

@@ -4,13 +4,13 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 
 import io.weir.iotdb.broker.Poll;
-import java.util.Arrays;
 import java.util.Collections;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Where a dormant queue starts. */
 class WakerTest {
+  private static final String COMMITTED = "the committed progress";
   private static final String POLLED = "the client's polled position";
 
   private final MemoryQueue queue = new MemoryQueue("r");
@@ -26,32 +26,35 @@ class WakerTest {
 
   @Test
   void committedProgressGoesBeforeTheClientsPosition() {
-    queue.committedProgress = true;
+    queue.committedProgress = COMMITTED;
     assertEquals(event, waker.wake(poll));
-    assertEquals(Collections.singletonList(null), queue.wakePositions);
+    assertNull(queue.startedAt);
+    assertNull(queue.replayedAfter);
   }
 
   @Test
   void theClientsPositionServesWhenNothingIsCommitted() {
     assertEquals(event, waker.wake(poll));
-    assertEquals(Collections.singletonList(POLLED), queue.wakePositions);
+    assertEquals(POLLED, queue.startedAt);
   }
 
   @Test
-  void theClientsPositionServesWhenTheCommittedOneIsNotInTheWal() {
-    queue.committedProgress = true;
-    queue.unreachablePositions.add(null);
+  void aNewLeaderReplaysTheOldOnesBacklog() {
+    queue.committedProgress = COMMITTED;
+    queue.behindReplicatedEntries = true;
     assertEquals(event, waker.wake(poll));
-    assertEquals(Arrays.asList(null, POLLED), queue.wakePositions);
+    assertEquals(COMMITTED, queue.replayedAfter);
   }
 
   @Test
-  void aQueueThatCannotStartIsTriedAgainAfterAPause() {
-    queue.unreachablePositions.add(POLLED);
+  void anUnreadableWalIsNotSkippedButTriedAgainAfterAPause() {
+    queue.committedProgress = COMMITTED;
+    queue.walUnreadable = true;
     assertNull(waker.wake(poll));
-    queue.unreachablePositions.clear();
+    queue.walUnreadable = false;
     assertNull(waker.wake(poll));
     nowNanos += Waker.PAUSE_NANOS;
     assertEquals(event, waker.wake(poll));
+    assertNull(queue.replayedAfter);
   }
 }

@@ -11,6 +11,7 @@ public final class ConsensusSeams {
   private static final String SERVER = "org.apache.iotdb.db.subscription.";
   private static final String CONSENSUS = SERVER + "broker.consensus.";
   private static final String PROTOCOL = "org.apache.iotdb.rpc.subscription.payload.poll.";
+  private static final String AGENT = SERVER + "agent.SubscriptionBrokerAgent";
   private static final String BROKER = SERVER + "broker.ConsensusSubscriptionBroker";
   private static final String QUEUE = CONSENSUS + "ConsensusPrefetchingQueue";
 
@@ -24,6 +25,7 @@ public final class ConsensusSeams {
   public static void describe(Weave weave, AgentOptions options) {
     describeBroker(weave);
     describeQueue(weave);
+    WalReader.describe(weave.on(QUEUE), weave.on(CONSENSUS + "ProgressWALIterator"));
     weave.on(CONSENSUS + "ConsensusSubscriptionCommitManager").implement(Views.CommitsView.class);
     weave.on(CONSENSUS + "ConsensusRegionRuntimeState").implement(Views.RuntimeStateView.class);
     weave.on(CONSENSUS + "ConsensusLogToTabletConverter").implement(Views.ConverterView.class);
@@ -39,6 +41,7 @@ public final class ConsensusSeams {
             .on(CONSENSUS + "ConsensusSubscriptionSetupHandler")
             .advise("setupConsensusQueueForTopic", 4, BrokerAdvice.Subscribed.class)
             .advise("matchesTopicDatabase", 2, BrokerAdvice.NarrowScope.class);
+    LiveWriters.describe(setup, weave.on(AGENT));
     Seams metrics =
         weave
             .on(SERVER + "metric.ConsensusSubscriptionPrefetchingQueueMetrics")
@@ -62,7 +65,7 @@ public final class ConsensusSeams {
         .advise("unbindByRegion", 1, BrokerAdvice.RegionRemoved.class)
         .advise("closeAndRemoveConsensusPrefetchingQueues", 2, BrokerAdvice.TopicRemoved.class);
     weave
-        .on(SERVER + "agent.SubscriptionBrokerAgent")
+        .on(AGENT)
         .advise("unbindConsensusPrefetchingQueue", 2, BrokerAdvice.Unsubscribed.class)
         .advise("dropBroker", 1, BrokerAdvice.GroupDropped.class)
         .advise("applyRuntimeStateForRegion", 2, BrokerAdvice.Leader.class);

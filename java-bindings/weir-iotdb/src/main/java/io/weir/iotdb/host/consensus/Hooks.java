@@ -99,6 +99,10 @@ public final class Hooks {
     }
   }
 
+  boolean isLeader(Object regionId, int nodeId) {
+    return topics.isLeader(regionId.toString(), nodeId);
+  }
+
   public void roleChanged(Object queue) {
     guard(() -> topicOf(queue).ifPresent(topic -> topic.roleChanged(regionOf(queue))));
   }

@@ -17,6 +17,8 @@ import org.apache.iotdb.rpc.subscription.payload.poll.SubscriptionCommitContext;
 
 /** A {@code ConsensusPrefetchingQueue} as a {@link RegionQueue}. */
 final class PrefetchingQueue implements RegionQueue {
+  private static final String REPLICATED_ENTRIES_FIRST = "uncovered non-replayable WAL records";
+
   private final QueueView host;
   private final String region;
 
@@ -41,16 +43,19 @@ final class PrefetchingQueue implements RegionQueue {
   }
 
   @Override
-  public boolean hasCommittedProgress() {
-    return hasPositions(host.weirProgressAtBind())
-        || hasPositions(
-            host.weirCommits()
-                .weirCommitted(
-                    host.getConsumerGroupId(), host.getTopicName(), host.weirRegionId()));
+  public Object committedProgress() {
+    RegionProgressView latest =
+        host.weirCommits()
+            .weirCommitted(host.getConsumerGroupId(), host.getTopicName(), host.weirRegionId());
+    return isSet(latest) ? latest : orNull(host.weirProgressAtBind());
   }
 
-  private static boolean hasPositions(RegionProgressView progress) {
+  private static boolean isSet(RegionProgressView progress) {
     return progress != null && !progress.getWriterPositions().isEmpty();
+  }
+
+  private static Object orNull(RegionProgressView progress) {
+    return isSet(progress) ? progress : null;
   }
 
   @Override
@@ -117,8 +122,31 @@ final class PrefetchingQueue implements RegionQueue {
   }
 
   @Override
-  public Object poll(String consumer, Object position) {
-    return host.weirPoll(consumer, position);
+  public Object poll(String consumer) {
+    return host.weirPoll(consumer, null);
+  }
+
+  @Override
+  public Object firstPoll(String consumer, Object position) throws BehindReplicatedEntries {
+    try {
+      return host.weirPoll(consumer, position);
+    } catch (IllegalStateException e) {
+      // The host tells this case from an unreadable WAL by its words alone.
+      if (String.valueOf(e.getMessage()).contains(REPLICATED_ENTRIES_FIRST)) {
+        throw new BehindReplicatedEntries(e);
+      }
+      throw e;
+    }
+  }
+
+  @Override
+  public void replayAfter(Object progress) {
+    // Seeks take this monitor, so one that a client made meanwhile is not undone.
+    synchronized (host) {
+      if (isDormant()) {
+        host.weirSeek(0, progress, "after replicated entries");
+      }
+    }
   }
 
   /** The host's nack without its count. The read lock keeps a seek or a close from cutting in. */

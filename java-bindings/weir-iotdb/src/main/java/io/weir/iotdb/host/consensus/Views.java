@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReadWriteLock;
 import org.apache.iotdb.commons.pipe.datastructure.pattern.TreePattern;
@@ -49,6 +50,12 @@ public final class Views {
 
     @Calls("poll")
     SubscriptionEvent weirPoll(String consumer, Object regionProgress);
+
+    @Calls("seekToResolvedPosition")
+    void weirSeek(long searchIndex, Object committedProgress, String reason);
+
+    @Calls("closeSubscriptionWALIterator")
+    void weirCloseWalReader();
 
     @Calls("getRealtimeBufferedEntryCount")
     int weirBufferedEntries();
@@ -123,6 +130,10 @@ public final class Views {
   /** {@code ConsensusRegionRuntimeState}. */
   public interface RuntimeStateView {
     int getPreferredWriterNodeId();
+
+    long getRuntimeVersion();
+
+    Set<Integer> getActiveWriterNodeIds();
   }
 
   /** {@code ConsensusLogToTabletConverter}. */
