@@ -2,13 +2,14 @@ package io.weir.iotdb.ops;
 
 import io.weir.iotdb.Log;
 import java.io.IOException;
+import javax.management.JMException;
 
 /** Repeats a task on a daemon thread. A run of failures is logged once. */
 final class Chore {
   private static final long PAUSE_AFTER_FAILURE_MS = 2000;
 
   interface Task {
-    void run() throws IOException;
+    void run() throws IOException, JMException;
   }
 
   private Chore() {}
@@ -28,7 +29,7 @@ final class Chore {
         failing = false;
       } catch (InterruptedException e) {
         return;
-      } catch (IOException | RuntimeException | Error e) {
+      } catch (IOException | JMException | RuntimeException | Error e) {
         if (!failing) {
           Log.warn(consequence + " while this lasts. Subscriptions are not affected.", e);
         }

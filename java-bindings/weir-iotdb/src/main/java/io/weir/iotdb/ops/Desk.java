@@ -5,8 +5,6 @@ import io.weir.Parked;
 import io.weir.WrongStateException;
 import io.weir.iotdb.Log;
 import io.weir.iotdb.broker.Group;
-import io.weir.iotdb.ops.report.Filter;
-import io.weir.iotdb.ops.report.GroupReport;
 import io.weir.iotdb.ops.report.ParkedReport;
 import io.weir.iotdb.ops.report.QueueReport;
 import io.weir.iotdb.ops.report.StatusReport;
@@ -50,9 +48,8 @@ public final class Desk {
   }
 
   private String explain(String groupName, String consumer) {
-    requireWorking(new Filter(groupName, null, null, null));
     try {
-      return group(groupName).broker().explain(consumer);
+      return workingGroup(groupName).broker().explain(consumer);
     } catch (NotFoundException e) {
       throw new RefusedException(
           "Group "
@@ -66,7 +63,10 @@ public final class Desk {
 
   private List<ParkedReport> handleParked(Request request) {
     List<ParkedReport> handled = new ArrayList<>();
-    for (QueueReport queue : requireWorking(request.filter).queues()) {
+    if (request.filter.group() != null) {
+      workingGroup(request.filter.group());
+    }
+    for (QueueReport queue : StatusReport.of(groups.get(), request.filter).queues()) {
       if (queue.getParked() > 0) {
         Group group = group(queue.getGroup());
         for (Parked<?> parked : group.broker().parked(queue.getTopic(), queue.getRegion())) {
@@ -110,18 +110,12 @@ public final class Desk {
         Log.quote(event.getTopic()));
   }
 
-  private StatusReport requireWorking(Filter filter) {
-    StatusReport report = StatusReport.of(groups.get(), filter);
-    for (GroupReport group : report.groups()) {
-      if (group.getFault() != null) {
-        throw new RefusedException(
-            "Group " + Log.quote(group.getGroup()) + ": " + group.getFault());
-      }
+  private Group workingGroup(String name) {
+    Group group = group(name);
+    if (group.failed()) {
+      throw new RefusedException("Group " + Log.quote(name) + ": " + StatusReport.STOPPED);
     }
-    if (filter.group() != null) {
-      group(filter.group());
-    }
-    return report;
+    return group;
   }
 
   private Group group(String name) {

@@ -19,7 +19,7 @@ import java.util.TreeMap;
 
 /** All the figures of a DataNode: what the command line, the MXBean and the metrics show. */
 public final class StatusReport {
-  private static final String STOPPED =
+  public static final String STOPPED =
       "Weir failed in it, so it has stopped. Restart this DataNode; its log has the cause.";
 
   /** Puts DataRegion[9] before DataRegion[10]. */

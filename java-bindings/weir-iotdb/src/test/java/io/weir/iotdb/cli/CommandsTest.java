@@ -1,0 +1,236 @@
+package io.weir.iotdb.cli;
+
+import static io.weir.iotdb.ops.SampleNode.ODD_NAME;
+import static java.util.Arrays.asList;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.weir.iotdb.Log;
+import io.weir.iotdb.ops.SampleNode;
+import io.weir.iotdb.ops.mailbox.RunFolder;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What each command prints and does, against another process. */
+class CommandsTest {
+  private static final Pattern DRIVES_A_TERMINAL = Pattern.compile("[\\p{Cc}\\p{Cf}&&[^\\n]]");
+
+  @TempDir static Path runFolder;
+  private static SampleNode node;
+
+  @BeforeAll
+  static void start() throws IOException, InterruptedException {
+    node = new SampleNode(runFolder, /* withGroups= */ true);
+  }
+
+  @AfterAll
+  static void stop() {
+    node.close();
+  }
+
+  private static Run run(String words) {
+    return new Run(runFolder, words.split(" ", -1));
+  }
+
+  @Test
+  void statusJsonHasEachRegionInNumericOrder() {
+    Run run = run("status --json --group busy --topic orders " + node.pid());
+    assertEquals(
+        asList("DataRegion[9]", "DataRegion[10]", "DataRegion[11]"),
+        run.column("queues", "region"));
+    assertEquals(asList("ann", "ann", "null"), run.column("queues", "owner"));
+    assertEquals(asList("1", "3", "0"), run.column("queues", "lag"));
+    assertEquals(asList("blocked", "catching_up", "inactive"), run.column("queues", "status"));
+    assertEquals(asList("5000", "null", "null"), run.column("queues", "needed_frame_bytes"));
+    assertEquals(
+        asList("{\"orders\":[\"DataRegion[9]\",\"DataRegion[10]\"]}"),
+        run.column("consumers", "regions"));
+  }
+
+  @Test
+  void statusAlignsItsTables() {
+    // "~" stands for an age, whose width differs from run to run.
+    String status = run("status --group busy").output();
+    for (String line :
+        asList(
+            "GROUP  TOPIC   REGION          OWNER  LAG  IN-FLIGHT    BYTES~  STATUS       NOTE",
+            "busy   audit   DataRegion[2]   -        0          0      0 B~  caught_up",
+            "busy   orders  DataRegion[9]   ann      1          0  4.9 KiB~  blocked      event 1 needs thriftMaxFrameSize >= 5000",
+            "busy   orders  DataRegion[10]  ann      3          1    100 B~  catching_up",
+            "busy   orders        2          1    4  5.0 KiB~       0  blocked",
+            "busy   ann       live~ ago  blocked    orders: DataRegion[9] DataRegion[10]")) {
+      String pattern = Pattern.quote(line + "\n").replace("~", "\\E +(AGE|-|\\d+\\.\\d s)\\Q");
+      assertTrue(Pattern.compile(pattern).matcher(status).find(), line + " is not in\n" + status);
+    }
+  }
+
+  @Test
+  void aTotalIsUnknownWhileAPartIs() {
+    Run run = run("status --json --group dormant");
+    assertEquals(asList("70", "null"), run.column("queues", "lag"));
+    assertEquals(asList("null"), run.column("topics", "lag"));
+    assertTrue(run("status --group dormant").output().contains("unknown"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "--region 9, [DataRegion[9]]",
+    "--region DataRegion[10], [DataRegion[10]]",
+    "--region 1, []",
+    "--consumer bob, [DataRegion[2]]",
+    "--consumer ann, '[DataRegion[9], DataRegion[10]]'",
+    "--consumer ann --topic audit, []",
+    "--topic Orders, []"
+  })
+  void filtersChooseRegions(String filter, String regions) {
+    assertEquals(
+        regions, run("status --json --group busy " + filter).column("queues", "region").toString());
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "--topic audit --group busy, 0, OK: 0 problems in 1 queue",
+    "--group dormant --max-lag 70, 0, OK",
+    "--group dormant --max-lag 69, 1, lag 70 is above 69",
+    "--group parking, 1, 3 parked events",
+    "--group busy, 2, DataRegion[9]: blocked; event 1 needs thriftMaxFrameSize >= 5000",
+    "--group failed, 2, Restart this DataNode",
+    "--group mistyped, 3, UNKNOWN"
+  })
+  void checkGivesAMonitorsExitCode(String filter, int exitCode, String text) {
+    Run run = run("status --check " + filter);
+    assertEquals(exitCode, run.exitCode, run.out);
+    assertTrue((run.out + run.err).contains(text), run.out);
+  }
+
+  @Test
+  void aFailedGroupHidesNoOther() {
+    String status = run("status").output();
+    assertTrue(
+        status.contains("Group failed: Weir failed in it") && status.contains("ann"), status);
+    assertTrue(run("parked --json").column("parked", "group").contains("parking"));
+    run("explain failed ann").assertRefused("Restart this DataNode");
+    run("retry --group failed").assertRefused("Restart this DataNode");
+  }
+
+  @Test
+  void watchRepeatsUntilItsReaderGoes() {
+    StringWriter text = new StringWriter();
+    PrintWriter readsTwo =
+        new PrintWriter(text) {
+          @Override
+          public boolean checkError() {
+            return text.toString().split("\n", -1).length > 2;
+          }
+        };
+    String[] arguments = {"status", "--watch", "--interval", "1", "--json"};
+    assertEquals(0, Main.run(new RunFolder(runFolder.toString()), readsTwo, readsTwo, arguments));
+    assertTrue(text.toString().matches("(\\{\"queues\".*\\}\n){2}"), text.toString());
+  }
+
+  @Test
+  void explainGivesTheCoresSentence() {
+    String sentence = run("explain busy ann " + node.pid()).output();
+    assertTrue(sentence.contains("DataRegion[9]") && sentence.contains("5000"), sentence);
+    run("explain busy zoe").assertRefused("has no consumer \"zoe\"");
+    run("explain idle ann").assertRefused("has no group \"idle\"");
+    run("explain busy ").assertRefused("has no consumer \"\"");
+  }
+
+  @Test
+  void retryTakesOneEventOrAll() throws IOException {
+    Run one = run("retry --json --group retrying --topic orders --region 1 --event 2");
+    assertEquals(asList("2"), one.column("retried", "event"));
+    assertEquals(asList("1", "1"), run("parked --json --group retrying").column("parked", "event"));
+    assertTrue(run("retry --group retrying").output().contains("2 events will be delivered again"));
+    run("retry --group retrying").assertRefused("No parked event matches");
+    assertEquals(asList("3"), run("status --json --group retrying").column("topics", "lag"));
+    assertTrue(node.log().contains("\"retrying\": an operator ran `retry` on event 2"));
+  }
+
+  @Test
+  void discardNeedsYesAndIsLogged() throws IOException {
+    String discard = "discard --group discarding --topic orders --region 1";
+    String record =
+        "\"discarding\": an operator ran `discard` on event 2 of Region \"DataRegion[1]\"";
+    Run unsure = run(discard);
+    unsure.assertRefused("Add --yes");
+    assertTrue(unsure.out.contains("would discard 2 events"), unsure.out);
+    assertEquals(asList("3"), run("status --json --group discarding").column("topics", "parked"));
+    assertFalse(node.log().contains(record));
+
+    assertTrue(run(discard + " --yes").output().contains("Discarded 2 events"));
+    Run after = run("status --json --group discarding");
+    assertEquals(asList("0", "1"), after.column("queues", "lag"));
+    assertEquals(asList("2"), after.column("groups", "discarded"));
+    assertTrue(node.log().contains(record));
+  }
+
+  @Test
+  void oddNamesStayText() throws IOException {
+    Run json = new Run(runFolder, "status", "--json", "--group", ODD_NAME);
+    assertEquals(asList(ODD_NAME), json.column("queues", "owner"));
+    assertTrue(json.out.matches("[ -~]*\n"), json.out);
+    assertTrue(run("status").output().contains(Log.quote(ODD_NAME)));
+    for (String text :
+        asList(
+            run("status").output(),
+            run("status --check").out,
+            run("parked").output(),
+            new Run(runFolder, "explain", ODD_NAME, ODD_NAME).output(),
+            new Run(runFolder, "explain", "busy", ODD_NAME).err,
+            new Run(runFolder, "retry", "--group", ODD_NAME).output(),
+            node.log().replace('\t', ' '))) {
+      assertTrue(text.contains("a \\\"b\\\""), text);
+      assertFalse(DRIVES_A_TERMINAL.matcher(text).find() || text.contains("\"b\"\n"), text);
+    }
+  }
+
+  @Test
+  void wideCharactersKeepColumnsAligned() {
+    assertTrue(
+        run("parked --group 订单")
+            .output()
+            .contains(
+                "GROUP  TOPIC  REGION  EVENT  ENTRIES  BYTES  ATTEMPTS\n订单   订单   订单        1"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "stats, status",
+    "status --jsno, --jsno",
+    "status abc, PID",
+    "status --timeout 0, --timeout must be at least 1",
+    "status --watch --check, exclude each other",
+    "status --interval 5, --interval needs --watch",
+    "status --watch --interval 0, --interval must be at least 1",
+    "status --max-lag 5, --max-lag needs --check",
+    "status --check --max-lag -1, must not be negative",
+    "explain busy, CONSUMER",
+    "retry --event 1, --event needs",
+    "discard --yes, needs --group and --topic"
+  })
+  void badArgumentsAreNamed(String words, String cause) {
+    run(words).assertRefused(cause);
+  }
+
+  @Test
+  void helpListsEveryCommand() {
+    String help = run("--help").output();
+    for (String command : asList("status", "explain", "parked", "retry", "discard")) {
+      assertTrue(help.contains("\n  " + command + " "), help);
+      assertTrue(run(command + " --help").output().contains("[PID]"));
+    }
+    new Run(runFolder).assertRefused("Commands:");
+  }
+}

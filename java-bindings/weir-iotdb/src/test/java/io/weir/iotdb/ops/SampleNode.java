@@ -1,0 +1,104 @@
+package io.weir.iotdb.ops;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.weir.iotdb.ops.mailbox.RunFolder;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
+/** Another process that runs {@link Operations} over {@link SampleGroups}, as a DataNode would. */
+public final class SampleNode implements AutoCloseable {
+  public static final String ODD_NAME = "a \"b\"\n\033[31m\u009b\u202e\\ @|red c|@ %s";
+
+  private final Process process;
+  private final Path log;
+  private final long pid;
+
+  /** Returns once the node can be asked. One without groups is quicker to start. */
+  public SampleNode(Path runFolder, boolean withGroups) throws IOException, InterruptedException {
+    log = Files.createTempFile(runFolder, "node", ".log");
+    ProcessBuilder builder =
+        new ProcessBuilder(
+            Paths.get(System.getProperty("java.home"), "bin", "java").toString(),
+            "-XX:+UseSerialGC",
+            "-XX:TieredStopAtLevel=1",
+            "-Dfile.encoding=UTF-8",
+            SampleNode.class.getName(),
+            Boolean.toString(withGroups));
+    builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
+    builder.environment().put(RunFolder.VARIABLE, runFolder.toString());
+    process = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    pid = pidOf(process);
+    awaitMailbox(runFolder);
+  }
+
+  public static void main(String[] arguments) throws IOException {
+    if (Boolean.parseBoolean(arguments[0])) {
+      SampleGroups groups = new SampleGroups();
+      groups.busy("busy");
+      groups.dormant("dormant");
+      groups.parking("parking");
+      groups.parking("retrying");
+      groups.parking("discarding");
+      groups.allCalled(ODD_NAME);
+      groups.allCalled("订单");
+      groups.failed("failed");
+    }
+    Operations.start();
+    // Ends with the test's process at the latest.
+    System.exit(System.in.read());
+  }
+
+  /** The tests are compiled for Java 8, which lacks the method, but run on a later one. */
+  private static long pidOf(Process process) {
+    try {
+      return (Long) Process.class.getMethod("pid").invoke(process);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("the tests need Java 9 or later", e);
+    }
+  }
+
+  public File awaitMailbox(Path runFolder) throws IOException, InterruptedException {
+    long deadline = System.nanoTime() + TimeUnit.MINUTES.toNanos(2);
+    while (true) {
+      for (File entry : runFolder.toFile().listFiles()) {
+        if (entry.getName().startsWith("weir-iotdb-" + pid + "-")
+            && new File(entry, "lock").exists()) {
+          return entry;
+        }
+      }
+      assertTrue(process.isAlive() && System.nanoTime() - deadline < 0, log());
+      Thread.sleep(20);
+    }
+  }
+
+  public String pid() {
+    return Long.toString(pid);
+  }
+
+  public String log() throws IOException {
+    return new String(Files.readAllBytes(log), UTF_8);
+  }
+
+  public void signal(String name) throws IOException, InterruptedException {
+    assertTrue(new ProcessBuilder("sh", "-c", "kill -" + name + " " + pid).start().waitFor() == 0);
+  }
+
+  public void awaitEnd() throws InterruptedException {
+    assertTrue(process.waitFor(2, TimeUnit.MINUTES));
+  }
+
+  @Override
+  public void close() {
+    process.destroyForcibly();
+    while (process.isAlive()) {
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
+    }
+  }
+}
