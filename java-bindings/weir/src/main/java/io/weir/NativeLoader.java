@@ -1,62 +1,144 @@
 package io.weir;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
-import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
 import java.util.Locale;
 
-/** Loads the native library: from an exact path, the system's library path, or this jar. */
+/** Loads the native library: from an exact path, else the system's library path, else this jar. */
 final class NativeLoader {
+  private static final String NAME = "weir";
   private static final String PATH_PROPERTY = "weir.library.path";
-  private static volatile boolean loaded;
+  private static final String FOLDER_PROPERTY = "weir.tmpdir";
+  private static final String NAME_A_FILE =
+      "set -D" + PATH_PROPERTY + "=FILE to a library that `make native` built for this machine";
+
+  /** The file that was loaded, for messages. One of the wrong release cannot be unloaded. */
+  private static String origin;
+
+  private static volatile boolean ready;
 
   private NativeLoader() {}
 
   static void load() {
-    if (!loaded) {
+    if (!ready) {
       loadOnce();
     }
   }
 
   private static synchronized void loadOnce() {
-    if (loaded) {
-      return;
+    if (origin == null) {
+      try {
+        origin = find();
+      } catch (RuntimeException e) {
+        // By name, because Java 8 lacks the class.
+        if (e.getClass().getName().equals("java.lang.IllegalCallerException")) {
+          throw failure(
+              e, "start Java with --enable-native-access=ALL-UNNAMED, or =io.weir for the module");
+        }
+        throw e;
+      }
     }
     try {
-      find();
       if (Native.abiVersion() < Native.ABI_VERSION) {
-        throw new LibraryLoadException("Weir's native library is older than this jar");
+        throw failure(origin + " is older than this jar", "remove it, or " + NAME_A_FILE);
       }
-    } catch (IOException | UnsatisfiedLinkError e) {
-      throw new LibraryLoadException(
-          "cannot load Weir's native library (" + e + "); set -D" + PATH_PROPERTY + "=FILE");
+    } catch (UnsatisfiedLinkError e) {
+      throw failure(origin + " has no JNI entry points of Weir", "remove it, or " + NAME_A_FILE);
     }
-    loaded = true;
+    ready = true;
   }
 
-  private static void find() throws IOException {
+  private static String find() {
     String exact = System.getProperty(PATH_PROPERTY);
     if (exact != null) {
-      System.load(Paths.get(exact).toAbsolutePath().toString());
-      return;
+      loadFile(new File(exact).getAbsoluteFile());
+      return exact;
     }
-    String arch = System.getProperty("os.arch").replace("amd64", "x86_64");
-    String platform = System.getProperty("os.name").toLowerCase(Locale.ROOT) + "-" + arch;
-    String resource = "native/" + platform + "/" + System.mapLibraryName("weir");
-    try (InputStream library = NativeLoader.class.getResourceAsStream(resource)) {
-      if (library == null) {
-        throw new IOException("the jar has no " + resource);
+    String file = System.mapLibraryName(NAME);
+    try {
+      System.loadLibrary(NAME);
+      return file + " on java.library.path";
+    } catch (UnsatisfiedLinkError notThere) {
+      URL bundled = NativeLoader.class.getResource("native/" + platform() + "/" + file);
+      if (bundled == null) {
+        throw failure(
+            "the jar has none for " + platform() + ", and " + notThere.getMessage(), NAME_A_FILE);
       }
-      Path copy = Files.createTempFile("libweir", null);
+      loadCopy(bundled);
+      return bundled.toString();
+    }
+  }
+
+  private static void loadFile(File file) {
+    try {
       try {
-        Files.copy(library, copy, StandardCopyOption.REPLACE_EXISTING);
-        System.load(copy.toString());
-      } finally {
-        Files.delete(copy);
+        System.load(file.getPath());
+      } catch (UnsatisfiedLinkError e) {
+        // A JVM gives each file to one class loader only.
+        if (!String.valueOf(e.getMessage()).contains("in another classloader")) {
+          throw e;
+        }
+        loadCopy(file.toURI().toURL());
+      }
+    } catch (IOException | UnsatisfiedLinkError e) {
+      throw failure(e, "remove the setting, or " + NAME_A_FILE);
+    }
+  }
+
+  /** The temporary folder may be mounted noexec, so others are tried after it. */
+  private static void loadCopy(URL library) {
+    List<String> properties =
+        System.getProperty(FOLDER_PROPERTY) != null
+            ? Collections.singletonList(FOLDER_PROPERTY)
+            : Arrays.asList("java.io.tmpdir", "user.home", "user.dir");
+    List<String> causes = new ArrayList<>();
+    for (String property : properties) {
+      try {
+        loadCopyIn(Paths.get(System.getProperty(property)), library);
+        return;
+      } catch (IOException | UnsatisfiedLinkError e) {
+        causes.add("in " + property + ": " + e);
       }
     }
+    throw failure(
+        String.join("; ", causes),
+        "set -D"
+            + FOLDER_PROPERTY
+            + "=FOLDER to a writable folder that is not mounted noexec, or "
+            + NAME_A_FILE);
+  }
+
+  private static void loadCopyIn(Path parent, URL library) throws IOException {
+    // Only its owner can enter this folder, so nobody can swap the file before it is loaded.
+    Path folder = Files.createTempDirectory(parent, NAME).toAbsolutePath();
+    Path copy = folder.resolve(System.mapLibraryName(NAME));
+    try (InputStream bytes = library.openStream()) {
+      Files.copy(bytes, copy);
+      System.load(copy.toString());
+    } finally {
+      // Not Files.delete: where a loaded file cannot be deleted, that must not fail the load.
+      copy.toFile().delete();
+      folder.toFile().delete();
+    }
+  }
+
+  /** As {@code uname} gives it, which is how the build names the jar's folders. */
+  private static String platform() {
+    String system = System.getProperty("os.name").toLowerCase(Locale.ROOT);
+    String processor = System.getProperty("os.arch").replace("amd64", "x86_64");
+    return system + "-" + processor;
+  }
+
+  private static LibraryLoadException failure(Object cause, String remedy) {
+    return new LibraryLoadException("cannot load Weir's native library (" + cause + "); " + remedy);
   }
 }
