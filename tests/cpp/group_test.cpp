@@ -1,0 +1,243 @@
+#include <gtest/gtest.h>
+
+#include <thread>
+#include <weir.hpp>
+
+namespace {
+
+using namespace std::chrono_literals;
+
+static_assert(!std::is_copy_constructible_v<weir::Group> &&
+              !std::is_copy_assignable_v<weir::Group>);
+static_assert(!std::is_copy_constructible_v<weir::Poll> && !std::is_copy_assignable_v<weir::Poll>);
+static_assert(std::is_nothrow_move_constructible_v<weir::Group> &&
+              std::is_nothrow_move_assignable_v<weir::Group>);
+static_assert(!std::is_convertible_v<weir::TopicId, weir::QueueId>);
+
+#define EXPECT_CONTAINS(text, part) EXPECT_PRED_FORMAT2(testing::IsSubstring, part, text)
+
+#define EXPECT_REFUSED(call, number, cause)       \
+  try {                                           \
+    call;                                         \
+    ADD_FAILURE() << #call " did not throw";      \
+  } catch (const weir::Error &error) {            \
+    EXPECT_EQ(error.code(), WEIR_ERROR_##number); \
+    EXPECT_CONTAINS(error.what(), cause);         \
+  }
+
+struct Scene {
+  explicit Scene(const weir::Options &options = {}, weir::Storage storage = weir::Storage::built_in)
+      : group(options), topic(group.add_topic("t", weir::Mode::exclusive, storage)) {}
+
+  weir::Token receive(weir::Time at = 0ms) {
+    group.poll(request, response, at);
+    EXPECT_EQ(response.size(), 1u);
+    return response[0].token;
+  }
+
+  weir::Group group;
+  weir::TopicId topic;
+  weir::QueueId queue = group.add_queue(topic, "r");
+  weir::Request request{group.add_consumer("c"), group.topic_set({topic}), 60};
+  weir::Response response;
+};
+
+TEST(Group, ClosesWithItsLastOwner) {
+  weir::Group first, second;
+  weir_group kept = first.handle(), replaced = second.handle();
+  {
+    weir::Group third = std::move(first);
+    second = std::move(third);
+  }
+  EXPECT_EQ(weir_group_tick(replaced, 0), WEIR_ERROR_CLOSED);
+  EXPECT_EQ(weir_group_tick(kept, 0), WEIR_OK);
+  EXPECT_REFUSED(first.tick(), CLOSED, "closed");
+  { weir::Group last = std::move(second); }
+  EXPECT_EQ(weir_group_tick(kept, 0), WEIR_ERROR_CLOSED);
+}
+
+TEST(Group, PassesEachOptionOn) {
+  weir::Group group({1min, 2s, 3ms, 4ms, 5, true, 6, false, true});
+  weir_options read{};
+  read.struct_size = sizeof read;
+  ASSERT_EQ(weir_group_get_options(group.handle(), &read), WEIR_OK);
+  EXPECT_EQ((std::vector{read.lease_ms, read.consumer_timeout_ms, read.stall_timeout_ms,
+                         read.backoff_ms, read.max_attempts, read.exhausted, read.queue_capacity,
+                         read.order, read.report_moves}),
+            (std::vector<std::int64_t>{60'000, 2'000, 3, 4, 5, WEIR_EXHAUSTED_DISCARD, 6,
+                                       WEIR_ORDER_LAG, 1}));
+  EXPECT_REFUSED(weir::Group(weir::Options{-1s}), INVALID_ARGUMENT, "lease_ms is -1000");
+}
+
+TEST(Group, TakesNamesThatAreNotTerminated) {
+  Scene s;
+  std::string_view text = "alice and bob";
+  auto alice = s.group.add_consumer(text.substr(0, 5));
+  EXPECT_EQ(s.group.name(alice), "alice");
+  EXPECT_EQ(s.group.find_consumer("alice"), alice);
+  EXPECT_EQ(s.group.find_topic(s.group.name(s.topic)), s.topic);
+  std::string longest(WEIR_MAX_NAME_BYTES, 'x');
+  auto added = s.group.add_queues(s.topic, {longest, text.substr(10)});
+  EXPECT_EQ(s.group.name(added[0]), longest);
+  EXPECT_EQ(s.group.find_queue(s.topic, "bob"), added[1]);
+  EXPECT_REFUSED(s.group.add_consumer({"a\0b", 3}), INVALID_ARGUMENT, "NUL");
+  EXPECT_REFUSED(s.group.find_topic("u"), NOT_FOUND, "topic \"u\"");
+}
+
+TEST(Group, FollowsConsumersAndRegions) {
+  Scene s;
+  auto c = s.request.consumer, d = s.group.add_consumer("d");
+  EXPECT_EQ(s.group.owner(s.queue), std::nullopt);
+  s.group.join({d, c}, s.request.topics);
+  EXPECT_EQ(s.group.owner(s.queue), c);
+  EXPECT_EQ(s.group.owned(c), std::vector{s.queue});
+  EXPECT_EQ(s.group.subscribed(c), std::vector{s.topic});
+  s.group.set_leaders(s.topic, 2, {{1, 1}, {2, 1}});
+  EXPECT_EQ(s.group.status(d).regions, 1);
+
+  s.group.evict(d);
+  EXPECT_CONTAINS(s.group.next_notice().value().message, "\"d\" stopped polling");
+  EXPECT_FALSE(s.group.next_notice());
+  EXPECT_EQ(s.group.forget_idle_consumer(), d);
+  EXPECT_EQ(s.group.consumers(), std::vector{c});
+  s.group.set_active(s.queue, false);
+  EXPECT_EQ(s.group.status(s.queue).health, WEIR_HEALTH_INACTIVE);
+  s.group.unsubscribe(c, s.topic);
+  EXPECT_EQ(s.group.status(c).live, 0);
+  s.group.leave(c);
+  s.group.release(s.request.topics);
+  s.group.remove(s.queue);
+  EXPECT_TRUE(s.group.queues().empty());
+  s.group.remove(s.topic);
+  EXPECT_TRUE(s.group.topics().empty());
+}
+
+TEST(BuiltInQueue, DeliversWithinTheBudget) {
+  Scene s;
+  s.group.offer(s.queue, {{1, 30, 1, 0}, {2, 30, 1, 0}, {3, 30, 1, 0}});
+  s.group.set_unoffered(s.queue, 4);
+  s.group.poll(s.request, s.response);
+  std::vector<weir::Token> tokens{0};
+  for (const weir::Delivery &delivery : s.response) tokens.push_back(delivery.token);
+  EXPECT_EQ(s.response.summary().reason, WEIR_REASON_BUDGET_FULL);
+  EXPECT_CONTAINS(s.group.explain(s.request.consumer), "a larger budget.");
+  EXPECT_EQ(s.group.frontier(s.queue), std::nullopt);
+
+  auto outcomes = s.group.ack(tokens);
+  ASSERT_EQ(outcomes.size(), 3u);
+  EXPECT_EQ(outcomes[0].queue, 0u);
+  EXPECT_EQ(weir::QueueId{outcomes[2].queue}, s.queue);
+  EXPECT_EQ(s.group.frontier(s.queue), 2u);
+  EXPECT_EQ(s.group.status(s.queue).lag, 5);
+  EXPECT_EQ(weir::nine_tenths_of(67'108'864), 60'397'977);
+}
+
+TEST(BuiltInQueue, RunsOnTheHostsClock) {
+  Scene s({30s});
+  EXPECT_EQ(s.group.next_deadline(), std::nullopt);
+  s.group.offer(s.queue, {{7, 10, 1, 0}}, 0s);
+  weir::Token token = s.receive();
+  EXPECT_TRUE(s.group.renew(token, 10s));
+  EXPECT_EQ(s.group.next_deadline(), 40s);
+  s.group.tick(40s);
+  EXPECT_FALSE(s.group.nack(token, 40s));
+  EXPECT_TRUE(s.group.hand_back(s.receive(), 40s));
+  EXPECT_TRUE(s.group.hand_back_resized(s.receive(), 20, 40s));
+  EXPECT_TRUE(s.group.ack(s.receive(), 40s));
+  EXPECT_EQ(s.response[0].attempt, 2);
+  EXPECT_EQ(s.response[0].size_bytes, 20);
+}
+
+TEST(BuiltInQueue, ParksRetriesAndDiscards) {
+  weir::Options options;
+  options.max_attempts = 1;
+  Scene s(options);
+  s.group.offer_first(s.queue, {7, 10, 1, 0});
+  s.group.nack(s.receive());
+  EXPECT_EQ(s.group.parked(s.queue).at(0).event.id, 7u);
+  s.group.retry(s.queue, 7);
+  s.group.nack(s.receive());
+  s.group.discard(s.queue, 7);
+  EXPECT_EQ(s.group.counters().discarded, 1);
+  s.group.seek(s.queue);
+  EXPECT_EQ(s.group.frontier(s.queue), std::nullopt);
+}
+
+TEST(Poll, DrivesTheHostsQueues) {
+  Scene s({}, weir::Storage::host);
+  weir::Report report{};
+  report.ready = 2;
+  s.group.report(s.queue, report);
+  EXPECT_EQ(s.group.status(s.queue).lag, 2);
+
+  weir::Poll poll = s.group.begin_poll(s.request);
+  std::vector<weir_queue_id> queues;
+  poll.list_queues(queues);
+  poll.plan(std::vector(queues.size(), report));
+  std::vector<weir::Verdict> verdicts;
+  while (auto visit = poll.next_queue()) {
+    EXPECT_EQ(weir::QueueId{visit->queue}, s.queue);
+    verdicts.push_back(poll.admit({1, 40, 0}));
+    if (verdicts.back() == weir::Verdict::defer) poll.send_anyway();
+  }
+  poll.finish(s.response);
+  EXPECT_EQ(verdicts, (std::vector{weir::Verdict::admit, weir::Verdict::defer}));
+  EXPECT_EQ(s.response.summary().bytes, 80);
+  s.group.committed(s.queue, 1);
+  s.group.handed_back(s.queue);
+  EXPECT_EQ(s.group.counters().deferrals, 2);
+}
+
+TEST(Poll, HandsItsEventsBackUnlessFinished) {
+  Scene s;
+  s.group.offer(s.queue, {{7, 10, 1, 0}});
+  {
+    weir::Poll first = s.group.begin_poll(s.request);
+    first.plan({});
+    EXPECT_FALSE(first.next_queue());
+    weir::Poll second = std::move(first);
+    EXPECT_EQ(s.group.status(s.queue).in_flight, 1);
+  }
+  s.receive();
+  EXPECT_EQ(s.response[0].attempt, 1);
+}
+
+TEST(Poll, MayOutliveItsGroup) {
+  std::optional<Scene> s(std::in_place);
+  weir::Poll poll = s->group.begin_poll(s->request);
+  s.reset();
+  EXPECT_REFUSED(poll.plan({}), CLOSED, "closed");
+}
+
+TEST(Failure, APanicIsAnExceptionAndOtherGroupsGoOn) {
+  Scene failed, other;
+  ASSERT_EQ(weir_group_force_panic(failed.group.handle()), WEIR_ERROR_PANICKED);
+  EXPECT_REFUSED(failed.group.tick(), PANICKED, "open a new one");
+  other.group.offer(other.queue, {{7, 10, 1, 0}});
+  EXPECT_TRUE(other.group.ack(other.receive()));
+}
+
+TEST(Failure, CloseRacesWithCallsOnOtherThreads) {
+  for (int round = 0; round < 20; round++) {
+    Scene s;
+    auto work = [&](int number) {
+      weir::Response response;
+      for (int step = 0;; step++) {
+        if (step == 20 + round + number) s.group.close();
+        s.group.add_queue(s.topic, std::to_string(number) + "/" + std::to_string(step));
+        s.group.offer(s.group.queues().back(), {{1, 10, 1, 0}});
+        s.group.poll(s.request, response);
+        for (const weir::Delivery &delivery : response) s.group.ack(delivery.token);
+        s.group.begin_poll(s.request).plan({});
+        s.group.explain(s.request.consumer);
+      }
+    };
+    std::vector<std::thread> threads;
+    for (int number = 0; number < 8; number++) {
+      threads.emplace_back([&, number] { EXPECT_REFUSED(work(number), CLOSED, "closed"); });
+    }
+    for (std::thread &thread : threads) thread.join();
+  }
+}
+
+}  // namespace
