@@ -90,6 +90,14 @@ impl<K: Key, T> Slab<K, T> {
         self.lend(slot)
     }
 
+    /// Frees the slots of a slab that has been large and is now empty. Old ids stay stale.
+    #[inline]
+    pub fn shrink_if_empty(&mut self, slots_worth_keeping: usize) {
+        if self.len() == 0 && self.entries.len() > slots_worth_keeping {
+            (self.entries, self.free) = Default::default();
+        }
+    }
+
     /// Takes the value out for a while. Its slot stays reserved, and its id is not found meanwhile.
     #[inline]
     pub fn lend(&mut self, slot: Slot) -> T {

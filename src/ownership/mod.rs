@@ -22,6 +22,9 @@ pub(crate) use sets::{SetTopic, TopicSets};
 use crate::collections::{Key, Links, List, Slab, Slot, Table};
 use crate::name::Name;
 
+/// A first assignment lists every Region as moved; that much room is not kept.
+const USUAL_MOVES: usize = 1_024;
+
 #[derive(Debug, Default)]
 pub(crate) struct Ownership {
     topics: Table<Topic>,
@@ -177,6 +180,7 @@ impl Ownership {
                 report(Move { region, from, to: entry.owner });
             }
         }
+        self.pending.moved.shrink_to(USUAL_MOVES);
     }
 
     #[inline]

@@ -62,8 +62,10 @@ impl Block {
         let added = u64::MAX >> (BLOCK_EVENTS - events.len()) << self.entries.len();
         self.unsettled |= added;
         self.ready |= added;
-        let wanted = (self.entries.len() + events.len()).next_power_of_two();
-        self.entries.reserve_exact(wanted - self.entries.len());
+        // Doubling all the way would take a queue of 33 events past 64 bytes for each.
+        let wanted = self.entries.len() + events.len();
+        let capacity = wanted.next_power_of_two().min(wanted.next_multiple_of(8));
+        self.entries.reserve_exact(capacity - self.entries.len());
         self.entries.extend(events.iter().map(|event| Entry {
             event: event.stamped(now_ms),
             stamp: 0,

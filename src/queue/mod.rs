@@ -123,6 +123,7 @@ impl Queues {
             self.blocks.remove(block);
         }
         self.unsettled -= self.lanes[queue].clear() as usize;
+        self.blocks.shrink_if_empty(SPARE_BUFFERS);
         holders.dedup();
         holders
     }
@@ -182,6 +183,7 @@ impl Queues {
         if let Some(mut contents) = lane.take_if_drained() {
             *contents = Contents::default();
             keep_spare(&mut self.spare_contents, contents);
+            self.blocks.shrink_if_empty(SPARE_BUFFERS);
         }
     }
 }
