@@ -128,7 +128,8 @@ fn refuses_every_use(group: &mut Group, good: Ids, bad: Ids) {
         g.admit(poll, &HEAD),
         g.send_anyway(poll),
         g.finish_poll(poll),
-        g.cancel_poll(poll)
+        g.cancel_poll(poll),
+        g.poll_deliveries(poll)
     );
 
     let before = format!("{group:?}");

@@ -11,3 +11,4 @@ mod ownership;
 mod poll;
 mod properties;
 mod queue;
+mod reporting;

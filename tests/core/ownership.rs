@@ -203,3 +203,22 @@ fn topic_sets_are_interned() {
     assert_eq!(node.set(&["a", "b"]), node.set(&["b", "a", "b"]));
     assert_ne!(node.set(&["a", "b"]), node.set(&["a"]));
 }
+
+#[test]
+fn a_set_outlives_one_of_its_topics() {
+    let mut node = Node::new(Storage::BuiltIn);
+    node.bind("a", [0]);
+    node.bind("b", [0]);
+    node.bind("c", [0]);
+    let (a, a_and_b, b_and_c) = (node.set(&["a"]), node.set(&["a", "b"]), node.set(&["b", "c"]));
+    node.group.remove_topic(node.topic("b")).unwrap();
+    node.bind("in b's place", [0]);
+    assert_eq!(node.set(&["c"]), b_and_c);
+
+    let consumer = node.group.add_consumer("x").unwrap();
+    node.group.join(&[consumer], a_and_b, 0).unwrap();
+    assert_eq!(node.group.subscribed(consumer).unwrap().collect_vec(), [node.topic("a")]);
+    node.leave("x");
+    node.group.release_topic_set(a_and_b).unwrap();
+    assert_eq!(node.set(&["a"]), a);
+}

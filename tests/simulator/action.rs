@@ -116,6 +116,11 @@ pub enum Call {
         poll: Pick,
         cancel: bool,
     },
+    /// One call for this many receipts in a row, which come round again if there are fewer.
+    AckAll {
+        first: Pick,
+        count: usize,
+    },
     /// With `keep`, the receipt may be used again, late.
     Settle {
         receipt: Pick,
@@ -140,7 +145,7 @@ pub enum Settle {
 type Draw = fn(&mut Rng, usize) -> Change;
 
 /// Each kind of step, with its usual weight.
-const KINDS: [(u32, Draw); 26] = [
+const KINDS: [(u32, Draw); 27] = [
     (60, |r, _| Change::Forward { ms: r.u64(1..20) }),
     (2, |r, _| Change::Forward { ms: r.u64(100..2_000) }),
     (3, |r, _| Change::Backward { ms: r.u64(1..200) }),
@@ -179,6 +184,7 @@ const KINDS: [(u32, Draw); 26] = [
     (220, |r, n| on(r, n, |r| Call::StepPoll { poll: pick(r), send_anyway: r.u8(..6) == 0 })),
     (4, |r, n| on(r, n, |r| Call::EndPoll { poll: pick(r), cancel: r.bool() })),
     (220, |r, n| settle(r, n, Settle::Process)),
+    (25, |r, n| on(r, n, |r| Call::AckAll { first: pick(r), count: few_or_many(r) as usize })),
     (30, |r, n| settle(r, n, Settle::Nack)),
     (40, |r, n| {
         let resize = Settle::Resize { size_bytes: size(r) };
@@ -215,7 +221,7 @@ pub fn config(rng: &mut Rng) -> Config {
     config.backoff_ms = if rng.bool() { 0 } else { rng.u64(1..40) };
     config.max_attempts = Some(rng.u32(..5)).filter(|&attempts| attempts > 0);
     config.exhausted = if rng.bool() { Exhausted::Park } else { Exhausted::Discard };
-    config.queue_capacity = rng.u64(3..12);
+    config.queue_capacity = if rng.u8(..8) == 0 { 150 } else { rng.u64(3..12) };
     config.order = if rng.bool() { Order::Lag } else { Order::RoundRobin };
     config.report_moves = rng.bool();
     config
@@ -231,8 +237,13 @@ fn settle(rng: &mut Rng, nodes: usize, how: Settle) -> Change {
 
 fn offer(rng: &mut Rng) -> Call {
     let age_ms = (rng.u8(..8) == 0).then(|| rng.u64(..500));
-    let (events, entries) = (rng.u64(..4), rng.u64(..4));
+    let (events, entries) = (few_or_many(rng), rng.u64(..4));
     Call::Offer { queue: pick(rng), events, size_bytes: size(rng), entries, age_ms }
+}
+
+fn few_or_many(rng: &mut Rng) -> u64 {
+    let most = if rng.u8(..6) == 0 { 80 } else { 3 };
+    rng.u64(..=most)
 }
 
 fn pick(rng: &mut Rng) -> Pick {
@@ -260,7 +271,8 @@ fn size(rng: &mut Rng) -> u64 {
 fn budget(rng: &mut Rng) -> Budget {
     let mut sometimes = |limits| if rng.u8(..4) == 0 { rng.u32(limits) } else { u32::MAX };
     let (events, built_in_events, tens) = (sometimes(1..4), sometimes(1..4), sometimes(4..16));
-    Budget::new(10 * rng.u64(..14))
+    let scale = if rng.u8(..10) == 0 { 300 } else { 10 };
+    Budget::new(scale * rng.u64(..14))
         .with_hard_limit(10 * u64::from(tens))
         .with_max_events(events)
         .with_max_built_in_events(built_in_events)

@@ -9,7 +9,7 @@ use crate::seen::Seen;
 use crate::{CONSUMERS, NODES, REGIONS, TOPICS, balance};
 
 const FAULTY_STEPS: usize = 1_500;
-const DRAIN_ROUNDS: usize = 200;
+const DRAIN_ROUNDS: usize = 3_000;
 /// Longer than any lease, backoff or timeout, and than the clock has stepped back.
 const AGES_MS: u64 = 1_000_000;
 
@@ -105,7 +105,7 @@ impl Cluster {
         self.nodes[node].receipts.clear();
         for _ in 0..DRAIN_ROUNDS {
             for consumer in 0..CONSUMERS {
-                let budget = Budget::new(100);
+                let budget = Budget::new(1_000);
                 self.call(node, Call::Poll { consumer, topics: [true; TOPICS], budget });
                 while !self.nodes[node].receipts.is_empty() {
                     let (receipt, how) = (Pick::FIRST, Settle::Ack);

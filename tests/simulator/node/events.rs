@@ -1,6 +1,6 @@
 //! Writers, consumers and operators acting on events.
 
-use weir::{ErrorCode, Event, Health, Outcome};
+use weir::{ErrorCode, Event, Health, Outcome, Token};
 
 use super::Node;
 use crate::action::{Pick, Settle};
@@ -127,6 +127,19 @@ impl Node {
         let accepted = Outcome::Accepted { queue: receipt.queue, event_id: receipt.event_id };
         let expected = if self.model.settle(&receipt, how) { accepted } else { Outcome::Stale };
         assert_eq!(outcome, expected, "Q2");
+    }
+
+    pub(super) fn ack_all(&mut self, first: Pick, count: usize) {
+        let Some(first) = first.among(self.receipts.len()) else { return };
+        let batch = self.receipts.iter().cycle().skip(first).take(count);
+        let (batch, tokens): (Vec<Receipt>, Vec<Token>) =
+            batch.filter_map(|&receipt| Some((receipt, receipt.token?))).unzip();
+        let mut stale = Vec::new();
+        let accepted =
+            self.timed(|group, now_ms| group.ack_all(&tokens, now_ms, |at| stale.push(at)));
+        let expected = (0..batch.len()).filter(|&at| !self.model.settle(&batch[at], Settle::Ack));
+        assert_eq!(stale, expected.collect::<Vec<usize>>(), "Q2");
+        assert_eq!(accepted + stale.len(), tokens.len());
     }
 
     /// The host settles its own event, and tells Weir what concerns it.

@@ -59,6 +59,7 @@ impl Node {
             Call::BeginPoll { consumer, topics, budget } => self.begin(consumer, topics, budget),
             Call::StepPoll { poll, send_anyway } => self.step(poll, send_anyway),
             Call::EndPoll { poll, cancel } => self.end(poll, cancel),
+            Call::AckAll { first, count } => self.ack_all(first, count),
             Call::Settle { receipt, how, keep } => self.settle(receipt, how, keep),
         }
         self.check();

@@ -7,8 +7,8 @@ use crate::action::{Pick, Settle, Topics};
 use crate::model::{Poll, Receipt, State};
 
 const MOST_OPEN_POLLS: usize = 4;
-/// Older receipts are lost, as by a consumer that died.
-const MOST_RECEIPTS: usize = 24;
+/// At each response, all but this many earlier receipts are lost, as by a consumer that died.
+const OLD_RECEIPTS: usize = 24;
 
 /// A poll that the host is driving.
 pub struct Open {
@@ -217,6 +217,7 @@ impl Node {
         );
         assert_eq!(oversized, bytes > expected.limit_bytes());
         assert_eq!(deliveries.len(), expected.built_in.len());
+        self.receipts.drain(..self.receipts.len().saturating_sub(OLD_RECEIPTS));
         for (got, receipt) in deliveries.iter().zip(expected.built_in) {
             assert_eq!(
                 (got.queue, got.event_id, got.size_bytes, got.attempt),
@@ -225,6 +226,5 @@ impl Node {
             self.receipts.push(Receipt { token: Some(got.token), ..receipt });
         }
         self.receipts.extend(expected.from_host);
-        self.receipts.drain(..self.receipts.len().saturating_sub(MOST_RECEIPTS));
     }
 }
