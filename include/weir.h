@@ -1202,7 +1202,7 @@ weir_result weir_queue_discard(weir_group group,
 /**
  * The consumer is done with these events. A late ack counts until the event is delivered again. A
  * stale token is no error: it changes nothing, and its outcome says so. `outcomes_out` is
- * optional, and has room for `count`.
+ * optional, and has room for `count`. Without it, a batch is acked faster.
  */
 weir_result weir_delivery_ack(weir_group group,
                               const weir_token *tokens,

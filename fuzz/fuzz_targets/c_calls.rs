@@ -254,7 +254,8 @@ impl Host {
                 ];
                 let (tokens, mut outcomes) =
                     (tokens.pick_all(&t), vec![Default::default(); t.len()]);
-                ways[usize::from(how % 4)](g, tokens.as_ptr(), t.len(), now, outcomes.as_mut_ptr())
+                let outcomes = if how < 128 { outcomes.as_mut_ptr() } else { null_mut() };
+                ways[usize::from(how % 4)](g, tokens.as_ptr(), t.len(), now, outcomes)
             }
             Call::Resize(t, size) => {
                 weir_delivery_hand_back_resized(g, tokens.pick(t), size.0, now, null_mut())

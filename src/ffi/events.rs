@@ -130,7 +130,7 @@ pub extern "C" fn weir_queue_discard(
 
 /// The consumer is done with these events. A late ack counts until the event is delivered again. A
 /// stale token is no error: it changes nothing, and its outcome says so. `outcomes_out` is
-/// optional, and has room for `count`.
+/// optional, and has room for `count`. Without it, a batch is acked faster.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn weir_delivery_ack(
     group: weir_group,
@@ -139,8 +139,16 @@ pub unsafe extern "C" fn weir_delivery_ack(
     now_ms: i64,
     outcomes_out: *mut weir_outcome,
 ) -> weir_result {
-    // SAFETY: the header's rule on pointers.
-    unsafe { settle(group, tokens, count, now_ms, outcomes_out, Group::ack) }
+    if !outcomes_out.is_null() {
+        // SAFETY: the header's rule on pointers.
+        return unsafe { settle(group, tokens, count, now_ms, outcomes_out, Group::ack) };
+    }
+    entry(|| {
+        // SAFETY: the header's rule on pointers.
+        let tokens = pointers::core_tokens(unsafe { pointers::array("tokens", tokens, count) }?);
+        let now_ms = time(now_ms)?;
+        with_group(group, |group| Ok(group.ack_all(tokens, now_ms, drop))).map(drop)
+    })
 }
 
 /// The consumer failed on these events, which uses up one attempt of each. Otherwise as an ack, but

@@ -5,9 +5,11 @@
 //! Outputs are written through raw pointers, since C may leave them uninitialized.
 
 use std::ffi::{CStr, c_char};
+use std::mem::offset_of;
 use std::{ptr, slice};
 
-use crate::{Error, Event, Result};
+use super::{weir_event, weir_token};
+use crate::{Error, Event, Result, Token};
 
 /// Far above any real struct, so that an uninitialized `struct_size` is very likely refused.
 const MAX_STRUCT_BYTES: usize = 1 << 16;
@@ -63,10 +65,7 @@ pub(super) unsafe fn growing<T: Growing>(what: &str, from: *const T) -> Result<T
 
 /// Lends checked events to the core without copying them.
 #[inline]
-pub(super) fn core_events(events: &[super::weir_event]) -> &[Event] {
-    use std::mem::offset_of;
-
-    use super::weir_event;
+pub(super) fn core_events(events: &[weir_event]) -> &[Event] {
     const {
         assert!(size_of::<Event>() == size_of::<weir_event>());
         assert!(offset_of!(Event, id) == offset_of!(weir_event, id));
@@ -76,6 +75,12 @@ pub(super) fn core_events(events: &[super::weir_event]) -> &[Event] {
     }
     // SAFETY: both are four 64-bit integers, in the same places.
     unsafe { slice::from_raw_parts(events.as_ptr().cast(), events.len()) }
+}
+
+#[inline]
+pub(super) fn core_tokens(tokens: &[weir_token]) -> &[Token] {
+    // SAFETY: a `Token` is a transparent `u64`, and any value is one.
+    unsafe { slice::from_raw_parts(tokens.as_ptr().cast(), tokens.len()) }
 }
 
 /// An array that the host has lent for output. An absent one has no room.

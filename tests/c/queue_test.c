@@ -55,6 +55,18 @@ TEST(a_new_delivery_makes_the_old_token_stale) {
   host_close(&t.h);
 }
 
+TEST(a_batch_is_acked_without_outcomes) {
+  one_event t = with_one_event((weir_options){0});
+  for (uint64_t id = 8; id <= 10; id++) offer(&t.h, t.queue, id, 100);
+  EQUAL(run_poll(&t.h, t.request), 4);
+  const weir_delivery *got = t.h.deliveries;
+  weir_token tokens[] = {got[0].token, got[1].token, 0, got[1].token, got[3].token};
+  OK(weir_delivery_ack(t.h.group, tokens, LENGTH(tokens), t.h.now_ms, NULL));
+  EQUAL(queue_status(&t.h, t.queue).acked, 3);
+  CHECK(settle(&t.h, weir_delivery_nack, got[2].token));
+  host_close(&t.h);
+}
+
 TEST(a_renewal_moves_the_deadline) {
   one_event t = with_one_event((weir_options){.lease_ms = 30000});
   weir_token token = receive(&t, 1);
