@@ -23,6 +23,9 @@ public interface RegionQueue {
   /** The search index of the WAL's last entry. */
   long walIndex();
 
+  /** The search index of the oldest entry that the WAL still has. */
+  long firstIndex();
+
   /** The search index of the next entry to read. */
   long nextIndex();
 

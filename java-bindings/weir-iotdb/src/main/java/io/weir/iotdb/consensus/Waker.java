@@ -41,9 +41,7 @@ final class Waker {
 
   private Object start(Poll poll) {
     Object committed = queue.committedProgress();
-    // The client's position is what it has polled. Starting there skips what it never committed.
-    Object position =
-        committed != null || poll.progress() == null ? null : queue.positionIn(poll.progress());
+    Object position = committed == null ? clientPosition(poll) : null;
     try {
       return queue.firstPoll(poll.consumer(), position);
     } catch (RegionQueue.BehindReplicatedEntries e) {
@@ -52,5 +50,14 @@ final class Waker {
       queue.replayAfter(committed != null ? committed : position);
       return queue.poll(poll.consumer());
     }
+  }
+
+  /**
+   * The client's position is what it has polled, so starting there skips what it never committed.
+   * It is used only where the queue would otherwise skip more.
+   */
+  private Object clientPosition(Poll poll) {
+    boolean skipsEntries = queue.nextIndex() > queue.firstIndex();
+    return skipsEntries && poll.progress() != null ? queue.positionIn(poll.progress()) : null;
   }
 }

@@ -83,6 +83,11 @@ final class MemoryQueue implements RegionQueue {
   }
 
   @Override
+  public long firstIndex() {
+    return 1;
+  }
+
+  @Override
   public long nextIndex() {
     return nextIndex;
   }

@@ -22,6 +22,7 @@ class WakerTest {
   @BeforeEach
   void sleep() {
     queue.dormant = true;
+    queue.nextIndex = 100;
   }
 
   @Test
@@ -36,6 +37,13 @@ class WakerTest {
   void theClientsPositionServesWhenNothingIsCommitted() {
     assertEquals(event, waker.wake(poll));
     assertEquals(POLLED, queue.startedAt);
+  }
+
+  @Test
+  void aQueueAtTheStartOfItsWalNeedsNoPosition() {
+    queue.nextIndex = queue.firstIndex();
+    assertEquals(event, waker.wake(poll));
+    assertNull(queue.startedAt);
   }
 
   @Test

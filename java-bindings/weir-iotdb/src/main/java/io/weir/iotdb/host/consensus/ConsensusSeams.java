@@ -42,6 +42,12 @@ public final class ConsensusSeams {
             .advise("setupConsensusQueueForTopic", 4, BrokerAdvice.Subscribed.class)
             .advise("matchesTopicDatabase", 2, BrokerAdvice.NarrowScope.class);
     LiveWriters.describe(setup, weave.on(AGENT));
+    Restart.describe(
+        weave.on("org.apache.iotdb.db.service.DataNode"),
+        weave.on(SERVER + "agent.SubscriptionConsumerAgent"),
+        setup,
+        weave.on(BROKER),
+        weave.on("org.apache.iotdb.consensus.iot.IoTConsensusServerImpl"));
     Seams metrics =
         weave
             .on(SERVER + "metric.ConsensusSubscriptionPrefetchingQueueMetrics")

@@ -64,6 +64,11 @@ final class PrefetchingQueue implements RegionQueue {
   }
 
   @Override
+  public long firstIndex() {
+    return WalReader.firstIndex(host.weirWal());
+  }
+
+  @Override
   public long nextIndex() {
     return host.getCurrentReadSearchIndex();
   }

@@ -5,6 +5,9 @@ import io.weir.iotdb.weave.Seams;
 import java.io.File;
 import net.bytebuddy.asm.Advice;
 import org.apache.iotdb.consensus.common.request.IndexedConsensusRequest;
+import org.apache.iotdb.consensus.iot.log.ConsensusReqReader;
+import org.apache.iotdb.db.storageengine.dataregion.wal.node.WALNode;
+import org.apache.iotdb.db.storageengine.dataregion.wal.utils.WALFileUtils;
 
 /**
  * Lets a queue's WAL reader go on from where it is.
@@ -50,6 +53,20 @@ public final class WalReader {
     File[] files = reader.weirFiles();
     int current = reader.weirFileIndex();
     return current >= 0 && current < files.length && files[current].exists();
+  }
+
+  /** The search index of the oldest entry that the WAL still has, or of its next one. */
+  static long firstIndex(ConsensusReqReader wal) {
+    File[] files =
+        wal instanceof WALNode
+            ? WALFileUtils.listAllWALFiles(((WALNode) wal).getLogDirectory())
+            : null;
+    // A file is named after the last index before it.
+    long before = wal.getCurrentSearchIndex();
+    for (File file : files == null ? new File[0] : files) {
+      before = Math.min(before, WALFileUtils.parseStartSearchIndex(file.getName()));
+    }
+    return before + 1;
   }
 
   static final class Keep {

@@ -1,0 +1,97 @@
+package io.weir.iotdb.host.consensus;
+
+import io.weir.iotdb.Log;
+import io.weir.iotdb.weave.Calls;
+import io.weir.iotdb.weave.HostMember;
+import io.weir.iotdb.weave.Seams;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import net.bytebuddy.asm.Advice;
+import org.apache.iotdb.consensus.iot.log.ConsensusReqReader;
+import org.apache.iotdb.db.subscription.agent.SubscriptionAgent;
+
+/**
+ * Binds the queues of existing subscriptions when a DataNode starts.
+ *
+ * <p>The host binds only for a subscription that is new while it runs. Adding the agent takes a
+ * restart, and would otherwise end all consensus topics on that node.
+ */
+public final class Restart {
+  private static final ThreadLocal<Boolean> RESUMING = ThreadLocal.withInitial(() -> false);
+
+  private static volatile HostMember isConsensusTopic;
+  private static volatile HostMember bindTopics;
+
+  private Restart() {}
+
+  /** {@code SubscriptionConsumerAgent}. */
+  public interface ConsumersView {
+    @Calls("getAllSubscriptions")
+    Map<String, Set<String>> weirTopicsByGroup();
+  }
+
+  /** {@code IoTConsensusServerImpl}. */
+  public interface ReplicaView {
+    @Calls("getConsensusReqReader")
+    ConsensusReqReader weirWal();
+  }
+
+  static void describe(Seams node, Seams consumers, Seams setup, Seams broker, Seams replica) {
+    // By then the replicas are recovered, and clients cannot connect yet.
+    node.advise("active", 0, Started.class);
+    consumers.implement(ConsumersView.class);
+    broker.advise("bindConsensusPrefetchingQueue", 11, Binding.class);
+    replica.implement(ReplicaView.class);
+    isConsensusTopic = setup.staticMethod("isConsensusBasedTopic", 1);
+    bindTopics = setup.staticMethod("handleNewSubscriptions", 2);
+  }
+
+  /** Binding skips a queue that exists, so this is harmless in a host that has done it already. */
+  public static void resume() {
+    RESUMING.set(true);
+    try {
+      Object consumers = SubscriptionAgent.consumer();
+      ((ConsumersView) consumers).weirTopicsByGroup().forEach(Restart::resume);
+    } catch (RuntimeException e) {
+      Log.error("could not resume the consensus subscriptions on this DataNode", e);
+    } finally {
+      RESUMING.remove();
+    }
+  }
+
+  private static void resume(String group, Set<String> topics) {
+    bindTopics.call(
+        group,
+        topics.stream()
+            .filter(topic -> (Boolean) isConsensusTopic.call(topic))
+            .collect(Collectors.toSet()));
+  }
+
+  /**
+   * Where a queue with no stored progress starts. After a restart, the end would skip a backlog.
+   */
+  public static long startIndex(Object replica, long endIndex) {
+    return RESUMING.get() ? WalReader.firstIndex(((ReplicaView) replica).weirWal()) : endIndex;
+  }
+
+  static final class Started {
+    private Started() {}
+
+    @Advice.OnMethodExit
+    static void exit() {
+      resume();
+    }
+  }
+
+  static final class Binding {
+    private Binding() {}
+
+    @Advice.OnMethodEnter
+    static void enter(
+        @Advice.Argument(3) Object replica,
+        @Advice.Argument(value = 8, readOnly = false) long tailStartSearchIndex) {
+      tailStartSearchIndex = startIndex(replica, tailStartSearchIndex);
+    }
+  }
+}
