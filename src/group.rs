@@ -100,7 +100,6 @@ impl Group {
         config.validate()?;
         Ok(Self {
             built_in: Queues::new(&config),
-            config,
             now_ms: 0,
             ticks: 0,
             topics: Slab::default(),
@@ -110,12 +109,13 @@ impl Group {
             consumers_by_name: HashMap::new(),
             idle_consumers: BTreeSet::new(),
             membership: Membership::default(),
-            ownership: Ownership::default(),
+            ownership: Ownership::new(config.report_moves),
             host_queues: Table::default(),
             open_polls: Slab::default(),
             spare_polls: Vec::new(),
             notices: Notices::default(),
             counters: Counters::default(),
+            config,
         })
     }
 

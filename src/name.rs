@@ -1,6 +1,7 @@
 //! Names from the host. They are always printed quoted and escaped, so that they stay text.
 
 use std::fmt;
+use std::hash::Hasher;
 use std::sync::Arc;
 
 use crate::{ConsumerId, Error, QueueId, Result, limits};
@@ -17,6 +18,13 @@ pub(crate) fn check(what: &str, name: &str) -> Result<()> {
         return Err(Error::invalid(format!("the {what} name {name:?} holds a NUL")));
     }
     Ok(())
+}
+
+/// Puts names in one order on every machine, much faster than comparing their text does.
+pub(crate) fn sort_key(name: &str) -> (u64, &str) {
+    let mut hasher = fnv::FnvHasher::default();
+    hasher.write(name.as_bytes());
+    (hasher.finish(), name)
 }
 
 /// A queue and its names, which stay readable after the queue is removed.

@@ -57,7 +57,7 @@ impl Group {
         for &consumer in consumers {
             let consumer = self.consumers.resolve(consumer)?;
             self.membership.check_room(consumer, set)?;
-            by_name.push((&*self.consumers[consumer].name, consumer));
+            by_name.push((name::sort_key(&self.consumers[consumer].name), consumer));
         }
         by_name.sort_unstable();
         let mut joining = by_name.into_iter().map(|(_, consumer)| consumer).collect_vec();

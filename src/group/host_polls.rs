@@ -72,6 +72,7 @@ impl Group {
     ///
     /// # Errors
     /// An id is unknown, the budget allows no event, or too many polls are open.
+    #[inline]
     pub fn begin_poll(&mut self, request: &Request, now_ms: u64) -> Result<PollId> {
         let (consumer, set) = self.check_request(request)?;
         if self.open_polls.len() >= limits::MAX_OPEN_POLLS {
@@ -86,6 +87,7 @@ impl Group {
     ///
     /// # Errors
     /// The poll is not open.
+    #[inline]
     pub fn poll_queues(&self, poll: PollId) -> Result<&[QueueId]> {
         Ok(&self.open_polls[self.open_polls.resolve(poll)?].host_queues)
     }
@@ -94,6 +96,7 @@ impl Group {
     ///
     /// # Errors
     /// The poll is not open.
+    #[inline]
     pub fn poll_deliveries(&self, poll: PollId) -> Result<&[crate::Delivery]> {
         Ok(&self.open_polls[self.open_polls.resolve(poll)?].deliveries)
     }
@@ -102,6 +105,7 @@ impl Group {
     ///
     /// # Errors
     /// The poll is not open or is already planned, or the number of reports is another.
+    #[inline]
     pub fn plan_poll(&mut self, poll: PollId, reports: &[Report]) -> Result<()> {
         self.with_poll(poll, |group, poll| {
             if !matches!(poll.phase, Phase::Begun) {
@@ -133,6 +137,7 @@ impl Group {
     ///
     /// # Errors
     /// The poll is not open, or not planned.
+    #[inline]
     pub fn next_queue(&mut self, poll: PollId) -> Result<Option<Visit>> {
         let id = poll;
         self.with_poll(poll, |group, poll| {
@@ -160,6 +165,7 @@ impl Group {
     ///
     /// # Errors
     /// The poll is not open, or is not visiting a queue.
+    #[inline]
     pub fn admit(&mut self, poll: PollId, event: &Candidate) -> Result<Verdict> {
         let id = poll;
         self.with_poll(poll, |group, poll| {
@@ -200,6 +206,7 @@ impl Group {
     ///
     /// # Errors
     /// The poll is not open.
+    #[inline]
     pub fn finish_poll(&mut self, poll: PollId) -> Result<Response<'_>> {
         let poll = self.open_polls.remove(self.open_polls.resolve(poll)?);
         Ok(self.close_poll(poll))

@@ -67,6 +67,7 @@ impl Group {
         Ok((consumer, set))
     }
 
+    #[inline]
     pub(super) fn open_poll(
         &mut self,
         request: &Request,
@@ -184,6 +185,7 @@ impl Group {
         }
     }
 
+    #[inline]
     pub(super) fn close_poll(&mut self, poll: Box<Poll>) -> Response<'_> {
         for queue in poll.cursor.unserved() {
             if let Some(queue) = self.queues.find(queue) {
@@ -205,6 +207,8 @@ impl Group {
         self.spare_polls.last().expect("one was just pushed")
     }
 
+    // Out of line, which keeps the steps of a poll over host queues short.
+    #[inline(never)]
     fn serve_queue(&mut self, poll: &mut Poll, consumer: Slot, id: QueueId, served: bool) {
         let queue = id.slot();
         let exclusive = self.queues[queue].mode == Mode::Exclusive;
@@ -244,6 +248,7 @@ impl Group {
         poll.cursor.fill(&room);
     }
 
+    #[inline]
     fn seat_owned(&self, poll: &mut Poll, consumer: Slot, set: Slot) {
         let only_set = self.membership.set_count(consumer) == 1;
         let set = &self.membership.sets[set];

@@ -1,10 +1,11 @@
 //! Everything that touches the JVM: its arrays, strings and exceptions.
 
 use std::cell::Cell;
+use std::marker::PhantomData;
 
-use jni::objects::{JByteArray, JLongArray, JObjectArray, JString};
+use jni::objects::{JByteArray, JByteBuffer, JLongArray, JObjectArray, JString};
 use jni::strings::JNIString;
-use jni::sys::{JNIEnv, jbyteArray, jlongArray, jobjectArray, jsize, jstring};
+use jni::sys::{JNIEnv, jbyteArray, jlongArray, jobject, jobjectArray, jsize, jstring};
 use jni::{Env, EnvUnowned, Outcome};
 
 use crate::{Error, ErrorCode, Event, Result, Token};
@@ -39,6 +40,24 @@ pub(super) struct Texts(jobjectArray);
 #[derive(Clone, Copy, Default)]
 #[repr(transparent)]
 pub(super) struct Text(jstring);
+
+/// A direct `ByteBuffer`.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub(super) struct Buffer(jobject);
+
+/// The address of the calling thread's `io.weir.Scratch`. Its first word counts those that follow.
+#[repr(transparent)]
+pub(super) struct Scratch<'call>(*mut i64, PhantomData<&'call mut [i64]>);
+
+impl<'call> Scratch<'call> {
+    #[inline]
+    pub fn words(self) -> &'call mut [i64] {
+        // SAFETY: Java passes only an address from `Jvm::address`, of an aligned buffer of that
+        // length which no other thread has, and which this thread keeps alive over the call.
+        unsafe { std::slice::from_raw_parts_mut(self.0.add(1), self.0.read() as usize) }
+    }
+}
 
 /// A record that the JVM may fill directly.
 ///
@@ -97,6 +116,17 @@ impl Jvm {
         let array = Longs(self.wrapped(|env| Ok(JLongArray::new(env, words.len())?.into_raw()))?);
         self.write(array, words)?;
         Ok(array)
+    }
+
+    pub fn address(self, buffer: Buffer) -> Result<usize> {
+        let address = self.wrapped(|env| {
+            // SAFETY: the reference is a valid `ByteBuffer` or null, which the wrapper refuses.
+            env.get_direct_buffer_address(&unsafe { JByteBuffer::from_raw(env, buffer.0) })
+        })?;
+        if !address.cast::<i64>().is_aligned() {
+            return Err(Error::invalid("a direct buffer is not aligned"));
+        }
+        Ok(address.expose_provenance())
     }
 
     pub fn read_text(self, utf8: Bytes) -> Result<String> {

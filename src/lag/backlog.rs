@@ -26,6 +26,7 @@ pub struct Backlog {
 
 impl Backlog {
     /// Entries in the log that have not been read.
+    #[inline]
     pub fn gap(&self) -> u64 {
         if self.wal_index > 0 && self.wal_index >= self.next_index {
             self.wal_index.abs_diff(self.next_index).saturating_add(1)
@@ -35,6 +36,7 @@ impl Backlog {
     }
 
     /// The sum of the parts, saturating. Pending entries overlap the gap, so the greater counts.
+    #[inline]
     pub fn lag(&self) -> u64 {
         let in_memory = [self.ready, self.in_flight, self.buffered, self.lingering];
         in_memory.into_iter().fold(self.pending.max(self.gap()), u64::saturating_add)

@@ -16,13 +16,13 @@ impl Ownership {
     /// Gives the member that many orphans.
     pub(super) fn grant(&mut self, member: Slot, topic: Slot, count: u32) {
         self.edit_holding(member, topic, |this, holding| {
-            for _ in 0..count {
-                let orphans = &mut this.topics[topic].orphans;
-                let region = orphans.first().expect("shares add up to the topic's Regions");
-                orphans.remove(&mut this.regions, region, |region| &mut region.links);
-                holding.push_back(&mut this.regions, region, |region| &mut region.links);
-                this.set_owner(region, Some(member));
-            }
+            this.topics[topic].orphans.move_front_to(
+                holding,
+                count,
+                &mut this.regions,
+                |region| &mut region.links,
+                |slot, region| this.moves.set_owner(slot, region, Some(member)),
+            );
         });
         self.members[member].newest_topic = topic;
         self.pending.richer.push(member);
@@ -36,7 +36,7 @@ impl Ownership {
                 holding.remove(&mut this.regions, region, |region| &mut region.links);
                 let orphans = &mut this.topics[topic].orphans;
                 orphans.push_back(&mut this.regions, region, |region| &mut region.links);
-                this.set_owner(region, None);
+                this.moves.set_owner(region, &mut this.regions[region], None);
             }
         });
         self.pending.poorer.push(member);
@@ -58,15 +58,6 @@ impl Ownership {
     #[inline]
     fn find_holding(&self, member: Slot, topic: Slot) -> Result<usize, usize> {
         self.members[member].holdings.binary_search_by_key(&topic, |holding| holding.topic)
-    }
-
-    fn set_owner(&mut self, region: Slot, owner: Option<Slot>) {
-        let entry = &mut self.regions[region];
-        if !entry.moved {
-            entry.moved = true;
-            self.pending.moved.push((region, entry.owner));
-        }
-        entry.owner = owner;
     }
 
     fn edit_holding(&mut self, member: Slot, topic: Slot, edit: impl FnOnce(&mut Self, &mut List)) {

@@ -7,6 +7,7 @@
 mod cluster;
 mod holdings;
 mod membership;
+mod moves;
 mod per_topic;
 mod sets;
 mod standings;
@@ -17,13 +18,11 @@ use std::sync::Arc;
 
 pub use cluster::Leader;
 pub(crate) use membership::Membership;
+pub(crate) use moves::Move;
 pub(crate) use sets::{SetTopic, TopicSets};
 
 use crate::collections::{Key, Links, List, Slab, Slot, Table};
 use crate::name::Name;
-
-/// A first assignment lists every Region as moved; that much room is not kept.
-const USUAL_MOVES: usize = 1_024;
 
 #[derive(Debug, Default)]
 pub(crate) struct Ownership {
@@ -36,6 +35,7 @@ pub(crate) struct Ownership {
     /// How many topics have leaders on other nodes.
     clustered_topics: usize,
     pending: Pending,
+    moves: moves::Log,
 }
 
 #[derive(Debug, Default)]
@@ -55,7 +55,8 @@ struct Region {
     owner: Option<Slot>,
     /// In its owner's holding, or among its topic's orphans.
     links: Links,
-    moved: bool,
+    /// The last rebalance that changed its owner.
+    moved_in: u32,
 }
 
 #[derive(Debug, Default)]
@@ -90,18 +91,14 @@ struct Pending {
     classes: Vec<Slot>,
     poorer: Vec<Slot>,
     richer: Vec<Slot>,
-    /// Each Region that changed hands, with its owner before.
-    moved: Vec<(Slot, Option<Slot>)>,
-}
-
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Move {
-    pub region: Slot,
-    pub from: Option<Slot>,
-    pub to: Option<Slot>,
 }
 
 impl Ownership {
+    /// With `report_first_owners`, a Region that had no owner is reported too when it gets one.
+    pub fn new(report_first_owners: bool) -> Self {
+        Self { moves: moves::Log::new(report_first_owners), ..Self::default() }
+    }
+
     pub fn add_topic(&mut self, topic: Slot, name: Name) {
         self.topics.put(topic, Topic::default());
         self.topics_by_name.insert(name, topic);
@@ -163,7 +160,7 @@ impl Ownership {
     }
 
     /// Restores the balance, and reports each Region whose owner is not what it was.
-    pub fn rebalance(&mut self, mut report: impl FnMut(Move)) {
+    pub fn rebalance(&mut self, report: impl FnMut(Move)) {
         let topics = self.take_changed_topics();
         if self.clustered_topics > 0 {
             self.deal_quotas();
@@ -173,14 +170,7 @@ impl Ownership {
         }
         self.pending.poorer.clear();
         self.pending.richer.clear();
-        for (region, from) in self.pending.moved.drain(..) {
-            let entry = &mut self.regions[region];
-            entry.moved = false;
-            if entry.owner != from {
-                report(Move { region, from, to: entry.owner });
-            }
-        }
-        self.pending.moved.shrink_to(USUAL_MOVES);
+        self.moves.close_round(&self.regions, report);
     }
 
     #[inline]

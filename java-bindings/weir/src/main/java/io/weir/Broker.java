@@ -37,7 +37,7 @@ public final class Broker<E> implements AutoCloseable {
   private Broker(Options options, Listener<E> listener) {
     this.group = Group.open(options);
     this.directory = new Directory<>(group);
-    this.roster = new Roster(group);
+    this.roster = new Roster(group, directory);
     this.listener = listener;
   }
 

@@ -4,7 +4,6 @@ import static io.weir.Arguments.present;
 
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +31,7 @@ final class Directory<E> {
 
   private final Group group;
   private final Map<String, Topic<E>> topics = new ConcurrentHashMap<>();
-  private final Map<Set<String>, Long> topicSets = new ConcurrentHashMap<>();
+  private final Map<Set<String>, TopicSet> topicSets = new ConcurrentHashMap<>();
   private volatile AtomicReferenceArray<Binding<E>> bySlot = new AtomicReferenceArray<>(16);
 
   Directory(Group group) {
@@ -119,24 +118,28 @@ final class Directory<E> {
     return all;
   }
 
-  long topicSet(Set<String> names) {
-    Long id = topicSets.get(names);
-    return id != null ? id : internTopicSet(names);
+  TopicSet topicSet(Set<String> names) {
+    TopicSet set = topicSets.get(names);
+    return set != null ? set : internTopicSet(names);
   }
 
-  private synchronized long internTopicSet(Set<String> names) {
-    Set<String> copy = Collections.unmodifiableSet(new HashSet<>(names));
+  private synchronized TopicSet internTopicSet(Set<String> names) {
     if (topicSets.size() >= CACHED_SETS) {
       forgetTopicSets();
     }
     return topicSets.computeIfAbsent(
-        copy, set -> group.topicSet(set.stream().mapToLong(this::topicId).toArray()));
+        new HashSet<>(names),
+        copy ->
+            new TopicSet(copy, group.topicSet(copy.stream().mapToLong(this::topicId).toArray())));
   }
 
   private void forgetTopicSets() {
-    List<Long> ids = new ArrayList<>(topicSets.values());
+    List<TopicSet> sets = new ArrayList<>(topicSets.values());
     topicSets.clear();
-    ids.forEach(group::releaseTopicSet);
+    for (TopicSet set : sets) {
+      set.outdated = true;
+      group.releaseTopicSet(set.id);
+    }
   }
 
   private Topic<E> topic(String name) {

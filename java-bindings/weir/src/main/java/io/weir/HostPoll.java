@@ -2,8 +2,6 @@ package io.weir;
 
 import static io.weir.Arguments.notNegative;
 
-import java.util.Arrays;
-
 /**
  * Carries out one poll's steps as the core gives them. Each taken event is in the response or back
  * with its queue at all times, so that no failure, of the host or of Weir, can lose one.
@@ -29,75 +27,84 @@ final class HostPoll<E> {
 
   void run(Group group, Directory<E> directory, Roster roster, PollRequest request) {
     response.reset(request.consumer());
-    long poll = begin(group, directory, roster, request);
+    Scratch scratch = Scratch.ofThisThread();
+    long poll = begin(group, roster, request, scratch);
     try {
-      int count = report(group.handle, poll, directory, request);
-      int step = Native.planPoll(group.handle, poll, reports, count);
-      while (step != Native.DONE) {
-        step = visit(group.handle, poll, directory.queue(queues[1 + step]), request);
+      int step = plan(group.handle, poll, directory, request, scratch);
+      while (step != Native.FINISHED) {
+        if (step == Native.NEEDS_ROOM) {
+          scratch.makeRoom(scratch.count());
+          step = Native.nextQueue(group.handle, poll, scratch.address());
+        } else {
+          step = visit(group.handle, poll, directory.queue(queues[1 + step]), request, scratch);
+        }
       }
-      finish(group.handle, poll, directory);
+      collect(directory, scratch);
     } catch (Throwable failure) {
       undo(group.handle, poll, failure);
       throw failure;
     }
   }
 
-  private long begin(Group group, Directory<E> directory, Roster roster, PollRequest request) {
+  private long begin(Group group, Roster roster, PollRequest request, Scratch scratch) {
     Budget budget = request.budget();
-    long topics = directory.topicSet(request.topics());
-    consumerId = roster.idOrAdd(request.consumer());
+    Roster.Poller poller = roster.poller(request);
     for (int tries = 1; ; tries++) {
       try {
+        consumerId = poller.id;
         return Native.beginPoll(
             group.handle,
             group.now(),
             consumerId,
-            topics,
+            poller.topics.id,
             budget.bytes,
             budget.hardLimit,
             budget.maxEvents,
             budget.maxBuiltIn,
             budget.onePerRegion,
-            queues,
-            queues.length);
+            scratch.address());
       } catch (UnknownIdException stale) {
         if (tries == TRIES) {
           throw stale;
         }
-        topics = directory.topicSet(request.topics());
-        consumerId = roster.refresh(request.consumer());
+        poller = roster.refresh(request);
       }
     }
   }
 
-  private int report(long group, long poll, Directory<E> directory, PollRequest request) {
-    int count = (int) queues[0];
-    if (count >= queues.length) {
+  private int plan(
+      long group, long poll, Directory<E> directory, PollRequest request, Scratch scratch) {
+    int count = scratch.count();
+    if (scratch.makeRoom(1 + count)) {
+      Native.pollQueues(group, poll, scratch.address());
+    }
+    queues = scratch.read(queues, 1 + count);
+    if (reports.length < count * Backlog.WORDS) {
       reports = new long[count * Backlog.WORDS];
-      queues = Arrays.copyOf(queues, 1 + count);
-      System.arraycopy(Native.pollQueues(group, poll), 0, queues, 1, count);
     }
     for (int index = 0; index < count; index++) {
       Binding<E> binding = directory.queue(queues[1 + index]);
       backlog.fill(
           binding == null ? null : binding.host, reports, index, request.consumer(), consumerId);
     }
-    return count;
+    scratch.write(reports, count * Backlog.WORDS);
+    return Native.planPoll(group, poll, count, scratch.address());
   }
 
-  private int visit(long group, long poll, Binding<E> binding, PollRequest request) {
+  private int visit(
+      long group, long poll, Binding<E> binding, PollRequest request, Scratch scratch) {
     E event = binding == null ? null : binding.host.take(request);
     if (event == null) {
-      return Native.nextQueue(group, poll);
+      return Native.nextQueue(group, poll, scratch.address());
     }
     HostQueue<E> host = binding.host;
     response.add(binding, event, 0, 1);
     int failed = notNegative(host.failedAttempts(event), "an event's number of failed attempts");
     long size = notNegative(host.sizeBytes(event), "an event's size");
     response.setLastAttempt(failed + 1);
-    int step = Native.admit(group, poll, host.eventId(event), size, failed);
-    if (step >= Native.DONE) {
+    long eventId = host.eventId(event);
+    int step = Native.admit(group, poll, eventId, size, failed, scratch.address());
+    if (step >= Native.NEEDS_ROOM) {
       return step;
     }
     if (step == Native.DISCARD) {
@@ -105,19 +112,17 @@ final class HostPoll<E> {
     } else if (!host.putBack(request.consumer(), event)) {
       if (step != Native.BLOCKED && host.sendIfStuck(event)) {
         Native.sendAnyway(group, poll);
-        return Native.nextQueue(group, poll);
+        return Native.nextQueue(group, poll, scratch.address());
       }
       host.nack(request.consumer(), event);
     }
     response.removeLast();
-    return Native.nextQueue(group, poll);
+    return Native.nextQueue(group, poll, scratch.address());
   }
 
-  private void finish(long group, long poll, Directory<E> directory) {
-    long[] larger = Native.finishPoll(group, poll, response.words, response.words.length);
-    if (larger != null) {
-      response.words = larger;
-    }
+  private void collect(Directory<E> directory, Scratch scratch) {
+    int length = PollResult.SUMMARY_WORDS + scratch.count() * PollResult.DELIVERY_WORDS;
+    response.words = scratch.read(response.words, length);
     for (int index = 0; index < response.deliveries(); index++) {
       // A seek, a removal or a late ack may have taken the event since it was leased.
       Binding<E> binding = directory.queue(response.delivery(index, PollResult.QUEUE));

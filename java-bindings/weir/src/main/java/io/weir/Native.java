@@ -1,5 +1,7 @@
 package io.weir;
 
+import java.nio.ByteBuffer;
+
 /** The native methods. {@code src/jni/records.rs} gives the layout of each {@code long[]}. */
 final class Native {
   static final int ABI_VERSION = 1;
@@ -14,10 +16,11 @@ final class Native {
   static final int RENEW = 3;
 
   // What a step of a poll gives, if not the index of the queue to visit.
-  static final int DONE = -1;
-  static final int DEFER = -2;
-  static final int BLOCKED = -3;
-  static final int DISCARD = -4;
+  static final int FINISHED = -1;
+  static final int NEEDS_ROOM = -2;
+  static final int DEFER = -3;
+  static final int BLOCKED = -4;
+  static final int DISCARD = -5;
 
   private Native() {}
 
@@ -118,20 +121,19 @@ final class Native {
       int maxEvents,
       int maxBuiltIn,
       boolean onePerRegion,
-      long[] out,
-      int room);
+      long scratch);
 
-  static native long[] pollQueues(long group, long poll);
+  static native long address(ByteBuffer direct);
 
-  static native int planPoll(long group, long poll, long[] reports, int count);
+  static native void pollQueues(long group, long poll, long scratch);
 
-  static native int nextQueue(long group, long poll);
+  static native int planPoll(long group, long poll, int reports, long scratch);
 
-  static native int admit(long group, long poll, long event, long size, int failedAttempts);
+  static native int nextQueue(long group, long poll, long scratch);
+
+  static native int admit(long group, long poll, long event, long size, int failed, long scratch);
 
   static native void sendAnyway(long group, long poll);
-
-  static native long[] finishPoll(long group, long poll, long[] out, int room);
 
   static native void cancelPoll(long group, long poll);
 

@@ -7,22 +7,37 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** A broker's cache of consumer ids. An entry may be stale: the group then refuses it. */
 final class Roster {
+  /** A consumer's id, and the topics that it polled last. */
+  static final class Poller {
+    final long id;
+    final TopicSet topics;
+
+    Poller(long id, TopicSet topics) {
+      this.id = id;
+      this.topics = topics;
+    }
+  }
+
   private final Group group;
-  private final Map<String, Long> ids = new ConcurrentHashMap<>();
+  private final Directory<?> directory;
+  private final Map<String, Poller> pollers = new ConcurrentHashMap<>();
 
-  Roster(Group group) {
+  Roster(Group group, Directory<?> directory) {
     this.group = group;
+    this.directory = directory;
   }
 
-  long idOrAdd(String name) {
-    Long id = ids.get(name);
-    return id != null ? id : refresh(name);
+  Poller poller(PollRequest request) {
+    Poller known = pollers.get(request.consumer());
+    return known != null && known.topics.standsFor(request.topics()) ? known : refresh(request);
   }
 
-  long refresh(String name) {
-    long id = group.addConsumer(name);
-    ids.put(name, id);
-    return id;
+  Poller refresh(PollRequest request) {
+    // The topics first, so that a poll of an unknown one adds no consumer.
+    TopicSet topics = directory.topicSet(request.topics());
+    Poller poller = new Poller(group.addConsumer(request.consumer()), topics);
+    pollers.put(request.consumer(), poller);
+    return poller;
   }
 
   /** Asks the group, since the cache may lack a consumer or still have one. */
@@ -35,7 +50,7 @@ final class Roster {
   }
 
   void forget(String name) {
-    ids.remove(name);
+    pollers.remove(name);
   }
 
   void forgetIdle() {

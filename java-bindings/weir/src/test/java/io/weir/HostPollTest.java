@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -98,6 +99,26 @@ class HostPollTest extends BrokerFixture {
     assertEquals(57, poll("c", Budget.of(10_000).withMaxBuiltInEvents(7)).size());
     assertEquals(3, poll("c", Budget.of(10_000).withMaxEvents(3)).size());
     assertEquals(90, poll("c", 10_000).size());
+  }
+
+  @Test
+  void aQueueMayItselfPollWhileALargePollIsUnderWay() throws Exception {
+    broker.addTopic("inner", TopicMode.SHARED, Storage.HOST);
+    IntStream.range(0, 5_000).forEach(n -> broker.bind("inner", "r" + n, new SizeQueue(1)));
+    List<Long> inner = new ArrayList<>();
+    bind(
+        "a",
+        new Troubled(
+            () -> inner.addAll(broker.poll("d", setOf("inner"), Budget.of(9_000)).events()), 2));
+    IntStream.range(0, 200).forEach(n -> bind("b" + n, new SizeQueue(3)));
+    IntStream.range(0, 20_000).forEach(n -> offer("r", 4));
+
+    // A new thread's native buffer is at its smallest, so each step has to grow it.
+    FutureTask<Response<Long>> outer = new FutureTask<>(() -> poll("c", 100_000));
+    new Thread(outer).start();
+    assertEquals(
+        2 + 200 * 3 + 20_000 * 4, outer.get().events().stream().mapToLong(size -> size).sum());
+    assertEquals(5_000, inner.size());
   }
 
   @Test

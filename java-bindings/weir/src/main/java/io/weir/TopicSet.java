@@ -1,0 +1,30 @@
+package io.weir;
+
+import java.util.Set;
+
+/** A set of topic names and its id, shared by all consumers that poll it. */
+final class TopicSet {
+  final long id;
+  private final String[] names;
+
+  /** A name may stand for another topic by now. */
+  volatile boolean outdated;
+
+  TopicSet(Set<String> names, long id) {
+    this.names = names.toArray(new String[0]);
+    this.id = id;
+  }
+
+  /** Much cheaper than hashing the set to look it up. */
+  boolean standsFor(Set<String> topics) {
+    if (outdated || topics.size() != names.length) {
+      return false;
+    }
+    for (String name : names) {
+      if (!topics.contains(name)) {
+        return false;
+      }
+    }
+    return true;
+  }
+}
