@@ -5,7 +5,7 @@ MVN ?= mvn
 MAVEN = cd java-bindings && $(MVN) -B -ntp
 PLATFORM := $(shell uname -s | tr '[:upper:]' '[:lower:]')-$(shell uname -m)
 
-.PHONY: build native test test-rust test-java lint lint-rust lint-java format clean
+.PHONY: build native test test-rust test-java lint lint-rust lint-java lint-ci format clean
 .NOTPARALLEL:
 
 build: native
@@ -22,7 +22,7 @@ native:
 
 # The files in mk/ add their own targets to `test` and `lint`.
 test: test-rust test-java
-lint: lint-rust lint-java
+lint: lint-rust lint-java lint-ci
 
 test-rust:
 	cargo test --locked --features jni
@@ -36,6 +36,9 @@ lint-rust:
 
 lint-java:
 	$(MAVEN) -q -Plint spotless:check test-compile
+
+lint-ci:
+	shellcheck .ci/run
 
 format:
 	cargo fmt
