@@ -7,7 +7,7 @@ import io.weir.iotdb.weave.Weave;
 public final class CommonSeams {
   private static final String ROOT = "org.apache.iotdb.db.subscription.";
   public static final String QUEUE = ROOT + "broker.SubscriptionPrefetchingQueue";
-  public static final String INPUT = ROOT + "broker.SubscriptionBlockingPendingQueue";
+  private static final String INPUT = ROOT + "broker.SubscriptionBlockingPendingQueue";
   public static final String EVENT = ROOT + "event.SubscriptionEvent";
   public static final String TABLET_BATCH = ROOT + "event.batch.SubscriptionPipeTabletEventBatch";
   public static final String WRITTEN_FILE = ROOT + "event.pipe.SubscriptionPipeTsFileBatchEvents";

@@ -27,7 +27,7 @@ public final class CurrentSeams {
     if (queue.has(RENEW)) {
       CommonSeams.replace(queue, RENEW, 2, Renew.class);
     }
-    TopicEnd.describe(weave);
+    queue.filterCall("tryPrefetchV2", 0, "waitedPoll", TopicEnd.class, "postpone");
     weave.on(CommonSeams.EVENT).implement(CurrentEvent.SettleView.class);
     weave.on(CommonSeams.TABLET_BATCH).implement(CurrentEvent.TabletBatchView.class);
   }

@@ -1,53 +1,54 @@
 package io.weir.iotdb.host.current;
 
-import io.weir.iotdb.host.common.CommonSeams;
-import io.weir.iotdb.host.common.HostViews.QueueView;
 import io.weir.iotdb.host.common.QueueHooks;
-import io.weir.iotdb.weave.Seams;
-import io.weir.iotdb.weave.Weave;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.Map;
+import org.apache.iotdb.db.subscription.agent.SubscriptionAgent;
+import io.weir.iotdb.host.common.HostViews.QueueView;
+import java.util.WeakHashMap;
 import org.apache.iotdb.db.pipe.event.common.terminate.PipeTerminateEvent;
 import org.apache.iotdb.pipe.api.event.Event;
+import org.apache.iotdb.rpc.subscription.config.TopicConstant;
 
 /**
- * Keeps a snapshot topic from ending while Weir holds events of it. These hosts go by their own
- * collections of events, which are now always empty.
+ * Keeps a snapshot topic of files from ending while some of them are not committed.
+ *
+ * <p>The host commits a Region's entries in order and its end marker last, which is enough for all
+ * other topics. But a file that it writes from filtered rows is numbered after the marker. The
+ * markers wait here, and not in the host's stream, where they would hold up the other Regions.
  */
 public final class TopicEnd {
-  private static final String AWAIT_DRAINING = "tryCommitCurrentTerminateEvent";
-
-  /** {@code SubscriptionBlockingPendingQueue}. */
-  public interface OfferView {
-    void directOffer(Event event);
-  }
+  private static final Map<Object, Deque<Event>> MARKERS_BY_QUEUE =
+      Collections.synchronizedMap(new WeakHashMap<>());
 
   private TopicEnd() {}
 
-  static void describe(Weave weave) {
-    Seams queue = weave.on(CommonSeams.QUEUE);
-    if (queue.has(AWAIT_DRAINING)) {
-      queue.filterCall(AWAIT_DRAINING, 0, "isEmpty", TopicEnd.class, "isDrained");
-    } else {
-      queue.filterCall("tryPrefetchV2", 0, "waitedPoll", TopicEnd.class, "postponeEnd");
-      weave.on(CommonSeams.INPUT).implement(OfferView.class);
-    }
-  }
-
-  public static boolean isDrained(boolean empty, Object queue) {
-    return empty && !QueueHooks.topic(queue).holdsEvents();
-  }
-
   /**
-   * 2.0.10 commits the end as soon as it meets it. The files that it has written from tablets are
-   * numbered after the end, so they do not hold that commit back.
+   * Filters what the host takes from its stream, which it does under the queue's monitor and only
+   * when it is in the middle of no file. Null means that nothing came.
    */
-  public static Event postponeEnd(Event next, Object queue) {
+  public static Event postpone(Event next, Object queue) {
     QueueView view = (QueueView) queue;
-    // Batches first: one is still open when its events are offered.
-    if (next instanceof PipeTerminateEvent
-        && !isDrained(view.weirBatches().weirOpenBatches().isEmpty(), queue)) {
-      ((OfferView) view.weirInput()).directOffer(next);
-      return null;
+    if (next instanceof PipeTerminateEvent && isSnapshot(view)) {
+      MARKERS_BY_QUEUE.computeIfAbsent(queue, key -> new ArrayDeque<>()).add(next);
+    } else if (next != null) {
+      return next;
     }
-    return next;
+    Deque<Event> markers = MARKERS_BY_QUEUE.get(queue);
+    return markers != null && isDrained(view) ? markers.poll() : null;
+  }
+
+  private static boolean isSnapshot(QueueView queue) {
+    return TopicConstant.MODE_SNAPSHOT_VALUE.equalsIgnoreCase(
+        SubscriptionAgent.topic().getTopicMode(queue.weirTopic()));
+  }
+
+  /** Looks in the order in which entries move, so that none is missed on its way. */
+  private static boolean isDrained(QueueView queue) {
+    return queue.weirInput().weirPending().isEmpty()
+        && queue.weirBatches().weirOpenBatches().isEmpty()
+        && !QueueHooks.topic(queue).holdsEvents();
   }
 }
