@@ -42,7 +42,7 @@ lint-ci:
 
 format:
 	cargo fmt
-	$(MAVEN) -q spotless:apply
+	$(MAVEN) -q -Plint spotless:apply
 
 clean:
 	rm -rf target dist java-bindings/*/target

@@ -142,6 +142,9 @@
     <!-- Error Prone triples the compile time, so only `make lint` turns it on. -->
     <profile>
       <id>lint</id>
+      <modules>
+        <module>../examples/java/lint.xml</module>
+      </modules>
       <build>
         <plugins>
           <plugin>

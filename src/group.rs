@@ -1,9 +1,13 @@
-//! [`Group`] ties ownership, lag, polls and the built-in queue together. It holds no rule.
+//! [`Group`] ties ownership, lag, polls and the built-in queue together.
+//!
+//! Only the two rules that need several of them at once are here: when a head is blocked (P4), and
+//! when a Region is handed over (Q5).
 
 mod consumers;
 mod events;
 mod facts;
 mod host_polls;
+mod host_queues;
 mod polls;
 mod topics;
 
@@ -20,7 +24,7 @@ use crate::{
     Config, ConsumerId, ConsumerName, Counters, Mode, Notice, PollId, QueueId, QueueName, Result,
     Storage, TopicId,
 };
-use host_polls::HostQueue;
+use host_queues::HostQueue;
 use polls::Poll;
 
 /// One consumer group on one node.

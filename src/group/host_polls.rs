@@ -1,11 +1,11 @@
-//! The poll that a host drives over its own queues, and what the group remembers of those queues.
+//! The poll that a host drives over its own queues.
 
-use super::{Group, Poll};
+use super::{Group, HostQueue, Poll};
 use crate::collections::{Key, Slot};
 use crate::poll::Seat;
 use crate::{
     Candidate, ConsumerId, Error, Exhausted, Failing, Mode, Notice, PollId, QueueId, Reason,
-    Report, Request, Response, Result, Storage, Verdict, Visit, limits,
+    Report, Request, Response, Result, Verdict, Visit, limits,
 };
 
 /// Where a poll is in the protocol.
@@ -18,22 +18,6 @@ pub(super) enum Phase {
     Visiting,
     /// The host is putting an event of this size back into this queue.
     Refused(QueueId, u64),
-}
-
-#[derive(Debug, Default)]
-pub(super) struct HostQueue {
-    /// As last reported.
-    pub lag: Option<u64>,
-    pub in_flight: u64,
-    last_taker: u64,
-    /// The poll that may have the head in its hands, so that no other overtakes it.
-    visitor: u64,
-}
-
-impl HostQueue {
-    pub fn forget_report(&mut self) {
-        (self.lag, self.in_flight) = (None, 0);
-    }
 }
 
 impl Group {
@@ -221,38 +205,6 @@ impl Group {
         Ok(())
     }
 
-    /// Reports a host's queue outside a poll. Do so before reading its status, and now and then
-    /// while nobody polls: its stall timer starts when Weir first sees work.
-    ///
-    /// # Errors
-    /// The queue is unknown or built in.
-    pub fn report(&mut self, queue: QueueId, report: &Report, now_ms: u64) -> Result<()> {
-        let queue = self.host_queue(queue)?;
-        self.tick(now_ms);
-        self.apply_report(queue, report);
-        Ok(())
-    }
-
-    /// A consumer has committed this event of a host's queue, which is progress.
-    ///
-    /// # Errors
-    /// The queue is unknown or built in.
-    pub fn committed(&mut self, queue: QueueId, event_id: u64) -> Result<()> {
-        let queue = self.host_queue(queue)?;
-        self.queues[queue].vitals.settled([event_id]);
-        Ok(())
-    }
-
-    /// The host put an admitted event back into its queue after the poll, so that queue goes first
-    /// next time.
-    ///
-    /// # Errors
-    /// The queue is unknown or built in.
-    pub fn handed_back(&mut self, queue: QueueId) -> Result<()> {
-        self.deferred(self.host_queue(queue)?);
-        Ok(())
-    }
-
     #[inline]
     fn with_poll<R>(
         &mut self,
@@ -264,17 +216,6 @@ impl Group {
         let result = step(self, &mut poll);
         self.open_polls.give_back(slot, poll);
         result
-    }
-
-    #[inline]
-    fn apply_report(&mut self, queue: Slot, report: &Report) {
-        let known = &mut self.host_queues[queue];
-        known.lag = (!report.lag_unknown).then(|| report.backlog.lag());
-        known.in_flight = report.backlog.in_flight;
-        let entry = &mut self.queues[queue];
-        if let Some(lag) = known.lag {
-            entry.vitals.observe(entry.active && lag > 0, self.now_ms);
-        }
     }
 
     /// Rule Q5 for a host's queue. Beyond the report, another consumer may have been admitted an
@@ -371,13 +312,5 @@ impl Group {
         for poll in abandoned.collect::<Vec<Slot>>() {
             self.cancel(poll);
         }
-    }
-
-    fn host_queue(&self, queue: QueueId) -> Result<Slot> {
-        let queue = self.queues.resolve(queue)?;
-        if self.queues[queue].storage == Storage::BuiltIn {
-            return Err(Error::WrongState("this call is for the host's queues, not built-in ones"));
-        }
-        Ok(queue)
     }
 }

@@ -10,7 +10,6 @@ use crate::{Candidate, Token};
 pub(super) const BLOCK_EVENTS: usize = u64::BITS as usize;
 /// A token is a stamp, a block and an index, and leaves the sign bit clear for Java.
 pub(super) const STAMP_BITS: u32 = 31;
-pub(super) const NO_HOLD: Slot = Slot::MAX;
 
 #[derive(Debug)]
 pub(super) struct Entry {
@@ -18,7 +17,7 @@ pub(super) struct Entry {
     /// That of its latest delivery, or 0.
     pub stamp: u32,
     pub failed_attempts: u32,
-    /// Its lease or backoff.
+    /// Its lease or backoff, while it is among its block's `held`.
     pub hold: Slot,
 }
 
@@ -34,8 +33,9 @@ impl Entry {
 pub(super) struct Block {
     pub entries: Vec<Entry>,
     pub unsettled: u64,
-    /// Those that wait for a delivery. One of them that has a hold is backing off.
+    /// Those that wait for a delivery. One of them that is held is backing off.
     pub ready: u64,
+    pub held: u64,
     pub parked: u64,
     /// The last event of the settled blocks right behind this one. The frontier jumps there once
     /// this one is settled, so they need not be kept.
@@ -70,13 +70,25 @@ impl Block {
             event: event.stamped(now_ms),
             stamp: 0,
             failed_attempts: 0,
-            hold: NO_HOLD,
+            hold: 0,
         }));
     }
 
     #[inline]
     pub fn entries_in(&self, set: u64) -> impl Iterator<Item = &Entry> {
         indices(set).map(|index| &self.entries[index])
+    }
+
+    /// The ready events before any that is backing off.
+    #[inline]
+    pub fn deliverable(&self) -> u64 {
+        let backing_off = self.ready & self.held;
+        self.ready & !backing_off & backing_off.wrapping_sub(1)
+    }
+
+    #[inline]
+    pub fn hold_of(&self, index: usize) -> Option<Slot> {
+        (self.held & (1 << index) != 0).then(|| self.entries[index].hold)
     }
 
     /// The last of the settled events at the block's start, unless the frontier is past them.

@@ -40,6 +40,16 @@ impl Holds {
         hold
     }
 
+    #[inline]
+    pub fn events_mut(&mut self, hold: Slot) -> &mut u64 {
+        &mut self.holds[hold].place.events
+    }
+
+    #[inline]
+    pub fn events(&self, hold: Slot) -> u64 {
+        self.holds[hold].place.events
+    }
+
     /// Takes events out of the hold, which ends with its last. Returns its holder.
     #[inline]
     pub fn release(&mut self, hold: Slot, events: u64) -> Option<Slot> {

@@ -1,6 +1,6 @@
 //! Reading a built-in queue: its head, its lag (rule L4) and its frontier (rule Q6).
 
-use super::block::{NO_HOLD, Place};
+use super::block::Place;
 use super::{Counts, Parked, Queues};
 use crate::collections::Slot;
 use crate::{Candidate, Reason};
@@ -24,8 +24,8 @@ impl Queues {
                 _ => Reason::Parked,
             });
         };
-        let entry = &block.entries[block.ready.trailing_zeros() as usize];
-        if entry.hold == NO_HOLD { Ok(entry.candidate()) } else { Err(Reason::BackingOff) }
+        let head = block.entries_in(block.deliverable()).next();
+        head.map(|entry| entry.candidate()).ok_or(Reason::BackingOff)
     }
 
     /// Who holds events of an exclusive queue.

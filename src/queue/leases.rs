@@ -1,6 +1,6 @@
 //! Rules Q2 and Q3: delivering events, and each way in which a delivery ends.
 
-use super::block::{self, NO_HOLD, Place, STAMP_BITS};
+use super::block::{self, Place, STAMP_BITS};
 use super::{Delivery, Queues};
 use crate::collections::{Key, Slot};
 use crate::{Candidate, Exhausted, QueueId, Token};
@@ -42,13 +42,14 @@ impl Queues {
         let slot = contents.first_ready.expect("only a queue with a head is leased");
         let (block, stamp) = (&mut self.blocks[slot], self.stamps.draw(STAMP_BITS) as u32);
         let mut leased = Place { block: slot, events: 0 };
-        for index in block::indices(block.ready) {
+        let hold = self.holds.add(leased, Some(consumer), now_ms.saturating_add(self.lease_ms));
+        for index in block::indices(block.deliverable()) {
             let entry = &mut block.entries[index];
             let head = entry.candidate();
-            if leased.events != 0 && (entry.hold != NO_HOLD || !also(head)) {
+            if leased.events != 0 && !also(head) {
                 break;
             }
-            entry.stamp = stamp;
+            (entry.stamp, entry.hold) = (stamp, hold);
             leased.events |= 1 << index;
             deliveries.push(Delivery {
                 token: block::token(stamp, slot, index),
@@ -61,7 +62,8 @@ impl Queues {
         block.ready &= !leased.events;
         contents.leased += leased.len();
         contents.holder = consumer;
-        self.hold(leased, Some(consumer), now_ms.saturating_add(self.lease_ms));
+        block.held |= leased.events;
+        *self.holds.events_mut(hold) = leased.events;
         self.note_fewer_ready(queue.slot(), leased.len());
     }
 
@@ -73,16 +75,13 @@ impl Queues {
         let slot = block::block_of(first);
         let block = self.blocks.get(slot)?;
         let mut run = Place::of(slot, block.index_of(first)?);
-        let hold = block.entries[run.first()].hold;
+        let same_hold = block.hold_of(run.first()).map_or(0, |hold| self.holds.events(hold));
         for &token in rest.iter().take_while(|&&token| block::block_of(token) == slot) {
-            match block.index_of(token) {
-                Some(index)
-                    if block.entries[index].hold == hold && run.events & (1 << index) == 0 =>
-                {
-                    run.events |= 1 << index;
-                }
-                _ => break,
+            let event = block.index_of(token).map_or(0, |index| 1 << index);
+            if event & same_hold & !run.events == 0 {
+                break;
             }
+            run.events |= event;
         }
         Some(run)
     }
@@ -180,24 +179,17 @@ impl Queues {
     /// Ends the events' lease or backoff, if they have one. Returns who held them.
     #[inline]
     pub(super) fn release_hold(&mut self, place: Place) -> Option<Slot> {
-        let hold = self.blocks[place.block].entries[place.first()].hold;
-        if hold == NO_HOLD {
-            return None;
-        }
-        self.point_at(place, NO_HOLD);
+        let block = &mut self.blocks[place.block];
+        let hold = block.hold_of(place.first())?;
+        block.held &= !place.events;
         self.holds.release(hold, place.events)
     }
 
-    #[inline]
+    /// Gives one event a hold of its own.
     fn hold(&mut self, place: Place, holder: Option<Slot>, deadline_ms: u64) {
-        let hold = self.holds.add(place, holder, deadline_ms);
-        self.point_at(place, hold);
-    }
-
-    #[inline]
-    fn point_at(&mut self, place: Place, hold: Slot) {
-        let entries = &mut self.blocks[place.block].entries[..];
-        block::indices(place.events).for_each(|index| entries[index].hold = hold);
+        let block = &mut self.blocks[place.block];
+        block.entries[place.first()].hold = self.holds.add(place, holder, deadline_ms);
+        block.held |= place.events;
     }
 
     fn make_ready(&mut self, place: Place) {

@@ -32,13 +32,15 @@ public final class Broker<E> implements AutoCloseable {
   private final Group group;
   private final Directory<E> directory;
   private final Roster roster;
-  private final Listener<E> listener;
+  private final Notifier<E> notifier;
+  private final Gauges<E> gauges;
 
   private Broker(Options options, Listener<E> listener) {
     this.group = Group.open(options);
     this.directory = new Directory<>(group);
     this.roster = new Roster(group, directory);
-    this.listener = listener;
+    this.notifier = new Notifier<>(group, directory, roster, listener);
+    this.gauges = new Gauges<>(group);
   }
 
   /** Returns a builder with the default options and no listener. */
@@ -111,13 +113,13 @@ public final class Broker<E> implements AutoCloseable {
    */
   public void bind(String topic, String region, HostQueue<E> queue) {
     directory.addQueue(topic, region, present(queue, "the queue"));
-    tell();
+    notifier.tell();
   }
 
   /** Adds an active Region of a {@link Storage#BUILT_IN} topic, and gives it an owner likewise. */
   public void addQueue(String topic, String region) {
     directory.addQueue(topic, region, null);
-    tell();
+    notifier.tell();
   }
 
   /** Removes a Region of either kind, and returns the unsettled events of a built-in one. */
@@ -148,7 +150,7 @@ public final class Broker<E> implements AutoCloseable {
    */
   public void setLeaders(String topic, int localNode, Map<Integer, Integer> regionsByNode) {
     group.setLeaders(directory.topicId(topic), localNode, regionsByNode);
-    tell();
+    notifier.tell();
   }
 
   /** Polls, as {@link #poll(PollRequest, Response)} does, into a new response. */
@@ -235,8 +237,8 @@ public final class Broker<E> implements AutoCloseable {
   /** Ends leases, evicts and forgets silent consumers, and looks at each host queue's backlog. */
   public void tick() {
     group.tick();
-    report(directory.hostQueues());
-    tell();
+    gauges.report(directory.hostQueues());
+    notifier.tell();
     roster.forgetIdle();
   }
 
@@ -300,7 +302,7 @@ public final class Broker<E> implements AutoCloseable {
    */
   public List<E> seek(String topic, String region) {
     Binding<E> binding = directory.queue(topic, region);
-    tell();
+    notifier.tell();
     synchronized (binding) {
       group.seek(binding.id);
       return binding.dropEvents();
@@ -330,32 +332,32 @@ public final class Broker<E> implements AutoCloseable {
   /** Gives up a parked event. The listener gets it in a {@link Notice}. */
   public void discard(String topic, String region, long eventId) {
     group.discard(directory.queue(topic, region).id, eventId);
-    tell();
+    notifier.tell();
   }
 
   /** Returns each queue as it is now, by topic name and then Region name. */
   public List<QueueStatus> status() {
-    report(directory.hostQueues());
+    gauges.report(directory.hostQueues());
     return thenTell(Racing.each(group.queues(), group::queueStatus));
   }
 
   /** Returns one queue as it is now. */
   public QueueStatus status(String topic, String region) {
     Binding<E> binding = directory.queue(topic, region);
-    report(Collections.singleton(binding));
+    gauges.report(Collections.singleton(binding));
     return thenTell(group.queueStatus(binding.id));
   }
 
   /** Returns the lag of all active queues together, or nothing while that of one is unknown. */
   public OptionalLong lag() {
-    return total(status());
+    return Gauges.total(status());
   }
 
   /** Returns the lag of the topic's active queues together, or nothing while one is unknown. */
   public OptionalLong lag(String topic) {
     Collection<Binding<E>> queues = directory.queues(topic);
-    report(queues);
-    return total(
+    gauges.report(queues);
+    return Gauges.total(
         Racing.each(queues.stream().mapToLong(queue -> queue.id).toArray(), group::queueStatus));
   }
 
@@ -417,62 +419,9 @@ public final class Broker<E> implements AutoCloseable {
         .forEach(queue -> queue.host.release(consumer));
   }
 
-  private void report(Collection<Binding<E>> queues) {
-    Backlog backlog = new Backlog();
-    long[] report = new long[Backlog.WORDS];
-    for (Binding<E> queue : queues) {
-      if (queue.host != null) {
-        backlog.fill(queue.host, report, 0, null, 0);
-        Racing.unlessGone(() -> Native.report(group.handle, group.now(), queue.id, report));
-      }
-    }
-  }
-
-  private static OptionalLong total(List<QueueStatus> queues) {
-    long total = 0;
-    for (QueueStatus queue : queues) {
-      if (queue.health() != Health.INACTIVE) {
-        if (!queue.lag().isPresent()) {
-          return OptionalLong.empty();
-        }
-        total += Math.min(queue.lag().getAsLong(), Long.MAX_VALUE - total);
-      }
-    }
-    return OptionalLong.of(total);
-  }
-
   private <T> T thenTell(T result) {
-    tell();
+    notifier.tell();
     return result;
   }
 
-  /** Never throws: the call that it follows has taken effect, and its result must arrive. */
-  private void tell() {
-    try {
-      for (Optional<Notice<Void>> next = group.nextNotice();
-          next.isPresent();
-          next = group.nextNotice()) {
-        tell(next.get());
-      }
-    } catch (ClosedException | GroupFailedException e) {
-      // The host's next call will say so.
-    }
-  }
-
-  private void tell(Notice<Void> notice) {
-    Binding<E> binding = directory.queue(notice.queue());
-    E event = null;
-    if (notice.kind() == Notice.Kind.EVICTED) {
-      roster.forgetIdle();
-    } else if (binding != null && notice.kind() != Notice.Kind.MOVED) {
-      boolean gone = notice.kind() == Notice.Kind.DISCARDED;
-      event = gone ? binding.events.remove(notice.eventId()) : binding.events.get(notice.eventId());
-    }
-    try {
-      listener.notice(notice.with(event));
-    } catch (RuntimeException e) {
-      Logger.getLogger(Broker.class.getName())
-          .log(Level.WARNING, e, () -> "a listener failed on: " + notice);
-    }
-  }
 }

@@ -16,7 +16,8 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 /**
  * One JMH measurement, the same way for Weir and its peers.
  *
- * @param nanos the median over all iterations of the time for one operation
+ * @param nanos the mean time for one operation in the best iteration. A neighbour on a shared machine
+ *     can halve the speed for seconds on end, and would otherwise decide the ratios.
  * @param heapBytes what one operation allocates in Java
  */
 record Score(double nanos, double heapBytes) {
@@ -28,10 +29,10 @@ record Score(double nanos, double heapBytes) {
             .mode(Mode.AverageTime)
             .timeUnit(TimeUnit.NANOSECONDS)
             .forks(2)
-            .warmupIterations(4)
+            .warmupIterations(3)
             .warmupTime(TimeValue.seconds(1))
-            .measurementIterations(5)
-            .measurementTime(TimeValue.milliseconds(600))
+            .measurementIterations(10)
+            .measurementTime(TimeValue.milliseconds(300))
             .jvmArgs("-Xms2g", "-Xmx2g", "-XX:+AlwaysPreTouch", "-XX:+UseParallelGC")
             .addProfiler(GCProfiler.class)
             .shouldFailOnError(true)
@@ -42,7 +43,7 @@ record Score(double nanos, double heapBytes) {
     RunResult result = new Runner(options.build()).runSingle();
     Score score =
         new Score(
-            result.getPrimaryResult().getStatistics().getPercentile(50),
+            result.getPrimaryResult().getStatistics().getMin(),
             result.getSecondaryResults().get("gc.alloc.rate.norm").getScore());
     System.out.printf(
         "  %s.%s %s: %s%n",
