@@ -1,5 +1,6 @@
 package io.weir.iotdb.ops;
 
+import io.weir.iotdb.Log;
 import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.ops.mailbox.MailboxServer;
 import io.weir.iotdb.ops.mailbox.RunFolder;
@@ -18,8 +19,12 @@ public final class Operations {
   public static void start() {
     // A ConfigNode has a DataNode's classes, and may share its JVM options.
     if (!System.getProperty("sun.java.command", "").startsWith("org.apache.iotdb.confignode.")) {
-      startMailbox();
-      startMetrics();
+      try {
+        startMailbox();
+        startMetrics();
+      } catch (RuntimeException | LinkageError e) {
+        Log.warn("its status and metrics did not start. Subscriptions are not affected.", e);
+      }
     }
   }
 

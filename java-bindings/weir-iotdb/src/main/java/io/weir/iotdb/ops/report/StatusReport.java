@@ -1,5 +1,6 @@
 package io.weir.iotdb.ops.report;
 
+import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
@@ -83,17 +84,24 @@ public final class StatusReport {
                         name, one, byOwner.getOrDefault(one.name(), Collections.emptyList())))
             .filter(filter::admitsConsumer)
             .collect(toList());
+    Map<String, Long> polling =
+        members.stream()
+            .flatMap(member -> member.getTopics().stream())
+            .collect(groupingBy(topic -> topic, counting()));
     Counters counters = group.broker().counters();
 
     List<QueueReport> chosen =
         regions.stream()
-            .filter(queue -> filter.consumer() == null || feedsAny(queue, members))
+            .filter(
+                queue ->
+                    filter.consumer() == null
+                        || members.stream().anyMatch(member -> feeds(queue, member)))
             .collect(toList());
     queues.addAll(chosen);
     chosen.stream()
         .collect(groupingBy(QueueReport::getTopic, TreeMap::new, toList()))
         .forEach(
-            (topic, parts) -> topics.add(new TopicReport(parts, countPolling(topic, members))));
+            (topic, parts) -> topics.add(new TopicReport(parts, polling.getOrDefault(topic, 0L))));
     if (!chosen.isEmpty()
         || !filter.narrowsGroups()
         || (filter.consumer() != null && !members.isEmpty())) {
@@ -102,15 +110,11 @@ public final class StatusReport {
     }
   }
 
-  private static boolean feedsAny(QueueReport queue, List<ConsumerReport> members) {
+  private static boolean feeds(QueueReport queue, ConsumerReport member) {
     if (queue.getOwner() != null) {
-      return members.stream().anyMatch(member -> member.getConsumer().equals(queue.getOwner()));
+      return queue.getOwner().equals(member.getConsumer());
     }
-    return queue.health() != Health.INACTIVE && countPolling(queue.getTopic(), members) > 0;
-  }
-
-  private static long countPolling(String topic, List<ConsumerReport> members) {
-    return members.stream().filter(member -> member.getTopics().contains(topic)).count();
+    return queue.health() != Health.INACTIVE && member.getTopics().contains(queue.getTopic());
   }
 
   public List<QueueReport> queues() {
