@@ -7,7 +7,6 @@ import io.weir.iotdb.ops.Request;
 import io.weir.iotdb.ops.mailbox.MailboxClient;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.time.Duration;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -43,7 +42,7 @@ abstract class NodeCommand implements Callable<Integer> {
   }
 
   Answer ask(MailboxClient node, Request request) throws IOException, InterruptedException {
-    String text = node.ask(Json.write(request), Duration.ofSeconds(timeoutSeconds));
+    String text = node.ask(Json.write(request), timeoutSeconds);
     Answer answer = Json.read(text, Answer.class);
     if (answer.refusal() != null) {
       throw new RefusedException(answer.refusal());

@@ -4,13 +4,13 @@ import io.weir.iotdb.Log;
 import io.weir.iotdb.ops.RefusedException;
 import java.io.IOException;
 import java.nio.file.attribute.UserPrincipal;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 
 /** The command line's end of a mailbox. */
@@ -75,7 +75,7 @@ public final class MailboxClient {
   }
 
   /** A request that the DataNode has not begun in time is withdrawn, so it cannot act later. */
-  public String ask(String request, Duration timeout) throws IOException, InterruptedException {
+  public String ask(String request, int timeoutSeconds) throws IOException, InterruptedException {
     String id = UUID.randomUUID().toString();
     long startNanos = System.nanoTime();
     if (!mailbox.isServed()) {
@@ -88,12 +88,13 @@ public final class MailboxClient {
       Optional<String> answer = mailbox.take(id + Mailbox.ANSWER);
       if (answer.isPresent()) {
         return answer.get();
-      } else if (!served || System.nanoTime() - startNanos > timeout.toNanos()) {
+      } else if (!served
+          || System.nanoTime() - startNanos > TimeUnit.SECONDS.toNanos(timeoutSeconds)) {
         boolean withdrawn = mailbox.take(id + Mailbox.REQUEST).isPresent();
         throw new RefusedException(
             "DataNode "
                 + pid()
-                + (served ? " did not answer in " + timeout.getSeconds() + " s." : " has stopped.")
+                + (served ? " did not answer in " + timeoutSeconds + " s." : " has stopped.")
                 + (withdrawn ? " Nothing was changed." : " It may have carried out the command."));
       }
     }
