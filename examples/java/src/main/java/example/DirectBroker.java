@@ -53,6 +53,7 @@ public final class DirectBroker implements AutoCloseable {
   void closeConsumer(String consumer) {
     weir.leave(consumer);
   }
+
   // end snippet
 
   @Override
@@ -156,7 +157,8 @@ public final class DirectBroker implements AutoCloseable {
       List<Batch> first = broker.poll("alice", topics, 1_000);
       expect("one event fits", "[region-1#1]", names(first));
       broker.commit("alice", first.get(0));
-      expect("the deferred one is next", "[region-2#1]", names(broker.poll("alice", topics, 1_000)));
+      expect(
+          "the deferred one is next", "[region-2#1]", names(broker.poll("alice", topics, 1_000)));
 
       broker.closeConsumer("alice");
       List<Batch> rest = new ArrayList<>(broker.poll("bob", topics, 1_000));
@@ -168,7 +170,8 @@ public final class DirectBroker implements AutoCloseable {
   }
 
   private static String names(List<Batch> batches) {
-    return Arrays.toString(batches.stream().map(batch -> batch.region + "#" + batch.index).toArray());
+    return Arrays.toString(
+        batches.stream().map(batch -> batch.region + "#" + batch.index).toArray());
   }
 
   private static void expect(String what, Object expected, Object actual) {

@@ -12,8 +12,6 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.LongConsumer;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 
 /**
  * The thinking of one consumer group's broker, for its {@code poll}, {@code commit} and lag methods
@@ -423,5 +421,4 @@ public final class Broker<E> implements AutoCloseable {
     notifier.tell();
     return result;
   }
-
 }

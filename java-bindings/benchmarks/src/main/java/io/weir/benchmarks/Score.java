@@ -16,8 +16,8 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 /**
  * One JMH measurement, the same way for Weir and its peers.
  *
- * @param nanos the mean time for one operation in the best iteration. A neighbour on a shared machine
- *     can halve the speed for seconds on end, and would otherwise decide the ratios.
+ * @param nanos the mean time for one operation in the best iteration. A neighbour on a shared
+ *     machine can halve the speed for seconds on end, and would otherwise decide the ratios.
  * @param heapBytes what one operation allocates in Java
  */
 record Score(double nanos, double heapBytes) {

@@ -1,0 +1,50 @@
+package io.weir;
+
+import java.util.Optional;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+
+/** Takes a broker's notices to its listener, each with the event that it is about. */
+final class Notifier<E> {
+  private final Group group;
+  private final Directory<E> directory;
+  private final Roster roster;
+  private final Listener<E> listener;
+
+  Notifier(Group group, Directory<E> directory, Roster roster, Listener<E> listener) {
+    this.group = group;
+    this.directory = directory;
+    this.roster = roster;
+    this.listener = listener;
+  }
+
+  /** Never throws: the call that it follows has taken effect, and its result must arrive. */
+  void tell() {
+    try {
+      for (Optional<Notice<Void>> next = group.nextNotice();
+          next.isPresent();
+          next = group.nextNotice()) {
+        tell(next.get());
+      }
+    } catch (ClosedException | GroupFailedException e) {
+      // The host's next call will say so.
+    }
+  }
+
+  private void tell(Notice<Void> notice) {
+    Binding<E> binding = directory.queue(notice.queue());
+    E event = null;
+    if (notice.kind() == Notice.Kind.EVICTED) {
+      roster.forgetIdle();
+    } else if (binding != null && notice.kind() != Notice.Kind.MOVED) {
+      boolean gone = notice.kind() == Notice.Kind.DISCARDED;
+      event = gone ? binding.events.remove(notice.eventId()) : binding.events.get(notice.eventId());
+    }
+    try {
+      listener.notice(notice.with(event));
+    } catch (RuntimeException e) {
+      Logger.getLogger(Broker.class.getName())
+          .log(Level.WARNING, e, () -> "a listener failed on: " + notice);
+    }
+  }
+}

@@ -1,0 +1,74 @@
+//! What a host tells the group of the queues that it keeps.
+
+use super::Group;
+use crate::collections::Slot;
+use crate::{Error, QueueId, Report, Result, Storage};
+
+#[derive(Debug, Default)]
+pub(super) struct HostQueue {
+    /// As last reported.
+    pub lag: Option<u64>,
+    pub in_flight: u64,
+    pub last_taker: u64,
+    /// The poll that may have the head in its hands, so that no other overtakes it.
+    pub visitor: u64,
+}
+
+impl HostQueue {
+    pub fn forget_report(&mut self) {
+        (self.lag, self.in_flight) = (None, 0);
+    }
+}
+
+impl Group {
+    /// Reports a host's queue outside a poll. Do so before reading its status, and now and then
+    /// while nobody polls: its stall timer starts when Weir first sees work.
+    ///
+    /// # Errors
+    /// The queue is unknown or built in.
+    pub fn report(&mut self, queue: QueueId, report: &Report, now_ms: u64) -> Result<()> {
+        let queue = self.host_queue(queue)?;
+        self.tick(now_ms);
+        self.apply_report(queue, report);
+        Ok(())
+    }
+
+    /// A consumer has committed this event of a host's queue, which is progress.
+    ///
+    /// # Errors
+    /// The queue is unknown or built in.
+    pub fn committed(&mut self, queue: QueueId, event_id: u64) -> Result<()> {
+        let queue = self.host_queue(queue)?;
+        self.queues[queue].vitals.settled([event_id]);
+        Ok(())
+    }
+
+    /// The host put an admitted event back into its queue after the poll, so that queue goes first
+    /// next time.
+    ///
+    /// # Errors
+    /// The queue is unknown or built in.
+    pub fn handed_back(&mut self, queue: QueueId) -> Result<()> {
+        self.deferred(self.host_queue(queue)?);
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn apply_report(&mut self, queue: Slot, report: &Report) {
+        let known = &mut self.host_queues[queue];
+        known.lag = (!report.lag_unknown).then(|| report.backlog.lag());
+        known.in_flight = report.backlog.in_flight;
+        let entry = &mut self.queues[queue];
+        if let Some(lag) = known.lag {
+            entry.vitals.observe(entry.active && lag > 0, self.now_ms);
+        }
+    }
+
+    fn host_queue(&self, queue: QueueId) -> Result<Slot> {
+        let queue = self.queues.resolve(queue)?;
+        if self.queues[queue].storage == Storage::BuiltIn {
+            return Err(Error::WrongState("this call is for the host's queues, not built-in ones"));
+        }
+        Ok(queue)
+    }
+}
