@@ -65,7 +65,7 @@ final class PipeEvent {
   }
 
   /** Starts a delivery. Returns the host's event, or null if it went back to its queue. */
-  synchronized Object deliver(String consumer, long newToken) {
+  synchronized Object deliver(String consumer, long newToken, long frameBytes) {
     if (gone) {
       return null;
     }
@@ -85,8 +85,21 @@ final class PipeEvent {
       handBack(needed);
       return null;
     }
+    if (source.opensWithoutRows() && !hasReadableRows(frameBytes)) {
+      return null;
+    }
     readToEnd |= first.get().isLast();
     return source.toHostEvent(first.get());
+  }
+
+  /** Looks ahead, so that a consumer is not told of an event whose rows it could not receive. */
+  private boolean hasReadableRows(long frameBytes) {
+    try {
+      read(1, frameBytes);
+      return true;
+    } catch (PageRefusedException e) {
+      return false;
+    }
   }
 
   /** Returns a later page, as the host's event. */
@@ -96,6 +109,15 @@ final class PipeEvent {
       throw new PageRefusedException("the event is no longer this consumer's");
     }
     broker.renew(token);
+    Page page = read(offset, frameBytes);
+    gotFurther |= offset > furthestOffset;
+    furthestOffset = Math.max(offset, furthestOffset);
+    readToEnd |= page.isLast();
+    return source.toHostEvent(page);
+  }
+
+  /** A page that the host cannot read, or that is over the frame, ends the delivery. */
+  private Page read(long offset, long frameBytes) throws PageRefusedException {
     Page page = read(offset);
     long needed = Frames.sizeOf(page.bytes().length);
     if (needed > frameBytes) {
@@ -103,10 +125,7 @@ final class PipeEvent {
       throw new PageRefusedException(
           "a page needs a frame of " + needed + " bytes, and this consumer's has " + frameBytes);
     }
-    gotFurther |= offset > furthestOffset;
-    furthestOffset = Math.max(offset, furthestOffset);
-    readToEnd |= page.isLast();
-    return source.toHostEvent(page);
+    return page;
   }
 
   private Page read(long offset) throws PageRefusedException {

@@ -125,7 +125,8 @@ public final class PipeTopic implements Topic {
 
   @Override
   public Object deliver(Poll poll, Response<Object> response, int index) {
-    return ((PipeEvent) response.event(index)).deliver(poll.consumer(), response.token(index));
+    return ((PipeEvent) response.event(index))
+        .deliver(poll.consumer(), response.token(index), poll.frameBytes());
   }
 
   /** A page after the first, as the host's event. */

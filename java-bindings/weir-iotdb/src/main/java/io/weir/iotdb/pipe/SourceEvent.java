@@ -22,6 +22,11 @@ public interface SourceEvent {
   /** Whether the event turned out to end on its first page with no row, which no client accepts. */
   boolean isEmpty();
 
+  /** Whether the first page only announces the event, and its rows start on the second. */
+  default boolean opensWithoutRows() {
+    return false;
+  }
+
   /** Serializes the page under the cursor. */
   Page page() throws IOException;
 

@@ -13,6 +13,7 @@ final class FakeEvent implements SourceEvent {
   /** The next event of the batch, brought forth by the commit. */
   FakeEvent next;
 
+  boolean opensWithoutRows;
   int failingReads;
   int failingCommits;
   int restarts;
@@ -60,6 +61,11 @@ final class FakeEvent implements SourceEvent {
   @Override
   public boolean isEmpty() {
     return pageSizes.length == 1;
+  }
+
+  @Override
+  public boolean opensWithoutRows() {
+    return opensWithoutRows;
   }
 
   @Override

@@ -194,6 +194,17 @@ class PipeTopicTest implements HostFacts {
   }
 
   @Test
+  void anEventThatOpensWithoutRowsIsNotAnnouncedToAConsumerTooSmallForThem() throws Exception {
+    start("discard-after=1");
+    FakeEvent large = host.add(1, 9, 3 * FRAME, 9);
+    large.opensWithoutRows = true;
+    expect("small");
+    assertEquals(Health.BLOCKED, status(1).health());
+    assertEquals(Collections.singletonList(large), poll("large", 4 * FRAME));
+    assertEquals(Arrays.asList(3 * FRAME, 9), read("large", large, 4 * FRAME));
+  }
+
+  @Test
   void eventsBehindABlockedOneAreMadeOnlyUpToTheBound() {
     start("prefetch-mb=4");
     for (int i = 0; i < 10; i++) {

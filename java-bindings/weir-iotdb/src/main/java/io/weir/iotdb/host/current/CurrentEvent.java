@@ -63,6 +63,11 @@ public final class CurrentEvent extends HostEvent {
   }
 
   @Override
+  public boolean opensWithoutRows() {
+    return !isFile();
+  }
+
+  @Override
   public void advance(long offset) throws Exception {
     ADVANCING.set(this);
     try {

@@ -1,14 +1,14 @@
 package io.weir.iotdb.host.current;
 
+import io.weir.iotdb.host.common.HostViews.QueueView;
 import io.weir.iotdb.host.common.QueueHooks;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.Map;
-import org.apache.iotdb.db.subscription.agent.SubscriptionAgent;
-import io.weir.iotdb.host.common.HostViews.QueueView;
 import java.util.WeakHashMap;
 import org.apache.iotdb.db.pipe.event.common.terminate.PipeTerminateEvent;
+import org.apache.iotdb.db.subscription.agent.SubscriptionAgent;
 import org.apache.iotdb.pipe.api.event.Event;
 import org.apache.iotdb.rpc.subscription.config.TopicConstant;
 
