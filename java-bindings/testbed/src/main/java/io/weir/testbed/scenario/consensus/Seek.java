@@ -39,8 +39,9 @@ public record Seek() implements Scenario {
     bench.writeUnexpected(device, 100, Long.BYTES);
     bench.read(consumer);
     bench.writeUnexpected(device, 100, Long.BYTES);
-    // The host finds the end in the WAL on disk.
-    bench.flush();
+    // The host's "end" is just before its last entry.
+bench.seed(device);
+bench.flush();
     consumer.seekToEnd(topic);
     bench.write(device, 100, Long.BYTES);
     bench.drainFully(consumer);

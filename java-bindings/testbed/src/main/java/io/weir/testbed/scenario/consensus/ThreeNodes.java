@@ -1,5 +1,6 @@
 package io.weir.testbed.scenario.consensus;
 
+import io.weir.testbed.client.Row;
 import io.weir.testbed.cluster.Node;
 import io.weir.testbed.cluster.Setup;
 import io.weir.testbed.cluster.Wait;
@@ -53,8 +54,11 @@ public record ThreeNodes(boolean killOne) implements Scenario {
       findings.note("writes refused", writeThroughKill(bench, fleet, victim));
       awaitLeaders(bench, List.of(6L, 6L));
       bench.awaitRows();
-      // Stock misses rows here too, so this is compared between the sides.
-      findings.note("acknowledged rows missed", bench.ledger().missing());
+      // Replication is asynchronous, so the dead leader's last writes are on no other node.
+      long stored =
+          bench.ledger().missingRows().stream().filter(row -> isStored(bench, row)).count();
+      findings.expect("rows missed that IoTDB still holds", stored, 0);
+      findings.note("rows that died with the node", bench.ledger().missing() - stored);
       bench.ledger().writeOffMissing();
     }
     Map<String, Set<String>> owners = fleet.measureOwners();
@@ -79,6 +83,13 @@ public record ThreeNodes(boolean killOne) implements Scenario {
       }
     }
     return refused;
+  }
+
+  private static boolean isStored(Bench bench, Row row) {
+    return !bench
+        .sql()
+        .query("select v from " + row.device() + " where time = " + row.time())
+        .isEmpty();
   }
 
   private static void awaitLeaders(Bench bench, List<Long> perNode) {
