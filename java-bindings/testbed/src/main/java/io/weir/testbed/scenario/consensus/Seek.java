@@ -40,8 +40,8 @@ public record Seek() implements Scenario {
     bench.read(consumer);
     bench.writeUnexpected(device, 100, Long.BYTES);
     // The host's "end" is just before its last entry.
-bench.seed(device);
-bench.flush();
+    bench.seed(device);
+    bench.flush();
     consumer.seekToEnd(topic);
     bench.write(device, 100, Long.BYTES);
     bench.drainFully(consumer);
