@@ -938,8 +938,9 @@ weir_result weir_topic_get_name(weir_group group,
 
 /**
  * Says how many of an exclusive topic's Regions each node of the cluster leads, so that all nodes
- * together spread them evenly. Tell every node the same, of every exclusive topic, also of one
- * that has no queue there. This node's own entry is ignored: its active queues count.
+ * together spread them evenly. Tell every node the same, also of a topic that has no queue there.
+ * This node's own entry is ignored: its active queues count. A topic that this is never called for
+ * is balanced on each node alone.
  */
 weir_result weir_topic_set_leaders(weir_group group,
                                    weir_topic_id topic,

@@ -78,8 +78,9 @@ pub unsafe extern "C" fn weir_topic_get_name(
 }
 
 /// Says how many of an exclusive topic's Regions each node of the cluster leads, so that all nodes
-/// together spread them evenly. Tell every node the same, of every exclusive topic, also of one
-/// that has no queue there. This node's own entry is ignored: its active queues count.
+/// together spread them evenly. Tell every node the same, also of a topic that has no queue there.
+/// This node's own entry is ignored: its active queues count. A topic that this is never called for
+/// is balanced on each node alone.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn weir_topic_set_leaders(
     group: weir_group,

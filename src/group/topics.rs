@@ -137,8 +137,9 @@ impl Group {
     }
 
     /// Says how many of an exclusive topic's Regions each node of the cluster leads, so that all
-    /// nodes together spread them evenly. Tell every node the same, of every exclusive topic, also
-    /// of one that has no queue there. This node's own entry is ignored: its active queues count.
+    /// nodes together spread them evenly. Tell every node the same, also of a topic that has no
+    /// queue there. This node's own entry is ignored: its active queues count. A topic that this is
+    /// never called for is balanced on each node alone.
     ///
     /// # Errors
     /// The topic is unknown or shared, or a node is listed twice.

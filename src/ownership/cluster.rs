@@ -3,6 +3,9 @@
 //! Every node lays all leaders out in one row, by topic name and then node id, and deals the row
 //! round robin to the live consumers sorted by name. The nodes' stretches of one topic adjoin, so
 //! together they are level. A node takes from the deal only how many each consumer gets here.
+//!
+//! A topic whose leaders the host never gave is this node's own affair. It stays out of the row,
+//! since the other nodes cannot count it.
 
 use rustc_hash::FxHashMap;
 
@@ -32,14 +35,15 @@ impl Ownership {
             let nodes = leaders.iter().filter(|leader| wanted(&leader.node, &local_node));
             nodes.map(|leader| u64::from(leader.regions)).sum()
         };
-        self.set_elsewhere(topic, Elsewhere { before: led_by(u32::lt), after: led_by(u32::gt) })
+        let elsewhere = Elsewhere { before: led_by(u32::lt), after: led_by(u32::gt) };
+        self.set_elsewhere(topic, Some(elsewhere))
     }
 
-    pub(super) fn set_elsewhere(&mut self, topic: Slot, new: Elsewhere) -> bool {
+    pub(super) fn set_elsewhere(&mut self, topic: Slot, new: Option<Elsewhere>) -> bool {
         let old = std::mem::replace(&mut self.topics[topic].elsewhere, new);
-        self.clustered_topics += usize::from(new != Elsewhere::default());
-        self.clustered_topics -= usize::from(old != Elsewhere::default());
-        if old != new && self.clustered_topics == 0 {
+        self.clustered_topics += usize::from(new.unwrap_or_default() != Elsewhere::default());
+        self.clustered_topics -= usize::from(old.unwrap_or_default() != Elsewhere::default());
+        if old.unwrap_or_default() != new.unwrap_or_default() && self.clustered_topics == 0 {
             self.doubt_everything();
         }
         old != new
@@ -58,7 +62,8 @@ impl Ownership {
         let mut dealt = 0;
         for topic in self.topics_by_name.values().copied().collect::<Vec<Slot>>() {
             let entry = &self.topics[topic];
-            let (local, Elsewhere { before, after }) = (u64::from(entry.regions), entry.elsewhere);
+            let Some(Elsewhere { before, after }) = entry.elsewhere else { continue };
+            let local = u64::from(entry.regions);
             if local > 0 && !entry.classes.is_empty() {
                 let roster = rosters.entry(entry.classes.clone());
                 let roster = roster.or_insert_with_key(|classes| self.by_name(classes));

@@ -46,7 +46,7 @@ struct Topic {
     classes: Vec<Slot>,
     /// For each count above zero, how many members hold that many of the topic's Regions.
     holders_by_count: BTreeMap<u32, u32>,
-    elsewhere: cluster::Elsewhere,
+    elsewhere: Option<cluster::Elsewhere>,
 }
 
 #[derive(Debug, Default)]
@@ -107,7 +107,7 @@ impl Ownership {
     /// The topic's Regions must be removed first, and a rebalance must follow before its slot is
     /// used again.
     pub fn remove_topic(&mut self, topic: Slot, name: &str) {
-        self.set_elsewhere(topic, cluster::Elsewhere::default());
+        self.set_elsewhere(topic, None);
         self.topics_by_name.remove(name);
         for class in self.topics[topic].classes.clone() {
             let rest = self.classes[class].topics.iter().copied().filter(|&kept| kept != topic);
@@ -161,9 +161,11 @@ impl Ownership {
 
     /// Restores the balance, and reports each Region whose owner is not what it was.
     pub fn rebalance(&mut self, report: impl FnMut(Move)) {
-        let topics = self.take_changed_topics();
+        let mut topics = self.take_changed_topics();
         if self.clustered_topics > 0 {
             self.deal_quotas();
+            topics.retain(|&topic| self.topics[topic].elsewhere.is_none());
+            self.level_topics(&topics);
         } else {
             self.level_topics(&topics);
             self.even_out_totals();

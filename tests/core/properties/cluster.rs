@@ -31,6 +31,21 @@ fn owners(nodes: &[Node]) -> Owners {
 }
 
 #[test]
+fn a_topic_of_each_node_alone_does_not_shift_the_deal() {
+    let mut nodes = cluster(&[vec![1, 1, 1]]);
+    for (number, node) in nodes.iter_mut().enumerate() {
+        // Its name sorts first, and its size differs from node to node.
+        node.bind("!local", 100..100 + 2 * number);
+        CONSUMERS[..3].iter().for_each(|name| node.join(name, &["!local", TOPICS[0]]));
+        let loads = CONSUMERS[..3].iter().map(|name| node.load(name, "!local"));
+        assert_eq!(loads.sorted().collect_vec(), [[0, 0, 0], [0, 1, 1], [1, 1, 2]][number]);
+    }
+    for name in &CONSUMERS[..3] {
+        assert_eq!(nodes.iter().map(|node| node.load(name, TOPICS[0])).sum::<usize>(), 1);
+    }
+}
+
+#[test]
 fn the_cluster_is_balanced_whatever_order_each_node_sees() {
     let leaders = (2..5_usize)
         .prop_flat_map(|nodes| prop::collection::vec(prop::collection::vec(0..5_usize, nodes), 4));

@@ -23,7 +23,8 @@ pub struct Topic {
     pub mode: Mode,
     pub storage: Storage,
     /// How many Regions each node leads, as this node was last told.
-    pub led_by: [u32; NODES],
+    /// Until the node is told, the topic is its own affair.
+    pub led_by: Option<[u32; NODES]>,
 }
 
 #[derive(Debug, Clone, Copy)]

@@ -60,7 +60,11 @@ impl Model {
             let Some(topic) = topic.filter(|topic| topic.mode == Mode::Exclusive) else { continue };
             let live = || (0..CONSUMERS).filter(|&consumer| self.is_live(consumer, number));
             let active = self.queues.iter().filter(|queue| queue.topic == number && queue.active);
-            let mut led_by = topic.led_by;
+            let Some(mut led_by) = topic.led_by else {
+                assert!(balance::is_level(&[self.loads()[number]]), "O1: topic {number}");
+                quotas[number] = self.loads()[number];
+                continue;
+            };
             led_by[self.node] = active.count() as u32;
             for (node, regions) in led_by.into_iter().enumerate() {
                 for _ in 0..regions {

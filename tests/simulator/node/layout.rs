@@ -26,7 +26,7 @@ impl Node {
             if self.model.topics[number].is_none() {
                 let Spec { mode, storage, .. } = *spec;
                 let id = self.group.add_topic(&format!("t{number}"), mode, storage).unwrap();
-                self.model.topics[number] = Some(Topic { id, mode, storage, led_by: [0; NODES] });
+                self.model.topics[number] = Some(Topic { id, mode, storage, led_by: None });
             }
             (0..REGIONS).for_each(|region| self.learn_region(number, region, spec.leaders[region]));
             self.learn_leaders(number, spec);
@@ -81,7 +81,7 @@ impl Node {
         let leaders: [Leader; NODES] =
             std::array::from_fn(|node| Leader { node: node as u32, regions: led_by[node] });
         self.group.set_leaders(topic.id, self.model.node as u32, &leaders).unwrap();
-        if std::mem::replace(&mut topic.led_by, led_by) != led_by {
+        if topic.led_by.replace(led_by) != Some(led_by) {
             self.changed();
         }
     }

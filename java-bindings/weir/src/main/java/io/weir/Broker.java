@@ -143,8 +143,9 @@ public final class Broker<E> implements AutoCloseable {
 
   /**
    * Says how many of an exclusive topic's Regions each node of the cluster leads, so that all nodes
-   * together spread them evenly. Tell every node the same, of every exclusive topic, also of one
-   * that has no queue there. This node's own entry is ignored: its active queues count.
+   * together spread them evenly. Tell every node the same, also of a topic that has no queue there.
+   * This node's own entry is ignored: its active queues count. A topic that this is never called
+   * for is balanced on each node alone.
    */
   public void setLeaders(String topic, int localNode, Map<Integer, Integer> regionsByNode) {
     group.setLeaders(directory.topicId(topic), localNode, regionsByNode);
