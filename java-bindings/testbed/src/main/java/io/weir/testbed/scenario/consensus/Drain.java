@@ -10,7 +10,10 @@ import io.weir.testbed.scenario.Scenario;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** How fast one consumer empties a backlog. The first of two passes also warms the JVMs up. */
+/**
+ * How fast one consumer empties a backlog. The first pass finds cold JVMs and dormant queues; in
+ * the second the host has prefetched some events during the writes.
+ */
 public record Drain(int regions, boolean liftedBound) implements Scenario {
   private static final int ENTRIES = 30_000;
 
@@ -32,13 +35,13 @@ public record Drain(int regions, boolean liftedBound) implements Scenario {
     List<String> devices =
         IntStream.range(0, regions).mapToObj(n -> bench.region("a" + n)).toList();
     Consumer consumer = bench.consumer("reader", bench.topic(Mode.CONSENSUS));
-    for (String pass : List.of("cold", "warm")) {
+    for (String pass : List.of("first", "second")) {
       for (int entry = 0; entry < ENTRIES; entry++) {
         bench.write(devices.get(entry % regions), 10, Long.BYTES);
       }
       long start = System.nanoTime();
       bench.drain(consumer);
-      findings.note("time, " + pass + " (ms)", Wait.since(start).toMillis());
+      findings.note(pass + " pass (ms)", Wait.since(start).toMillis());
     }
     findings.expectEachRowOnce(bench.ledger());
   }
