@@ -33,7 +33,7 @@ class Logs {
                                        std::size_t most) const {
     std::ifstream file(in_ / name, std::ios::binary);
     file.seekg(static_cast<std::streamoff>(offset));
-    if (!file) throw std::runtime_error("cannot read a file of " + in_.string());
+    if (!file) throw std::runtime_error("cannot read " + (in_ / name).string());
     std::vector<weir::Event> events;
     for (std::string line; std::getline(file, line) && !file.eof();) {
       if (events.empty() || events.back().entries == kLinesPerEvent) {

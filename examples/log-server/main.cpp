@@ -16,6 +16,8 @@ namespace {
 constexpr auto kStep = 100ms;
 constexpr int kStepsPerChange = 5;
 constexpr int kFirstWorkers = 3;
+// A group remembers a consumer that died, so names are used again.
+constexpr int kWorkerNames = 10;
 // Reading stops while a queue holds this many events, and its lag is then unknown.
 constexpr std::int64_t kEventsAhead = 100'000;
 
@@ -56,7 +58,7 @@ class Server {
       auto frontier = group_.frontier(region.queue);
       if (frontier && *frontier != region.stored)
         logs_.store_frontier(name, region.stored = *frontier);
-      if (status.parked > 0) throw std::runtime_error("cannot copy " + printable(name));
+      if (status.parked > 0) throw std::runtime_error("cannot copy " + name);
       caught_up &= status.lag == 0;
     }
     while (auto notice = group_.next_notice()) std::cout << notice->message << '\n';
@@ -105,7 +107,8 @@ class Server {
   }
 
   void hire() {
-    workers_.emplace_back(group_, logs_, topics_, "worker-" + std::to_string(++hired_));
+    workers_.emplace_back(group_, logs_, topics_,
+                          "worker-" + std::to_string(hired_++ % kWorkerNames + 1));
   }
 
   static void row(std::string_view file, std::string_view owner, std::string_view lag,
@@ -144,6 +147,6 @@ int main(int argc, char **argv) try {
   }
   std::cout << "served " << server.lines_offered() << " lines\n";
 } catch (const std::exception &error) {
-  std::cerr << "log-server: " << error.what() << '\n';
+  std::cerr << "log-server: " << printable(error.what()) << '\n';
   return 1;
 }
