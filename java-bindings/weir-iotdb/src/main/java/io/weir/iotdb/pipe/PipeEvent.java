@@ -172,7 +172,7 @@ final class PipeEvent {
     }
     holder = null;
     // A healthy client nacks when its poll times out, and carries on with the next.
-    return gotFurther && !readToEnd ? broker.handBack(token) : broker.nack(token);
+    return (gotFurther && !readToEnd) ? broker.handBack(token) : broker.nack(token);
   }
 
   /** Returns false if the event now stands for the rest of its batch, which could not be read. */

@@ -17,8 +17,8 @@ final class FakeEvent implements SourceEvent {
   int failingReads;
   int failingCommits;
   int restarts;
-  volatile int commits;
-  volatile boolean abandoned;
+  int commits;
+  boolean abandoned;
   boolean released;
   private FakeEvent successor;
 

@@ -8,6 +8,7 @@ import org.apache.iotdb.db.subscription.event.SubscriptionEvent;
  * What is inlined into the host's pipe queues. Their own collections of prefetched and in-flight
  * events stay empty, so the host neither recycles nor discards anything.
  */
+@SuppressWarnings("UnusedVariable") // Advice gives its result by assigning a parameter.
 public final class QueueAdvice {
   private QueueAdvice() {}
 

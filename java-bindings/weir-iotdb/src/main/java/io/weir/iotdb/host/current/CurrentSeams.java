@@ -47,6 +47,7 @@ public final class CurrentSeams {
     }
   }
 
+  @SuppressWarnings("UnusedVariable") // Advice gives its result by assigning a parameter.
   static final class Renew {
     @Advice.OnMethodExit
     static void exit(
