@@ -112,3 +112,8 @@ fn errors_of_the_boundary_have_their_numbers() {
     assert_eq!(Error::Closed.code(), ErrorCode::Closed);
     assert_eq!(Error::Panicked(String::new()).code(), ErrorCode::Panicked);
 }
+
+#[test]
+fn a_group_shows_its_own_settings() {
+    assert_eq!(Broker::with(|config| config.lease_ms = 7).group.config().lease_ms, 7);
+}
