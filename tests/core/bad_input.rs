@@ -300,3 +300,10 @@ fn poll_steps_out_of_order_are_refused() {
     assert_eq!(g.finish_poll(poll).unwrap().summary.events, 1);
     refused(g, UnknownId, "poll", |g| g.cancel_poll(poll));
 }
+
+#[test]
+fn ids_are_positive_as_a_java_long() {
+    let (_, Ids { topic, queue, consumer, set, poll, token, .. }) = populated();
+    let ids = [topic.raw(), queue.raw(), consumer.raw(), set.raw(), poll.raw(), token.raw()];
+    assert!(ids.iter().all(|&id| id as i64 > 0), "{ids:?}");
+}

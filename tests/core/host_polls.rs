@@ -107,3 +107,15 @@ fn the_status_names_the_event_that_has_failed_most_until_it_is_committed() {
     broker.group.committed(queue, 2).unwrap();
     assert_eq!(broker.status(queue).failing, None);
 }
+
+#[test]
+fn a_refused_event_holds_up_only_its_own_region_while_it_is_put_back() {
+    let mut broker = Broker::new();
+    let queues: [_; 2] = broker.exclusive(Storage::Host);
+    queues.into_iter().for_each(|queue| broker.offer(queue, &[10]));
+    let request = broker.request("A", AMPLE.with_hard_limit(9));
+    let refusing = broker.plan(&request);
+    assert_eq!(broker.group.next_queue(refusing).unwrap().unwrap().queue, queues[0]);
+    assert_eq!(broker.group.admit(refusing, &HEAD), Ok(Verdict::Blocked));
+    assert_eq!(broker.poll("A", AMPLE).ids(), [2]);
+}

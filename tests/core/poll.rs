@@ -167,6 +167,11 @@ fn a_page_that_turns_out_too_large_blocks_at_no_cost() {
     assert_eq!(broker.status(queue).blocked.map(|head| head.size_bytes), Some(3_000));
     let again = broker.poll("c", AMPLE.with_hard_limit(3_000)).only();
     assert_eq!((again.size_bytes, again.attempt), (3_000, 1));
+
+    broker.group.hand_back_resized(again.token.unwrap(), 3_000, 0).unwrap();
+    let consumer = broker.consumer("c");
+    broker.group.leave(consumer, 0).unwrap();
+    assert_eq!(broker.status(queue).blocked, None, "a page at the limit was never refused");
 }
 
 #[test]

@@ -23,6 +23,7 @@ const CONSUMERS: usize = 5;
 
 const QUICK_SEEDS: u64 = 100;
 const SOAK_STEPS: u64 = 100_000_000;
+const PROGRESS_STEPS: u64 = 5_000_000;
 
 fn setting(name: &str) -> Option<u64> {
     let value = env::var(name).ok()?;
@@ -57,7 +58,11 @@ fn soak() -> Result<(), String> {
     let work = || {
         while steps.load(Relaxed) < SOAK_STEPS && !failed.load(Relaxed) {
             let seen = simulate(seed.fetch_add(1, Relaxed), false);
-            steps.fetch_add(seen.inspect_err(|_| failed.store(true, Relaxed))?.steps, Relaxed);
+            let more = seen.inspect_err(|_| failed.store(true, Relaxed))?.steps;
+            let before = steps.fetch_add(more, Relaxed);
+            if (before + more) / PROGRESS_STEPS > before / PROGRESS_STEPS {
+                println!("{} steps from seed {first_seed} on", before + more);
+            }
         }
         Ok::<(), String>(())
     };
