@@ -53,7 +53,7 @@ public final class Ledger {
 
   /** Rows that arrived although the topic does not cover them, or arrived changed. */
   public synchronized long foreign() {
-    return received.size() - (expected.size() - missing.size());
+    return (long) received.size() - (expected.size() - missing.size());
   }
 
   /** Devices whose rows reached more than one consumer. */

@@ -36,6 +36,7 @@ class OperationsIT {
     cluster =
         Cluster.start(
             Setups.ONE_TABLET
+                .with("pipe_heartbeat_interval_seconds_for_collecting_pipe_meta", 2)
                 .withAgentOption("exclusive=*")
                 .withAgentOption("max-attempts=" + ATTEMPTS),
             Side.WEIR);
