@@ -20,7 +20,11 @@ public record ExclusiveRegions() implements Scenario {
 
   @Override
   public Setup setup() {
-    return Setup.PLAIN.with(Setups.REGIONS, COUNT).withAgentOption("exclusive=*");
+    // At their default size, 40 ring buffers take all of a later build's pipe memory.
+    return Setup.PLAIN
+        .with(Setups.REGIONS, COUNT)
+        .with("pipe_source_assigner_disruptor_ring_buffer_size", 1024)
+        .withAgentOption("exclusive=*");
   }
 
   @Override
