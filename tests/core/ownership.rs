@@ -222,3 +222,16 @@ fn a_set_outlives_one_of_its_topics() {
     node.group.release_topic_set(a_and_b).unwrap();
     assert_eq!(node.set(&["a"]), a);
 }
+
+#[test]
+fn a_node_that_is_left_as_the_only_leader_evens_out_its_totals() {
+    let mut node = Node::new(Storage::Host);
+    node.bind("a", [0]);
+    node.bind("b", [0]);
+    node.set_leaders("a", 0, &[1, 1]);
+    node.join("x", &["a", "b"]);
+    node.join("y", &["a"]);
+    assert_eq!(node.totals(), [0, 2]);
+    node.set_leaders("a", 0, &[1, 0]);
+    assert_eq!(node.totals(), [1, 1]);
+}
