@@ -11,6 +11,7 @@ import io.weir.iotdb.broker.Group;
 import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.broker.Poll;
 import io.weir.iotdb.broker.Topic;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -78,7 +79,7 @@ public final class ConsensusTopic implements Topic {
   /** Makes Weir's Regions the host's. */
   synchronized void rebind() {
     Set<RegionQueue> queues = new LinkedHashSet<>(hostQueues.get());
-    for (RegionFeed feed : feeds.values()) {
+    for (RegionFeed feed : new ArrayList<>(feeds.values())) {
       if (!queues.contains(feed.queue())) {
         String region = feed.queue().region();
         feeds.remove(region);

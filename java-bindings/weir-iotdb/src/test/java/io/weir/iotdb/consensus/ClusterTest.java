@@ -93,7 +93,7 @@ class ClusterTest {
     join(2);
     nodes.forEach(node -> node.databases.remove("gone"));
     nodes.get(0).remove("gone");
-    nodes.forEach(node -> node.nowNanos += Leaders.CATALOG_LIFETIME_NANOS);
+    nodes.forEach(node -> node.nowNanos = Leaders.CATALOG_LIFETIME_NANOS);
     join(2);
     assertEquals(Arrays.asList(1, 1), loads("t"));
   }

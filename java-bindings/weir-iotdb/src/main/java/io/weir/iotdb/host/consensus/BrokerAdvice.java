@@ -5,6 +5,7 @@ import java.util.List;
 import net.bytebuddy.asm.Advice;
 
 /** The code that goes into the host's broker and its setup: which queues exist, and who leads. */
+@SuppressWarnings("UnusedVariable") // Advice sets a result or an argument by assigning to it.
 final class BrokerAdvice {
   private BrokerAdvice() {}
 

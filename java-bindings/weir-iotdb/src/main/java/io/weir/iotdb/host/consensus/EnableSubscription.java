@@ -5,6 +5,7 @@ import io.weir.iotdb.weave.Weave;
 import net.bytebuddy.asm.Advice;
 
 /** Turns subscription on in builds whose code has it off, whatever their settings say. */
+@SuppressWarnings("UnusedVariable") // Advice sets a result or an argument by assigning to it.
 public final class EnableSubscription {
   private static final String SWITCH = "getSubscriptionEnabled";
 

@@ -5,6 +5,7 @@ import org.apache.iotdb.metrics.AbstractMetricService;
 import org.apache.iotdb.rpc.subscription.payload.poll.SubscriptionCommitContext;
 
 /** The code that goes into the host's queues, their events and their metrics. */
+@SuppressWarnings("UnusedVariable") // Advice sets a result or an argument by assigning to it.
 final class QueueAdvice {
   private QueueAdvice() {}
 

@@ -17,6 +17,7 @@ import org.apache.iotdb.db.subscription.agent.SubscriptionAgent;
  * <p>The host binds only for a subscription that is new while it runs. Adding the agent takes a
  * restart, and would otherwise end all consensus topics on that node.
  */
+@SuppressWarnings("UnusedVariable") // Advice sets a result or an argument by assigning to it.
 public final class Restart {
   private static final ThreadLocal<Boolean> RESUMING = ThreadLocal.withInitial(() -> false);
 
