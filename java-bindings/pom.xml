@@ -42,6 +42,12 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <!-- IoTDB brings this in by a version range, which has Maven search other repositories. -->
+      <dependency>
+        <groupId>com.bugsnag</groupId>
+        <artifactId>bugsnag</artifactId>
+        <version>3.8.0</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

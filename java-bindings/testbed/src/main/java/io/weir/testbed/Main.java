@@ -89,11 +89,8 @@ public final class Main {
       }
       case "demo" -> {
         System.out.println("The same work on " + Host.name() + ", without and with Weir:");
-        List<String> suites =
-            Host.hasConsensusBroker()
-                ? List.of("consensus-faults", "consensus-speed")
-                : List.of("pipe-faults");
-        return Comparison.run(Catalog.select(suites), sides, patience);
+        String suite = Host.hasConsensusBroker() ? "consensus-faults" : "pipe-faults";
+        return Comparison.run(Catalog.select(List.of(suite)), sides, patience);
       }
       case "measure" -> {
         if (entries.isEmpty()) {
