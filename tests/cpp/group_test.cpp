@@ -88,6 +88,7 @@ TEST(Group, FollowsConsumersAndRegions) {
   Scene s;
   auto c = s.request.consumer, d = s.group.add_consumer("d");
   EXPECT_EQ(s.group.owner(s.queue), std::nullopt);
+  s.group.join({c}, s.request.topics);
   s.group.join({d, c}, s.request.topics);
   EXPECT_EQ(s.group.owner(s.queue), c);
   EXPECT_EQ(s.group.owned(c), std::vector{s.queue});
