@@ -20,10 +20,10 @@ public record ExclusiveRegions() implements Scenario {
 
   @Override
   public Setup setup() {
-    // At their default size, 40 ring buffers take all of a later build's pipe memory.
+    // As it reckons them by default, 40 ring buffers take all of a later build's pipe memory.
     return Setup.PLAIN
         .with(Setups.REGIONS, COUNT)
-        .with("pipe_source_assigner_disruptor_ring_buffer_size", 1024)
+        .with("pipe_source_assigner_disruptor_ring_buffer_entry_size_in_bytes", 1024)
         .withAgentOption("exclusive=*");
   }
 
