@@ -1,5 +1,6 @@
 package io.weir.testbed.scenario.pipe;
 
+import io.weir.testbed.cluster.Host;
 import io.weir.testbed.cluster.Setup;
 import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Crowd;
@@ -20,11 +21,14 @@ public record ExclusiveRegions() implements Scenario {
 
   @Override
   public Setup setup() {
-    // As it reckons them by default, 40 ring buffers take all of a later build's pipe memory.
-    return Setup.PLAIN
-        .with(Setups.REGIONS, COUNT)
+    Setup setup = Setup.PLAIN.with(Setups.REGIONS, COUNT).withAgentOption("exclusive=*");
+    if (!Host.hasConsensusBroker()) {
+      return setup;
+    }
+    // By default that build reserves more for 40 ring buffers, or 40 parsers, than it has.
+    return setup
         .with("pipe_source_assigner_disruptor_ring_buffer_entry_size_in_bytes", 1024)
-        .withAgentOption("exclusive=*");
+        .with("pipe_data_structure_tablet_size_in_bytes", 256 * 1024);
   }
 
   @Override
