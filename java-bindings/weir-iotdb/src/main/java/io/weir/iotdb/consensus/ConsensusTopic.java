@@ -165,6 +165,7 @@ public final class ConsensusTopic implements Topic {
   public void refresh() {
     reportLeaders();
     feeds.values().forEach(RegionFeed::endOverdueLeases);
+    feeds.values().forEach(RegionFeed::readReplicatedEntries);
   }
 
   /** Leaders change in bursts, so they are counted when next needed and not at each change. */

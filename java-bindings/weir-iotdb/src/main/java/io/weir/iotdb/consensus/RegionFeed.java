@@ -6,6 +6,7 @@ import io.weir.PollRequest;
 import io.weir.iotdb.broker.Frames;
 import io.weir.iotdb.broker.Poll;
 import java.io.IOException;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 
 /** One Region's queue as Weir's cursor drives it. */
@@ -18,6 +19,7 @@ final class RegionFeed implements HostQueue<Object> {
 
   private final RegionQueue queue;
   private final Waker waker;
+  private final AtomicLong replicatedAndRead = new AtomicLong();
   private volatile Poll lastServed;
 
   RegionFeed(RegionQueue queue, Waker waker) {
@@ -59,7 +61,7 @@ final class RegionFeed implements HostQueue<Object> {
     if (poll.equals(lastServed) && isLate(poll)) {
       return null;
     }
-    Object event = queue.isDormant() ? waker.wake(poll) : queue.poll(poll.consumer());
+    Object event = queue.isDormant() ? waker.wake(poll) : queue.poll(poll.consumer(), null);
     if (event != null) {
       lastServed = poll;
     }
@@ -124,6 +126,19 @@ final class RegionFeed implements HostQueue<Object> {
 
   private void putBackAll(Predicate<RegionQueue.Lease> chosen) {
     queue.leases().stream().filter(chosen).forEach(lease -> queue.putBack(lease.event));
+  }
+
+  /**
+   * Around a change of leader, writes reach this node through others. The host does not tell its
+   * queue of those, so they would wait for the next local write.
+   */
+  void readReplicatedEntries() {
+    if (queue.isLeader() && !queue.isDormant()) {
+      long replicated = queue.replicated();
+      if (replicatedAndRead.getAndSet(replicated) != replicated) {
+        queue.readWalToEnd();
+      }
+    }
   }
 
   /**

@@ -52,19 +52,19 @@ public interface RegionQueue {
   /** This Region's part of the positions that a client sends with a poll, or null. */
   Object positionIn(Map<String, ?> progressByTopic);
 
-  /** Leases the next event to the consumer; null if there is none. */
-  Object poll(String consumer);
-
   /**
-   * Polls a dormant queue.
+   * Leases the next event to the consumer; null if there is none.
    *
-   * @param position where to start if that is past the committed progress, or null
-   * @throws IllegalStateException if the queue cannot read its WAL to find its place
+   * @param position where a dormant queue starts if that is past the committed progress, or null
+   * @throws IllegalStateException if a dormant queue cannot read its WAL to find its place
    */
-  Object firstPoll(String consumer, Object position) throws BehindReplicatedEntries;
+  Object poll(String consumer, Object position);
 
-  /** Has a dormant queue read its WAL from the start, and pass over what that progress covers. */
-  void replayAfter(Object progress);
+  /** A count that rises with each entry that another node wrote to this replica. */
+  long replicated();
+
+  /** Has the queue read all that its WAL holds by now. */
+  void readWalToEnd();
 
   /** Makes a leased event ready again, in its old place, and counts no attempt. */
   void putBack(Object event);
@@ -80,15 +80,6 @@ public interface RegionQueue {
 
   /** The nacks and the ended leases of that event. */
   long failedAttempts(Object event);
-
-  /** The next entries to deliver came from another leader, and have no search index to start at. */
-  final class BehindReplicatedEntries extends Exception {
-    private static final long serialVersionUID = 1;
-
-    public BehindReplicatedEntries(Throwable cause) {
-      super(cause);
-    }
-  }
 
   /** An event in a consumer's hands. */
   final class Lease {

@@ -28,7 +28,8 @@ final class Waker {
       return null;
     }
     try {
-      return start(poll);
+      return queue.poll(
+          poll.consumer(), queue.committedProgress() == null ? clientPosition(poll) : null);
     } catch (IllegalStateException e) {
       if (!failed) {
         Log.warn(label + " cannot find its place in the WAL; if that lasts, seek the topic", e);
@@ -36,19 +37,6 @@ final class Waker {
       failedNanos = nanoClock.getAsLong();
       failed = true;
       return null;
-    }
-  }
-
-  private Object start(Poll poll) {
-    Object committed = queue.committedProgress();
-    Object position = committed == null ? clientPosition(poll) : null;
-    try {
-      return queue.firstPoll(poll.consumer(), position);
-    } catch (RegionQueue.BehindReplicatedEntries e) {
-      // This is a new leader, and the old one left a backlog. The host would never serve it.
-      Log.info(label + " resumes in entries that an earlier leader wrote");
-      queue.replayAfter(committed != null ? committed : position);
-      return queue.poll(poll.consumer());
     }
   }
 

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** A Region's queue in memory, whose state a test sets and reads. */
 final class MemoryQueue implements RegionQueue {
@@ -26,13 +27,13 @@ final class MemoryQueue implements RegionQueue {
   }
 
   final List<Event> committed = new ArrayList<>();
+  final AtomicInteger walReads = new AtomicInteger();
 
   volatile boolean leader = true;
   volatile boolean dormant;
   volatile Object committedProgress;
   volatile Object startedAt;
-  volatile Object replayedAfter;
-  volatile boolean behindReplicatedEntries;
+  volatile long replicated;
   volatile boolean walUnreadable;
   volatile boolean refusesCommits;
   volatile long walIndex;
@@ -135,26 +136,24 @@ final class MemoryQueue implements RegionQueue {
   }
 
   @Override
-  public Object firstPoll(String consumer, Object position) throws BehindReplicatedEntries {
-    if (walUnreadable) {
-      throw new IllegalStateException("a broken WAL file");
-    }
-    if (behindReplicatedEntries) {
-      throw new BehindReplicatedEntries(null);
-    }
-    startedAt = position;
-    dormant = false;
-    return poll(consumer);
+  public long replicated() {
+    return replicated;
   }
 
   @Override
-  public void replayAfter(Object progress) {
-    replayedAfter = progress;
-    dormant = false;
+  public void readWalToEnd() {
+    walReads.incrementAndGet();
   }
 
   @Override
-  public synchronized Object poll(String consumer) {
+  public synchronized Object poll(String consumer, Object position) {
+    if (dormant) {
+      if (walUnreadable) {
+        throw new IllegalStateException("a broken WAL file");
+      }
+      startedAt = position;
+      dormant = false;
+    }
     Event event = ready.poll();
     if (event == null) {
       afterEmptyPoll.run();

@@ -30,7 +30,6 @@ class WakerTest {
     queue.committedProgress = COMMITTED;
     assertEquals(event, waker.wake(poll));
     assertNull(queue.startedAt);
-    assertNull(queue.replayedAfter);
   }
 
   @Test
@@ -47,14 +46,6 @@ class WakerTest {
   }
 
   @Test
-  void aNewLeaderReplaysTheOldOnesBacklog() {
-    queue.committedProgress = COMMITTED;
-    queue.behindReplicatedEntries = true;
-    assertEquals(event, waker.wake(poll));
-    assertEquals(COMMITTED, queue.replayedAfter);
-  }
-
-  @Test
   void anUnreadableWalIsNotSkippedButTriedAgainAfterAPause() {
     queue.committedProgress = COMMITTED;
     queue.walUnreadable = true;
@@ -63,6 +54,5 @@ class WakerTest {
     assertNull(waker.wake(poll));
     nowNanos += Waker.PAUSE_NANOS;
     assertEquals(event, waker.wake(poll));
-    assertNull(queue.replayedAfter);
   }
 }

@@ -14,6 +14,8 @@ public final class ConsensusSeams {
   private static final String AGENT = SERVER + "agent.SubscriptionBrokerAgent";
   private static final String BROKER = SERVER + "broker.ConsensusSubscriptionBroker";
   private static final String QUEUE = CONSENSUS + "ConsensusPrefetchingQueue";
+  private static final String REPLICATION = "org.apache.iotdb.consensus.iot.";
+  private static final String WRITERS = REPLICATION + "WriterSafeFrontierTracker";
 
   private ConsensusSeams() {}
 
@@ -26,6 +28,8 @@ public final class ConsensusSeams {
     describeBroker(weave);
     describeQueue(weave);
     WalReader.describe(weave.on(QUEUE), weave.on(CONSENSUS + "ProgressWALIterator"));
+    ReplayStart.describe(weave.on(QUEUE), weave.on(QUEUE + "$ReplayLocateDecision"));
+    describeReplication(weave);
     weave.on(CONSENSUS + "ConsensusSubscriptionCommitManager").implement(Views.CommitsView.class);
     weave.on(CONSENSUS + "ConsensusRegionRuntimeState").implement(Views.RuntimeStateView.class);
     weave.on(CONSENSUS + "ConsensusLogToTabletConverter").implement(Views.ConverterView.class);
@@ -46,8 +50,7 @@ public final class ConsensusSeams {
         weave.on("org.apache.iotdb.db.service.DataNode"),
         weave.on(SERVER + "agent.SubscriptionConsumerAgent"),
         setup,
-        weave.on(BROKER),
-        weave.on("org.apache.iotdb.consensus.iot.IoTConsensusServerImpl"));
+        weave.on(BROKER));
     Seams metrics =
         weave
             .on(SERVER + "metric.ConsensusSubscriptionPrefetchingQueueMetrics")
@@ -60,6 +63,15 @@ public final class ConsensusSeams {
                 setup.staticMethod("buildConverter", 2)),
             metrics.staticMethod("getInstance", 0),
             options));
+  }
+
+  private static void describeReplication(Weave weave) {
+    weave.on(REPLICATION + "IoTConsensusServerImpl").implement(Views.ReplicaView.class);
+    weave.on(WRITERS).implement(Views.WritersView.class);
+    weave.on(WRITERS + "$WriterFrontierState").implement(Views.WriterView.class);
+    DeadPeers.describe(
+        weave.on(REPLICATION + "logdispatcher.LogDispatcher$LogDispatcherThread"),
+        weave.on("org.apache.iotdb.rpc.TElasticFramedTransport"));
   }
 
   private static void describeBroker(Weave weave) {

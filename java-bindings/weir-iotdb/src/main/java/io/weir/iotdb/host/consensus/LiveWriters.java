@@ -1,5 +1,6 @@
 package io.weir.iotdb.host.consensus;
 
+import io.weir.iotdb.Log;
 import io.weir.iotdb.host.consensus.Views.RuntimeStateView;
 import io.weir.iotdb.weave.Calls;
 import io.weir.iotdb.weave.Seams;
@@ -42,6 +43,8 @@ public final class LiveWriters {
     ConsensusGroupId region = ConsensusGroupId.Factory.createFromTConsensusGroupId(id);
     if (state.getRuntimeVersion() < versions.getOrDefault(id, 0L)
         && Hooks.get().isLeader(region, state.getPreferredWriterNodeId())) {
+      Log.info(
+          region + " takes the late news of its live writers: " + state.getActiveWriterNodeIds());
       writers.put(id, state.getActiveWriterNodeIds());
       Object agent = SubscriptionAgent.broker();
       ((AgentView) agent).weirSetWriters(region, state.getActiveWriterNodeIds());

@@ -6,19 +6,19 @@ import io.weir.iotdb.host.consensus.Views.LeaseKeyView;
 import io.weir.iotdb.host.consensus.Views.QueueView;
 import io.weir.iotdb.host.consensus.Views.RegionProgressView;
 import io.weir.iotdb.host.consensus.Views.TopicProgressView;
+import io.weir.iotdb.host.consensus.Views.WritersView;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.locks.Lock;
+import org.apache.iotdb.db.conf.IoTDBDescriptor;
 import org.apache.iotdb.db.subscription.event.SubscriptionEvent;
 import org.apache.iotdb.rpc.subscription.payload.poll.SubscriptionCommitContext;
 
 /** A {@code ConsensusPrefetchingQueue} as a {@link RegionQueue}. */
 final class PrefetchingQueue implements RegionQueue {
-  private static final String REPLICATED_ENTRIES_FIRST = "uncovered non-replayable WAL records";
-
   private final QueueView host;
   private final String region;
 
@@ -127,31 +127,26 @@ final class PrefetchingQueue implements RegionQueue {
   }
 
   @Override
-  public Object poll(String consumer) {
-    return host.weirPoll(consumer, null);
+  public Object poll(String consumer, Object position) {
+    return host.weirPoll(consumer, position);
   }
 
   @Override
-  public Object firstPoll(String consumer, Object position) throws BehindReplicatedEntries {
-    try {
-      return host.weirPoll(consumer, position);
-    } catch (IllegalStateException e) {
-      // The host tells this case from an unreadable WAL by its words alone.
-      if (String.valueOf(e.getMessage()).contains(REPLICATED_ENTRIES_FIRST)) {
-        throw new BehindReplicatedEntries(e);
-      }
-      throw e;
+  public long replicated() {
+    int localNode = IoTDBDescriptor.getInstance().getConfig().getDataNodeId();
+    WritersView writers = host.weirReplica().weirWriters();
+    synchronized (writers) {
+      return writers.weirByNode().entrySet().stream()
+          .filter(writer -> writer.getKey() != localNode)
+          .mapToLong(writer -> writer.getValue().weirAppliedEntries())
+          .sum();
     }
   }
 
   @Override
-  public void replayAfter(Object progress) {
-    // Seeks take this monitor, so one that a client made meanwhile is not undone.
-    synchronized (host) {
-      if (isDormant()) {
-        host.weirSeek(0, progress, "after replicated entries");
-      }
-    }
+  public void readWalToEnd() {
+    WalReader.makeReadable(host.weirWal());
+    host.weirRequestPrefetch();
   }
 
   /** The host's nack without its count. The read lock keeps a seek or a close from cutting in. */

@@ -1,6 +1,7 @@
 package io.weir.iotdb.host.consensus;
 
 import io.weir.iotdb.Log;
+import io.weir.iotdb.host.consensus.Views.ReplicaView;
 import io.weir.iotdb.weave.Calls;
 import io.weir.iotdb.weave.HostMember;
 import io.weir.iotdb.weave.Seams;
@@ -8,7 +9,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import net.bytebuddy.asm.Advice;
-import org.apache.iotdb.consensus.iot.log.ConsensusReqReader;
 import org.apache.iotdb.db.subscription.agent.SubscriptionAgent;
 
 /**
@@ -32,18 +32,11 @@ public final class Restart {
     Map<String, Set<String>> weirTopicsByGroup();
   }
 
-  /** {@code IoTConsensusServerImpl}. */
-  public interface ReplicaView {
-    @Calls("getConsensusReqReader")
-    ConsensusReqReader weirWal();
-  }
-
-  static void describe(Seams node, Seams consumers, Seams setup, Seams broker, Seams replica) {
+  static void describe(Seams node, Seams consumers, Seams setup, Seams broker) {
     // By then the replicas are recovered, and clients cannot connect yet.
     node.advise("active", 0, Started.class);
     consumers.implement(ConsumersView.class);
     broker.advise("bindConsensusPrefetchingQueue", 11, Binding.class);
-    replica.implement(ReplicaView.class);
     isConsensusTopic = setup.staticMethod("isConsensusBasedTopic", 1);
     bindTopics = setup.staticMethod("handleNewSubscriptions", 2);
   }

@@ -51,8 +51,8 @@ public final class Views {
     @Calls("poll")
     SubscriptionEvent weirPoll(String consumer, Object regionProgress);
 
-    @Calls("seekToResolvedPosition")
-    void weirSeek(long searchIndex, Object committedProgress, String reason);
+    @Calls("requestPrefetch")
+    void weirRequestPrefetch();
 
     @Calls("closeSubscriptionWALIterator")
     void weirCloseWalReader();
@@ -65,6 +65,9 @@ public final class Views {
 
     @Reads("consensusReqReader")
     ConsensusReqReader weirWal();
+
+    @Reads("serverImpl")
+    ReplicaView weirReplica();
 
     @Reads("pendingEntries")
     Collection<?> weirPendingEntries();
@@ -98,6 +101,27 @@ public final class Views {
   public interface LeaseKeyView {
     @Reads("consumerId")
     String weirConsumer();
+  }
+
+  /** {@code IoTConsensusServerImpl}. */
+  public interface ReplicaView {
+    @Calls("getConsensusReqReader")
+    ConsensusReqReader weirWal();
+
+    @Calls("getWriterSafeFrontierTracker")
+    WritersView weirWriters();
+  }
+
+  /** {@code WriterSafeFrontierTracker}, whose monitor guards its states. */
+  public interface WritersView {
+    @Reads("states")
+    Map<Integer, WriterView> weirByNode();
+  }
+
+  /** {@code WriterSafeFrontierTracker.WriterFrontierState}. */
+  public interface WriterView {
+    @Reads("appliedLocalSeq")
+    long weirAppliedEntries();
   }
 
   /** {@code SubscriptionEvent}. */

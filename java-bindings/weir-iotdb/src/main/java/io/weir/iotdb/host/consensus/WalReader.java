@@ -69,6 +69,13 @@ public final class WalReader {
     return before + 1;
   }
 
+  /** Puts all entries so far on disk, where a reader finds them. */
+  static void makeReadable(ConsensusReqReader wal) {
+    if (wal instanceof WALNode) {
+      ((WALNode) wal).rollWALFile();
+    }
+  }
+
   static final class Keep {
     private Keep() {}
 
