@@ -240,10 +240,8 @@ impl Group {
     /// Leases the admitted head. A queue that has no other to take turns with need not come round
     /// again for each event, so up to `more` that plainly fit go with it.
     fn lease(&mut self, poll: &mut Poll, consumer: Slot, queue: QueueId, more: usize) {
-        let (attempts, mut room) = (self.built_in.attempts, poll.cursor.room(more));
-        self.built_in.lease_head(queue, consumer, self.now_ms, &mut poll.deliveries, |next| {
-            !attempts.is_last(next.failed_attempts) && room.take(next.size_bytes)
-        });
+        let mut room = poll.cursor.room(more);
+        self.built_in.lease_head(queue, consumer, self.now_ms, &mut room, &mut poll.deliveries);
         self.counters.deliveries += u64::from(room.taken_events);
         poll.cursor.fill(&room);
     }

@@ -94,15 +94,21 @@ pub(crate) struct Room {
 }
 
 impl Room {
+    /// Takes events from the front while they fit. One without a size must not join the others.
     #[inline]
-    pub fn take(&mut self, size_bytes: u64) -> bool {
-        let left_bytes = self.bytes - self.taken_bytes;
-        let fits = self.taken_events < self.events && left_bytes > 0 && size_bytes <= left_bytes;
-        if fits {
-            self.taken_events += 1;
-            self.taken_bytes += size_bytes;
-        }
-        fits
+    pub fn take<T>(&mut self, events: &[T], size_bytes: impl Fn(&T) -> Option<u64>) -> usize {
+        let mut left_bytes = self.bytes;
+        let allowed = &events[..events.len().min(self.events as usize)];
+        let fitting = allowed.iter().map_while(size_bytes).take_while(|&size_bytes| {
+            let fits = left_bytes > 0 && size_bytes <= left_bytes;
+            if fits {
+                left_bytes -= size_bytes;
+            }
+            fits
+        });
+        let taken = fitting.count();
+        (self.taken_events, self.taken_bytes) = (taken as u32, self.bytes - left_bytes);
+        taken
     }
 }
 

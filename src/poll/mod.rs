@@ -8,6 +8,7 @@ mod protocol;
 mod reason;
 
 pub use budget::Budget;
+pub(crate) use budget::Room;
 pub(crate) use cursor::{Cursor, Seat};
 pub(crate) use explain::LastPoll;
 pub(crate) use order::Turn;

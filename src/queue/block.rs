@@ -2,6 +2,7 @@
 //! or acked in a few steps.
 
 use std::iter::from_fn;
+use std::ops::Range;
 
 use super::Event;
 use crate::collections::{Links, Slot};
@@ -58,20 +59,16 @@ impl Block {
     }
 
     /// There must be room, and at least one event.
-    pub fn append(&mut self, events: &[Event], now_ms: u64) {
-        let added = u64::MAX >> (BLOCK_EVENTS - events.len()) << self.entries.len();
+    #[inline]
+    pub fn append(&mut self, events: impl ExactSizeIterator<Item = Event>) {
+        let wanted = self.entries.len() + events.len();
+        let added = set_of(self.entries.len()..wanted);
         self.unsettled |= added;
         self.ready |= added;
         // Doubling all the way would take a queue of 33 events past 64 bytes for each.
-        let wanted = self.entries.len() + events.len();
         let capacity = wanted.next_power_of_two().min(wanted.next_multiple_of(8));
         self.entries.reserve_exact(capacity - self.entries.len());
-        self.entries.extend(events.iter().map(|event| Entry {
-            event: event.stamped(now_ms),
-            stamp: 0,
-            failed_attempts: 0,
-            hold: 0,
-        }));
+        self.entries.extend(events.map(|event| Entry { event, stamp: 0, failed_attempts: 0, hold: 0 }));
     }
 
     #[inline]
@@ -132,6 +129,12 @@ impl Place {
         self.events.count_ones()
     }
 
+    /// The indices of events that are neighbours.
+    #[inline]
+    pub(super) fn span(self) -> Range<usize> {
+        neighbours(self.events, self.first())
+    }
+
     pub(super) fn one_by_one(self) -> impl Iterator<Item = Self> {
         indices(self.events).map(move |index| Self::of(self.block, index))
     }
@@ -147,6 +150,18 @@ pub(super) fn token(stamp: u32, block: Slot, index: usize) -> Token {
 #[inline]
 pub(super) fn block_of(token: Token) -> Slot {
     token.raw() as u32 / BLOCK_EVENTS as u32
+}
+
+/// The range must not be empty.
+#[inline]
+pub(super) fn set_of(indices: Range<usize>) -> u64 {
+    u64::MAX >> (BLOCK_EVENTS - indices.len()) << indices.start
+}
+
+/// The set's indices from `first` up to its next gap.
+#[inline]
+pub(super) fn neighbours(set: u64, first: usize) -> Range<usize> {
+    first..first + (set >> first).trailing_ones() as usize
 }
 
 #[inline]

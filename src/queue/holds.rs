@@ -41,11 +41,6 @@ impl Holds {
     }
 
     #[inline]
-    pub fn events_mut(&mut self, hold: Slot) -> &mut u64 {
-        &mut self.holds[hold].place.events
-    }
-
-    #[inline]
     pub fn events(&self, hold: Slot) -> u64 {
         self.holds[hold].place.events
     }

@@ -50,12 +50,12 @@ impl Lane {
         self.contents.get_or_insert_with(new)
     }
 
-    pub fn count_offer(&mut self, events: &[Event], now_ms: u64) {
+    #[inline]
+    pub fn count_offer(&mut self, events: impl ExactSizeIterator<Item = Event>) {
         self.offered += events.len() as u64;
         let contents = self.contents_mut();
         contents.ready += events.len() as u32;
-        for event in events {
-            let Event { size_bytes, entries, timestamp_ms, .. } = event.stamped(now_ms);
+        for Event { size_bytes, entries, timestamp_ms, .. } in events {
             contents.out_of_time_order |= timestamp_ms < contents.newest_timestamp_ms;
             contents.newest_timestamp_ms = timestamp_ms;
             contents.entries += entries;

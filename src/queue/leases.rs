@@ -1,8 +1,11 @@
 //! Rules Q2 and Q3: delivering events, and each way in which a delivery ends.
 
+use std::ops::Range;
+
 use super::block::{self, Place, STAMP_BITS};
 use super::{Delivery, Queues};
 use crate::collections::{Key, Slot};
+use crate::poll::Room;
 use crate::{Candidate, Exhausted, QueueId, Token};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -27,43 +30,42 @@ pub(crate) struct Released {
 }
 
 impl Queues {
-    /// Delivers the queue's head, which must be ready, and then the events of its block for as long
-    /// as `also` accepts them.
+    /// Delivers the queue's head, which must be ready, and as many of its neighbours as the room
+    /// takes.
     #[inline]
     pub fn lease_head(
         &mut self,
         queue: QueueId,
         consumer: Slot,
         now_ms: u64,
+        room: &mut Room,
         deliveries: &mut Vec<Delivery>,
-        mut also: impl FnMut(Candidate) -> bool,
     ) {
         let contents = self.lanes[queue.slot()].contents_mut();
         let slot = contents.first_ready.expect("only a queue with a head is leased");
         let (block, stamp) = (&mut self.blocks[slot], self.stamps.draw(STAMP_BITS) as u32);
-        let mut leased = Place { block: slot, events: 0 };
+        let Range { start, end } = Place { block: slot, events: block.deliverable() }.span();
+        let attempts = self.attempts;
+        let more = room.take(&block.entries[start + 1..end], |entry| {
+            (!attempts.is_last(entry.failed_attempts)).then_some(entry.event.size_bytes)
+        });
+        let span = start..start + 1 + more;
+        let leased = Place { block: slot, events: block::set_of(span.clone()) };
         let hold = self.holds.add(leased, Some(consumer), now_ms.saturating_add(self.lease_ms));
-        for index in block::indices(block.deliverable()) {
-            let entry = &mut block.entries[index];
-            let head = entry.candidate();
-            if leased.events != 0 && !also(head) {
-                break;
-            }
+        deliveries.extend(block.entries[span.clone()].iter_mut().zip(span).map(|(entry, index)| {
             (entry.stamp, entry.hold) = (stamp, hold);
-            leased.events |= 1 << index;
-            deliveries.push(Delivery {
+            Delivery {
                 token: block::token(stamp, slot, index),
                 queue,
-                event_id: head.event_id,
-                size_bytes: head.size_bytes,
-                attempt: head.failed_attempts.saturating_add(1),
-            });
-        }
+                event_id: entry.event.id,
+                size_bytes: entry.event.size_bytes,
+                attempt: entry.failed_attempts.saturating_add(1),
+            }
+        }));
         block.ready &= !leased.events;
         contents.leased += leased.len();
         contents.holder = consumer;
         block.held |= leased.events;
-        *self.holds.events_mut(hold) = leased.events;
         self.note_fewer_ready(queue.slot(), leased.len());
     }
 
@@ -74,16 +76,12 @@ impl Queues {
         let (&first, rest) = tokens.split_first()?;
         let slot = block::block_of(first);
         let block = self.blocks.get(slot)?;
-        let mut run = Place::of(slot, block.index_of(first)?);
-        let same_hold = block.hold_of(run.first()).map_or(0, |hold| self.holds.events(hold));
-        for &token in rest.iter().take_while(|&&token| block::block_of(token) == slot) {
-            let event = block.index_of(token).map_or(0, |index| 1 << index);
-            if event & same_hold & !run.events == 0 {
-                break;
-            }
-            run.events |= event;
-        }
-        Some(run)
+        let start = block.index_of(first)?;
+        // The events of one hold were delivered together, so their tokens count up.
+        let same_hold = block.hold_of(start).map_or(1 << start, |hold| self.holds.events(hold));
+        let rest = &rest[..rest.len().min(block::neighbours(same_hold, start).len() - 1)];
+        let more = rest.iter().zip(first.raw() + 1..).take_while(|&(token, next)| token.raw() == next);
+        Some(Place { block: slot, events: block::set_of(start..start + 1 + more.count()) })
     }
 
     pub fn find_leased(&self, token: Token) -> Option<Place> {
@@ -98,7 +96,7 @@ impl Queues {
     }
 
     pub fn hand_back(&mut self, place: Place, new_size_bytes: Option<u64>) -> Released {
-        let released = self.leave_state(place, Fate::HandedBack);
+        let released = self.release(place, Fate::HandedBack);
         if let Some(size_bytes) = new_size_bytes {
             let event = &mut self.blocks[place.block].entries[place.first()].event;
             let contents = self.lanes[released.queue].contents_mut();
@@ -118,7 +116,7 @@ impl Queues {
             Some(Exhausted::Park) => Fate::Parked,
             None => Fate::Failed,
         };
-        let released = self.leave_state(place, fate);
+        let released = self.release(place, fate);
         if fate == Fate::Parked {
             self.blocks[place.block].parked |= place.events;
             self.lanes[released.queue].contents_mut().parked += 1;
@@ -134,21 +132,21 @@ impl Queues {
 
     /// Makes a parked event ready, with all its attempts before it.
     pub fn retry(&mut self, place: Place) {
-        self.leave_state(place, Fate::HandedBack);
+        self.leave_state(place);
         self.blocks[place.block].entries[place.first()].failed_attempts = 0;
         self.make_ready(place);
     }
 
-    /// Acks or discards events in any state.
+    /// Acks or discards neighbouring events in any state.
     #[inline]
     pub fn settle(&mut self, place: Place, fate: Fate) -> Released {
-        let released = self.leave_state(place, fate);
+        let released = self.release(place, fate);
         let (block, lane) = (&mut self.blocks[place.block], &mut self.lanes[released.queue]);
         let contents = lane.contents_mut();
-        for entry in block.entries_in(place.events) {
-            contents.entries -= entry.event.entries;
-            contents.bytes -= entry.event.size_bytes;
-        }
+        let events = block.entries[place.span()].iter().map(|entry| &entry.event);
+        let (bytes, entries) = events.fold((0, 0), |(b, e), event| (b + event.size_bytes, e + event.entries));
+        contents.bytes -= bytes;
+        contents.entries -= entries;
         match fate {
             Fate::Acked => lane.acked += u64::from(place.len()),
             _ => lane.discarded += u64::from(place.len()),
@@ -199,12 +197,20 @@ impl Queues {
         self.note_ready(place.block);
     }
 
-    /// Takes the events out of all that their states put them in, on their way to that fate.
+    /// Ends the events' delivery, on their way to that fate.
     #[inline]
-    fn leave_state(&mut self, place: Place, fate: Fate) -> Released {
+    fn release(&mut self, place: Place, fate: Fate) -> Released {
+        let holder = self.leave_state(place);
+        let block = &self.blocks[place.block];
+        let Candidate { event_id, failed_attempts, .. } = block.entries[place.first()].candidate();
+        Released { fate, queue: block.queue, event_id, failed_attempts, holder }
+    }
+
+    /// Takes the events out of all that their states put them in. Returns who held them.
+    #[inline]
+    fn leave_state(&mut self, place: Place) -> Option<Slot> {
         let holder = self.release_hold(place);
         let block = &mut self.blocks[place.block];
-        let Candidate { event_id, failed_attempts, .. } = block.entries[place.first()].candidate();
         let (queue, ready) = (block.queue, (block.ready & place.events).count_ones());
         let parked = (block.parked & place.events).count_ones();
         block.ready &= !place.events;
@@ -214,6 +220,6 @@ impl Queues {
         contents.parked -= parked;
         contents.leased -= place.len() - ready - parked;
         self.note_fewer_ready(queue, ready);
-        Released { fate, queue, event_id, failed_attempts, holder }
+        holder
     }
 }

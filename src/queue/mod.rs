@@ -75,7 +75,7 @@ impl Queues {
         }
         let wanted = self.unsettled + also_held + events.len();
         limits::check("queued events and unread discard notices", wanted, limits::MAX_EVENTS)?;
-        events.iter().try_for_each(Event::validate)
+        events.iter().find(|event| event.validate().is_err()).map_or(Ok(()), Event::validate)
     }
 
     pub fn push_back(&mut self, queue: Slot, mut events: &[Event], now_ms: u64) {
@@ -143,8 +143,9 @@ impl Queues {
     }
 
     fn append(&mut self, block: Slot, events: &[Event], now_ms: u64) {
-        self.blocks[block].append(events, now_ms);
-        self.lanes[self.blocks[block].queue].count_offer(events, now_ms);
+        let stamped = events.iter().map(|event| event.stamped(now_ms));
+        self.blocks[block].append(stamped.clone());
+        self.lanes[self.blocks[block].queue].count_offer(stamped);
         self.unsettled += events.len();
         self.note_ready(block);
     }
