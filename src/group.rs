@@ -8,6 +8,7 @@ mod events;
 mod facts;
 mod host_polls;
 mod host_queues;
+mod host_steps;
 mod polls;
 mod topics;
 

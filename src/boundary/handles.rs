@@ -34,6 +34,25 @@ enum State {
     Panicked(String),
 }
 
+impl Tenant {
+    #[cold]
+    #[expect(clippy::boxed_local, reason = "unboxing here keeps it off the caller's path")]
+    fn failed(&mut self, error: Box<Error>) -> Error {
+        if let Error::Panicked(message) = &*error {
+            self.state = State::Panicked(message.clone());
+        }
+        *error
+    }
+
+    #[cold]
+    fn refusal(&self, handle: u64) -> Error {
+        match &self.state {
+            State::Panicked(message) if self.handle == handle => Error::Panicked(message.clone()),
+            _ => Error::Closed,
+        }
+    }
+}
+
 struct Vacancies {
     freed: Vec<usize>,
     never_used: usize,
@@ -70,21 +89,15 @@ pub(crate) fn close(handle: u64) -> Result<()> {
 
 /// Runs the call under the group's lock. After a panic the group's state cannot be trusted, so it
 /// is dropped and the group refuses all further calls.
-#[inline]
+#[inline(always)]
 pub(crate) fn with_group<T>(handle: u64, call: impl FnOnce(&mut Group) -> Result<T>) -> Result<T> {
     let mut tenant = cell(handle)?.0.lock();
-    if tenant.handle != handle {
-        return Err(Error::Closed);
+    match &mut *tenant {
+        Tenant { handle: current, state: State::Open(group) } if *current == handle => {
+            guard(|| call(group)).map_err(|error| tenant.failed(error))
+        }
+        _ => Err(tenant.refusal(handle)),
     }
-    let result = match &mut tenant.state {
-        State::Open(group) => guard(|| call(group)),
-        State::Panicked(message) => return Err(Error::Panicked(message.clone())),
-        State::Closed => return Err(Error::Closed),
-    };
-    if let Err(Error::Panicked(message)) = &result {
-        tenant.state = State::Panicked(message.clone());
-    }
-    result
 }
 
 /// A real panic under the group's lock, for hosts to test their way out of one.

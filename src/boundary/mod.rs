@@ -15,11 +15,14 @@ use crate::{Error, Result};
 pub(crate) const ABI_VERSION: u32 = 1;
 
 /// Turns a panic into an error, so that it never unwinds into the host.
-#[inline]
-pub(crate) fn guard<T>(call: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|payload| {
+///
+/// The error is boxed so that a result fits two registers: copying a whole [`Error`] through each
+/// layer was a fifth of a poll's time.
+#[inline(always)]
+pub(crate) fn guard<T>(call: impl FnOnce() -> Result<T>) -> std::result::Result<T, Box<Error>> {
+    catch_unwind(AssertUnwindSafe(|| call().map_err(Box::new))).unwrap_or_else(|payload| {
         let text = payload.downcast_ref::<String>().map(String::as_str);
         let text = text.or_else(|| payload.downcast_ref::<&str>().copied());
-        Err(Error::Panicked(text.unwrap_or("no message").into()))
+        Err(Box::new(Error::Panicked(text.unwrap_or("no message").into())))
     })
 }

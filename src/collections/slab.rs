@@ -63,7 +63,7 @@ impl<K: Key, T> Slab<K, T> {
         self.entries.len() - self.free.len()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, value: T) -> K {
         let slot = self.free.pop().unwrap_or_else(|| self.grow());
         let id = (self.stamps.draw(STAMP_BITS) << SLOT_BITS) + u64::from(slot);
@@ -84,7 +84,7 @@ impl<K: Key, T> Slab<K, T> {
         self.entries.get(slot as usize)?.value.as_ref()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn remove(&mut self, slot: Slot) -> T {
         self.free.push(slot);
         self.lend(slot)
@@ -99,12 +99,12 @@ impl<K: Key, T> Slab<K, T> {
     }
 
     /// Takes the value out for a while. Its slot stays reserved, and its id is not found meanwhile.
-    #[inline]
+    #[inline(always)]
     pub fn lend(&mut self, slot: Slot) -> T {
         self.entries[slot as usize].value.take().expect(VACANT)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn give_back(&mut self, slot: Slot, value: T) {
         self.entries[slot as usize].value = Some(value);
     }

@@ -65,7 +65,8 @@ impl Group {
     /// # Errors
     /// The id is unknown.
     pub fn owned(&self, consumer: ConsumerId) -> Result<impl Iterator<Item = QueueId>> {
-        let owned = self.ownership.owned(self.consumers.resolve(consumer)?, |_| true);
+        let owned =
+            self.ownership.owned(self.consumers.resolve(consumer)?).flat_map(|(_, queues)| queues);
         Ok(owned.map(|queue| self.queues.id(queue)))
     }
 

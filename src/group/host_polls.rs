@@ -1,24 +1,11 @@
-//! The poll that a host drives over its own queues.
+//! The calls by which a host drives a poll over its own queues, and the order that they must keep.
 
-use super::{Group, HostQueue, Poll};
-use crate::collections::{Key, Slot};
-use crate::poll::Seat;
+use super::host_steps::Phase;
+use super::{Group, Poll};
+use crate::collections::Slot;
 use crate::{
-    Candidate, ConsumerId, Error, Exhausted, Failing, Mode, Notice, PollId, QueueId, Reason,
-    Report, Request, Response, Result, Verdict, Visit, limits,
+    Candidate, Error, PollId, QueueId, Report, Request, Response, Result, Verdict, Visit, limits,
 };
-
-/// Where a poll is in the protocol.
-#[derive(Debug, Clone, Copy)]
-pub(super) enum Phase {
-    Begun,
-    /// Ready for `next_queue`.
-    Planned,
-    /// The host is taking an event from the cursor's current queue.
-    Visiting,
-    /// The host is putting an event of this size back into this queue.
-    Refused(QueueId, u64),
-}
 
 impl Group {
     /// Makes the consumer live for its topics, and begins a poll that the host drives. Built-in
@@ -56,7 +43,7 @@ impl Group {
     ///
     /// # Errors
     /// An id is unknown, the budget allows no event, or too many polls are open.
-    #[inline]
+    #[inline(always)]
     pub fn begin_poll(&mut self, request: &Request, now_ms: u64) -> Result<PollId> {
         let (consumer, set) = self.check_request(request)?;
         if self.open_polls.len() >= limits::MAX_OPEN_POLLS {
@@ -91,29 +78,27 @@ impl Group {
     /// The poll is not open or is already planned, or the number of reports is another.
     #[inline]
     pub fn plan_poll(&mut self, poll: PollId, reports: &[Report]) -> Result<()> {
-        self.with_poll(poll, |group, poll| {
-            if !matches!(poll.phase, Phase::Begun) {
-                return Err(Error::WrongState("the poll is already planned"));
-            }
-            let (queues, given) = (poll.host_queues.len(), reports.len());
-            if queues != given {
-                return Err(Error::invalid(format!("{given} reports for {queues} queues")));
-            }
-            for seat in &mut poll.cursor.seats {
-                if let (Some(index), Some(queue)) = (seat.host_index, group.queues.find(seat.queue))
-                {
-                    let report = &reports[index as usize];
-                    group.apply_report(queue, report);
-                    let known = &group.host_queues[queue];
-                    let holder = report.holder.map_or(known.last_taker, ConsumerId::raw);
-                    seat.held_by_other = known.in_flight > 0 && holder != poll.consumer.raw();
-                    seat.rank = group.queues[queue].turn.rank(group.config.order, known.lag);
-                }
-            }
-            group.put_in_order(poll);
-            poll.phase = Phase::Planned;
-            Ok(())
-        })
+        self.plan_poll_from(poll, reports, |&report| report)
+    }
+
+    /// As [`plan_poll`](Self::plan_poll), from the host's own records, which are then not copied.
+    #[inline(always)]
+    pub(crate) fn plan_poll_from<T>(
+        &mut self,
+        poll: PollId,
+        reports: &[T],
+        read: impl Fn(&T) -> Report,
+    ) -> Result<()> {
+        let slot = self.open_polls.resolve(poll)?;
+        if !matches!(self.open_polls[slot].phase, Phase::Begun) {
+            return Err(Error::WrongState("the poll is already planned"));
+        }
+        let (queues, given) = (self.open_polls[slot].host_queues.len(), reports.len());
+        if queues != given {
+            return Err(Error::invalid(format!("{given} reports for {queues} queues")));
+        }
+        self.with_poll(slot, |group, poll| group.plan(poll, |index| read(&reports[index])));
+        Ok(())
     }
 
     /// The host's queue to take an event from next, or `None` when the response is done. If that
@@ -121,27 +106,13 @@ impl Group {
     ///
     /// # Errors
     /// The poll is not open, or not planned.
-    #[inline]
+    #[inline(always)]
     pub fn next_queue(&mut self, poll: PollId) -> Result<Option<Visit>> {
-        let id = poll;
-        self.with_poll(poll, |group, poll| {
-            match poll.phase {
-                Phase::Begun => return Err(Error::WrongState("the poll must be planned first")),
-                Phase::Visiting => group.found_empty(poll),
-                Phase::Planned | Phase::Refused(..) => {}
-            }
-            poll.phase = Phase::Planned;
-            while let Some(visit) = group.serve_built_in(poll) {
-                if let Some(reason) = group.obstacle(poll) {
-                    poll.cursor.close(reason);
-                    continue;
-                }
-                group.host_queues[visit.queue.slot()].visitor = id.raw();
-                poll.phase = Phase::Visiting;
-                return Ok(Some(visit));
-            }
-            Ok(None)
-        })
+        let slot = self.open_polls.resolve(poll)?;
+        if matches!(self.open_polls[slot].phase, Phase::Begun) {
+            return Err(Error::WrongState("the poll must be planned first"));
+        }
+        Ok(self.with_poll(slot, |group, open| group.advance(poll, open)))
     }
 
     /// Decides on the event that the host took from the queue being visited. Act on the verdict
@@ -149,21 +120,13 @@ impl Group {
     ///
     /// # Errors
     /// The poll is not open, or is not visiting a queue.
-    #[inline]
+    #[inline(always)]
     pub fn admit(&mut self, poll: PollId, event: &Candidate) -> Result<Verdict> {
-        let id = poll;
-        self.with_poll(poll, |group, poll| {
-            if !matches!(poll.phase, Phase::Visiting) {
-                return Err(Error::WrongState("no queue is being visited: ask for the next first"));
-            }
-            let queue = poll.cursor.seat().queue;
-            let verdict = group.judge(id, poll, event);
-            poll.phase = match verdict {
-                Verdict::Admit | Verdict::Discard => Phase::Planned,
-                Verdict::Defer | Verdict::Blocked => Phase::Refused(queue, event.size_bytes),
-            };
-            Ok(verdict)
-        })
+        let slot = self.open_polls.resolve(poll)?;
+        if !matches!(self.open_polls[slot].phase, Phase::Visiting) {
+            return Err(Error::WrongState("no queue is being visited: ask for the next first"));
+        }
+        Ok(self.with_poll(slot, |group, open| group.decide(poll, open, event)))
     }
 
     /// The host could not put the refused event back, and sends it rather than nack it. It counts
@@ -172,25 +135,25 @@ impl Group {
     /// # Errors
     /// The poll is not open, or its last step did not refuse an event.
     pub fn send_anyway(&mut self, poll: PollId) -> Result<()> {
-        self.with_poll(poll, |group, poll| {
-            let Phase::Refused(queue, size_bytes) = poll.phase else {
-                return Err(Error::WrongState("the poll's last step refused no event"));
-            };
-            poll.cursor.force(size_bytes);
-            poll.phase = Phase::Planned;
-            if let Some(queue) = group.queues.find(queue) {
-                group.served(queue);
-                group.host_queues[queue].last_taker = poll.consumer.raw();
-            }
-            Ok(())
-        })
+        let slot = self.open_polls.resolve(poll)?;
+        let poll = &mut self.open_polls[slot];
+        let Phase::Refused(queue, size_bytes) = poll.phase else {
+            return Err(Error::WrongState("the poll's last step refused no event"));
+        };
+        poll.cursor.force(size_bytes);
+        poll.phase = Phase::Planned;
+        if let Some(queue) = self.queues.find(queue) {
+            self.host_queues[queue].last_taker = poll.consumer.raw();
+            self.served(queue);
+        }
+        Ok(())
     }
 
     /// Ends the poll, at any step, and gives what it leased from built-in queues.
     ///
     /// # Errors
     /// The poll is not open.
-    #[inline]
+    #[inline(always)]
     pub fn finish_poll(&mut self, poll: PollId) -> Result<Response<'_>> {
         let poll = self.open_polls.remove(self.open_polls.resolve(poll)?);
         Ok(self.close_poll(poll))
@@ -205,92 +168,12 @@ impl Group {
         Ok(())
     }
 
-    #[inline]
-    fn with_poll<R>(
-        &mut self,
-        id: PollId,
-        step: impl FnOnce(&mut Self, &mut Poll) -> Result<R>,
-    ) -> Result<R> {
-        let slot = self.open_polls.resolve(id)?;
+    #[inline(always)]
+    fn with_poll<R>(&mut self, slot: Slot, step: impl FnOnce(&mut Self, &mut Poll) -> R) -> R {
         let mut poll = self.open_polls.lend(slot);
         let result = step(self, &mut poll);
         self.open_polls.give_back(slot, poll);
         result
-    }
-
-    /// Rule Q5 for a host's queue. Beyond the report, another consumer may have been admitted an
-    /// event since it was made, or another poll may have the head in its hands right now.
-    #[inline]
-    fn obstacle(&self, poll: &Poll) -> Option<Reason> {
-        let seat = poll.cursor.seat();
-        let queue = seat.queue.slot();
-        let (entry, known) = (&self.queues[queue], &self.host_queues[queue]);
-        if entry.mode == Mode::Shared {
-            return None;
-        }
-        let overtaken =
-            known.last_taker != poll.consumer.raw() && entry.turn.served_after(poll.began_tick);
-        if seat.held_by_other || overtaken {
-            return Some(Reason::Handover);
-        }
-        // The poll that asks is lent out, so it does not find itself.
-        let visitor = &self.open_polls[self.open_polls.find(PollId::from_raw(known.visitor))?];
-        let in_hand = match visitor.phase {
-            Phase::Visiting => visitor.cursor.seat().queue == seat.queue,
-            Phase::Refused(queue, _) => queue == seat.queue,
-            Phase::Begun | Phase::Planned => false,
-        };
-        (in_hand && !self.is_abandoned(visitor, self.now_ms)).then_some(Reason::NotReady)
-    }
-
-    #[inline]
-    fn found_empty(&mut self, poll: &mut Poll) {
-        let seat = poll.cursor.seat();
-        let Some(queue) = self.queues.find(seat.queue).filter(|_| !seat.served) else {
-            return poll.cursor.close(Reason::CaughtUp);
-        };
-        self.queues[queue].turn.found_empty();
-        self.queues[queue].vitals.head_moved();
-        let HostQueue { lag, in_flight, .. } = self.host_queues[queue];
-        poll.cursor.close(match lag {
-            Some(0) => Reason::CaughtUp,
-            Some(lag) if lag <= in_flight => Reason::InFlight,
-            _ => Reason::NotReady,
-        });
-    }
-
-    #[inline]
-    fn judge(&mut self, id: PollId, poll: &mut Poll, event: &Candidate) -> Verdict {
-        let Seat { queue, served, .. } = *poll.cursor.seat();
-        let consumer = self.consumers.find(poll.consumer);
-        if !consumer.is_some_and(|consumer| self.may_take(consumer, queue)) {
-            poll.cursor.close(Reason::OwnsNothing);
-            return Verdict::Defer;
-        }
-        let queue = queue.slot();
-        // This poll stalled for so long that another went past it, and may hold the Region now.
-        if self.host_queues[queue].visitor != id.raw() && self.queues[queue].mode == Mode::Exclusive
-        {
-            poll.cursor.close(Reason::NotReady);
-            return Verdict::Defer;
-        }
-        let Candidate { event_id, failed_attempts: attempts, .. } = *event;
-        if self.built_in.attempts.exhausted(attempts) == Some(Exhausted::Discard) {
-            self.counters.discarded += 1;
-            self.queues[queue].vitals.settled([event_id]);
-            let queue = self.queue_name_at(queue);
-            self.notices.push(Notice::Discarded { queue, event_id, attempts });
-            poll.cursor.skip();
-            return Verdict::Discard;
-        }
-        if attempts > 0 {
-            self.queues[queue].vitals.failed(Failing { event_id, attempts });
-        }
-        let verdict = self.weigh(poll, queue, served, *event);
-        if verdict == Verdict::Admit {
-            self.host_queues[queue].last_taker = poll.consumer.raw();
-        }
-        verdict
     }
 
     fn cancel(&mut self, poll: Slot) {
@@ -301,7 +184,7 @@ impl Group {
         self.recycle(poll);
     }
 
-    fn is_abandoned(&self, poll: &Poll, now_ms: u64) -> bool {
+    pub(super) fn is_abandoned(&self, poll: &Poll, now_ms: u64) -> bool {
         now_ms.saturating_sub(poll.began_ms) > self.config.consumer_timeout_ms
     }
 

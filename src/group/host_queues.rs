@@ -53,7 +53,7 @@ impl Group {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn apply_report(&mut self, queue: Slot, report: &Report) {
         let known = &mut self.host_queues[queue];
         known.lag = (!report.lag_unknown).then(|| report.backlog.lag());

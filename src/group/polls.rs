@@ -1,6 +1,6 @@
 //! Running a poll: seating the consumer's queues, and serving the built-in ones.
 
-use super::host_polls::Phase;
+use super::host_steps::Phase;
 use super::{Group, Queue};
 use crate::collections::{Key, Slot};
 use crate::poll::{Cursor, LastPoll, Seat};
@@ -58,7 +58,7 @@ impl Group {
         Ok(self.close_poll(poll))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn check_request(&self, request: &Request) -> Result<(Slot, Slot)> {
         let consumer = self.consumers.resolve(request.consumer)?;
         let set = self.membership.sets.resolve(request.topics)?;
@@ -67,7 +67,7 @@ impl Group {
         Ok((consumer, set))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn open_poll(
         &mut self,
         request: &Request,
@@ -109,16 +109,16 @@ impl Group {
     }
 
     /// Serves built-in queues until the response is done, or a host's queue has its turn.
-    #[inline]
+    #[inline(always)]
     pub(super) fn serve_built_in(&mut self, poll: &mut Poll) -> Option<Visit> {
-        while let Some(&Seat { queue, host_index, served, .. }) = poll.cursor.current() {
+        while let Some(&Seat { queue, host_index, .. }) = poll.cursor.current() {
             let consumer = self.consumers.find(poll.consumer)?;
             if !self.may_take(consumer, queue) {
                 poll.cursor.close(Reason::OwnsNothing);
             } else if let Some(index) = host_index {
                 return Some(Visit { queue, index: index as usize });
             } else {
-                self.serve_queue(poll, consumer, queue, served);
+                self.serve_queue(poll, consumer);
             }
         }
         None
@@ -135,16 +135,11 @@ impl Group {
         })
     }
 
-    /// Puts the current queue's head to the budget, and notes the verdict on the queue. `served`
-    /// says whether the queue has already given this poll an event.
-    #[inline]
-    pub(super) fn weigh(
-        &mut self,
-        poll: &mut Poll,
-        queue: Slot,
-        served: bool,
-        head: Candidate,
-    ) -> Verdict {
+    /// Puts the current queue's head to the budget, and notes the verdict on the queue.
+    #[inline(always)]
+    pub(super) fn weigh(&mut self, poll: &mut Poll, head: Candidate) -> Verdict {
+        let Seat { queue, served, .. } = *poll.cursor.seat();
+        let queue = queue.slot();
         let Candidate { event_id, size_bytes, failed_attempts } = head;
         let verdict =
             poll.cursor.weigh(size_bytes, self.built_in.attempts.is_last(failed_attempts));
@@ -185,7 +180,7 @@ impl Group {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn close_poll(&mut self, poll: Box<Poll>) -> Response<'_> {
         for queue in poll.cursor.unserved() {
             if let Some(queue) = self.queues.find(queue) {
@@ -200,7 +195,7 @@ impl Group {
         Response { deliveries: &self.recycle(poll).deliveries, summary }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn recycle(&mut self, poll: Box<Poll>) -> &Poll {
         self.spare_polls.truncate(SPARE_POLLS);
         self.spare_polls.push(poll);
@@ -209,7 +204,8 @@ impl Group {
 
     // Out of line, which keeps the steps of a poll over host queues short.
     #[inline(never)]
-    fn serve_queue(&mut self, poll: &mut Poll, consumer: Slot, id: QueueId, served: bool) {
+    fn serve_queue(&mut self, poll: &mut Poll, consumer: Slot) {
+        let Seat { queue: id, served, .. } = *poll.cursor.seat();
         let queue = id.slot();
         let exclusive = self.queues[queue].mode == Mode::Exclusive;
         if exclusive && self.built_in.holder(queue).is_some_and(|holder| holder != consumer) {
@@ -219,7 +215,7 @@ impl Group {
         match self.built_in.head(queue) {
             Ok(head) if room > 0 => {
                 let only_queue = poll.cursor.seats.len() == 1;
-                if self.weigh(poll, queue, served, head) == Verdict::Admit {
+                if self.weigh(poll, head) == Verdict::Admit {
                     self.lease(poll, consumer, id, if only_queue { room - 1 } else { 0 });
                 }
             }
@@ -250,9 +246,11 @@ impl Group {
     fn seat_owned(&self, poll: &mut Poll, consumer: Slot, set: Slot) {
         let only_set = self.membership.set_count(consumer) == 1;
         let set = &self.membership.sets[set];
-        for queue in self.ownership.owned(consumer, |topic| only_set || set.contains(topic)) {
-            poll.cursor.note(Reason::CaughtUp, None, 0);
-            self.seat(poll, queue);
+        for (topic, queues) in self.ownership.owned(consumer) {
+            if only_set || set.contains(topic) {
+                poll.cursor.note(Reason::CaughtUp, None, 0);
+                queues.for_each(|queue| _ = self.seat(poll, queue));
+            }
         }
     }
 
@@ -269,7 +267,7 @@ impl Group {
     }
 
     /// Returns whether the queue is worth a visit. A host's queue is ranked once it is reported.
-    #[inline]
+    #[inline(always)]
     fn seat(&self, poll: &mut Poll, slot: Slot) -> bool {
         let (queue, entry) = (self.queues.id(slot), &self.queues[slot]);
         let (rank, host_index) = match entry.storage {

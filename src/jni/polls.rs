@@ -4,7 +4,7 @@
 //! code separates share one, and records cross in a direct buffer, which takes no call into the JVM.
 
 use super::env::{Buffer, Longs, Scratch, with_buffer};
-use super::records::{self, DELIVERY_WORDS, REPORTS, SUMMARY_WORDS, WORDS, time};
+use super::records::{self, DELIVERY_WORDS, REPORT_WORDS, SUMMARY_WORDS, WORDS, time};
 use crate::boundary::with_group;
 use crate::{
     Budget, Candidate, ConsumerId, Error, Group, PollId, QueueId, Request, Response, Result,
@@ -20,7 +20,7 @@ const DEFER: i32 = -3;
 const BLOCKED: i32 = -4;
 const DISCARD: i32 = -5;
 
-#[inline]
+#[inline(always)]
 fn next(group: &mut Group, poll: PollId, words: &mut [i64]) -> Result<i32> {
     if let Some(visit) = group.next_queue(poll)? {
         return Ok(visit.index as i32);
@@ -40,7 +40,7 @@ fn response_len(deliveries: usize) -> usize {
     SUMMARY_WORDS + deliveries * DELIVERY_WORDS
 }
 
-#[inline]
+#[inline(always)]
 fn write_response(response: &Response, words: &mut [i64]) {
     let (head, rest) = words.split_at_mut(SUMMARY_WORDS);
     head.copy_from_slice(&records::summary_words(&response.summary, response.deliveries.len()));
@@ -103,13 +103,10 @@ natives! {
 
     fn planPoll(_, group: u64, poll: PollId, count: u32, scratch: Scratch) -> i32 {
         let words = scratch.words();
-        with_buffer(&REPORTS, |reports| {
-            reports.clear();
-            reports.extend(words.as_chunks().0.iter().take(count as usize).map(records::report));
-            with_group(group, |group| {
-                group.plan_poll(poll, reports)?;
-                next(group, poll, words)
-            })
+        with_group(group, |group| {
+            let (reports, _) = words[..count as usize * REPORT_WORDS].as_chunks();
+            group.plan_poll_from(poll, reports, records::report)?;
+            next(group, poll, words)
         })
     }
 

@@ -17,7 +17,6 @@ thread_local! {
     pub(super) static WORDS: Cell<Vec<i64>> = const { Cell::new(Vec::new()) };
     pub(super) static EVENTS: Cell<Vec<Event>> = const { Cell::new(Vec::new()) };
     pub(super) static TOKENS: Cell<Vec<Token>> = const { Cell::new(Vec::new()) };
-    pub(super) static REPORTS: Cell<Vec<Report>> = const { Cell::new(Vec::new()) };
 }
 
 /// Java has no unsigned long, so a count saturates earlier there.

@@ -47,7 +47,7 @@ impl Membership {
     }
 
     /// Returns whether the consumer has only now become live for the set.
-    #[inline]
+    #[inline(always)]
     pub fn touch(&mut self, consumer: Slot, set: Slot, now_ms: u64) -> bool {
         let Some(slot) = self.find(consumer, set) else {
             self.add(consumer, set, now_ms);

@@ -184,13 +184,12 @@ impl Ownership {
         self.members[member].total
     }
 
-    /// The member's Regions in the topics that `wanted` accepts.
+    /// The member's topics, each with its Regions there.
     #[inline]
-    pub fn owned(&self, member: Slot, wanted: impl Fn(Slot) -> bool) -> impl Iterator<Item = Slot> {
-        let holdings = self.members[member].holdings.iter();
-        holdings
-            .filter(move |holding| wanted(holding.topic))
-            .flat_map(|holding| holding.regions.iter(&self.regions, |region| region.links))
+    pub fn owned(&self, member: Slot) -> impl Iterator<Item = (Slot, impl Iterator<Item = Slot>)> {
+        self.members[member].holdings.iter().map(|holding| {
+            (holding.topic, holding.regions.iter(&self.regions, |region| region.links))
+        })
     }
 
     fn subscribers(&self, topic: Slot) -> u32 {

@@ -52,7 +52,7 @@ impl Cursor {
     }
 
     /// Judges the current queue's head, and moves on. A refusal closes only that queue.
-    #[inline]
+    #[inline(always)]
     pub fn weigh(&mut self, size_bytes: u64, must_be_alone: bool) -> Verdict {
         match self.meter.fit(size_bytes, must_be_alone) {
             Fit::Yes => self.take(size_bytes),
@@ -116,7 +116,7 @@ impl Cursor {
         self.seats[self.current..].iter().filter(|seat| !seat.served).map(|seat| seat.queue)
     }
 
-    #[inline]
+    #[inline(always)]
     fn take(&mut self, size_bytes: u64) {
         self.meter.add(1, size_bytes);
         if self.one_per_region {

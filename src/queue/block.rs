@@ -68,7 +68,12 @@ impl Block {
         // Doubling all the way would take a queue of 33 events past 64 bytes for each.
         let capacity = wanted.next_power_of_two().min(wanted.next_multiple_of(8));
         self.entries.reserve_exact(capacity - self.entries.len());
-        self.entries.extend(events.map(|event| Entry { event, stamp: 0, failed_attempts: 0, hold: 0 }));
+        self.entries.extend(events.map(|event| Entry {
+            event,
+            stamp: 0,
+            failed_attempts: 0,
+            hold: 0,
+        }));
     }
 
     #[inline]

@@ -52,16 +52,18 @@ impl Queues {
         let span = start..start + 1 + more;
         let leased = Place { block: slot, events: block::set_of(span.clone()) };
         let hold = self.holds.add(leased, Some(consumer), now_ms.saturating_add(self.lease_ms));
-        deliveries.extend(block.entries[span.clone()].iter_mut().zip(span).map(|(entry, index)| {
-            (entry.stamp, entry.hold) = (stamp, hold);
-            Delivery {
-                token: block::token(stamp, slot, index),
-                queue,
-                event_id: entry.event.id,
-                size_bytes: entry.event.size_bytes,
-                attempt: entry.failed_attempts.saturating_add(1),
-            }
-        }));
+        deliveries.extend(block.entries[span.clone()].iter_mut().zip(span).map(
+            |(entry, index)| {
+                (entry.stamp, entry.hold) = (stamp, hold);
+                Delivery {
+                    token: block::token(stamp, slot, index),
+                    queue,
+                    event_id: entry.event.id,
+                    size_bytes: entry.event.size_bytes,
+                    attempt: entry.failed_attempts.saturating_add(1),
+                }
+            },
+        ));
         block.ready &= !leased.events;
         contents.leased += leased.len();
         contents.holder = consumer;
@@ -80,7 +82,8 @@ impl Queues {
         // The events of one hold were delivered together, so their tokens count up.
         let same_hold = block.hold_of(start).map_or(1 << start, |hold| self.holds.events(hold));
         let rest = &rest[..rest.len().min(block::neighbours(same_hold, start).len() - 1)];
-        let more = rest.iter().zip(first.raw() + 1..).take_while(|&(token, next)| token.raw() == next);
+        let more =
+            rest.iter().zip(first.raw() + 1..).take_while(|&(token, next)| token.raw() == next);
         Some(Place { block: slot, events: block::set_of(start..start + 1 + more.count()) })
     }
 
@@ -144,7 +147,8 @@ impl Queues {
         let (block, lane) = (&mut self.blocks[place.block], &mut self.lanes[released.queue]);
         let contents = lane.contents_mut();
         let events = block.entries[place.span()].iter().map(|entry| &entry.event);
-        let (bytes, entries) = events.fold((0, 0), |(b, e), event| (b + event.size_bytes, e + event.entries));
+        let (bytes, entries) =
+            events.fold((0, 0), |(b, e), event| (b + event.size_bytes, e + event.entries));
         contents.bytes -= bytes;
         contents.entries -= entries;
         match fate {
