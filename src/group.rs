@@ -178,12 +178,6 @@ impl Group {
         }
     }
 
-    #[inline]
-    fn owner_of(&self, queue: Slot) -> Option<Slot> {
-        let Queue { mode, active, .. } = self.queues[queue];
-        if mode == Mode::Exclusive && active { self.ownership.owner(queue) } else { None }
-    }
-
     fn queue_name_at(&self, queue: Slot) -> QueueName {
         let Queue { region, topic, .. } = &self.queues[queue];
         let topic = self.topics[*topic].name.clone();

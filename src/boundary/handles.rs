@@ -3,7 +3,7 @@
 //! A cell is never freed, so finding a group takes no lock that other groups share, and a call that
 //! races with a close finds either the group or nothing.
 
-use once_cell::sync::OnceCell;
+use once_cell::race::OnceBox;
 use parking_lot::Mutex;
 
 use super::guard;
@@ -58,15 +58,15 @@ struct Vacancies {
     never_used: usize,
 }
 
-static CHUNKS: [OnceCell<Box<[Cell]>>; limits::MAX_GROUPS / CELLS_PER_CHUNK] =
-    [const { OnceCell::new() }; limits::MAX_GROUPS / CELLS_PER_CHUNK];
+static CHUNKS: [OnceBox<[Cell; CELLS_PER_CHUNK]>; limits::MAX_GROUPS / CELLS_PER_CHUNK] =
+    [const { OnceBox::new() }; limits::MAX_GROUPS / CELLS_PER_CHUNK];
 static VACANCIES: Mutex<Vacancies> = Mutex::new(Vacancies { freed: Vec::new(), never_used: 0 });
 
 pub(crate) fn open(config: Config) -> Result<u64> {
     let group = Box::new(Group::new(config)?);
     let index = take_vacancy()?;
     let chunk = CHUNKS[index / CELLS_PER_CHUNK]
-        .get_or_init(|| (0..CELLS_PER_CHUNK).map(|_| Cell::default()).collect());
+        .get_or_init(|| Box::new(std::array::from_fn(|_| Cell::default())));
     let mut tenant = chunk[index % CELLS_PER_CHUNK].0.lock();
     let handle = (tenant.handle + (1 << INDEX_BITS)).max(FIRST_HANDLE | index as u64);
     *tenant = Tenant { handle, state: State::Open(group) };

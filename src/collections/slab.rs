@@ -39,14 +39,10 @@ impl Key for u64 {
 }
 
 #[derive(Debug)]
-struct Entry<T> {
-    id: u64,
-    value: Option<T>,
-}
-
-#[derive(Debug)]
 pub(crate) struct Slab<K, T> {
-    entries: Vec<Entry<T>>,
+    /// Apart from the values, so that checking many ids reads little memory.
+    ids: Vec<u64>,
+    values: Vec<Option<T>>,
     free: Vec<Slot>,
     stamps: Stamps,
     key: PhantomData<K>,
@@ -54,38 +50,43 @@ pub(crate) struct Slab<K, T> {
 
 impl<K, T> Default for Slab<K, T> {
     fn default() -> Self {
-        Self { entries: Vec::new(), free: Vec::new(), stamps: Stamps::default(), key: PhantomData }
+        let (ids, values, free, stamps, key) = Default::default();
+        Self { ids, values, free, stamps, key }
     }
 }
 
 impl<K: Key, T> Slab<K, T> {
     pub fn len(&self) -> usize {
-        self.entries.len() - self.free.len()
+        self.values.len() - self.free.len()
     }
 
     #[inline(always)]
     pub fn insert(&mut self, value: T) -> K {
         let slot = self.free.pop().unwrap_or_else(|| self.grow());
-        let id = (self.stamps.draw(STAMP_BITS) << SLOT_BITS) + u64::from(slot);
-        self.entries[slot as usize] = Entry { id, value: Some(value) };
-        K::from_bits(id)
+        self.ids[slot as usize] = (self.stamps.draw(STAMP_BITS) << SLOT_BITS) + u64::from(slot);
+        self.give_back(slot, value);
+        self.id(slot)
     }
 
     #[cold]
     fn grow(&mut self) -> Slot {
-        let slot = self.entries.len();
-        reserve_gently(&mut self.entries, slot + 1);
-        self.entries.push(Entry { id: 0, value: None });
+        let slot = self.values.len();
+        reserve_gently(&mut self.ids, slot + 1);
+        reserve_gently(&mut self.values, slot + 1);
+        self.ids.push(0);
+        self.values.push(None);
         slot as Slot
     }
 
     #[inline]
     pub fn get(&self, slot: Slot) -> Option<&T> {
-        self.entries.get(slot as usize)?.value.as_ref()
+        self.values.get(slot as usize)?.as_ref()
     }
 
     #[inline(always)]
     pub fn remove(&mut self, slot: Slot) -> T {
+        // This names another slot, so no id that leads here equals it.
+        self.ids[slot as usize] = !u64::from(slot);
         self.free.push(slot);
         self.lend(slot)
     }
@@ -93,26 +94,26 @@ impl<K: Key, T> Slab<K, T> {
     /// Frees the slots of a slab that has been large and is now empty. Old ids stay stale.
     #[inline]
     pub fn shrink_if_empty(&mut self, slots_worth_keeping: usize) {
-        if self.len() == 0 && self.entries.len() > slots_worth_keeping {
-            (self.entries, self.free) = Default::default();
+        if self.len() == 0 && self.values.len() > slots_worth_keeping {
+            (self.ids, self.values, self.free) = Default::default();
         }
     }
 
-    /// Takes the value out for a while. Its slot stays reserved, and its id is not found meanwhile.
+    /// Takes the value out for a while. Its slot and its id stay reserved.
     #[inline(always)]
     pub fn lend(&mut self, slot: Slot) -> T {
-        self.entries[slot as usize].value.take().expect(VACANT)
+        self.values[slot as usize].take().expect(VACANT)
     }
 
     #[inline(always)]
     pub fn give_back(&mut self, slot: Slot, value: T) {
-        self.entries[slot as usize].value = Some(value);
+        // The slot is empty; forgetting that spares each caller the code to drop a value.
+        std::mem::forget(self.values[slot as usize].replace(value));
     }
 
     #[inline]
     pub fn find(&self, id: K) -> Option<Slot> {
-        let entry = self.entries.get(id.slot() as usize)?;
-        (entry.id == id.bits() && entry.value.is_some()).then_some(id.slot())
+        (*self.ids.get(id.slot() as usize)? == id.bits()).then_some(id.slot())
     }
 
     #[inline]
@@ -125,11 +126,11 @@ impl<K: Key, T> Slab<K, T> {
 
     #[inline]
     pub fn id(&self, slot: Slot) -> K {
-        K::from_bits(self.entries[slot as usize].id)
+        K::from_bits(self.ids[slot as usize])
     }
 
     pub fn slots(&self) -> impl Iterator<Item = Slot> {
-        (0..).zip(&self.entries).filter_map(|(slot, entry)| entry.value.is_some().then_some(slot))
+        (0..).zip(&self.values).filter_map(|(slot, value)| value.is_some().then_some(slot))
     }
 }
 
@@ -138,13 +139,13 @@ impl<K, T> Index<Slot> for Slab<K, T> {
 
     #[inline]
     fn index(&self, slot: Slot) -> &T {
-        self.entries[slot as usize].value.as_ref().expect(VACANT)
+        self.values[slot as usize].as_ref().expect(VACANT)
     }
 }
 
 impl<K, T> IndexMut<Slot> for Slab<K, T> {
     #[inline]
     fn index_mut(&mut self, slot: Slot) -> &mut T {
-        self.entries[slot as usize].value.as_mut().expect(VACANT)
+        self.values[slot as usize].as_mut().expect(VACANT)
     }
 }

@@ -16,6 +16,11 @@ impl<T: Default> Table<T> {
         }
         self[slot] = value;
     }
+
+    #[inline]
+    pub fn get(&self, slot: Slot) -> Option<&T> {
+        self.0.get(slot as usize)
+    }
 }
 
 impl<T> Index<Slot> for Table<T> {

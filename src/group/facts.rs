@@ -57,7 +57,7 @@ impl Group {
     /// The id is unknown.
     #[inline]
     pub fn owner(&self, queue: QueueId) -> Result<Option<ConsumerId>> {
-        Ok(self.owner_of(self.queues.resolve(queue)?).map(|owner| self.consumers.id(owner)))
+        Ok(self.ownership.owner(self.queues.resolve(queue)?).map(|owner| self.consumers.id(owner)))
     }
 
     /// The queues that the consumer owns.
@@ -99,7 +99,7 @@ impl Group {
         let signs = Signs { active, blocked: blocked.is_some(), lag };
         Ok(QueueStatus {
             queue: self.queue_name_at(queue),
-            owner: self.owner_of(queue).map(|owner| self.consumer_name_at(owner)),
+            owner: self.ownership.owner(queue).map(|owner| self.consumer_name_at(owner)),
             health: vitals.health(&signs, self.config.stall_timeout_ms, self.now_ms),
             lag,
             in_flight,
@@ -160,7 +160,7 @@ impl Group {
         }
         let can_take = |taker: Slot| self.consumers[taker].hard_limit_bytes >= refused.size_bytes;
         let passes = match mode {
-            Mode::Exclusive => self.owner_of(queue).is_some_and(can_take),
+            Mode::Exclusive => self.ownership.owner(queue).is_some_and(can_take),
             Mode::Shared => self.membership.subscribers(topic).any(can_take),
         };
         (!passes).then_some(refused)

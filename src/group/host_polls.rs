@@ -78,27 +78,25 @@ impl Group {
     /// The poll is not open or is already planned, or the number of reports is another.
     #[inline]
     pub fn plan_poll(&mut self, poll: PollId, reports: &[Report]) -> Result<()> {
-        self.plan_poll_from(poll, reports, |&report| report)
+        let slot = self.unplanned(poll, reports.len())?;
+        self.with_poll(slot, |group, poll| group.plan(poll, |index| reports[index]));
+        Ok(())
     }
 
-    /// As [`plan_poll`](Self::plan_poll), from the host's own records, which are then not copied.
+    /// [`plan_poll`](Self::plan_poll) from the host's own records, and then the next queue.
+    #[cfg(feature = "jni")]
     #[inline(always)]
-    pub(crate) fn plan_poll_from<T>(
+    pub(crate) fn plan_and_go_on<T>(
         &mut self,
         poll: PollId,
         reports: &[T],
         read: impl Fn(&T) -> Report,
-    ) -> Result<()> {
-        let slot = self.open_polls.resolve(poll)?;
-        if !matches!(self.open_polls[slot].phase, Phase::Begun) {
-            return Err(Error::WrongState("the poll is already planned"));
-        }
-        let (queues, given) = (self.open_polls[slot].host_queues.len(), reports.len());
-        if queues != given {
-            return Err(Error::invalid(format!("{given} reports for {queues} queues")));
-        }
-        self.with_poll(slot, |group, poll| group.plan(poll, |index| read(&reports[index])));
-        Ok(())
+    ) -> Result<Option<Visit>> {
+        let slot = self.unplanned(poll, reports.len())?;
+        Ok(self.with_poll(slot, |group, open| {
+            group.plan(open, |index| read(&reports[index]));
+            group.advance(poll, open)
+        }))
     }
 
     /// The host's queue to take an event from next, or `None` when the response is done. If that
@@ -122,11 +120,23 @@ impl Group {
     /// The poll is not open, or is not visiting a queue.
     #[inline(always)]
     pub fn admit(&mut self, poll: PollId, event: &Candidate) -> Result<Verdict> {
-        let slot = self.open_polls.resolve(poll)?;
-        if !matches!(self.open_polls[slot].phase, Phase::Visiting) {
-            return Err(Error::WrongState("no queue is being visited: ask for the next first"));
-        }
+        let slot = self.visiting(poll)?;
         Ok(self.with_poll(slot, |group, open| group.decide(poll, open, event)))
+    }
+
+    /// [`admit`](Self::admit) and then, unless the host must first act on a refusal, the next queue.
+    #[cfg(feature = "jni")]
+    #[inline(always)]
+    pub(crate) fn admit_and_go_on(
+        &mut self,
+        poll: PollId,
+        event: &Candidate,
+    ) -> Result<(Verdict, Option<Visit>)> {
+        let slot = self.visiting(poll)?;
+        Ok(self.with_poll(slot, |group, open| match group.decide(poll, open, event) {
+            Verdict::Admit => (Verdict::Admit, group.advance(poll, open)),
+            refusal => (refusal, None),
+        }))
     }
 
     /// The host could not put the refused event back, and sends it rather than nack it. It counts
@@ -166,6 +176,28 @@ impl Group {
     pub fn cancel_poll(&mut self, poll: PollId) -> Result<()> {
         self.cancel(self.open_polls.resolve(poll)?);
         Ok(())
+    }
+
+    #[inline(always)]
+    fn unplanned(&self, poll: PollId, reports: usize) -> Result<Slot> {
+        let slot = self.open_polls.resolve(poll)?;
+        if !matches!(self.open_polls[slot].phase, Phase::Begun) {
+            return Err(Error::WrongState("the poll is already planned"));
+        }
+        let queues = self.open_polls[slot].host_queues.len();
+        if queues != reports {
+            return Err(Error::invalid(format!("{reports} reports for {queues} queues")));
+        }
+        Ok(slot)
+    }
+
+    #[inline(always)]
+    fn visiting(&self, poll: PollId) -> Result<Slot> {
+        let slot = self.open_polls.resolve(poll)?;
+        if !matches!(self.open_polls[slot].phase, Phase::Visiting) {
+            return Err(Error::WrongState("no queue is being visited: ask for the next first"));
+        }
+        Ok(slot)
     }
 
     #[inline(always)]

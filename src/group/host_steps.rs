@@ -38,7 +38,7 @@ impl Group {
     }
 
     /// Goes on to the next host queue that the consumer may take from.
-    #[inline]
+    #[inline(always)]
     pub(super) fn advance(&mut self, id: PollId, poll: &mut Poll) -> Option<Visit> {
         if matches!(poll.phase, Phase::Visiting) {
             self.found_empty(poll);
@@ -57,7 +57,7 @@ impl Group {
     }
 
     /// Ends the visit with a verdict on the event that the host took.
-    #[inline]
+    #[inline(always)]
     pub(super) fn decide(&mut self, id: PollId, poll: &mut Poll, event: &Candidate) -> Verdict {
         let queue = poll.cursor.seat().queue;
         let verdict = self.judge(id, poll, event);
@@ -70,7 +70,7 @@ impl Group {
 
     /// Rule Q5 for a host's queue. Beyond the report, another consumer may have been admitted an
     /// event since it was made, or another poll may have the head in its hands right now.
-    #[inline]
+    #[inline(always)]
     fn obstacle(&self, poll: &Poll) -> Option<Reason> {
         let seat = poll.cursor.seat();
         let queue = seat.queue.slot();
@@ -84,7 +84,8 @@ impl Group {
             return Some(Reason::Handover);
         }
         // The poll that asks is lent out, so it does not find itself.
-        let visitor = &self.open_polls[self.open_polls.find(PollId::from_raw(known.visitor))?];
+        let visitor =
+            self.open_polls.get(self.open_polls.find(PollId::from_raw(known.visitor))?)?;
         let in_hand = match visitor.phase {
             Phase::Visiting => visitor.cursor.seat().queue == seat.queue,
             Phase::Refused(queue, _) => queue == seat.queue,
@@ -109,7 +110,7 @@ impl Group {
         });
     }
 
-    #[inline]
+    #[inline(always)]
     fn judge(&mut self, id: PollId, poll: &mut Poll, event: &Candidate) -> Verdict {
         let queue = poll.cursor.seat().queue;
         let consumer = self.consumers.find(poll.consumer);

@@ -128,11 +128,14 @@ impl Group {
     /// between the steps of a poll that it drives.
     #[inline]
     pub(super) fn may_take(&self, consumer: Slot, queue: QueueId) -> bool {
-        self.queues.find(queue).is_some_and(|queue| match self.queues[queue] {
-            Queue { active: false, .. } => false,
-            Queue { mode: Mode::Exclusive, .. } => self.ownership.owner(queue) == Some(consumer),
-            Queue { topic, .. } => self.membership.is_live_for(consumer, topic),
+        self.queues.find(queue).is_some_and(|queue| {
+            self.ownership.owner(queue) == Some(consumer) || self.is_shared_with(consumer, queue)
         })
+    }
+
+    fn is_shared_with(&self, consumer: Slot, queue: Slot) -> bool {
+        let Queue { mode, active, topic, .. } = self.queues[queue];
+        mode == Mode::Shared && active && self.membership.is_live_for(consumer, topic)
     }
 
     /// Puts the current queue's head to the budget, and notes the verdict on the queue.

@@ -46,7 +46,7 @@ pub(super) struct Text(jstring);
 #[repr(transparent)]
 pub(super) struct Buffer(jobject);
 
-/// The address of the calling thread's `io.weir.Scratch`. Its first word counts those that follow.
+/// The address of an `io.weir.Scratch` of this thread. Its first word counts those that follow.
 #[repr(transparent)]
 pub(super) struct Scratch<'call>(*mut i64, PhantomData<&'call mut [i64]>);
 

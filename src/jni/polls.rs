@@ -8,7 +8,7 @@ use super::records::{self, DELIVERY_WORDS, REPORT_WORDS, SUMMARY_WORDS, WORDS, t
 use crate::boundary::with_group;
 use crate::{
     Budget, Candidate, ConsumerId, Error, Group, PollId, QueueId, Request, Response, Result,
-    TopicSetId, Verdict,
+    TopicSetId, Verdict, Visit,
 };
 
 // A step's result is the index of the queue to visit, or one of these.
@@ -20,9 +20,10 @@ const DEFER: i32 = -3;
 const BLOCKED: i32 = -4;
 const DISCARD: i32 = -5;
 
+/// With no queue left to visit, finishes the poll.
 #[inline(always)]
-fn next(group: &mut Group, poll: PollId, words: &mut [i64]) -> Result<i32> {
-    if let Some(visit) = group.next_queue(poll)? {
+fn step(group: &mut Group, poll: PollId, visit: Option<Visit>, words: &mut [i64]) -> Result<i32> {
+    if let Some(visit) = visit {
         return Ok(visit.index as i32);
     }
     let needed = response_len(group.poll_deliveries(poll)?.len());
@@ -105,13 +106,16 @@ natives! {
         let words = scratch.words();
         with_group(group, |group| {
             let (reports, _) = words[..count as usize * REPORT_WORDS].as_chunks();
-            group.plan_poll_from(poll, reports, records::report)?;
-            next(group, poll, words)
+            let visit = group.plan_and_go_on(poll, reports, records::report)?;
+            step(group, poll, visit, words)
         })
     }
 
     fn nextQueue(_, group: u64, poll: PollId, scratch: Scratch) -> i32 {
-        with_group(group, |group| next(group, poll, scratch.words()))
+        with_group(group, |group| {
+            let visit = group.next_queue(poll)?;
+            step(group, poll, visit, scratch.words())
+        })
     }
 
     fn admit(
@@ -119,11 +123,11 @@ natives! {
         scratch: Scratch,
     ) -> i32 {
         let event = Candidate { event_id, size_bytes, failed_attempts };
-        with_group(group, |group| match group.admit(poll, &event)? {
-            Verdict::Admit => next(group, poll, scratch.words()),
-            Verdict::Defer => Ok(DEFER),
-            Verdict::Blocked => Ok(BLOCKED),
-            Verdict::Discard => Ok(DISCARD),
+        with_group(group, |group| match group.admit_and_go_on(poll, &event)? {
+            (Verdict::Admit, visit) => step(group, poll, visit, scratch.words()),
+            (Verdict::Defer, _) => Ok(DEFER),
+            (Verdict::Blocked, _) => Ok(BLOCKED),
+            (Verdict::Discard, _) => Ok(DISCARD),
         })
     }
 

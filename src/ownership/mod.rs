@@ -175,9 +175,10 @@ impl Ownership {
         self.moves.close_round(&self.regions, report);
     }
 
+    /// A Region that was removed, or never added, has none.
     #[inline]
     pub fn owner(&self, region: Slot) -> Option<Slot> {
-        self.regions[region].owner
+        self.regions.get(region)?.owner
     }
 
     pub fn total(&self, member: Slot) -> u32 {

@@ -13,8 +13,7 @@ public final class Backlog {
   /** No consumer has this id, so it stands for any holder but the one who polls. */
   private static final long SOMEBODY_ELSE = -1;
 
-  private long[] words;
-  private int at;
+  final long[] words = new long[WORDS];
   private String holder;
 
   Backlog() {}
@@ -64,12 +63,10 @@ public final class Backlog {
   }
 
   /** Has the queue write its report; with no queue, the lag is unknown. */
-  void fill(HostQueue<?> queue, long[] reports, int index, String poller, long pollerId) {
-    words = reports;
-    at = index * WORDS;
+  void fill(HostQueue<?> queue, String poller, long pollerId) {
     holder = null;
     for (int word = 0; word < WORDS; word++) {
-      words[at + word] = 0;
+      words[word] = 0;
     }
     if (queue == null) {
       unknown();
@@ -82,7 +79,7 @@ public final class Backlog {
   }
 
   private Backlog set(int word, long value) {
-    words[at + word] = value;
+    words[word] = value;
     return this;
   }
 }

@@ -42,6 +42,10 @@ public final class DeliveryBatch extends PollResult {
     return (int) delivery(index, ATTEMPT);
   }
 
+  private long delivery(int index, int field) {
+    return words[SUMMARY_WORDS + Arguments.index(index, size()) * DELIVERY_WORDS + field];
+  }
+
   private static int checked(int capacity) {
     if (capacity < 1 || capacity > MAX_CAPACITY) {
       throw new InvalidArgumentException(

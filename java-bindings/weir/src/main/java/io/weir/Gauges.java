@@ -15,11 +15,10 @@ final class Gauges<E> {
   /** Gives the group a fresh report of each of these that is the host's. */
   void report(Collection<Binding<E>> queues) {
     Backlog backlog = new Backlog();
-    long[] report = new long[Backlog.WORDS];
     for (Binding<E> queue : queues) {
       if (queue.host != null) {
-        backlog.fill(queue.host, report, 0, null, 0);
-        Racing.unlessGone(() -> Native.report(group.handle, group.now(), queue.id, report));
+        backlog.fill(queue.host, null, 0);
+        Racing.unlessGone(() -> Native.report(group.handle, group.now(), queue.id, backlog.words));
       }
     }
   }

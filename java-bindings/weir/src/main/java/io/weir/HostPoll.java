@@ -15,10 +15,9 @@ final class HostPoll<E> {
   private final Response<E> response;
   private final Backlog backlog = new Backlog();
 
-  /** The number of the poll's host queues, then their ids. */
-  private long[] queues = new long[1 + FIRST_QUEUES];
+  /** The ids of the poll's host queues. */
+  private long[] queues = new long[FIRST_QUEUES];
 
-  private long[] reports = new long[FIRST_QUEUES * Backlog.WORDS];
   private long consumerId;
 
   HostPoll(Response<E> response) {
@@ -27,7 +26,16 @@ final class HostPoll<E> {
 
   void run(Group group, Directory<E> directory, Roster roster, PollRequest request) {
     response.reset(request.consumer());
-    Scratch scratch = Scratch.ofThisThread();
+    Scratch scratch = Scratch.acquire();
+    try {
+      run(group, directory, roster, request, scratch);
+    } finally {
+      scratch.release();
+    }
+  }
+
+  private void run(
+      Group group, Directory<E> directory, Roster roster, PollRequest request, Scratch scratch) {
     long poll = begin(group, roster, request, scratch);
     try {
       int step = plan(group.handle, poll, directory, request, scratch);
@@ -36,7 +44,7 @@ final class HostPoll<E> {
           scratch.makeRoom(scratch.count());
           step = Native.nextQueue(group.handle, poll, scratch.address());
         } else {
-          step = visit(group.handle, poll, directory.queue(queues[1 + step]), request, scratch);
+          step = visit(group.handle, poll, directory.queue(queues[step]), request, scratch);
         }
       }
       collect(directory, scratch);
@@ -75,19 +83,22 @@ final class HostPoll<E> {
   private int plan(
       long group, long poll, Directory<E> directory, PollRequest request, Scratch scratch) {
     int count = scratch.count();
-    if (scratch.makeRoom(1 + count)) {
+    if (scratch.makeRoom(count * Backlog.WORDS)) {
       Native.pollQueues(group, poll, scratch.address());
     }
-    queues = scratch.read(queues, 1 + count);
-    if (reports.length < count * Backlog.WORDS) {
-      reports = new long[count * Backlog.WORDS];
+    if (queues.length < count) {
+      queues = new long[count];
     }
     for (int index = 0; index < count; index++) {
-      Binding<E> binding = directory.queue(queues[1 + index]);
-      backlog.fill(
-          binding == null ? null : binding.host, reports, index, request.consumer(), consumerId);
+      queues[index] = scratch.get(1 + index);
     }
-    scratch.write(reports, count * Backlog.WORDS);
+    for (int index = 0; index < count; index++) {
+      Binding<E> binding = directory.queue(queues[index]);
+      backlog.fill(binding == null ? null : binding.host, request.consumer(), consumerId);
+      for (int word = 0; word < Backlog.WORDS; word++) {
+        scratch.put(index * Backlog.WORDS + word, backlog.words[word]);
+      }
+    }
     return Native.planPoll(group, poll, count, scratch.address());
   }
 
@@ -121,21 +132,17 @@ final class HostPoll<E> {
   }
 
   private void collect(Directory<E> directory, Scratch scratch) {
-    int length = PollResult.SUMMARY_WORDS + scratch.count() * PollResult.DELIVERY_WORDS;
-    response.words = scratch.read(response.words, length);
+    for (int word = 0; word < PollResult.SUMMARY_WORDS; word++) {
+      response.words[word] = scratch.get(word);
+    }
     for (int index = 0; index < response.deliveries(); index++) {
+      int at = PollResult.SUMMARY_WORDS + index * PollResult.DELIVERY_WORDS;
       // A seek, a removal or a late ack may have taken the event since it was leased.
-      Binding<E> binding = directory.queue(response.delivery(index, PollResult.QUEUE));
-      E event =
-          binding == null
-              ? null
-              : binding.events.get(response.delivery(index, PollResult.EVENT_ID));
+      Binding<E> binding = directory.queue(scratch.get(at + PollResult.QUEUE));
+      E event = binding == null ? null : binding.events.get(scratch.get(at + PollResult.EVENT_ID));
       if (event != null) {
-        response.add(
-            binding,
-            event,
-            response.delivery(index, PollResult.TOKEN),
-            (int) response.delivery(index, PollResult.ATTEMPT));
+        long token = scratch.get(at + PollResult.TOKEN);
+        response.add(binding, event, token, (int) scratch.get(at + PollResult.ATTEMPT));
       }
     }
   }

@@ -12,8 +12,8 @@ public abstract class PollResult {
   static final int SIZE = 3;
   static final int ATTEMPT = 4;
 
-  /** The summary, then the deliveries from built-in queues. */
-  long[] words;
+  /** The summary, then in a {@link DeliveryBatch} its deliveries. */
+  final long[] words;
 
   PollResult(int deliveries) {
     words = new long[SUMMARY_WORDS + deliveries * DELIVERY_WORDS];
@@ -63,9 +63,5 @@ public abstract class PollResult {
 
   final boolean hasNotices() {
     return words[7] != 0;
-  }
-
-  final long delivery(int index, int field) {
-    return words[SUMMARY_WORDS + Arguments.index(index, deliveries()) * DELIVERY_WORDS + field];
   }
 }

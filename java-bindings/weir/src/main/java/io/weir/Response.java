@@ -26,7 +26,7 @@ public final class Response<E> extends PollResult {
 
   /** Makes an empty response, to poll into. */
   public Response() {
-    super(FIRST_CAPACITY);
+    super(0);
   }
 
   @Override

@@ -3,10 +3,7 @@ package io.weir;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
-/**
- * One thread's words outside the heap, which the native library reads and writes by address. Host
- * code may poll in its turn, so nothing is left here across a call to it.
- */
+/** Words outside the heap, which the native library reads and writes by address. */
 final class Scratch {
   private static final int FIRST_WORDS = 128;
   private static final ThreadLocal<Scratch> OF_THREAD = ThreadLocal.withInitial(Scratch::new);
@@ -16,13 +13,30 @@ final class Scratch {
 
   private int capacity;
   private long address;
+  private boolean inUse;
+
+  /** For a poll that host code makes in the middle of another. */
+  private Scratch next;
 
   private Scratch() {
     makeRoom(FIRST_WORDS);
   }
 
-  static Scratch ofThisThread() {
-    return OF_THREAD.get();
+  /** Returns one of this thread's, which nobody else gets until it is released. */
+  static Scratch acquire() {
+    Scratch scratch = OF_THREAD.get();
+    while (scratch.inUse) {
+      if (scratch.next == null) {
+        scratch.next = new Scratch();
+      }
+      scratch = scratch.next;
+    }
+    scratch.inUse = true;
+    return scratch;
+  }
+
+  void release() {
+    inUse = false;
   }
 
   long address() {
@@ -47,20 +61,12 @@ final class Scratch {
     return (int) buffer.getLong(offset(0));
   }
 
-  void write(long[] words, int length) {
-    makeRoom(length);
-    for (int index = 0; index < length; index++) {
-      buffer.putLong(offset(index), words[index]);
-    }
+  long get(int word) {
+    return buffer.getLong(offset(word));
   }
 
-  /** Returns the first words, in {@code into} if they fit it and else in a new array. */
-  long[] read(long[] into, int length) {
-    long[] words = length <= into.length ? into : new long[length];
-    for (int index = 0; index < length; index++) {
-      words[index] = buffer.getLong(offset(index));
-    }
-    return words;
+  void put(int word, long value) {
+    buffer.putLong(offset(word), value);
   }
 
   private static int offset(int word) {
