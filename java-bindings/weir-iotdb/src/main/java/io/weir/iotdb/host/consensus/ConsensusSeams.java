@@ -69,6 +69,8 @@ public final class ConsensusSeams {
     weave.on(REPLICATION + "IoTConsensusServerImpl").implement(Views.ReplicaView.class);
     weave.on(WRITERS).implement(Views.WritersView.class);
     weave.on(WRITERS + "$WriterFrontierState").implement(Views.WriterView.class);
+    ReplicatedIndex.describe(
+        weave.on("org.apache.iotdb.db.storageengine.dataregion.wal.io.ProgressWALReader"));
     DeadPeers.describe(
         weave.on(REPLICATION + "logdispatcher.LogDispatcher$LogDispatcherThread"),
         weave.on("org.apache.iotdb.rpc.TElasticFramedTransport"));
