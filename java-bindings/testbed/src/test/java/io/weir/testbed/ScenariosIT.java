@@ -33,7 +33,7 @@ class ScenariosIT {
 
   @TestFactory
   Stream<DynamicTest> pipeBroker() {
-    return tests(suite -> !suite.needsConsensusBroker());
+    return tests(suite -> !suite.needsConsensusBroker() && suite != Suite.LONG);
   }
 
   @TestFactory

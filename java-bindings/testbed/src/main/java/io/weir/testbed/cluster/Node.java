@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.function.Consumer;
 import org.apache.iotdb.commons.utils.FileUtils;
 
 /** One IoTDB process. All its state is in its folder, so any process can take charge of it. */
@@ -84,10 +85,19 @@ public final class Node {
 
   /** {@code kill -9}, and waits for the end. */
   public void kill() {
+    end(ProcessHandle::destroyForcibly);
+  }
+
+  /** Stops the node in good order, as {@code stop-datanode.sh} does, and waits for the end. */
+  public void stop() {
+    end(ProcessHandle::destroy);
+  }
+
+  private void end(Consumer<ProcessHandle> signal) {
     process()
         .ifPresent(
             process -> {
-              process.destroyForcibly();
+              signal.accept(process);
               Wait.until(START_LIMIT, () -> !process.isAlive());
             });
   }

@@ -31,20 +31,22 @@ public final class Readings {
 
   /** The nacks since the node started, whether a client or the node itself made them. */
   public static long nacks(Node node) {
-    return Long.parseLong(Probe.read(node.folder()).getProperty(Probe.NACKS));
+    return Long.parseLong(Probe.HATCH.call(node.folder()).getProperty(Probe.NACKS));
   }
 
   /** The topic's lag over all Regions, by the consensus host's own summary. */
   public static long summaryLag(Node node, String topic) {
-    Properties figures = Probe.read(node.folder());
+    Properties figures = Probe.HATCH.call(node.folder());
     return figures.stringPropertyNames().stream()
         .filter(key -> key.startsWith(Probe.LAG_PREFIX) && key.contains("/" + topic + "/"))
         .mapToLong(key -> Long.parseLong(figures.getProperty(key)))
         .sum();
   }
 
-  /** The values of one of IoTDB's metrics for a topic, from its Prometheus endpoint. */
-  public static List<Long> metric(Node node, String name, String topic) {
+  /**
+   * The values of one of IoTDB's metrics whose labels hold that text, from its Prometheus endpoint.
+   */
+  public static List<Long> metric(Node node, String name, String label) {
     URI endpoint =
         URI.create(
             "http://%s:%d/metrics"
@@ -52,7 +54,7 @@ public final class Readings {
     try (InputStream in = endpoint.toURL().openConnection(Proxy.NO_PROXY).getInputStream()) {
       return new String(in.readAllBytes(), UTF_8)
           .lines()
-          .filter(line -> line.startsWith(name + "{") && line.contains(topic))
+          .filter(line -> line.startsWith(name + "{") && line.contains(label))
           .map(line -> (long) Double.parseDouble(line.substring(line.lastIndexOf(' '))))
           .toList();
     } catch (IOException e) {

@@ -3,7 +3,6 @@ package io.weir.testbed.launcher;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
-import java.nio.file.Path;
 
 /** Runs first in every node that the testbed starts, with or without Weir. */
 public final class LauncherAgent {
@@ -14,7 +13,8 @@ public final class LauncherAgent {
       throws IOException, UnmodifiableClassException {
     Loopback.confine(instrumentation);
     WalIndexCorrection.install(instrumentation);
-    Probe.install(instrumentation, Path.of(Probe.SOCKET));
+    Probe.install(instrumentation);
+    Saboteur.install();
     dieWith(Long.parseLong(ownerPid));
   }
 

@@ -1,15 +1,7 @@
 package io.weir.testbed.launcher;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.lang.instrument.Instrumentation;
-import java.net.StandardProtocolFamily;
-import java.net.UnixDomainSocketAddress;
-import java.nio.channels.Channels;
-import java.nio.channels.ServerSocketChannel;
-import java.nio.channels.SocketChannel;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -21,8 +13,8 @@ import net.bytebuddy.jar.asm.Opcodes;
  * Weir has no part in these figures.
  */
 public final class Probe {
-  /** The Unix socket in the node's folder that answers each connection with the figures. */
-  public static final String SOCKET = "probe";
+  /** Answers with the figures. */
+  public static final Hatch HATCH = new Hatch("probe");
 
   public static final String NACKS = "nacks";
   public static final String LAG_PREFIX = "lag/";
@@ -34,7 +26,7 @@ public final class Probe {
 
   private Probe() {}
 
-  static void install(Instrumentation instrumentation, Path socket) throws IOException {
+  static void install(Instrumentation instrumentation) throws IOException {
     instrumentation.addTransformer(
         new MethodPatch(
             SUBSCRIPTION + "event/SubscriptionEvent",
@@ -53,12 +45,7 @@ public final class Probe {
               MethodPatch.call(code, SELF, "onCommit", "(Ljava/util/List;Z)V");
             }),
         true);
-    Files.deleteIfExists(socket);
-    ServerSocketChannel server = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
-    server.bind(UnixDomainSocketAddress.of(socket));
-    Thread thread = new Thread(() -> serve(server), "testbed-probe");
-    thread.setDaemon(true);
-    thread.start();
+    HATCH.open(Probe::figures);
   }
 
   /** Called by the patched host. */
@@ -70,28 +57,6 @@ public final class Probe {
   public static void onCommit(List<?> contexts, boolean nack) {
     if (nack) {
       BROKER_NACKS.addAndGet(contexts.size());
-    }
-  }
-
-  /** Asks the node that runs in that folder. */
-  public static Properties read(Path nodeFolder) {
-    try (SocketChannel node =
-        SocketChannel.open(UnixDomainSocketAddress.of(nodeFolder.resolve(SOCKET)))) {
-      Properties figures = new Properties();
-      figures.load(Channels.newInputStream(node));
-      return figures;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  private static void serve(ServerSocketChannel server) {
-    while (true) {
-      try (SocketChannel caller = server.accept()) {
-        figures().store(Channels.newOutputStream(caller), null);
-      } catch (IOException | ReflectiveOperationException e) {
-        System.err.println("testbed probe: " + e + ", caused by " + e.getCause());
-      }
     }
   }
 

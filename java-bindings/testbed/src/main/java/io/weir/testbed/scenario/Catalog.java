@@ -6,15 +6,18 @@ import io.weir.testbed.scenario.common.ComeBack.Ending;
 import io.weir.testbed.scenario.common.KillAndRestart;
 import io.weir.testbed.scenario.common.Lifecycle;
 import io.weir.testbed.scenario.common.NearFrame;
+import io.weir.testbed.scenario.common.NodeByNode;
 import io.weir.testbed.scenario.common.OverFrame;
 import io.weir.testbed.scenario.common.PushConsumer;
 import io.weir.testbed.scenario.common.RegionRemoval;
 import io.weir.testbed.scenario.common.TwoTopics;
+import io.weir.testbed.scenario.common.WeirFails;
 import io.weir.testbed.scenario.consensus.Drain;
 import io.weir.testbed.scenario.consensus.LeaseRefresh;
 import io.weir.testbed.scenario.consensus.Ownership;
 import io.weir.testbed.scenario.consensus.Poison;
 import io.weir.testbed.scenario.consensus.Seek;
+import io.weir.testbed.scenario.consensus.StoredProgress;
 import io.weir.testbed.scenario.consensus.ThreeNodes;
 import io.weir.testbed.scenario.consensus.UnevenBacklogs;
 import io.weir.testbed.scenario.consensus.WalLag;
@@ -43,6 +46,8 @@ public final class Catalog {
     /** What the pipe broker does well, and must go on doing. */
     PIPE_FEATURES,
     STARTUP,
+    /** Takes minutes, so the tests leave it out. */
+    LONG,
     CONSENSUS_FAULTS,
     CONSENSUS_FEATURES,
     CONSENSUS_SPEED;
@@ -85,11 +90,15 @@ public final class Catalog {
     add(suite, "lifecycle", new Lifecycle(Mode.LIVE));
     add(suite, "region-removal", new RegionRemoval(Mode.LIVE));
     add(suite, "metrics", new HostMetrics());
+    add(suite, "weir-fails", new WeirFails(Mode.LIVE));
 
     suite = Suite.STARTUP;
     add(suite, "loopback", new LoopbackOnly());
     add(suite, "bad-option", new BadOption());
     add(suite, "no-library", new NoLibrary());
+
+    suite = Suite.LONG;
+    add(suite, "node-by-node", new NodeByNode(Mode.LIVE));
 
     suite = Suite.CONSENSUS_FAULTS;
     add(suite, "c-ownership", new Ownership());
@@ -113,6 +122,10 @@ public final class Catalog {
     add(suite, "c-lifecycle", new Lifecycle(Mode.CONSENSUS));
     add(suite, "c-region-removal", new RegionRemoval(Mode.CONSENSUS));
     add(suite, "c-restart", new KillAndRestart(Mode.CONSENSUS));
+    add(suite, "c-progress-stop", new StoredProgress(false));
+    add(suite, "c-progress-kill", new StoredProgress(true));
+    add(suite, "c-weir-fails", new WeirFails(Mode.CONSENSUS));
+    add(suite, "c-node-by-node", new NodeByNode(Mode.CONSENSUS));
     add(suite, "c-discard", new Poison(3));
 
     suite = Suite.CONSENSUS_SPEED;

@@ -24,6 +24,10 @@ public final class Findings {
     all.add(new Finding(label, text(value), "at least " + least, value >= least));
   }
 
+  public void expectAtMost(String label, long value, long most) {
+    all.add(new Finding(label, text(value), "at most " + most, value <= most));
+  }
+
   /** Every written row has arrived unchanged, and no other. */
   public void expectAllRows(Ledger ledger) {
     long written = ledger.written();

@@ -2,6 +2,7 @@ package io.weir.testbed.scenario.consensus;
 
 import io.weir.testbed.client.Row;
 import io.weir.testbed.cluster.Node;
+import io.weir.testbed.cluster.Readings;
 import io.weir.testbed.cluster.Setup;
 import io.weir.testbed.cluster.Wait;
 import io.weir.testbed.scenario.Bench;
@@ -60,6 +61,7 @@ public record ThreeNodes(boolean killOne) implements Scenario {
       findings.expect("rows missed that IoTDB still holds", stored, 0);
       findings.note("rows that died with the node", bench.ledger().missing() - stored);
       bench.ledger().writeOffMissing();
+      findings.expectAtMost("a survivor's RPC buffers (MiB)", rpcBufferMib(bench), 4);
     }
     Map<String, Set<String>> owners = fleet.measureOwners();
     findings.expect("idle consumers", crowd.idle(), 0);
@@ -83,6 +85,12 @@ public record ThreeNodes(boolean killOne) implements Scenario {
       }
     }
     return refused;
+  }
+
+  /** Tries to reach the dead node must not use the quota up. */
+  private static long rpcBufferMib(Bench bench) {
+    String used = "auto_resizing_buffer_used_memory";
+    return Readings.metric(bench.node(), "thrift_rpc_memory_usage", used).get(0) / Bench.MIB;
   }
 
   private static boolean isStored(Bench bench, Row row) {

@@ -1,0 +1,69 @@
+package io.weir.testbed.scenario.common;
+
+import io.weir.testbed.cluster.Host;
+import io.weir.testbed.cluster.Node;
+import io.weir.testbed.cluster.Setup;
+import io.weir.testbed.cluster.Side;
+import io.weir.testbed.cluster.Wait;
+import io.weir.testbed.scenario.Bench;
+import io.weir.testbed.scenario.Crowd;
+import io.weir.testbed.scenario.Findings;
+import io.weir.testbed.scenario.Fleet;
+import io.weir.testbed.scenario.Mode;
+import io.weir.testbed.scenario.Scenario;
+import io.weir.testbed.scenario.Setups;
+import java.util.List;
+
+/** The manual's way to take the agent out of a running cluster, and to put it in again. */
+public record NodeByNode(Mode mode) implements Scenario {
+  private static final int NODES = 3;
+
+  @Override
+  public String work() {
+    return "Take the agent out of 3 DataNodes one by one, and put it back";
+  }
+
+  @Override
+  public Setup setup() {
+    return Setup.PLAIN.with(Setups.REGIONS, NODES).withDataNodes(NODES);
+  }
+
+  @Override
+  public void run(Bench bench, Findings findings) {
+    Fleet fleet = new Fleet(bench, "fleet", NODES);
+    new Crowd(bench, Crowd.numbered(2), bench.topic(mode));
+    // Otherwise a node's Regions wait until it has the agent again.
+    boolean servesWithoutAgent = mode != Mode.CONSENSUS && Host.hasSubscriptionOn();
+    fleet.writeRound();
+    awaitRows(bench);
+    long mostBehind = 0;
+    for (Side side : List.of(Side.STOCK, bench.cluster().side())) {
+      for (Node node : bench.cluster().dataNodes()) {
+        node.stop();
+        bench.cluster().restart(node, side);
+        bench.reconnect();
+        fleet.writeRound();
+        if (servesWithoutAgent) {
+          awaitRows(bench);
+          mostBehind = Math.max(mostBehind, bench.ledger().missing());
+        }
+      }
+    }
+    awaitRows(bench);
+    if (servesWithoutAgent) {
+      findings.expect("most rows missing after a step", mostBehind, 0);
+    }
+    findings.expectAllRows(bench.ledger());
+    findings.note("rows repeated", bench.ledger().repeated());
+  }
+
+  /** A pipe has a replicated write only once its leader has flushed, after the write came. */
+  private static void awaitRows(Bench bench) {
+    bench.await(
+        () -> {
+          bench.flush();
+          return Wait.until(Bench.QUIET, () -> bench.ledger().missing() == 0);
+        });
+    bench.awaitRows();
+  }
+}

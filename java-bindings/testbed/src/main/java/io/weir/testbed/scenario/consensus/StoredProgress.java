@@ -1,0 +1,60 @@
+package io.weir.testbed.scenario.consensus;
+
+import io.weir.testbed.client.Consumer;
+import io.weir.testbed.cluster.Setup;
+import io.weir.testbed.scenario.Bench;
+import io.weir.testbed.scenario.Findings;
+import io.weir.testbed.scenario.Mode;
+import io.weir.testbed.scenario.Scenario;
+import io.weir.testbed.scenario.Setups;
+
+/** A restarted DataNode delivers all that was not committed, and goes by its stored progress. */
+public record StoredProgress(boolean killed) implements Scenario {
+  /** The host stores progress at every hundredth commit. */
+  private static final int STORED = 200;
+
+  private static final int COMMITTED = STORED + 20;
+  private static final int BACKLOG = 50;
+
+  @Override
+  public String work() {
+    return (killed ? "kill -9" : "Stop")
+        + " after "
+        + COMMITTED
+        + " commits, with "
+        + BACKLOG
+        + " events unread";
+  }
+
+  @Override
+  public Setup setup() {
+    return Setups.ONE_TABLET.with("wal_mode", "SYNC");
+  }
+
+  @Override
+  public void run(Bench bench, Findings findings) {
+    String device = bench.region("a");
+    Consumer consumer =
+        bench.consumer(bench.settings("reader").attentive(), bench.topic(Mode.CONSENSUS));
+    write(bench, device, COMMITTED);
+    bench.drain(consumer);
+    write(bench, device, BACKLOG);
+    if (!killed) {
+      bench.node().stop();
+    }
+    bench.restart(bench.cluster().side());
+    bench.awaitReconnection(consumer);
+    write(bench, device, 1);
+    bench.drainFully(consumer);
+    findings.expectAllRows(bench.ledger());
+    // The WAL file that a crash leaves open loses what ties its entries to the progress.
+    findings.expectAtMost(
+        "rows repeated", bench.ledger().repeated(), killed ? COMMITTED : COMMITTED - STORED);
+  }
+
+  private static void write(Bench bench, String device, int events) {
+    for (int event = 0; event < events; event++) {
+      bench.write(device, 1, Long.BYTES);
+    }
+  }
+}
