@@ -16,6 +16,8 @@ pub const MAX_CONSUMERS: usize = 1_000_000;
 pub const MAX_TOPIC_SETS: usize = 1_000_000;
 /// Topic sets that one consumer is live for.
 pub const MAX_SETS_PER_CONSUMER: usize = 1_024;
+/// Pairs of a consumer and a topic set that it is live for.
+pub const MAX_SUBSCRIPTIONS: usize = 10_000_000;
 /// Unsettled events in built-in queues, plus discard notices that the host has not read.
 pub const MAX_EVENTS: usize = 50_000_000;
 /// Bytes in one event of a built-in queue.

@@ -45,7 +45,7 @@ impl Group {
     /// order does not affect the result. It also serves as a heartbeat.
     ///
     /// # Errors
-    /// An id is unknown, or a consumer is live for too many sets.
+    /// An id is unknown, or a limit on subscriptions would be passed.
     pub fn join(
         &mut self,
         consumers: &[ConsumerId],
@@ -56,11 +56,11 @@ impl Group {
         let mut by_name = Vec::with_capacity(consumers.len());
         for &consumer in consumers {
             let consumer = self.consumers.resolve(consumer)?;
-            self.membership.check_room(consumer, set)?;
             by_name.push((name::sort_key(&self.consumers[consumer].name), consumer));
         }
         by_name.sort_unstable();
-        let mut joining = by_name.into_iter().map(|(_, consumer)| consumer).collect_vec();
+        let mut joining = by_name.into_iter().map(|(_, consumer)| consumer).dedup().collect_vec();
+        self.membership.check_room(&joining, set)?;
         self.tick(now_ms);
         joining.retain(|&consumer| self.membership.touch(consumer, set, self.now_ms));
         self.resubscribe(&joining);

@@ -63,7 +63,7 @@ impl Group {
         let consumer = self.consumers.resolve(request.consumer)?;
         let set = self.membership.sets.resolve(request.topics)?;
         request.budget.validate()?;
-        self.membership.check_room(consumer, set)?;
+        self.membership.check_room(&[consumer], set)?;
         Ok((consumer, set))
     }
 

@@ -5,8 +5,9 @@ use std::borrow::Cow;
 use itertools::Itertools;
 
 use super::TopicSets;
+use crate::Result;
 use crate::collections::{Key, Links, List, Slab, Slot, Table};
-use crate::{Result, limits};
+use crate::limits::{self, MAX_SETS_PER_CONSUMER, MAX_SUBSCRIPTIONS};
 
 /// One consumer's being live for one set.
 #[derive(Debug)]
@@ -37,13 +38,29 @@ impl Membership {
         self.of_consumer[consumer].len()
     }
 
+    /// Whether these consumers may all become live for the set.
     #[inline]
-    pub fn check_room(&self, consumer: Slot, set: Slot) -> Result<()> {
-        let (count, limit) = (self.set_count(consumer) as usize, limits::MAX_SETS_PER_CONSUMER);
-        if count < limit || self.find(consumer, set).is_some() {
+    pub fn check_room(&self, consumers: &[Slot], set: Slot) -> Result<()> {
+        let has_room =
+            |&consumer: &Slot| (self.set_count(consumer) as usize) < MAX_SETS_PER_CONSUMER;
+        if consumers.iter().all(has_room)
+            && self.subscriptions.len() + consumers.len() <= MAX_SUBSCRIPTIONS
+        {
             return Ok(());
         }
-        limits::check("topic sets for one consumer", count + 1, limit)
+        self.check_newcomers(consumers, set)
+    }
+
+    /// Near a limit it matters who is live for the set already.
+    #[cold]
+    fn check_newcomers(&self, consumers: &[Slot], set: Slot) -> Result<()> {
+        let mut total = self.subscriptions.len();
+        for &consumer in consumers.iter().filter(|&&consumer| self.find(consumer, set).is_none()) {
+            let sets = self.set_count(consumer) as usize + 1;
+            limits::check("topic sets for one consumer", sets, MAX_SETS_PER_CONSUMER)?;
+            total += 1;
+        }
+        limits::check("subscriptions", total, MAX_SUBSCRIPTIONS)
     }
 
     /// Returns whether the consumer has only now become live for the set.

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use weir::limits::{
     MAX_CONSUMERS, MAX_EVENTS, MAX_NOTICES, MAX_OPEN_POLLS, MAX_REGIONS, MAX_RESPONSE_EVENTS,
-    MAX_SETS_PER_CONSUMER, MAX_TOPIC_SETS, MAX_TOPICS,
+    MAX_SETS_PER_CONSUMER, MAX_SUBSCRIPTIONS, MAX_TOPIC_SETS, MAX_TOPICS,
 };
 use weir::{
     Candidate, Config, Error, Event, Exhausted, Group, Mode, Notice, Reason, Report, Result,
@@ -94,6 +94,23 @@ fn sets_of_one_consumer() {
     let set = subset(&mut group, &topics, MAX_SETS_PER_CONSUMER).unwrap();
     assert_one_past(MAX_SETS_PER_CONSUMER, || group.join(&[consumer], set, 0));
     assert_one_past(MAX_SETS_PER_CONSUMER, || group.begin_poll(&request(consumer, set), 0));
+}
+
+#[test]
+#[ignore = "slow: make soak"]
+fn subscriptions() {
+    let mut group = new_group();
+    let (topics, consumers) = (add_topics(&mut group, 5), add_consumers(&mut group, 500_000));
+    let sets = MAX_SUBSCRIPTIONS / consumers.len();
+    for bits in (0..sets).chain([7]) {
+        let set = subset(&mut group, &topics, bits).unwrap();
+        group.join(&consumers, set, 0).unwrap();
+    }
+    let set = subset(&mut group, &topics, sets).unwrap();
+    assert_one_past(MAX_SUBSCRIPTIONS, || group.join(&[consumers[0]; 2], set, 0));
+    assert_one_past(MAX_SUBSCRIPTIONS, || group.begin_poll(&request(consumers[0], set), 0));
+    group.leave(consumers[1], 0).unwrap();
+    group.poll(&request(consumers[0], set), 0).unwrap();
 }
 
 #[test]
