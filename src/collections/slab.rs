@@ -7,6 +7,7 @@ use std::ops::{Index, IndexMut};
 use super::{Slot, Stamps, reserve_gently};
 use crate::{Error, Result};
 
+/// Released Java libraries index their queues by these bits, so the layout is fixed.
 const SLOT_BITS: u32 = 26;
 /// Leaves the sign bit clear, for Java.
 const STAMP_BITS: u32 = 63 - SLOT_BITS;

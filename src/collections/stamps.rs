@@ -27,3 +27,18 @@ impl Stamps {
         stamp
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+
+    use super::{BATCH, Stamps};
+
+    #[test]
+    fn stamps_that_wrap_are_never_0_and_repeat_only_then() {
+        let mut stamps = Stamps::default();
+        let drawn = (0..3 * BATCH).map(|_| stamps.draw(BATCH.ilog2())).collect_vec();
+        assert!(!drawn.contains(&0));
+        assert!(drawn[..BATCH as usize - 1].iter().all_unique());
+    }
+}

@@ -162,6 +162,15 @@ fn stale_ids_are_refused_when_their_slots_are_in_use_again() {
 }
 
 #[test]
+fn a_small_number_is_not_the_id_of_a_vacant_slot() {
+    let (mut group, Ids { queue, kept, .. }) = populated();
+    group.remove_queue(queue).and_then(|()| group.remove_queue(kept)).unwrap();
+    for raw in [0, 1] {
+        refused(&mut group, UnknownId, "queue", |g| g.seek(QueueId::from_raw(raw)));
+    }
+}
+
+#[test]
 fn made_up_ids_and_ids_of_another_kind_are_refused() {
     let (mut group, good) = populated();
     for raw in [0, 1, u64::MAX, i64::MAX as u64, good.token.raw() ^ (1 << 63)] {

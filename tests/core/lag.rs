@@ -17,6 +17,14 @@ fn shown(backlog: Backlog) -> u64 {
 }
 
 #[test]
+fn an_event_of_no_entries_is_work_even_at_the_end_of_time() {
+    let mut broker = Broker::new();
+    let [queue] = broker.exclusive(Storage::BuiltIn);
+    broker.group.offer(queue, &[Event { entries: 0, ..Event::new(1, 1) }], u64::MAX).unwrap();
+    assert_eq!(broker.group.queue_status(queue, u64::MAX).unwrap().health, Health::CatchingUp);
+}
+
+#[test]
 fn an_unread_log_is_all_lag() {
     assert_eq!(shown(wal(300_000, 1)), 300_000);
 }

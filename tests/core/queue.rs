@@ -40,6 +40,19 @@ fn a_late_ack_counts_if_nobody_has_polled() {
 }
 
 #[test]
+fn a_batch_of_acks_settles_only_the_events_that_it_names() {
+    for (named, unsettled) in [([1, 1], [1, 3]), ([1, 0], [3, 4]), ([0, 2], [2, 4])] {
+        let (mut broker, _) = filled(Broker::new(), 4);
+        let events = broker.poll("c", AMPLE).events;
+        let tokens = named.map(|index| events[index].token.unwrap());
+        let accepted = broker.group.ack_all(&tokens, broker.now_ms, |_| {});
+        assert_eq!(accepted, named.iter().unique().count());
+        broker.advance(LEASE_MS);
+        assert_eq!(broker.poll("c", AMPLE).ids()[..2], unsettled);
+    }
+}
+
+#[test]
 fn a_newer_delivery_makes_a_token_stale() {
     let (mut broker, queue) = filled(Broker::new(), 1);
     let old = broker.poll("old", AMPLE).only().token.unwrap();

@@ -78,7 +78,10 @@ fn topics_that_are_dropped_leave_nothing_behind() {
 #[test]
 fn regions_of_a_topic_that_nobody_polls_leave_nothing_behind() {
     let mut group = new_group();
-    let topic = add_topic(&mut group, "t", (Mode::Shared, Storage::Host), 3);
+    let topic = add_topic(&mut group, "t", (Mode::Shared, Storage::Host), 101);
+    for queue in group.queues().skip(3).collect::<Vec<_>>() {
+        group.remove_queue(queue).unwrap();
+    }
     assert_flat(2_000, |round| {
         let queue = group.add_queue(topic, &format!("r{round}")).unwrap();
         group.remove_queue(queue).unwrap();
