@@ -1308,14 +1308,14 @@ weir_result weir_poll_admit(weir_group group,
 
 /**
  * The host could not put the refused event back, and sends it rather than nack it. It counts in
- * the response, which ends there.
+ * the response, which ends there. Nack a blocked event instead: its consumer cannot receive it.
  */
 weir_result weir_poll_send_anyway(weir_group group, weir_poll_id poll);
 
 /**
  * Ends the poll, at any step, and gives what it leased from built-in queues. If that is more than
- * `capacity`, the call is refused and the poll stays open; the request's `max_built_in_events` is
- * always enough.
+ * `capacity`, the call is refused and the poll stays open; the request's `max_built_in_events`, or
+ * 65,536 if that is not set, is always enough.
  */
 weir_result weir_poll_finish(weir_group group,
                              weir_poll_id poll,

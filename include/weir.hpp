@@ -225,9 +225,19 @@ class Poll {
     return static_cast<Verdict>(detail::get<std::int64_t>(weir_poll_admit, group_, id_, &event));
   }
   void send_anyway() { detail::check(weir_poll_send_anyway(group_, id_)); }
+  // The response grows if the poll has leased more than it has room for.
   void finish(Response &into) {
-    detail::check(
-        weir_poll_finish(group_, id_, into.room_.data(), into.room_.size(), &into.summary_));
+    constexpr std::size_t most_deliveries = 65536;
+    auto &room = into.room_;
+    auto attempt = [&] {
+      return weir_poll_finish(group_, id_, room.data(), room.size(), &into.summary_);
+    };
+    weir_result result = attempt();
+    while (result == WEIR_ERROR_INVALID_ARGUMENT && room.size() < most_deliveries) {
+      room.resize(2 * room.size() + 1);
+      result = attempt();
+    }
+    detail::check(result);
     id_ = 0;
   }
 

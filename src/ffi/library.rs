@@ -83,7 +83,7 @@ pub unsafe extern "C" fn weir_report_get_lag(
         let (report, out) = unsafe {
             (pointers::record("report", report)?.to_core()?, Out::one("lag_out", lag_out)?)
         };
-        out.set(signed_or_none((!report.lag_unknown).then(|| report.backlog.lag())));
+        out.set(signed_or_none(report.lag()));
         Ok(())
     })
 }

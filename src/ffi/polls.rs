@@ -155,15 +155,15 @@ pub unsafe extern "C" fn weir_poll_admit(
 }
 
 /// The host could not put the refused event back, and sends it rather than nack it. It counts in
-/// the response, which ends there.
+/// the response, which ends there. Nack a blocked event instead: its consumer cannot receive it.
 #[unsafe(no_mangle)]
 pub extern "C" fn weir_poll_send_anyway(group: weir_group, poll: weir_poll_id) -> weir_result {
     entry(|| with_group(group, |group| group.send_anyway(PollId::from_raw(poll))))
 }
 
 /// Ends the poll, at any step, and gives what it leased from built-in queues. If that is more than
-/// `capacity`, the call is refused and the poll stays open; the request's `max_built_in_events` is
-/// always enough.
+/// `capacity`, the call is refused and the poll stays open; the request's `max_built_in_events`, or
+/// 65,536 if that is not set, is always enough.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn weir_poll_finish(
     group: weir_group,

@@ -140,7 +140,8 @@ impl Group {
     }
 
     /// The host could not put the refused event back, and sends it rather than nack it. It counts
-    /// in the response, which ends there.
+    /// in the response, which ends there. Nack a blocked event instead: its consumer cannot
+    /// receive it.
     ///
     /// # Errors
     /// The poll is not open, or its last step did not refuse an event.

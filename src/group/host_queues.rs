@@ -56,7 +56,7 @@ impl Group {
     #[inline(always)]
     pub(super) fn apply_report(&mut self, queue: Slot, report: &Report) {
         let known = &mut self.host_queues[queue];
-        known.lag = (!report.lag_unknown).then(|| report.backlog.lag());
+        known.lag = report.lag();
         known.in_flight = report.backlog.in_flight;
         let entry = &mut self.queues[queue];
         if let Some(lag) = known.lag {

@@ -25,6 +25,13 @@ pub struct Report {
     pub holder: Option<ConsumerId>,
 }
 
+impl Report {
+    #[inline]
+    pub(crate) fn lag(&self) -> Option<u64> {
+        (!self.lag_unknown).then(|| self.backlog.lag())
+    }
+}
+
 /// The host's queue that a poll wants an event from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]

@@ -203,6 +203,16 @@ TEST(Poll, HandsItsEventsBackUnlessFinished) {
   EXPECT_EQ(s.response[0].attempt, 1);
 }
 
+TEST(Poll, GrowsAResponseThatIsTooSmall) {
+  Scene s;
+  s.group.offer(s.queue, std::vector<weir::Event>(1000, {7, 0, 1, 0}));
+  weir::Poll poll = s.group.begin_poll(s.request);
+  poll.plan({});
+  EXPECT_FALSE(poll.next_queue());
+  poll.finish(s.response);
+  EXPECT_EQ(s.response.size(), 1000u);
+}
+
 TEST(Poll, MayOutliveItsGroup) {
   std::optional<Scene> s(std::in_place);
   weir::Poll poll = s->group.begin_poll(s->request);
