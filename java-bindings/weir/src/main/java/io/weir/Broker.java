@@ -93,6 +93,7 @@ public final class Broker<E> implements AutoCloseable {
 
   /** Removes a topic and its queues, and returns the unsettled events of the built-in ones. */
   public List<E> removeTopic(String topic) {
+    notifier.tell();
     return thenTell(directory.removeTopic(topic));
   }
 
@@ -122,6 +123,7 @@ public final class Broker<E> implements AutoCloseable {
 
   /** Removes a Region of either kind, and returns the unsettled events of a built-in one. */
   public List<E> removeQueue(String topic, String region) {
+    notifier.tell();
     return thenTell(directory.removeQueue(topic, region));
   }
 
@@ -133,6 +135,7 @@ public final class Broker<E> implements AutoCloseable {
    */
   public List<E> setActive(String topic, String region, boolean active) {
     Binding<E> binding = directory.queue(topic, region);
+    notifier.tell();
     List<E> dropped;
     synchronized (binding) {
       group.setActive(binding.id, active);
@@ -360,7 +363,7 @@ public final class Broker<E> implements AutoCloseable {
         Racing.each(queues.stream().mapToLong(queue -> queue.id).toArray(), group::queueStatus));
   }
 
-  /** Returns each consumer that is live or still holds events, by name. */
+  /** Returns each consumer that is live or still holds events of built-in queues, by name. */
   public List<ConsumerStatus> consumers() {
     group.tick();
     roster.forgetIdle();

@@ -7,8 +7,11 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 class BuiltInQueueTest extends BrokerFixture {
@@ -72,6 +75,26 @@ class BuiltInQueueTest extends BrokerFixture {
     assertEquals(
         sizes(2, 1, 1, 0),
         sizes(status.offered(), status.acked(), status.discarded(), status.parked()));
+  }
+
+  @Test
+  void aDiscardedEventIsReportedAndNotAlsoReturnedAsUnsettled() {
+    List<Supplier<List<Long>>> waysToEmpty =
+        Arrays.asList(
+            () -> broker.seek(BUILT_IN, "r"),
+            () -> broker.setActive(BUILT_IN, "r", false),
+            () -> broker.removeQueue(BUILT_IN, "r"),
+            () -> broker.removeTopic(BUILT_IN));
+    for (Supplier<List<Long>> empty : waysToEmpty) {
+      reopen(Options.builder().maxAttempts(1).discardExhausted(true));
+      notices.clear();
+      offer("r", 7);
+      poll("a", 100);
+      now += Duration.ofHours(1).toMillis();
+      offer("r", 8);
+      assertEquals(sizes(8), empty.get());
+      assertEquals(Optional.of(7L), notices(Notice.Kind.DISCARDED).get(0).event());
+    }
   }
 
   @Test

@@ -9,6 +9,7 @@ import io.weir.Storage;
 import io.weir.TopicMode;
 import io.weir.WeirException;
 import io.weir.iotdb.AgentOptions;
+import io.weir.iotdb.Chore;
 import io.weir.iotdb.Log;
 import java.time.Duration;
 import java.util.Collections;
@@ -26,6 +27,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * progress, so every uncommitted event comes again after a restart.
  */
 public final class Group {
+  /** The core's limit on queued events. */
   private static final long LARGEST_CAPACITY = 50_000_000;
 
   private final String name;
@@ -148,6 +150,11 @@ public final class Group {
     part(() -> broker.evict(consumer));
   }
 
+  /** The consumer gave those topics up in good order. */
+  public void unsubscribe(String consumer, Set<String> topicNames) {
+    topicNames.forEach(topic -> part(() -> broker.unsubscribe(consumer, topic)));
+  }
+
   /** Takes consumers off topics that they no longer subscribe to, whichever node they told. */
   public void followSubscriptions() {
     part(
@@ -178,15 +185,20 @@ public final class Group {
   /** Recounts what waits in the host. Call before reading status. */
   public void refresh() {
     if (!failed()) {
-      topics.values().forEach(Topic::refresh);
+      Chore.forEach(topics.values(), Topic::refresh);
     }
   }
 
+  /** A fault of the host's, whose queues report here, is no reason to stop the group. */
   void tick() {
-    run(broker::tick);
-    if (!failed()) {
-      followSubscriptions();
-      refresh();
+    try {
+      if (!failed()) {
+        broker.tick();
+        followSubscriptions();
+        refresh();
+      }
+    } catch (WeirException e) {
+      fail(e);
     }
   }
 

@@ -5,27 +5,23 @@ import io.weir.Budget;
 import io.weir.Storage;
 import io.weir.TopicMode;
 import io.weir.iotdb.AgentOptions;
-import io.weir.iotdb.Log;
+import io.weir.iotdb.Chore;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Consumer;
 
 /** The consumer groups of this DataNode. A group is open while it has a topic. */
 public final class Groups {
   private static final long TICK_MS = 1000;
   private static final Map<String, Group> BY_NAME = new ConcurrentHashMap<>();
-  private static final List<Consumer<Group>> OPEN_LISTENERS = new CopyOnWriteArrayList<>();
   private static final Object LOCK = new Object();
 
   private static volatile AgentOptions options;
   private static volatile HostFacts host;
-  private static boolean ticking;
+  private static volatile boolean everOpened;
 
   private Groups() {}
 
@@ -47,9 +43,8 @@ public final class Groups {
     return Optional.ofNullable(BY_NAME.get(name));
   }
 
-  /** Calls the listener for each group that opens from now on. */
-  public static void onOpen(Consumer<Group> listener) {
-    OPEN_LISTENERS.add(listener);
+  public static boolean everOpened() {
+    return everOpened;
   }
 
   /**
@@ -68,18 +63,19 @@ public final class Groups {
   /** Adds a topic to a group, which it opens if need be. If Weir refuses, the group has failed. */
   public static Group attach(
       String groupName, String topicName, TopicMode mode, Storage storage, Topic topic) {
-    Group group;
-    boolean opened;
     synchronized (LOCK) {
-      opened = !BY_NAME.containsKey(groupName);
-      group = BY_NAME.computeIfAbsent(groupName, name -> new Group(name, options, host));
+      Group group = BY_NAME.computeIfAbsent(groupName, name -> new Group(name, options, host));
       group.addTopic(topicName, mode, storage, topic);
-      startTicking();
+      if (!everOpened) {
+        Chore.start(
+            "weir-tick",
+            TICK_MS,
+            "a periodic check fails; until it works again, lag may be stale and leases end late",
+            () -> Chore.forEach(BY_NAME.values(), Group::tick));
+        everOpened = true;
+      }
+      return group;
     }
-    if (opened) {
-      OPEN_LISTENERS.forEach(listener -> tell(listener, group));
-    }
-    return group;
   }
 
   /** Removes a topic, and closes the group if it was the last. */
@@ -89,37 +85,6 @@ public final class Groups {
       if (group != null && group.removeTopic(topicName) == 0) {
         BY_NAME.remove(groupName);
         group.close();
-      }
-    }
-  }
-
-  private static void tell(Consumer<Group> listener, Group group) {
-    try {
-      listener.accept(group);
-    } catch (RuntimeException | LinkageError e) {
-      Log.warn("could not report on group " + Log.quote(group.name()), e);
-    }
-  }
-
-  private static void startTicking() {
-    if (!ticking) {
-      Thread thread = new Thread(Groups::tickForever, "weir-tick");
-      thread.setDaemon(true);
-      thread.start();
-      ticking = true;
-    }
-  }
-
-  private static void tickForever() {
-    while (true) {
-      try {
-        Thread.sleep(TICK_MS);
-        BY_NAME.values().forEach(Group::tick);
-      } catch (InterruptedException e) {
-        return;
-      } catch (RuntimeException | Error e) {
-        // The host may recover from a shortage of memory; leases must then still end.
-        Log.warn("a periodic check failed, and runs again in a second", e);
       }
     }
   }

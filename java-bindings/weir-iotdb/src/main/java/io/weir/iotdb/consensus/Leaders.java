@@ -92,7 +92,12 @@ final class Leaders {
     boolean due =
         catalogOutdated || nanoClock.getAsLong() - catalogReadNanos >= CATALOG_LIFETIME_NANOS;
     if (due && anotherNodeLeads() && reading.compareAndSet(false, true)) {
-      background.execute(this::readCatalog);
+      try {
+        background.execute(this::readCatalog);
+      } catch (RuntimeException | Error noThread) {
+        reading.set(false);
+        throw noThread;
+      }
     }
   }
 

@@ -28,9 +28,6 @@ final class HostMetrics {
   /** The level of IoTDB's own subscription metrics. */
   private static final MetricLevel LEVEL = MetricLevel.IMPORTANT;
 
-  private static final List<String> STATUS_BY_CODE =
-      Arrays.asList("inactive", "caught_up", "catching_up", "stalled", "blocked");
-
   private static final HostMetrics OF_THIS_HOST = new HostMetrics();
 
   /** How to remove each series, by its name and tags. */
@@ -85,7 +82,7 @@ final class HostMetrics {
         "region",
         label(queue.getRegion())
       };
-      gauge("weir_queue_status", (long) STATUS_BY_CODE.indexOf(queue.getStatus()), tags);
+      gauge("weir_queue_status", (long) queue.health().ordinal(), tags);
       gauge("weir_queue_lag", queue.getLag(), tags);
       gauge("weir_queue_in_flight", queue.getInFlight(), tags);
       gauge("weir_queue_bytes", queue.getBytes(), tags);

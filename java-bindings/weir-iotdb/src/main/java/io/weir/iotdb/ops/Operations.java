@@ -1,5 +1,6 @@
 package io.weir.iotdb.ops;
 
+import io.weir.iotdb.Chore;
 import io.weir.iotdb.Log;
 import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.ops.mailbox.MailboxServer;
@@ -11,8 +12,7 @@ import io.weir.iotdb.ops.report.StatusReport;
 public final class Operations {
   private static final long MAILBOX_PERIOD_MS = 100;
   private static final long METRICS_PERIOD_MS = 2000;
-
-  private static volatile boolean anyGroupOpened;
+  private static final String HARMLESS = " while this lasts. Subscriptions are not affected.";
 
   private Operations() {}
 
@@ -35,21 +35,20 @@ public final class Operations {
     Chore.start(
         "weir-mailbox",
         MAILBOX_PERIOD_MS,
-        "the command line cannot reach this DataNode",
+        "the command line cannot reach this DataNode" + HARMLESS,
         mailbox::serve);
   }
 
   private static void startMetrics() {
     StatusBean bean = new StatusBean(Operations::status);
-    Groups.onOpen(group -> anyGroupOpened = true);
     Chore.start(
         "weir-metrics",
         METRICS_PERIOD_MS,
-        "its metrics are not kept up to date",
+        "its metrics are not kept up to date" + HARMLESS,
         () -> {
           bean.registerOnce();
           // Until then the host may be starting, and its classes must be left alone.
-          if (anyGroupOpened) {
+          if (Groups.everOpened()) {
             HostMetrics.updateHost(Operations::status);
           }
         });

@@ -66,7 +66,8 @@ final class PipeEvent {
 
   /** Starts a delivery. Returns the host's event, or null if it went back to its queue. */
   synchronized Object deliver(String consumer, long newToken, long frameBytes) {
-    if (gone) {
+    // While the poll read earlier events, this one may have gone to another consumer.
+    if (gone || !broker.renew(newToken)) {
       return null;
     }
     leavePrefetch();
@@ -164,6 +165,11 @@ final class PipeEvent {
     }
     holder = null;
     return true;
+  }
+
+  /** An event that was unreadable when it was offered may turn out to have no row. */
+  synchronized boolean ackIfEmpty(String consumer) {
+    return unreadable && source.isEmpty() && ack(consumer);
   }
 
   synchronized boolean nack(String consumer) {

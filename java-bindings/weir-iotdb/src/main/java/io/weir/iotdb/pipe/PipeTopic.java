@@ -125,8 +125,13 @@ public final class PipeTopic implements Topic {
 
   @Override
   public Object deliver(Poll poll, Response<Object> response, int index) {
-    return ((PipeEvent) response.event(index))
-        .deliver(poll.consumer(), response.token(index), poll.frameBytes());
+    PipeEvent event = (PipeEvent) response.event(index);
+    Object delivered = event.deliver(poll.consumer(), response.token(index), poll.frameBytes());
+    if (delivered != null && event.ackIfEmpty(poll.consumer())) {
+      unwanted.add(event);
+      return null;
+    }
+    return delivered;
   }
 
   /** A page after the first, as the host's event. */

@@ -2,16 +2,14 @@ package io.weir.iotdb.weave;
 
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
-import java.lang.reflect.Field;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 
-/** A static method or field of the host. It is checked at the start and resolved at first use. */
+/** A static method of the host. It is checked at the start and resolved at first use. */
 public final class HostMember {
   private final ClassLoader loader;
   private final String className;
   private final String name;
-
-  /** Null for a field. */
   private final String methodDescriptor;
 
   private volatile MethodHandle handle;
@@ -23,7 +21,7 @@ public final class HostMember {
     this.methodDescriptor = methodDescriptor;
   }
 
-  /** Calls the method, or reads the field. */
+  /** Calls the method. */
   public Object call(Object... arguments) {
     try {
       if (handle == null) {
@@ -43,14 +41,8 @@ public final class HostMember {
 
   private MethodHandle resolve() throws ReflectiveOperationException {
     Class<?> owner = Class.forName(className, true, loader);
-    if (methodDescriptor == null) {
-      Field field = owner.getDeclaredField(name);
-      field.setAccessible(true);
-      return MethodHandles.lookup().unreflectGetter(field);
-    }
     Class<?>[] parameters =
-        java.lang.invoke.MethodType.fromMethodDescriptorString(methodDescriptor, loader)
-            .parameterArray();
+        MethodType.fromMethodDescriptorString(methodDescriptor, loader).parameterArray();
     Method method = owner.getDeclaredMethod(name, parameters);
     method.setAccessible(true);
     return MethodHandles.lookup().unreflect(method);

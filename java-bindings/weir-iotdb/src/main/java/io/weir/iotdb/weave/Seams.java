@@ -102,16 +102,6 @@ public final class Seams {
     return new HostMember(weave.loader(), type.getName(), method, target.getDescriptor());
   }
 
-  /** A static field of the class, to read once the host runs. */
-  public HostMember staticField(String name) {
-    if (!Members.field(type, name)
-        .filter(field -> field.isStatic() && field.getDeclaringType().equals(type))
-        .isPresent()) {
-      throw new HostMismatchException(type.getName() + " has no static field " + name);
-    }
-    return new HostMember(weave.loader(), type.getName(), name, null);
-  }
-
   private MethodDescription.InDefinedShape declared(String method, int arity) {
     return Members.only(
         type,

@@ -14,6 +14,7 @@ final class FakeEvent implements SourceEvent {
   FakeEvent next;
 
   boolean opensWithoutRows;
+  volatile boolean unreadable;
   int failingReads;
   int failingCommits;
   int restarts;
@@ -60,7 +61,7 @@ final class FakeEvent implements SourceEvent {
 
   @Override
   public boolean isEmpty() {
-    return pageSizes.length == 1;
+    return !unreadable && pageSizes.length == 1;
   }
 
   @Override
@@ -69,7 +70,10 @@ final class FakeEvent implements SourceEvent {
   }
 
   @Override
-  public Page page() {
+  public Page page() throws IOException {
+    if (unreadable) {
+      throw new IOException("no memory to parse the file");
+    }
     byte[] bytes = new byte[pageSizes[cursor]];
     Arrays.fill(bytes, (byte) cursor);
     return new Page((short) 0, bytes, cursor == pageSizes.length - 1);

@@ -2,12 +2,15 @@ package io.weir.iotdb.pipe;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.weir.Budget;
 import io.weir.GroupFailedException;
 import io.weir.Health;
 import io.weir.QueueStatus;
+import io.weir.Response;
 import io.weir.WeirException;
 import io.weir.iotdb.AgentOptions;
 import io.weir.iotdb.broker.Frames;
@@ -347,6 +350,47 @@ class PipeTopicTest implements HostFacts {
     expect("a");
     group.refresh();
     assertEquals(1, event.commits);
+  }
+
+  @Test
+  void soIsOneThatWasUnreadableAtFirst() {
+    start("");
+    FakeEvent event = new FakeEvent(1, 9);
+    event.unreadable = true;
+    topic.offer(event);
+    expect("a");
+    event.unreadable = false;
+    // The first poll learns its size.
+    expect("a");
+    expect("a");
+    group.refresh();
+    assertEquals(1, event.commits);
+    assertFalse(topic.holdsEvents());
+  }
+
+  @Test
+  void aSlowPollDoesNotTakeAnEventFromItsNewHolder() throws Exception {
+    start("");
+    FakeEvent event = new FakeEvent(1, 9, 9);
+    topic.offer(event);
+    Response<Object> slow = group.broker().poll("a", queues.keySet(), Budget.of(FRAME));
+    group.leave("a");
+    expect("b", event);
+    assertNull(topic.deliver(new Poll("a", null, FRAME, 60_000), slow, 0));
+    read("b", event, FRAME);
+    assertTrue(topic.ack("b", event));
+  }
+
+  @Test
+  void anEvictedConsumerThatUnsubscribesHandsItsEventBack() throws Exception {
+    start("");
+    FakeEvent event = host.add(1, 9, 9);
+    expect("a", event);
+    group.evict("a");
+    group.followSubscriptions();
+    expect("b");
+    group.unsubscribe("a", queues.keySet());
+    consume("b", event);
   }
 
   @Test

@@ -23,7 +23,6 @@ class WeaveTest {
 
   /** The class to be changed. */
   public static class Counter {
-    static final String UNIT = String.valueOf("rows");
     private int total;
 
     private int add(int amount) {
@@ -116,7 +115,6 @@ class WeaveTest {
 
   @Test
   void staticMembersAreReached() {
-    assertEquals("rows", weave.on(COUNTER).staticField("UNIT").call());
     assertEquals(
         101, weave.on(Doubling.class.getName()).staticMethod("plusHundred", 2).call(1, null));
   }
@@ -128,7 +126,6 @@ class WeaveTest {
     assertMismatch("add with 2 parameters", () -> counter.advise("add", 2, Doubling.class));
     assertMismatch("subtract", () -> counter.implement(Missing.class));
     assertMismatch("no field total that fits", () -> counter.implement(WrongType.class));
-    assertMismatch("no static field total", () -> counter.staticField("total"));
     assertMismatch("add to override", () -> counter.requireOverridable("add", "(I)I"));
   }
 

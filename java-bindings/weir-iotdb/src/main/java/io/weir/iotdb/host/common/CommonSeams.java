@@ -37,6 +37,7 @@ public final class CommonSeams {
         .advise("handlePipeSubscribeCloseInternal", 1, ReceiverHooks.Close.class)
         .advise("closeConsumer", 1, ReceiverHooks.Drop.class)
         .advise("subscribe", 2, ReceiverHooks.Subscribe.class)
+        .advise("handlePipeSubscribeUnsubscribeInternal", 1, ReceiverHooks.UnsubscribeRequest.class)
         .advise("unsubscribe", 2, ReceiverHooks.Unsubscribe.class);
     Seams brokers = weave.on(ROOT + "agent.SubscriptionBrokerAgent");
     brokers.advise("poll", brokers.has("poll", 4) ? 4 : 3, ReceiverHooks.PollAdvice.class);

@@ -14,6 +14,7 @@ import net.bytebuddy.asm.Advice;
 import org.apache.iotdb.db.subscription.agent.SubscriptionAgent;
 import org.apache.iotdb.db.subscription.event.SubscriptionEvent;
 import org.apache.iotdb.rpc.subscription.config.ConsumerConfig;
+import org.apache.iotdb.rpc.subscription.payload.request.PipeSubscribeUnsubscribeReq;
 
 /** Takes polls and partings from the host's receiver to the groups. */
 public final class ReceiverHooks {
@@ -78,6 +79,12 @@ public final class ReceiverHooks {
     group(consumer).ifPresent(Group::followSubscriptions);
   }
 
+  public static void gaveUp(ConsumerConfig consumer, Set<String> topics) {
+    if (consumer != null) {
+      group(consumer).ifPresent(group -> group.unsubscribe(consumer.getConsumerId(), topics));
+    }
+  }
+
   private static Optional<Group> group(ConsumerConfig consumer) {
     return Groups.find(consumer.getConsumerGroupId());
   }
@@ -120,6 +127,17 @@ public final class ReceiverHooks {
     }
   }
 
+  /** A consumer that asks for this hands its events back, even if it has been evicted. */
+  static final class UnsubscribeRequest {
+    @Advice.OnMethodExit
+    static void exit(
+        @Advice.FieldValue("consumerConfigThreadLocal") ThreadLocal<ConsumerConfig> consumer,
+        @Advice.Argument(0) PipeSubscribeUnsubscribeReq request) {
+      gaveUp(consumer.get(), request.getTopicNames());
+    }
+  }
+
+  /** The host also unsubscribes a consumer that has timed out, or whose snapshot has ended. */
   static final class Unsubscribe {
     @Advice.OnMethodExit
     static void exit(@Advice.Argument(0) ConsumerConfig consumer) {

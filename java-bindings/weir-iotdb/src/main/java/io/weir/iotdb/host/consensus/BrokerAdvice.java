@@ -13,11 +13,6 @@ final class BrokerAdvice {
   static final class NoPoll {
     private NoPoll() {}
 
-    @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class)
-    static boolean enter() {
-      return true;
-    }
-
     @Advice.OnMethodExit
     static void exit(@Advice.Return(readOnly = false) List<?> events) {
       events = Collections.emptyList();

@@ -1,6 +1,7 @@
 package io.weir.iotdb.host.consensus;
 
 import io.weir.iotdb.AgentOptions;
+import io.weir.iotdb.host.common.CommonSeams;
 import io.weir.iotdb.weave.Seams;
 import io.weir.iotdb.weave.Weave;
 
@@ -77,10 +78,10 @@ public final class ConsensusSeams {
   }
 
   private static void describeBroker(Weave weave) {
+    CommonSeams.replace(weave.on(BROKER), "poll", 4, BrokerAdvice.NoPoll.class);
     weave
         .on(BROKER)
         .implement(Views.BrokerView.class)
-        .advise("poll", 4, BrokerAdvice.NoPoll.class)
         .advise("bindConsensusPrefetchingQueue", 11, BrokerAdvice.Bound.class)
         .advise("unbindByRegion", 1, BrokerAdvice.RegionRemoved.class)
         .advise("closeAndRemoveConsensusPrefetchingQueues", 2, BrokerAdvice.TopicRemoved.class);

@@ -33,8 +33,6 @@ public final class Views {
 
     String getTopicName();
 
-    String getPrefetchingQueueId();
-
     boolean isActive();
 
     boolean isClosed();

@@ -1,23 +1,39 @@
-package io.weir.iotdb.ops;
+package io.weir.iotdb;
 
-import io.weir.iotdb.Log;
 import java.io.IOException;
+import java.util.function.Consumer;
 import javax.management.JMException;
 
 /** Repeats a task on a daemon thread. A run of failures is logged once. */
-final class Chore {
+public final class Chore {
   private static final long PAUSE_AFTER_FAILURE_MS = 2000;
 
-  interface Task {
+  /** One round of a chore. */
+  public interface Task {
     void run() throws IOException, JMException;
   }
 
   private Chore() {}
 
-  static void start(String threadName, long periodMs, String consequence, Task task) {
+  public static void start(String threadName, long periodMs, String consequence, Task task) {
     Thread thread = new Thread(() -> repeat(periodMs, consequence, task), threadName);
     thread.setDaemon(true);
     thread.start();
+  }
+
+  /** Goes on past an item that fails, and throws the last failure at the end. */
+  public static <T> void forEach(Iterable<T> items, Consumer<T> action) {
+    RuntimeException failure = null;
+    for (T item : items) {
+      try {
+        action.accept(item);
+      } catch (RuntimeException e) {
+        failure = e;
+      }
+    }
+    if (failure != null) {
+      throw failure;
+    }
   }
 
   private static void repeat(long periodMs, String consequence, Task task) {
@@ -31,7 +47,7 @@ final class Chore {
         return;
       } catch (IOException | JMException | RuntimeException | Error e) {
         if (!failing) {
-          Log.warn(consequence + " while this lasts. Subscriptions are not affected.", e);
+          Log.warn(consequence, e);
         }
         failing = true;
       }
