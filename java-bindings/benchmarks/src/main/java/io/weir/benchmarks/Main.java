@@ -11,11 +11,17 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.openjdk.jmh.runner.RunnerException;
 
 /** Measures Weir and each peer, prints the tables, and writes {@code bench.json} and its chart. */
 public final class Main {
+  /** Rounds lie minutes apart, so that each side meets the machine at its best. */
+  private static final int ROUNDS = 3;
+
+  private final Map<List<?>, Score> best = new HashMap<>();
   private final List<Row> rows = new ArrayList<>();
   private final List<String> comparisons = new ArrayList<>();
   private final List<String> findings = new ArrayList<>();
@@ -25,10 +31,10 @@ public final class Main {
   /** The one argument is the folder to write to. */
   public static void main(String[] arguments) throws RunnerException, IOException {
     Main main = new Main();
-    System.out.println("Measuring; this takes about 8 minutes.");
-    main.polls();
-    main.assignments();
-    main.queues();
+    for (int round = 1; round <= ROUNDS; round++) {
+      System.out.printf("Round %d of %d; each takes about 3 minutes.%n", round, ROUNDS);
+      main.measureRound();
+    }
     System.out.printf(
         "%n%-17s %-28s %9s %9s %8s %7s%n", "case", "peer", "Weir", "peer", "ratio", "target");
     main.comparisons.forEach(System.out::println);
@@ -38,28 +44,38 @@ public final class Main {
     main.write(Path.of(arguments[0]));
   }
 
+  private void measureRound() throws RunnerException {
+    List.of(rows, comparisons, findings).forEach(List::clear);
+    polls();
+    assignments();
+    queues();
+  }
+
+  /** Measures once more, and returns the best of all rounds so far. */
+  private Score score(Class<?> benchmark, String method, String... parameters)
+      throws RunnerException {
+    List<?> key = List.of(benchmark, method, List.of(parameters));
+    return best.merge(key, Score.of(benchmark, method, parameters), Score::orFaster);
+  }
+
   private void polls() throws RunnerException {
-    Score small = Score.of(PollBenchmark.class, "weir", "size=40");
-    Score large = Score.of(PollBenchmark.class, "weir", "size=1000");
+    Score small = score(PollBenchmark.class, "weir", "size=40");
+    Score large = score(PollBenchmark.class, "weir", "size=1000");
     if (Main.class.getResource("/" + StockBroker.CLASS_NAME.replace('.', '/') + ".class") == null) {
       findings.add(
           "poll-40 and poll-1000 have no peer: IOTDB_LIB names no jars with IoTDB's consensus broker");
     } else {
       String peer = "ConsensusSubscriptionBroker";
-      compare("poll-40", peer, small, Score.of(PollBenchmark.class, "stock", "size=40"), 200);
-      compare("poll-1000", peer, large, Score.of(PollBenchmark.class, "stock", "size=1000"), 5_000);
+      compare("poll-40", peer, small, score(PollBenchmark.class, "stock", "size=40"), 200);
+      compare("poll-1000", peer, large, score(PollBenchmark.class, "stock", "size=1000"), 5_000);
     }
     compare(
-        "poll-floor",
-        "one empty JNI call",
-        small,
-        Score.of(PollBenchmark.class, "emptyCall"),
-        0.025);
-    growth("poll, 40 to 400", small, Score.of(PollBenchmark.class, "weir", "size=400"));
+        "poll-floor", "one empty JNI call", small, score(PollBenchmark.class, "emptyCall"), 0.025);
+    growth("poll, 40 to 400", small, score(PollBenchmark.class, "weir", "size=400"));
     growth("poll, 40 to 1,000", small, large);
-    growth("poll, 1,000 to 10,000", large, Score.of(PollBenchmark.class, "weir", "size=10000"));
-    threads("two groups", small, Score.of(PollBenchmark.class, "twoGroups"));
-    threads("one group", small, Score.of(PollBenchmark.class, "oneGroup"));
+    growth("poll, 1,000 to 10,000", large, score(PollBenchmark.class, "weir", "size=10000"));
+    threads("two groups", small, score(PollBenchmark.class, "twoGroups"));
+    threads("one group", small, score(PollBenchmark.class, "oneGroup"));
     findings.add("Java heap for one poll: " + number(small.heapBytes()) + " bytes");
   }
 
@@ -67,34 +83,29 @@ public final class Main {
     for (int topics : new int[] {1, 1_000}) {
       String name = topics == 1 ? "join-1-topic" : "join-1000-topics";
       String shape = "topics=" + topics;
-      Score weir = Score.of(JoinBenchmark.class, "weir", shape);
+      Score weir = score(JoinBenchmark.class, "weir", shape);
       compare(
-          name,
-          UNIFORM,
-          weir,
-          Score.of(JoinBenchmark.class, "kafka", shape),
-          topics == 1 ? 500 : 20);
-      compare(
-          name, STICKY, weir, Score.of(JoinBenchmark.class, "kafka", shape, "peer=" + STICKY), 0);
+          name, UNIFORM, weir, score(JoinBenchmark.class, "kafka", shape), topics == 1 ? 500 : 20);
+      compare(name, STICKY, weir, score(JoinBenchmark.class, "kafka", shape, "peer=" + STICKY), 0);
       growth(
           name + ", ten times the consumers and Regions",
           weir,
-          Score.of(JoinBenchmark.class, "weir", shape, "consumers=100000"));
+          score(JoinBenchmark.class, "weir", shape, "consumers=100000"));
     }
-    Score weir = Score.of(FreshBenchmark.class, "weir");
-    compare("fresh", UNIFORM, weir, Score.of(FreshBenchmark.class, "kafka"), 2);
-    compare("fresh", STICKY, weir, Score.of(FreshBenchmark.class, "kafka", "peer=" + STICKY), 0);
+    Score weir = score(FreshBenchmark.class, "weir");
+    compare("fresh", UNIFORM, weir, score(FreshBenchmark.class, "kafka"), 2);
+    compare("fresh", STICKY, weir, score(FreshBenchmark.class, "kafka", "peer=" + STICKY), 0);
   }
 
   private void queues() throws RunnerException {
-    Score weir = Score.of(QueueBenchmark.class, "weir");
-    compare("queue-cycle", "plain Java queue", weir, Score.of(QueueBenchmark.class, "plain"), 5);
-    Score deep = Score.of(QueueBenchmark.class, "weir", "backlog=64000");
+    Score weir = score(QueueBenchmark.class, "weir");
+    compare("queue-cycle", "plain Java queue", weir, score(QueueBenchmark.class, "plain"), 5);
+    Score deep = score(QueueBenchmark.class, "weir", "backlog=64000");
     growth("queue-cycle, no backlog to 64,000", weir, deep);
     growth(
         "queue-cycle, backlog of 64,000 to 640,000",
         deep,
-        Score.of(QueueBenchmark.class, "weir", "backlog=640000"));
+        score(QueueBenchmark.class, "weir", "backlog=640000"));
     findings.add("Java heap for one event's cycle: " + number(weir.heapBytes()) + " bytes");
   }
 

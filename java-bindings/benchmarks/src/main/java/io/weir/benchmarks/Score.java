@@ -28,11 +28,11 @@ record Score(double nanos, double heapBytes) {
             .include(Pattern.quote(benchmark.getName() + "." + method) + "$")
             .mode(Mode.AverageTime)
             .timeUnit(TimeUnit.NANOSECONDS)
-            .forks(2)
-            .warmupIterations(3)
+            .forks(1)
+            .warmupIterations(2)
             .warmupTime(TimeValue.seconds(1))
-            .measurementIterations(10)
-            .measurementTime(TimeValue.milliseconds(300))
+            .measurementIterations(25)
+            .measurementTime(TimeValue.milliseconds(100))
             .jvmArgs("-Xms2g", "-Xmx2g", "-XX:+AlwaysPreTouch", "-XX:+UseParallelGC")
             .addProfiler(GCProfiler.class)
             .shouldFailOnError(true)
@@ -49,5 +49,9 @@ record Score(double nanos, double heapBytes) {
         "  %s.%s %s: %s%n",
         benchmark.getSimpleName(), method, String.join(" ", parameters), Row.time(score.nanos()));
     return score;
+  }
+
+  Score orFaster(Score other) {
+    return nanos <= other.nanos ? this : other;
   }
 }
