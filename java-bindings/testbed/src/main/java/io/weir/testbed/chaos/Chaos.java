@@ -79,8 +79,9 @@ public record Chaos(Duration length, long seed) implements Scenario {
   /** Returns the sides on which the DataNode was restarted. */
   private List<String> disturb(Bench bench, Consumers consumers) {
     Side side = bench.cluster().side();
-    // A build with subscription switched off would serve nothing without the agent.
-    List<Side> restarts = List.of(side, Host.hasSubscriptionOn() ? Side.STOCK : side, side);
+    // Without the agent some builds serve nothing, and the consensus broker frees its WAL unread.
+    boolean servesWithoutAgent = Host.hasSubscriptionOn() && !Host.hasConsensusBroker();
+    List<Side> restarts = List.of(side, servesWithoutAgent ? Side.STOCK : side, side);
     List<String> done = new ArrayList<>();
     long start = System.nanoTime();
     while (Wait.since(start).compareTo(length) < 0 || done.size() < restarts.size()) {

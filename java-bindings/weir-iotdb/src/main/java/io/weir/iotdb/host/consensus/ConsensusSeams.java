@@ -51,7 +51,8 @@ public final class ConsensusSeams {
         weave.on("org.apache.iotdb.db.service.DataNode"),
         weave.on(SERVER + "agent.SubscriptionConsumerAgent"),
         setup,
-        weave.on(BROKER));
+        weave.on(BROKER),
+        weave.on("org.apache.iotdb.db.storageengine.dataregion.wal.WALManager"));
     Seams metrics =
         weave
             .on(SERVER + "metric.ConsensusSubscriptionPrefetchingQueueMetrics")

@@ -21,6 +21,7 @@ import org.apache.iotdb.db.subscription.agent.SubscriptionAgent;
 public final class Restart {
   private static final ThreadLocal<Boolean> RESUMING = ThreadLocal.withInitial(() -> false);
 
+  private static volatile boolean resumed;
   private static volatile HostMember isConsensusTopic;
   private static volatile HostMember bindTopics;
 
@@ -32,11 +33,12 @@ public final class Restart {
     Map<String, Set<String>> weirTopicsByGroup();
   }
 
-  static void describe(Seams node, Seams consumers, Seams setup, Seams broker) {
+  static void describe(Seams node, Seams consumers, Seams setup, Seams broker, Seams wals) {
     // By then the replicas are recovered, and clients cannot connect yet.
     node.advise("active", 0, Started.class);
     consumers.implement(ConsumersView.class);
     broker.advise("bindConsensusPrefetchingQueue", 11, Binding.class);
+    wals.advise("deleteOutdatedFiles", 0, KeepWal.class);
     isConsensusTopic = setup.staticMethod("isConsensusBasedTopic", 1);
     bindTopics = setup.staticMethod("handleNewSubscriptions", 2);
   }
@@ -51,7 +53,12 @@ public final class Restart {
       Log.error("could not resume the consensus subscriptions on this DataNode", e);
     } finally {
       RESUMING.remove();
+      resumed = true;
     }
+  }
+
+  public static boolean hasResumed() {
+    return resumed;
   }
 
   private static void resume(String group, Set<String> topics) {
@@ -75,6 +82,16 @@ public final class Restart {
     @Advice.OnMethodExit
     static void exit() {
       resume();
+    }
+  }
+
+  /** Until its queues are bound, a replica takes its backlog for unwanted. */
+  static final class KeepWal {
+    private KeepWal() {}
+
+    @Advice.OnMethodEnter(skipOn = Advice.OnDefaultValue.class)
+    static boolean enter() {
+      return hasResumed();
     }
   }
 
