@@ -28,11 +28,15 @@ final class TabletPages implements Pages {
 
   @Override
   public Page first() throws Exception {
+    restartIfLost();
+    return at(0);
+  }
+
+  private void restartIfLost() throws Exception {
     if (cursor == Cursor.LOST) {
       source.restart();
       cursor = Cursor.ON_NEW_PAGE;
     }
-    return at(0);
   }
 
   @Override
@@ -60,15 +64,15 @@ final class TabletPages implements Pages {
     } finally {
       if (cursor == Cursor.LOST) {
         reset();
+        // At once: this frees the host's parser, whose memory the events ahead may be waiting for.
+        restartIfLost();
       }
     }
   }
 
   @Override
   public void skipToEnd() throws Exception {
-    if (cursor == Cursor.LOST) {
-      source.restart();
-    }
+    restartIfLost();
     for (long offset = kept.size(); !source.page().isLast(); offset++) {
       advance(offset);
     }

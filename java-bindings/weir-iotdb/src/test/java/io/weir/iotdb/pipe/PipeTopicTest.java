@@ -276,6 +276,7 @@ class PipeTopicTest implements HostFacts {
     event.failingReads = 1;
     expect("a", event);
     assertThrows(PageRefusedException.class, () -> read("a", event, FRAME));
+    assertEquals(1, event.restarts, "the host's parser is freed before the next delivery");
     assertFalse(topic.ack("a", event));
     assertFalse(topic.nack("a", event));
     expect("a", event);
