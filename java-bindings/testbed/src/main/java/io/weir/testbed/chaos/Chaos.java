@@ -52,7 +52,7 @@ public record Chaos(Duration length, long seed) implements Scenario {
           List.of(
               new SteadyWriter(bench, shared.devices()), new SteadyWriter(bench, owned.devices()));
       try {
-        findings.note("DataNode restarts", String.join(", ", disturb(bench, consumers)));
+        findings.note("DataNode restarts", String.join(", ", disturb(bench, consumers, ownedMode)));
       } finally {
         writers.forEach(SteadyWriter::close);
       }
@@ -77,11 +77,9 @@ public record Chaos(Duration length, long seed) implements Scenario {
   }
 
   /** Returns the sides on which the DataNode was restarted. */
-  private List<String> disturb(Bench bench, Consumers consumers) {
+  private List<String> disturb(Bench bench, Consumers consumers, Mode ownedMode) {
     Side side = bench.cluster().side();
-    // Without the agent some builds serve nothing, and the consensus broker frees its WAL unread.
-    boolean servesWithoutAgent = Host.hasSubscriptionOn() && !Host.hasConsensusBroker();
-    List<Side> restarts = List.of(side, servesWithoutAgent ? Side.STOCK : side, side);
+    List<Side> restarts = List.of(side, ownedMode.isServedWithoutAgent() ? Side.STOCK : side, side);
     List<String> done = new ArrayList<>();
     long start = System.nanoTime();
     while (Wait.since(start).compareTo(length) < 0 || done.size() < restarts.size()) {

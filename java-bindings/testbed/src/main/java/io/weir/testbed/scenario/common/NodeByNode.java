@@ -1,6 +1,5 @@
 package io.weir.testbed.scenario.common;
 
-import io.weir.testbed.cluster.Host;
 import io.weir.testbed.cluster.Node;
 import io.weir.testbed.cluster.Setup;
 import io.weir.testbed.cluster.Side;
@@ -32,8 +31,7 @@ public record NodeByNode(Mode mode) implements Scenario {
   public void run(Bench bench, Findings findings) {
     Fleet fleet = new Fleet(bench, "fleet", NODES);
     new Crowd(bench, Crowd.numbered(2), bench.topic(mode));
-    // Otherwise a node's Regions wait until it has the agent again.
-    boolean servesWithoutAgent = mode != Mode.CONSENSUS && Host.hasSubscriptionOn();
+    boolean servesWithoutAgent = mode.isServedWithoutAgent();
     fleet.writeRound();
     awaitRows(bench);
     long mostBehind = 0;

@@ -37,6 +37,10 @@ final class HostCatalog implements Catalog {
 
   @Override
   public int localNodeId() {
+    return thisNodeId();
+  }
+
+  static int thisNodeId() {
     return IoTDBDescriptor.getInstance().getConfig().getDataNodeId();
   }
 

@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.locks.Lock;
-import org.apache.iotdb.db.conf.IoTDBDescriptor;
 import org.apache.iotdb.db.subscription.event.SubscriptionEvent;
 import org.apache.iotdb.rpc.subscription.payload.poll.SubscriptionCommitContext;
 
@@ -133,7 +132,7 @@ final class PrefetchingQueue implements RegionQueue {
 
   @Override
   public long replicated() {
-    int localNode = IoTDBDescriptor.getInstance().getConfig().getDataNodeId();
+    int localNode = HostCatalog.thisNodeId();
     WritersView writers = host.weirReplica().weirWriters();
     synchronized (writers) {
       return writers.weirByNode().entrySet().stream()

@@ -3,7 +3,6 @@ package io.weir.iotdb.host.consensus;
 import io.weir.iotdb.weave.Seams;
 import net.bytebuddy.asm.Advice;
 import org.apache.iotdb.consensus.iot.log.ConsensusReqReader;
-import org.apache.iotdb.db.conf.IoTDBDescriptor;
 
 /**
  * Leaves replicated entries without a search index.
@@ -29,7 +28,7 @@ public final class ReplicatedIndex {
    */
   public static long ifLocal(Object fileReader, long indexByPosition) {
     int writer = ((View) fileReader).getCurrentEntryNodeId();
-    return writer == IoTDBDescriptor.getInstance().getConfig().getDataNodeId()
+    return writer == HostCatalog.thisNodeId()
         ? indexByPosition
         : ConsensusReqReader.DEFAULT_SEARCH_INDEX;
   }
