@@ -2,16 +2,41 @@
 
 use std::env;
 use std::error::Error;
-use std::path::Path;
+use std::fs;
+use std::path::PathBuf;
+
+/// Reads the rows of an enum as the source of its C constants.
+macro_rules! numbered {
+    (
+        $(#[$meta:meta])*
+        pub enum $name:ident {
+            $($(#[doc = $doc:literal])+ $variant:ident = $number:literal, $text:literal;)+
+        }
+    ) => {
+        |prefix: &str| {
+            [$((concat!($("///", $doc, "\n"),+), $text.to_uppercase(), $number)),+].map(
+                |(doc, name, number)| format!("{doc}pub const WEIR_{prefix}_{name}: i64 = {number};\n"),
+            ).concat()
+        }
+    };
+}
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=src/ffi");
     println!("cargo::rerun-if-changed=cbindgen.toml");
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let constants = [
+        include!("src/poll/reason.rs")("REASON"),
+        include!("src/lag/health.rs")("HEALTH"),
+        include!("src/lag/cause.rs")("LOSS"),
+    ];
+    fs::write(out.join("numbered.rs"), constants.concat())?;
     cbindgen::Builder::new()
         .with_config(cbindgen::Config::from_file("cbindgen.toml")?)
         .with_src("src/ffi/mod.rs")
+        .with_src(out.join("numbered.rs"))
         .generate()?
-        .write_to_file(Path::new(&env::var("OUT_DIR")?).join("weir.h"));
+        .write_to_file(out.join("weir.h"));
 
     // The ABI only grows, so the SONAME never changes. Threads keep buffers that the library's own
     // code frees when they end, so it must stay mapped. `rustc-cdylib-link-arg` would pass both on

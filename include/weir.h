@@ -34,7 +34,7 @@
 /**
  * The ABI of this header. A library whose weir_abi_version() is at least this has all of it.
  */
-#define WEIR_ABI_VERSION 1
+#define WEIR_ABI_VERSION 2
 
 /**
  * The most bytes in a name, without its NUL.
@@ -50,6 +50,11 @@
  * Room for the message of an error or a notice. One that quotes very long names is cut.
  */
 #define WEIR_MESSAGE_CAPACITY 2048
+
+/**
+ * Every WEIR_LOSS_* number of any release is below this.
+ */
+#define WEIR_LOSS_CAUSE_CAPACITY 16
 
 /**
  * As `now_ms`: read the library's clock.
@@ -127,12 +132,47 @@
 #define WEIR_VERDICT_DISCARD 3
 
 /**
+ * No notice was waiting.
+ */
+#define WEIR_NOTICE_NONE 0
+
+/**
+ * A Region's owner changed. Given only with `report_moves`.
+ */
+#define WEIR_NOTICE_MOVED 1
+
+/**
+ * A consumer lost topics without leaving in good order.
+ */
+#define WEIR_NOTICE_EVICTED 2
+
+/**
+ * An event is over the hard limit of all who may take it.
+ */
+#define WEIR_NOTICE_BLOCKED 3
+
+/**
+ * An event failed its last attempt, and is kept.
+ */
+#define WEIR_NOTICE_PARKED 4
+
+/**
+ * An event was given up. The host may free it.
+ */
+#define WEIR_NOTICE_DISCARDED 5
+
+/**
+ * The host reported a loss.
+ */
+#define WEIR_NOTICE_LOST 6
+
+/**
  * The consumer owns no Region of these topics, and none of them is shared.
  */
 #define WEIR_REASON_OWNS_NOTHING 0
 
 /**
- * The consumer's queues have nothing more.
+ * Its queues have nothing more.
  */
 #define WEIR_REASON_CAUGHT_UP 1
 
@@ -207,34 +247,34 @@
 #define WEIR_HEALTH_BLOCKED 4
 
 /**
- * No notice was waiting.
+ * None of the other causes fits.
  */
-#define WEIR_NOTICE_NONE 0
+#define WEIR_LOSS_OTHER 0
 
 /**
- * A Region's owner changed. Given only with `report_moves`.
+ * The host deleted the entries before they were read, to bound its log.
  */
-#define WEIR_NOTICE_MOVED 1
+#define WEIR_LOSS_RETENTION 1
 
 /**
- * A consumer lost topics without leaving in good order.
+ * The Region moved to another node, and its backlog did not move with it.
  */
-#define WEIR_NOTICE_EVICTED 2
+#define WEIR_LOSS_MIGRATION 2
 
 /**
- * An event is over the hard limit of all who may take it.
+ * The subscription ended while it had a backlog.
  */
-#define WEIR_NOTICE_BLOCKED 3
+#define WEIR_LOSS_SUBSCRIPTION_DROPPED 3
 
 /**
- * An event failed its last attempt, and is kept.
+ * The host could not read the entries.
  */
-#define WEIR_NOTICE_PARKED 4
+#define WEIR_LOSS_UNREADABLE 4
 
 /**
- * An event was given up. The host may free it.
+ * An operator or a policy gave the entries up.
  */
-#define WEIR_NOTICE_DISCARDED 5
+#define WEIR_LOSS_DISCARDED 5
 
 /**
  * WEIR_OK, or a WEIR_ERROR_* number. Numbers are fixed and never reused.
@@ -275,7 +315,8 @@ typedef struct weir_report {
    */
   int64_t wal_index;
   /**
-   * The index of the next entry to read.
+   * The index of the next entry to read. If it is negative and the log has entries, the lag is
+   * unknown.
    */
   int64_t next_index;
   /**
@@ -383,6 +424,14 @@ typedef struct weir_notice {
    * One line for a log, with names quoted and escaped.
    */
   char message[WEIR_MESSAGE_CAPACITY];
+  /**
+   * The WEIR_LOSS_* number of a loss.
+   */
+  int64_t loss_cause;
+  /**
+   * How many entries were lost, or WEIR_NONE if the host cannot know.
+   */
+  int64_t lost_entries;
 } weir_notice;
 
 /**
@@ -453,7 +502,34 @@ typedef struct weir_leader {
 typedef uint64_t weir_topic_set_id;
 
 /**
- * One queue at one moment. Of a host's queue, `bytes` and the fields after it are WEIR_NONE.
+ * The losses that the host has reported of a Region, a topic or a group.
+ */
+typedef struct weir_losses {
+  /**
+   * How many losses were reported. It is 0 only if nothing is known to be lost.
+   */
+  int64_t reports;
+  /**
+   * How many of those were of an unknown size, and so are in no count of entries.
+   */
+  int64_t uncounted;
+  /**
+   * The WEIR_LOSS_* number of the latest, or WEIR_NONE.
+   */
+  int64_t last_cause;
+  /**
+   * Entries lost, whatever the cause.
+   */
+  int64_t entries;
+  /**
+   * Entries lost to each cause, indexed by its WEIR_LOSS_* number.
+   */
+  int64_t entries_by_cause[WEIR_LOSS_CAUSE_CAPACITY];
+} weir_losses;
+
+/**
+ * One queue at one moment. Of a host's queue, the fields from `bytes` to `discarded` are
+ * WEIR_NONE.
  */
 typedef struct weir_queue_status {
   uint64_t struct_size;
@@ -521,6 +597,10 @@ typedef struct weir_queue_status {
    * Events discarded, or dropped by a seek or a loss of leadership.
    */
   int64_t discarded;
+  /**
+   * What the host has reported lost since the queue was added.
+   */
+  struct weir_losses losses;
 } weir_queue_status;
 
 /**
@@ -693,7 +773,7 @@ typedef struct weir_response {
    */
   int64_t more_soon;
   /**
-   * Why it holds no more: the greatest WEIR_REASON_* number that applies.
+   * Why it holds no more: a WEIR_REASON_* number. A later release may add numbers.
    */
   int64_t reason;
   /**
@@ -746,6 +826,33 @@ typedef struct weir_candidate {
    */
   int64_t failed_attempts;
 } weir_candidate;
+
+/**
+ * The active queues of a topic or a group, added up.
+ */
+typedef struct weir_totals {
+  uint64_t struct_size;
+  /**
+   * How many queues are active.
+   */
+  int64_t regions;
+  /**
+   * Entries not yet settled, or WEIR_NONE while the lag of any of the queues is unknown.
+   */
+  int64_t lag;
+  /**
+   * Events that consumers hold.
+   */
+  int64_t in_flight;
+  /**
+   * The WEIR_HEALTH_* number of the worst of the queues; inactive if there is none.
+   */
+  int64_t health;
+  /**
+   * All that was reported lost, also of queues that are inactive or removed.
+   */
+  struct weir_losses losses;
+} weir_totals;
 
 /**
  * The call took effect.
@@ -831,6 +938,11 @@ const char *weir_health_name(int64_t health);
  * A WEIR_REASON_* number as static text, such as "handover"; "unknown" for any other number.
  */
 const char *weir_reason_name(int64_t reason);
+
+/**
+ * A WEIR_LOSS_* number as static text, such as "retention"; "unknown" for any other number.
+ */
+const char *weir_loss_cause_name(int64_t cause);
 
 /**
  * Nine tenths of a consumer's limit, rounded down: the budget as IoTDB reckons it.
@@ -1327,6 +1439,30 @@ weir_result weir_poll_finish(weir_group group,
  * Ends the poll with no response: what it leased from built-in queues is handed back.
  */
 weir_result weir_poll_cancel(weir_group group, weir_poll_id poll);
+
+/**
+ * Says that entries of a Region will never be delivered: why, as a WEIR_LOSS_* number, and how
+ * many, or WEIR_NONE if the host cannot know. Weir counts them and gives a notice; a loss of 0
+ * entries is none. The queue may be of either kind, and inactive; its lag and events stay as they
+ * are. If it is about to be removed, report first.
+ */
+weir_result weir_queue_report_loss(weir_group group,
+                                   weir_queue_id queue,
+                                   int64_t cause,
+                                   int64_t entries);
+
+/**
+ * The topic's active queues, added up. Its losses include those of Regions that were removed.
+ */
+weir_result weir_topic_get_totals(weir_group group,
+                                  weir_topic_id topic,
+                                  int64_t now_ms,
+                                  struct weir_totals *totals_out);
+
+/**
+ * All active queues, added up. The losses include those of topics that were removed.
+ */
+weir_result weir_group_get_totals(weir_group group, int64_t now_ms, struct weir_totals *totals_out);
 
 #ifdef __cplusplus
 }  // extern "C"

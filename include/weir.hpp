@@ -32,6 +32,14 @@ enum class Verdict {
   blocked = WEIR_VERDICT_BLOCKED,
   discard = WEIR_VERDICT_DISCARD,
 };
+enum class LossCause {
+  other = WEIR_LOSS_OTHER,
+  retention = WEIR_LOSS_RETENTION,
+  migration = WEIR_LOSS_MIGRATION,
+  subscription_dropped = WEIR_LOSS_SUBSCRIPTION_DROPPED,
+  unreadable = WEIR_LOSS_UNREADABLE,
+  discarded = WEIR_LOSS_DISCARDED,
+};
 
 // Records are those of C. An id in one converts with braces: QueueId{delivery.queue}.
 using Token = weir_token;
@@ -47,6 +55,7 @@ using Notice = weir_notice;
 using QueueStatus = weir_queue_status;
 using ConsumerStatus = weir_consumer_status;
 using Counters = weir_counters;
+using Totals = weir_totals;
 
 // A time on the host's own clock, or `now` for the library's.
 using Time = std::chrono::milliseconds;
@@ -282,6 +291,9 @@ class Group {
     return notice.kind == WEIR_NOTICE_NONE ? std::nullopt : std::optional(notice);
   }
   Counters counters() const { return detail::get_sized<Counters>(weir_group_get_counters, group_); }
+  Totals totals(Time at = now) {
+    return detail::get_sized<Totals>(weir_group_get_totals, group_, at.count());
+  }
 
   // Topics.
 
@@ -297,6 +309,9 @@ class Group {
     return detail::get_text(weir_topic_get_name, group_, detail::raw(topic));
   }
   std::vector<TopicId> topics() const { return ids<TopicId>(weir_group_list_topics); }
+  Totals totals(TopicId topic, Time at = now) {
+    return detail::get_sized<Totals>(weir_topic_get_totals, group_, detail::raw(topic), at.count());
+  }
   void set_leaders(TopicId topic, std::int64_t local_node, const std::vector<Leader> &leaders) {
     call(weir_topic_set_leaders, detail::raw(topic), local_node, leaders.data(), leaders.size());
   }
@@ -338,6 +353,10 @@ class Group {
   QueueStatus status(QueueId queue, Time at = now) {
     return detail::get_sized<QueueStatus>(weir_queue_get_status, group_, detail::raw(queue),
                                           at.count());
+  }
+  void report_loss(QueueId queue, LossCause cause, std::optional<std::int64_t> entries) {
+    call(weir_queue_report_loss, detail::raw(queue), static_cast<int>(cause),
+         entries.value_or(WEIR_NONE));
   }
 
   // Consumers.

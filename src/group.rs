@@ -9,13 +9,14 @@ mod facts;
 mod host_polls;
 mod host_queues;
 mod host_steps;
+mod lag;
 mod polls;
 mod topics;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use crate::collections::{Slab, Slot, Table};
-use crate::lag::Vitals;
+use crate::lag::{Ledger, Vitals};
 use crate::name::Name;
 use crate::notice::Notices;
 use crate::ownership::{Membership, Move, Ownership};
@@ -64,6 +65,7 @@ pub struct Group {
     #[expect(clippy::vec_box, reason = "the boxes themselves are what is reused")]
     spare_polls: Vec<Box<Poll>>,
     notices: Notices,
+    losses: Ledger,
     counters: Counters,
 }
 
@@ -119,6 +121,7 @@ impl Group {
             open_polls: Slab::default(),
             spare_polls: Vec::new(),
             notices: Notices::default(),
+            losses: Ledger::default(),
             counters: Counters::default(),
             config,
         })

@@ -36,6 +36,9 @@
 //! | `boundary` | what C and Java share: handles, the panic guard, the clock |
 //! | `ffi`, `jni` | the C ABI and the JNI shim; they convert and guard, and decide nothing |
 
+#[macro_use]
+mod numbered;
+
 mod boundary;
 mod collections;
 mod config;
@@ -62,7 +65,7 @@ pub use config::{Config, Exhausted, Mode, Order, Storage};
 pub use error::{Error, ErrorCode, Result};
 pub use group::Group;
 pub use id::{ConsumerId, PollId, QueueId, Token, TopicId, TopicSetId};
-pub use lag::{Backlog, Health};
+pub use lag::{Backlog, Health, LossCause, Losses, Totals};
 pub use name::{ConsumerName, QueueName};
 pub use notice::Notice;
 pub use ownership::Leader;

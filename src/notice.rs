@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::fmt;
 
-use crate::{ConsumerName, QueueName, limits};
+use crate::{ConsumerName, LossCause, QueueName, limits};
 
 /// Something that happened in a group. It displays as one line for a log.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -50,6 +50,16 @@ pub enum Notice {
         /// How often it failed.
         attempts: u32,
     },
+    /// The host [reported](crate::Group::report_loss) entries that will never be delivered.
+    #[non_exhaustive]
+    Lost {
+        /// Where they were.
+        queue: QueueName,
+        /// Why they are lost.
+        cause: LossCause,
+        /// How many there were, if the host knows.
+        entries: Option<u64>,
+    },
 }
 
 impl fmt::Display for Notice {
@@ -70,6 +80,14 @@ impl fmt::Display for Notice {
             }
             Self::Discarded { queue, event_id, attempts } => {
                 write!(f, "event {event_id} of {queue} was discarded after {attempts} attempts")
+            }
+            Self::Lost { queue, cause, entries } => {
+                let lost = match entries {
+                    None => "an unknown number of entries".into(),
+                    Some(1) => "1 entry".into(),
+                    Some(entries) => format!("{entries} entries"),
+                };
+                write!(f, "{queue} lost {lost} (cause: {})", cause.name())
             }
         }
     }

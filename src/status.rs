@@ -1,6 +1,6 @@
 //! The facts that a group gives about its queues and consumers.
 
-use crate::{ConsumerName, Counts, Health, QueueName, Reason};
+use crate::{ConsumerName, Counts, Health, Losses, QueueName, Reason};
 
 /// One queue at one moment.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -26,6 +26,8 @@ pub struct QueueStatus {
     pub blocked: Option<Blocked>,
     /// An unsettled event that has failed: the worst seen since the last such one was settled.
     pub failing: Option<Failing>,
+    /// What the host has reported lost since the queue was added.
+    pub losses: Losses,
 }
 
 /// An event that nobody can take.

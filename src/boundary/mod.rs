@@ -12,7 +12,7 @@ pub(crate) use handles::{close, force_panic, open, with_group};
 use crate::{Error, Result};
 
 /// Rises with each release that adds to the C ABI or to the native methods of the Java library.
-pub(crate) const ABI_VERSION: u32 = 1;
+pub(crate) const ABI_VERSION: u32 = 2;
 
 /// Turns a panic into an error, so that it never unwinds into the host.
 ///

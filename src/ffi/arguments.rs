@@ -22,6 +22,11 @@ pub(super) fn amount_or<T: TryFrom<i64>>(name: &str, value: i64, default: T) -> 
     if value == 0 { Ok(default) } else { amount(name, value) }
 }
 
+/// An amount that may be unknown.
+pub(super) fn amount_or_none(name: &str, value: i64) -> Result<Option<u64>> {
+    (value != WEIR_NONE).then(|| amount(name, value)).transpose()
+}
+
 /// The one of two choices that 0 or 1 stands for.
 #[inline]
 pub(super) fn choice<T>(name: &str, value: i64, [zero, one]: [T; 2]) -> Result<T> {

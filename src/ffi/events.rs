@@ -1,11 +1,10 @@
 //! Offering events to built-in queues, and settling their deliveries.
 
-use super::arguments::{amount, time};
+use super::arguments::{amount, amount_or_none, time};
 use super::errors::entry;
 use super::pointers::{self, ListOut, Out};
 use super::{
-    WEIR_NONE, weir_event, weir_group, weir_outcome, weir_parked, weir_queue_id, weir_result,
-    weir_token,
+    weir_event, weir_group, weir_outcome, weir_parked, weir_queue_id, weir_result, weir_token,
 };
 use crate::boundary::with_group;
 use crate::{Group, Outcome, QueueId, Token};
@@ -54,7 +53,7 @@ pub extern "C" fn weir_queue_set_unoffered(
     now_ms: i64,
 ) -> weir_result {
     entry(|| {
-        let entries = (entries != WEIR_NONE).then(|| amount("entries", entries)).transpose()?;
+        let entries = amount_or_none("entries", entries)?;
         let now_ms = time(now_ms)?;
         with_group(group, |group| group.set_unoffered(QueueId::from_raw(queue), entries, now_ms))
     })

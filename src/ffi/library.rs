@@ -1,12 +1,14 @@
 //! Calls that need no group.
 
-use std::ffi::{CStr, c_char};
+use std::ffi::c_char;
 
 use super::arguments::{amount, signed, signed_or_none};
 use super::errors::{self, entry};
 use super::pointers::{self, Out};
 use super::{weir_report, weir_result};
-use crate::{Budget, boundary};
+use crate::{Budget, Health, LossCause, Reason, boundary};
+
+const UNKNOWN: *const c_char = c"unknown".as_ptr();
 
 /// The ABI of the library that is loaded. It rises with each release that adds to the ABI.
 #[unsafe(no_mangle)]
@@ -36,26 +38,19 @@ pub extern "C" fn weir_now_ms() -> i64 {
 /// A WEIR_HEALTH_* number as static text, such as "caught_up"; "unknown" for any other number.
 #[unsafe(no_mangle)]
 pub extern "C" fn weir_health_name(health: i64) -> *const c_char {
-    name_of(health, &[c"inactive", c"caught_up", c"catching_up", c"stalled", c"blocked"])
+    Health::from_number(health).map_or(UNKNOWN, Health::c_name)
 }
 
 /// A WEIR_REASON_* number as static text, such as "handover"; "unknown" for any other number.
 #[unsafe(no_mangle)]
 pub extern "C" fn weir_reason_name(reason: i64) -> *const c_char {
-    let names = [
-        c"owns_nothing",
-        c"caught_up",
-        c"in_flight",
-        c"parked",
-        c"not_ready",
-        c"backing_off",
-        c"handover",
-        c"blocked",
-        c"budget_full",
-        c"count_limit",
-        c"alone",
-    ];
-    name_of(reason, &names)
+    Reason::from_number(reason).map_or(UNKNOWN, Reason::c_name)
+}
+
+/// A WEIR_LOSS_* number as static text, such as "retention"; "unknown" for any other number.
+#[unsafe(no_mangle)]
+pub extern "C" fn weir_loss_cause_name(cause: i64) -> *const c_char {
+    LossCause::from_number(cause).map_or(UNKNOWN, LossCause::c_name)
 }
 
 /// Nine tenths of a consumer's limit, rounded down: the budget as IoTDB reckons it.
@@ -86,8 +81,4 @@ pub unsafe extern "C" fn weir_report_get_lag(
         out.set(signed_or_none(report.lag()));
         Ok(())
     })
-}
-
-fn name_of(number: i64, names: &[&'static CStr]) -> *const c_char {
-    usize::try_from(number).ok().and_then(|index| names.get(index)).unwrap_or(&c"unknown").as_ptr()
 }

@@ -27,11 +27,13 @@ mod events;
 
 mod polls;
 
+mod lag;
+
 mod arguments;
 mod errors;
 mod pointers;
 
 pub use self::{
-    consumers::*, events::*, groups::*, library::*, numbers::*, polls::*, queues::*, records::*,
-    results::*, topics::*,
+    consumers::*, events::*, groups::*, lag::*, library::*, numbers::*, polls::*, queues::*,
+    records::*, results::*, topics::*,
 };

@@ -1,7 +1,7 @@
 //! The header's integer types and constants. cbindgen reads only literals, so those that the core
 //! defines are held to it at compile time.
 
-use crate::{ErrorCode, Health, Reason, Verdict, boundary, limits};
+use crate::{ErrorCode, LossCause, Verdict, boundary, limits};
 
 /// WEIR_OK, or a WEIR_ERROR_* number. Numbers are fixed and never reused.
 pub type weir_result = i32;
@@ -21,7 +21,7 @@ pub type weir_poll_id = u64;
 pub type weir_token = u64;
 
 /// The ABI of this header. A library whose weir_abi_version() is at least this has all of it.
-pub const WEIR_ABI_VERSION: u32 = 1;
+pub const WEIR_ABI_VERSION: u32 = 2;
 
 /// The most bytes in a name, without its NUL.
 pub const WEIR_MAX_NAME_BYTES: usize = 1024;
@@ -29,6 +29,8 @@ pub const WEIR_MAX_NAME_BYTES: usize = 1024;
 pub const WEIR_NAME_CAPACITY: usize = 1032;
 /// Room for the message of an error or a notice. One that quotes very long names is cut.
 pub const WEIR_MESSAGE_CAPACITY: usize = 2048;
+/// Every WEIR_LOSS_* number of any release is below this.
+pub const WEIR_LOSS_CAUSE_CAPACITY: usize = 16;
 
 /// As `now_ms`: read the library's clock.
 pub const WEIR_NOW: i64 = -1;
@@ -87,39 +89,8 @@ pub const WEIR_VERDICT_BLOCKED: i64 = 2;
 /// Give the event up: its attempts are used, and the group is set to discard such events.
 pub const WEIR_VERDICT_DISCARD: i64 = 3;
 
-/// The consumer owns no Region of these topics, and none of them is shared.
-pub const WEIR_REASON_OWNS_NOTHING: i64 = 0;
-/// The consumer's queues have nothing more.
-pub const WEIR_REASON_CAUGHT_UP: i64 = 1;
-/// A queue's remaining events are delivered and not yet settled.
-pub const WEIR_REASON_IN_FLIGHT: i64 = 2;
-/// A queue's remaining events are parked.
-pub const WEIR_REASON_PARKED: i64 = 3;
-/// A queue has lag, but the host has not made its next event ready.
-pub const WEIR_REASON_NOT_READY: i64 = 4;
-/// A queue's next event failed, and its backoff has not passed.
-pub const WEIR_REASON_BACKING_OFF: i64 = 5;
-/// A Region's previous owner still holds events of it.
-pub const WEIR_REASON_HANDOVER: i64 = 6;
-/// A queue's next event is over this consumer's hard limit.
-pub const WEIR_REASON_BLOCKED: i64 = 7;
-/// The next event does not fit what is left of the budget.
-pub const WEIR_REASON_BUDGET_FULL: i64 = 8;
-/// The response has as many events as were asked for, in all or from one Region.
-pub const WEIR_REASON_COUNT_LIMIT: i64 = 9;
-/// The event is larger than the budget, or on its last attempt, so it travels alone.
-pub const WEIR_REASON_ALONE: i64 = 10;
-
-/// This node does not lead the Region.
-pub const WEIR_HEALTH_INACTIVE: i64 = 0;
-/// Nothing is unsettled.
-pub const WEIR_HEALTH_CAUGHT_UP: i64 = 1;
-/// Work is waiting, or may be, and the stall timeout has not passed.
-pub const WEIR_HEALTH_CATCHING_UP: i64 = 2;
-/// Work has waited without progress for longer than the stall timeout.
-pub const WEIR_HEALTH_STALLED: i64 = 3;
-/// The next event is larger than anyone who may take it can accept.
-pub const WEIR_HEALTH_BLOCKED: i64 = 4;
+// WEIR_REASON_*, WEIR_HEALTH_* and WEIR_LOSS_*.
+include!(concat!(env!("OUT_DIR"), "/numbered.rs"));
 
 /// No notice was waiting.
 pub const WEIR_NOTICE_NONE: i64 = 0;
@@ -133,6 +104,8 @@ pub const WEIR_NOTICE_BLOCKED: i64 = 3;
 pub const WEIR_NOTICE_PARKED: i64 = 4;
 /// An event was given up. The host may free it.
 pub const WEIR_NOTICE_DISCARDED: i64 = 5;
+/// The host reported a loss.
+pub const WEIR_NOTICE_LOST: i64 = 6;
 
 const _: () = {
     assert!(WEIR_ABI_VERSION == boundary::ABI_VERSION);
@@ -150,20 +123,5 @@ const _: () = {
     assert!(WEIR_VERDICT_DEFER == Verdict::Defer as i64);
     assert!(WEIR_VERDICT_BLOCKED == Verdict::Blocked as i64);
     assert!(WEIR_VERDICT_DISCARD == Verdict::Discard as i64);
-    assert!(WEIR_REASON_OWNS_NOTHING == Reason::OwnsNothing as i64);
-    assert!(WEIR_REASON_CAUGHT_UP == Reason::CaughtUp as i64);
-    assert!(WEIR_REASON_IN_FLIGHT == Reason::InFlight as i64);
-    assert!(WEIR_REASON_PARKED == Reason::Parked as i64);
-    assert!(WEIR_REASON_NOT_READY == Reason::NotReady as i64);
-    assert!(WEIR_REASON_BACKING_OFF == Reason::BackingOff as i64);
-    assert!(WEIR_REASON_HANDOVER == Reason::Handover as i64);
-    assert!(WEIR_REASON_BLOCKED == Reason::Blocked as i64);
-    assert!(WEIR_REASON_BUDGET_FULL == Reason::BudgetFull as i64);
-    assert!(WEIR_REASON_COUNT_LIMIT == Reason::CountLimit as i64);
-    assert!(WEIR_REASON_ALONE == Reason::Alone as i64);
-    assert!(WEIR_HEALTH_INACTIVE == Health::Inactive as i64);
-    assert!(WEIR_HEALTH_CAUGHT_UP == Health::CaughtUp as i64);
-    assert!(WEIR_HEALTH_CATCHING_UP == Health::CatchingUp as i64);
-    assert!(WEIR_HEALTH_STALLED == Health::Stalled as i64);
-    assert!(WEIR_HEALTH_BLOCKED == Health::Blocked as i64);
+    assert!(LossCause::ALL.len() <= WEIR_LOSS_CAUSE_CAPACITY);
 };

@@ -169,7 +169,8 @@ pub struct weir_report {
     pub pending: i64,
     /// The index of the log's newest entry; 0 or less if it has none.
     pub wal_index: i64,
-    /// The index of the next entry to read.
+    /// The index of the next entry to read. If it is negative and the log has entries, the lag is
+    /// unknown.
     pub next_index: i64,
     /// 1 if the host cannot know the lag yet. `in_flight` is believed all the same.
     pub lag_unknown: i64,

@@ -6,8 +6,9 @@ use super::arguments::{signed, signed_or_none};
 use super::pointers::{Growing, text_array};
 use super::{
     WEIR_MESSAGE_CAPACITY, WEIR_NAME_CAPACITY, WEIR_NONE, WEIR_NOTICE_BLOCKED,
-    WEIR_NOTICE_DISCARDED, WEIR_NOTICE_EVICTED, WEIR_NOTICE_MOVED, WEIR_NOTICE_NONE,
-    WEIR_NOTICE_PARKED, weir_consumer_id, weir_event, weir_queue_id, weir_token, weir_topic_id,
+    WEIR_NOTICE_DISCARDED, WEIR_NOTICE_EVICTED, WEIR_NOTICE_LOST, WEIR_NOTICE_MOVED,
+    WEIR_NOTICE_NONE, WEIR_NOTICE_PARKED, weir_consumer_id, weir_event, weir_losses, weir_queue_id,
+    weir_token, weir_topic_id,
 };
 use crate::{
     ConsumerName, ConsumerStatus, Counters, Counts, Delivery, Notice, Outcome, QueueId, QueueName,
@@ -58,7 +59,7 @@ pub struct weir_response {
     pub oversized: i64,
     /// 1 if a queue has lag that the host is still making ready, so that a short wait may pay.
     pub more_soon: i64,
-    /// Why it holds no more: the greatest WEIR_REASON_* number that applies.
+    /// Why it holds no more: a WEIR_REASON_* number. A later release may add numbers.
     pub reason: i64,
     /// The queue that the reason is about, or 0.
     pub queue: weir_queue_id,
@@ -128,7 +129,8 @@ pub struct weir_parked {
     pub attempts: i64,
 }
 
-/// One queue at one moment. Of a host's queue, `bytes` and the fields after it are WEIR_NONE.
+/// One queue at one moment. Of a host's queue, the fields from `bytes` to `discarded` are
+/// WEIR_NONE.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub struct weir_queue_status {
@@ -165,6 +167,8 @@ pub struct weir_queue_status {
     pub parked: i64,
     /// Events discarded, or dropped by a seek or a loss of leadership.
     pub discarded: i64,
+    /// What the host has reported lost since the queue was added.
+    pub losses: weir_losses,
 }
 
 // SAFETY: it is all 64-bit integers, and the first is its size.
@@ -191,6 +195,7 @@ impl weir_queue_status {
             acked: count(|counts| counts.acked),
             parked: count(|counts| counts.parked),
             discarded: count(|counts| counts.discarded),
+            losses: weir_losses::of(&status.losses),
         }
     }
 }
@@ -299,9 +304,13 @@ pub struct weir_notice {
     pub previous_owner_name: [c_char; WEIR_NAME_CAPACITY],
     /// One line for a log, with names quoted and escaped.
     pub message: [c_char; WEIR_MESSAGE_CAPACITY],
+    /// The WEIR_LOSS_* number of a loss.
+    pub loss_cause: i64,
+    /// How many entries were lost, or WEIR_NONE if the host cannot know.
+    pub lost_entries: i64,
 }
 
-// SAFETY: it is 64-bit integers, of which the first is its size, and then whole words of bytes.
+// SAFETY: it is 64-bit integers, of which the first is its size, and whole words of bytes.
 unsafe impl Growing for weir_notice {}
 
 impl weir_notice {
@@ -319,6 +328,8 @@ impl weir_notice {
         consumer_name: [0; WEIR_NAME_CAPACITY],
         previous_owner_name: [0; WEIR_NAME_CAPACITY],
         message: [0; WEIR_MESSAGE_CAPACITY],
+        loss_cause: 0,
+        lost_entries: 0,
     };
 
     pub(super) fn of(notice: &Notice) -> Self {
@@ -350,6 +361,11 @@ impl weir_notice {
                 event_id,
                 attempts: attempts.into(),
                 ..plain.about(WEIR_NOTICE_DISCARDED, queue)
+            },
+            Notice::Lost { ref queue, cause, entries } => Self {
+                loss_cause: cause as i64,
+                lost_entries: signed_or_none(entries),
+                ..plain.about(WEIR_NOTICE_LOST, queue)
             },
         }
     }

@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use super::{Group, Queue};
 use crate::collections::Slot;
-use crate::lag::Signs;
 use crate::{
-    Blocked, ConsumerId, ConsumerName, ConsumerStatus, Counters, Mode, QueueId, QueueName,
-    QueueStatus, Result, Storage, TopicId,
+    Blocked, ConsumerId, ConsumerName, ConsumerStatus, Counters, Mode, QueueId, QueueName, Result,
+    Storage, TopicId,
 };
 
 impl Group {
@@ -77,38 +76,6 @@ impl Group {
     pub fn subscribed(&self, consumer: ConsumerId) -> Result<impl Iterator<Item = TopicId>> {
         let topics = self.membership.topics_of(self.consumers.resolve(consumer)?);
         Ok(topics.map(|topic| self.topics.id(topic)))
-    }
-
-    /// A queue's owner, lag and health. The lag of a host's queue is that of its last
-    /// [`report`](Self::report), and unknown if there was none since its last seek.
-    ///
-    /// # Errors
-    /// The id is unknown.
-    pub fn queue_status(&mut self, queue: QueueId, now_ms: u64) -> Result<QueueStatus> {
-        let queue = self.queues.resolve(queue)?;
-        self.tick(now_ms);
-        let Queue { storage, active, ref vitals, .. } = self.queues[queue];
-        let built_in = (storage == Storage::BuiltIn).then_some(&self.built_in);
-        let counts = built_in.map(|queues| queues.counts(queue));
-        let (lag, in_flight) = match counts {
-            Some(counts) => (self.built_in.lag(queue), counts.leased),
-            None => (self.host_queues[queue].lag, self.host_queues[queue].in_flight),
-        };
-        let oldest_ms = built_in.and_then(|queues| queues.oldest_timestamp_ms(queue));
-        let blocked = self.blocked(queue);
-        let signs = Signs { active, blocked: blocked.is_some(), lag };
-        Ok(QueueStatus {
-            queue: self.queue_name_at(queue),
-            owner: self.ownership.owner(queue).map(|owner| self.consumer_name_at(owner)),
-            health: vitals.health(&signs, self.config.stall_timeout_ms, self.now_ms),
-            lag,
-            in_flight,
-            bytes: built_in.map(|queues| queues.bytes(queue)),
-            age_ms: oldest_ms.map(|oldest_ms| self.now_ms.saturating_sub(oldest_ms)),
-            counts,
-            blocked,
-            failing: vitals.failing(),
-        })
     }
 
     /// A consumer's liveness, load and last poll.

@@ -41,6 +41,7 @@ impl Group {
             self.drop_queue(queue);
         }
         self.membership.sets.remove_topic(topic);
+        self.losses.remove_topic(topic);
         let Topic { name, mode, .. } = self.topics.remove(topic);
         self.topics_by_name.remove(&name);
         if mode == Mode::Exclusive {
@@ -220,6 +221,7 @@ impl Group {
         if self.queues[queue].active {
             self.deactivate(queue);
         }
+        self.losses.remove_queue(queue);
         self.queues.remove(queue)
     }
 

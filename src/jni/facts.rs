@@ -1,17 +1,20 @@
 //! Reading a group.
 
 use super::env::{Jvm, Longs, Text, Texts};
-use super::records::{self, count, time};
+use super::records::{self, NONE, count, optional, time};
 use crate::boundary::with_group;
-use crate::{ConsumerId, ConsumerName, Group, Notice, QueueId, QueueName, Result, TopicId};
+use crate::{
+    ConsumerId, ConsumerName, Group, LossCause, Notice, QueueId, QueueName, Result, TopicId,
+};
 
 fn ids(jvm: Jvm, group: u64, list: impl FnOnce(&Group) -> Result<Vec<u64>>) -> Result<Longs> {
     let ids = with_group(group, |group| list(group))?;
     jvm.new_longs(&ids.into_iter().map(|id| id as i64).collect::<Vec<i64>>())
 }
 
-/// The words are the kind, as `Notice.Kind` orders them, the queue, the event, its size and its
-/// attempts. The texts are the log line, the topic, the Region, the consumer and the owner before.
+/// The words are the kind, as `Notice.Kind` orders them, the queue, the event, its size, its
+/// attempts, and the cause and entries of a loss. The texts are the log line,
+/// the topic, the Region, the consumer and the owner before.
 fn write_notice(jvm: Jvm, notice: &Notice, texts: Texts) -> Result<Longs> {
     let (kind, queue, consumers, event_id, size_bytes, attempts) = match notice {
         Notice::Moved { queue, from, to } => {
@@ -27,12 +30,17 @@ fn write_notice(jvm: Jvm, notice: &Notice, texts: Texts) -> Result<Longs> {
         Notice::Discarded { queue, event_id, attempts } => {
             (4, Some(queue), [None; 2], *event_id, 0, *attempts)
         }
+        Notice::Lost { queue, .. } => (5, Some(queue), [None; 2], 0, 0, 0),
+    };
+    let (cause, lost) = match *notice {
+        Notice::Lost { cause, entries, .. } => (cause as i64, optional(entries)),
+        _ => (NONE, NONE),
     };
     let [topic, region] = queue.map_or([None; 2], queue_texts);
     let [consumer, before] = consumers.map(consumer_text);
     jvm.write_texts(texts, &[Some(&notice.to_string()), topic, region, consumer, before])?;
     let queue = queue.map_or(0, |queue| queue.id.raw() as i64);
-    jvm.new_longs(&[kind, queue, event_id as i64, count(size_bytes), attempts.into()])
+    jvm.new_longs(&[kind, queue, event_id as i64, count(size_bytes), attempts.into(), cause, lost])
 }
 
 fn queue_texts(queue: &QueueName) -> [Option<&str>; 2] {
@@ -85,6 +93,21 @@ natives! {
         let [topic, region] = queue_texts(&status.queue);
         jvm.write_texts(texts, &[topic, region, consumer_text(status.owner.as_ref())])?;
         jvm.new_longs(&records::queue_status_words(&status))
+    }
+
+    fn totals(jvm, group: u64, now_ms: i64) -> Longs {
+        let totals = with_group(group, |group| Ok(group.totals(time(now_ms))))?;
+        jvm.new_longs(&records::totals_words(&totals))
+    }
+
+    fn topicTotals(jvm, group: u64, now_ms: i64, topic: TopicId) -> Longs {
+        let totals = with_group(group, |group| group.topic_totals(topic, time(now_ms)))?;
+        jvm.new_longs(&records::totals_words(&totals))
+    }
+
+    fn reportLoss(_, group: u64, queue: QueueId, cause: i64, entries: i64) -> () {
+        let cause = LossCause::checked(cause)?;
+        with_group(group, |group| group.report_loss(queue, cause, entries.try_into().ok()))
     }
 
     fn consumerStatus(jvm, group: u64, now_ms: i64, consumer: ConsumerId, texts: Texts) -> Longs {

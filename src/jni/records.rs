@@ -1,10 +1,12 @@
 //! The layout of each record in a `long[]`. The Java class of the same name reads or writes it.
 
 use std::cell::Cell;
+use std::iter::repeat;
 
 use crate::{
     Backlog, Budget, Config, ConsumerId, ConsumerStatus, Counters, Delivery, Error, Event,
-    Exhausted, Order, Parked, QueueStatus, Report, Result, Summary, Token, boundary,
+    Exhausted, Losses, Order, Parked, QueueStatus, Report, Result, Summary, Token, Totals,
+    boundary,
 };
 
 /// Stands for an absent count, size or time.
@@ -12,6 +14,7 @@ pub(super) const NONE: i64 = -1;
 pub(super) const REPORT_WORDS: usize = 9;
 pub(super) const SUMMARY_WORDS: usize = 8;
 pub(super) const DELIVERY_WORDS: usize = 5;
+const LOSSES_WORDS: usize = 20;
 
 thread_local! {
     pub(super) static WORDS: Cell<Vec<i64>> = const { Cell::new(Vec::new()) };
@@ -119,9 +122,9 @@ pub(super) fn parked_words(parked: &Parked) -> [i64; 4] {
     [event.id, event.size_bytes, event.entries, attempts.into()].map(|word| word as i64)
 }
 
-pub(super) fn queue_status_words(status: &QueueStatus) -> [i64; 15] {
+pub(super) fn queue_status_words(status: &QueueStatus) -> Vec<i64> {
     let counts = status.counts.unwrap_or_default();
-    [
+    let mut words = vec![
         status.health as i64,
         optional(status.lag),
         count(status.in_flight),
@@ -137,7 +140,23 @@ pub(super) fn queue_status_words(status: &QueueStatus) -> [i64; 15] {
         count(counts.parked),
         count(counts.discarded),
         status.counts.is_some().into(),
-    ]
+    ];
+    words.extend(losses_words(&status.losses));
+    words
+}
+
+pub(super) fn totals_words(totals: &Totals) -> Vec<i64> {
+    let Totals { regions, lag, in_flight, health, losses } = *totals;
+    let mut words = vec![count(regions), optional(lag), count(in_flight), health as i64];
+    words.extend(losses_words(&losses));
+    words
+}
+
+/// It has room for every later cause, so that the records around it can grow.
+fn losses_words(losses: &Losses) -> impl Iterator<Item = i64> {
+    let cause = losses.last_cause.map_or(NONE, |cause| cause as i64);
+    let head = [count(losses.reports), count(losses.uncounted), cause, count(losses.entries())];
+    head.into_iter().chain(losses.by_cause.map(count)).chain(repeat(0)).take(LOSSES_WORDS)
 }
 
 pub(super) fn consumer_status_words(status: &ConsumerStatus) -> [i64; 5] {

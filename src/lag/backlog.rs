@@ -20,7 +20,8 @@ pub struct Backlog {
     pub pending: u64,
     /// The index of the log's newest entry; 0 or less if it has none.
     pub wal_index: i64,
-    /// The index of the next entry to read.
+    /// The index of the next entry to read. If it is negative and the log has entries, a group
+    /// takes the lag to be unknown.
     pub next_index: i64,
 }
 
@@ -29,10 +30,16 @@ impl Backlog {
     #[inline]
     pub fn gap(&self) -> u64 {
         if self.wal_index > 0 && self.wal_index >= self.next_index {
-            self.wal_index.abs_diff(self.next_index).saturating_add(1)
+            self.wal_index.abs_diff(self.next_index.max(0)) + 1
         } else {
             0
         }
+    }
+
+    /// No entry has a negative index, so such a reader does not know where in the log it is.
+    #[inline]
+    pub(crate) fn is_known(&self) -> bool {
+        self.next_index >= 0 || self.wal_index <= 0
     }
 
     /// The sum of the parts, saturating. Pending entries overlap the gap, so the greater counts.

@@ -1,131 +1,17 @@
-//! Rule L3: the verdict on a queue, and what must be remembered to give it.
+// Rule L3: the verdicts on a queue.
 
-use crate::{Blocked, Failing};
-
-/// The verdict on a queue. The numbers are fixed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Health {
-    /// This node does not lead the Region.
-    Inactive = 0,
-    /// Nothing is unsettled.
-    CaughtUp = 1,
-    /// Work is waiting, or may be, and the stall timeout has not passed.
-    CatchingUp = 2,
-    /// Work has waited without progress for longer than the stall timeout.
-    Stalled = 3,
-    /// The next event is larger than anyone who may take it can accept.
-    Blocked = 4,
-}
-
-/// What the queue looks like now.
-pub(crate) struct Signs {
-    pub active: bool,
-    pub blocked: bool,
-    pub lag: Option<u64>,
-}
-
-const NO_WORK: u64 = u64::MAX;
-
-#[derive(Debug)]
-pub(crate) struct Vitals {
-    /// When work arrived or last made progress.
-    waiting_since_ms: u64,
-    /// Rare, so kept out of line.
-    trouble: Option<Box<Trouble>>,
-}
-
-#[derive(Debug, Default)]
-struct Trouble {
-    too_large: Option<Blocked>,
-    announced: bool,
-    failing: Option<Failing>,
-}
-
-impl Default for Vitals {
-    fn default() -> Self {
-        Self { waiting_since_ms: NO_WORK, trouble: None }
-    }
-}
-
-impl Vitals {
-    pub fn health(&self, signs: &Signs, timeout_ms: u64, now_ms: u64) -> Health {
-        if !signs.active {
-            Health::Inactive
-        } else if signs.blocked {
-            Health::Blocked
-        } else if now_ms.saturating_sub(self.waiting_since_ms) > timeout_ms {
-            Health::Stalled
-        } else if self.waiting_since_ms == NO_WORK && signs.lag == Some(0) {
-            Health::CaughtUp
-        } else {
-            Health::CatchingUp
-        }
-    }
-
-    #[inline]
-    pub fn observe(&mut self, has_work: bool, now_ms: u64) {
-        if has_work {
-            self.waiting_since_ms = self.waiting_since_ms.min(now_ms).min(NO_WORK - 1);
-        } else {
-            *self = Self::default();
-        }
-    }
-
-    /// Stops the stall timer. The next sight of work starts it again.
-    #[inline]
-    pub fn settled(&mut self, event_ids: impl IntoIterator<Item = u64>) {
-        self.waiting_since_ms = NO_WORK;
-        let Some(trouble) = &mut self.trouble else { return };
-        for event_id in event_ids {
-            trouble.failing.take_if(|failing| failing.event_id == event_id);
-            trouble.too_large.take_if(|blocked| blocked.event_id == event_id);
-        }
-    }
-
-    pub fn failed(&mut self, event: Failing) {
-        let failing = &mut self.trouble.get_or_insert_default().failing;
-        if failing
-            .is_none_or(|worst| worst.event_id == event.event_id || worst.attempts < event.attempts)
-        {
-            *failing = Some(event);
-        }
-    }
-
-    /// The event's failures no longer count.
-    #[inline]
-    pub fn forgiven(&mut self, event_id: u64) {
-        if let Some(trouble) = &mut self.trouble {
-            trouble.failing.take_if(|failing| failing.event_id == event_id);
-        }
-    }
-
-    pub fn failing(&self) -> Option<Failing> {
-        self.trouble.as_ref()?.failing
-    }
-
-    /// Records a head that some consumer could not take. Returns whether it is yet to be announced.
-    pub fn refused(&mut self, head: Blocked) -> bool {
-        let trouble = self.trouble.get_or_insert_default();
-        if trouble.too_large.replace(head) != Some(head) {
-            trouble.announced = false;
-        }
-        !trouble.announced
-    }
-
-    pub fn announced(&mut self) {
-        self.trouble.get_or_insert_default().announced = true;
-    }
-
-    /// The head that was too large is gone.
-    #[inline]
-    pub fn head_moved(&mut self) {
-        if let Some(trouble) = &mut self.trouble {
-            trouble.too_large = None;
-        }
-    }
-
-    pub fn too_large(&self) -> Option<Blocked> {
-        self.trouble.as_ref()?.too_large
+numbered! {
+    /// The verdict on a queue. The worse of two is the greater.
+    pub enum Health {
+        /// This node does not lead the Region.
+        Inactive = 0, "inactive";
+        /// Nothing is unsettled.
+        CaughtUp = 1, "caught_up";
+        /// Work is waiting, or may be, and the stall timeout has not passed.
+        CatchingUp = 2, "catching_up";
+        /// Work has waited without progress for longer than the stall timeout.
+        Stalled = 3, "stalled";
+        /// The next event is larger than anyone who may take it can accept.
+        Blocked = 4, "blocked";
     }
 }

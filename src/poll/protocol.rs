@@ -28,7 +28,7 @@ pub struct Report {
 impl Report {
     #[inline]
     pub(crate) fn lag(&self) -> Option<u64> {
-        (!self.lag_unknown).then(|| self.backlog.lag())
+        (!self.lag_unknown && self.backlog.is_known()).then(|| self.backlog.lag())
     }
 }
 
@@ -95,4 +95,11 @@ pub struct Summary {
     pub queue: Option<QueueId>,
     /// The size of the event that was blocked or did not fit; otherwise 0.
     pub needed_bytes: u64,
+}
+
+#[expect(clippy::derivable_impls, reason = "the rows of a numbered enum take no attributes")]
+impl Default for Reason {
+    fn default() -> Self {
+        Self::OwnsNothing
+    }
 }

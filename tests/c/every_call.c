@@ -66,6 +66,9 @@ weir_result make_call(const scene *s, int number, spoiler *spoil) {
   CALL(weir_queue_get_owner(g, ID(queue), P(ids)));
   CALL(weir_queue_get_status(g, ID(queue), NOW, P(&SIZED(weir_queue_status))));
   CALL(weir_queue_report(g, ID(own_queue), P(&report), NOW));
+  CALL(weir_queue_report_loss(g, ID(own_queue), WEIR_LOSS_OTHER, 1));
+  CALL(weir_topic_get_totals(g, ID(topic), NOW, P(&SIZED(weir_totals))));
+  CALL(weir_group_get_totals(g, NOW, P(&SIZED(weir_totals))));
   CALL(weir_queue_committed(g, ID(own_queue), 1));
   CALL(weir_queue_handed_back(g, ID(own_queue)));
   CALL(weir_queue_offer(g, ID(queue), P(&event), 1, NOW));

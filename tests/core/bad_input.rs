@@ -77,6 +77,7 @@ fn refuses_every_use(group: &mut Group, good: Ids, bad: Ids) {
         g.find_queue(topic, "r0"),
         g.set_leaders(topic, 0, &[]),
         g.topic_name(topic),
+        g.topic_totals(topic, LATER_MS),
         g.topic_set(&[good.topic, topic]),
         g.unsubscribe(good.consumer, topic, LATER_MS)
     );
@@ -85,6 +86,7 @@ fn refuses_every_use(group: &mut Group, good: Ids, bad: Ids) {
         |g| g.remove_queue(queue),
         g.set_active(queue, false),
         g.seek(queue),
+        g.report_loss(queue, weir::LossCause::Other, Some(1)),
         g.offer(queue, &[event], LATER_MS),
         g.offer_first(queue, event, LATER_MS),
         g.set_unoffered(queue, None, LATER_MS),

@@ -1,6 +1,6 @@
-//! The cases of rules L1 to L4.
+//! The cases of rules L1 to L4, and L7.
 
-use weir::{Backlog, Event, Health, Report, Storage};
+use weir::{Backlog, Event, Health, Mode, Report, Storage};
 
 use crate::broker::{AMPLE, BOTH_HOSTS, Broker};
 
@@ -64,7 +64,7 @@ fn a_log_that_is_read_or_empty_has_no_gap() {
 
 #[test]
 fn lag_saturates() {
-    assert_eq!(shown(wal(i64::MAX, i64::MIN)), u64::MAX);
+    assert_eq!(shown(Backlog { ready: 1 << 63, ..wal(i64::MAX, 0) }), u64::MAX);
     assert_eq!(shown(Backlog { ready: u64::MAX, in_flight: 2, ..wal(9, 1) }), u64::MAX);
 }
 
@@ -120,7 +120,7 @@ fn a_built_in_queue_gives_entries_bytes_and_age() {
 fn a_lag_that_the_host_cannot_know_is_unknown() {
     let mut broker = Broker::new();
     let [built_in] = broker.exclusive(Storage::BuiltIn);
-    let [kept] = broker.topic("kept", weir::Mode::Exclusive, Storage::Host);
+    let [kept] = broker.topic("kept", Mode::Exclusive, Storage::Host);
     assert_eq!(broker.group.queue_status(kept, 0).unwrap().lag, None);
 
     broker.group.set_unoffered(built_in, None, 0).unwrap();
@@ -129,4 +129,32 @@ fn a_lag_that_the_host_cannot_know_is_unknown() {
         let status = broker.group.queue_status(queue, 0).unwrap();
         assert_eq!((status.lag, status.health), (None, Health::CatchingUp));
     }
+}
+
+#[test]
+fn a_reader_at_a_negative_index_has_an_unknown_lag() {
+    let mut broker = Broker::new();
+    let [queue] = broker.exclusive(Storage::Host);
+    let report = Report { backlog: wal(999, -1_001), ..Report::default() };
+    broker.group.report(queue, &report, 0).unwrap();
+    assert_eq!(broker.group.queue_status(queue, 0).unwrap().lag, None);
+    assert_eq!([wal(-1, -1), wal(999, 0)].map(shown), [0, 1_000]);
+}
+
+#[test]
+fn totals_add_up_the_active_queues_and_are_unknown_if_a_part_is() {
+    let mut broker = Broker::new();
+    let [first, second, follower] = broker.exclusive(Storage::BuiltIn);
+    let [kept] = broker.topic("kept", Mode::Exclusive, Storage::Host);
+    let topic = broker.group.find_topic("t").unwrap();
+    broker.offer(first, &[1, 1]);
+    broker.advance(60_001);
+    broker.offer(second, &[1]);
+    broker.group.set_active(follower, false).unwrap();
+
+    let of_topic = broker.group.topic_totals(topic, 0).unwrap();
+    assert_eq!((of_topic.regions, of_topic.lag, of_topic.health), (2, Some(3), Health::Stalled));
+    assert_eq!(broker.group.totals(0).lag, None);
+    broker.offer(kept, &[1]);
+    assert_eq!(broker.group.totals(0).lag, Some(4));
 }

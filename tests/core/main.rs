@@ -6,6 +6,7 @@ mod balance;
 mod broker;
 mod host_polls;
 mod lag;
+mod losses;
 mod node;
 mod ownership;
 mod poll;

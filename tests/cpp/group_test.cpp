@@ -228,6 +228,17 @@ TEST(Failure, APanicIsAnExceptionAndOtherGroupsGoOn) {
   EXPECT_TRUE(other.group.ack(other.receive()));
 }
 
+TEST(Group, CountsLosses) {
+  Scene s;
+  s.group.offer(s.queue, {{7, 10, 3, 0}});
+  s.group.report_loss(s.queue, weir::LossCause::retention, 40);
+  s.group.report_loss(s.queue, weir::LossCause::migration, std::nullopt);
+  EXPECT_EQ(s.group.status(s.queue).losses.entries_by_cause[WEIR_LOSS_RETENTION], 40);
+  EXPECT_EQ(s.group.totals(s.topic).lag, 3);
+  s.group.remove(s.topic);
+  EXPECT_EQ(s.group.totals().losses.uncounted, 1);
+}
+
 TEST(Failure, CloseRacesWithCallsOnOtherThreads) {
   for (int round = 0; round < 20; round++) {
     Scene s;

@@ -1,7 +1,7 @@
 //! The steps of a run, and how they are drawn.
 
 use fastrand::Rng;
-use weir::{Budget, Config, Exhausted, Order};
+use weir::{Budget, Config, Exhausted, LossCause, Order};
 
 use crate::{CONSUMERS, REGIONS, TOPICS};
 
@@ -92,6 +92,11 @@ pub enum Call {
     Seek {
         queue: Pick,
     },
+    Lose {
+        queue: Pick,
+        cause: LossCause,
+        entries: Option<u64>,
+    },
     Unpark {
         queue: Pick,
         event: Pick,
@@ -145,7 +150,7 @@ pub enum Settle {
 type Draw = fn(&mut Rng, usize) -> Change;
 
 /// Each kind of step, with its usual weight.
-const KINDS: [(u32, Draw); 27] = [
+const KINDS: [(u32, Draw); 28] = [
     (60, |r, _| Change::Forward { ms: r.u64(1..20) }),
     (2, |r, _| Change::Forward { ms: r.u64(100..2_000) }),
     (3, |r, _| Change::Backward { ms: r.u64(1..200) }),
@@ -170,6 +175,10 @@ const KINDS: [(u32, Draw); 27] = [
     }),
     (15, |r, n| on(r, n, |r| Call::Report { queue: pick(r) })),
     (3, |r, n| on(r, n, |r| Call::Seek { queue: pick(r) })),
+    (5, |r, n| {
+        let cause = LossCause::ALL[r.usize(..LossCause::ALL.len())];
+        on(r, n, |r| Call::Lose { queue: pick(r), cause, entries: r.u64(..9).checked_sub(1) })
+    }),
     (15, |r, n| on(r, n, |r| Call::Unpark { queue: pick(r), event: pick(r), discard: r.bool() })),
     (130, |r, n| {
         on(r, n, |r| Call::Poll { consumer: consumer(r), topics: topics(r), budget: budget(r) })

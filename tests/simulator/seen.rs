@@ -20,7 +20,8 @@ impl Seen {
     }
 
     pub fn assert_complete(&self) {
-        let last = [Reason::Alone as u32, Health::Blocked as u32, Verdict::Discard as u32];
-        assert_eq!([self.reasons, self.healths, self.verdicts], last.map(|last| (2 << last) - 1));
+        let seen =
+            [self.reasons, self.healths, self.verdicts].map(|bits| bits.count_ones() as usize);
+        assert_eq!(seen, [Reason::ALL.len(), Health::ALL.len(), Verdict::Discard as usize + 1]);
     }
 }

@@ -8,7 +8,7 @@ mod owners;
 mod poll;
 mod queue;
 
-use weir::{Config, ConsumerId, Counters, Mode, QueueId, Reason, Storage, TopicId};
+use weir::{Config, ConsumerId, Counters, LossCause, Mode, QueueId, Reason, Storage, TopicId};
 
 pub use events::Receipt;
 pub use poll::Poll;
@@ -42,6 +42,15 @@ pub enum Owed {
     Evicted(ConsumerId),
     Parked { queue: QueueId, event_id: u64, attempts: u32 },
     Discarded { queue: QueueId, event_id: u64, attempts: u32 },
+    Lost { queue: QueueId, cause: LossCause, entries: Option<u64> },
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Loss {
+    pub topic: TopicId,
+    pub queue: QueueId,
+    pub cause: LossCause,
+    pub entries: Option<u64>,
 }
 
 #[derive(Debug, Default)]
@@ -54,6 +63,7 @@ pub struct Model {
     pub queues: Vec<Queue>,
     pub counters: Counters,
     pub owed: Vec<Owed>,
+    pub losses: Vec<Loss>,
     /// Changes of members, Regions or leaders since owners were last adopted.
     pub upheavals: u32,
     moments: u64,

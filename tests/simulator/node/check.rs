@@ -3,11 +3,11 @@
 //! Statuses are read at time 0, which counts as the group's latest and so sets nothing off.
 
 use itertools::Itertools;
-use weir::{Blocked, Health, Mode, Notice};
+use weir::{Blocked, Health, LossCause, Losses, Mode, Notice, Totals};
 
 use super::Node;
 use crate::CONSUMERS;
-use crate::model::{Model, Owed, Queue, State};
+use crate::model::{Loss, Model, Owed, Queue, State};
 
 impl Node {
     pub(super) fn check(&mut self) {
@@ -19,7 +19,8 @@ impl Node {
         self.model.owed.clear();
 
         assert_eq!(self.group.counters(), self.model.counters);
-        (0..self.model.queues.len()).for_each(|at| self.check_queue(at));
+        let healths = (0..self.model.queues.len()).map(|at| self.check_queue(at)).collect_vec();
+        self.check_totals(&healths);
         (0..CONSUMERS).for_each(|consumer| self.check_consumer(consumer));
         self.check_deadline();
     }
@@ -46,6 +47,9 @@ impl Node {
                 Notice::Discarded { queue, event_id, attempts } => {
                     self.given.push(Owed::Discarded { queue: queue.id, event_id, attempts });
                 }
+                Notice::Lost { queue, cause, entries, .. } => {
+                    self.given.push(Owed::Lost { queue: queue.id, cause, entries });
+                }
                 _ => {}
             }
         }
@@ -55,7 +59,30 @@ impl Node {
         model.adopt_owners(&self.group);
     }
 
-    fn check_queue(&mut self, at: usize) {
+    /// Rules L6 and L7.
+    fn check_totals(&mut self, healths: &[Health]) {
+        let model = &self.model;
+        let check = |totals: Totals, topic: Option<usize>| {
+            let all = model.queues.iter().zip(healths);
+            let parts = all.filter(|(q, _)| q.active && topic.is_none_or(|topic| topic == q.topic));
+            let lag: Option<u64> = parts.clone().map(|(queue, _)| queue.lag()).sum();
+            let worst = parts.clone().map(|(_, &health)| health).max().unwrap_or(Health::Inactive);
+            assert_eq!(
+                (totals.regions, totals.lag, totals.health),
+                (parts.count() as u64, lag, worst)
+            );
+            let id = topic.map(|topic| model.topics[topic].unwrap().id);
+            check_losses(model, totals.losses, |loss| id.is_none_or(|id| id == loss.topic));
+        };
+        check(self.group.totals(0), None);
+        for (number, topic) in model.topics.iter().enumerate() {
+            if let Some(topic) = topic {
+                check(self.group.topic_totals(topic.id, 0).unwrap(), Some(number));
+            }
+        }
+    }
+
+    fn check_queue(&mut self, at: usize) -> Health {
         let (model, queue) = (&self.model, &self.model.queues[at]);
         let status = self.group.queue_status(queue.id, 0).unwrap();
         let owner = queue.owner.map(|owner| model.consumers[owner].as_ref().unwrap().id);
@@ -74,8 +101,10 @@ impl Node {
         };
         assert_eq!(status.health, health, "L3: {queue:?}");
         self.seen.healths |= 1 << health as u32;
+        check_losses(model, status.losses, |loss| loss.queue == queue.id);
         if !queue.is_built_in() {
-            return assert_eq!((status.in_flight, status.counts), (queue.reported.1, None));
+            assert_eq!((status.in_flight, status.counts), (queue.reported.1, None));
+            return health;
         }
 
         let counts = queue.counts();
@@ -92,6 +121,7 @@ impl Node {
             let mut unsettled = queue.unsettled().map(|entry| (entry.event.id, entry.failures));
             assert!(unsettled.contains(&(failing.event_id, failing.attempts)), "{queue:?}");
         }
+        health
     }
 
     fn check_consumer(&mut self, number: usize) {
@@ -137,4 +167,15 @@ fn blocked(model: &Model, queue: &Queue) -> Option<Blocked> {
     };
     let in_the_way = !queue.is_built_in() || head == Ok(refused.event_id);
     (in_the_way && !(0..CONSUMERS).any(can_take)).then_some(refused)
+}
+
+fn check_losses(model: &Model, shown: Losses, counts: impl Fn(&Loss) -> bool) {
+    let (mut expected, mut by_cause) = ((0, 0, None), [0; LossCause::ALL.len()]);
+    for loss in model.losses.iter().filter(|loss| counts(loss)) {
+        expected =
+            (expected.0 + 1, expected.1 + u64::from(loss.entries.is_none()), Some(loss.cause));
+        by_cause[loss.cause as usize] += loss.entries.unwrap_or(0);
+    }
+    assert_eq!((shown.reports, shown.uncounted, shown.last_cause), expected, "L6");
+    assert!(LossCause::ALL.iter().all(|&c| shown.entries_by(c) == by_cause[c as usize]), "L6");
 }

@@ -1,10 +1,10 @@
 //! Writers, consumers and operators acting on events.
 
-use weir::{ErrorCode, Event, Health, Outcome, Token};
+use weir::{ErrorCode, Event, Health, LossCause, Outcome, Token};
 
 use super::Node;
 use crate::action::{Pick, Settle};
-use crate::model::{Queue, Receipt, State};
+use crate::model::{Loss, Owed, Queue, Receipt, State};
 
 /// One event in this many fails whoever processes it.
 const POISON_EVERY: u64 = 13;
@@ -84,6 +84,17 @@ impl Node {
         let Some(at) = self.pick(queue, |_| true) else { return };
         self.group.seek(self.model.queues[at].id).unwrap();
         self.model.queues[at].empty();
+    }
+
+    pub(super) fn lose(&mut self, queue: Pick, cause: LossCause, entries: Option<u64>) {
+        let Some(at) = self.pick(queue, |_| true) else { return };
+        let Queue { id: queue, topic, .. } = self.model.queues[at];
+        self.group.report_loss(queue, cause, entries).unwrap();
+        if entries != Some(0) {
+            let topic = self.model.topics[topic].unwrap().id;
+            self.model.losses.push(Loss { topic, queue, cause, entries });
+            self.model.owed.push(Owed::Lost { queue, cause, entries });
+        }
     }
 
     pub(super) fn unpark(&mut self, queue: Pick, event: Pick, discard: bool) {

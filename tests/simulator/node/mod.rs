@@ -54,6 +54,7 @@ impl Node {
             Call::SetUnoffered { queue, entries } => self.set_unoffered(queue, entries),
             Call::Report { queue } => self.report(queue),
             Call::Seek { queue } => self.seek(queue),
+            Call::Lose { queue, cause, entries } => self.lose(queue, cause, entries),
             Call::Unpark { queue, event, discard } => self.unpark(queue, event, discard),
             Call::Poll { consumer, topics, budget } => self.poll(consumer, topics, budget),
             Call::BeginPoll { consumer, topics, budget } => self.begin(consumer, topics, budget),

@@ -43,7 +43,10 @@ public final class Backlog {
     return set(4, notNegative(entries, "pending"));
   }
 
-  /** Sets the gap: the index of the log's newest entry, and that of the next entry to read. */
+  /**
+   * Sets the gap: the index of the log's newest entry, and that of the next entry to read. If the
+   * latter is negative and the log has entries, the lag is unknown.
+   */
   public Backlog wal(long currentIndex, long nextIndexToRead) {
     return set(5, currentIndex).set(6, nextIndexToRead);
   }

@@ -63,7 +63,10 @@ public final class Broker<E> implements AutoCloseable {
       return this;
     }
 
-    /** Sets who hears of moves, evictions, blocks, parks and discards, and returns this builder. */
+    /**
+     * Sets who hears of moves, evictions, blocks, parks, discards and losses, and returns this
+     * builder.
+     */
     public Builder<E> listener(Listener<E> hearer) {
       listener = present(hearer, "the listener");
       return this;
@@ -352,15 +355,42 @@ public final class Broker<E> implements AutoCloseable {
 
   /** Returns the lag of all active queues together, or nothing while that of one is unknown. */
   public OptionalLong lag() {
-    return Gauges.total(status());
+    return totals().lag();
   }
 
   /** Returns the lag of the topic's active queues together, or nothing while one is unknown. */
   public OptionalLong lag(String topic) {
-    Collection<Binding<E>> queues = directory.queues(topic);
-    gauges.report(queues);
-    return Gauges.total(
-        Racing.each(queues.stream().mapToLong(queue -> queue.id).toArray(), group::queueStatus));
+    return totals(topic).lag();
+  }
+
+  /** Returns all active queues as they are now, added up, and all that was ever reported lost. */
+  public Totals totals() {
+    gauges.report(directory.hostQueues());
+    return thenTell(group.totals());
+  }
+
+  /** As {@link #totals()}, for one topic. Its losses include those of Regions that were removed. */
+  public Totals totals(String topic) {
+    gauges.report(directory.queues(topic));
+    try {
+      return thenTell(group.totals(directory.topicId(topic)));
+    } catch (UnknownIdException removedMeanwhile) {
+      return totals(topic);
+    }
+  }
+
+  /**
+   * Says that entries of a Region will never be delivered. Weir counts them, in {@link
+   * QueueStatus#losses} and {@link Totals#losses}, and tells the listener.
+   *
+   * <p>The queue may be of either kind, and inactive. Its lag and events stay as they are. If it is
+   * about to be removed, report first.
+   *
+   * @param entries how many, or nothing if the host cannot know; a loss of 0 entries is none
+   */
+  public void reportLoss(String topic, String region, LossCause cause, OptionalLong entries) {
+    group.reportLoss(directory.queue(topic, region).id, cause, entries);
+    notifier.tell();
   }
 
   /** Returns each consumer that is live or still holds events of built-in queues, by name. */

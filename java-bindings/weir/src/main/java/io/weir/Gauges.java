@@ -1,8 +1,6 @@
 package io.weir;
 
 import java.util.Collection;
-import java.util.List;
-import java.util.OptionalLong;
 
 /** Reads a broker's lag outside a poll. */
 final class Gauges<E> {
@@ -21,19 +19,5 @@ final class Gauges<E> {
         Racing.unlessGone(() -> Native.report(group.handle, group.now(), queue.id, backlog.words));
       }
     }
-  }
-
-  /** The lag of the active queues together, or nothing while that of one is unknown. */
-  static OptionalLong total(List<QueueStatus> queues) {
-    long total = 0;
-    for (QueueStatus queue : queues) {
-      if (queue.health() != Health.INACTIVE) {
-        if (!queue.lag().isPresent()) {
-          return OptionalLong.empty();
-        }
-        total += Math.min(queue.lag().getAsLong(), Long.MAX_VALUE - total);
-      }
-    }
-    return OptionalLong.of(total);
   }
 }

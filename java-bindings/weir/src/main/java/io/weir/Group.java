@@ -1,5 +1,6 @@
 package io.weir;
 
+import static io.weir.Arguments.countOrNone;
 import static io.weir.Arguments.notNegative;
 import static io.weir.Arguments.present;
 import static io.weir.Arguments.utf8;
@@ -178,9 +179,7 @@ public final class Group implements AutoCloseable {
 
   /** Says how many entries the host has yet to offer, if it can know. They count in the lag. */
   public void setUnoffered(long queue, OptionalLong entries) {
-    boolean known = present(entries, "the number of entries").isPresent();
-    long count = known ? notNegative(entries.getAsLong(), "the number of entries") : Native.NONE;
-    Native.setUnoffered(handle, now(), queue, count);
+    Native.setUnoffered(handle, now(), queue, countOrNone(entries, "the number of entries"));
   }
 
   /**
@@ -312,6 +311,22 @@ public final class Group implements AutoCloseable {
   public QueueStatus queueStatus(long queue) {
     String[] texts = new String[3];
     return new QueueStatus(texts, Native.queueStatus(handle, now(), queue, texts));
+  }
+
+  /** Returns all active queues, added up. */
+  public Totals totals() {
+    return new Totals(Native.totals(handle, now()));
+  }
+
+  /** Returns the topic's active queues, added up. */
+  public Totals totals(long topic) {
+    return new Totals(Native.topicTotals(handle, now(), topic));
+  }
+
+  /** As {@link Broker#reportLoss}. */
+  public void reportLoss(long queue, LossCause cause, OptionalLong entries) {
+    int number = present(cause, "the cause").number();
+    Native.reportLoss(handle, queue, number, countOrNone(entries, "the number of entries"));
   }
 
   /** Returns the consumer's topics, load and last poll. */

@@ -11,5 +11,9 @@ public enum Health {
   /** Work has waited without progress for longer than the stall timeout. */
   STALLED,
   /** The next event is larger than anyone who may take it can accept. */
-  BLOCKED
+  BLOCKED,
+  /** One that a later native library gives, and this jar does not know. */
+  UNKNOWN;
+
+  static final Numbered<Health> NUMBERS = new Numbered<>(Health.class);
 }

@@ -4,7 +4,7 @@ import java.nio.ByteBuffer;
 
 /** The native methods. {@code src/jni/records.rs} gives the layout of each {@code long[]}. */
 final class Native {
-  static final int ABI_VERSION = 1;
+  static final int ABI_VERSION = 2;
 
   /** An absent count, size or time; as a time argument, "read your own clock". */
   static final long NONE = -1;
@@ -158,6 +158,12 @@ final class Native {
   static native String topicName(long group, long topic);
 
   static native long[] queueStatus(long group, long now, long queue, String[] texts);
+
+  static native long[] totals(long group, long now);
+
+  static native long[] topicTotals(long group, long now, long topic);
+
+  static native void reportLoss(long group, long queue, long cause, long entries);
 
   static native long[] consumerStatus(long group, long now, long consumer, String[] texts);
 

@@ -1,6 +1,7 @@
 package io.weir;
 
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /**
  * Something that happened in a group, told once. Immutable.
@@ -9,7 +10,6 @@ import java.util.Optional;
  */
 public final class Notice<E> {
   static final int TEXTS = 5;
-  private static final Kind[] KIND_BY_NUMBER = Kind.values();
 
   /** What happened. */
   public enum Kind {
@@ -22,7 +22,13 @@ public final class Notice<E> {
     /** An event failed its last attempt, and is kept. */
     PARKED,
     /** An event was given up. The host may free it. */
-    DISCARDED
+    DISCARDED,
+    /** The host reported entries that will never be delivered. */
+    LOST,
+    /** One that a later native library gives, and this jar does not know. */
+    UNKNOWN;
+
+    static final Numbered<Kind> NUMBERS = new Numbered<>(Kind.class);
   }
 
   private final String[] texts;
@@ -37,7 +43,7 @@ public final class Notice<E> {
 
   /** Returns what happened. */
   public Kind kind() {
-    return KIND_BY_NUMBER[(int) words[0]];
+    return Kind.NUMBERS.of(words[0]);
   }
 
   /** Returns the topic's name; for an eviction, the empty string. */
@@ -83,6 +89,16 @@ public final class Notice<E> {
   /** Returns how often a parked or discarded event failed. */
   public long attempts() {
     return words[4];
+  }
+
+  /** Returns the cause of a loss. */
+  public Optional<LossCause> lossCause() {
+    return LossCause.optional(words[5]);
+  }
+
+  /** Returns how many entries a loss was of, if the host knew. */
+  public OptionalLong lostEntries() {
+    return Arguments.optional(words[6]);
   }
 
   /** Returns one line for a log, with the names quoted and escaped. */

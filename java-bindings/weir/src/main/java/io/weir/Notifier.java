@@ -34,11 +34,13 @@ final class Notifier<E> {
   private void tell(Notice<Void> notice) {
     Binding<E> binding = directory.queue(notice.queue());
     E event = null;
-    if (notice.kind() == Notice.Kind.EVICTED) {
+    Notice.Kind kind = notice.kind();
+    if (kind == Notice.Kind.EVICTED) {
       roster.forgetIdle();
-    } else if (binding != null && notice.kind() != Notice.Kind.MOVED) {
-      boolean gone = notice.kind() == Notice.Kind.DISCARDED;
-      event = gone ? binding.events.remove(notice.eventId()) : binding.events.get(notice.eventId());
+    } else if (binding != null && kind == Notice.Kind.DISCARDED) {
+      event = binding.events.remove(notice.eventId());
+    } else if (binding != null && (kind == Notice.Kind.BLOCKED || kind == Notice.Kind.PARKED)) {
+      event = binding.events.get(notice.eventId());
     }
     try {
       listener.notice(notice.with(event));

@@ -47,7 +47,7 @@ public abstract class PollResult {
 
   /** Returns why there are no more events. */
   public final Reason reason() {
-    return Reason.of(words[4]);
+    return Reason.NUMBERS.of(words[4]);
   }
 
   /**

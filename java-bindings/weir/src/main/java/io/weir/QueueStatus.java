@@ -7,8 +7,6 @@ import java.util.OptionalLong;
 
 /** One queue at one moment. Immutable. */
 public final class QueueStatus {
-  private static final Health[] HEALTH_BY_NUMBER = Health.values();
-
   private final String[] texts;
   private final long[] words;
 
@@ -39,7 +37,7 @@ public final class QueueStatus {
 
   /** Returns the verdict. */
   public Health health() {
-    return HEALTH_BY_NUMBER[(int) words[0]];
+    return Health.NUMBERS.of(words[0]);
   }
 
   /** Returns the entries not yet settled, or nothing while the host cannot know. */
@@ -108,5 +106,10 @@ public final class QueueStatus {
   /** Returns how many events were discarded, or dropped by a seek or a loss of leadership. */
   public long discarded() {
     return words[13];
+  }
+
+  /** Returns what the host has reported lost since the queue was added. */
+  public Losses losses() {
+    return new Losses(words, 15);
   }
 }

@@ -1,6 +1,6 @@
 package io.weir;
 
-/** Why a response is empty, or holds no more. Where several apply, the last here is given. */
+/** Why a response is empty, or holds no more. Where several apply, the most telling is given. */
 public enum Reason {
   /** The consumer owns no Region of these topics, and none of them is shared. */
   OWNS_NOTHING,
@@ -23,11 +23,9 @@ public enum Reason {
   /** The response has as many events as were asked for, in all or from one Region. */
   COUNT_LIMIT,
   /** The event is larger than the budget, or on its last attempt, so it travels alone. */
-  ALONE;
+  ALONE,
+  /** One that a later native library gives, and this jar does not know. */
+  UNKNOWN;
 
-  private static final Reason[] BY_NUMBER = values();
-
-  static Reason of(long number) {
-    return BY_NUMBER[(int) number];
-  }
+  static final Numbered<Reason> NUMBERS = new Numbered<>(Reason.class);
 }

@@ -1,7 +1,11 @@
 package io.weir;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import java.util.EnumSet;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
 
@@ -85,5 +89,50 @@ class LagTest extends BrokerFixture {
     assertEquals(Storage.BUILT_IN, status.storage());
     broker.setUnoffered(BUILT_IN, "r", OptionalLong.empty());
     assertEquals(OptionalLong.empty(), broker.lag());
+  }
+
+  @Test
+  void aReaderAtANegativeIndexHasAnUnknownLag() {
+    SizeQueue queue = bind("r", new SizeQueue());
+    queue.walIndex = 999;
+    queue.nextIndex = -1_001;
+    assertEquals(OptionalLong.empty(), broker.lag());
+  }
+
+  @Test
+  void aLossIsCountedAnnouncedAndOutlivesItsQueueAndTopic() {
+    bind("r", new SizeQueue(1));
+    broker.reportLoss(HOSTED, "r", LossCause.RETENTION, OptionalLong.of(24_154));
+    broker.reportLoss(HOSTED, "r", LossCause.SUBSCRIPTION_DROPPED, OptionalLong.empty());
+    assertThrows(
+        InvalidArgumentException.class,
+        () -> broker.reportLoss(HOSTED, "r", LossCause.UNKNOWN, OptionalLong.of(1)));
+
+    Losses losses = broker.status(HOSTED, "r").losses();
+    assertEquals(
+        sizes(2, 1, 24_154), sizes(losses.reports(), losses.uncounted(), losses.entries()));
+    assertEquals(Optional.of(LossCause.SUBSCRIPTION_DROPPED), losses.lastCause());
+    Notice<Long> notice = notices(Notice.Kind.LOST).get(0);
+    assertEquals(Optional.of(LossCause.RETENTION), notice.lossCause());
+    assertEquals(OptionalLong.of(24_154), notice.lostEntries());
+    assertEquals(Health.CATCHING_UP, broker.totals().health());
+
+    broker.removeQueue(HOSTED, "r");
+    assertEquals(24_154, broker.totals(HOSTED).losses().entries(LossCause.RETENTION));
+    broker.removeTopic(HOSTED);
+    assertEquals(24_154, broker.totals().losses().entries());
+  }
+
+  @Test
+  void eachCauseHasTheCoresNumber() {
+    bind("r", new SizeQueue());
+    for (LossCause cause : EnumSet.complementOf(EnumSet.of(LossCause.UNKNOWN))) {
+      broker.reportLoss(HOSTED, "r", cause, OptionalLong.of(2));
+      assertEquals(
+          "Region \"r\" of topic \"hosted\" lost 2 entries (cause: "
+              + cause.name().toLowerCase(Locale.ROOT)
+              + ")",
+          notices.get(notices.size() - 1).toString());
+    }
   }
 }

@@ -1,0 +1,95 @@
+//! Reading how far behind queues are, and reporting what they have lost.
+
+use super::{Group, Queue};
+use crate::collections::Slot;
+use crate::lag::Signs;
+use crate::{
+    Health, LossCause, Losses, Notice, QueueId, QueueStatus, Result, Storage, TopicId, Totals,
+};
+
+impl Group {
+    /// A queue's owner, lag and health. The lag of a host's queue is that of its last
+    /// [`report`](Self::report), and unknown if there was none since its last seek.
+    ///
+    /// # Errors
+    /// The id is unknown.
+    pub fn queue_status(&mut self, queue: QueueId, now_ms: u64) -> Result<QueueStatus> {
+        let queue = self.queues.resolve(queue)?;
+        self.tick(now_ms);
+        let Queue { storage, ref vitals, .. } = self.queues[queue];
+        let built_in = (storage == Storage::BuiltIn).then_some(&self.built_in);
+        let (health, lag, in_flight) = self.gauge(queue);
+        let oldest_ms = built_in.and_then(|queues| queues.oldest_timestamp_ms(queue));
+        Ok(QueueStatus {
+            queue: self.queue_name_at(queue),
+            owner: self.ownership.owner(queue).map(|owner| self.consumer_name_at(owner)),
+            health,
+            lag,
+            in_flight,
+            bytes: built_in.map(|queues| queues.bytes(queue)),
+            age_ms: oldest_ms.map(|oldest_ms| self.now_ms.saturating_sub(oldest_ms)),
+            counts: built_in.map(|queues| queues.counts(queue)),
+            blocked: self.blocked(queue),
+            failing: vitals.failing(),
+            losses: self.losses.of_queue(queue),
+        })
+    }
+
+    /// The topic's active queues, added up. Its losses include those of Regions that were removed.
+    ///
+    /// # Errors
+    /// The id is unknown.
+    pub fn topic_totals(&mut self, topic: TopicId, now_ms: u64) -> Result<Totals> {
+        let topic = self.topics.resolve(topic)?;
+        self.tick(now_ms);
+        Ok(self.add_up(self.topics[topic].queues.values().copied(), self.losses.of_topic(topic)))
+    }
+
+    /// All active queues, added up. The losses include those of topics that were removed.
+    pub fn totals(&mut self, now_ms: u64) -> Totals {
+        self.tick(now_ms);
+        self.add_up(self.queues.slots(), self.losses.of_group)
+    }
+
+    /// Says that entries of a Region will never be delivered: how many, or `None` if the host
+    /// cannot know. Weir counts them and gives a [`Notice`]; a loss of 0 entries is none.
+    ///
+    /// The queue may be of either kind, and inactive. Its lag and events stay as they are: the
+    /// host's next report, or [`set_unoffered`](Self::set_unoffered), lowers the lag. If the queue
+    /// is about to be removed, report first.
+    ///
+    /// # Errors
+    /// The id is unknown.
+    pub fn report_loss(
+        &mut self,
+        queue: QueueId,
+        cause: LossCause,
+        entries: Option<u64>,
+    ) -> Result<()> {
+        let queue = self.queues.resolve(queue)?;
+        if entries != Some(0) {
+            self.losses.add(self.queues[queue].topic, queue, cause, entries)?;
+            self.notices.push(Notice::Lost { queue: self.queue_name_at(queue), cause, entries });
+        }
+        Ok(())
+    }
+
+    fn add_up(&self, queues: impl Iterator<Item = Slot>, losses: Losses) -> Totals {
+        let mut totals = Totals::new(losses);
+        for (health, lag, in_flight) in queues.map(|queue| self.gauge(queue)) {
+            totals.add(health, lag, in_flight);
+        }
+        totals
+    }
+
+    /// A queue's health, its lag and its events in flight.
+    fn gauge(&self, queue: Slot) -> (Health, Option<u64>, u64) {
+        let Queue { storage, active, ref vitals, .. } = self.queues[queue];
+        let (lag, in_flight) = match storage {
+            Storage::BuiltIn => (self.built_in.lag(queue), self.built_in.counts(queue).leased),
+            Storage::Host => (self.host_queues[queue].lag, self.host_queues[queue].in_flight),
+        };
+        let signs = Signs { active, blocked: self.blocked(queue).is_some(), lag };
+        (vitals.health(&signs, self.config.stall_timeout_ms, self.now_ms), lag, in_flight)
+    }
+}

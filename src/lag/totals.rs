@@ -1,0 +1,34 @@
+//! Rule L7: several queues added up.
+
+use crate::{Health, Losses};
+
+/// The active queues of a topic or a group, added up. Sums saturate.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Totals {
+    /// How many queues are active.
+    pub regions: u64,
+    /// Entries not yet settled; `None` while the lag of any of the queues is unknown.
+    pub lag: Option<u64>,
+    /// Events that consumers hold.
+    pub in_flight: u64,
+    /// The worst verdict on any of the queues; [`Health::Inactive`] if there is none.
+    pub health: Health,
+    /// All that was reported lost, also of queues that are inactive or removed.
+    pub losses: Losses,
+}
+
+impl Totals {
+    pub(crate) fn new(losses: Losses) -> Self {
+        Self { regions: 0, lag: Some(0), in_flight: 0, health: Health::Inactive, losses }
+    }
+
+    pub(crate) fn add(&mut self, health: Health, lag: Option<u64>, in_flight: u64) {
+        if health != Health::Inactive {
+            self.regions += 1;
+            self.lag = self.lag.zip(lag).map(|(sum, lag)| sum.saturating_add(lag));
+            self.in_flight = self.in_flight.saturating_add(in_flight);
+            self.health = self.health.max(health);
+        }
+    }
+}
