@@ -42,6 +42,19 @@
       <version>${iotdb.version}</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.4.1</version>
+      <scope>test</scope>
+      <exclusions>
+        <!-- The host's own version serves. -->
+        <exclusion>
+          <groupId>org.slf4j</groupId>
+          <artifactId>slf4j-api</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
@@ -62,6 +75,7 @@
             <manifestEntries>
               <Premain-Class>io.weir.iotdb.WeirAgent</Premain-Class>
               <Main-Class>io.weir.iotdb.cli.Main</Main-Class>
+              <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
               <Automatic-Module-Name>io.weir.iotdb</Automatic-Module-Name>
               <Implementation-Version>${project.version}</Implementation-Version>
             </manifestEntries>

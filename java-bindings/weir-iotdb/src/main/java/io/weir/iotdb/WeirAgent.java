@@ -1,10 +1,16 @@
 package io.weir.iotdb;
 
-import io.weir.Weir;
+import io.weir.iotdb.host.Parts;
 import io.weir.iotdb.ops.Operations;
-import io.weir.iotdb.weave.HostMismatchException;
-import io.weir.iotdb.weave.Weave;
+import io.weir.iotdb.ops.report.HostReport;
+import io.weir.iotdb.settings.AgentOptions;
+import io.weir.iotdb.support.Log;
+import io.weir.iotdb.weave.PartReport;
 import java.lang.instrument.Instrumentation;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The entry point of {@code -javaagent:weir-iotdb.jar}. */
 public final class WeirAgent {
@@ -13,45 +19,59 @@ public final class WeirAgent {
 
   private WeirAgent() {}
 
-  /** Stops the JVM on a bad option. After any other fault the host runs unchanged. */
+  /** Stops the JVM on a bad option. After any other fault the host starts without that part. */
   public static void premain(String arguments, Instrumentation instrumentation) {
     AgentOptions options;
     try {
-      options = AgentOptions.parse(arguments);
+      options = Parts.options(arguments);
     } catch (IllegalArgumentException e) {
       // An exception out of premain would abort the JVM with a core dump.
       System.err.println("Weir: " + e.getMessage());
       System.exit(BAD_OPTION_EXIT_CODE);
       return;
     }
-    if (!loadsNativeLibrary() || !install(options, instrumentation)) {
-      return;
-    }
-    Operations.start();
-  }
-
-  private static boolean loadsNativeLibrary() {
+    HostReport host;
     try {
-      Weir.load();
-      return true;
-    } catch (RuntimeException | LinkageError e) {
-      Log.warn(INACTIVE + "The native library did not load: " + e.getMessage());
-      return false;
-    }
-  }
-
-  private static boolean install(AgentOptions options, Instrumentation instrumentation) {
-    try {
-      Weave weave = new Weave(ClassLoader.getSystemClassLoader());
-      String host = Hosts.describe(weave, options);
-      weave.install(instrumentation);
-      Log.info("active in " + host);
-      return true;
-    } catch (HostMismatchException e) {
-      Log.warn(INACTIVE + "This is no host that Weir knows: " + e.getMessage());
+      Parts parts =
+          new Parts(
+              ClassLoader.getSystemClassLoader(),
+              options,
+              Parts.loadLibrary(),
+              () -> loadedClasses(instrumentation));
+      parts.install(instrumentation);
+      host = parts.report();
     } catch (RuntimeException | LinkageError e) {
       Log.warn(INACTIVE + "Its classes could not be read.", e);
+      return;
     }
-    return false;
+    log(host);
+    Operations.start(host);
+  }
+
+  private static Set<String> loadedClasses(Instrumentation instrumentation) {
+    Class<?>[] classes = instrumentation.getAllLoadedClasses();
+    return Arrays.stream(classes).map(Class::getName).collect(Collectors.toSet());
+  }
+
+  private static void log(HostReport host) {
+    List<String> on = host.names(PartReport.State.ON);
+    String parts =
+        host.title() + ", with these parts on: " + (on.isEmpty() ? "none" : String.join(", ", on));
+    if (host.isActive()) {
+      Log.info("active in " + parts);
+    } else {
+      Log.warn(INACTIVE + "It is " + parts);
+    }
+    for (PartReport part : host.parts()) {
+      if (part.state() == PartReport.State.NOT_NEEDED) {
+        Log.info(part.name() + " is not needed: " + part.reason());
+      } else if (part.state() == PartReport.State.OFF) {
+        Log.warn(
+            part.name()
+                + " is off: "
+                + part.reason()
+                + part.misfits().stream().map(line -> "\n  " + line).collect(Collectors.joining()));
+      }
+    }
   }
 }

@@ -8,9 +8,9 @@ import io.weir.Options;
 import io.weir.Storage;
 import io.weir.TopicMode;
 import io.weir.WeirException;
-import io.weir.iotdb.AgentOptions;
-import io.weir.iotdb.Chore;
-import io.weir.iotdb.Log;
+import io.weir.iotdb.settings.AgentOptions;
+import io.weir.iotdb.support.Chore;
+import io.weir.iotdb.support.Log;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
@@ -44,7 +44,7 @@ public final class Group {
     this.host = host;
     this.broker =
         Broker.<Object>builder().options(settings(options, host)).listener(this::notice).build();
-    this.poller = new Poller(broker, arrivals, options.pipeEventsPerPoll());
+    this.poller = new Poller(broker, arrivals, options.pipeEventsPerPoll(), host.responseBytes());
   }
 
   private static Options settings(AgentOptions options, HostFacts host) {
@@ -109,11 +109,10 @@ public final class Group {
   /**
    * Decides one response over all the named topics, whatever their kind.
    *
-   * @param usedBytes what the host has put into the response itself
    * @return the host's events
    * @throws IllegalStateException if the group has failed, with the remedy
    */
-  public List<Object> poll(Poll poll, Set<String> topicNames, long usedBytes) {
+  public List<Object> poll(Poll poll, Set<String> topicNames) {
     Map<String, Topic> polled = new HashMap<>();
     for (String topicName : topicNames) {
       Topic topic = topics.get(topicName);
@@ -124,7 +123,7 @@ public final class Group {
     List<Object> events = Collections.emptyList();
     try {
       if (!failed() && !polled.isEmpty()) {
-        events = poller.poll(poll, polled, usedBytes);
+        events = poller.poll(poll, polled);
       }
     } catch (GroupFailedException e) {
       fail(e);

@@ -8,6 +8,11 @@ import java.util.Set;
 public interface HostFacts {
   Duration lease();
 
+  /** How far a response is filled, whatever the frames allow. A larger event goes alone. */
+  default long responseBytes() {
+    return Long.MAX_VALUE;
+  }
+
   /** Empty if the host has no such setting. */
   Optional<Duration> consumerTimeout();
 

@@ -9,6 +9,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 
 /** Runs a poll: asks Weir for the response, and asks again while an event is about to be ready. */
@@ -22,36 +23,55 @@ final class Poller {
   private final Broker<Object> broker;
   private final Arrivals arrivals;
   private final OptionalInt pipeEventsPerPoll;
+  private final long responseBytes;
 
-  Poller(Broker<Object> broker, Arrivals arrivals, OptionalInt pipeEventsPerPoll) {
+  Poller(
+      Broker<Object> broker, Arrivals arrivals, OptionalInt pipeEventsPerPoll, long responseBytes) {
+    this.responseBytes = responseBytes;
     this.broker = broker;
     this.arrivals = arrivals;
     this.pipeEventsPerPoll = pipeEventsPerPoll;
   }
 
-  List<Object> poll(Poll poll, Map<String, Topic> topics, long usedBytes) {
-    long frameBytes = Math.max(0, poll.frameBytes() - usedBytes);
+  List<Object> poll(Poll poll, Map<String, Topic> topics) {
+    long frameBytes = poll.frameBytes();
     // The client reads all pages of all pipe events within one timeout, or gives them all back.
     Budget budget =
-        Budget.nineTenthsOf(frameBytes)
+        Budget.of(Math.min(responseBytes, frameBytes - frameBytes / 10))
             .withHardLimit(frameBytes)
             .withMaxBuiltInEvents(pipeEventsPerPoll.orElse(topics.size()));
     PollRequest request = new PollRequest(poll.consumer(), topics.keySet(), budget, poll);
     topics.values().forEach(topic -> topic.beforePoll(poll));
-    while (true) {
+    Optional<Object> error = takeError(poll, topics.values());
+    while (!error.isPresent()) {
       long seen = arrivals.count();
       Response<Object> response = broker.poll(request);
       if (response.size() > 0) {
         return deliver(poll, topics, response);
       }
-      // Half of the client's time is left for it to read what a last look finds.
-      if (poll.elapsedMs() >= poll.remainingMs()) {
-        return Collections.emptyList();
-      }
-      if (!replenish(poll, topics.values()) && !await(poll, response, seen)) {
+      error = takeError(poll, topics.values());
+      if (!error.isPresent() && !looksAgain(poll, topics.values(), response, seen)) {
         return Collections.emptyList();
       }
     }
+    return Collections.singletonList(error.get());
+  }
+
+  private static Optional<Object> takeError(Poll poll, Collection<Topic> topics) {
+    for (Topic topic : topics) {
+      Optional<Object> error = topic.takeError(poll);
+      if (error.isPresent()) {
+        return error;
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Half of the client's time is left for it to read what a last look finds. */
+  private boolean looksAgain(
+      Poll poll, Collection<Topic> topics, Response<Object> response, long seen) {
+    return poll.elapsedMs() < poll.remainingMs()
+        && (replenish(poll, topics) || await(poll, response, seen));
   }
 
   private static boolean replenish(Poll poll, Collection<Topic> topics) {

@@ -2,11 +2,20 @@ package io.weir.iotdb.broker;
 
 import io.weir.Notice;
 import io.weir.Response;
+import java.util.Optional;
 
 /** The adapter behind one topic of a group. No method is called under a lock of Weir's. */
 public interface Topic {
   /** Called once for each poll that names the topic. */
   default void beforePoll(Poll poll) {}
+
+  /**
+   * An error that the host has for this consumer. It goes in a response of its own, since the
+   * client nacks whatever comes with one.
+   */
+  default Optional<Object> takeError(Poll poll) {
+    return Optional.empty();
+  }
 
   /** Called after Weir found nothing for a poll. Returns whether another look may find more. */
   default boolean replenish(Poll poll) {

@@ -1,6 +1,6 @@
 package io.weir.iotdb.cli;
 
-import io.weir.iotdb.Log;
+import io.weir.iotdb.support.Log;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;

@@ -1,7 +1,7 @@
 package io.weir.iotdb.cli;
 
-import io.weir.iotdb.ops.RefusedException;
 import io.weir.iotdb.ops.Request;
+import io.weir.iotdb.ops.mailbox.RefusedException;
 import io.weir.iotdb.ops.report.ParkedReport;
 import java.io.IOException;
 import java.util.List;

@@ -2,7 +2,7 @@ package io.weir.iotdb.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.weir.iotdb.ops.RefusedException;
+import io.weir.iotdb.ops.mailbox.RefusedException;
 import io.weir.iotdb.ops.mailbox.RunFolder;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -31,7 +31,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {
       "0:done",
-      "1:status --check: a warning",
+      "1:status --check: a warning; check: a broker would not be served",
       "2:status --check: critical",
       "3:bad arguments, no answer, or the command was refused"
     },
@@ -41,6 +41,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "or in $" + RunFolder.VARIABLE + " if the DataNode was started with that variable."
     },
     subcommands = {
+      CheckCommand.class,
       StatusCommand.class,
       ExplainCommand.class,
       ParkedCommand.class,

@@ -2,9 +2,9 @@ package io.weir.iotdb.cli;
 
 import io.weir.iotdb.ops.Answer;
 import io.weir.iotdb.ops.Json;
-import io.weir.iotdb.ops.RefusedException;
 import io.weir.iotdb.ops.Request;
 import io.weir.iotdb.ops.mailbox.MailboxClient;
+import io.weir.iotdb.ops.mailbox.RefusedException;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;

@@ -3,8 +3,8 @@ package io.weir.iotdb.cli;
 import static io.weir.iotdb.cli.Cells.name;
 
 import io.weir.iotdb.ops.Json;
-import io.weir.iotdb.ops.RefusedException;
 import io.weir.iotdb.ops.Request;
+import io.weir.iotdb.ops.mailbox.RefusedException;
 import io.weir.iotdb.ops.report.ParkedReport;
 import java.io.IOException;
 import java.util.Collections;

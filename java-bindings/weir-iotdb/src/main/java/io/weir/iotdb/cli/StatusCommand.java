@@ -1,9 +1,9 @@
 package io.weir.iotdb.cli;
 
 import io.weir.iotdb.ops.Json;
-import io.weir.iotdb.ops.RefusedException;
 import io.weir.iotdb.ops.Request;
 import io.weir.iotdb.ops.mailbox.MailboxClient;
+import io.weir.iotdb.ops.mailbox.RefusedException;
 import io.weir.iotdb.ops.report.Filter;
 import io.weir.iotdb.ops.report.StatusReport;
 import java.io.IOException;
@@ -45,7 +45,8 @@ final class StatusCommand extends NodeCommand {
   @Option(
       names = "--check",
       description =
-          "For monitors: print a verdict, and exit with 2 if a Region is blocked or stalled or a group has stopped, else with 1 if events are parked.")
+          "For monitors: print a verdict, and exit with 2 if a Region is blocked or stalled or a"
+              + " group has stopped, else with 1 if events are parked.")
   boolean check;
 
   @Option(

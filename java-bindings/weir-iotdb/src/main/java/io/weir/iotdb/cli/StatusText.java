@@ -27,17 +27,17 @@ final class StatusText {
   private StatusText() {}
 
   static String of(StatusReport report, Filter filter) {
+    String host = report.host().map(HostText::brief).orElse("Weir is active.");
     if (report.groups().isEmpty()) {
-      return filter.admitsAll()
-          ? "Weir is active. No group subscribes on this DataNode."
-          : NO_MATCH;
+      return filter.admitsAll() ? host + "\nWeir serves no group on this DataNode." : NO_MATCH;
     }
     Stream<String> tables =
         Stream.of(
             queues(report.queues()),
             topics(report.topics()),
             consumers(report.consumers()),
-            groups(report.groups()));
+            groups(report.groups()),
+            filter.admitsAll() ? host : "");
     Stream<String> faults =
         report.groups().stream().filter(group -> group.getFault() != null).map(StatusText::fault);
     return Stream.concat(tables, faults).filter(part -> !part.isEmpty()).collect(joining("\n\n"));

@@ -5,6 +5,7 @@ import static io.weir.iotdb.cli.Cells.name;
 
 import io.weir.Health;
 import io.weir.iotdb.ops.report.GroupReport;
+import io.weir.iotdb.ops.report.HostReport;
 import io.weir.iotdb.ops.report.QueueReport;
 import io.weir.iotdb.ops.report.StatusReport;
 import io.weir.iotdb.ops.report.TopicReport;
@@ -23,6 +24,7 @@ final class Verdict {
 
   Verdict(StatusReport report, long maxLag) {
     queueCount = report.queues().size();
+    report.host().ifPresent(this::judge);
     for (GroupReport group : report.groups()) {
       if (group.getFault() != null) {
         critical.add(StatusText.fault(group));
@@ -54,6 +56,18 @@ final class Verdict {
       if (knownLag.getOrDefault(place, 0L) > maxLag) {
         warnings.add(place + ": lag " + knownLag.get(place) + " is above " + maxLag);
       }
+    }
+  }
+
+  /** Weir cannot vouch for topics that it does not see. */
+  private void judge(HostReport host) {
+    if (!host.isActive()) {
+      critical.add("Weir is not active in " + host.title() + "; `status` says why");
+    } else {
+      host.unservedBrokers()
+          .forEach(
+              broker ->
+                  warnings.add("Weir does not serve " + broker + " topics; `status` says why"));
     }
   }
 

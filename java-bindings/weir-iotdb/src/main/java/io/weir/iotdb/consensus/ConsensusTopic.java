@@ -6,11 +6,12 @@ import io.weir.QueueStatus;
 import io.weir.Storage;
 import io.weir.TopicMode;
 import io.weir.UnknownIdException;
-import io.weir.iotdb.Log;
 import io.weir.iotdb.broker.Group;
 import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.broker.Poll;
 import io.weir.iotdb.broker.Topic;
+import io.weir.iotdb.support.Chore;
+import io.weir.iotdb.support.Log;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -37,6 +38,7 @@ public final class ConsensusTopic implements Topic {
   private final Predicate<String> scope;
   private final Leaders leaders;
   private final Map<String, RegionFeed> feeds = new ConcurrentHashMap<>();
+  private final Errors errors = new Errors();
   private volatile Group group;
   private volatile long leadersVersion = NEVER;
   private Supplier<List<RegionQueue>> hostQueues = Collections::emptyList;
@@ -83,6 +85,7 @@ public final class ConsensusTopic implements Topic {
       if (!queues.contains(feed.queue())) {
         String region = feed.queue().region();
         feeds.remove(region);
+        errors.forget(region);
         group.run(() -> group.broker().removeQueue(name, region));
       }
     }
@@ -93,7 +96,7 @@ public final class ConsensusTopic implements Topic {
   private void bind(RegionQueue queue) {
     String region = queue.region();
     String label = "group " + Log.quote(group.name()) + ": " + region + " of " + Log.quote(name);
-    RegionFeed feed = new RegionFeed(queue, new Waker(queue, label, System::nanoTime));
+    RegionFeed feed = new RegionFeed(queue, label, errors);
     feeds.put(region, feed);
     group.run(() -> group.broker().bind(name, region, feed));
     reportRole(region);
@@ -165,7 +168,15 @@ public final class ConsensusTopic implements Topic {
   public void refresh() {
     reportLeaders();
     feeds.values().forEach(RegionFeed::endOverdueLeases);
-    feeds.values().forEach(RegionFeed::readReplicatedEntries);
+  }
+
+  void tend() {
+    Chore.forEach(feeds.values(), RegionFeed::tend);
+  }
+
+  @Override
+  public Optional<Object> takeError(Poll poll) {
+    return errors.take(poll.consumer());
   }
 
   /** Leaders change in bursts, so they are counted when next needed and not at each change. */

@@ -1,5 +1,6 @@
 package io.weir.iotdb.consensus;
 
+import io.weir.iotdb.support.Chore;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -40,24 +41,25 @@ public final class ConsensusTopics {
     return Optional.ofNullable(topicsOf(group).get(topic));
   }
 
-  public void subscribed(String group, String topic) {
-    Predicate<String> scope = catalog.scopeOf(topic);
-    synchronized (this) {
-      open(group, topic, scope);
-    }
+  /** The scope tells by a database's name whether the topic reads that database's Regions. */
+  public synchronized void subscribed(String group, String topic, Predicate<String> scope) {
+    open(group, topic, scope);
   }
 
   /**
    * The host has bound a queue. All the topic's queues are read anew, under the lock, so calls that
    * overtake each other do no harm.
    */
-  public void bound(String group, String topic, Supplier<List<RegionQueue>> hostQueues) {
-    Predicate<String> scope = catalog.scopeOf(topic);
-    synchronized (this) {
-      if (!hostQueues.get().isEmpty()) {
-        open(group, topic, scope).follow(hostQueues);
-      }
+  public synchronized void bound(
+      String group, String topic, Predicate<String> scope, Supplier<List<RegionQueue>> hostQueues) {
+    if (!hostQueues.get().isEmpty()) {
+      open(group, topic, scope).follow(hostQueues);
     }
+  }
+
+  /** Does the upkeep that may wait for the disk or the ConfigNode. Call it about once a second. */
+  public void tend() {
+    Chore.forEach(byGroup.values(), topics -> Chore.forEach(topics.values(), ConsensusTopic::tend));
   }
 
   public synchronized void regionRemoved(String group, String region) {

@@ -1,6 +1,6 @@
 package io.weir.iotdb.consensus;
 
-import io.weir.iotdb.Log;
+import io.weir.iotdb.support.Log;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.HashMap;

@@ -6,25 +6,25 @@ import io.weir.PollRequest;
 import io.weir.iotdb.broker.Frames;
 import io.weir.iotdb.broker.Poll;
 import java.io.IOException;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 
 /** One Region's queue as Weir's cursor drives it. */
 final class RegionFeed implements HostQueue<Object> {
   /**
-   * The client gives a whole response back if it has not read it in time, and reading takes it
-   * several times as long as serializing takes here.
+   * A poll must return within the client's timeout, and reading a response takes the client several
+   * times as long as serializing it takes here.
    */
   private static final int FILL_SHARE_OF_TIMEOUT = 8;
 
   private final RegionQueue queue;
   private final Waker waker;
-  private final AtomicLong replicatedAndRead = new AtomicLong();
+  private final Errors errors;
   private volatile Poll lastServed;
 
-  RegionFeed(RegionQueue queue, Waker waker) {
+  RegionFeed(RegionQueue queue, String label, Errors errors) {
     this.queue = queue;
-    this.waker = waker;
+    this.waker = new Waker(queue, label, System::nanoTime);
+    this.errors = errors;
   }
 
   RegionQueue queue() {
@@ -38,7 +38,7 @@ final class RegionFeed implements HostQueue<Object> {
       // What a follower has in memory is its leader's to deliver.
       return;
     }
-    if (queue.isDormant() && queue.committedProgress() != null) {
+    if (queue.isDormant() && queue.resumes()) {
       // Until it wakes, its read index is the WAL's end, whatever its backlog.
       backlog.unknown();
     }
@@ -62,6 +62,10 @@ final class RegionFeed implements HostQueue<Object> {
       return null;
     }
     Object event = queue.isDormant() ? waker.wake(poll) : queue.poll(poll.consumer(), null);
+    if (event != null && queue.isError(event)) {
+      errors.add(queue.region(), poll.consumer(), event);
+      return null;
+    }
     if (event != null) {
       lastServed = poll;
     }
@@ -96,7 +100,7 @@ final class RegionFeed implements HostQueue<Object> {
 
   @Override
   public boolean putBack(String consumer, Object event) {
-    queue.putBack(event);
+    queue.putBack(consumer, event);
     return true;
   }
 
@@ -125,20 +129,14 @@ final class RegionFeed implements HostQueue<Object> {
   }
 
   private void putBackAll(Predicate<RegionQueue.Lease> chosen) {
-    queue.leases().stream().filter(chosen).forEach(lease -> queue.putBack(lease.event));
+    queue.leases().stream()
+        .filter(chosen)
+        .forEach(lease -> queue.putBack(lease.consumer, lease.event));
   }
 
-  /**
-   * Around a change of leader, writes reach this node through others. The host does not tell its
-   * queue of those, so they would wait for the next local write.
-   */
-  void readReplicatedEntries() {
-    if (queue.isLeader() && !queue.isDormant()) {
-      long replicated = queue.replicated();
-      if (replicatedAndRead.getAndSet(replicated) != replicated) {
-        queue.readWalToEnd();
-      }
-    }
+  void tend() {
+    queue.tend();
+    waker.wakeUnpolled();
   }
 
   /**

@@ -17,8 +17,20 @@ public interface RegionQueue {
   /** Whether the queue has yet to find its place in the WAL, which it does at its first poll. */
   boolean isDormant();
 
-  /** Null if nothing has been committed. */
-  Object committedProgress();
+  /**
+   * Whether a dormant queue will take its place from stored progress, not from {@link #nextIndex}.
+   */
+  boolean resumes();
+
+  /**
+   * Has a dormant queue that {@link #resumes} find its place, if the host is ready for that.
+   *
+   * @throws IllegalStateException if it cannot read its WAL
+   */
+  void resume();
+
+  /** Does the host's upkeep that may be slow, such as taking up a leadership that had to wait. */
+  void tend();
 
   /** The search index of the WAL's last entry. */
   long walIndex();
@@ -38,10 +50,10 @@ public interface RegionQueue {
   /** Entries in the batch that is being filled. */
   long lingering();
 
-  /** Events that wait for a poll. */
+  /** Entries in the events that wait for a poll. */
   long ready();
 
-  /** Events that a consumer holds. */
+  /** Entries in the events that a consumer holds. */
   long inFlight();
 
   /** One of the consumers that hold events, or null. */
@@ -60,14 +72,11 @@ public interface RegionQueue {
    */
   Object poll(String consumer, Object position);
 
-  /** A count that rises with each entry that another node wrote to this replica. */
-  long replicated();
-
-  /** Has the queue read all that its WAL holds by now. */
-  void readWalToEnd();
+  /** Whether what {@link #poll} returned is no event, but an error for the consumer. */
+  boolean isError(Object event);
 
   /** Makes a leased event ready again, in its old place, and counts no attempt. */
-  void putBack(Object event);
+  void putBack(String consumer, Object event);
 
   void nack(String consumer, Object event);
 

@@ -1,9 +1,10 @@
 package io.weir.iotdb.consensus;
 
-import io.weir.iotdb.Log;
 import io.weir.iotdb.broker.Poll;
+import io.weir.iotdb.support.Log;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 
 /** Gives a dormant queue its first poll, at which it finds its place in the WAL. */
 final class Waker {
@@ -24,12 +25,27 @@ final class Waker {
 
   /** Returns the first event, if one is ready. A queue that cannot start holds no other up. */
   Object wake(Poll poll) {
+    return attempt(
+        () -> queue.poll(poll.consumer(), queue.resumes() ? null : clientPosition(poll)));
+  }
+
+  /** Wakes a queue whose lag is unknown until then, and which needs nothing from a client. */
+  void wakeUnpolled() {
+    if (queue.isLeader() && queue.isDormant() && queue.resumes()) {
+      attempt(
+          () -> {
+            queue.resume();
+            return null;
+          });
+    }
+  }
+
+  private Object attempt(Supplier<Object> start) {
     if (failed && nanoClock.getAsLong() - failedNanos < PAUSE_NANOS) {
       return null;
     }
     try {
-      return queue.poll(
-          poll.consumer(), queue.committedProgress() == null ? clientPosition(poll) : null);
+      return start.get();
     } catch (IllegalStateException e) {
       if (!failed) {
         Log.warn(label + " cannot find its place in the WAL; if that lasts, seek the topic", e);

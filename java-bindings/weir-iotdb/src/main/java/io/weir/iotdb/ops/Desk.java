@@ -3,11 +3,13 @@ package io.weir.iotdb.ops;
 import io.weir.NotFoundException;
 import io.weir.Parked;
 import io.weir.WrongStateException;
-import io.weir.iotdb.Log;
 import io.weir.iotdb.broker.Group;
+import io.weir.iotdb.ops.mailbox.RefusedException;
+import io.weir.iotdb.ops.report.HostReport;
 import io.weir.iotdb.ops.report.ParkedReport;
 import io.weir.iotdb.ops.report.QueueReport;
 import io.weir.iotdb.ops.report.StatusReport;
+import io.weir.iotdb.support.Log;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -17,7 +19,10 @@ import java.util.function.Supplier;
 public final class Desk {
   private final Supplier<Collection<Group>> groups;
 
-  public Desk(Supplier<Collection<Group>> groups) {
+  private final HostReport host;
+
+  public Desk(Supplier<Collection<Group>> groups, HostReport host) {
+    this.host = host;
     this.groups = groups;
   }
 
@@ -39,7 +44,7 @@ public final class Desk {
     if (request.kind == null) {
       throw new RefusedException("The DataNode does not know this command. Use its own jar.");
     } else if (request.kind == Request.Kind.STATUS) {
-      answer.status = StatusReport.of(groups.get(), request.filter);
+      answer.status = StatusReport.of(groups.get(), request.filter).on(host);
     } else if (request.kind == Request.Kind.EXPLAIN) {
       answer.explanation = explain(request.filter.group(), request.filter.consumer());
     } else {

@@ -1,36 +1,37 @@
 package io.weir.iotdb.ops;
 
-import io.weir.iotdb.Chore;
-import io.weir.iotdb.Log;
 import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.ops.mailbox.MailboxServer;
 import io.weir.iotdb.ops.mailbox.RunFolder;
 import io.weir.iotdb.ops.report.Filter;
+import io.weir.iotdb.ops.report.HostReport;
 import io.weir.iotdb.ops.report.StatusReport;
+import io.weir.iotdb.support.Chore;
+import io.weir.iotdb.support.Log;
 
 /** Starts what lets operators see into a DataNode. No failure of it reaches the host. */
 public final class Operations {
   private static final long MAILBOX_PERIOD_MS = 100;
-  private static final long METRICS_PERIOD_MS = 2000;
+  private static final long BEAN_PERIOD_MS = 2000;
   private static final String HARMLESS = " while this lasts. Subscriptions are not affected.";
 
   private Operations() {}
 
-  public static void start() {
+  public static void start(HostReport host) {
     // A ConfigNode has a DataNode's classes, and may share its JVM options.
     if (!System.getProperty("sun.java.command", "").startsWith("org.apache.iotdb.confignode.")) {
       try {
-        startMailbox();
-        startMetrics();
+        startMailbox(host);
+        startBean();
       } catch (RuntimeException | LinkageError e) {
-        Log.warn("its status and metrics did not start. Subscriptions are not affected.", e);
+        Log.warn("its status did not start. Subscriptions are not affected.", e);
       }
     }
   }
 
-  private static void startMailbox() {
+  private static void startMailbox(HostReport host) {
     MailboxServer mailbox =
-        new MailboxServer(RunFolder.fromEnvironment(), new Desk(Groups::all)::answer);
+        new MailboxServer(RunFolder.fromEnvironment(), new Desk(Groups::all, host)::answer);
     Runtime.getRuntime().addShutdownHook(new Thread(mailbox::close, "weir-mailbox-close"));
     Chore.start(
         "weir-mailbox",
@@ -39,22 +40,8 @@ public final class Operations {
         mailbox::serve);
   }
 
-  private static void startMetrics() {
-    StatusBean bean = new StatusBean(Operations::status);
-    Chore.start(
-        "weir-metrics",
-        METRICS_PERIOD_MS,
-        "its metrics are not kept up to date" + HARMLESS,
-        () -> {
-          bean.registerOnce();
-          // Until then the host may be starting, and its classes must be left alone.
-          if (Groups.everOpened()) {
-            HostMetrics.updateHost(Operations::status);
-          }
-        });
-  }
-
-  private static StatusReport status() {
-    return StatusReport.of(Groups.all(), Filter.ALL);
+  private static void startBean() {
+    StatusBean bean = new StatusBean(() -> StatusReport.of(Groups.all(), Filter.ALL));
+    Chore.start("weir-bean", BEAN_PERIOD_MS, "JMX does not show it" + HARMLESS, bean::registerOnce);
   }
 }

@@ -1,8 +1,8 @@
 package io.weir.iotdb.pipe;
 
 import io.weir.Broker;
-import io.weir.iotdb.Log;
 import io.weir.iotdb.broker.Frames;
+import io.weir.iotdb.support.Log;
 import java.util.Optional;
 
 /**
@@ -156,6 +156,15 @@ final class PipeEvent {
 
   synchronized boolean renew(String consumer) {
     return isHeldBy(consumer) && broker.renew(token);
+  }
+
+  /** Gives the event back at no cost, if that consumer holds it. */
+  synchronized boolean handBackFrom(String consumer) {
+    if (!isHeldBy(consumer)) {
+      return false;
+    }
+    holder = null;
+    return broker.handBack(token);
   }
 
   /** Whether Weir took the ack. The event is then still to be committed in the host. */

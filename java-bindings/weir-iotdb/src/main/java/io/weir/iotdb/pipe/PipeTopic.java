@@ -5,11 +5,11 @@ import io.weir.Response;
 import io.weir.Storage;
 import io.weir.TopicMode;
 import io.weir.WeirException;
-import io.weir.iotdb.Log;
 import io.weir.iotdb.broker.Group;
 import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.broker.Poll;
 import io.weir.iotdb.broker.Topic;
+import io.weir.iotdb.support.Log;
 import java.util.ConcurrentModificationException;
 import java.util.Map;
 import java.util.Queue;
@@ -164,6 +164,16 @@ public final class PipeTopic implements Topic {
     boolean nacked = ask(eventsById.get(eventId), held -> held.nack(consumer));
     group.signal();
     return nacked;
+  }
+
+  /** Gives back all that the consumer holds, at no cost, and returns how many events that is. */
+  public int handBackAll(String consumer) {
+    int count = 0;
+    for (PipeEvent event : eventsById.values()) {
+      count += ask(event, held -> held.handBackFrom(consumer)) ? 1 : 0;
+    }
+    group.signal();
+    return count;
   }
 
   public boolean renew(String consumer, Object eventId) {

@@ -1,6 +1,6 @@
 package io.weir.iotdb.pipe;
 
-import io.weir.iotdb.Log;
+import io.weir.iotdb.support.Log;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;

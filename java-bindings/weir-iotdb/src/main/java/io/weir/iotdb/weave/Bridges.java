@@ -28,11 +28,15 @@ import net.bytebuddy.utility.OpenedClassReader;
 
 /** Makes a host class implement one of the agent's interfaces. */
 final class Bridges extends AsmVisitorWrapper.AbstractBase {
+  private final Weave weave;
   private final TypeDescription host;
   private final TypeDescription view;
   private final Map<MethodDescription, StackManipulation> bodies = new LinkedHashMap<>();
 
-  Bridges(TypeDescription host, TypeDescription view) {
+  private final Map<String, FieldDescription> addedFields = new LinkedHashMap<>();
+
+  Bridges(Weave weave, TypeDescription host, TypeDescription view) {
+    this.weave = weave;
     this.host = host;
     this.view = view;
     addMethodsOf(view);
@@ -40,13 +44,45 @@ final class Bridges extends AsmVisitorWrapper.AbstractBase {
 
   private void addMethodsOf(TypeDescription type) {
     for (MethodDescription.InDefinedShape method : type.getDeclaredMethods()) {
-      if (method.isAbstract() && !isImplemented(method)) {
-        AnnotationDescription.Loadable<Reads> reads =
-            method.getDeclaredAnnotations().ofType(Reads.class);
-        bodies.put(method, reads == null ? call(method) : read(method, reads.load().value()));
-      }
+      weave.attempt(
+          host.getName(),
+          () -> {
+            if (method.isAbstract() && !isImplemented(method)) {
+              bodies.put(method, body(method));
+            }
+          });
     }
     type.getInterfaces().asErasures().forEach(this::addMethodsOf);
+  }
+
+  private StackManipulation body(MethodDescription.InDefinedShape bridge) {
+    AnnotationDescription.Loadable<Reads> reads =
+        bridge.getDeclaredAnnotations().ofType(Reads.class);
+    AnnotationDescription.Loadable<Keeps> keeps =
+        bridge.getDeclaredAnnotations().ofType(Keeps.class);
+    if (keeps != null) {
+      return keep(bridge, keeps.load().value());
+    }
+    return reads == null ? call(bridge) : read(bridge, reads.load().value());
+  }
+
+  private StackManipulation keep(MethodDescription bridge, String name) {
+    boolean sets = !bridge.getParameters().isEmpty();
+    FieldDescription.InDefinedShape field =
+        new FieldDescription.Latent(
+            host,
+            new FieldDescription.Token(
+                name,
+                Opcodes.ACC_PRIVATE
+                    | Opcodes.ACC_VOLATILE
+                    | Opcodes.ACC_TRANSIENT
+                    | Opcodes.ACC_SYNTHETIC,
+                sets ? bridge.getParameters().get(0).getType() : bridge.getReturnType()));
+    addedFields.put(name, field);
+    return new StackManipulation.Compound(
+        MethodVariableAccess.allArgumentsOf(bridge).prependThisReference(),
+        sets ? FieldAccess.forField(field).write() : FieldAccess.forField(field).read(),
+        MethodReturn.of(bridge.getReturnType()));
   }
 
   private boolean isImplemented(MethodDescription wanted) {
@@ -55,7 +91,8 @@ final class Bridges extends AsmVisitorWrapper.AbstractBase {
         if (method.isPublic() && !method.isStatic() && wanted.getDeclaredAnnotations().isEmpty()) {
           return true;
         }
-        throw new HostMismatchException(wanted + " clashes with " + method);
+        throw new HostMismatchException(
+            host.getName() + " has a " + method.getName() + " that clashes with " + wanted);
       }
     }
     return false;
@@ -68,7 +105,11 @@ final class Bridges extends AsmVisitorWrapper.AbstractBase {
             .orElseThrow(
                 () ->
                     new HostMismatchException(
-                        host.getName() + " has no field " + name + " that fits " + bridge));
+                        host.getName()
+                            + " has no field "
+                            + name
+                            + " that fits "
+                            + bridge.getReturnType().asErasure().getSimpleName()));
     return new StackManipulation.Compound(
         field.isStatic() ? StackManipulation.Trivial.INSTANCE : MethodVariableAccess.loadThis(),
         FieldAccess.forField(field).read(),
@@ -81,7 +122,8 @@ final class Bridges extends AsmVisitorWrapper.AbstractBase {
         bridge.getDeclaredAnnotations().ofType(Calls.class);
     String name = calls == null ? bridge.getName() : calls.load().value();
     MethodDescription.InDefinedShape target =
-        Members.only(host, name, "that fit " + bridge, method -> fits(bridge, method));
+        Members.only(
+            host, name, "that fit " + bridge.getDescriptor(), method -> fits(bridge, method));
     List<StackManipulation> steps = new ArrayList<>();
     if (!target.isStatic()) {
       steps.add(MethodVariableAccess.loadThis());
@@ -118,9 +160,9 @@ final class Bridges extends AsmVisitorWrapper.AbstractBase {
     if (from.represents(void.class)) {
       return false;
     }
-    return assign(from, to, Assigner.Typing.STATIC).isValid()
-        || from.asErasure().represents(Object.class)
-        || (!from.isPrimitive() && to.isInterface() && Weave.isOwn(to.asErasure().getName()));
+    return from.asErasure().represents(Object.class)
+        || (!from.isPrimitive() && HostClasses.isOwn(to.asErasure().getName()) && to.isInterface())
+        || assign(from, to, Assigner.Typing.STATIC).isValid();
   }
 
   private static StackManipulation convert(TypeDefinition from, TypeDefinition to) {
@@ -154,6 +196,10 @@ final class Bridges extends AsmVisitorWrapper.AbstractBase {
 
       @Override
       public void visitEnd() {
+        addedFields.forEach(
+            (name, field) ->
+                next.visitField(field.getModifiers(), name, field.getDescriptor(), null, null)
+                    .visitEnd());
         bodies.forEach(
             (method, body) -> {
               MethodVisitor code =

@@ -51,7 +51,8 @@ final class CallFilter implements AsmVisitorWrapper.ForDeclaredMethods.MethodVis
       @Override
       public void visitMaxs(int stack, int locals) {
         if (!found) {
-          throw new HostMismatchException(method + " does not call " + called);
+          throw new HostMismatchException(
+              type.getName() + " does not call " + called + " in " + method.getName());
         }
         super.visitMaxs(stack + 1, locals);
       }

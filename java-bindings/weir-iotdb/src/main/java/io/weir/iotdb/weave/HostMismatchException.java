@@ -1,10 +1,10 @@
 package io.weir.iotdb.weave;
 
-/** The host is not as the agent expects. The message names the seam. */
-public final class HostMismatchException extends RuntimeException {
+/** The host is not as the agent expects. The message begins with the class. */
+final class HostMismatchException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
-  public HostMismatchException(String message) {
+  HostMismatchException(String message) {
     super(message);
   }
 

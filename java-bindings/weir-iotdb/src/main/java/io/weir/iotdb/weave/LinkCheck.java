@@ -9,7 +9,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import net.bytebuddy.description.type.TypeDescription;
-import net.bytebuddy.jar.asm.ClassReader;
 import net.bytebuddy.jar.asm.ClassVisitor;
 import net.bytebuddy.jar.asm.Handle;
 import net.bytebuddy.jar.asm.MethodVisitor;
@@ -34,8 +33,7 @@ final class LinkCheck {
   void check(Collection<String> roots) {
     roots.stream().filter(seen::add).forEach(waiting::add);
     while (!waiting.isEmpty()) {
-      OpenedClassReader.of(weave.bytes(waiting.remove()))
-          .accept(new Uses(), ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+      weave.host().read(waiting.remove(), new Uses());
     }
   }
 
@@ -45,19 +43,27 @@ final class LinkCheck {
     if (name.startsWith(HOST_FACING) && seen.add(name)) {
       waiting.add(name);
     }
-    boolean hosts = !name.startsWith("[") && !name.startsWith("java") && !Weave.isOwn(name);
-    return hosts ? Optional.of(weave.describe(name)) : Optional.empty();
+    boolean hosts = !name.startsWith("[") && !name.startsWith("java") && !HostClasses.isOwn(name);
+    if (hosts && !weave.host().has(name)) {
+      weave.misfit(name, "is missing");
+      return Optional.empty();
+    }
+    return hosts ? Optional.of(weave.host().describe(name)) : Optional.empty();
   }
 
   private void useMember(String owner, String name, String descriptor) {
-    Optional<TypeDescription> host = use(owner);
-    if (host.isPresent()
-        && !offers(host.get(), name, descriptor)
-        && !offers(weave.describe(Object.class.getName()), name, descriptor)) {
-      throw new HostMismatchException(host.get().getName() + " has no " + name + " " + descriptor);
-    }
-    if (host.isPresent() && name.equals("<init>") && !declares(host.get(), name, descriptor)) {
-      throw new HostMismatchException(host.get().getName() + " has no constructor " + descriptor);
+    use(owner)
+        .ifPresent(host -> weave.attempt(host.getName(), () -> require(host, name, descriptor)));
+  }
+
+  private void require(TypeDescription host, String name, String descriptor) {
+    boolean found =
+        name.equals("<init>")
+            ? declares(host, name, descriptor)
+            : offers(host, name, descriptor)
+                || offers(weave.host().describe(Object.class.getName()), name, descriptor);
+    if (!found) {
+      weave.misfit(host.getName(), "has no " + name + " " + descriptor);
     }
   }
 

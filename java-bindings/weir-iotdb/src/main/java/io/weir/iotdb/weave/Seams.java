@@ -2,50 +2,47 @@ package io.weir.iotdb.weave;
 
 import static net.bytebuddy.matcher.ElementMatchers.is;
 
-import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Set;
-import net.bytebuddy.ByteBuddy;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import net.bytebuddy.asm.Advice;
 import net.bytebuddy.asm.AsmVisitorWrapper;
 import net.bytebuddy.description.method.MethodDescription;
 import net.bytebuddy.description.type.TypeDescription;
-import net.bytebuddy.dynamic.ClassFileLocator;
-import net.bytebuddy.dynamic.DynamicType;
 
-/**
- * The changes to one host class. Each call checks its seam at once, and throws {@link
- * HostMismatchException} if the host does not have it.
- */
+/** The changes to one host class. A seam that the class does not have is noted as a misfit. */
 public final class Seams {
   private final Weave weave;
-  private final TypeDescription type;
-  private final List<AsmVisitorWrapper> changes = new ArrayList<>();
-  private final Set<Class<?>> views = new HashSet<>();
+  private final String className;
 
-  Seams(Weave weave, TypeDescription type) {
+  Seams(Weave weave, String className) {
     this.weave = weave;
-    this.type = type;
+    this.className = className;
   }
 
-  /** Whether the class has a method or field of that name. */
+  /** Whether the class declares a method or field of that name. */
   public boolean has(String member) {
-    return !Members.methods(type, member).isEmpty() || Members.field(type, member).isPresent();
+    return weave.host().has(className, member);
   }
 
-  /** Whether the class has that method with so many parameters. */
-  public boolean has(String method, int arity) {
-    return Members.methods(type, method).stream().anyMatch(m -> m.getParameters().size() == arity);
+  /** Of a method's known numbers of parameters, the first that this host has; else the last. */
+  public int arity(String method, int... known) {
+    return Arrays.stream(known)
+        .filter(arity -> weave.host().has(className, method, arity))
+        .findFirst()
+        .orElse(known[known.length - 1]);
   }
 
   /** Checks that the class has a method that a subclass overrides. */
   public Seams requireOverridable(String method, String descriptor) {
-    Members.only(
-        type,
-        method,
-        "to override as " + descriptor,
-        m -> m.isPublic() && !m.isFinal() && m.getDescriptor().equals(descriptor));
+    weave.attempt(
+        className,
+        () ->
+            Members.only(
+                type(),
+                method,
+                "to override as " + descriptor,
+                m -> m.isPublic() && !m.isFinal() && m.getDescriptor().equals(descriptor)));
     return this;
   }
 
@@ -53,28 +50,32 @@ public final class Seams {
    * Inlines Byte Buddy advice into a method, or into a constructor, whose name is {@code <init>}.
    */
   public Seams advise(String method, int arity, Class<?> advice) {
-    MethodDescription target = declared(method, arity);
-    changes.add(Advice.to(weave.own(advice), weave.locator()).on(is(target)));
-    return this;
+    return change(
+        method + arity + advice.getName(),
+        () -> Advice.to(weave.own(advice), weave.host().locator()).on(is(declared(method, arity))));
   }
 
-  /** As {@link #advise(String, int, Class)}, with the entry and the exit from different classes. */
-  public Seams advise(String method, int arity, Class<?> entry, Class<?> exit) {
-    MethodDescription target = declared(method, arity);
-    changes.add(Advice.to(weave.own(entry), weave.own(exit), weave.locator()).on(is(target)));
-    return this;
+  /** Leaves a method's body out, so that it returns null, false or nothing. */
+  public Seams skip(String method, int arity) {
+    return advise(method, arity, Skip.class);
+  }
+
+  /** Leaves a method's body out, and lets exit advice give its result. */
+  public Seams replace(String method, int arity, Class<?> exit) {
+    return change(
+        method + arity + exit.getName(),
+        () ->
+            Advice.to(weave.own(Skip.class), weave.own(exit), weave.host().locator())
+                .on(is(declared(method, arity))));
   }
 
   /**
    * Makes the class implement a public interface. Each abstract method calls the host's method of
-   * the same name and arity, private and static ones too, unless it is marked {@link Calls} or
-   * {@link Reads}. Parameters and results of type Object are cast.
+   * the same name and arity, private and static ones too, unless it is marked {@link Calls}, {@link
+   * Reads} or {@link Keeps}. Parameters and results of type Object are cast.
    */
   public Seams implement(Class<?> view) {
-    if (views.add(view)) {
-      changes.add(new Bridges(type, weave.own(view)));
-    }
-    return this;
+    return change(view.getName(), () -> new Bridges(weave, type(), weave.own(view)));
   }
 
   /**
@@ -82,51 +83,60 @@ public final class Seams {
    * public static T hook(T result, Object self)}.
    */
   public Seams filterCall(String method, int arity, String called, Class<?> hooks, String hook) {
-    MethodDescription target = declared(method, arity);
-    if (target.isStatic()) {
-      throw new HostMismatchException(target + " is static");
-    }
-    MethodDescription filter = Members.only(weave.own(hooks), hook, "", m -> m.isStatic());
-    changes.add(
-        new AsmVisitorWrapper.ForDeclaredMethods()
-            .method(is(target), new CallFilter(called, filter)));
-    return this;
+    return change(
+        method + arity + called + hook,
+        () -> {
+          MethodDescription target = declared(method, arity);
+          if (target.isStatic()) {
+            throw new HostMismatchException(className + " has a static " + method);
+          }
+          MethodDescription filter = Members.only(weave.own(hooks), hook, "", m -> m.isStatic());
+          return new AsmVisitorWrapper.ForDeclaredMethods()
+              .method(is(target), new CallFilter(called, filter));
+        });
   }
 
   /** A static method of the class, to call once the host runs. */
   public HostMember staticMethod(String method, int arity) {
-    MethodDescription target = declared(method, arity);
-    if (!target.isStatic()) {
-      throw new HostMismatchException(target + " is not static");
-    }
-    return new HostMember(weave.loader(), type.getName(), method, target.getDescriptor());
+    AtomicReference<String> descriptor = new AtomicReference<>();
+    weave.attempt(
+        className,
+        () -> {
+          MethodDescription target = declared(method, arity);
+          if (!target.isStatic()) {
+            throw new HostMismatchException(className + " has no static " + method);
+          }
+          descriptor.set(target.getDescriptor());
+        });
+    return new HostMember(weave.host().loader(), className, method, descriptor.get());
+  }
+
+  private Seams change(String key, Supplier<AsmVisitorWrapper> change) {
+    weave.attempt(className, () -> weave.changes().add(className, key, change.get()));
+    return this;
+  }
+
+  private TypeDescription type() {
+    return weave.host().describe(className);
   }
 
   private MethodDescription.InDefinedShape declared(String method, int arity) {
     return Members.only(
-        type,
+        type(),
         method,
         "with " + arity + " parameters",
         m ->
             m.getParameters().size() == arity
-                && m.getDeclaringType().equals(type)
+                && m.getDeclaringType().asErasure().getName().equals(className)
                 && !m.isAbstract());
   }
 
-  boolean changesAnything() {
-    return !changes.isEmpty();
-  }
+  static final class Skip {
+    private Skip() {}
 
-  byte[] rewrite(byte[] original) {
-    DynamicType.Builder<?> builder =
-        new ByteBuddy().decorate(type, ClassFileLocator.Simple.of(type.getName(), original));
-    for (AsmVisitorWrapper change : changes) {
-      builder = builder.visit(change);
-    }
-    try (DynamicType changed = builder.make(weave.pool())) {
-      return changed.getBytes();
-    } catch (IllegalStateException | IllegalArgumentException e) {
-      throw new HostMismatchException(type.getName() + ": " + e.getMessage(), e);
+    @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class)
+    static boolean enter() {
+      return true;
     }
   }
 }

@@ -1,51 +1,33 @@
 package io.weir.iotdb.weave;
 
-import io.weir.iotdb.Log;
-import java.io.IOException;
-import java.lang.instrument.ClassFileTransformer;
-import java.lang.instrument.Instrumentation;
-import java.security.ProtectionDomain;
-import java.util.Arrays;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashSet;
-import java.util.Map;
+import java.util.List;
 import java.util.Set;
+import net.bytebuddy.asm.AsmVisitorWrapper;
 import net.bytebuddy.description.type.TypeDescription;
-import net.bytebuddy.dynamic.ClassFileLocator;
 import net.bytebuddy.pool.TypePool;
 
-/**
- * A set of changes to a host, made all together or not at all.
- *
- * <p>Describe the seams with {@link #on}, then call {@link #install}. Until then the host's classes
- * are only read as files: a host class that is loaded earlier can no longer be changed.
- */
+/** The changes that one {@link Part} wants to make, and those of its seams that do not fit. */
 public final class Weave {
-  private final ClassLoader loader;
-  private final ClassFileLocator locator;
-  private final TypePool pool;
-  private final Map<String, Seams> seamsByClass = new LinkedHashMap<>();
+  private final HostClasses host;
+  private final Changes changes = new Changes();
   private final Set<String> ownClasses = new LinkedHashSet<>();
+  private final Set<String> misfits = new LinkedHashSet<>();
+  private final List<Runnable> preparations = new ArrayList<>();
 
-  /** Starts an empty weave over the classes of a loader that sees both the host and the agent. */
-  public Weave(ClassLoader loader) {
-    this.loader = loader;
-    this.locator = ClassFileLocator.ForClassLoader.of(loader);
-    this.pool = TypePool.Default.of(locator);
+  Weave(HostClasses host) {
+    this.host = host;
   }
 
-  static boolean isOwn(String className) {
-    return className.startsWith("io.weir.");
-  }
-
-  /** Whether the host has that class. */
-  public boolean has(String className) {
-    return pool.describe(className).isResolved();
+  public HostClasses host() {
+    return host;
   }
 
   /** The seams of a host class. */
   public Seams on(String className) {
-    return seamsByClass.computeIfAbsent(className, name -> new Seams(this, describe(name)));
+    return new Seams(this, className);
   }
 
   /** Checks the host API that a class of the agent uses, where no advice leads to that class. */
@@ -53,94 +35,63 @@ public final class Weave {
     ownClasses.add(ownClass.getName());
   }
 
-  /** Checks everything and returns the changed class files by class name. Changes nothing. */
-  public Map<String, byte[]> rewrite() {
-    new LinkCheck(this).check(ownClasses);
-    Map<String, byte[]> changed = new LinkedHashMap<>();
-    seamsByClass.forEach(
-        (name, seams) -> {
-          if (seams.changesAnything()) {
-            changed.put(name, seams.rewrite(bytes(name)));
-          }
-        });
-    return changed;
+  /** Has that step run if the part is applied, before the host starts. */
+  public void prepare(Runnable step) {
+    preparations.add(step);
   }
 
-  /**
-   * Rewrites every class in memory and, only if all of them could be, has the JVM use the results.
-   *
-   * @throws HostMismatchException if a seam does not fit; the host is then unchanged
-   */
-  public void install(Instrumentation instrumentation) {
-    Map<String, byte[]> changed = rewrite();
-    for (Class<?> loaded : instrumentation.getAllLoadedClasses()) {
-      if (changed.containsKey(loaded.getName())) {
-        throw new HostMismatchException(
-            loaded.getName() + " was loaded before the agent started; list this agent first");
+  /** Notes what does not fit, in words that follow the class's name. */
+  public void misfit(String className, String what) {
+    misfits.add(className + " " + what);
+  }
+
+  /** Runs a check on a class, and notes its failure in place of throwing it. */
+  void attempt(String className, Runnable check) {
+    try {
+      check.run();
+    } catch (HostMismatchException e) {
+      misfits.add(e.getMessage());
+    } catch (TypePool.Resolution.NoSuchTypeException e) {
+      misfit(e.getName(), "is missing");
+    } catch (RuntimeException e) {
+      misfit(className, "does not fit: " + e.getMessage());
+    }
+  }
+
+  /** Checks the links, tries every change in memory, and returns all that does not fit. */
+  List<String> tryOut() {
+    new LinkCheck(this).check(ownClasses);
+    for (String className : changes.classNames()) {
+      try {
+        changes.rewrite(host, className, host.bytes(className));
+      } catch (RuntimeException together) {
+        // One by one, which is slower, so that each misfit is named.
+        for (AsmVisitorWrapper change : changes.of(className)) {
+          attempt(
+              className,
+              () ->
+                  Changes.rewrite(
+                      host, className, host.bytes(className), Collections.singleton(change)));
+        }
+        if (misfits.isEmpty()) {
+          misfit(className, "does not fit: " + together.getMessage());
+        }
       }
     }
-    instrumentation.addTransformer(new Replacer(changed));
-  }
-
-  TypeDescription describe(String className) {
-    TypePool.Resolution resolution = pool.describe(className);
-    if (!resolution.isResolved()) {
-      throw new HostMismatchException("there is no class " + className);
-    }
-    return resolution.resolve();
+    return new ArrayList<>(misfits);
   }
 
   /** Describes a class of the agent without reflection, which would load the host types in it. */
   TypeDescription own(Class<?> ownClass) {
     uses(ownClass);
-    return describe(ownClass.getName());
+    return host.describe(ownClass.getName());
   }
 
-  byte[] bytes(String className) {
-    try {
-      return locator.locate(className).resolve();
-    } catch (IOException e) {
-      throw new HostMismatchException("cannot read " + className, e);
-    }
+  Changes changes() {
+    return changes;
   }
 
-  ClassLoader loader() {
-    return loader;
-  }
-
-  ClassFileLocator locator() {
-    return locator;
-  }
-
-  TypePool pool() {
-    return pool;
-  }
-
-  /** Hands out class files that are ready, so nothing is left to fail while the host loads. */
-  private final class Replacer implements ClassFileTransformer {
-    private final Map<String, byte[]> changed;
-
-    Replacer(Map<String, byte[]> changed) {
-      this.changed = changed;
-    }
-
-    @Override
-    public byte[] transform(
-        ClassLoader from, String name, Class<?> redefined, ProtectionDomain domain, byte[] bytes) {
-      String className = name == null ? "" : name.replace('/', '.');
-      byte[] ready = loader.equals(from) ? changed.get(className) : null;
-      if (ready == null) {
-        return null;
-      }
-      try {
-        // An earlier agent's changes are kept where they leave the seams in place.
-        return Arrays.equals(bytes, bytes(className))
-            ? ready
-            : seamsByClass.get(className).rewrite(bytes);
-      } catch (RuntimeException e) {
-        Log.warn("another agent's changes to " + className + " are set aside", e);
-        return ready;
-      }
-    }
+  List<Runnable> preparations() {
+    return preparations;
   }
 }

@@ -6,9 +6,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.weir.iotdb.Log;
 import io.weir.iotdb.ops.SampleNode;
 import io.weir.iotdb.ops.mailbox.RunFolder;
+import io.weir.iotdb.support.Log;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -65,7 +65,8 @@ class CommandsTest {
         asList(
             "GROUP  TOPIC   REGION          OWNER  LAG  IN-FLIGHT    BYTES~  STATUS       NOTE",
             "busy   audit   DataRegion[2]   -        0          0      0 B~  caught_up",
-            "busy   orders  DataRegion[9]   ann      1          0  4.9 KiB~  blocked      event 1 needs thriftMaxFrameSize >= 5000",
+            "busy   orders  DataRegion[9]   ann      1          0  4.9 KiB~  blocked      event 1"
+                + " needs thriftMaxFrameSize >= 5000",
             "busy   orders  DataRegion[10]  ann      3          1    100 B~  catching_up",
             "busy   orders        2          1    4  5.0 KiB~       0  blocked",
             "busy   ann       live~ ago  blocked    orders: DataRegion[9] DataRegion[10]")) {

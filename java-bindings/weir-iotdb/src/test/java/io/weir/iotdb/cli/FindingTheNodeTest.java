@@ -17,7 +17,10 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** How the command line finds a DataNode, and what it says when it cannot. */
 class FindingTheNodeTest {
-  private static final String NO_GROUPS = "Weir is active. No group subscribes on this DataNode.\n";
+  private static final String NO_GROUPS =
+      "Weir is active in IoTDB 2.0.12.\nOn: pipe\n"
+          + "Off: keep-wal (turned off by repairs=-keep-wal)\n"
+          + "Weir serves no group on this DataNode.\n";
 
   @TempDir Path runFolder;
 

@@ -53,7 +53,7 @@ class LagTest {
     queue.dormant = true;
     queue.walIndex = 30_000;
     assertEquals(OptionalLong.of(30_000), lag());
-    queue.committedProgress = "some";
+    queue.resumes = true;
     assertEquals(OptionalLong.empty(), lag());
     assertEquals(OptionalLong.empty(), node.topic("t").lag());
     node.poll("a");
@@ -67,5 +67,25 @@ class LagTest {
     behind.walIndex = 5000;
     Object longer = behind.add(1);
     assertEquals(Arrays.asList(longer, shorter), node.poll(new Poll("a", null, 1 << 20, 0)));
+  }
+
+  @Test
+  void aQueueThatResumesFindsItsLagThoughNobodyPolls() {
+    queue.dormant = true;
+    queue.resumes = true;
+    queue.walIndex = 30_000;
+    node.topics.tend();
+    assertEquals(OptionalLong.of(30_000), lag());
+  }
+
+  @Test
+  void aFollowerAndAQueueThatMayNeedItsClientsPositionStayDormant() {
+    MemoryQueue follower = node.bind("t", "r2");
+    node.announce("r2", 2);
+    follower.resumes = true;
+    follower.dormant = true;
+    queue.dormant = true;
+    node.topics.tend();
+    assertEquals(Arrays.asList(true, true), Arrays.asList(queue.dormant, follower.dormant));
   }
 }

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Queue;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /** A Region's queue in memory, whose state a test sets and reads. */
 final class MemoryQueue implements RegionQueue {
@@ -27,13 +26,12 @@ final class MemoryQueue implements RegionQueue {
   }
 
   final List<Event> committed = new ArrayList<>();
-  final AtomicInteger walReads = new AtomicInteger();
 
   volatile boolean leader = true;
   volatile boolean dormant;
-  volatile Object committedProgress;
+  volatile boolean resumes;
   volatile Object startedAt;
-  volatile long replicated;
+  volatile Object error;
   volatile boolean walUnreadable;
   volatile boolean refusesCommits;
   volatile long walIndex;
@@ -74,8 +72,24 @@ final class MemoryQueue implements RegionQueue {
   }
 
   @Override
-  public Object committedProgress() {
-    return committedProgress;
+  public boolean resumes() {
+    return resumes;
+  }
+
+  @Override
+  public synchronized void resume() {
+    findPlace(null);
+  }
+
+  @Override
+  public void tend() {}
+
+  private void findPlace(Object position) {
+    if (walUnreadable) {
+      throw new IllegalStateException("a broken WAL file");
+    }
+    startedAt = position;
+    dormant = false;
   }
 
   @Override
@@ -136,23 +150,19 @@ final class MemoryQueue implements RegionQueue {
   }
 
   @Override
-  public long replicated() {
-    return replicated;
-  }
-
-  @Override
-  public void readWalToEnd() {
-    walReads.incrementAndGet();
+  public boolean isError(Object event) {
+    return !(event instanceof Event);
   }
 
   @Override
   public synchronized Object poll(String consumer, Object position) {
+    if (error != null) {
+      Object once = error;
+      error = null;
+      return once;
+    }
     if (dormant) {
-      if (walUnreadable) {
-        throw new IllegalStateException("a broken WAL file");
-      }
-      startedAt = position;
-      dormant = false;
+      findPlace(position);
     }
     Event event = ready.poll();
     if (event == null) {
@@ -164,7 +174,7 @@ final class MemoryQueue implements RegionQueue {
   }
 
   @Override
-  public synchronized void putBack(Object leased) {
+  public synchronized void putBack(String consumer, Object leased) {
     Event event = (Event) leased;
     if (inFlight.remove(event) != null) {
       event.leaseEnded = false;
@@ -177,7 +187,7 @@ final class MemoryQueue implements RegionQueue {
     Event event = (Event) leased;
     if (consumer.equals(inFlight.get(event))) {
       event.nacks++;
-      putBack(event);
+      putBack(consumer, event);
     }
   }
 

@@ -1,11 +1,11 @@
 package io.weir.iotdb.consensus;
 
 import io.weir.QueueStatus;
-import io.weir.iotdb.AgentOptions;
 import io.weir.iotdb.broker.Group;
 import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.broker.HostFacts;
 import io.weir.iotdb.broker.Poll;
+import io.weir.iotdb.settings.AgentOptions;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -17,7 +17,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Predicate;
 
 /**
  * A DataNode with one consumer group, over the real core. A topic reads the database of its own
@@ -50,7 +49,7 @@ final class TestNode implements Catalog, AutoCloseable {
   void subscribe(String topic) {
     SUBSCRIBED.add(topic);
     queuesByTopic.putIfAbsent(topic, new CopyOnWriteArrayList<>());
-    topics.subscribed(groupName, topic);
+    topics.subscribed(groupName, topic, topic::equals);
   }
 
   MemoryQueue bind(String topic, String region) {
@@ -58,7 +57,7 @@ final class TestNode implements Catalog, AutoCloseable {
     MemoryQueue queue = new MemoryQueue(region);
     List<RegionQueue> queues = queuesByTopic.get(topic);
     queues.add(queue);
-    topics.bound(groupName, topic, () -> new ArrayList<>(queues));
+    topics.bound(groupName, topic, topic::equals, () -> new ArrayList<>(queues));
     return queue;
   }
 
@@ -94,7 +93,7 @@ final class TestNode implements Catalog, AutoCloseable {
   }
 
   List<Object> poll(Poll poll) {
-    return group().poll(poll, queuesByTopic.keySet(), 0);
+    return group().poll(poll, queuesByTopic.keySet());
   }
 
   QueueStatus status(String topic, String region) {
@@ -114,11 +113,6 @@ final class TestNode implements Catalog, AutoCloseable {
   @Override
   public int localNodeId() {
     return id;
-  }
-
-  @Override
-  public Predicate<String> scopeOf(String topic) {
-    return topic::equals;
   }
 
   @Override

@@ -10,7 +10,6 @@ import org.junit.jupiter.api.Test;
 
 /** Where a dormant queue starts. */
 class WakerTest {
-  private static final String COMMITTED = "the committed progress";
   private static final String POLLED = "the client's polled position";
 
   private final MemoryQueue queue = new MemoryQueue("r");
@@ -27,7 +26,7 @@ class WakerTest {
 
   @Test
   void committedProgressGoesBeforeTheClientsPosition() {
-    queue.committedProgress = COMMITTED;
+    queue.resumes = true;
     assertEquals(event, waker.wake(poll));
     assertNull(queue.startedAt);
   }
@@ -47,7 +46,7 @@ class WakerTest {
 
   @Test
   void anUnreadableWalIsNotSkippedButTriedAgainAfterAPause() {
-    queue.committedProgress = COMMITTED;
+    queue.resumes = true;
     queue.walUnreadable = true;
     assertNull(waker.wake(poll));
     queue.walUnreadable = false;

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
 
 import io.weir.iotdb.broker.Groups;
+import io.weir.iotdb.host.metrics.HostMetrics;
 import io.weir.iotdb.ops.report.Filter;
 import io.weir.iotdb.ops.report.StatusReport;
 import java.io.IOException;

@@ -4,11 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.weir.iotdb.ops.mailbox.RunFolder;
+import io.weir.iotdb.ops.report.HostReport;
+import io.weir.iotdb.weave.PartReport;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
@@ -50,7 +54,17 @@ public final class SampleNode implements AutoCloseable {
       groups.allCalled("订单");
       groups.failed("failed");
     }
-    Operations.start();
+    Operations.start(
+        new HostReport(
+            "2.0.12",
+            Arrays.asList(
+                new PartReport("pipe", PartReport.State.ON, null, Collections.emptyList()),
+                new PartReport(
+                    "keep-wal",
+                    PartReport.State.OFF,
+                    "turned off by repairs=-keep-wal",
+                    Collections.emptyList())),
+            Collections.singletonList("pipe")));
     // Ends with the test's process at the latest.
     System.exit(System.in.read());
   }

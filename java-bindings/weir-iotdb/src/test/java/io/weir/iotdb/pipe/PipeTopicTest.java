@@ -12,13 +12,13 @@ import io.weir.Health;
 import io.weir.QueueStatus;
 import io.weir.Response;
 import io.weir.WeirException;
-import io.weir.iotdb.AgentOptions;
 import io.weir.iotdb.broker.Frames;
 import io.weir.iotdb.broker.Group;
 import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.broker.HostFacts;
 import io.weir.iotdb.broker.Poll;
 import io.weir.iotdb.pipe.FakeEvent.Received;
+import io.weir.iotdb.settings.AgentOptions;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -87,7 +87,7 @@ class PipeTopicTest implements HostFacts {
   }
 
   private List<FakeEvent> poll(String consumer, int frame) {
-    return group.poll(new Poll(consumer, null, frame, 60_000), queues.keySet(), 0).stream()
+    return group.poll(new Poll(consumer, null, frame, 60_000), queues.keySet()).stream()
         .map(received -> ((Received) received).event)
         .collect(Collectors.toList());
   }

@@ -1,15 +1,21 @@
 package io.weir.iotdb.weave;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import net.bytebuddy.asm.Advice;
 import org.junit.jupiter.api.Test;
 
@@ -18,7 +24,7 @@ class WeaveTest {
   private static final String OTHER = "io.weir.iotdb.weave.WeaveTest$Other";
 
   private final ClassLoader loader = getClass().getClassLoader();
-  private final Weave weave = new Weave(loader);
+  private final Set<String> loaded = new HashSet<>();
   private final List<ClassFileTransformer> installed = new ArrayList<>();
 
   /** The class to be changed. */
@@ -78,89 +84,208 @@ class WeaveTest {
         }.changed.getConstructor().newInstance();
   }
 
-  private Instrumentation jvm(Class<?>... loaded) {
-    return (Instrumentation)
-        Proxy.newProxyInstance(
-            loader,
-            new Class<?>[] {Instrumentation.class},
-            (proxy, method, arguments) ->
-                method.getName().equals("addTransformer")
-                    ? installed.add((ClassFileTransformer) arguments[0])
-                    : loaded);
+  public interface Tagged {
+    @Keeps("tag")
+    long tag();
+
+    @Keeps("tag")
+    void tag(long value);
   }
 
-  private static void assertMismatch(String expected, Runnable step) {
-    String message = assertThrows(HostMismatchException.class, step::run).getMessage();
-    assertTrue(message.contains(expected), message);
+  private static Part part(String name, Consumer<Weave> seams, String... needs) {
+    return new Part() {
+      @Override
+      public String name() {
+        return name;
+      }
+
+      @Override
+      public Optional<String> unneeded(HostClasses host) {
+        return name.equals("unneeded") ? Optional.of("no such fault") : Optional.empty();
+      }
+
+      @Override
+      public List<String> needs() {
+        return Arrays.asList(needs);
+      }
+
+      @Override
+      public void describe(Weave weave) {
+        seams.accept(weave);
+      }
+    };
+  }
+
+  private Plan plan(Part... parts) {
+    return new Plan(
+        new HostClasses(loader),
+        Arrays.asList(parts),
+        part -> part.name().equals("vetoed") ? Optional.of("not wanted") : Optional.empty(),
+        () -> loaded);
+  }
+
+  private Plan plan(Consumer<Weave> seams) {
+    return plan(part("only", seams));
+  }
+
+  private View counter(Plan plan) throws ReflectiveOperationException {
+    return instantiate(plan.classFiles().get(COUNTER));
+  }
+
+  private static String states(Plan plan) {
+    return plan.reports().stream()
+        .map(part -> part.state().name())
+        .collect(Collectors.joining(" "));
+  }
+
+  private void install(Plan plan) {
+    plan.install(
+        (Instrumentation)
+            Proxy.newProxyInstance(
+                loader,
+                new Class<?>[] {Instrumentation.class},
+                (proxy, method, arguments) -> installed.add((ClassFileTransformer) arguments[0])));
+  }
+
+  private static void assertMisfits(Plan plan, String... expected) {
+    List<String> misfits = plan.reports().get(0).misfits();
+    assertEquals(expected.length, misfits.size(), misfits.toString());
+    for (int i = 0; i < expected.length; i++) {
+      assertTrue(misfits.get(i).contains(expected[i]), misfits.get(i));
+    }
+    assertEquals("OFF", states(plan));
+    assertEquals(Collections.emptyMap(), plan.classFiles());
   }
 
   @Test
   void aViewReachesPrivateMembers() throws Exception {
-    weave.on(COUNTER).implement(View.class);
-    View counter = instantiate(weave.rewrite().get(COUNTER));
+    View counter = counter(plan(weave -> weave.on(COUNTER).implement(View.class)));
     assertEquals(5, counter.callPrivate(5));
     assertEquals(8, counter.addLengthOf("abc"));
     assertEquals(8, counter.read());
   }
 
   @Test
+  void aViewKeepsAFieldOfItsOwn() throws Exception {
+    Tagged counter =
+        (Tagged)
+            counter(plan(weave -> weave.on(COUNTER).implement(View.class).implement(Tagged.class)));
+    counter.tag(7);
+    assertEquals(7, counter.tag());
+  }
+
+  @Test
   void adviceAndCallFiltersTakeEffect() throws Exception {
-    weave
-        .on(COUNTER)
-        .implement(View.class)
-        .advise("add", 1, Doubling.class)
-        .filterCall("addLengthOf", 1, "length", Doubling.class, "plusHundred");
-    assertEquals(206, instantiate(weave.rewrite().get(COUNTER)).addLengthOf("abc"));
+    Plan plan =
+        plan(
+            weave ->
+                weave
+                    .on(COUNTER)
+                    .implement(View.class)
+                    .advise("add", 1, Doubling.class)
+                    .filterCall("addLengthOf", 1, "length", Doubling.class, "plusHundred"));
+    assertEquals(206, counter(plan).addLengthOf("abc"));
   }
 
   @Test
   void staticMembersAreReached() {
+    Weave weave = new Weave(new HostClasses(loader));
     assertEquals(
         101, weave.on(Doubling.class.getName()).staticMethod("plusHundred", 2).call(1, null));
   }
 
   @Test
-  void eachMissingSeamIsNamed() {
-    Seams counter = weave.on(COUNTER);
-    assertMismatch("no class no.Such", () -> weave.on("no.Such"));
-    assertMismatch("add with 2 parameters", () -> counter.advise("add", 2, Doubling.class));
-    assertMismatch("subtract", () -> counter.implement(Missing.class));
-    assertMismatch("no field total that fits", () -> counter.implement(WrongType.class));
-    assertMismatch("add to override", () -> counter.requireOverridable("add", "(I)I"));
+  void aHostsCallsAreFound() {
+    HostClasses host = new HostClasses(loader);
+    assertTrue(host.calls(COUNTER, "addLengthOf", "length"));
+    assertFalse(host.calls(COUNTER, "add", "length"));
   }
 
   @Test
-  void aFilterNeedsItsCall() {
-    weave.on(COUNTER).filterCall("addLengthOf", 1, "size", Doubling.class, "plusHundred");
-    assertMismatch("does not call size", weave::rewrite);
+  void everySeamThatDoesNotFitIsNamedAndNoneThatFitsIsApplied() {
+    Plan plan =
+        plan(
+            weave -> {
+              weave.on(OTHER).implement(Cloneable.class);
+              weave.on("no.Such").implement(View.class);
+              weave
+                  .on(COUNTER)
+                  .advise("add", 2, Doubling.class)
+                  .implement(Missing.class)
+                  .implement(WrongType.class)
+                  .requireOverridable("add", "(I)I")
+                  .advise("add", 1, WrongArgument.class)
+                  .filterCall("addLengthOf", 1, "size", Doubling.class, "plusHundred");
+            });
+    assertMisfits(
+        plan,
+        "no.Such is missing",
+        "add with 2 parameters",
+        "subtract",
+        "no field total that fits",
+        "add to override",
+        "does not fit",
+        "does not call size");
   }
 
   @Test
-  void oneSeamThatDoesNotFitChangesNothing() {
-    weave.on(OTHER).implement(Cloneable.class);
-    weave.on(COUNTER).advise("add", 1, WrongArgument.class);
-    assertMismatch(COUNTER, () -> weave.install(jvm()));
-    assertEquals(Collections.emptyList(), installed);
+  void aClassThatIsLoadedAlreadyIsAMisfit() {
+    loaded.add(COUNTER);
+    assertMisfits(plan(weave -> weave.on(COUNTER).implement(View.class)), "was loaded before");
   }
 
   @Test
-  void aClassThatIsLoadedAlreadyChangesNothing() {
-    weave.on(COUNTER).implement(View.class);
-    assertMismatch("was loaded before", () -> weave.install(jvm(Counter.class)));
-    assertEquals(Collections.emptyList(), installed);
+  void aPartDropsOutWithThoseThatNeedItAndNoOthers() throws Exception {
+    List<String> prepared = new ArrayList<>();
+    Consumer<Weave> doubling =
+        weave -> {
+          weave.on(COUNTER).advise("add", 1, Doubling.class);
+          weave.prepare(() -> prepared.add("doubling"));
+        };
+    Plan plan =
+        plan(
+            part("misfit", doubling.andThen(weave -> weave.on(COUNTER).implement(Missing.class))),
+            part("needs the misfit", doubling, "misfit"),
+            part("vetoed", doubling),
+            part("needs the vetoed", doubling, "vetoed"),
+            part(
+                "throws",
+                doubling.andThen(
+                    weave -> {
+                      throw new NoClassDefFoundError();
+                    })),
+            part("unneeded", doubling),
+            part(
+                "view",
+                weave -> {
+                  weave.on(COUNTER).implement(View.class);
+                  weave.prepare(() -> prepared.add("view"));
+                },
+                "unneeded"));
+    assertEquals("OFF OFF OFF OFF OFF NOT_NEEDED ON", states(plan));
+    assertEquals("it needs misfit, which is off", plan.reports().get(1).reason());
+    assertEquals(5, counter(plan).callPrivate(5));
+    assertEquals(Collections.emptyList(), prepared);
+    install(plan);
+    assertEquals(Collections.singletonList("view"), prepared);
+  }
+
+  @Test
+  void aSeamThatTwoPartsShareIsWovenOnce() throws Exception {
+    Consumer<Weave> seams =
+        weave -> weave.on(COUNTER).implement(View.class).advise("add", 1, Doubling.class);
+    assertEquals(10, counter(plan(part("a", seams), part("b", seams))).callPrivate(5));
   }
 
   @Test
   void anEarlierAgentsChangesAreKept() throws Exception {
-    Weave earlier = new Weave(loader);
-    earlier.on(COUNTER).advise("add", 1, Doubling.class);
-    weave.on(COUNTER).implement(View.class);
-    weave.install(jvm());
+    Plan earlier = plan(weave -> weave.on(COUNTER).advise("add", 1, Doubling.class));
+    install(plan(weave -> weave.on(COUNTER).implement(View.class)));
     byte[] both =
         installed
             .get(0)
             .transform(
-                loader, COUNTER.replace('.', '/'), null, null, earlier.rewrite().get(COUNTER));
+                loader, COUNTER.replace('.', '/'), null, null, earlier.classFiles().get(COUNTER));
     assertEquals(10, instantiate(both).callPrivate(5));
   }
 }

@@ -1,17 +1,22 @@
 package io.weir.iotdb.host.common;
 
 import io.weir.iotdb.broker.HostFacts;
+import io.weir.iotdb.weave.Seams;
 import io.weir.iotdb.weave.Weave;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.iotdb.commons.subscription.config.SubscriptionConfig;
+import org.apache.iotdb.db.conf.IoTDBDescriptor;
 import org.apache.iotdb.db.subscription.agent.SubscriptionAgent;
 
 /** The DataNode's settings and subscriptions. */
 public final class DataNodeFacts implements HostFacts {
-  private static final String CONFIG =
-      "org.apache.iotdb.commons.subscription.config.SubscriptionConfig";
+  /**
+   * All RPC buffers share a twentieth of the heap, and a connection keeps a buffer as large as its
+   * largest response. This share leaves room for about a hundred consumers.
+   */
+  private static final long HEAP_PER_RESPONSE_BYTE = 20 * 128;
 
   /** The settings of a host that evicts consumers. */
   public interface EvictionView {
@@ -20,12 +25,22 @@ public final class DataNodeFacts implements HostFacts {
 
   private DataNodeFacts() {}
 
-  public static HostFacts describe(Weave weave) {
+  static HostFacts describe(Weave weave) {
     weave.uses(DataNodeFacts.class);
-    if (weave.on(CONFIG).has("getSubscriptionConsensusConsumerEvictionTimeoutMs")) {
-      weave.on(CONFIG).implement(EvictionView.class);
+    Seams config = weave.on(Names.CONFIG);
+    if (config.has("getSubscriptionConsensusConsumerEvictionTimeoutMs")) {
+      config.implement(EvictionView.class);
     }
     return new DataNodeFacts();
+  }
+
+  public static int nodeId() {
+    return IoTDBDescriptor.getInstance().getConfig().getDataNodeId();
+  }
+
+  @Override
+  public long responseBytes() {
+    return Runtime.getRuntime().maxMemory() / HEAP_PER_RESPONSE_BYTE;
   }
 
   @Override

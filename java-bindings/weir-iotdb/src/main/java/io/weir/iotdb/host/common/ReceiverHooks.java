@@ -4,13 +4,13 @@ import io.weir.iotdb.broker.Frames;
 import io.weir.iotdb.broker.Group;
 import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.broker.Poll;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import net.bytebuddy.asm.Advice;
+import org.apache.iotdb.db.conf.IoTDBDescriptor;
 import org.apache.iotdb.db.subscription.agent.SubscriptionAgent;
 import org.apache.iotdb.db.subscription.event.SubscriptionEvent;
 import org.apache.iotdb.rpc.subscription.config.ConsumerConfig;
@@ -21,46 +21,64 @@ public final class ReceiverHooks {
   private static final ThreadLocal<Long> FRAME_BYTES =
       ThreadLocal.withInitial(() -> Long.MAX_VALUE);
 
+  /** Whether this connection's last response came from the host's own brokers. */
+  private static final ThreadLocal<Boolean> HOST_ANSWERED = ThreadLocal.withInitial(() -> false);
+
   private ReceiverHooks() {}
 
   /** The frame size of the request that this thread serves. */
-  static long frameBytes() {
+  public static long frameBytes() {
     return FRAME_BYTES.get();
   }
 
   /**
    * Notes the request's frame size and hides it from the receiver, which would nack what it finds
-   * too large. Weir has checked each event by then.
+   * too large. Weir has checked each event by then, unless the host serves some topics itself.
    */
   public static long takeFrameSize(long frameBytes, Object receiver) {
-    FRAME_BYTES.set(frameBytes);
-    return Long.MAX_VALUE;
+    // The server has a frame of its own, and never sends more.
+    FRAME_BYTES.set(
+        Math.min(frameBytes, IoTDBDescriptor.getInstance().getConfig().getThriftMaxFrameSize()));
+    return Frames.hostChecksSizes() ? frameBytes : Long.MAX_VALUE;
   }
 
-  /** Adds Weir's response to the host's own events, which only mark the ends of topics. */
-  public static List<SubscriptionEvent> poll(
+  /**
+   * A response is all Weir's or all the host's, so each has the whole frame; they take turns. The
+   * host's brokers mark the ends of topics, and serve those of a broker that Weir does not.
+   *
+   * @return Weir's response if it is Weir's turn and there is one, else null
+   */
+  public static List<SubscriptionEvent> pollBeforeHost(
+      ConsumerConfig consumer, Set<String> topics, Map<String, ?> progress) {
+    if (!HOST_ANSWERED.get()) {
+      return null;
+    }
+    HOST_ANSWERED.set(false);
+    List<SubscriptionEvent> events = poll(consumer, topics, progress);
+    return events.isEmpty() ? null : events;
+  }
+
+  public static List<SubscriptionEvent> pollAfterHost(
       ConsumerConfig consumer,
       Set<String> topics,
       Map<String, ?> progress,
-      List<SubscriptionEvent> hosts)
-      throws IOException {
-    Optional<Group> group = Groups.find(consumer.getConsumerGroupId());
-    if (!group.isPresent()) {
-      return hosts;
-    }
-    long usedBytes = 0;
-    for (SubscriptionEvent event : hosts) {
-      usedBytes += Frames.sizeOf(event.getCurrentResponseSize());
-    }
-    Poll poll =
-        new Poll(
-            consumer.getConsumerId(),
-            progress,
-            frameBytes(),
-            SubscriptionAgent.receiver().remainingMs());
-    List<SubscriptionEvent> events = new ArrayList<>(hosts);
-    for (Object event : group.get().poll(poll, topics, usedBytes)) {
-      events.add((SubscriptionEvent) event);
+      List<SubscriptionEvent> hosts) {
+    HOST_ANSWERED.set(!hosts.isEmpty());
+    return hosts.isEmpty() ? poll(consumer, topics, progress) : hosts;
+  }
+
+  private static List<SubscriptionEvent> poll(
+      ConsumerConfig consumer, Set<String> topics, Map<String, ?> progress) {
+    List<SubscriptionEvent> events = new ArrayList<>();
+    Optional<Group> group = group(consumer);
+    if (group.isPresent()) {
+      Poll poll =
+          new Poll(
+              consumer.getConsumerId(),
+              progress,
+              frameBytes(),
+              SubscriptionAgent.receiver().remainingMs());
+      group.get().poll(poll, topics).forEach(event -> events.add((SubscriptionEvent) event));
     }
     return events;
   }
@@ -91,14 +109,38 @@ public final class ReceiverHooks {
 
   /** The progress is null on hosts whose polls carry none. */
   static final class PollAdvice {
+    @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class)
+    static List<SubscriptionEvent> enter(
+        @Advice.Argument(0) ConsumerConfig consumer,
+        @Advice.Argument(1) Set<String> topics,
+        @Advice.Argument(value = 3, optional = true) Map<String, ?> progress) {
+      return pollBeforeHost(consumer, topics, progress);
+    }
+
     @Advice.OnMethodExit
     static void exit(
         @Advice.Argument(0) ConsumerConfig consumer,
         @Advice.Argument(1) Set<String> topics,
         @Advice.Argument(value = 3, optional = true) Map<String, ?> progress,
-        @Advice.Return(readOnly = false) List<SubscriptionEvent> events)
-        throws IOException {
-      events = poll(consumer, topics, progress, events);
+        @Advice.Enter List<SubscriptionEvent> first,
+        @Advice.Return(readOnly = false) List<SubscriptionEvent> events) {
+      events = first != null ? first : pollAfterHost(consumer, topics, progress, events);
+    }
+  }
+
+  /**
+   * A connection ends without a close request, on a host that then gives the consumer's events
+   * back. They must not wait for an owner that may be dead. One whose id a newer connection has
+   * taken over is invalidated.
+   */
+  static final class Cut {
+    @Advice.OnMethodEnter
+    static void enter(
+        @Advice.FieldValue("consumerConfigThreadLocal") ThreadLocal<ConsumerConfig> consumer,
+        @Advice.FieldValue("consumerInvalidated") boolean invalidated) {
+      if (consumer.get() != null && !invalidated) {
+        evict(consumer.get());
+      }
     }
   }
 

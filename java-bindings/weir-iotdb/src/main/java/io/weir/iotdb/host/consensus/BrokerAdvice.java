@@ -9,7 +9,10 @@ import net.bytebuddy.asm.Advice;
 final class BrokerAdvice {
   private BrokerAdvice() {}
 
-  /** Weir's poll, which spans both kinds of topic, takes the place of the broker's own. */
+  /**
+   * Weir's poll, which spans both kinds of topic, takes the place of the broker's own and of its
+   * borrowing.
+   */
   static final class NoPoll {
     private NoPoll() {}
 
@@ -24,7 +27,20 @@ final class BrokerAdvice {
 
     @Advice.OnMethodEnter
     static void enter(@Advice.Argument(0) String group, @Advice.Argument(1) String topic) {
-      Hooks.get().subscribed(group, topic);
+      Hooks.get().subscribed(group, topic, false);
+    }
+  }
+
+  /** At a restart the host does not know the group yet, so only this call tells its model. */
+  static final class SubscribedInModel {
+    private SubscribedInModel() {}
+
+    @Advice.OnMethodEnter
+    static void enter(
+        @Advice.Argument(0) String group,
+        @Advice.Argument(1) String topic,
+        @Advice.Argument(2) boolean tableModel) {
+      Hooks.get().subscribed(group, topic, tableModel);
     }
   }
 
@@ -45,8 +61,11 @@ final class BrokerAdvice {
     private Bound() {}
 
     @Advice.OnMethodExit
-    static void exit(@Advice.This Object broker, @Advice.Argument(0) String topic) {
-      Hooks.get().bound(broker, topic);
+    static void exit(
+        @Advice.This Object broker,
+        @Advice.Argument(0) String topic,
+        @Advice.Argument(5) Object converter) {
+      Hooks.get().bound(broker, topic, converter);
     }
   }
 
@@ -69,7 +88,9 @@ final class BrokerAdvice {
     }
   }
 
-  /** A topic without a Region on this node has no broker to be removed from. */
+  /**
+   * An unsubscribe, or a subscribe that is rolled back. A topic with no Region here has no broker.
+   */
   static final class Unsubscribed {
     private Unsubscribed() {}
 

@@ -1,58 +1,62 @@
 package io.weir.iotdb.host.consensus;
 
-import io.weir.iotdb.AgentOptions;
-import io.weir.iotdb.Log;
 import io.weir.iotdb.consensus.ConsensusTopic;
 import io.weir.iotdb.consensus.ConsensusTopics;
 import io.weir.iotdb.consensus.RegionQueue;
 import io.weir.iotdb.host.consensus.Views.BrokerView;
-import io.weir.iotdb.host.consensus.Views.MetricsView;
+import io.weir.iotdb.host.consensus.Views.ConverterView;
 import io.weir.iotdb.host.consensus.Views.QueueView;
 import io.weir.iotdb.host.consensus.Views.RuntimeStateView;
-import io.weir.iotdb.weave.HostMember;
+import io.weir.iotdb.settings.AgentOptions;
+import io.weir.iotdb.support.Chore;
+import io.weir.iotdb.support.Log;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.iotdb.commons.consensus.DataRegionId;
-import org.apache.iotdb.commons.service.metric.enums.Tag;
-import org.apache.iotdb.metrics.AbstractMetricService;
-import org.apache.iotdb.metrics.utils.MetricLevel;
 import org.apache.iotdb.rpc.subscription.payload.poll.SubscriptionCommitContext;
 
 /** What the advice calls. It converts the host's objects, and lets no exception into the host. */
 public final class Hooks {
-  private static final String LAG_GAUGE = "subscription_consensus_lag";
-
-  /** The host's summary has no place for "unknown". */
-  private static final long UNKNOWN_LAG = -1;
+  private static final long TEND_MS = 1000;
 
   private static volatile Hooks installed;
 
-  private final HostCatalog catalog;
-  private final HostMember metrics;
+  private final Scopes scopes;
   private final AgentOptions options;
-  private final ConsensusTopics topics;
+  private final ConsensusTopics topics = new ConsensusTopics(new HostCatalog());
+  private final List<Consumer<QueueView>> upkeep = new CopyOnWriteArrayList<>();
 
-  Hooks(HostCatalog catalog, HostMember metrics, AgentOptions options) {
-    this.catalog = catalog;
-    this.metrics = metrics;
+  Hooks(Scopes scopes, AgentOptions options) {
+    this.scopes = scopes;
     this.options = options;
-    this.topics = new ConsensusTopics(catalog);
   }
 
   static void install(Hooks hooks) {
     installed = hooks;
+    Chore.start(
+        "weir-queues",
+        TEND_MS,
+        "the upkeep of a consensus queue fails, and is tried again",
+        hooks.topics::tend);
+  }
+
+  /** Has that step run on each queue about once a second, on a thread that may wait. */
+  public void addUpkeep(Consumer<QueueView> step) {
+    upkeep.add(step);
   }
 
   public static Hooks get() {
     return installed;
   }
 
-  public void subscribed(String group, String topic) {
-    guard(() -> topics.subscribed(group, topic));
+  public void subscribed(String group, String topic, boolean tableModel) {
+    guard(() -> topics.subscribed(group, topic, scopes.of(topic, tableModel)));
   }
 
   public void unsubscribed(String group, String topic) {
@@ -64,32 +68,31 @@ public final class Hooks {
   }
 
   public boolean pathMayReach(Object topicConfig, String database) {
-    return guard(() -> catalog.pathMayReach(topicConfig, database), true);
+    return guard(() -> scopes.pathMayReach(topicConfig, database), true);
   }
 
-  public void bound(Object hostBroker, String topic) {
+  public void bound(Object hostBroker, String topic, Object converter) {
+    boolean tableModel = ((ConverterView) converter).weirTreePattern() == null;
     BrokerView broker = (BrokerView) hostBroker;
-    guard(() -> topics.bound(broker.weirGroup(), topic, () -> queuesOf(broker, topic)));
+    guard(
+        () ->
+            topics.bound(
+                broker.weirGroup(),
+                topic,
+                scopes.of(topic, tableModel),
+                () -> queuesOf(broker, topic)));
   }
 
-  private static List<RegionQueue> queuesOf(BrokerView broker, String topic) {
+  private List<RegionQueue> queuesOf(BrokerView broker, String topic) {
     return broker.weirQueuesByTopic().getOrDefault(topic, Collections.emptyList()).stream()
         .filter(queue -> !queue.isClosed())
-        .map(PrefetchingQueue::new)
+        .map(queue -> new PrefetchingQueue(queue, upkeep))
         .collect(Collectors.toList());
   }
 
   public void regionRemoved(Object hostBroker, Object regionId) {
     BrokerView broker = (BrokerView) hostBroker;
-    guard(
-        () -> {
-          topics.regionRemoved(broker.weirGroup(), regionId.toString());
-          // With one Region's queue, the host has removed the metrics of its whole topic.
-          broker
-              .weirQueuesByTopic()
-              .values()
-              .forEach(queues -> queues.stream().limit(1).forEach(metrics()::weirRegister));
-        });
+    guard(() -> topics.regionRemoved(broker.weirGroup(), regionId.toString()));
   }
 
   public void leaderChanged(Object regionId, Object state) {
@@ -99,7 +102,7 @@ public final class Hooks {
     }
   }
 
-  boolean isLeader(Object regionId, int nodeId) {
+  public boolean isLeader(Object regionId, int nodeId) {
     return topics.isLeader(regionId.toString(), nodeId);
   }
 
@@ -121,46 +124,24 @@ public final class Hooks {
   }
 
   /** The host's own figure stands only for a queue that Weir does not serve. */
-  public long lag(Object queue, long hostLag) {
+  public long lag(Object queue, long hostLag, long ifUnknown) {
     return guard(
         () ->
             topicOf(queue)
                 .flatMap(topic -> topic.status(regionOf(queue)))
-                .map(status -> status.lag().orElse(UNKNOWN_LAG))
+                .map(status -> status.lag().orElse(ifUnknown))
                 .orElse(hostLag),
         hostLag);
   }
 
-  /** The host's gauge is named after a topic, but reads only the topic's first Region. */
-  public void gaugeCreated(AbstractMetricService service, String queueId) {
-    guard(
-        () -> {
-          QueueView first = metrics().weirQueuesById().get(queueId);
-          if (first != null) {
-            service.createAutoGauge(
-                LAG_GAUGE,
-                MetricLevel.IMPORTANT,
-                first,
-                this::topicLag,
-                Tag.NAME.toString(),
-                queueId);
-          }
-        });
-  }
-
-  private double topicLag(QueueView queue) {
+  /** The lag of all the Regions of that queue's topic that this node leads, if it is known. */
+  public OptionalLong topicLag(Object queue) {
     OptionalLong unknown = OptionalLong.empty();
-    OptionalLong lag =
-        guard(() -> topicOf(queue).map(ConsensusTopic::lag).orElse(unknown), unknown);
-    return lag.isPresent() ? (double) lag.getAsLong() : Double.NaN;
+    return guard(() -> topicOf(queue).map(ConsensusTopic::lag).orElse(unknown), unknown);
   }
 
   public int leaseMs(int hostLeaseMs) {
     return options.leaseMs().orElse(hostLeaseMs);
-  }
-
-  private MetricsView metrics() {
-    return (MetricsView) metrics.call();
   }
 
   private Optional<ConsensusTopic> topicOf(Object hostQueue) {
@@ -172,7 +153,7 @@ public final class Hooks {
     return ((QueueView) hostQueue).weirRegionId().toString();
   }
 
-  private static void guard(Runnable step) {
+  public static void guard(Runnable step) {
     guard(
         () -> {
           step.run();

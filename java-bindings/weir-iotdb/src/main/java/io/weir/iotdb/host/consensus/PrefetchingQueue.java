@@ -1,27 +1,39 @@
 package io.weir.iotdb.host.consensus;
 
 import io.weir.iotdb.consensus.RegionQueue;
+import io.weir.iotdb.host.consensus.Views.ActivationView;
+import io.weir.iotdb.host.consensus.Views.ConsumersView;
 import io.weir.iotdb.host.consensus.Views.EventView;
 import io.weir.iotdb.host.consensus.Views.LeaseKeyView;
+import io.weir.iotdb.host.consensus.Views.LeaseStartView;
+import io.weir.iotdb.host.consensus.Views.LeasedEventView;
 import io.weir.iotdb.host.consensus.Views.QueueView;
 import io.weir.iotdb.host.consensus.Views.RegionProgressView;
+import io.weir.iotdb.host.consensus.Views.RequeueView;
+import io.weir.iotdb.host.consensus.Views.TopicLeaseView;
 import io.weir.iotdb.host.consensus.Views.TopicProgressView;
-import io.weir.iotdb.host.consensus.Views.WritersView;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.concurrent.locks.Lock;
+import java.util.function.Consumer;
+import org.apache.iotdb.db.subscription.agent.SubscriptionAgent;
 import org.apache.iotdb.db.subscription.event.SubscriptionEvent;
+import org.apache.iotdb.rpc.subscription.payload.poll.ErrorPayload;
 import org.apache.iotdb.rpc.subscription.payload.poll.SubscriptionCommitContext;
+import org.apache.iotdb.rpc.subscription.payload.poll.SubscriptionPollResponse;
 
 /** A {@code ConsensusPrefetchingQueue} as a {@link RegionQueue}. */
 final class PrefetchingQueue implements RegionQueue {
   private final QueueView host;
   private final String region;
+  private final List<Consumer<QueueView>> upkeep;
 
-  PrefetchingQueue(QueueView host) {
+  PrefetchingQueue(QueueView host, List<Consumer<QueueView>> upkeep) {
+    this.upkeep = upkeep;
     this.host = host;
     this.region = host.weirRegionId().toString();
   }
@@ -42,19 +54,54 @@ final class PrefetchingQueue implements RegionQueue {
   }
 
   @Override
-  public Object committedProgress() {
-    RegionProgressView latest =
-        host.weirCommits()
-            .weirCommitted(host.getConsumerGroupId(), host.getTopicName(), host.weirRegionId());
-    return isSet(latest) ? latest : orNull(host.weirProgressAtBind());
+  public boolean resumes() {
+    return host instanceof ActivationView
+        || isSet(host.weirProgressAtBind())
+        || isSet(
+            host.weirCommits()
+                .weirCommitted(
+                    host.getConsumerGroupId(), host.getTopicName(), host.weirRegionId()));
   }
 
   private static boolean isSet(RegionProgressView progress) {
     return progress != null && !progress.getWriterPositions().isEmpty();
   }
 
-  private static Object orNull(RegionProgressView progress) {
-    return isSet(progress) ? progress : null;
+  /** Does what a first poll does. None can come until the host has set the subscription up. */
+  @Override
+  public void resume() {
+    Object consumers = SubscriptionAgent.consumer();
+    if (((ConsumersView) consumers)
+        .weirTopicsByGroup()
+        .getOrDefault(host.getConsumerGroupId(), Collections.emptySet())
+        .contains(host.getTopicName())) {
+      underReadLock(
+          () -> {
+            if (!host.isClosed() && host.isActive()) {
+              host.weirFindPlace(null);
+            }
+          });
+    }
+  }
+
+  /** The host tries a leadership again only when polled, and Weir polls no inactive queue. */
+  @Override
+  public void tend() {
+    if (host instanceof ActivationView) {
+      ((ActivationView) host).weirRetryActivation();
+    }
+    upkeep.forEach(step -> step.accept(host));
+  }
+
+  /** Keeps a seek or a close from cutting in. */
+  private void underReadLock(Runnable step) {
+    Lock lock = host.weirLock().readLock();
+    lock.lock();
+    try {
+      step.run();
+    } finally {
+      lock.unlock();
+    }
   }
 
   @Override
@@ -64,7 +111,7 @@ final class PrefetchingQueue implements RegionQueue {
 
   @Override
   public long firstIndex() {
-    return WalReader.firstIndex(host.weirWal());
+    return Wal.firstIndex(host.weirWal());
   }
 
   @Override
@@ -89,17 +136,20 @@ final class PrefetchingQueue implements RegionQueue {
 
   @Override
   public long ready() {
-    Queue<SubscriptionEvent> ready = host.weirReadyEvents();
-    SubscriptionEvent head = ready.peek();
-    // Watermarks are no lag. They sort first, so most often the head shows that there are none.
-    return head == null || head.isCommittable()
-        ? ready.size()
-        : ready.stream().filter(SubscriptionEvent::isCommittable).count();
+    return entries(host.weirReadyEvents());
+  }
+
+  private static long entries(Collection<SubscriptionEvent> events) {
+    long entries = 0;
+    for (SubscriptionEvent event : events) {
+      entries += EventEntries.of(event);
+    }
+    return entries;
   }
 
   @Override
   public long inFlight() {
-    return host.weirInFlightEvents().size();
+    return entries(host.weirInFlightEvents().values());
   }
 
   @Override
@@ -114,9 +164,14 @@ final class PrefetchingQueue implements RegionQueue {
   public List<Lease> leases() {
     List<Lease> leases = new ArrayList<>();
     host.weirInFlightEvents()
-        .forEach(
-            (key, event) -> leases.add(new Lease(key.weirConsumer(), event, event.pollable())));
+        .forEach((key, event) -> leases.add(new Lease(key.weirConsumer(), event, hasEnded(event))));
     return leases;
+  }
+
+  private boolean hasEnded(SubscriptionEvent leased) {
+    return host instanceof TopicLeaseView
+        ? ((LeasedEventView) leased).pollable(((TopicLeaseView) host).weirTopicLeaseMs())
+        : leased.pollable();
   }
 
   @Override
@@ -131,40 +186,30 @@ final class PrefetchingQueue implements RegionQueue {
   }
 
   @Override
-  public long replicated() {
-    int localNode = HostCatalog.thisNodeId();
-    WritersView writers = host.weirReplica().weirWriters();
-    synchronized (writers) {
-      return writers.weirByNode().entrySet().stream()
-          .filter(writer -> writer.getKey() != localNode)
-          .mapToLong(writer -> writer.getValue().weirAppliedEntries())
-          .sum();
+  public boolean isError(Object event) {
+    SubscriptionPollResponse response = ((SubscriptionEvent) event).getCurrentResponse();
+    return response != null && response.getPayload() instanceof ErrorPayload;
+  }
+
+  /**
+   * An event that is not in flight is a watermark, or has been settled meanwhile. The host sends a
+   * newer watermark every interval.
+   */
+  @Override
+  public void putBack(String consumer, Object event) {
+    if (host instanceof RequeueView) {
+      ((RequeueView) host).requeue(consumer, context(event));
+    } else {
+      underReadLock(() -> nackUncounted((SubscriptionEvent) event));
     }
   }
 
-  @Override
-  public void readWalToEnd() {
-    WalReader.makeReadable(host.weirWal());
-    host.weirRequestPrefetch();
-  }
-
-  /** The host's nack without its count. The read lock keeps a seek or a close from cutting in. */
-  @Override
-  public void putBack(Object event) {
-    SubscriptionEvent leased = (SubscriptionEvent) event;
-    Lock lock = host.weirLock().readLock();
-    lock.lock();
-    try {
-      // An event that is not in flight is a watermark, or has been settled meanwhile. The host
-      // sends a newer watermark every interval.
-      if (endLease(leased)) {
-        // With its lease still running, the next poll would drop the event.
-        EventView view = (EventView) event;
-        view.weirLeaseStart().set(view.weirNoLease());
-        host.weirReadyEvents().add(leased);
-      }
-    } finally {
-      lock.unlock();
+  private void nackUncounted(SubscriptionEvent event) {
+    if (endLease(event)) {
+      // With its lease still running, the next poll would drop the event.
+      LeaseStartView view = (LeaseStartView) event;
+      view.weirLeaseStart().set(view.weirNoLease());
+      host.weirReadyEvents().add(event);
     }
   }
 

@@ -1,7 +1,6 @@
 package io.weir.iotdb.host.consensus;
 
 import net.bytebuddy.asm.Advice;
-import org.apache.iotdb.metrics.AbstractMetricService;
 import org.apache.iotdb.rpc.subscription.payload.poll.SubscriptionCommitContext;
 
 /** The code that goes into the host's queues, their events and their metrics. */
@@ -50,24 +49,23 @@ final class QueueAdvice {
     }
   }
 
-  /** Feeds the host's lag summary and its log lines. */
+  /** Feeds the host's lag summary and its log lines, which show an unknown lag as -1. */
   static final class TrueLag {
     private TrueLag() {}
 
     @Advice.OnMethodExit
     static void exit(@Advice.This Object queue, @Advice.Return(readOnly = false) long lag) {
-      lag = Hooks.get().lag(queue, lag);
+      lag = Hooks.get().lag(queue, lag, -1);
     }
   }
 
-  static final class Gauge {
-    private Gauge() {}
+  /** Here the lag also reaches {@code SHOW SUBSCRIPTIONS}, to which 0 or less means caught up. */
+  static final class PublishedLag {
+    private PublishedLag() {}
 
     @Advice.OnMethodExit
-    static void exit(
-        @Advice.FieldValue("metricService") AbstractMetricService service,
-        @Advice.Argument(0) String queueId) {
-      Hooks.get().gaugeCreated(service, queueId);
+    static void exit(@Advice.This Object queue, @Advice.Return(readOnly = false) long lag) {
+      lag = Hooks.get().lag(queue, lag, Math.max(1, lag));
     }
   }
 

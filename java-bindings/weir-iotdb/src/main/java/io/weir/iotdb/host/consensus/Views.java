@@ -52,8 +52,8 @@ public final class Views {
     @Calls("requestPrefetch")
     void weirRequestPrefetch();
 
-    @Calls("closeSubscriptionWALIterator")
-    void weirCloseWalReader();
+    @Calls("initPrefetch")
+    void weirFindPlace(Object clientProgress);
 
     @Calls("getRealtimeBufferedEntryCount")
     int weirBufferedEntries();
@@ -63,9 +63,6 @@ public final class Views {
 
     @Reads("consensusReqReader")
     ConsensusReqReader weirWal();
-
-    @Reads("serverImpl")
-    ReplicaView weirReplica();
 
     @Reads("pendingEntries")
     Collection<?> weirPendingEntries();
@@ -101,36 +98,46 @@ public final class Views {
     String weirConsumer();
   }
 
-  /** {@code IoTConsensusServerImpl}. */
-  public interface ReplicaView {
-    @Calls("getConsensusReqReader")
-    ConsensusReqReader weirWal();
-
-    @Calls("getWriterSafeFrontierTracker")
-    WritersView weirWriters();
+  /** {@code ConsensusPrefetchingQueue} of a host that can take an event back at no cost. */
+  public interface RequeueView {
+    boolean requeue(String consumer, SubscriptionCommitContext context);
   }
 
-  /** {@code WriterSafeFrontierTracker}, whose monitor guards its states. */
-  public interface WritersView {
-    @Reads("states")
-    Map<Integer, WriterView> weirByNode();
+  /** {@code ConsensusPrefetchingQueue} of a host on which a topic may have a lease of its own. */
+  public interface TopicLeaseView {
+    @Calls("getRecycleUncommittedEventIntervalMs")
+    long weirTopicLeaseMs();
   }
 
-  /** {@code WriterSafeFrontierTracker.WriterFrontierState}. */
-  public interface WriterView {
-    @Reads("appliedLocalSeq")
-    long weirAppliedEntries();
+  /** {@code ConsensusPrefetchingQueue} of a host that takes a queue's place from the ConfigNode. */
+  public interface ActivationView {
+    @Calls("retryPendingRuntimeActivation")
+    boolean weirRetryActivation();
   }
 
   /** {@code SubscriptionEvent}. */
   public interface EventView {
     long getNackCount();
+  }
 
+  /** {@code SubscriptionEvent}, beside {@link TopicLeaseView}. */
+  public interface LeasedEventView {
+    boolean pollable(long leaseMs);
+  }
+
+  /** {@code SubscriptionEvent} of a host without {@link RequeueView}. */
+  public interface LeaseStartView {
     @Reads("lastPolledTimestamp")
     AtomicLong weirLeaseStart();
 
     @Reads("INVALID_TIMESTAMP")
     long weirNoLease();
+  }
+
+  /** {@code SubscriptionConsumerAgent}. */
+  public interface ConsumersView {
+    @Calls("getAllSubscriptions")
+    Map<String, Set<String>> weirTopicsByGroup();
   }
 
   /** {@code ConsensusSubscriptionCommitManager}. */
@@ -163,14 +170,5 @@ public final class Views {
     /** Null for a table topic. */
     @Reads("treePattern")
     TreePattern weirTreePattern();
-  }
-
-  /** {@code ConsensusSubscriptionPrefetchingQueueMetrics}. */
-  public interface MetricsView {
-    @Calls("register")
-    void weirRegister(Object queue);
-
-    @Reads("queueMap")
-    Map<String, QueueView> weirQueuesById();
   }
 }

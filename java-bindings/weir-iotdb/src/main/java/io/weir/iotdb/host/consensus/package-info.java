@@ -1,2 +1,2 @@
-/** The seams of IoTDB's consensus broker, and the switch that turns subscription on. */
+/** The seams of IoTDB's consensus broker. */
 package io.weir.iotdb.host.consensus;

@@ -1,7 +1,6 @@
 package io.weir.iotdb.ops.mailbox;
 
-import io.weir.iotdb.Log;
-import io.weir.iotdb.ops.RefusedException;
+import io.weir.iotdb.support.Log;
 import java.io.IOException;
 import java.nio.file.attribute.UserPrincipal;
 import java.util.ArrayList;
@@ -63,7 +62,8 @@ public final class MailboxClient {
         (pid == null
                 ? "No DataNode runs with Weir"
                 : "Process " + pid + " is not a running DataNode with Weir")
-            + ". If it should be, look for \"Weir: active\" in the DataNode's log, and see that both use the same "
+            + ". If it should be, look for \"Weir: active\" in the DataNode's log, and see that"
+            + " both use the same "
             + RunFolder.VARIABLE
             + " (here "
             + runFolder

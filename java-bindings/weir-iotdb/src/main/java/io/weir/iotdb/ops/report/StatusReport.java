@@ -8,14 +8,15 @@ import io.weir.ClosedException;
 import io.weir.Counters;
 import io.weir.GroupFailedException;
 import io.weir.Health;
-import io.weir.iotdb.Log;
 import io.weir.iotdb.broker.Group;
+import io.weir.iotdb.support.Log;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /** All the figures of a DataNode: what the command line, the MXBean and the metrics show. */
@@ -33,6 +34,8 @@ public final class StatusReport {
   private final List<TopicReport> topics = new ArrayList<>();
   private final List<ConsumerReport> consumers = new ArrayList<>();
   private final List<GroupReport> groups = new ArrayList<>();
+
+  private HostReport host;
 
   private StatusReport() {}
 
@@ -115,6 +118,17 @@ public final class StatusReport {
       return queue.getOwner().equals(member.getConsumer());
     }
     return queue.health() != Health.INACTIVE && member.getTopics().contains(queue.getTopic());
+  }
+
+  /** Adds what the agent made of its host, and returns this report. */
+  public StatusReport on(HostReport fitted) {
+    host = fitted;
+    return this;
+  }
+
+  /** Empty in the answer of an older agent. */
+  public Optional<HostReport> host() {
+    return Optional.ofNullable(host);
   }
 
   public List<QueueReport> queues() {

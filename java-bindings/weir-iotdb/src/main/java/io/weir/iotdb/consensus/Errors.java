@@ -1,0 +1,33 @@
+package io.weir.iotdb.consensus;
+
+import java.util.AbstractMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * The errors that a topic's queues gave in place of events, until their consumers have them. Such
+ * an error is not in flight, and one about an unreadable WAL comes only once, so it cannot be put
+ * back.
+ */
+final class Errors {
+  private final Map<String, Map.Entry<String, Object>> byRegion = new ConcurrentHashMap<>();
+
+  void add(String region, String consumer, Object error) {
+    byRegion.put(region, new AbstractMap.SimpleImmutableEntry<>(consumer, error));
+  }
+
+  Optional<Object> take(String consumer) {
+    for (Map.Entry<String, Map.Entry<String, Object>> waiting : byRegion.entrySet()) {
+      Map.Entry<String, Object> error = waiting.getValue();
+      if (error.getKey().equals(consumer) && byRegion.remove(waiting.getKey(), error)) {
+        return Optional.of(error.getValue());
+      }
+    }
+    return Optional.empty();
+  }
+
+  void forget(String region) {
+    byRegion.remove(region);
+  }
+}

@@ -1,0 +1,152 @@
+package io.weir.iotdb.host;
+
+import io.weir.Weir;
+import io.weir.iotdb.broker.Frames;
+import io.weir.iotdb.host.common.Names;
+import io.weir.iotdb.host.common.SubscriptionSwitch;
+import io.weir.iotdb.host.consensus.ConsensusBroker;
+import io.weir.iotdb.host.metrics.Metrics;
+import io.weir.iotdb.host.pipe.PipeBroker;
+import io.weir.iotdb.host.repairs.BindAtStart;
+import io.weir.iotdb.host.repairs.DeadPeers;
+import io.weir.iotdb.host.repairs.KeepWal;
+import io.weir.iotdb.host.repairs.KeptReader;
+import io.weir.iotdb.host.repairs.LagGauge;
+import io.weir.iotdb.host.repairs.LiveWriters;
+import io.weir.iotdb.host.repairs.Repair;
+import io.weir.iotdb.host.repairs.ReplayStart;
+import io.weir.iotdb.host.repairs.ReplicatedWrites;
+import io.weir.iotdb.host.repairs.WalIndex;
+import io.weir.iotdb.ops.report.HostReport;
+import io.weir.iotdb.settings.AgentOptions;
+import io.weir.iotdb.support.Log;
+import io.weir.iotdb.weave.HostClasses;
+import io.weir.iotdb.weave.Part;
+import io.weir.iotdb.weave.Plan;
+import java.lang.instrument.Instrumentation;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** The table of all that the agent can do to a host, and what becomes of it on one. */
+public final class Parts {
+  private static final Pattern SERVER_JAR = Pattern.compile("iotdb-server-([^/!]+)\\.jar!");
+
+  private final String release;
+  private final Plan plan;
+
+  /**
+   * Finds out which parts fit, and changes nothing.
+   *
+   * @param libraryFault why the native library did not load, if it did not
+   * @param loaded the names of the classes that it is too late to change
+   */
+  public Parts(
+      ClassLoader hostLoader,
+      AgentOptions options,
+      Optional<String> libraryFault,
+      Supplier<Set<String>> loaded) {
+    HostClasses host = new HostClasses(hostLoader);
+    this.release =
+        host.location(Names.DATA_NODE)
+            .map(url -> SERVER_JAR.matcher(url.toString()))
+            .filter(Matcher::find)
+            .map(jar -> jar.group(1))
+            .orElse(null);
+    this.plan = new Plan(host, all(options), part -> veto(part, options, libraryFault), loaded);
+  }
+
+  /** A part comes after those that it needs. */
+  private static List<Part> all(AgentOptions options) {
+    return Arrays.asList(
+        new SubscriptionSwitch(options.enableSubscription()),
+        new PipeBroker(options),
+        new WalIndex(),
+        new ConsensusBroker(options, WalIndex.NAME),
+        new Metrics(),
+        new KeepWal(),
+        new ReplayStart(),
+        new BindAtStart(),
+        new KeptReader(),
+        new ReplicatedWrites(),
+        new LiveWriters(),
+        new DeadPeers(),
+        new LagGauge());
+  }
+
+  /**
+   * Reads the agent's options.
+   *
+   * @throws IllegalArgumentException with a message that names the unknown or bad option
+   */
+  public static AgentOptions options(String text) {
+    AgentOptions options = AgentOptions.parse(text);
+    List<String> repairs =
+        all(options).stream()
+            .filter(Repair.class::isInstance)
+            .map(Part::name)
+            .collect(Collectors.toList());
+    for (String name : options.repairsOff()) {
+      if (!repairs.contains(name)) {
+        throw new IllegalArgumentException(
+            "option repairs names no repair "
+                + Log.quote(name)
+                + "; the repairs are "
+                + String.join(", ", repairs));
+      }
+    }
+    return options;
+  }
+
+  public static boolean isIotdb(ClassLoader hostLoader) {
+    return new HostClasses(hostLoader).has(Names.DATA_NODE);
+  }
+
+  /** Loads the native library, and returns the cause if that fails. */
+  public static Optional<String> loadLibrary() {
+    try {
+      Weir.load();
+      return Optional.empty();
+    } catch (RuntimeException | LinkageError e) {
+      return Optional.of(String.valueOf(e.getMessage()));
+    }
+  }
+
+  /** The switch needs no library: left off, it would let the host free every backlog. */
+  private static Optional<String> veto(
+      Part part, AgentOptions options, Optional<String> libraryFault) {
+    if (part instanceof SubscriptionSwitch) {
+      return options.enableSubscription()
+          ? Optional.empty()
+          : Optional.of(
+              "this release has subscription off in its code; give enable-subscription=true");
+    }
+    if (options.repairsOff().contains(part.name())) {
+      return Optional.of("turned off by repairs=-" + part.name());
+    }
+    return libraryFault.map(cause -> "the native library did not load: " + cause);
+  }
+
+  public HostReport report() {
+    return new HostReport(
+        release, plan.reports(), Arrays.asList(PipeBroker.NAME, ConsensusBroker.NAME));
+  }
+
+  /** The changed class files, by class name. */
+  public Map<String, byte[]> classFiles() {
+    return plan.classFiles();
+  }
+
+  public void install(Instrumentation instrumentation) {
+    if (!report().unservedBrokers().isEmpty()) {
+      Frames.leaveSizeCheckToHost();
+    }
+    plan.install(instrumentation);
+  }
+}

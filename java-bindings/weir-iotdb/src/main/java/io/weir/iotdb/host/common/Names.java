@@ -1,0 +1,22 @@
+package io.weir.iotdb.host.common;
+
+/** The host's classes that several parts name. */
+public final class Names {
+  public static final String SUBSCRIPTION = "org.apache.iotdb.db.subscription.";
+  public static final String CONSENSUS = SUBSCRIPTION + "broker.consensus.";
+
+  public static final String DATA_NODE = "org.apache.iotdb.db.service.DataNode";
+  public static final String CONFIG =
+      "org.apache.iotdb.commons.subscription.config.SubscriptionConfig";
+  public static final String BROKER_AGENT = SUBSCRIPTION + "agent.SubscriptionBrokerAgent";
+  public static final String CONSUMER_AGENT = SUBSCRIPTION + "agent.SubscriptionConsumerAgent";
+  public static final String TOPIC_AGENT = SUBSCRIPTION + "agent.SubscriptionTopicAgent";
+  public static final String EVENT = SUBSCRIPTION + "event.SubscriptionEvent";
+  public static final String CONSENSUS_BROKER = SUBSCRIPTION + "broker.ConsensusSubscriptionBroker";
+  public static final String CONSENSUS_QUEUE = CONSENSUS + "ConsensusPrefetchingQueue";
+  public static final String CONSENSUS_SETUP = CONSENSUS + "ConsensusSubscriptionSetupHandler";
+  public static final String WAL_ITERATOR = CONSENSUS + "ProgressWALIterator";
+  public static final String REPLICA = "org.apache.iotdb.consensus.iot.IoTConsensusServerImpl";
+
+  private Names() {}
+}

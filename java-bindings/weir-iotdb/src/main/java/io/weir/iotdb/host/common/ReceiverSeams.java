@@ -1,0 +1,39 @@
+package io.weir.iotdb.host.common;
+
+import io.weir.iotdb.broker.Groups;
+import io.weir.iotdb.broker.HostFacts;
+import io.weir.iotdb.settings.AgentOptions;
+import io.weir.iotdb.weave.Seams;
+import io.weir.iotdb.weave.Weave;
+
+/** The seams of the receiver, through which polls reach either of Weir's brokers. */
+public final class ReceiverSeams {
+  private static final String RECEIVER = Names.SUBSCRIPTION + "receiver.SubscriptionReceiverV1";
+
+  private ReceiverSeams() {}
+
+  public static void describe(Weave weave, AgentOptions options) {
+    HostFacts facts = DataNodeFacts.describe(weave);
+    weave.prepare(() -> Groups.configure(options, facts));
+    Seams receiver =
+        weave
+            .on(RECEIVER)
+            .filterCall(
+                "handlePipeSubscribePollInternal",
+                1,
+                "getMaxBytes",
+                ReceiverHooks.class,
+                "takeFrameSize")
+            .advise("handlePipeSubscribeCloseInternal", 1, ReceiverHooks.Close.class)
+            .advise("closeConsumer", 1, ReceiverHooks.Drop.class)
+            .advise("subscribe", 2, ReceiverHooks.Subscribe.class)
+            .advise(
+                "handlePipeSubscribeUnsubscribeInternal", 1, ReceiverHooks.UnsubscribeRequest.class)
+            .advise("unsubscribe", 2, ReceiverHooks.Unsubscribe.class);
+    if (receiver.has("releaseInFlightEvents")) {
+      receiver.advise("handleExit", 0, ReceiverHooks.Cut.class);
+    }
+    Seams brokers = weave.on(Names.BROKER_AGENT);
+    brokers.advise("poll", brokers.arity("poll", 4, 3), ReceiverHooks.PollAdvice.class);
+  }
+}

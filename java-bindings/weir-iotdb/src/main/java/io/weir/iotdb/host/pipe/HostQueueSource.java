@@ -1,0 +1,79 @@
+package io.weir.iotdb.host.pipe;
+
+import io.weir.iotdb.host.pipe.HostViews.ExtractorView;
+import io.weir.iotdb.host.pipe.HostViews.QueueView;
+import io.weir.iotdb.pipe.SourceQueue;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.iotdb.commons.pipe.agent.task.meta.PipeStaticMeta;
+import org.apache.iotdb.commons.pipe.event.EnrichedEvent;
+import org.apache.iotdb.pipe.api.event.dml.insertion.TabletInsertionEvent;
+import org.apache.iotdb.pipe.api.event.dml.insertion.TsFileInsertionEvent;
+
+/** A {@code SubscriptionPrefetchingQueue} as the source of a pipe topic. */
+final class HostQueueSource implements SourceQueue {
+  private final QueueView queue;
+  private final boolean pollsPrefetch;
+  private final String pipeName;
+
+  HostQueueSource(QueueView queue, boolean pollsPrefetch) {
+    this.queue = queue;
+    this.pollsPrefetch = pollsPrefetch;
+    this.pipeName =
+        PipeStaticMeta.generateSubscriptionPipeName(queue.weirTopic(), queue.weirGroup());
+  }
+
+  @Override
+  public void notePoll() {
+    queue.weirStates().markPollRequest();
+  }
+
+  @Override
+  public void prefetch() {
+    if (pollsPrefetch) {
+      queue.weirPrefetch();
+    }
+    queue.weirSealDueBatch();
+  }
+
+  /** Entries only move onward, so counting from the far end never counts one twice. */
+  @Override
+  public Map<Integer, Long> waitingEntries() {
+    Map<Integer, Long> waiting = new HashMap<>();
+    queue
+        .weirBatches()
+        .weirOpenBatches()
+        .forEach((region, batch) -> waiting.put(region, (long) batch.weirEntries().size()));
+    queue
+        .weirInput()
+        .weirPending()
+        .forEach(
+            entry -> {
+              if (entry instanceof EnrichedEvent
+                  && (entry instanceof TsFileInsertionEvent
+                      || entry instanceof TabletInsertionEvent)) {
+                waiting.merge(((EnrichedEvent) entry).getRegionId(), 1L, Long::sum);
+              }
+            });
+    for (ExtractorView extractor : Extractors.of(pipeName)) {
+      long entries =
+          (long) extractor.getHistoricalTsFileInsertionEventCount()
+              + extractor.getRealtimeTsFileInsertionEventCount()
+              + extractor.getTabletInsertionEventCount();
+      waiting.merge(extractor.getRegionId(), Math.max(0, entries), Long::sum);
+    }
+    return waiting;
+  }
+
+  @Override
+  public void whileOpen(Runnable task) {
+    queue.weirLock();
+    try {
+      if (!queue.isClosed()) {
+        task.run();
+      }
+    } finally {
+      queue.weirUnlock();
+    }
+  }
+}

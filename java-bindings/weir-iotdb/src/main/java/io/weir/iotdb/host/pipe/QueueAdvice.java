@@ -1,0 +1,125 @@
+package io.weir.iotdb.host.pipe;
+
+import io.weir.iotdb.pipe.PipeTopic;
+import net.bytebuddy.asm.Advice;
+import org.apache.iotdb.db.subscription.event.SubscriptionEvent;
+
+/**
+ * What is inlined into the host's pipe queues. Their own collections of prefetched and in-flight
+ * events stay empty, so the host neither recycles nor discards anything.
+ */
+@SuppressWarnings("UnusedVariable") // Advice gives its result by assigning a parameter.
+final class QueueAdvice {
+  private QueueAdvice() {}
+
+  static final class Open {
+    @Advice.OnMethodExit
+    static void exit(@Advice.This Object queue) {
+      QueueHooks.open(queue, true);
+    }
+  }
+
+  /** Back-pressure: an event cannot be refused once it is made. */
+  static final class Throttle {
+    @Advice.OnMethodEnter(skipOn = Advice.OnDefaultValue.class)
+    static PipeTopic enter(@Advice.This Object queue) {
+      PipeTopic topic = QueueHooks.topic(queue);
+      return topic != null && topic.beginPrefetch() ? topic : null;
+    }
+
+    @Advice.OnMethodExit(onThrowable = Throwable.class)
+    static void exit(@Advice.Enter PipeTopic topic) {
+      if (topic != null) {
+        topic.endPrefetch();
+      }
+    }
+  }
+
+  static final class ReadPage {
+    @Advice.OnMethodExit
+    static void exit(
+        @Advice.This Object queue,
+        @Advice.Argument(0) String consumer,
+        @Advice.Argument(1) Object eventId,
+        @Advice.Argument(2) long offset,
+        @Advice.Return(readOnly = false) SubscriptionEvent page) {
+      page = QueueHooks.page(queue, consumer, eventId, offset);
+    }
+  }
+
+  static final class Ack {
+    @Advice.OnMethodExit
+    static void exit(
+        @Advice.This Object queue,
+        @Advice.Argument(0) String consumer,
+        @Advice.Argument(1) Object eventId,
+        @Advice.Return(readOnly = false) boolean accepted) {
+      accepted = QueueHooks.topic(queue).ack(consumer, eventId);
+    }
+  }
+
+  static final class Nack {
+    @Advice.OnMethodExit
+    static void exit(
+        @Advice.This Object queue,
+        @Advice.Argument(0) String consumer,
+        @Advice.Argument(1) Object eventId,
+        @Advice.Return(readOnly = false) boolean accepted) {
+      accepted = QueueHooks.topic(queue).nack(consumer, eventId);
+    }
+  }
+
+  static final class Renew {
+    @Advice.OnMethodExit
+    static void exit(
+        @Advice.This Object queue,
+        @Advice.Argument(0) String consumer,
+        @Advice.Argument(1) Object eventId,
+        @Advice.Return(readOnly = false) boolean renewed) {
+      renewed = QueueHooks.topic(queue).renew(consumer, eventId);
+    }
+  }
+
+  /** The consumer's connection is cut, or a newer instance has taken its id over. */
+  static final class Requeue {
+    @Advice.OnMethodExit
+    static void exit(
+        @Advice.This Object queue,
+        @Advice.Argument(0) String consumer,
+        @Advice.Return(readOnly = false) int count) {
+      PipeTopic topic = QueueHooks.topic(queue);
+      count = topic == null ? 0 : topic.handBackAll(consumer);
+    }
+  }
+
+  static final class CleanUp {
+    @Advice.OnMethodEnter
+    static void enter(@Advice.This Object queue) {
+      QueueHooks.close(queue);
+    }
+  }
+
+  static final class CountEntries {
+    @Advice.OnMethodExit
+    static void exit(@Advice.This Object queue, @Advice.Return(readOnly = false) int count) {
+      PipeTopic topic = QueueHooks.topic(queue);
+      count += topic == null ? 0 : topic.entries();
+    }
+  }
+
+  static final class CountPrefetched {
+    @Advice.OnMethodExit
+    static void exit(@Advice.This Object queue, @Advice.Return(readOnly = false) int count) {
+      PipeTopic topic = QueueHooks.topic(queue);
+      count += topic == null ? 0 : topic.prefetchedEvents();
+    }
+  }
+
+  static final class CountUncommitted {
+    @Advice.OnMethodExit
+    static void exit(@Advice.This Object queue, @Advice.Return(readOnly = false) long count) {
+      PipeTopic topic = QueueHooks.topic(queue);
+      count += topic == null ? 0 : topic.uncommittedEvents();
+    }
+  }
+}

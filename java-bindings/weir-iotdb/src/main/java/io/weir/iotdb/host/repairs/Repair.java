@@ -1,0 +1,41 @@
+package io.weir.iotdb.host.repairs;
+
+import io.weir.iotdb.host.common.Names;
+import io.weir.iotdb.weave.HostClasses;
+import io.weir.iotdb.weave.Part;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The cure of one fault of IoTDB's consensus broker. A subclass says what the fault is, how to tell
+ * that a host has it, and what cures it.
+ */
+public abstract class Repair implements Part {
+  private final String name;
+  private final List<String> needs;
+
+  Repair(String name, String... needs) {
+    this.name = name;
+    this.needs = Arrays.asList(needs);
+  }
+
+  abstract boolean hasFault(HostClasses host);
+
+  @Override
+  public final String name() {
+    return name;
+  }
+
+  @Override
+  public final List<String> needs() {
+    return needs;
+  }
+
+  @Override
+  public final Optional<String> unneeded(HostClasses host) {
+    return host.has(Names.CONSENSUS_BROKER) && hasFault(host)
+        ? Optional.empty()
+        : Optional.of("this release does not have the fault");
+  }
+}

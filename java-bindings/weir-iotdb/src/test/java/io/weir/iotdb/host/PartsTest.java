@@ -1,0 +1,113 @@
+package io.weir.iotdb.host;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.weir.iotdb.ops.report.HostReport;
+import io.weir.iotdb.weave.PartReport;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import net.bytebuddy.ByteBuddy;
+import net.bytebuddy.asm.MemberRemoval;
+import net.bytebuddy.dynamic.ClassFileLocator;
+import net.bytebuddy.matcher.ElementMatchers;
+import net.bytebuddy.pool.TypePool;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Checks the seams against the real 2.0.1-beta, and against it with one member taken out. */
+class PartsTest {
+  private static final String PACKAGE = "org.apache.iotdb.db.subscription.";
+  private final ClassLoader loader = getClass().getClassLoader();
+
+  private static HostReport fit(ClassLoader host, Optional<String> libraryFault) {
+    return new Parts(host, Parts.options(null), libraryFault, Collections::emptySet).report();
+  }
+
+  @Test
+  void everySeamOfTheBetaFits() {
+    HostReport host = fit(loader, Optional.empty());
+    assertEquals("IoTDB 2.0.1-beta", host.title());
+    assertEquals(Arrays.asList("pipe", "metrics"), host.names(PartReport.State.ON));
+    assertEquals(Collections.emptyList(), host.names(PartReport.State.OFF));
+  }
+
+  @Test
+  void withoutTheLibraryNoBrokerIsServed() {
+    HostReport host = fit(loader, Optional.of("no such file"));
+    assertEquals(Collections.emptyList(), host.names(PartReport.State.ON));
+    assertEquals(Collections.singletonList("pipe"), host.unservedBrokers());
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "repairs=-keep-wal,-dead-peers",
+        "REPAIRS = -Keep-WAL , lease-ms=5, repairs=-dead-peers"
+      })
+  void repairsAreTurnedOffByName(String options) {
+    assertEquals(
+        new HashSet<>(Arrays.asList("keep-wal", "dead-peers")),
+        Parts.options(options).repairsOff());
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "repairs=-keepwal,keep-wal",
+    "repairs=-pipe,no repair",
+    "repairs=keep-wal,a minus",
+    "repairs=,a minus"
+  })
+  void aRepairThatDoesNotExistIsRefused(String options, String help) {
+    String message =
+        assertThrows(IllegalArgumentException.class, () -> Parts.options(options)).getMessage();
+    assertTrue(message.contains(help), message);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "broker.SubscriptionPrefetchingQueue,ackInternal",
+    "event.batch.SubscriptionPipeEventBatch,regionId",
+    // No seam names these: only the agent's own code uses them.
+    "event.SubscriptionEvent,fetchNextResponse",
+    "agent.SubscriptionConsumerAgent,getTopicNamesSubscribedByConsumer"
+  })
+  void aBrokerThatLacksAnythingDropsOutAlone(String className, String member) {
+    ClassFileLocator files = ClassFileLocator.ForClassLoader.of(loader);
+    byte[] lacking =
+        new ByteBuddy()
+            .redefine(TypePool.Default.of(files).describe(PACKAGE + className).resolve(), files)
+            .visit(
+                new MemberRemoval()
+                    .stripMethods(ElementMatchers.named(member))
+                    .stripFields(ElementMatchers.named(member)))
+            .make()
+            .getBytes();
+    ClassLoader host =
+        new ClassLoader(loader) {
+          @Override
+          public InputStream getResourceAsStream(String name) {
+            return name.equals((PACKAGE + className).replace('.', '/') + ".class")
+                ? new ByteArrayInputStream(lacking)
+                : super.getResourceAsStream(name);
+          }
+        };
+    HostReport report = fit(host, Optional.empty());
+    assertFalse(report.isActive());
+    assertEquals(Collections.singletonList("metrics"), report.names(PartReport.State.ON));
+    String misfits =
+        report.parts().stream()
+            .flatMap(part -> part.misfits().stream())
+            .collect(Collectors.joining());
+    assertTrue(misfits.contains(member), misfits);
+  }
+}
