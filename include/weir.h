@@ -880,7 +880,7 @@ typedef struct weir_totals {
 #define WEIR_ERROR_ALREADY_EXISTS 4
 
 /**
- * One of Weir's limits would be passed.
+ * One of Weir's limits would be passed, or there is not enough memory for the call.
  */
 #define WEIR_ERROR_LIMIT 5
 

@@ -1,5 +1,7 @@
 //! Errors, and the numbers by which C and Java know them.
 
+use std::collections::TryReserveError;
+
 /// The result of a call that can be refused.
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -63,6 +65,17 @@ pub enum Error {
     /// Weir has a bug. The group of a C or Java host refuses further calls; other groups go on.
     #[error("Weir failed inside this group ({0}); close the group and open a new one")]
     Panicked(String),
+    /// The call needs more memory than the process can get. Its code is that of a limit.
+    #[error(
+        "there is not enough memory for this call; settle events or free memory, and try again"
+    )]
+    OutOfMemory,
+}
+
+impl From<TryReserveError> for Error {
+    fn from(_: TryReserveError) -> Self {
+        Self::OutOfMemory
+    }
 }
 
 /// The number of an [`Error`]. Numbers are fixed and never reused.
@@ -77,7 +90,7 @@ pub enum ErrorCode {
     NotFound = 3,
     /// [`Error::AlreadyExists`]
     AlreadyExists = 4,
-    /// [`Error::Limit`]
+    /// [`Error::Limit`] and [`Error::OutOfMemory`]
     Limit = 5,
     /// [`Error::QueueFull`]
     QueueFull = 6,
@@ -97,7 +110,7 @@ impl Error {
             Self::UnknownId { .. } => ErrorCode::UnknownId,
             Self::NotFound { .. } => ErrorCode::NotFound,
             Self::AlreadyExists { .. } => ErrorCode::AlreadyExists,
-            Self::Limit { .. } => ErrorCode::Limit,
+            Self::Limit { .. } | Self::OutOfMemory => ErrorCode::Limit,
             Self::QueueFull { .. } => ErrorCode::QueueFull,
             Self::WrongState(_) => ErrorCode::WrongState,
             Self::Closed => ErrorCode::Closed,

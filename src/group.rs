@@ -15,7 +15,7 @@ mod topics;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use crate::collections::{Slab, Slot, Table};
+use crate::collections::{Slab, Slot, Stamps, Table};
 use crate::lag::{Ledger, Vitals};
 use crate::name::Name;
 use crate::notice::Notices;
@@ -42,7 +42,8 @@ use polls::Poll;
 /// whatever has fallen due, so [`tick`](Self::tick) is needed only while nothing else is called.
 /// Read what happened with [`next_notice`](Self::next_notice).
 ///
-/// A call that returns an error has changed nothing.
+/// A call that returns an error has changed nothing. Any call that makes the group grow may be
+/// refused with [`Error::OutOfMemory`](crate::Error::OutOfMemory).
 #[derive(Debug)]
 pub struct Group {
     config: Config,
@@ -125,6 +126,17 @@ impl Group {
             counters: Counters::default(),
             config,
         })
+    }
+
+    /// As [`new`](Self::new), for tests: the same seed and the same calls give the same [`Token`](crate::Token)s.
+    /// Two such groups therefore take each other's tokens for their own.
+    ///
+    /// # Errors
+    /// A setting is out of range.
+    pub fn with_seed(config: Config, seed: u64) -> Result<Self> {
+        let mut group = Self::new(config)?;
+        group.built_in.stamps = Stamps::seeded(seed);
+        Ok(group)
     }
 
     /// The group's settings.

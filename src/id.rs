@@ -6,7 +6,8 @@ macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident = $what:literal;)*) => {$(
         $(#[$doc])*
         ///
-        /// It is never 0, fits 63 bits, and is refused once stale or by any other group.
+        /// It is never 0, fits 63 bits, and is refused once stale, by any other group and by any
+        /// other process.
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
         #[repr(transparent)]
         pub struct $name(u64);

@@ -54,6 +54,7 @@ mod id;
 mod jni;
 mod lag;
 pub mod limits;
+mod memory;
 mod name;
 mod notice;
 mod ownership;

@@ -103,7 +103,8 @@ pub(crate) struct Notices {
 
 impl Notices {
     pub fn push(&mut self, notice: Notice) {
-        if self.unread.len() - self.kept < limits::MAX_NOTICES {
+        if self.unread.len() - self.kept < limits::MAX_NOTICES && self.unread.try_reserve(1).is_ok()
+        {
             self.unread.push_back((notice, false));
         } else {
             self.dropped += 1;
@@ -112,6 +113,9 @@ impl Notices {
 
     /// For a notice that is the only trace of an event: it takes the event's place in the limits.
     pub fn push_kept(&mut self, notice: Notice) {
+        if self.unread.try_reserve(1).is_err() {
+            return self.dropped += 1;
+        }
         self.kept += 1;
         self.unread.push_back((notice, true));
     }

@@ -86,6 +86,6 @@ pub struct Counters {
     pub parked: u64,
     /// Events discarded after their last attempt, or on the host's word.
     pub discarded: u64,
-    /// Notices dropped because too many were unread.
+    /// Notices dropped because too many were unread, or for want of memory.
     pub notices_dropped: u64,
 }

@@ -6,8 +6,8 @@
 use once_cell::race::OnceBox;
 use parking_lot::Mutex;
 
-use super::guard;
-use crate::{Config, Error, Group, Result, limits};
+use super::{Failure, guard};
+use crate::{Config, Error, Group, Result, limits, memory};
 
 const CELLS_PER_CHUNK: usize = 64;
 const INDEX_BITS: u32 = limits::MAX_GROUPS.ilog2();
@@ -36,12 +36,12 @@ enum State {
 
 impl Tenant {
     #[cold]
-    #[expect(clippy::boxed_local, reason = "unboxing here keeps it off the caller's path")]
-    fn failed(&mut self, error: Box<Error>) -> Error {
-        if let Error::Panicked(message) = &*error {
+    fn failed(&mut self, failure: Failure) -> Error {
+        let error = failure.into_error();
+        if let Error::Panicked(message) = &error {
             self.state = State::Panicked(message.clone());
         }
-        *error
+        error
     }
 
     #[cold]
@@ -63,6 +63,7 @@ static CHUNKS: [OnceBox<[Cell; CELLS_PER_CHUNK]>; limits::MAX_GROUPS / CELLS_PER
 static VACANCIES: Mutex<Vacancies> = Mutex::new(Vacancies { freed: Vec::new(), never_used: 0 });
 
 pub(crate) fn open(config: Config) -> Result<u64> {
+    memory::check_for_backlog(size_of::<Group>())?;
     let group = Box::new(Group::new(config)?);
     let index = take_vacancy()?;
     let chunk = CHUNKS[index / CELLS_PER_CHUNK]
@@ -94,7 +95,7 @@ pub(crate) fn with_group<T>(handle: u64, call: impl FnOnce(&mut Group) -> Result
     let mut tenant = cell(handle)?.0.lock();
     match &mut *tenant {
         Tenant { handle: current, state: State::Open(group) } if *current == handle => {
-            guard(|| call(group)).map_err(|error| tenant.failed(error))
+            guard(|| call(group)).map_err(|failure| tenant.failed(failure))
         }
         _ => Err(tenant.refusal(handle)),
     }

@@ -9,20 +9,36 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 pub(crate) use clock::now_ms;
 pub(crate) use handles::{close, force_panic, open, with_group};
 
-use crate::{Error, Result};
+use crate::{Error, Result, memory};
 
 /// Rises with each release that adds to the C ABI or to the native methods of the Java library.
 pub(crate) const ABI_VERSION: u32 = 2;
 
+/// An error, boxed so that a result fits two registers: copying a whole [`Error`] through each layer
+/// was a fifth of a poll's time. It is `None` if there is no memory for the box.
+pub(crate) struct Failure(Option<Box<[Error; 1]>>);
+
+impl Failure {
+    #[cold]
+    fn new(error: Error) -> Self {
+        let boxed = memory::collect([Ok(error)].into_iter()).ok();
+        Self(boxed.and_then(|boxed| boxed.try_into().ok()))
+    }
+
+    #[cold]
+    pub fn into_error(self) -> Error {
+        let Some(boxed) = self.0 else { return Error::OutOfMemory };
+        let [error] = *boxed;
+        error
+    }
+}
+
 /// Turns a panic into an error, so that it never unwinds into the host.
-///
-/// The error is boxed so that a result fits two registers: copying a whole [`Error`] through each
-/// layer was a fifth of a poll's time.
 #[inline(always)]
-pub(crate) fn guard<T>(call: impl FnOnce() -> Result<T>) -> std::result::Result<T, Box<Error>> {
-    catch_unwind(AssertUnwindSafe(|| call().map_err(Box::new))).unwrap_or_else(|payload| {
+pub(crate) fn guard<T>(call: impl FnOnce() -> Result<T>) -> std::result::Result<T, Failure> {
+    catch_unwind(AssertUnwindSafe(|| call().map_err(Failure::new))).unwrap_or_else(|payload| {
         let text = payload.downcast_ref::<String>().map(String::as_str);
         let text = text.or_else(|| payload.downcast_ref::<&str>().copied());
-        Err(Box::new(Error::Panicked(text.unwrap_or("no message").into())))
+        Err(Failure(Some(Box::new([Error::Panicked(text.unwrap_or("no message").into())]))))
     })
 }

@@ -14,8 +14,16 @@ pub(crate) use table::Table;
 pub(crate) type Slot = u32;
 
 /// Grows by an eighth, not by doubling: with millions of Regions the slack is what memory costs.
-fn reserve_gently<T>(items: &mut Vec<T>, len: usize) {
+fn reserve_gently<T>(items: &mut Vec<T>, len: usize) -> crate::Result<()> {
     if len > items.capacity() {
-        items.reserve_exact(len + len / 8 + 4 - items.len());
+        items.try_reserve_exact(len + len / 8 + 4 - items.len())?;
+    }
+    Ok(())
+}
+
+/// For growth that no call can refuse. Short of memory, it takes no more than it must.
+fn grow_gently<T>(items: &mut Vec<T>, len: usize) {
+    if reserve_gently(items, len).is_err() {
+        items.reserve_exact(len - items.len());
     }
 }

@@ -4,17 +4,20 @@
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
-use super::{Slot, Stamps, reserve_gently};
+use super::{Slot, Stamps, grow_gently, reserve_gently};
 use crate::{Error, Result};
 
 /// Released Java libraries index their queues by these bits, so the layout is fixed.
 const SLOT_BITS: u32 = 26;
+const SLOT_MASK: u64 = (1 << SLOT_BITS) - 1;
 /// Leaves the sign bit clear, for Java.
 const STAMP_BITS: u32 = 63 - SLOT_BITS;
 const VACANT: &str = "a slot is used after it was freed";
 
 pub(crate) trait Key: Copy {
     const WHAT: &'static str;
+    /// Whether an id may come back after it has ended, and so needs a stamp.
+    const LEAVES_THE_CRATE: bool = true;
 
     fn from_bits(bits: u64) -> Self;
 
@@ -22,13 +25,14 @@ pub(crate) trait Key: Copy {
 
     #[inline]
     fn slot(self) -> Slot {
-        (self.bits() & ((1 << SLOT_BITS) - 1)) as Slot
+        (self.bits() & SLOT_MASK) as Slot
     }
 }
 
 /// For slabs whose ids never leave the crate.
 impl Key for u64 {
     const WHAT: &'static str = "internal";
+    const LEAVES_THE_CRATE: bool = false;
 
     fn from_bits(bits: u64) -> Self {
         bits
@@ -41,42 +45,62 @@ impl Key for u64 {
 
 #[derive(Debug)]
 pub(crate) struct Slab<K, T> {
-    /// Apart from the values, so that checking many ids reads little memory.
+    /// Apart from the values, so that checking many ids reads little memory. In a vacant slot the
+    /// next vacant one stands in place of the stamp, so that removing allocates nothing.
     ids: Vec<u64>,
     values: Vec<Option<T>>,
-    free: Vec<Slot>,
+    /// The slot that was freed last, or `values.len()` if none is vacant.
+    vacant: Slot,
+    len: u32,
     stamps: Stamps,
     key: PhantomData<K>,
 }
 
 impl<K, T> Default for Slab<K, T> {
     fn default() -> Self {
-        let (ids, values, free, stamps, key) = Default::default();
-        Self { ids, values, free, stamps, key }
+        let (ids, values, vacant, len, stamps, key) = Default::default();
+        Self { ids, values, vacant, len, stamps, key }
     }
 }
 
 impl<K: Key, T> Slab<K, T> {
     pub fn len(&self) -> usize {
-        self.values.len() - self.free.len()
+        self.len as usize
+    }
+
+    /// Makes room for that many more values. Returns how many slots a [`Table`](super::Table) beside
+    /// the slab then needs.
+    #[inline]
+    pub fn reserve(&mut self, more: usize) -> Result<usize> {
+        let slots = self.len() + more;
+        if slots > self.values.len() {
+            reserve_gently(&mut self.ids, slots)?;
+            reserve_gently(&mut self.values, slots)?;
+        }
+        Ok(slots.max(self.values.len()))
     }
 
     #[inline(always)]
     pub fn insert(&mut self, value: T) -> K {
-        let slot = self.free.pop().unwrap_or_else(|| self.grow());
-        self.ids[slot as usize] = (self.stamps.draw(STAMP_BITS) << SLOT_BITS) + u64::from(slot);
+        let slot = self.vacant;
+        if slot as usize == self.ids.len() {
+            self.grow();
+        }
+        let stamp = if K::LEAVES_THE_CRATE { self.stamps.draw(STAMP_BITS) } else { 0 };
+        let id = (stamp << SLOT_BITS) + u64::from(slot);
+        self.vacant = (std::mem::replace(&mut self.ids[slot as usize], id) >> SLOT_BITS) as Slot;
+        self.len += 1;
         self.give_back(slot, value);
-        self.id(slot)
+        K::from_bits(id)
     }
 
     #[cold]
-    fn grow(&mut self) -> Slot {
-        let slot = self.values.len();
-        reserve_gently(&mut self.ids, slot + 1);
-        reserve_gently(&mut self.values, slot + 1);
-        self.ids.push(0);
+    fn grow(&mut self) {
+        let slots = self.values.len() + 1;
+        grow_gently(&mut self.ids, slots);
+        grow_gently(&mut self.values, slots);
+        self.ids.push((slots as u64) << SLOT_BITS);
         self.values.push(None);
-        slot as Slot
     }
 
     #[inline]
@@ -87,8 +111,10 @@ impl<K: Key, T> Slab<K, T> {
     #[inline(always)]
     pub fn remove(&mut self, slot: Slot) -> T {
         // This names another slot, so no id that leads here equals it.
-        self.ids[slot as usize] = !u64::from(slot);
-        self.free.push(slot);
+        self.ids[slot as usize] =
+            (u64::from(self.vacant) << SLOT_BITS) + (!u64::from(slot) & SLOT_MASK);
+        self.vacant = slot;
+        self.len -= 1;
         self.lend(slot)
     }
 
@@ -96,7 +122,7 @@ impl<K: Key, T> Slab<K, T> {
     #[inline]
     pub fn shrink_if_empty(&mut self, slots_worth_keeping: usize) {
         if self.len() == 0 && self.values.len() > slots_worth_keeping {
-            (self.ids, self.values, self.free) = Default::default();
+            (self.ids, self.values, self.vacant) = Default::default();
         }
     }
 

@@ -1,30 +1,53 @@
-//! Numbers that are unique in the process, until they wrap.
+//! Rule Q8: the numbers that tell one id or token from all others.
 //!
-//! A slot map's generations are unique only in their slot. Stamps are how a group also knows
-//! another group's ids from its own. They decide nothing else, so groups stay deterministic.
+//! Stamps count up, so they are unique in the process until they wrap. They start at a random
+//! number, so another process has others. They decide nothing else, so groups stay deterministic.
 
+use std::hash::{BuildHasher, Hasher, RandomState};
 use std::sync::atomic::{AtomicU64, Ordering};
+
+use once_cell::sync::Lazy;
 
 /// Stamps are drawn this many at a time, so that busy groups do not share a cache line.
 const BATCH: u64 = 4_096;
 
-static NEXT_BATCH: AtomicU64 = AtomicU64::new(0);
-
 #[derive(Debug, Default)]
 pub(crate) struct Stamps {
     next: u64,
+    end: u64,
 }
 
 impl Stamps {
+    /// The same stamps for the same seed, whatever else the process does.
+    pub fn seeded(seed: u64) -> Self {
+        let mut hasher = fnv::FnvHasher::default();
+        hasher.write(&seed.to_le_bytes());
+        Self { next: hasher.finish(), end: hasher.finish().wrapping_sub(1) }
+    }
+
     /// A stamp of that many bits, never 0. A wrapped one misleads only if it meets its own slot.
     #[inline]
     pub fn draw(&mut self, bits: u32) -> u64 {
-        if self.next.is_multiple_of(BATCH) {
-            self.next = NEXT_BATCH.fetch_add(BATCH, Ordering::Relaxed) + 1;
+        loop {
+            if self.next == self.end {
+                *self = Self::next_batch();
+            }
+            let stamp = self.next % (1 << bits);
+            self.next = self.next.wrapping_add(1);
+            if stamp != 0 {
+                return stamp;
+            }
         }
-        let stamp = self.next % (1 << bits);
-        self.next += 1;
-        stamp
+    }
+
+    #[cold]
+    fn next_batch() -> Self {
+        static KEY: Lazy<RandomState> = Lazy::new(RandomState::new);
+        static DRAWN: AtomicU64 = AtomicU64::new(0);
+        // Processes that were forked from one parent share the key, and differ in their ids.
+        let start = KEY.hash_one(std::process::id());
+        let next = start.wrapping_add(DRAWN.fetch_add(BATCH, Ordering::Relaxed));
+        Self { next, end: next.wrapping_add(BATCH) }
     }
 }
 

@@ -2,16 +2,21 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::{Slot, reserve_gently};
+use super::{Slot, grow_gently, reserve_gently};
+use crate::Result;
 
 #[derive(Debug, Default)]
 pub(crate) struct Table<T>(Vec<T>);
 
 impl<T: Default> Table<T> {
+    pub fn reserve(&mut self, slots: usize) -> Result<()> {
+        reserve_gently(&mut self.0, slots)
+    }
+
     pub fn put(&mut self, slot: Slot, value: T) {
         let len = slot as usize + 1;
         if len > self.0.len() {
-            reserve_gently(&mut self.0, len);
+            grow_gently(&mut self.0, len);
             self.0.resize_with(len, T::default);
         }
         self[slot] = value;

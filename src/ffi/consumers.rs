@@ -2,8 +2,6 @@
 
 use std::ffi::c_char;
 
-use itertools::Itertools;
-
 use super::arguments::time;
 use super::errors::entry;
 use super::pointers::{self, GrowingOut, ListOut, Out, TextOut};
@@ -12,7 +10,7 @@ use super::{
     weir_topic_set_id,
 };
 use crate::boundary::with_group;
-use crate::{ConsumerId, QueueId, TopicId, TopicSetId};
+use crate::{ConsumerId, QueueId, TopicId, TopicSetId, memory};
 
 /// The id of the consumer of this name, which is added if it is new. It is not live until it polls
 /// or joins. Its id outlasts an eviction: only leaving, or weir_consumer_forget_idle(), ends it.
@@ -83,7 +81,7 @@ pub unsafe extern "C" fn weir_consumer_join(
     entry(|| {
         // SAFETY: the header's rule on pointers.
         let consumers = unsafe { pointers::array("consumers", consumers, count) }?;
-        let consumers = consumers.iter().copied().map(ConsumerId::from_raw).collect_vec();
+        let consumers = memory::collect(consumers.iter().map(|&id| Ok(ConsumerId::from_raw(id))))?;
         let now_ms = time(now_ms)?;
         with_group(group, |group| group.join(&consumers, TopicSetId::from_raw(topics), now_ms))
     })

@@ -5,7 +5,8 @@ use std::ffi::c_char;
 
 use super::pointers::text_array;
 use super::{WEIR_MESSAGE_CAPACITY, WEIR_OK, weir_result};
-use crate::{Error, Result, boundary};
+use crate::Result;
+use crate::boundary::{self, Failure};
 
 thread_local! {
     // It has no destructor, so it serves calls from the host's own thread-exit handlers too.
@@ -16,7 +17,7 @@ thread_local! {
 /// Runs the body of an entry point.
 #[inline]
 pub(super) fn entry(body: impl FnOnce() -> Result<()>) -> weir_result {
-    boundary::guard(body).map_or_else(|error| refuse(&error), |()| WEIR_OK)
+    boundary::guard(body).map_or_else(refuse, |()| WEIR_OK)
 }
 
 pub(super) fn last_message() -> *const c_char {
@@ -24,7 +25,8 @@ pub(super) fn last_message() -> *const c_char {
 }
 
 #[cold]
-fn refuse(error: &Error) -> weir_result {
-    MESSAGE.set(text_array(&error.to_string()));
+fn refuse(failure: Failure) -> weir_result {
+    let error = failure.into_error();
+    MESSAGE.set(text_array(&error));
     error.code() as weir_result
 }

@@ -49,7 +49,7 @@ pub const WEIR_ERROR_UNKNOWN_ID: weir_result = 2;
 pub const WEIR_ERROR_NOT_FOUND: weir_result = 3;
 /// The name is taken.
 pub const WEIR_ERROR_ALREADY_EXISTS: weir_result = 4;
-/// One of Weir's limits would be passed.
+/// One of Weir's limits would be passed, or there is not enough memory for the call.
 pub const WEIR_ERROR_LIMIT: weir_result = 5;
 /// The offer does not fit the queue's capacity. Offer again after some acks.
 pub const WEIR_ERROR_QUEUE_FULL: weir_result = 6;

@@ -5,6 +5,8 @@
 //! Outputs are written through raw pointers, since C may leave them uninitialized.
 
 use std::ffi::{CStr, c_char};
+use std::fmt::Display;
+use std::io::Write;
 use std::mem::offset_of;
 use std::{ptr, slice};
 
@@ -185,11 +187,15 @@ impl<T: Growing> GrowingOut<T> {
     }
 }
 
-/// The text as a field of a struct.
-pub(super) fn text_array<const N: usize>(text: &str) -> [c_char; N] {
-    let mut array = [0; N];
-    array.iter_mut().zip(terminated(text, N)).for_each(|(place, byte)| *place = byte);
-    array
+/// The text as a field of a struct, cut to whole characters. It allocates nothing, so that it can
+/// say that memory has run out.
+pub(super) fn text_array<const N: usize>(text: &(impl Display + ?Sized)) -> [c_char; N] {
+    let mut bytes = [0; N];
+    // The only error is that the text is too long.
+    let _ = write!(&mut bytes[..N - 1], "{text}");
+    let whole = str::from_utf8(&bytes).map_or_else(|cut| cut.valid_up_to(), str::len);
+    bytes[whole..].fill(0);
+    bytes.map(|byte| byte as c_char)
 }
 
 /// As many whole characters as leave room for the NUL, and the NUL.

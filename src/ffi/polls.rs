@@ -105,6 +105,7 @@ pub unsafe extern "C" fn weir_poll_plan(
         // The buffer is gone if the host polls from one of its thread-exit handlers.
         let mut reports = REPORTS.try_with(Cell::take).unwrap_or_default();
         reports.clear();
+        reports.try_reserve(given.len())?;
         for report in given {
             reports.push(report.to_core()?);
         }

@@ -2,8 +2,6 @@
 
 use std::ffi::c_char;
 
-use itertools::Itertools;
-
 use super::arguments::{flag, time};
 use super::errors::entry;
 use super::pointers::{self, GrowingOut, Out, TextOut};
@@ -12,7 +10,7 @@ use super::{
     weir_topic_id,
 };
 use crate::boundary::with_group;
-use crate::{ConsumerId, QueueId, TopicId};
+use crate::{ConsumerId, QueueId, TopicId, memory};
 
 /// Adds an active queue for a Region, and gives it an owner in the same step.
 #[unsafe(no_mangle)]
@@ -47,7 +45,7 @@ pub unsafe extern "C" fn weir_queue_add_many(
         let (regions, out): (Vec<_>, _) = unsafe {
             let regions = pointers::array("regions", regions, count)?.iter();
             let regions = regions.map(|&region| pointers::name("a Region's name", region));
-            (regions.try_collect()?, Out::array("queues_out", queues_out, count)?)
+            (memory::collect(regions)?, Out::array("queues_out", queues_out, count)?)
         };
         let queues =
             with_group(group, |group| group.add_queues(TopicId::from_raw(topic), &regions))?;

@@ -333,7 +333,7 @@ impl weir_notice {
     };
 
     pub(super) fn of(notice: &Notice) -> Self {
-        let plain = Self { message: text_array(&notice.to_string()), ..Self::NONE };
+        let plain = Self { message: text_array(notice), ..Self::NONE };
         let who = |consumer: Option<&ConsumerName>| {
             consumer.map_or((0, text_array("")), |who| (who.id.raw(), text_array(&who.name)))
         };

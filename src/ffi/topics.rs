@@ -2,14 +2,12 @@
 
 use std::ffi::c_char;
 
-use itertools::Itertools;
-
 use super::arguments::{amount, choice};
 use super::errors::entry;
 use super::pointers::{self, Out, TextOut};
 use super::{weir_group, weir_leader, weir_result, weir_topic_id, weir_topic_set_id};
 use crate::boundary::with_group;
-use crate::{Mode, Storage, TopicId, TopicSetId};
+use crate::{Mode, Storage, TopicId, TopicSetId, memory};
 
 /// Adds a topic with no Regions. `mode` is a WEIR_MODE_* number, and `storage` a WEIR_STORAGE_*
 /// one.
@@ -92,7 +90,7 @@ pub unsafe extern "C" fn weir_topic_set_leaders(
     entry(|| {
         // SAFETY: the header's rule on pointers.
         let leaders = unsafe { pointers::array("leaders", leaders, count) }?;
-        let leaders: Vec<_> = leaders.iter().map(|leader| leader.to_core()).try_collect()?;
+        let leaders = memory::collect(leaders.iter().map(|leader| leader.to_core()))?;
         let local_node = amount("local_node", local_node)?;
         with_group(group, |group| group.set_leaders(TopicId::from_raw(topic), local_node, &leaders))
     })
@@ -111,7 +109,7 @@ pub unsafe extern "C" fn weir_topic_set_acquire(
         // SAFETY: the header's rule on pointers.
         let (topics, out) =
             unsafe { (pointers::array("topics", topics, count)?, Out::one("set_out", set_out)?) };
-        let topics = topics.iter().copied().map(TopicId::from_raw).collect_vec();
+        let topics = memory::collect(topics.iter().map(|&id| Ok(TopicId::from_raw(id))))?;
         with_group(group, |group| {
             out.set(group.topic_set(&topics)?.raw());
             Ok(())

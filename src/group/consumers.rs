@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Consumer, Group};
 use crate::collections::{Key, Slot};
 use crate::name::{self, Name};
-use crate::{ConsumerId, ConsumerName, Error, Notice, Result, TopicId, TopicSetId, limits};
+use crate::{ConsumerId, ConsumerName, Error, Notice, Result, TopicId, TopicSetId, limits, memory};
 
 impl Group {
     /// The id of the consumer of this name, which is added if it is new. It is not live until it
@@ -22,6 +22,7 @@ impl Group {
             return Ok(self.consumers.id(consumer));
         }
         limits::check("consumers", self.consumers.len() + 1, limits::MAX_CONSUMERS)?;
+        self.reserve_consumer()?;
         let name = Name::from(name);
         let consumer = Consumer { name: name.clone(), hard_limit_bytes: u64::MAX, last_poll: None };
         let id = self.consumers.insert(consumer);
@@ -53,14 +54,14 @@ impl Group {
         now_ms: u64,
     ) -> Result<()> {
         let set = self.membership.sets.resolve(topics)?;
-        let mut by_name = Vec::with_capacity(consumers.len());
-        for &consumer in consumers {
+        let mut by_name = memory::collect(consumers.iter().map(|&consumer| {
             let consumer = self.consumers.resolve(consumer)?;
-            by_name.push((name::sort_key(&self.consumers[consumer].name), consumer));
-        }
+            Ok((name::sort_key(&self.consumers[consumer].name), consumer))
+        }))?;
         by_name.sort_unstable();
-        let mut joining = by_name.into_iter().map(|(_, consumer)| consumer).dedup().collect_vec();
-        self.membership.check_room(&joining, set)?;
+        let mut joining = memory::collect(by_name.into_iter().map(|(_, consumer)| Ok(consumer)))?;
+        joining.dedup();
+        self.membership.make_room(&joining, set)?;
         self.tick(now_ms);
         joining.retain(|&consumer| self.membership.touch(consumer, set, self.now_ms));
         self.resubscribe(&joining);
@@ -153,6 +154,15 @@ impl Group {
         {
             self.idle_consumers.insert(consumer);
         }
+    }
+
+    fn reserve_consumer(&mut self) -> Result<()> {
+        let slots = self.consumers.reserve(1)?;
+        self.consumers_by_name.try_reserve(1)?;
+        self.membership.reserve_consumers(slots)?;
+        self.ownership.reserve_members(slots)?;
+        self.built_in.reserve_consumers(slots)?;
+        memory::check_for_consumers(0)
     }
 
     fn evicted(&mut self, consumers: &[Slot]) {

@@ -14,7 +14,7 @@ impl Group {
     /// # Errors
     /// The queue is unknown, inactive, the host's own, or too full; or an event is past a limit.
     pub fn offer(&mut self, queue: QueueId, events: &[Event], now_ms: u64) -> Result<()> {
-        let queue = self.check_offer(queue, events)?;
+        let queue = self.check_offer(queue, events, false)?;
         self.tick(now_ms);
         self.built_in.push_back(queue, events, self.now_ms);
         self.work_changed(queue);
@@ -26,7 +26,7 @@ impl Group {
     /// # Errors
     /// As for [`offer`](Self::offer).
     pub fn offer_first(&mut self, queue: QueueId, event: Event, now_ms: u64) -> Result<()> {
-        let queue = self.check_offer(queue, &[event])?;
+        let queue = self.check_offer(queue, &[event], true)?;
         self.tick(now_ms);
         self.built_in.push_front(queue, event, self.now_ms);
         self.work_changed(queue);
@@ -248,9 +248,10 @@ impl Group {
         self.built_in.find_leased(token)
     }
 
-    fn check_offer(&self, queue: QueueId, events: &[Event]) -> Result<Slot> {
+    fn check_offer(&mut self, queue: QueueId, events: &[Event], first: bool) -> Result<Slot> {
         let queue = self.active_built_in(queue)?;
         self.built_in.check_offer(queue, events, self.notices.kept())?;
+        self.built_in.reserve_events(queue, events.len(), first)?;
         Ok(queue)
     }
 

@@ -50,6 +50,8 @@ impl Group {
             self.cancel_abandoned_polls(now_ms);
             limits::check("open polls", self.open_polls.len() + 1, limits::MAX_OPEN_POLLS)?;
         }
+        self.open_polls.reserve(1)?;
+        self.check_memory_for_poll()?;
         let poll = self.open_poll(request, consumer, set, now_ms);
         Ok(self.open_polls.insert(poll))
     }

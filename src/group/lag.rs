@@ -59,7 +59,7 @@ impl Group {
     /// is about to be removed, report first.
     ///
     /// # Errors
-    /// The id is unknown.
+    /// The id is unknown, or there is not enough memory.
     pub fn report_loss(
         &mut self,
         queue: QueueId,

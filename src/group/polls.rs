@@ -6,7 +6,7 @@ use crate::collections::{Key, Slot};
 use crate::poll::{Cursor, LastPoll, Seat};
 use crate::{
     Blocked, Budget, Candidate, ConsumerId, Delivery, Error, Mode, Notice, QueueId, Reason,
-    Request, Response, Result, Storage, Verdict, Visit,
+    Request, Response, Result, Storage, Verdict, Visit, memory,
 };
 
 /// Enough for a host's usual concurrency; the buffers of further polls are freed.
@@ -52,6 +52,7 @@ impl Group {
                 "the host keeps the queues of one of these topics, so it must drive the poll",
             ));
         }
+        self.check_memory_for_poll()?;
         let mut poll = self.open_poll(request, consumer, set, now_ms);
         self.put_in_order(&mut poll);
         self.serve_built_in(&mut poll);
@@ -59,12 +60,19 @@ impl Group {
     }
 
     #[inline(always)]
-    pub(super) fn check_request(&self, request: &Request) -> Result<(Slot, Slot)> {
+    pub(super) fn check_request(&mut self, request: &Request) -> Result<(Slot, Slot)> {
         let consumer = self.consumers.resolve(request.consumer)?;
         let set = self.membership.sets.resolve(request.topics)?;
         request.budget.validate()?;
-        self.membership.check_room(&[consumer], set)?;
+        if !self.membership.is_live_for_set(consumer, set) {
+            self.membership.make_room(&[consumer], set)?;
+        }
         Ok((consumer, set))
+    }
+
+    #[inline]
+    pub(super) fn check_memory_for_poll(&self) -> Result<()> {
+        if self.spare_polls.is_empty() { memory::check_for_consumers(0) } else { Ok(()) }
     }
 
     #[inline(always)]
@@ -216,7 +224,8 @@ impl Group {
         }
         let room = poll.budget.max_built_in_events as usize - poll.deliveries.len();
         match self.built_in.head(queue) {
-            Ok(head) if room > 0 => {
+            // Short of memory, a response ends early: delivering is how memory is won back.
+            Ok(head) if room > 0 && self.built_in.can_lease(&mut poll.deliveries) => {
                 let only_queue = poll.cursor.seats.len() == 1;
                 if self.weigh(poll, head) == Verdict::Admit {
                     self.lease(poll, consumer, id, if only_queue { room - 1 } else { 0 });
@@ -275,6 +284,12 @@ impl Group {
         let (queue, entry) = (self.queues.id(slot), &self.queues[slot]);
         let (rank, host_index) = match entry.storage {
             Storage::BuiltIn if self.built_in.is_idle(slot) => return false,
+            _ if poll.cursor.seats.try_reserve(1).is_err()
+                || poll.host_queues.try_reserve(1).is_err() =>
+            {
+                poll.cursor.note(Reason::CountLimit, None, 0);
+                return true;
+            }
             Storage::BuiltIn => (entry.turn.rank(self.config.order, self.built_in.lag(slot)), None),
             Storage::Host => {
                 poll.host_queues.push(queue);

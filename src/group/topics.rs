@@ -8,7 +8,7 @@ use crate::lag::Vitals;
 use crate::name::{self, Name};
 use crate::ownership::SetTopic;
 use crate::poll::Turn;
-use crate::{Error, Leader, Mode, QueueId, Result, Storage, TopicId, TopicSetId, limits};
+use crate::{Error, Leader, Mode, QueueId, Result, Storage, TopicId, TopicSetId, limits, memory};
 
 impl Group {
     /// Adds a topic with no Regions.
@@ -21,6 +21,8 @@ impl Group {
             return Err(Error::AlreadyExists { what: "topic", name: name.into() });
         }
         limits::check("topics", self.topics.len() + 1, limits::MAX_TOPICS)?;
+        self.ownership.reserve_topics(self.topics.reserve(1)?)?;
+        memory::check_for_backlog(0)?;
         let name = Name::from(name);
         let (queues, busy) = Default::default();
         let id = self.topics.insert(Topic { name: name.clone(), mode, storage, queues, busy });
@@ -77,6 +79,7 @@ impl Group {
         let topic = self.topics.resolve(topic)?;
         limits::check("Regions", self.queues.len() + regions.len(), limits::MAX_REGIONS)?;
         regions.iter().try_for_each(|region| name::check("Region", region))?;
+        self.reserve_queues(topic, regions)?;
         let by_name = regions.iter().copied().zip(0..).sorted_unstable().collect_vec();
         let repeated = by_name.iter().tuple_windows().find(|(a, b)| a.0 == b.0).map(|(a, _)| &a.0);
         let taken = regions.iter().find(|region| self.topics[topic].queues.contains_key(**region));
@@ -154,6 +157,7 @@ impl Group {
         if self.topics[topic].mode == Mode::Shared {
             return Err(Error::WrongState("a shared topic has no owners, so it needs no leaders"));
         }
+        memory::check_for_consumers(leaders.len() * memory::ITEM_BYTES)?;
         if let Some(node) = leaders.iter().map(|leader| leader.node).duplicates().next() {
             return Err(Error::invalid(format!("node {node} is listed twice among the leaders")));
         }
@@ -173,7 +177,7 @@ impl Group {
             let slot = self.topics.resolve(topic)?;
             Ok(SetTopic { slot, mode: self.topics[slot].mode, storage: self.topics[slot].storage })
         });
-        let topics = topics.collect::<Result<_>>()?;
+        let topics = memory::collect(topics)?;
         self.membership.sets.acquire(topics)
     }
 
@@ -194,6 +198,22 @@ impl Group {
             let topic = entry.topic;
             self.topics[topic].busy.push(self.queues.id(queue));
         }
+    }
+
+    fn reserve_queues(&mut self, topic: Slot, regions: &[&str]) -> Result<()> {
+        let slots = self.queues.reserve(regions.len())?;
+        let Topic { mode, storage, queues, busy, .. } = &mut self.topics[topic];
+        match storage {
+            Storage::BuiltIn => self.built_in.reserve_queues(slots)?,
+            Storage::Host => self.host_queues.reserve(slots)?,
+        }
+        match mode {
+            Mode::Exclusive => self.ownership.reserve_regions(slots)?,
+            Mode::Shared => {
+                busy.try_reserve((queues.len() + regions.len()).saturating_sub(busy.len()))?
+            }
+        }
+        memory::check_for_backlog(regions.iter().map(|name| name.len() + memory::ITEM_BYTES).sum())
     }
 
     fn insert_queue(&mut self, topic: Slot, region: Name) -> QueueId {

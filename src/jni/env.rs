@@ -10,7 +10,7 @@ use jni::{Env, EnvUnowned, Outcome};
 
 use crate::{Error, ErrorCode, Event, Result, Token};
 
-/// A thread keeps a buffer of up to this many items from one call to the next.
+/// A thread keeps a buffer that held up to this many items from one call to the next.
 const KEPT_ITEMS: usize = 1 << 14;
 
 // Only the JVM makes values of these types, as arguments of a native method. So each is valid on
@@ -87,6 +87,7 @@ impl Jvm {
     #[inline]
     pub fn read<T: Words>(self, array: Longs, len: usize, records: &mut Vec<T>) -> Result<()> {
         let count = checked_len(array, len * (size_of::<T>() / size_of::<i64>()))?;
+        records.try_reserve(len.saturating_sub(records.len()))?;
         records.resize(len, T::ZERO);
         let start = records.as_mut_ptr().cast();
         // SAFETY: the environment and the array are valid, `records` is `count` words long, and
@@ -183,7 +184,7 @@ pub(super) fn with_buffer<T, R>(
     buffer.with(|buffer| {
         let mut items = buffer.take();
         let result = call(&mut items);
-        if items.capacity() <= KEPT_ITEMS {
+        if items.len() <= KEPT_ITEMS {
             buffer.set(items);
         }
         result

@@ -15,7 +15,7 @@ macro_rules! natives {
             $($arg: $type),*
         ) -> $result {
             let $env = env;
-            $crate::boundary::guard(|| $body).unwrap_or_else(|error| env.throw(&error))
+            $crate::boundary::guard(|| $body).unwrap_or_else(|failure| env.throw(&failure.into_error()))
         }
     )*};
 }

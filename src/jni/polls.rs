@@ -8,7 +8,7 @@ use super::records::{self, DELIVERY_WORDS, REPORT_WORDS, SUMMARY_WORDS, WORDS, t
 use crate::boundary::with_group;
 use crate::{
     Budget, Candidate, ConsumerId, Error, Group, PollId, QueueId, Request, Response, Result,
-    TopicSetId, Verdict, Visit,
+    TopicSetId, Verdict, Visit, limits,
 };
 
 // A step's result is the index of the queue to visit, or one of these.
@@ -75,6 +75,9 @@ natives! {
         let budget = records::budget(bytes, hard_limit, max_events, max_built_in, one_per_region);
         let (request, now_ms) = (Request { consumer, topics, budget }, time(now_ms));
         with_buffer(&WORDS, |words| {
+            // Once events are leased it is too late to refuse.
+            let most = response_len(budget.max_events.min(limits::MAX_RESPONSE_EVENTS) as usize);
+            words.try_reserve(most.saturating_sub(words.len()))?;
             with_group(group, |group| {
                 let response = group.poll(&request, now_ms)?;
                 words.resize(response_len(response.deliveries.len()), 0);

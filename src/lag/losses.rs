@@ -64,6 +64,8 @@ impl Ledger {
         cause: LossCause,
         entries: Option<u64>,
     ) -> Result<()> {
+        self.of_topics.try_reserve(1)?;
+        self.of_queues.try_reserve(1)?;
         self.of_group.add(cause, entries);
         self.of_topics.entry(topic).or_default().add(cause, entries);
         self.of_queues.entry(queue).or_default().add(cause, entries);

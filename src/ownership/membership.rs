@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use itertools::Itertools;
 
 use super::TopicSets;
-use crate::Result;
 use crate::collections::{Key, Links, List, Slab, Slot, Table};
 use crate::limits::{self, MAX_SETS_PER_CONSUMER, MAX_SUBSCRIPTIONS};
+use crate::{Result, memory};
 
 /// One consumer's being live for one set.
 #[derive(Debug)]
@@ -29,6 +29,10 @@ pub(crate) struct Membership {
 }
 
 impl Membership {
+    pub fn reserve_consumers(&mut self, slots: usize) -> Result<()> {
+        self.of_consumer.reserve(slots)
+    }
+
     pub fn add_consumer(&mut self, consumer: Slot) {
         self.of_consumer.put(consumer, List::default());
     }
@@ -38,29 +42,28 @@ impl Membership {
         self.of_consumer[consumer].len()
     }
 
-    /// Whether these consumers may all become live for the set.
     #[inline]
-    pub fn check_room(&self, consumers: &[Slot], set: Slot) -> Result<()> {
-        let has_room =
-            |&consumer: &Slot| (self.set_count(consumer) as usize) < MAX_SETS_PER_CONSUMER;
-        if consumers.iter().all(has_room)
-            && self.subscriptions.len() + consumers.len() <= MAX_SUBSCRIPTIONS
-        {
-            return Ok(());
-        }
-        self.check_newcomers(consumers, set)
+    pub fn is_live_for_set(&self, consumer: Slot, set: Slot) -> bool {
+        self.find(consumer, set).is_some()
     }
 
-    /// Near a limit it matters who is live for the set already.
+    /// Checks that these consumers may all become live for the set.
     #[cold]
-    fn check_newcomers(&self, consumers: &[Slot], set: Slot) -> Result<()> {
-        let mut total = self.subscriptions.len();
+    pub fn make_room(&mut self, consumers: &[Slot], set: Slot) -> Result<()> {
+        let mut newcomers = 0;
         for &consumer in consumers.iter().filter(|&&consumer| self.find(consumer, set).is_none()) {
             let sets = self.set_count(consumer) as usize + 1;
             limits::check("topic sets for one consumer", sets, MAX_SETS_PER_CONSUMER)?;
-            total += 1;
+            newcomers += 1;
         }
-        limits::check("subscriptions", total, MAX_SUBSCRIPTIONS)
+        limits::check("subscriptions", self.subscriptions.len() + newcomers, MAX_SUBSCRIPTIONS)?;
+        if newcomers > 0 {
+            self.subscriptions.reserve(newcomers)?;
+            memory::check_for_consumers(
+                (newcomers + self.sets[set].exclusive.len()) * memory::ITEM_BYTES,
+            )?;
+        }
+        Ok(())
     }
 
     /// Returns whether the consumer has only now become live for the set.

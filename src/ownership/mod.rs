@@ -21,6 +21,7 @@ pub(crate) use membership::Membership;
 pub(crate) use moves::Move;
 pub(crate) use sets::{SetTopic, TopicSets};
 
+use crate::Result;
 use crate::collections::{Key, Links, List, Slab, Slot, Table};
 use crate::name::Name;
 
@@ -97,6 +98,21 @@ impl Ownership {
     /// With `report_first_owners`, a Region that had no owner is reported too when it gets one.
     pub fn new(report_first_owners: bool) -> Self {
         Self { moves: moves::Log::new(report_first_owners), ..Self::default() }
+    }
+
+    pub fn reserve_topics(&mut self, slots: usize) -> Result<()> {
+        self.topics.reserve(slots)
+    }
+
+    pub fn reserve_regions(&mut self, slots: usize) -> Result<()> {
+        self.regions.reserve(slots)
+    }
+
+    /// Each member may have a class of its own.
+    pub fn reserve_members(&mut self, slots: usize) -> Result<()> {
+        self.classes.reserve(1)?;
+        self.class_by_topics.try_reserve(1)?;
+        self.members.reserve(slots)
     }
 
     pub fn add_topic(&mut self, topic: Slot, name: Name) {

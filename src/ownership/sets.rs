@@ -5,7 +5,7 @@ use std::ops::Index;
 use std::sync::Arc;
 
 use crate::collections::{Key, Slab, Slot};
-use crate::{Mode, Result, Storage, TopicSetId, limits};
+use crate::{Mode, Result, Storage, TopicSetId, limits, memory};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct SetTopic {
@@ -65,6 +65,9 @@ impl TopicSets {
         topics.dedup();
         if !self.by_topics.contains_key(topics.as_slice()) {
             limits::check("topic sets", self.sets.len() + 1, limits::MAX_TOPIC_SETS)?;
+            self.sets.reserve(1)?;
+            self.by_topics.try_reserve(1)?;
+            memory::check_for_consumers(4 * size_of_val(topics.as_slice()))?;
         }
         let set = self.intern(&topics);
         self.sets[set].host_references += 1;

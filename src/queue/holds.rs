@@ -1,6 +1,7 @@
 //! Leases and backoffs. One hold covers the events of a block that share a holder and a deadline.
 
 use super::block::Place;
+use crate::Result;
 use crate::collections::{Key, Links, List, Slab, Slot, Table};
 
 #[derive(Debug)]
@@ -23,6 +24,15 @@ pub(super) struct Holds {
 }
 
 impl Holds {
+    pub fn reserve_consumers(&mut self, slots: usize) -> Result<()> {
+        self.of_holder.reserve(slots)
+    }
+
+    #[inline]
+    pub fn reserve_one(&mut self) -> Result<()> {
+        self.holds.reserve(1).map(drop)
+    }
+
     pub fn add_consumer(&mut self, consumer: Slot) {
         self.of_holder.put(consumer, List::default());
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::block::{self, Place, STAMP_BITS};
+use super::block::{self, BLOCK_EVENTS, Place, STAMP_BITS};
 use super::{Delivery, Queues};
 use crate::collections::{Key, Slot};
 use crate::poll::Room;
@@ -30,6 +30,12 @@ pub(crate) struct Released {
 }
 
 impl Queues {
+    /// Whether there is memory for one [`lease_head`](Self::lease_head).
+    #[inline]
+    pub fn can_lease(&mut self, deliveries: &mut Vec<Delivery>) -> bool {
+        deliveries.try_reserve(BLOCK_EVENTS).is_ok() && self.holds.reserve_one().is_ok()
+    }
+
     /// Delivers the queue's head, which must be ready, and as many of its neighbours as the room
     /// takes.
     #[inline]

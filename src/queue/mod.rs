@@ -17,8 +17,8 @@ pub use event::{Counts, Delivery, Event, Outcome, Parked};
 pub(crate) use leases::{Fate, Released};
 
 use crate::collections::{Key, Slab, Slot, Stamps, Table};
-use crate::{Config, Error, Result, limits};
-use block::{Block, Entry};
+use crate::{Config, Error, Result, limits, memory};
+use block::{BLOCK_EVENTS, Block, Entry};
 use holds::Holds;
 use lane::{Contents, Lane};
 
@@ -35,7 +35,7 @@ pub(crate) struct Queues {
     lanes: Table<Lane>,
     blocks: Slab<u64, Block>,
     holds: Holds,
-    stamps: Stamps,
+    pub stamps: Stamps,
     unsettled: usize,
     #[expect(clippy::vec_box, reason = "the boxes themselves are what is reused")]
     spare_contents: Vec<Box<Contents>>,
@@ -59,6 +59,14 @@ impl Queues {
         }
     }
 
+    pub fn reserve_queues(&mut self, slots: usize) -> Result<()> {
+        self.lanes.reserve(slots)
+    }
+
+    pub fn reserve_consumers(&mut self, slots: usize) -> Result<()> {
+        self.holds.reserve_consumers(slots)
+    }
+
     pub fn add_queue(&mut self, queue: Slot) {
         self.lanes.put(queue, Lane::default());
     }
@@ -76,6 +84,38 @@ impl Queues {
         let wanted = self.unsettled + also_held + events.len();
         limits::check("queued events and unread discard notices", wanted, limits::MAX_EVENTS)?;
         events.iter().find(|event| event.validate().is_err()).map_or(Ok(()), Event::validate)
+    }
+
+    /// Makes sure that there is memory for that many more events. A steady queue needs none.
+    #[inline]
+    pub fn reserve_events(&mut self, queue: Slot, events: usize, first: bool) -> Result<()> {
+        let contents = self.lanes[queue].contents();
+        let last = contents.and_then(|contents| contents.blocks.last()).filter(|_| !first);
+        let has_contents = contents.is_some() || !self.spare_contents.is_empty();
+        let room = last.map_or(0, |block| self.blocks[block].room());
+        let blocks = events.saturating_sub(room).div_ceil(BLOCK_EVENTS);
+        self.blocks.reserve(blocks)?;
+        if events == 0 || has_contents && self.has_buffers(last, events) {
+            return Ok(());
+        }
+        memory::check_for_backlog(blocks * (BLOCK_EVENTS + 1) * size_of::<Entry>())
+    }
+
+    /// Whether the events fit the buffers of the queue's last block and of the spare ones.
+    #[inline]
+    fn has_buffers(&self, last: Option<Slot>, mut events: usize) -> bool {
+        let last = last.map(|block| (self.blocks[block].room(), &self.blocks[block].entries));
+        let spares = self.spare_entries.iter().rev().map(|entries| (BLOCK_EVENTS, entries));
+        for (room, entries) in last.into_iter().chain(spares) {
+            if room.min(events) > entries.capacity() - entries.len() {
+                return false;
+            }
+            events -= room.min(events);
+            if events == 0 {
+                return true;
+            }
+        }
+        false
     }
 
     pub fn push_back(&mut self, queue: Slot, mut events: &[Event], now_ms: u64) {
@@ -116,15 +156,17 @@ impl Queues {
     /// Empties the queue, which makes its tokens stale. Returns who held events of it.
     pub fn clear(&mut self, queue: Slot) -> Vec<Slot> {
         let mut holders = Vec::new();
-        for block in self.blocks_of(queue).collect::<Vec<Slot>>() {
-            for place in (Place { block, events: self.blocks[block].unsettled }).one_by_one() {
-                holders.extend(self.release_hold(place));
+        while let Some(block) = self.lanes[queue].contents().and_then(|c| c.blocks.first()) {
+            for place in (Place { block, events: self.blocks[block].held }).one_by_one() {
+                holders
+                    .extend(self.release_hold(place).filter(|held| holders.last() != Some(held)));
             }
+            let blocks = &mut self.lanes[queue].contents_mut().blocks;
+            blocks.remove(&mut self.blocks, block, |block| &mut block.links);
             self.blocks.remove(block);
         }
         self.unsettled -= self.lanes[queue].clear() as usize;
         self.blocks.shrink_if_empty(SPARE_BUFFERS);
-        holders.dedup();
         holders
     }
 
@@ -190,7 +232,7 @@ impl Queues {
 }
 
 fn keep_spare<T>(spares: &mut Vec<T>, spare: T) {
-    if spares.len() < SPARE_BUFFERS {
+    if spares.len() < SPARE_BUFFERS && spares.try_reserve(1).is_ok() {
         spares.push(spare);
     }
 }

@@ -195,3 +195,19 @@ fn a_seek_or_lost_leadership_empties_the_queue() {
         assert_eq!((status.lag, status.counts.unwrap().discarded), (Some(0), 3));
     }
 }
+
+#[test]
+fn a_seed_makes_tokens_repeatable_and_without_one_they_differ() {
+    let token_of = |group: weir::Result<weir::Group>| {
+        let mut broker = Broker::new();
+        broker.group = group.unwrap();
+        let [queue] = broker.exclusive(Storage::BuiltIn);
+        broker.offer(queue, &[1]);
+        broker.poll("c", AMPLE).only().token.unwrap()
+    };
+    let [first, again, other] =
+        [7, 7, 8].map(|seed| token_of(weir::Group::with_seed(weir::Config::default(), seed)));
+    assert_eq!((first == again, first == other), (true, false));
+    let [one, another] = [(); 2].map(|()| token_of(weir::Group::new(weir::Config::default())));
+    assert_ne!(one, another);
+}

@@ -28,7 +28,8 @@ pub struct Node {
 
 impl Node {
     pub fn new(id: usize, config: Config) -> Self {
-        let (group, model) = (Group::new(config.clone()).unwrap(), Model::new(id, config));
+        let (group, model) =
+            (Group::with_seed(config.clone(), id as u64).unwrap(), Model::new(id, config));
         let (receipts, seen, polls, given) = Default::default();
         Self { group, model, receipts, seen, polls, given, clock_ms: 0, events_made: 0 }
     }

@@ -65,16 +65,22 @@ public final class Backlog {
     return this;
   }
 
-  /** Has the queue write its report; with no queue, the lag is unknown. */
+  /** Has the queue write its report. With no queue, or if it throws, the lag is unknown. */
   void fill(HostQueue<?> queue, String poller, long pollerId) {
     holder = null;
     for (int word = 0; word < WORDS; word++) {
       words[word] = 0;
     }
-    if (queue == null) {
-      unknown();
-    } else {
-      queue.report(this);
+    boolean reported = false;
+    try {
+      if (queue != null) {
+        queue.report(this);
+        reported = true;
+      }
+    } finally {
+      if (!reported) {
+        unknown();
+      }
     }
     if (holder != null) {
       set(HOLDER, holder.equals(poller) ? pollerId : SOMEBODY_ELSE);

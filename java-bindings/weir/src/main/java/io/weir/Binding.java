@@ -1,16 +1,25 @@
 package io.weir;
 
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 
 /**
  * The Java side of one queue: the host's queue, or the payloads of a built-in one. Its monitor
  * keeps those payloads in step with offers and seeks.
  */
 final class Binding<E> {
+  enum Returned {
+    PUT_BACK,
+    SENT,
+    NACKED
+  }
+
   final long id;
   final String topic;
   final String region;
@@ -21,11 +30,60 @@ final class Binding<E> {
   final Map<Long, E> events = new ConcurrentHashMap<>();
   long lastEventId;
 
+  /** What each task threw when it was last tried. It is replaced, never changed. */
+  private volatile Map<Faults.Task, Throwable> faults = Collections.emptyMap();
+
   Binding(long id, String topic, String region, HostQueue<E> host) {
     this.id = id;
     this.topic = topic;
     this.region = region;
     this.host = host;
+  }
+
+  /** Returns whether the queue was sound until now. */
+  synchronized boolean failed(Faults.Task task, Throwable cause) {
+    boolean wasSound = faults.isEmpty();
+    Map<Faults.Task, Throwable> more = new EnumMap<>(Faults.Task.class);
+    more.putAll(faults);
+    more.put(task, cause);
+    faults = more;
+    return wasSound;
+  }
+
+  void worked(Faults.Task task) {
+    if (!faults.isEmpty()) {
+      synchronized (this) {
+        Map<Faults.Task, Throwable> fewer = new EnumMap<>(Faults.Task.class);
+        fewer.putAll(faults);
+        fewer.remove(task);
+        // A release is not tried again, so its fault ends when the queue next delivers.
+        if (task == Faults.Task.DELIVER) {
+          fewer.remove(Faults.Task.RELEASE);
+        }
+        faults = fewer;
+      }
+    }
+  }
+
+  /** Returns null if the queue is sound. */
+  Throwable fault() {
+    return faults.values().stream().findFirst().orElse(null);
+  }
+
+  /**
+   * Gives a taken event back to the host's queue, or else nacks it unless it is to be sent.
+   *
+   * @param sendInstead asked if the queue cannot take the event back
+   */
+  Returned giveBack(String consumer, E event, BooleanSupplier sendInstead) {
+    if (host.putBack(consumer, event)) {
+      return Returned.PUT_BACK;
+    }
+    if (sendInstead.getAsBoolean()) {
+      return Returned.SENT;
+    }
+    host.nack(consumer, event);
+    return Returned.NACKED;
   }
 
   /** Forgets all payloads, and returns them in the order of their offers. */

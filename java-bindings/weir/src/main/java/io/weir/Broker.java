@@ -32,13 +32,15 @@ public final class Broker<E> implements AutoCloseable {
   private final Roster roster;
   private final Notifier<E> notifier;
   private final Gauges<E> gauges;
+  private final Faults faults;
 
-  private Broker(Options options, Listener<E> listener) {
+  private Broker(Options options, Listener<E> listener, FaultHandler faultHandler) {
     this.group = Group.open(options);
+    this.faults = new Faults(faultHandler);
     this.directory = new Directory<>(group);
     this.roster = new Roster(group, directory);
     this.notifier = new Notifier<>(group, directory, roster, listener);
-    this.gauges = new Gauges<>(group);
+    this.gauges = new Gauges<>(group, faults);
   }
 
   /** Returns a builder with the default options and no listener. */
@@ -54,6 +56,7 @@ public final class Broker<E> implements AutoCloseable {
   public static final class Builder<E> {
     private Options options = Options.defaults();
     private Listener<E> listener = notice -> {};
+    private FaultHandler faultHandler;
 
     private Builder() {}
 
@@ -72,9 +75,20 @@ public final class Broker<E> implements AutoCloseable {
       return this;
     }
 
+    /**
+     * Confines what a {@link HostQueue} throws to its own Region, and returns this builder. The
+     * call that meets the fault goes on with the other Regions, and the next call tries that Region
+     * again. Meanwhile {@link QueueStatus#fault} has the cause, and if the queue cannot report, its
+     * lag is unknown. Without a handler, the call that meets a fault throws it.
+     */
+    public Builder<E> onQueueFault(FaultHandler handler) {
+      faultHandler = present(handler, "the fault handler");
+      return this;
+    }
+
     /** Opens a broker, whose memory is partly outside the heap until it is closed. */
     public Broker<E> build() {
-      return new Broker<>(options, listener);
+      return new Broker<>(options, listener, faultHandler);
     }
   }
 
@@ -177,7 +191,7 @@ public final class Broker<E> implements AutoCloseable {
   public Response<E> poll(PollRequest request, Response<E> into) {
     present(into, "the response")
         .poll
-        .run(group, directory, roster, present(request, "the request"));
+        .run(group, directory, roster, faults, present(request, "the request"));
     return into.hasNotices() ? thenTell(into) : into;
   }
 
@@ -193,16 +207,17 @@ public final class Broker<E> implements AutoCloseable {
     E event = response.event(index);
     if (source.host == null) {
       handBack(response.token(index));
-    } else if (!response.claim(index)) {
-      throw new WrongStateException("event " + index + " of the response is already handed back");
-    } else if (source.host.putBack(response.consumer, event)) {
-      Racing.unlessGone(() -> Native.handedBack(group.handle, source.id));
-    } else if (source.host.sendIfStuck(event)) {
-      return false;
-    } else {
-      source.host.nack(response.consumer, event);
+      return true;
     }
-    return true;
+    if (!response.claim(index)) {
+      throw new WrongStateException("event " + index + " of the response is already handed back");
+    }
+    Binding.Returned returned =
+        source.giveBack(response.consumer, event, () -> source.host.sendIfStuck(event));
+    if (returned == Binding.Returned.PUT_BACK) {
+      Racing.unlessGone(() -> Native.handedBack(group.handle, source.id));
+    }
+    return returned != Binding.Returned.SENT;
   }
 
   /** Says that a consumer has committed this event of a host's queue, which is progress. */
@@ -219,7 +234,7 @@ public final class Broker<E> implements AutoCloseable {
     boolean known = ifKnown(consumer, group::leave);
     roster.forget(consumer);
     release(consumer, directory.hostQueues());
-    return thenTell(known);
+    return known;
   }
 
   /** As {@link #leave}, for one topic. The consumer stays live for its others. */
@@ -227,7 +242,7 @@ public final class Broker<E> implements AutoCloseable {
     long topicId = directory.topicId(topic);
     boolean known = ifKnown(consumer, id -> group.unsubscribe(id, topicId));
     release(consumer, directory.queues(topic));
-    return thenTell(known);
+    return known;
   }
 
   /**
@@ -242,9 +257,12 @@ public final class Broker<E> implements AutoCloseable {
   /** Ends leases, evicts and forgets silent consumers, and looks at each host queue's backlog. */
   public void tick() {
     group.tick();
-    gauges.report(directory.hostQueues());
-    notifier.tell();
-    roster.forgetIdle();
+    gauges.report(
+        directory.hostQueues(),
+        () -> {
+          notifier.tell();
+          roster.forgetIdle();
+        });
   }
 
   /**
@@ -343,14 +361,14 @@ public final class Broker<E> implements AutoCloseable {
   /** Returns each queue as it is now, by topic name and then Region name. */
   public List<QueueStatus> status() {
     gauges.report(directory.hostQueues());
-    return thenTell(Racing.each(group.queues(), group::queueStatus));
+    return thenTell(Racing.each(group.queues(), this::statusOf));
   }
 
   /** Returns one queue as it is now. */
   public QueueStatus status(String topic, String region) {
     Binding<E> binding = directory.queue(topic, region);
     gauges.report(Collections.singleton(binding));
-    return thenTell(group.queueStatus(binding.id));
+    return thenTell(statusOf(binding.id));
   }
 
   /** Returns the lag of all active queues together, or nothing while that of one is unknown. */
@@ -446,9 +464,13 @@ public final class Broker<E> implements AutoCloseable {
   }
 
   private void release(String consumer, Collection<Binding<E>> queues) {
-    queues.stream()
-        .filter(queue -> queue.host != null)
-        .forEach(queue -> queue.host.release(consumer));
+    faults.forEach(
+        queues, Faults.Task.RELEASE, queue -> queue.host.release(consumer), notifier::tell);
+  }
+
+  private QueueStatus statusOf(long queue) {
+    Binding<E> binding = directory.queue(queue);
+    return group.queueStatus(queue).with(binding == null ? null : binding.fault());
   }
 
   private <T> T thenTell(T result) {

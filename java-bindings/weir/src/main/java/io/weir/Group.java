@@ -310,7 +310,7 @@ public final class Group implements AutoCloseable {
   /** Returns the queue's owner, lag and health. */
   public QueueStatus queueStatus(long queue) {
     String[] texts = new String[3];
-    return new QueueStatus(texts, Native.queueStatus(handle, now(), queue, texts));
+    return new QueueStatus(texts, Native.queueStatus(handle, now(), queue, texts), null);
   }
 
   /** Returns all active queues, added up. */

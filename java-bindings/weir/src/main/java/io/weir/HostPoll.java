@@ -15,16 +15,19 @@ final class HostPoll<E> {
   private final Response<E> response;
   private final Backlog backlog = new Backlog();
 
-  /** The ids of the poll's host queues. */
+  /** The ids of the poll's host queues; 0 for one that has failed, and so is left alone. */
   private long[] queues = new long[FIRST_QUEUES];
 
   private long consumerId;
+  private Faults faults;
 
   HostPoll(Response<E> response) {
     this.response = response;
   }
 
-  void run(Group group, Directory<E> directory, Roster roster, PollRequest request) {
+  void run(
+      Group group, Directory<E> directory, Roster roster, Faults ofBroker, PollRequest request) {
+    faults = ofBroker;
     response.reset(request.consumer());
     Scratch scratch = Scratch.acquire();
     try {
@@ -44,7 +47,7 @@ final class HostPoll<E> {
           scratch.makeRoom(scratch.count());
           step = Native.nextQueue(group.handle, poll, scratch.address());
         } else {
-          step = visit(group.handle, poll, directory.queue(queues[step]), request, scratch);
+          step = visit(group.handle, poll, step, directory.queue(queues[step]), request, scratch);
         }
       }
       collect(directory, scratch);
@@ -93,8 +96,7 @@ final class HostPoll<E> {
       queues[index] = scratch.get(1 + index);
     }
     for (int index = 0; index < count; index++) {
-      Binding<E> binding = directory.queue(queues[index]);
-      backlog.fill(binding == null ? null : binding.host, request.consumer(), consumerId);
+      report(index, directory.queue(queues[index]), request);
       for (int word = 0; word < Backlog.WORDS; word++) {
         scratch.put(index * Backlog.WORDS + word, backlog.words[word]);
       }
@@ -102,32 +104,69 @@ final class HostPoll<E> {
     return Native.planPoll(group, poll, count, scratch.address());
   }
 
+  private void report(int index, Binding<E> binding, PollRequest request) {
+    try {
+      backlog.fill(binding == null ? null : binding.host, request.consumer(), consumerId);
+      if (binding != null) {
+        binding.worked(Faults.Task.REPORT);
+      }
+    } catch (RuntimeException | LinkageError cause) {
+      if (!faults.confined()) {
+        throw cause;
+      }
+      // Without a report it is not known who holds its events, so taking one could break the order.
+      queues[index] = 0;
+      faults.met(binding, Faults.Task.REPORT, cause);
+    }
+  }
+
   private int visit(
+      long group, long poll, int index, Binding<E> binding, PollRequest request, Scratch scratch) {
+    int sizeBefore = response.size();
+    try {
+      if (binding != null) {
+        int step = deliver(group, poll, binding, request, scratch);
+        binding.worked(Faults.Task.DELIVER);
+        return step;
+      }
+    } catch (ClosedException | GroupFailedException | UnknownIdException ofWeir) {
+      throw ofWeir;
+    } catch (RuntimeException | LinkageError cause) {
+      if (!faults.confined()) {
+        throw cause;
+      }
+      queues[index] = 0;
+      giveBackFrom(sizeBefore, cause);
+      faults.met(binding, Faults.Task.DELIVER, cause);
+    }
+    return Native.nextQueue(group, poll, scratch.address());
+  }
+
+  private int deliver(
       long group, long poll, Binding<E> binding, PollRequest request, Scratch scratch) {
-    E event = binding == null ? null : binding.host.take(request);
+    HostQueue<E> host = binding.host;
+    E event = host.take(request);
     if (event == null) {
       return Native.nextQueue(group, poll, scratch.address());
     }
-    HostQueue<E> host = binding.host;
     response.add(binding, event, 0, 1);
     int failed = notNegative(host.failedAttempts(event), "an event's number of failed attempts");
     long size = notNegative(host.sizeBytes(event), "an event's size");
     response.setLastAttempt(failed + 1);
-    long eventId = host.eventId(event);
-    int step = Native.admit(group, poll, eventId, size, failed, scratch.address());
+    int step = Native.admit(group, poll, host.eventId(event), size, failed, scratch.address());
     if (step >= Native.NEEDS_ROOM) {
       return step;
     }
     if (step == Native.DISCARD) {
       host.discard(request.consumer(), event);
-    } else if (!host.putBack(request.consumer(), event)) {
-      if (step != Native.BLOCKED && host.sendIfStuck(event)) {
-        Native.sendAnyway(group, poll);
-        return Native.nextQueue(group, poll, scratch.address());
-      }
-      host.nack(request.consumer(), event);
+      response.removeLast();
+    } else if (binding.giveBack(
+            request.consumer(), event, () -> step != Native.BLOCKED && host.sendIfStuck(event))
+        == Binding.Returned.SENT) {
+      Native.sendAnyway(group, poll);
+    } else {
+      response.removeLast();
     }
-    response.removeLast();
     return Native.nextQueue(group, poll, scratch.address());
   }
 
@@ -147,30 +186,29 @@ final class HostPoll<E> {
     }
   }
 
-  /** Puts the host's events back, the last first, and then lets the core hand back its own. */
+  /** Puts the host's events back, and then lets the core hand back its own. */
   private void undo(long group, long poll, Throwable failure) {
-    for (int index = response.size() - 1; index >= 0; index--) {
-      HostQueue<E> host = response.source(index).host;
+    giveBackFrom(0, failure);
+    despite(failure, () -> Native.cancelPoll(group, poll));
+  }
+
+  /** Takes the events from this one on out of the response, the last first, to keep their order. */
+  private void giveBackFrom(int first, Throwable failure) {
+    for (int index = response.size() - 1; index >= first; index--) {
+      Binding<E> source = response.source(index);
       E event = response.event(index);
-      if (host != null) {
-        despite(
-            failure,
-            () -> {
-              if (!host.putBack(response.consumer, event)) {
-                host.nack(response.consumer, event);
-              }
-            });
+      response.removeLast();
+      if (source.host != null) {
+        despite(failure, () -> source.giveBack(response.consumer, event, () -> false));
       }
     }
-    response.reset(response.consumer);
-    despite(failure, () -> Native.cancelPoll(group, poll));
   }
 
   @SuppressWarnings("ReferenceEquality") // An exception cannot suppress itself.
   private static void despite(Throwable failure, Runnable step) {
     try {
       step.run();
-    } catch (RuntimeException another) {
+    } catch (RuntimeException | LinkageError another) {
       if (another != failure) {
         failure.addSuppressed(another);
       }

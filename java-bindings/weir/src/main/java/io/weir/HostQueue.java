@@ -4,6 +4,9 @@ package io.weir;
  * One Region's queue that the host keeps, with its own leases and commits. A {@link Broker} calls
  * it on the calling thread, with no Weir lock held; several threads may do so at once.
  *
+ * <p>What a method throws fails the call to the broker that met it, or only this Region if the
+ * broker has a {@linkplain Broker.Builder#onQueueFault fault handler}. The next call tries again.
+ *
  * @param <E> the host's event type
  */
 public interface HostQueue<E> {

@@ -1,8 +1,6 @@
 package io.weir;
 
 import java.util.Optional;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 
 /** Takes a broker's notices to its listener, each with the event that it is about. */
 final class Notifier<E> {
@@ -42,11 +40,7 @@ final class Notifier<E> {
     } else if (binding != null && (kind == Notice.Kind.BLOCKED || kind == Notice.Kind.PARKED)) {
       event = binding.events.get(notice.eventId());
     }
-    try {
-      listener.notice(notice.with(event));
-    } catch (RuntimeException e) {
-      Logger.getLogger(Broker.class.getName())
-          .log(Level.WARNING, e, () -> "a listener failed on: " + notice);
-    }
+    Notice<E> told = notice.with(event);
+    Faults.logged("a listener, told that " + notice + ",", () -> listener.notice(told));
   }
 }

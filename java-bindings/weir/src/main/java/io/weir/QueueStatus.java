@@ -9,8 +9,10 @@ import java.util.OptionalLong;
 public final class QueueStatus {
   private final String[] texts;
   private final long[] words;
+  private final Throwable fault;
 
-  QueueStatus(String[] texts, long[] words) {
+  QueueStatus(String[] texts, long[] words, Throwable fault) {
+    this.fault = fault;
     this.texts = texts;
     this.words = words;
   }
@@ -111,5 +113,17 @@ public final class QueueStatus {
   /** Returns what the host has reported lost since the queue was added. */
   public Losses losses() {
     return new Losses(words, 15);
+  }
+
+  /**
+   * Returns what the host's queue threw, until it works again. Only a broker with a {@linkplain
+   * Broker.Builder#onQueueFault fault handler} keeps this.
+   */
+  public Optional<Throwable> fault() {
+    return Optional.ofNullable(fault);
+  }
+
+  QueueStatus with(Throwable hostFault) {
+    return new QueueStatus(texts, words, hostFault);
   }
 }
