@@ -1,6 +1,7 @@
 package io.weir.testbed;
 
 import io.weir.testbed.cluster.Cluster;
+import io.weir.testbed.cluster.Setup;
 import io.weir.testbed.cluster.Side;
 import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Catalog;
@@ -12,31 +13,41 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.stream.Collectors;
 
 /** Runs the same scenarios on each side, and prints their findings side by side. */
 final class Comparison {
   private Comparison() {}
 
   /** On clusters of its own. Returns whether Weir kept every promise. */
-  static boolean run(List<Catalog.Entry> entries, List<Side> sides, Duration patience) {
+  static boolean run(List<Catalog.Entry> named, List<Side> sides, Duration patience) {
+    List<Catalog.Entry> entries = runnable(named);
     // Most of a small cluster's time is waiting, so its two sides can share the machine.
-    boolean together =
-        entries.stream()
-            .map(entry -> entry.scenario().setup())
-            .noneMatch(setup -> setup.timed() || setup.dataNodes() > 1);
-    ExecutorService threads = Executors.newFixedThreadPool(together ? sides.size() : 1);
-    Map<Side, CompletableFuture<Map<Catalog.Entry, Findings>>> runs = new LinkedHashMap<>();
-    sides.forEach(
-        side ->
-            runs.put(
-                side,
-                CompletableFuture.supplyAsync(() -> runSide(entries, side, patience), threads)));
+    Map<Boolean, List<Catalog.Entry>> bySharing =
+        entries.stream().collect(Collectors.partitioningBy(Comparison::canShareTheMachine));
     Map<Side, Map<Catalog.Entry, Findings>> results = new LinkedHashMap<>();
+    Map<Side, CompletableFuture<Map<Catalog.Entry, Findings>>> runs = new LinkedHashMap<>();
+    for (Side side : sides) {
+      runs.put(
+          side,
+          CompletableFuture.supplyAsync(
+              () -> runSide(bySharing.get(true), side, patience),
+              task -> new Thread(task).start()));
+    }
     runs.forEach((side, run) -> results.put(side, run.join()));
-    threads.shutdown();
+    sides.forEach(side -> results.get(side).putAll(runSide(bySharing.get(false), side, patience)));
     return report(entries, results, patience);
+  }
+
+  private static boolean canShareTheMachine(Catalog.Entry entry) {
+    Setup setup = entry.scenario().setup();
+    return !setup.timed() && setup.dataNodes() == 1;
+  }
+
+  private static List<Catalog.Entry> runnable(List<Catalog.Entry> entries) {
+    entries.forEach(
+        entry -> entry.whySkipped().ifPresent(why -> System.out.println("SKIPPED: " + why)));
+    return entries.stream().filter(entry -> entry.whySkipped().isEmpty()).toList();
   }
 
   private static Map<Catalog.Entry, Findings> runSide(
@@ -49,7 +60,8 @@ final class Comparison {
   }
 
   /** On a cluster that is up already, whatever its setup. */
-  static boolean runOn(Cluster cluster, List<Catalog.Entry> entries, Duration patience) {
+  static boolean runOn(Cluster cluster, List<Catalog.Entry> named, Duration patience) {
+    List<Catalog.Entry> entries = runnable(named);
     Map<Catalog.Entry, Findings> findings = new HashMap<>();
     for (Catalog.Entry entry : entries) {
       if (!entry.scenario().setup().equals(cluster.setup())) {

@@ -75,11 +75,7 @@ public final class Main {
     Optional<Side> side = Optional.ofNullable(line.getOptionValue("side")).map(Main::side);
     Optional<Cluster> running =
         Optional.ofNullable(line.getOptionValue("on")).map(Path::of).map(Cluster::attach);
-    // A build with subscription switched off has no stock side.
-    List<Side> sides =
-        side.map(List::of)
-            .orElseGet(
-                () -> Host.hasSubscriptionOn() ? List.of(Side.values()) : List.of(Side.WEIR));
+    List<Side> sides = side.map(List::of).orElse(List.of(Side.values()));
     switch (words.get(0)) {
       case "list" -> {
         for (Catalog.Entry entry : Catalog.all()) {
@@ -115,7 +111,7 @@ public final class Main {
             new Chaos(
                 Duration.ofSeconds(positive(line, "seconds", 300)), positive(line, "seed", 1));
         return Comparison.run(
-            List.of(new Catalog.Entry("chaos", null, chaos)),
+            List.of(new Catalog.Entry("chaos", null, chaos, List.of())),
             List.of(side.orElse(Side.WEIR)),
             Duration.ofSeconds(positive(line, "patience", 60)));
       }

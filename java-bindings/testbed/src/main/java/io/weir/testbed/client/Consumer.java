@@ -16,9 +16,11 @@ public final class Consumer implements AutoCloseable {
 
   private final String name;
   private final Object stock;
+  private final boolean tableModel;
   private final StockClient.Calls calls;
 
-  private Consumer(String name, Object stock) {
+  private Consumer(String name, Object stock, boolean tableModel) {
+    this.tableModel = tableModel;
     this.name = name;
     this.stock = stock;
     this.calls = StockClient.calls(stock);
@@ -26,7 +28,13 @@ public final class Consumer implements AutoCloseable {
   }
 
   public static Consumer pull(ConsumerSettings settings) {
-    return new Consumer(settings.name(), StockClient.newPullConsumer(settings.properties));
+    return new Consumer(settings.name(), StockClient.newPullConsumer(settings.properties), false);
+  }
+
+  /** A pull consumer for topics of the table model. */
+  public static Consumer pullTables(ConsumerSettings settings) {
+    return new Consumer(
+        settings.name(), StockClient.newTablePullConsumer(settings.properties), true);
   }
 
   /** A push consumer, which commits each event after the listener has had it. */
@@ -40,7 +48,7 @@ public final class Consumer implements AutoCloseable {
               listener.accept(Delivery.read(message));
               return ConsumeResult.SUCCESS;
             });
-    return new Consumer(settings.name(), StockClient.newPushConsumer(settings.properties));
+    return new Consumer(settings.name(), StockClient.newPushConsumer(settings.properties), false);
   }
 
   public String name() {
@@ -55,9 +63,11 @@ public final class Consumer implements AutoCloseable {
     calls.unsubscribe(Set.of(topic));
   }
 
-  /** Returns as soon as there are events. The client nacks what it is reading when time is up. */
+  /** Returns as soon as there are events. */
   public List<Delivery> poll(Duration timeout) {
-    return calls.poll(timeout.toMillis()).stream().map(Delivery::read).toList();
+    return calls.poll(timeout.toMillis()).stream()
+        .map(message -> Delivery.read(message, tableModel))
+        .toList();
   }
 
   public void commit(List<Delivery> deliveries) {
@@ -81,6 +91,16 @@ public final class Consumer implements AutoCloseable {
     List<Delivery> deliveries = held.stream().map(Delivery::read).toList();
     held.clear();
     return deliveries;
+  }
+
+  /** Drops its connections as a dying process does, with no request to close. */
+  public void cut() {
+    StockClient.cutConnections(stock);
+  }
+
+  /** Takes over that consumer's id as a newer instance, while that one is still connected. */
+  public void succeed(Consumer older) {
+    StockClient.succeed(stock, older.name);
   }
 
   public boolean snapshotsEnded() {

@@ -16,6 +16,11 @@ public final class ConsumerSettings {
     properties.put("auto-commit", false);
   }
 
+  public ConsumerSettings group(String group) {
+    properties.put("group-id", group);
+    return this;
+  }
+
   /** The largest response that the consumer takes. */
   public ConsumerSettings frame(int bytes) {
     properties.put("thrift-max-frame-size", bytes);

@@ -1,5 +1,6 @@
 package io.weir.testbed.client;
 
+import io.weir.testbed.cluster.Host;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -18,10 +19,18 @@ import org.apache.tsfile.write.record.Tablet;
 /** One event as a consumer has read it. */
 public record Delivery(SubscriptionMessage message, String region, List<Row> rows) {
   private static final short TS_FILE_MESSAGE = 1;
+  private static final String DEVICE_FIELD =
+      Host.has("org.apache.tsfile.file.metadata.TableSchema") ? "insertTargetName" : "deviceId";
 
   static Delivery read(SubscriptionMessage message) {
+    return read(message, false);
+  }
+
+  static Delivery read(SubscriptionMessage message, boolean tableModel) {
     List<Row> rows = new ArrayList<>();
-    if (message.getMessageType() == TS_FILE_MESSAGE) {
+    if (message.getMessageType() == TS_FILE_MESSAGE && tableModel) {
+      rows.addAll(TableFile.rows(StockClient.tsFile(message)));
+    } else if (message.getMessageType() == TS_FILE_MESSAGE) {
       readFile(StockClient.tsFile(message), rows);
     } else {
       StockClient.tablets(message).forEachRemaining(tablet -> readTablet(tablet, rows));
@@ -34,11 +43,19 @@ public record Delivery(SubscriptionMessage message, String region, List<Row> row
     return deliveries.stream().mapToLong(delivery -> delivery.rows.size()).sum();
   }
 
+  public boolean isTsFile() {
+    return message.getMessageType() == TS_FILE_MESSAGE;
+  }
+
+  /** By its fields, since TsFile 1 has no getters. */
   private static void readTablet(Tablet tablet, List<Row> rows) {
-    for (int index = 0; index < tablet.getRowSize(); index++) {
-      Binary value = (Binary) tablet.getValue(index, 0);
-      byte[] bytes = value == null ? null : value.getValues();
-      rows.add(Row.of(tablet.getDeviceId(), tablet.getTimestamp(index), bytes));
+    String device = (String) Members.read(tablet, DEVICE_FIELD);
+    long[] times = (long[]) Members.read(tablet, "timestamps");
+    Binary[] values = (Binary[]) ((Object[]) Members.read(tablet, "values"))[0];
+    int count = (Integer) Members.read(tablet, "rowSize");
+    for (int index = 0; index < count; index++) {
+      rows.add(
+          Row.of(device, times[index], values[index] == null ? null : values[index].getValues()));
     }
   }
 
@@ -46,12 +63,14 @@ public record Delivery(SubscriptionMessage message, String region, List<Row> row
     try (TsFileSequenceReader chunks = new TsFileSequenceReader(file.getPath());
         TsFileReader reader = new TsFileReader(chunks)) {
       for (Path series : chunks.getAllPaths()) {
+        String path = series.getFullPath();
+        String device = path.substring(0, path.lastIndexOf('.'));
         QueryDataSet points =
             reader.query(QueryExpression.create(new ArrayList<>(List.of(series)), null));
         while (points.hasNext()) {
           RowRecord point = points.next();
           byte[] value = point.getFields().get(0).getBinaryV().getValues();
-          rows.add(Row.of(series.getDeviceString(), point.getTimestamp(), value));
+          rows.add(Row.of(device, point.getTimestamp(), value));
         }
       }
     } catch (IOException e) {

@@ -1,11 +1,14 @@
 package io.weir.testbed.client;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** The rows that were written against the rows that consumers have read and committed. */
 public final class Ledger {
@@ -14,7 +17,9 @@ public final class Ledger {
   private final Set<Row> received = new HashSet<>();
   private final Map<String, Set<String>> consumersByDevice = new HashMap<>();
   private final Map<String, Set<String>> regionsByConsumer = new HashMap<>();
+  private final Map<String, Long> newestBySource = new HashMap<>();
   private long repeated;
+  private long outOfOrder;
 
   /** A row may be received before its writer has been answered and expects it. */
   public synchronized void expect(Collection<Row> rows) {
@@ -22,14 +27,24 @@ public final class Ledger {
     rows.stream().filter(row -> !received.contains(row)).forEach(missing::add);
   }
 
+  /** Enters one event. Its Region is empty where the host names none. */
   public synchronized void receive(String consumer, String region, List<Row> rows) {
+    List<Row> fresh = new ArrayList<>();
     for (Row row : rows) {
       missing.remove(row);
-      if (!received.add(row)) {
+      if (received.add(row)) {
+        fresh.add(row);
+      } else {
         repeated++;
       }
       consumersByDevice.computeIfAbsent(row.device(), key -> new HashSet<>()).add(consumer);
     }
+    Function<Row, String> source = row -> region.isEmpty() ? row.device() : region;
+    outOfOrder +=
+        fresh.stream()
+            .filter(row -> row.time() < newestBySource.getOrDefault(source.apply(row), 0L))
+            .count();
+    fresh.forEach(row -> newestBySource.merge(source.apply(row), row.time(), Math::max));
     if (!rows.isEmpty()) {
       regionsByConsumer.computeIfAbsent(consumer, key -> new HashSet<>()).add(region);
     }
@@ -51,6 +66,11 @@ public final class Ledger {
     return repeated;
   }
 
+  /** Rows that first came after an event with a later row of their Region, or else device. */
+  public synchronized long outOfOrder() {
+    return outOfOrder;
+  }
+
   /** Rows that arrived although the topic does not cover them, or arrived changed. */
   public synchronized long foreign() {
     return (long) received.size() - (expected.size() - missing.size());
@@ -59,6 +79,17 @@ public final class Ledger {
   /** Devices whose rows reached more than one consumer. */
   public synchronized long scatteredDevices() {
     return consumersByDevice.values().stream().filter(readers -> readers.size() > 1).count();
+  }
+
+  /** Regions whose rows reached more than one consumer. */
+  public synchronized long scatteredRegions() {
+    return regionsByConsumer.values().stream()
+        .flatMap(Set::stream)
+        .collect(Collectors.groupingBy(region -> region, Collectors.counting()))
+        .values()
+        .stream()
+        .filter(readers -> readers > 1)
+        .count();
   }
 
   /** For each consumer that has received rows, their Regions, where the host names them. */

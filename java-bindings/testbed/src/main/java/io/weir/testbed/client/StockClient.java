@@ -1,27 +1,30 @@
 package io.weir.testbed.client;
 
+import static io.weir.testbed.client.Members.get;
+import static io.weir.testbed.client.Members.invoke;
+import static io.weir.testbed.client.Members.read;
+
 import io.weir.testbed.cluster.Host;
 import java.io.File;
 import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
-import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
+import org.apache.iotdb.rpc.subscription.config.ConsumerConfig;
 import org.apache.iotdb.session.subscription.payload.SubscriptionMessage;
 import org.apache.tsfile.write.record.Tablet;
 
 /** The one place that knows how the stock client's names differ between IoTDB builds. */
 final class StockClient {
   private static final String PACKAGE = "org.apache.iotdb.session.subscription.consumer.";
-  private static final boolean RENAMED =
-      ClassLoader.getSystemResource(
-              PACKAGE.replace('.', '/') + "tree/SubscriptionTreePullConsumer.class")
-          != null;
-
+  private static final boolean HAS_TREE_PACKAGE =
+      Host.has(PACKAGE + "tree.SubscriptionTreePullConsumer");
+  private static final boolean HAS_RECORD_HANDLER =
+      Host.has("org.apache.iotdb.session.subscription.payload.SubscriptionRecordHandler");
   private static final boolean NAMES_REGIONS = Host.hasConsensusBroker();
 
   /** The stock consumer's methods, by their own names. */
@@ -54,12 +57,67 @@ final class StockClient {
 
   static Object newPullConsumer(Properties settings) {
     return create(
-        RENAMED ? "tree.SubscriptionTreePullConsumer" : "SubscriptionPullConsumer", settings);
+        HAS_TREE_PACKAGE ? "tree.SubscriptionTreePullConsumer" : "SubscriptionPullConsumer",
+        settings);
   }
 
   static Object newPushConsumer(Properties settings) {
     return create(
-        RENAMED ? "tree.SubscriptionTreePushConsumer" : "SubscriptionPushConsumer", settings);
+        HAS_TREE_PACKAGE ? "tree.SubscriptionTreePushConsumer" : "SubscriptionPushConsumer",
+        settings);
+  }
+
+  static Object newTablePullConsumer(Properties settings) {
+    try {
+      Object builder =
+          load("table.SubscriptionTablePullConsumerBuilder").getConstructor().newInstance();
+      Map.of(
+              "host", "host",
+              "port", "port",
+              "consumerGroupId", "group-id",
+              "consumerId", "consumer-id",
+              "fileSaveDir", "file-save-dir",
+              "autoCommit", "auto-commit")
+          .forEach((field, key) -> Members.write(builder, field, settings.get(key)));
+      return get(builder, "build");
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  /** Closes the consumer's sockets, with no request before. */
+  static void cutConnections(Object consumer) {
+    for (Object provider : providers(consumer)) {
+      get(read(get(provider, "getSessionConnection"), "transport"), "close");
+    }
+  }
+
+  /** Shakes hands anew as a later instance of that consumer. Clients before 2.0.12 name none. */
+  static void succeed(Object consumer, String name) {
+    ConsumerConfig identity =
+        new ConsumerConfig(
+            new HashMap<>(
+                Map.of(
+                    "group-id",
+                    (String) get(consumer, "getConsumerGroupId"),
+                    "consumer-id",
+                    name,
+                    // The host compares instances as text, and this sorts last.
+                    "consumer-instance-id",
+                    "~",
+                    "username",
+                    (String) read(consumer, "username"),
+                    "password",
+                    (String) read(consumer, "password"),
+                    "sql-dialect",
+                    "tree")));
+    for (Object provider : providers(consumer)) {
+      invoke(provider, "handshake", new Class<?>[] {ConsumerConfig.class}, identity);
+    }
+  }
+
+  private static List<?> providers(Object consumer) {
+    return (List<?>) get(read(consumer, "providers"), "getAllProviders");
   }
 
   static Calls calls(Object consumer) {
@@ -73,11 +131,11 @@ final class StockClient {
 
   /** The topic format that delivers whole TsFiles. */
   static String tsFileFormat() {
-    return RENAMED ? "SubscriptionTsFileHandler" : "TsFileHandler";
+    return HAS_RECORD_HANDLER ? "SubscriptionTsFileHandler" : "TsFileHandler";
   }
 
   static Iterator<Tablet> tablets(SubscriptionMessage message) {
-    if (RENAMED) {
+    if (HAS_RECORD_HANDLER) {
       @SuppressWarnings("unchecked")
       Iterator<Tablet> tablets = (Iterator<Tablet>) get(message, "getRecordTabletIterator");
       return tablets;
@@ -86,7 +144,8 @@ final class StockClient {
   }
 
   static File tsFile(SubscriptionMessage message) {
-    return (File) get(get(message, RENAMED ? "getTsFile" : "getTsFileHandler"), "getFile");
+    return (File)
+        get(get(message, HAS_RECORD_HANDLER ? "getTsFile" : "getTsFileHandler"), "getFile");
   }
 
   /** The message's Region, which only the consensus broker names. */
@@ -133,27 +192,5 @@ final class StockClient {
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException(e);
     }
-  }
-
-  private static Object get(Object target, String getter) {
-    return invoke(target, getter, new Class<?>[0]);
-  }
-
-  private static Object invoke(Object target, String name, Class<?>[] types, Object... arguments) {
-    for (Class<?> type = target.getClass(); type != null; type = type.getSuperclass()) {
-      for (Method method : type.getDeclaredMethods()) {
-        if (method.getName().equals(name) && Arrays.equals(method.getParameterTypes(), types)) {
-          try {
-            method.setAccessible(true);
-            return method.invoke(target, arguments);
-          } catch (InvocationTargetException e) {
-            throw new IllegalStateException(name + ": " + e.getCause(), e.getCause());
-          } catch (IllegalAccessException e) {
-            throw new IllegalStateException(e);
-          }
-        }
-      }
-    }
-    throw new IllegalStateException("this IoTDB client has no " + name);
   }
 }

@@ -2,6 +2,7 @@ package io.weir.testbed.client;
 
 import io.weir.testbed.cluster.Sql;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.apache.tsfile.enums.TSDataType;
@@ -11,7 +12,7 @@ import org.apache.tsfile.write.schema.MeasurementSchema;
 
 /** Writes rows of one BLOB value, at times that never repeat. Random values do not compress. */
 public final class Writer {
-  private static final String MEASUREMENT = "v";
+  static final String MEASUREMENT = "v";
 
   private final SplittableRandom random = new SplittableRandom(1);
   private long nextTime = Row.SEED_TIME + 1;
@@ -20,6 +21,22 @@ public final class Writer {
   public List<Row> write(Sql sql, String device, int rows, int valueBytes) {
     nextTime += rows;
     return insert(sql, device, nextTime - rows, rows, valueBytes);
+  }
+
+  /** The same for a table with one BLOB field, whose name stands for the rows' device. */
+  public List<Row> writeTable(Sql sql, String database, String table, int count) {
+    List<Row> rows = new ArrayList<>();
+    List<String> tuples = new ArrayList<>();
+    for (int index = 0; index < count; index++, nextTime++) {
+      byte[] value = new byte[Long.BYTES];
+      random.nextBytes(value);
+      tuples.add("(%d, X'%s')".formatted(nextTime, HexFormat.of().formatHex(value)));
+      rows.add(Row.of(table, nextTime, value));
+    }
+    sql.execute(
+        "insert into %s.%s(time, %s) values %s"
+            .formatted(database, table, MEASUREMENT, String.join(",", tuples)));
+    return rows;
   }
 
   /** Makes IoTDB create the device and its Region, with a row that consumers here pass over. */
@@ -38,6 +55,8 @@ public final class Writer {
       tablet.addValue(MEASUREMENT, index, new Binary(value));
       rows.add(Row.of(device, firstTime + index, value));
     }
+    // TsFile 1 does not count the rows itself.
+    Members.write(tablet, "rowSize", count);
     sql.insert(tablet);
     return rows;
   }

@@ -1,6 +1,7 @@
 package io.weir.testbed.cluster;
 
 import com.google.gson.Gson;
+import io.weir.testbed.launcher.LauncherAgent;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -12,6 +13,9 @@ import org.apache.iotdb.commons.utils.FileUtils;
 
 /** One ConfigNode and some DataNodes, as child JVMs on loopback, in a temporary folder. */
 public final class Cluster implements AutoCloseable {
+  /** The JVM option with which the launcher does for the host what Weir otherwise would. */
+  public static final String MEND_HOST = "-D" + LauncherAgent.MEND_HOST + "=true";
+
   private static final String DESCRIPTION = "cluster.json";
 
   private record Description(Setup setup, Side side, long ownerPid) {}
@@ -36,7 +40,7 @@ public final class Cluster implements AutoCloseable {
       try {
         cluster.startNodes();
       } catch (IOException | RuntimeException e) {
-        cluster.close();
+        cluster.destroy();
         throw e;
       }
       return cluster;
@@ -63,11 +67,13 @@ public final class Cluster implements AutoCloseable {
         configNode,
         "org.apache.iotdb.confignode.service.ConfigNode",
         List.of("-Xmx512m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"));
-    if (!configNode.awaitListening(NodeSettings.CONFIG_PORT)) {
-      throw configNode.failedToStart();
-    }
+    // A DataNode has much to load before it asks for the ConfigNode, and then tries again and
+    // again.
     for (Node node : dataNodes()) {
       launchDataNode(Node.create(node.folder(), settings.forDataNode()), jvmOptions(side()));
+    }
+    if (!configNode.awaitListening(NodeSettings.CONFIG_PORT)) {
+      throw configNode.failedToStart();
     }
     dataNodes().forEach(this::awaitRunning);
   }
@@ -77,6 +83,13 @@ public final class Cluster implements AutoCloseable {
     if (!tryRestart(node, jvmOptions(side))) {
       throw node.failedToStart();
     }
+  }
+
+  /** Starts all DataNodes that are down, side by side. */
+  public void revive() {
+    List<Node> down = dataNodes().stream().filter(node -> !node.isUp()).toList();
+    down.forEach(node -> launchDataNode(node, jvmOptions(side())));
+    down.forEach(this::awaitRunning);
   }
 
   /** Like {@link #restart}, with any JVM options; false if the process ended instead. */
@@ -92,18 +105,28 @@ public final class Cluster implements AutoCloseable {
 
   /** The JVM option that adds Weir's agent with that setup's options. */
   public static String weirAgent(Setup setup) {
-    String options =
-        (Host.hasSubscriptionOn() ? setup : setup.withAgentOption("enable-subscription=true"))
-            .agentOptions();
+    String options = agentOptions(setup);
     return "-javaagent:" + Host.weirAgent() + (options.isEmpty() ? "" : "=" + options);
   }
 
+  /** The setup's options, and the one that a build with subscription switched off needs. */
+  public static String agentOptions(Setup setup) {
+    return (Host.hasSubscriptionOn() ? setup : setup.withAgentOption("enable-subscription=true"))
+        .agentOptions();
+  }
+
   private List<String> jvmOptions(Side side) {
-    return side == Side.WEIR ? List.of(weirAgent(setup())) : List.of();
+    if (side == Side.STOCK) {
+      return List.of(MEND_HOST);
+    }
+    // An older agent, named in WEIR_AGENT, may lack those repairs.
+    return System.getenv("MEND_HOST") == null
+        ? List.of(weirAgent(setup()))
+        : List.of(MEND_HOST, weirAgent(setup()));
   }
 
   private void launchDataNode(Node node, List<String> more) {
-    List<String> options = new ArrayList<>(List.of("-Xms1g", "-Xmx4g"));
+    List<String> options = new ArrayList<>(List.of("-Xms1g", "-Xmx" + setup().heapGib() + "g"));
     if (!setup().timed()) {
       options.addAll(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"));
     }
@@ -170,7 +193,9 @@ public final class Cluster implements AutoCloseable {
 
   @Override
   public void close() {
-    if (description.ownerPid() == ProcessHandle.current().pid()) {
+    if (description.ownerPid() == ProcessHandle.current().pid() && !isStopped()) {
+      killNodes();
+      ClassArchive.makeIfMissing(List.of(configNode(), dataNode()), folder);
       destroy();
     }
   }
@@ -180,8 +205,12 @@ public final class Cluster implements AutoCloseable {
       return;
     }
     destroyed = true;
+    killNodes();
+    FileUtils.deleteFileOrDirectory(folder.toFile(), true);
+  }
+
+  private void killNodes() {
     dataNodes().forEach(Node::destroy);
     configNode().kill();
-    FileUtils.deleteFileOrDirectory(folder.toFile(), true);
   }
 }

@@ -15,9 +15,23 @@ public final class Host {
 
   /** Whether the build has the consensus broker beside the pipe broker. */
   public static boolean hasConsensusBroker() {
-    return ClassLoader.getSystemResource(
-            "org/apache/iotdb/db/subscription/broker/ConsensusSubscriptionBroker.class")
-        != null;
+    return has("org.apache.iotdb.db.subscription.broker.ConsensusSubscriptionBroker");
+  }
+
+  /**
+   * Whether its subscription classes are those of 2.0.12 or later, whatever its jars are called.
+   */
+  public static boolean isAtLeast2012() {
+    return has("org.apache.iotdb.db.subscription.resource.SubscriptionMemoryManager");
+  }
+
+  public static boolean has(String className) {
+    return ClassLoader.getSystemResource(className.replace('.', '/') + ".class") != null;
+  }
+
+  /** The folder of the host's jars. */
+  public static Path lib() {
+    return path("iotdb.lib");
   }
 
   /** Whether the build serves subscriptions without Weir's {@code enable-subscription}. */
@@ -40,13 +54,12 @@ public final class Host {
         .map(jar -> jar.getFileName().toString())
         .filter(name -> name.startsWith("iotdb-server"))
         .findFirst()
-        .orElseThrow(
-            () -> new IllegalStateException("no iotdb-server jar in " + path("iotdb.lib")));
+        .orElseThrow(() -> new IllegalStateException("no iotdb-server jar in " + lib()));
   }
 
-  /** The testbed's jar and the host's jars. */
+  /** The host's jars and the testbed's, in the order that the {@link ClassArchive} needs. */
   public static String classPath() {
-    return Stream.concat(Stream.of(testbedJar()), jars())
+    return Stream.concat(jars(), Stream.of(testbedJar()))
         .map(Path::toString)
         .collect(Collectors.joining(File.pathSeparator));
   }
@@ -63,8 +76,8 @@ public final class Host {
     return path("weir.agent");
   }
 
-  private static Stream<Path> jars() {
-    try (Stream<Path> files = Files.list(path("iotdb.lib"))) {
+  static Stream<Path> jars() {
+    try (Stream<Path> files = Files.list(lib())) {
       return files
           .filter(file -> file.toString().endsWith(".jar"))
           .filter(jar -> !jar.getFileName().toString().startsWith("slf4j-reload4j"))

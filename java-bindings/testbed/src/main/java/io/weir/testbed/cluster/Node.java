@@ -13,10 +13,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.iotdb.commons.utils.FileUtils;
 
 /** One IoTDB process. All its state is in its folder, so any process can take charge of it. */
@@ -44,6 +46,7 @@ public final class Node {
     List<String> command = new ArrayList<>();
     command.add(Host.java());
     command.add("-javaagent:" + Host.testbedJar() + "=" + ownerPid);
+    command.add(ClassArchive.jvmOption());
     command.addAll(jvmOptions);
     for (String open : List.of("lang", "util", "util.concurrent", "nio", "io", "net")) {
       command.add("--add-opens=java.base/java." + open + "=ALL-UNNAMED");
@@ -138,6 +141,24 @@ public final class Node {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** The WAL files of a database with one Region, oldest first. */
+  public List<Path> walFiles(String database) {
+    try (Stream<Path> files = Files.walk(folder.resolve("data/datanode/wal"))) {
+      return files
+          .filter(file -> file.toString().endsWith(".wal"))
+          .filter(file -> file.getParent().getFileName().toString().startsWith(database + "-"))
+          .sorted(Comparator.comparingLong(Node::walVersion))
+          .toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static long walVersion(Path file) {
+    String name = file.getFileName().toString();
+    return Long.parseLong(name.substring(1, name.indexOf('-')));
   }
 
   int port(String setting) {

@@ -2,8 +2,6 @@ package io.weir.testbed.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.gson.Gson;
-import com.google.gson.annotations.SerializedName;
 import io.weir.testbed.launcher.Probe;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,21 +10,10 @@ import java.net.Proxy;
 import java.net.URI;
 import java.util.List;
 import java.util.Properties;
+import java.util.stream.Stream;
 
 /** What can be read off a running DataNode. */
 public final class Readings {
-  /** One entry of {@code status --json}. The owner and the numbers may be null. */
-  public record Queue(
-      String group,
-      String topic,
-      String region,
-      String owner,
-      Long lag,
-      String status,
-      @SerializedName("needed_frame_bytes") Long neededFrameBytes) {}
-
-  private record Status(List<Queue> queues) {}
-
   private Readings() {}
 
   /** The nacks since the node started, whether a client or the node itself made them. */
@@ -36,11 +23,7 @@ public final class Readings {
 
   /** The topic's lag over all Regions, by the consensus host's own summary. */
   public static long summaryLag(Node node, String topic) {
-    Properties figures = Probe.HATCH.call(node.folder());
-    return figures.stringPropertyNames().stream()
-        .filter(key -> key.startsWith(Probe.LAG_PREFIX) && key.contains("/" + topic + "/"))
-        .mapToLong(key -> Long.parseLong(figures.getProperty(key)))
-        .sum();
+    return probed(node, Probe.LAG_PREFIX, topic).mapToLong(Long::parseLong).sum();
   }
 
   /**
@@ -62,32 +45,15 @@ public final class Readings {
     }
   }
 
-  /** The topic's queues in Weir's {@code status --json}. */
-  public static List<Queue> queues(Node node, String topic) {
-    String json = weirCommand("status", "--json", Long.toString(node.pid()));
-    if (!json.startsWith("{")) {
-      throw new IllegalStateException("status said: " + json);
-    }
-    return new Gson()
-        .fromJson(json, Status.class).queues().stream()
-            .filter(queue -> queue.topic().equals(topic))
-            .toList();
+  /** The state of each of the topic's Regions, as 2.0.12 gives it to {@code SHOW SUBSCRIPTIONS}. */
+  public static List<String> progressStates(Node node, String topic) {
+    return probed(node, Probe.STATE_PREFIX, topic).toList();
   }
 
-  /** What {@code java -jar weir-iotdb.jar} prints for those arguments. */
-  public static String weirCommand(String... arguments) {
-    ProcessBuilder command =
-        new ProcessBuilder(
-            Host.java(),
-            "-XX:+UseSerialGC",
-            "-XX:TieredStopAtLevel=1",
-            "-jar",
-            Host.weirAgent().toString());
-    command.command().addAll(List.of(arguments));
-    try (InputStream in = command.redirectErrorStream(true).start().getInputStream()) {
-      return new String(in.readAllBytes(), UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+  private static Stream<String> probed(Node node, String prefix, String topic) {
+    Properties figures = Probe.HATCH.call(node.folder());
+    return figures.stringPropertyNames().stream()
+        .filter(key -> key.startsWith(prefix) && key.contains("/" + topic + "/"))
+        .map(figures::getProperty);
   }
 }

@@ -19,15 +19,26 @@ public final class Sql implements AutoCloseable {
   private final Session session;
 
   public Sql(Node node) {
-    session =
-        new Session.Builder()
-            .host(NodeSettings.ADDRESS)
-            .port(node.clientPort())
-            .enableAutoFetch(false)
-            .enableRedirection(false)
-            .maxRetryCount(1)
-            .build();
+    this(builder(node));
+  }
+
+  private Sql(Session.Builder builder) {
+    session = builder.build();
     attempt("connect", session::open);
+  }
+
+  /** A session of the table model. */
+  public static Sql forTables(Node node) {
+    return new Sql(builder(node).sqlDialect("table"));
+  }
+
+  private static Session.Builder builder(Node node) {
+    return new Session.Builder()
+        .host(NodeSettings.ADDRESS)
+        .port(node.clientPort())
+        .enableAutoFetch(false)
+        .enableRedirection(false)
+        .maxRetryCount(1);
   }
 
   public void execute(String statement) {

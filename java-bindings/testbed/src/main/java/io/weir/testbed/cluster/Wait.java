@@ -6,7 +6,7 @@ import java.util.function.Supplier;
 
 /** Waiting for a condition, so that nothing depends on the machine's speed. */
 public final class Wait {
-  private static final Duration STEP = Duration.ofMillis(200);
+  private static final Duration STEP = Duration.ofMillis(100);
 
   private Wait() {}
 

@@ -6,13 +6,19 @@ import java.lang.instrument.UnmodifiableClassException;
 
 /** Runs first in every node that the testbed starts, with or without Weir. */
 public final class LauncherAgent {
+  /** The system property that makes the host usable without Weir. */
+  public static final String MEND_HOST = "testbed.mend-host";
+
   private LauncherAgent() {}
 
   /** The argument is the id of the process that the node must not outlive. */
   public static void premain(String ownerPid, Instrumentation instrumentation)
       throws IOException, UnmodifiableClassException {
     Loopback.confine(instrumentation);
-    WalIndexCorrection.install(instrumentation);
+    if (Boolean.getBoolean(MEND_HOST)) {
+      SubscriptionSwitch.turnOn(instrumentation);
+      WalIndexCorrection.installIfNeeded(instrumentation);
+    }
     Probe.install(instrumentation);
     Saboteur.install();
     dieWith(Long.parseLong(ownerPid));

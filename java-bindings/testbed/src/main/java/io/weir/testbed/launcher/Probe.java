@@ -1,11 +1,16 @@
 package io.weir.testbed.launcher;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import net.bytebuddy.jar.asm.Opcodes;
 
 /**
@@ -19,6 +24,10 @@ public final class Probe {
   public static final String NACKS = "nacks";
   public static final String LAG_PREFIX = "lag/";
 
+  public static final String STATE_PREFIX = "state/";
+
+  private static final Pattern STATE =
+      Pattern.compile("UNINITIALIZED|INACTIVE|CAUGHT_UP|CATCHING_UP|STALLED");
   private static final String SELF = "io/weir/testbed/launcher/Probe";
   private static final String SUBSCRIPTION = "org/apache/iotdb/db/subscription/";
   private static final AtomicLong EVENT_NACKS = new AtomicLong();
@@ -64,18 +73,27 @@ public final class Probe {
     Properties figures = new Properties();
     // A nack may reach only the broker (Weir serves it) or only the event (a lease ends).
     figures.setProperty(NACKS, Long.toString(Math.max(EVENT_NACKS.get(), BROKER_NACKS.get())));
-    lagSummary().forEach((queue, lag) -> figures.setProperty(LAG_PREFIX + queue, lag.toString()));
+    ask("getConsensusLagSummary")
+        .forEach((queue, lag) -> figures.setProperty(LAG_PREFIX + queue, lag.toString()));
+    ask("collectAllProgressSnapshots")
+        .forEach((queue, snapshot) -> figures.setProperty(STATE_PREFIX + queue, state(snapshot)));
     return figures;
   }
 
-  private static Map<?, ?> lagSummary() throws ReflectiveOperationException {
+  /** Out of the bytes that the node sends to the ConfigNode for {@code SHOW SUBSCRIPTIONS}. */
+  private static String state(Object snapshot) {
+    Matcher state = STATE.matcher(ISO_8859_1.decode((ByteBuffer) snapshot));
+    return state.find() ? state.group() : "";
+  }
+
+  private static Map<?, ?> ask(String method) throws ReflectiveOperationException {
     Object brokers =
         Class.forName("org.apache.iotdb.db.subscription.agent.SubscriptionAgent")
             .getMethod("broker")
             .invoke(null);
     try {
-      return (Map<?, ?>) brokers.getClass().getMethod("getConsensusLagSummary").invoke(brokers);
-    } catch (NoSuchMethodException pipeOnlyHost) {
+      return (Map<?, ?>) brokers.getClass().getMethod(method).invoke(brokers);
+    } catch (NoSuchMethodException olderHost) {
       return Map.of();
     }
   }

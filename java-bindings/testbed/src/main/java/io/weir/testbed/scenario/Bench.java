@@ -11,13 +11,13 @@ import io.weir.testbed.cluster.Node;
 import io.weir.testbed.cluster.Readings;
 import io.weir.testbed.cluster.Side;
 import io.weir.testbed.cluster.Sql;
+import io.weir.testbed.cluster.Status;
 import io.weir.testbed.cluster.Wait;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -107,8 +107,7 @@ public final class Bench {
   public String topic(String name, Mode mode, String path, String... attributes) {
     String topic = name + "_" + id;
     StringBuilder with =
-        new StringBuilder(
-            "'path'='%s','mode'='%s'".formatted(path, mode.name().toLowerCase(Locale.ROOT)));
+        new StringBuilder("'path'='%s','mode'='%s'".formatted(path, mode.attribute()));
     for (int at = 0; at < attributes.length; at += 2) {
       with.append(",'%s'='%s'".formatted(attributes[at], attributes[at + 1]));
     }
@@ -127,6 +126,13 @@ public final class Bench {
   /** Writes one tablet whose rows no consumer is to receive. */
   public List<Row> writeUnexpected(String device, int rows, int valueBytes) {
     return writer.write(sql, device, rows, valueBytes);
+  }
+
+  /** Writes rows that a consumer is to receive to a table with one BLOB field. */
+  public List<Row> writeTable(Sql tables, String database, String table, int rows) {
+    List<Row> written = writer.writeTable(tables, database, table, rows);
+    ledger.expect(written);
+    return written;
   }
 
   /** Closes the open TsFiles, which is when the released host publishes their rows. */
@@ -218,10 +224,10 @@ public final class Bench {
 
   /** The same for a reading of Weir's status of a topic; null on stock, which has no status. */
   public <T> T awaitStatus(
-      String topic, Function<List<Readings.Queue>, T> read, Predicate<T> wanted) {
+      String topic, Function<List<Status.Queue>, T> read, Predicate<T> wanted) {
     return cluster.side() == Side.STOCK
         ? null
-        : awaitReading(() -> read.apply(Readings.queues(node(), topic)), wanted);
+        : awaitReading(() -> read.apply(Status.of(node()).queues(topic)), wanted);
   }
 
   /** The same for the topic's lag over all its Regions; null too while one is unknown. */
@@ -231,8 +237,15 @@ public final class Bench {
         queues ->
             queues.isEmpty() || queues.stream().anyMatch(queue -> queue.lag() == null)
                 ? null
-                : queues.stream().mapToLong(Readings.Queue::lag).sum(),
+                : queues.stream().mapToLong(Status.Queue::lag).sum(),
         lag -> lag != null && lag == wanted);
+  }
+
+  /** The failed deliveries that Weir has counted in this run's group; stock counts none. */
+  public long failures() {
+    return cluster.side() == Side.STOCK
+        ? 0
+        : Status.of(node()).group(group()).orElseThrow().failures();
   }
 
   /** The nacks on the first DataNode since this run began. */
@@ -272,17 +285,15 @@ public final class Bench {
 
   /** Ends the run's threads and consumers. */
   public void stop() {
-    localCleanUp.forEach(Runnable::run);
+    while (!localCleanUp.isEmpty()) {
+      localCleanUp.pop().run();
+    }
   }
 
   /** Stops the run, and leaves the cluster as it found it. */
   public void cleanUp() {
+    cluster.revive();
     stop();
-    for (Node node : cluster.dataNodes()) {
-      if (!node.isUp()) {
-        cluster.restart(node, cluster.side());
-      }
-    }
     reconnect();
     undoFirst.addAll(undoLast);
     for (String statement : undoFirst) {

@@ -1,6 +1,5 @@
 package io.weir.testbed.scenario;
 
-import io.weir.testbed.cluster.Host;
 import io.weir.testbed.scenario.common.ComeBack;
 import io.weir.testbed.scenario.common.ComeBack.Ending;
 import io.weir.testbed.scenario.common.KillAndRestart;
@@ -10,9 +9,11 @@ import io.weir.testbed.scenario.common.NodeByNode;
 import io.weir.testbed.scenario.common.OverFrame;
 import io.weir.testbed.scenario.common.PushConsumer;
 import io.weir.testbed.scenario.common.RegionRemoval;
+import io.weir.testbed.scenario.common.SwitchedOff;
 import io.weir.testbed.scenario.common.TwoTopics;
 import io.weir.testbed.scenario.common.WeirFails;
 import io.weir.testbed.scenario.consensus.Drain;
+import io.weir.testbed.scenario.consensus.EndlessBacklogs;
 import io.weir.testbed.scenario.consensus.LeaseRefresh;
 import io.weir.testbed.scenario.consensus.Ownership;
 import io.weir.testbed.scenario.consensus.Poison;
@@ -22,6 +23,12 @@ import io.weir.testbed.scenario.consensus.ThreeNodes;
 import io.weir.testbed.scenario.consensus.UnevenBacklogs;
 import io.weir.testbed.scenario.consensus.WalLag;
 import io.weir.testbed.scenario.consensus.Watermarks;
+import io.weir.testbed.scenario.contract.EndlessLease;
+import io.weir.testbed.scenario.contract.Expiry;
+import io.weir.testbed.scenario.contract.LostConnection;
+import io.weir.testbed.scenario.contract.ProgressAfterRestart;
+import io.weir.testbed.scenario.contract.RegionError;
+import io.weir.testbed.scenario.contract.SameName;
 import io.weir.testbed.scenario.pipe.ExclusiveRegions;
 import io.weir.testbed.scenario.pipe.FileLag;
 import io.weir.testbed.scenario.pipe.Filters;
@@ -29,12 +36,16 @@ import io.weir.testbed.scenario.pipe.Formats;
 import io.weir.testbed.scenario.pipe.HostMetrics;
 import io.weir.testbed.scenario.pipe.LargeFile;
 import io.weir.testbed.scenario.startup.BadOption;
+import io.weir.testbed.scenario.startup.CheckCommand;
 import io.weir.testbed.scenario.startup.LoopbackOnly;
 import io.weir.testbed.scenario.startup.NoLibrary;
+import io.weir.testbed.scenario.startup.RepairLeftOut;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Every scenario, by name. */
@@ -50,19 +61,25 @@ public final class Catalog {
     LONG,
     CONSENSUS_FAULTS,
     CONSENSUS_FEATURES,
+    /** What 2.0.12 does for a client that earlier builds do not. */
+    CONTRACTS,
     CONSENSUS_SPEED;
 
     public String label() {
       return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
-
-    public boolean needsConsensusBroker() {
-      return name().startsWith("CONSENSUS");
-    }
   }
 
   /** A scenario under its name. */
-  public record Entry(String name, Suite suite, Scenario scenario) {}
+  public record Entry(String name, Suite suite, Scenario scenario, List<Need> needs) {
+    /** Why this host cannot run it, if it cannot. */
+    public Optional<String> whySkipped() {
+      return needs.stream()
+          .filter(need -> !need.isMet())
+          .findFirst()
+          .map(need -> name + " needs " + need.words() + "; name its jars in IOTDB_LIB");
+    }
+  }
 
   private static final List<Entry> ENTRIES = new ArrayList<>();
 
@@ -78,6 +95,7 @@ public final class Catalog {
     add(suite, "lease-end", new ComeBack(Mode.LIVE, Ending.LETS_LEASE_END));
     add(suite, "abandon", new LargeFile(true));
     add(suite, "restart", new KillAndRestart(Mode.LIVE));
+    add(suite, "switched-off", new SwitchedOff(Mode.LIVE), Need.SWITCHED_OFF);
 
     suite = Suite.PIPE_FEATURES;
     add(suite, "live-tablets", new Formats(Mode.LIVE, false));
@@ -94,6 +112,8 @@ public final class Catalog {
 
     suite = Suite.STARTUP;
     add(suite, "loopback", new LoopbackOnly());
+    add(suite, "check", new CheckCommand());
+    add(suite, "c-repair-off", new RepairLeftOut());
     add(suite, "bad-option", new BadOption());
     add(suite, "no-library", new NoLibrary());
 
@@ -106,11 +126,19 @@ public final class Catalog {
     add(suite, "c-node-death", new ThreeNodes(true));
     add(suite, "c-wal-lag", new WalLag());
     add(suite, "c-backlogs", new UnevenBacklogs());
+    add(suite, "c-endless", new EndlessBacklogs());
     add(suite, "c-near-frame", new NearFrame(Mode.CONSENSUS));
     add(suite, "c-over-frame", new OverFrame(Mode.CONSENSUS, 1300));
     add(suite, "c-close", new ComeBack(Mode.CONSENSUS, Ending.CLOSES));
     add(suite, "c-mixed", new TwoTopics(Mode.CONSENSUS, Mode.LIVE));
     add(suite, "c-poison", new Poison(0));
+    add(suite, "c-same-name", new SameName(Mode.CONSENSUS, Mode.CONSENSUS), Need.RELEASE_2012);
+    add(suite, "c-same-name-pipe", new SameName(Mode.LIVE, Mode.LIVE), Need.RELEASE_2012);
+    add(suite, "c-same-name-mixed", new SameName(Mode.LIVE, Mode.CONSENSUS), Need.RELEASE_2012);
+    add(suite, "c-same-name-end", new SameName(Mode.LIVE, Mode.SNAPSHOT), Need.RELEASE_2012);
+    add(suite, "c-lease-0", new EndlessLease(false), Need.RELEASE_2012);
+    add(suite, "c-topic-lease-0", new EndlessLease(true), Need.RELEASE_2012);
+    add(suite, "c-switched-off", new SwitchedOff(Mode.CONSENSUS), Need.SWITCHED_OFF);
 
     suite = Suite.CONSENSUS_FEATURES;
     add(suite, "c-nack", new ComeBack(Mode.CONSENSUS, Ending.FAILS));
@@ -126,7 +154,24 @@ public final class Catalog {
     add(suite, "c-progress-kill", new StoredProgress(true));
     add(suite, "c-weir-fails", new WeirFails(Mode.CONSENSUS));
     add(suite, "c-node-by-node", new NodeByNode(Mode.CONSENSUS));
-    add(suite, "c-discard", new Poison(3));
+    add(suite, "c-discard", new Poison(Setups.DISCARD_AFTER));
+
+    suite = Suite.CONTRACTS;
+    add(suite, "c-cut", new LostConnection(false), Need.RELEASE_2012);
+    add(suite, "c-new-instance", new LostConnection(true), Need.RELEASE_2012);
+    add(suite, "c-topic-lease", new Expiry(Duration.ofSeconds(2), 1), Need.RELEASE_2012);
+    add(suite, "c-expiries", new Expiry(Duration.ofMillis(200), 12), Need.RELEASE_2012);
+    add(
+        suite,
+        "c-oversized",
+        new RegionError(RegionError.Cause.OVERSIZED_ENTRY),
+        Need.RELEASE_2012);
+    add(
+        suite,
+        "c-unreadable-wal",
+        new RegionError(RegionError.Cause.UNREADABLE_WAL),
+        Need.RELEASE_2012);
+    add(suite, "c-progress-view", new ProgressAfterRestart(), Need.RELEASE_2012);
 
     suite = Suite.CONSENSUS_SPEED;
     add(suite, "c-drain-1", new Drain(1, false));
@@ -154,9 +199,8 @@ public final class Catalog {
       if (found.isEmpty()) {
         throw new IllegalArgumentException("no scenario is called '" + name + "'; see `list`");
       }
-      if (found.get(0).suite.needsConsensusBroker() && !Host.hasConsensusBroker()) {
-        throw new IllegalArgumentException(
-            name + " needs a build with the consensus broker; name its jars in IOTDB_LIB");
+      if (found.stream().allMatch(one -> one.whySkipped().isPresent())) {
+        throw new IllegalArgumentException(found.get(0).whySkipped().orElseThrow());
       }
       chosen.addAll(found);
     }
@@ -175,7 +219,12 @@ public final class Catalog {
         .toList();
   }
 
-  private static void add(Suite suite, String name, Scenario scenario) {
-    ENTRIES.add(new Entry(name, suite, scenario));
+  /** A name that begins with {@code c-} stands for a scenario of the consensus broker. */
+  private static void add(Suite suite, String name, Scenario scenario, Need... more) {
+    List<Need> needs = new ArrayList<>(List.of(more));
+    if (name.startsWith("c-")) {
+      needs.add(Need.CONSENSUS_BROKER);
+    }
+    ENTRIES.add(new Entry(name, suite, scenario, List.copyOf(needs)));
   }
 }

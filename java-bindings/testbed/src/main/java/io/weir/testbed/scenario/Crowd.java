@@ -1,24 +1,27 @@
 package io.weir.testbed.scenario;
 
 import io.weir.testbed.client.Consumer;
+import io.weir.testbed.client.Delivery;
 import io.weir.testbed.cluster.Wait;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 
 /** Consumers that each poll and commit on a thread of their own. */
 public final class Crowd {
-  /** Long, because the client nacks what it is reading when a poll's time is up. */
+  /** Long, because the client drops what it is reading when a poll's time is up. */
   private static final Duration POLL = Duration.ofMinutes(10);
 
   private record Member(Consumer consumer, Thread thread) {}
 
   private final Bench bench;
   private final Map<String, Member> members = new LinkedHashMap<>();
+  private volatile CompletableFuture<Void> free = CompletableFuture.completedFuture(null);
 
   /** Returns when all have subscribed and have been polling for a moment. */
   public Crowd(Bench bench, List<String> names, String topic) {
@@ -53,6 +56,16 @@ public final class Crowd {
     return members.keySet().stream().filter(name -> !readers.contains(name)).count();
   }
 
+  /** Meanwhile each consumer sits on the next events that it gets, so backlogs build up. */
+  public void keepBusyDuring(Runnable writes) {
+    free = new CompletableFuture<>();
+    try {
+      writes.run();
+    } finally {
+      free.complete(null);
+    }
+  }
+
   /** That consumer stops polling, and closes. */
   public void leave(String name) {
     Member member = members.remove(name);
@@ -63,7 +76,9 @@ public final class Crowd {
   private void work(Consumer consumer) {
     while (!Thread.currentThread().isInterrupted()) {
       try {
-        bench.accept(consumer, consumer.poll(POLL));
+        List<Delivery> deliveries = consumer.poll(POLL);
+        free.join();
+        bench.accept(consumer, deliveries);
       } catch (IllegalStateException nodeIsDown) {
         // The client finds its nodes again by itself; what was not committed comes back.
         LockSupport.parkNanos(Duration.ofMillis(200).toNanos());

@@ -1,6 +1,7 @@
 package io.weir.testbed.scenario;
 
 import io.weir.testbed.client.Ledger;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -26,6 +27,17 @@ public final class Findings {
 
   public void expectAtMost(String label, long value, long most) {
     all.add(new Finding(label, text(value), "at most " + most, value <= most));
+  }
+
+  /** The time is null for what never happened. */
+  public void expectWithin(String label, Duration time, Duration limit) {
+    Long millis = time == null ? null : time.toMillis();
+    all.add(
+        new Finding(
+            label,
+            text(millis),
+            "at most " + limit.toMillis(),
+            time != null && time.compareTo(limit) <= 0));
   }
 
   /** Every written row has arrived unchanged, and no other. */

@@ -1,6 +1,7 @@
 package io.weir.testbed.scenario;
 
 import io.weir.testbed.cluster.Host;
+import java.util.Locale;
 
 /** A topic's mode, which chooses its broker. */
 public enum Mode {
@@ -8,11 +9,23 @@ public enum Mode {
   SNAPSHOT,
   CONSENSUS;
 
+  /** The value of a topic's {@code mode} on this host. */
+  public String attribute() {
+    return this == CONSENSUS && Host.isAtLeast2012()
+        ? "incremental"
+        : name().toLowerCase(Locale.ROOT);
+  }
+
+  /** The broker, in a word. */
+  public String kind() {
+    return this == CONSENSUS ? "consensus" : "pipe";
+  }
+
   /**
-   * Whether a node that restarts without the agent serves such a topic. Some builds serve nothing,
-   * and the consensus broker binds no queue and frees its WAL unread.
+   * Whether a node that restarts without the agent serves all of such a topic. The consensus broker
+   * frees its WAL unread, and before 2.0.12 binds no queue either.
    */
   public boolean isServedWithoutAgent() {
-    return this != CONSENSUS && Host.hasSubscriptionOn();
+    return this != CONSENSUS;
   }
 }

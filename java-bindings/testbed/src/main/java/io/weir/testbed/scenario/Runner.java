@@ -1,7 +1,6 @@
 package io.weir.testbed.scenario;
 
 import io.weir.testbed.cluster.Cluster;
-import io.weir.testbed.cluster.Node;
 import io.weir.testbed.cluster.Setup;
 import io.weir.testbed.cluster.Side;
 import io.weir.testbed.cluster.Wait;
@@ -28,8 +27,11 @@ public final class Runner implements AutoCloseable {
     Setup setup = entry.scenario().setup();
     if (cluster != null
         && cluster.setup().equals(setup)
-        && cluster.dataNodes().stream().allMatch(Node::isUp)) {
+        && !cluster.isStopped()
+        && cluster.dataNode().isUp()) {
+      long start = System.nanoTime();
       used.cleanUp();
+      progress(side, "cleaned up", start);
     } else {
       close();
       long start = System.nanoTime();

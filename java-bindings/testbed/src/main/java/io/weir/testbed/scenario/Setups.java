@@ -1,26 +1,57 @@
 package io.weir.testbed.scenario;
 
+import io.weir.testbed.cluster.Host;
 import io.weir.testbed.cluster.Setup;
 import java.time.Duration;
 
-/** The setups that several scenarios share. */
+/** The setups that several scenarios share. Each further one costs the start of a cluster. */
 public final class Setups {
   public static final String LEASE = "subscription_recycle_uncommitted_event_interval_ms";
   public static final String REGIONS = "default_data_region_group_num_per_database";
   public static final Duration SHORT_LEASE = Duration.ofSeconds(5);
+  public static final int DISCARD_AFTER = 3;
+  public static final String REPAIR_LEFT_OUT = "keep-wal";
+  public static final int CLUSTER_REGIONS = 12;
 
-  /** Leases end soon, and a write that has been acknowledged survives {@code kill -9}. */
-  public static final Setup FAILURES =
-      Setup.PLAIN.with(LEASE, SHORT_LEASE.toMillis()).with("wal_mode", "SYNC");
+  /** A write that has been acknowledged survives {@code kill -9}. */
+  public static final Setup DURABLE = Setup.PLAIN.with("wal_mode", "SYNC");
 
-  /** Each tablet of a consensus topic is an event of its own. */
-  public static final Setup ONE_TABLET =
-      Setup.PLAIN.with("subscription_consensus_batch_max_tablet_count", 1);
+  /** Likewise, and leases end soon. */
+  public static final Setup FAILURES = DURABLE.with(LEASE, SHORT_LEASE.toMillis());
+
+  /**
+   * For work that counts events or waits for their end. Each tablet of a consensus topic is an
+   * event of its own. A snapshot topic ends at a pipe heartbeat, which by default is 100 s away.
+   */
+  public static final Setup STEPWISE =
+      DURABLE
+          .with("subscription_consensus_batch_max_tablet_count", 1)
+          .with("pipe_heartbeat_interval_seconds_for_collecting_pipe_meta", 2);
+
+  /** Unusual settings of a consensus host, each of which only its own scenario notices. */
+  public static final Setup UNUSUAL =
+      with2012Settings(
+          STEPWISE
+              .with("subscription_consensus_watermark_enabled", true)
+              .withAgentOption("discard-after=" + DISCARD_AFTER)
+              .withAgentOption("repairs=-" + REPAIR_LEFT_OUT));
+
+  public static final Setup THREE_NODES =
+      Setup.PLAIN.with(REGIONS, CLUSTER_REGIONS).withDataNodes(3);
 
   private Setups() {}
 
   /** For work that needs to know the size of each event. */
   public static Setup sizedEvents(Mode mode) {
-    return mode == Mode.CONSENSUS ? ONE_TABLET : Setup.PLAIN;
+    return mode == Mode.CONSENSUS ? STEPWISE : Setup.PLAIN;
+  }
+
+  /** Leases never end, and subscription has about 2.4 MB of memory, by the last proportion. */
+  private static Setup with2012Settings(Setup setup) {
+    return Host.isAtLeast2012()
+        ? setup
+            .with(LEASE, 0)
+            .with("chunk_timeseriesmeta_free_memory_proportion", "1:100:200:50:200:200:200:50:2")
+        : setup;
   }
 }

@@ -12,6 +12,20 @@ class LedgerTest {
   private final Ledger ledger = new Ledger();
 
   @Test
+  void onlyAFirstDeliveryBehindALaterOneOfItsRegionIsOutOfOrder() {
+    Ledger ordered = new Ledger();
+    ordered.receive("x", "1", List.of(new Row("a", 3, 0), new Row("b", 2, 0)));
+    ordered.receive("y", "2", List.of(new Row("c", 1, 0)));
+    ordered.receive("x", "1", List.of(new Row("b", 2, 0)));
+    assertEquals(0, ordered.outOfOrder());
+    assertEquals(0, ordered.scatteredRegions());
+
+    ordered.receive("y", "1", List.of(new Row("b", 1, 0)));
+    assertEquals(1, ordered.outOfOrder());
+    assertEquals(1, ordered.scatteredRegions());
+  }
+
+  @Test
   void aRepeatDoesNotMakeUpForAMissingRow() {
     ledger.expect(List.of(first, second));
     ledger.receive("a", "", List.of(first, first));

@@ -35,8 +35,7 @@ class OperationsIT {
   static void start() {
     cluster =
         Cluster.start(
-            Setups.ONE_TABLET
-                .with("pipe_heartbeat_interval_seconds_for_collecting_pipe_meta", 2)
+            Setups.STEPWISE
                 .withAgentOption("exclusive=*")
                 .withAgentOption("max-attempts=" + ATTEMPTS),
             Side.WEIR);

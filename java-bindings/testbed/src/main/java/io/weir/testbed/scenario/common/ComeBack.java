@@ -9,10 +9,14 @@ import io.weir.testbed.scenario.Findings;
 import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Scenario;
 import io.weir.testbed.scenario.Setups;
+import java.time.Duration;
 import java.util.List;
 
 /** A consumer reads an event and never commits it. */
 public record ComeBack(Mode mode, Ending ending) implements Scenario {
+  private static final Duration PROMISED = Duration.ofSeconds(3);
+  private static final Duration GIVEN_UP = Duration.ofSeconds(20);
+
   /** What becomes of the first reader. */
   public enum Ending {
     CLOSES("closes"),
@@ -55,10 +59,18 @@ public record ComeBack(Mode mode, Ending ending) implements Scenario {
     }
     // A Region of a consensus topic stays with its owner for as long as that one lives.
     bench.drain(mode == Mode.CONSENSUS && ending != Ending.CLOSES ? first : peer);
-    findings.expectAllRows(bench.ledger());
     if (ending == Ending.CLOSES) {
-      findings.note(
-          "back after (ms)", bench.ledger().missing() == 0 ? Wait.since(start).toMillis() : null);
+      Wait.until(
+          GIVEN_UP.minus(Wait.since(start)),
+          () -> {
+            if (bench.ledger().missing() > 0) {
+              bench.accept(peer, peer.poll(Bench.QUIET));
+            }
+            return bench.ledger().missing() == 0;
+          });
+      findings.expectWithin(
+          "back after (ms)", bench.ledger().missing() == 0 ? Wait.since(start) : null, PROMISED);
     }
+    findings.expectAllRows(bench.ledger());
   }
 }

@@ -15,7 +15,6 @@ import java.util.List;
 
 /** The manual's way to take the agent out of a running cluster, and to put it in again. */
 public record NodeByNode(Mode mode) implements Scenario {
-  private static final int NODES = 3;
 
   @Override
   public String work() {
@@ -24,12 +23,12 @@ public record NodeByNode(Mode mode) implements Scenario {
 
   @Override
   public Setup setup() {
-    return Setup.PLAIN.with(Setups.REGIONS, NODES).withDataNodes(NODES);
+    return Setups.THREE_NODES;
   }
 
   @Override
   public void run(Bench bench, Findings findings) {
-    Fleet fleet = new Fleet(bench, "fleet", NODES);
+    Fleet fleet = new Fleet(bench, "fleet", Setups.CLUSTER_REGIONS);
     new Crowd(bench, Crowd.numbered(2), bench.topic(mode));
     boolean servesWithoutAgent = mode.isServedWithoutAgent();
     fleet.writeRound();

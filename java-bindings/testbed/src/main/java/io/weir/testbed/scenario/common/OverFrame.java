@@ -1,8 +1,8 @@
 package io.weir.testbed.scenario.common;
 
 import io.weir.testbed.client.Consumer;
-import io.weir.testbed.cluster.Readings;
 import io.weir.testbed.cluster.Setup;
+import io.weir.testbed.cluster.Status;
 import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Findings;
 import io.weir.testbed.scenario.Mode;
@@ -56,7 +56,7 @@ public record OverFrame(Mode mode, int eventKib) implements Scenario {
             topic,
             queues ->
                 queues.stream()
-                    .map(Readings.Queue::neededFrameBytes)
+                    .map(Status.Queue::neededFrameBytes)
                     .filter(Objects::nonNull)
                     .findAny()
                     .orElse(null),

@@ -18,7 +18,7 @@ import java.util.Set;
 public record Ownership() implements Scenario {
   private static final int COUNT = 40;
 
-  /** Stock learns that a consumer has gone only by this timeout. */
+  /** The first consensus broker learns that a consumer has gone only by this timeout. */
   private static final Duration EVICTION = Duration.ofSeconds(20);
 
   @Override
@@ -37,9 +37,13 @@ public record Ownership() implements Scenario {
   public void run(Bench bench, Findings findings) {
     Fleet fleet = new Fleet(bench, "fleet", COUNT);
     Crowd crowd = new Crowd(bench, Crowd.numbered(COUNT), bench.topic(Mode.CONSENSUS));
-    Map<String, Set<String>> before = fleet.measureOwners();
+    crowd.keepBusyDuring(fleet::writeRound);
+    fleet.writeRound();
+    bench.awaitRows();
+    Map<String, Set<String>> before = bench.ledger().regionsByConsumer();
     findings.expect("idle consumers", crowd.idle(), 0);
     findings.expect("most Regions for one", Fleet.mostRegions(before), 1);
+    findings.expect("Regions that reach several", bench.ledger().scatteredRegions(), 0);
 
     crowd.leave(Collections.min(before.keySet()));
     fleet.writeRound();
@@ -50,6 +54,7 @@ public record Ownership() implements Scenario {
       moved += now.getValue().stream().filter(region -> !held.contains(region)).count();
     }
     findings.expect("Regions moved by the leave", moved, 1);
+    findings.expect("rows out of order", bench.ledger().outOfOrder(), 0);
     findings.expectEachRowOnce(bench.ledger());
   }
 }

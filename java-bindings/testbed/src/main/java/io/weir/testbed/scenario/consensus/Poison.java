@@ -23,9 +23,7 @@ public record Poison(int discardAfter) implements Scenario {
 
   @Override
   public Setup setup() {
-    return discardAfter == 0
-        ? Setups.ONE_TABLET
-        : Setups.ONE_TABLET.withAgentOption("discard-after=" + discardAfter);
+    return discardAfter == 0 ? Setups.STEPWISE : Setups.UNUSUAL;
   }
 
   @Override

@@ -19,7 +19,7 @@ public record Seek() implements Scenario {
 
   @Override
   public Setup setup() {
-    return Setups.ONE_TABLET;
+    return Setups.STEPWISE;
   }
 
   @Override

@@ -28,7 +28,7 @@ public record StoredProgress(boolean killed) implements Scenario {
 
   @Override
   public Setup setup() {
-    return Setups.ONE_TABLET.with("wal_mode", "SYNC");
+    return Setups.STEPWISE;
   }
 
   @Override

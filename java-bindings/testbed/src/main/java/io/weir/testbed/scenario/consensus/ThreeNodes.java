@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 
 /** Each DataNode decides alone, and the cluster as a whole must still be fair. */
 public record ThreeNodes(boolean killOne) implements Scenario {
-  private static final int COUNT = 12;
+  private static final int COUNT = Setups.CLUSTER_REGIONS;
   private static final Duration LEADER_LIMIT = Duration.ofMinutes(3);
 
   @Override
@@ -35,7 +35,7 @@ public record ThreeNodes(boolean killOne) implements Scenario {
 
   @Override
   public Setup setup() {
-    return Setup.PLAIN.with(Setups.REGIONS, COUNT).withDataNodes(3);
+    return Setups.THREE_NODES;
   }
 
   @Override

@@ -17,7 +17,7 @@ public record UnevenBacklogs() implements Scenario {
 
   @Override
   public Setup setup() {
-    return Setups.ONE_TABLET;
+    return Setups.STEPWISE;
   }
 
   @Override

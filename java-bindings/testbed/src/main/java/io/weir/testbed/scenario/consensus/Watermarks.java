@@ -6,6 +6,7 @@ import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Findings;
 import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Scenario;
+import io.weir.testbed.scenario.Setups;
 import java.util.List;
 
 /** Watermarks reach the consumer, and hold up no rows although nobody commits them. */
@@ -17,7 +18,7 @@ public record Watermarks() implements Scenario {
 
   @Override
   public Setup setup() {
-    return Setup.PLAIN.with("subscription_consensus_watermark_enabled", true);
+    return Setups.UNUSUAL;
   }
 
   @Override

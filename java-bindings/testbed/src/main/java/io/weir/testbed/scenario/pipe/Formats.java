@@ -6,6 +6,7 @@ import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Findings;
 import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Scenario;
+import io.weir.testbed.scenario.Setups;
 import java.time.Duration;
 import java.util.List;
 
@@ -17,12 +18,9 @@ public record Formats(Mode mode, boolean tsFiles) implements Scenario {
         + (tsFiles ? "TsFiles" : "tablets");
   }
 
-  /** IoTDB ends a snapshot topic at a pipe heartbeat, which by default is 100 s away. */
   @Override
   public Setup setup() {
-    return mode == Mode.SNAPSHOT
-        ? Setup.PLAIN.with("pipe_heartbeat_interval_seconds_for_collecting_pipe_meta", 2)
-        : Setup.PLAIN;
+    return mode == Mode.SNAPSHOT ? Setups.STEPWISE : Setup.PLAIN;
   }
 
   @Override

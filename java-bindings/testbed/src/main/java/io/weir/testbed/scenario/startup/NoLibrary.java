@@ -3,6 +3,7 @@ package io.weir.testbed.scenario.startup;
 import io.weir.testbed.client.Consumer;
 import io.weir.testbed.cluster.Cluster;
 import io.weir.testbed.cluster.Setup;
+import io.weir.testbed.cluster.Status;
 import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Findings;
 import io.weir.testbed.scenario.Mode;
@@ -11,7 +12,7 @@ import io.weir.testbed.scenario.Setups;
 import java.time.Duration;
 import java.util.List;
 
-/** Without its native library the agent changes nothing, and says why. */
+/** Without its native library the agent leaves the brokers as they are, and says why. */
 public record NoLibrary() implements Scenario {
   private static final String MISSING = "/no/such/file";
 
@@ -27,9 +28,17 @@ public record NoLibrary() implements Scenario {
 
   @Override
   public void run(Bench bench, Findings findings) {
-    List<String> options = List.of("-Dweir.library.path=" + MISSING, Cluster.weirAgent(setup()));
+    List<String> options =
+        List.of("-Dweir.library.path=" + MISSING, Cluster.MEND_HOST, Cluster.weirAgent(setup()));
     findings.expect("starts", bench.cluster().tryRestart(bench.node(), options), true);
     findings.expect("the log names the file", bench.node().log().contains(MISSING), true);
+    findings.expect(
+        "parts that are on, but for the switch",
+        Status.of(bench.node()).host().parts().stream()
+            .filter(part -> part.state().equals("on") && !part.name().equals("switch"))
+            .map(Status.Part::name)
+            .toList(),
+        List.of());
     bench.reconnect();
     String device = bench.region("a");
     String topic = bench.topic(Mode.LIVE);

@@ -1,0 +1,43 @@
+package io.weir.testbed.cluster;
+
+import com.google.gson.annotations.SerializedName;
+import java.util.List;
+import java.util.Optional;
+
+/** What the testbed reads of {@code status --json}. Whatever is unknown there is null here. */
+public record Status(List<Queue> queues, List<Topic> topics, List<Group> groups, Report host) {
+  /** One Region of a topic. */
+  public record Queue(
+      String group,
+      String topic,
+      String region,
+      String owner,
+      Long lag,
+      Long lost,
+      String status,
+      @SerializedName("needed_frame_bytes") Long neededFrameBytes) {}
+
+  /** A topic's totals. */
+  public record Topic(String group, String topic, Long lost) {}
+
+  /** A group's counters. */
+  public record Group(String group, Object fault, long failures, Long lost) {}
+
+  /** What the agent makes of its host; {@code check --json} prints the same. */
+  public record Report(String release, List<Part> parts) {}
+
+  /** One part of the agent. */
+  public record Part(String name, String state, String reason, List<String> misfits) {}
+
+  public static Status of(Node node) {
+    return WeirCommand.on(node, "status", "--json").json(Status.class);
+  }
+
+  public List<Queue> queues(String topic) {
+    return queues.stream().filter(queue -> queue.topic.equals(topic)).toList();
+  }
+
+  public Optional<Group> group(String name) {
+    return groups.stream().filter(group -> group.group.equals(name)).findAny();
+  }
+}

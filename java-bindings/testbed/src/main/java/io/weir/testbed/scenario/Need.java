@@ -1,0 +1,28 @@
+package io.weir.testbed.scenario;
+
+import io.weir.testbed.cluster.Host;
+
+/** What a scenario needs of the host. On a host without it the scenario is skipped. */
+public enum Need {
+  CONSENSUS_BROKER("a build with the consensus broker"),
+  RELEASE_2012("the subscription classes of 2.0.12"),
+  SWITCHED_OFF("a build with subscription switched off");
+
+  private final String words;
+
+  Need(String words) {
+    this.words = words;
+  }
+
+  boolean isMet() {
+    return switch (this) {
+      case CONSENSUS_BROKER -> Host.hasConsensusBroker();
+      case RELEASE_2012 -> Host.isAtLeast2012();
+      case SWITCHED_OFF -> !Host.hasSubscriptionOn();
+    };
+  }
+
+  String words() {
+    return words;
+  }
+}
