@@ -23,7 +23,8 @@ class ScenariosIT {
   /** Only a failing scenario waits this long, so it can be generous. */
   private static final Duration PATIENCE = Duration.ofSeconds(60);
 
-  private static final Set<Suite> LEFT_OUT = Set.of(Suite.LONG, Suite.CONSENSUS_SPEED);
+  private static final Set<Suite> LEFT_OUT =
+      Set.of(Suite.LONG, Suite.CONSENSUS_SPEED, Suite.LOSSES, Suite.LOSSES_LONG);
 
   private static final Runner RUNNER = new Runner(Side.WEIR, PATIENCE);
 

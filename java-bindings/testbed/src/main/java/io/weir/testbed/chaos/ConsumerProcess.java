@@ -91,7 +91,10 @@ final class ConsumerProcess {
     LauncherAgent.dieWith(Long.parseLong(arguments[0]));
     ConsumerSettings settings =
         new ConsumerSettings(
-                Integer.parseInt(arguments[1]), arguments[2], arguments[3], Path.of("downloads"))
+                List.of(Integer.parseInt(arguments[1])),
+                arguments[2],
+                arguments[3],
+                Path.of("downloads"))
             .attentive();
     String[] topics = Arrays.copyOfRange(arguments, 4, arguments.length);
     Consumer consumer = null;

@@ -1,15 +1,15 @@
 package io.weir.testbed.client;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Properties;
 
 /** What a stock consumer is opened with. It commits only when told to. */
 public final class ConsumerSettings {
   final Properties properties = new Properties();
 
-  public ConsumerSettings(int port, String group, String name, Path downloads) {
-    properties.put("host", "127.0.0.1");
-    properties.put("port", port);
+  public ConsumerSettings(List<Integer> ports, String group, String name, Path downloads) {
+    properties.put("node-urls", ports.stream().map(port -> "127.0.0.1:" + port).toList());
     properties.put("group-id", group);
     properties.put("consumer-id", name);
     properties.put("file-save-dir", downloads.toString());

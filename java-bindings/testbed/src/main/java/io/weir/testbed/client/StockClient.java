@@ -72,8 +72,7 @@ final class StockClient {
       Object builder =
           load("table.SubscriptionTablePullConsumerBuilder").getConstructor().newInstance();
       Map.of(
-              "host", "host",
-              "port", "port",
+              "nodeUrls", "node-urls",
               "consumerGroupId", "group-id",
               "consumerId", "consumer-id",
               "fileSaveDir", "file-save-dir",

@@ -186,6 +186,11 @@ public final class Cluster implements AutoCloseable {
         .toList();
   }
 
+  /** The DataNodes that are neither down nor frozen. */
+  public List<Node> answering() {
+    return dataNodes().stream().filter(Node::answers).toList();
+  }
+
   /** The first DataNode, which clients connect to. */
   public Node dataNode() {
     return dataNodes().get(0);

@@ -126,6 +126,27 @@ public final class Node {
     return process().isPresent();
   }
 
+  /** Freezes the process for as long as that takes. */
+  public void pauseDuring(Runnable meanwhile) {
+    long pid = pid();
+    Signal.STOP.send(pid);
+    try {
+      meanwhile.run();
+    } finally {
+      Signal.CONT.send(pid);
+    }
+  }
+
+  /** Whether it is up and not frozen. */
+  boolean answers() {
+    try {
+      return isUp()
+          && !Files.readString(Path.of("/proc/" + pid() + "/status")).contains("(stopped)");
+    } catch (IOException endedMeanwhile) {
+      return false;
+    }
+  }
+
   public Path folder() {
     return folder;
   }
@@ -169,6 +190,21 @@ public final class Node {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Node node && folder.equals(node.folder);
+  }
+
+  @Override
+  public int hashCode() {
+    return folder.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return folder.getFileName().toString();
   }
 
   private Path logFile() {

@@ -21,6 +21,7 @@ public final class LauncherAgent {
     }
     Probe.install(instrumentation);
     Saboteur.install();
+    Tripwire.install(instrumentation);
     dieWith(Long.parseLong(ownerPid));
   }
 

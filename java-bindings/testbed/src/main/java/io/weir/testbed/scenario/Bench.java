@@ -22,6 +22,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** What one run of a scenario works with: databases, topics and a consumer group of its own. */
 public final class Bench {
@@ -123,6 +124,13 @@ public final class Bench {
     return written;
   }
 
+  /** Writes that many WAL entries of one row each. */
+  public List<Row> writeEntries(String device, int entries, int valueBytes) {
+    return IntStream.range(0, entries)
+        .mapToObj(entry -> write(device, 1, valueBytes).get(0))
+        .toList();
+  }
+
   /** Writes one tablet whose rows no consumer is to receive. */
   public List<Row> writeUnexpected(String device, int rows, int valueBytes) {
     return writer.write(sql, device, rows, valueBytes);
@@ -142,7 +150,10 @@ public final class Bench {
 
   public ConsumerSettings settings(String consumer) {
     return new ConsumerSettings(
-        node().clientPort(), group(), consumer, cluster.folder().resolve("downloads"));
+        cluster.dataNodes().stream().map(Node::clientPort).toList(),
+        group(),
+        consumer,
+        cluster.folder().resolve("downloads"));
   }
 
   public Consumer consumer(String name, String... topics) {
@@ -272,10 +283,10 @@ public final class Bench {
         });
   }
 
-  /** Opens a new session, after the first DataNode has been restarted. */
+  /** Opens a new session, after a DataNode has gone or been restarted. */
   public void reconnect() {
     sql.close();
-    sql = new Sql(node());
+    sql = new Sql(cluster.answering().get(0));
   }
 
   /** Has that done when the run ends, last first. */

@@ -1,5 +1,6 @@
 package io.weir.testbed.scenario;
 
+import io.weir.testbed.launcher.Tripwire;
 import io.weir.testbed.scenario.common.ComeBack;
 import io.weir.testbed.scenario.common.ComeBack.Ending;
 import io.weir.testbed.scenario.common.KillAndRestart;
@@ -29,6 +30,17 @@ import io.weir.testbed.scenario.contract.LostConnection;
 import io.weir.testbed.scenario.contract.ProgressAfterRestart;
 import io.weir.testbed.scenario.contract.RegionError;
 import io.weir.testbed.scenario.contract.SameName;
+import io.weir.testbed.scenario.losses.ClusterLag;
+import io.weir.testbed.scenario.losses.CrashTwice;
+import io.weir.testbed.scenario.losses.FollowersCrash;
+import io.weir.testbed.scenario.losses.FreshStarts;
+import io.weir.testbed.scenario.losses.HostThrows;
+import io.weir.testbed.scenario.losses.LargeBacklogs;
+import io.weir.testbed.scenario.losses.LastConsumer;
+import io.weir.testbed.scenario.losses.LeaderReturns;
+import io.weir.testbed.scenario.losses.Migration;
+import io.weir.testbed.scenario.losses.NackOrder;
+import io.weir.testbed.scenario.losses.Retention;
 import io.weir.testbed.scenario.pipe.ExclusiveRegions;
 import io.weir.testbed.scenario.pipe.FileLag;
 import io.weir.testbed.scenario.pipe.Filters;
@@ -63,6 +75,10 @@ public final class Catalog {
     CONSENSUS_FEATURES,
     /** What 2.0.12 does for a client that earlier builds do not. */
     CONTRACTS,
+    /** Where rows went missing, or repeated, without a word. */
+    LOSSES,
+    /** The same with several nodes or many starts. */
+    LOSSES_LONG,
     CONSENSUS_SPEED;
 
     public String label() {
@@ -86,7 +102,7 @@ public final class Catalog {
   static {
     Suite suite = Suite.PIPE_FAULTS;
     add(suite, "exclusive", new ExclusiveRegions());
-    add(suite, "file-lag", new FileLag());
+    add(suite, "file-lag", new FileLag(true));
     add(suite, "two-topics", new TwoTopics(Mode.LIVE, Mode.LIVE));
     add(suite, "near-frame", new NearFrame(Mode.LIVE));
     add(suite, "over-frame", new OverFrame(Mode.LIVE, 3 * 1024));
@@ -172,6 +188,31 @@ public final class Catalog {
         new RegionError(RegionError.Cause.UNREADABLE_WAL),
         Need.RELEASE_2012);
     add(suite, "c-progress-view", new ProgressAfterRestart(), Need.RELEASE_2012);
+
+    suite = Suite.LOSSES;
+    add(suite, "late-region-lag", new FileLag(false));
+    add(suite, "nack-order", new NackOrder());
+    add(suite, "last-consumer", new LastConsumer(Mode.LIVE));
+    add(suite, "lag-throws", new HostThrows(Mode.LIVE, Tripwire.FILE_COUNT));
+    add(suite, "c-last-consumer", new LastConsumer(Mode.CONSENSUS));
+    add(suite, "c-lag-throws", new HostThrows(Mode.CONSENSUS, Tripwire.WAL_END));
+    add(suite, "c-poll-throws", new HostThrows(Mode.CONSENSUS, Tripwire.QUEUE_POLL));
+    add(suite, "c-crash-twice", new CrashTwice());
+    add(suite, "c-server-frame", new LargeBacklogs(2, 1, 45));
+    add(suite, "c-rpc-buffers", new LargeBacklogs(4, 3, 70));
+    add(suite, "c-retention", new Retention());
+
+    suite = Suite.LOSSES_LONG;
+    add(suite, "c-cluster-lag", new ClusterLag());
+    add(suite, "c-leader-returns", new LeaderReturns());
+    add(suite, "c-followers-crash", new FollowersCrash());
+    add(suite, "c-migrate", new Migration(0));
+    add(suite, "c-migrate-backlog", new Migration(50));
+    add(suite, "c-rpc-buffers-40", new LargeBacklogs(4, 40, 12));
+    add(suite, "c-fresh-starts", new FreshStarts(20));
+
+    suite = Suite.LONG;
+    add(suite, "c-fresh-starts-100", new FreshStarts(100));
 
     suite = Suite.CONSENSUS_SPEED;
     add(suite, "c-drain-1", new Drain(1, false));

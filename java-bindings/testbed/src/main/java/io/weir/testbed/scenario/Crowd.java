@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 
@@ -21,6 +22,7 @@ public final class Crowd {
 
   private final Bench bench;
   private final Map<String, Member> members = new LinkedHashMap<>();
+  private final AtomicLong errors = new AtomicLong();
   private volatile CompletableFuture<Void> free = CompletableFuture.completedFuture(null);
 
   /** Returns when all have subscribed and have been polling for a moment. */
@@ -56,6 +58,11 @@ public final class Crowd {
     return members.keySet().stream().filter(name -> !readers.contains(name)).count();
   }
 
+  /** The polls and commits that have thrown. */
+  public long errors() {
+    return errors.get();
+  }
+
   /** Meanwhile each consumer sits on the next events that it gets, so backlogs build up. */
   public void keepBusyDuring(Runnable writes) {
     free = new CompletableFuture<>();
@@ -80,6 +87,7 @@ public final class Crowd {
         free.join();
         bench.accept(consumer, deliveries);
       } catch (IllegalStateException nodeIsDown) {
+        errors.incrementAndGet();
         // The client finds its nodes again by itself; what was not committed comes back.
         LockSupport.parkNanos(Duration.ofMillis(200).toNanos());
       }

@@ -8,6 +8,8 @@ import java.time.Duration;
 public final class Setups {
   public static final String LEASE = "subscription_recycle_uncommitted_event_interval_ms";
   public static final String REGIONS = "default_data_region_group_num_per_database";
+  public static final String REPLICAS = "data_replication_factor";
+  public static final Duration WAL_SWEEP = Duration.ofSeconds(1);
   public static final Duration SHORT_LEASE = Duration.ofSeconds(5);
   public static final int DISCARD_AFTER = 3;
   public static final String REPAIR_LEFT_OUT = "keep-wal";
@@ -39,7 +41,18 @@ public final class Setups {
   public static final Setup THREE_NODES =
       Setup.PLAIN.with(REGIONS, CLUSTER_REGIONS).withDataNodes(3);
 
+  /** Each database is one Region, with a replica on each of three nodes. */
+  public static final Setup REPLICATED = DURABLE.withDataNodes(3);
+
   private Setups() {}
+
+  /** The WAL is kept for 8 MiB in place of 512, in small files that are soon deleted. */
+  public static Setup withShortRetention(Setup setup) {
+    return setup
+        .with("subscription_consensus_wal_retention_size_in_bytes", 8 * Bench.MIB)
+        .with("wal_file_size_threshold_in_byte", Bench.MIB)
+        .with("delete_wal_files_period_in_ms", WAL_SWEEP.toMillis());
+  }
 
   /** For work that needs to know the size of each event. */
   public static Setup sizedEvents(Mode mode) {

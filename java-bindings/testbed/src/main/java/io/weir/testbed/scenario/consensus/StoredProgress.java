@@ -36,25 +36,19 @@ public record StoredProgress(boolean killed) implements Scenario {
     String device = bench.region("a");
     Consumer consumer =
         bench.consumer(bench.settings("reader").attentive(), bench.topic(Mode.CONSENSUS));
-    write(bench, device, COMMITTED);
+    bench.writeEntries(device, COMMITTED, Long.BYTES);
     bench.drain(consumer);
-    write(bench, device, BACKLOG);
+    bench.writeEntries(device, BACKLOG, Long.BYTES);
     if (!killed) {
       bench.node().stop();
     }
     bench.restart(bench.cluster().side());
     bench.awaitReconnection(consumer);
-    write(bench, device, 1);
+    bench.writeEntries(device, 1, Long.BYTES);
     bench.drainFully(consumer);
     findings.expectAllRows(bench.ledger());
     // The WAL file that a crash leaves open loses what ties its entries to the progress.
     findings.expectAtMost(
         "rows repeated", bench.ledger().repeated(), killed ? COMMITTED : COMMITTED - STORED);
-  }
-
-  private static void write(Bench bench, String device, int events) {
-    for (int event = 0; event < events; event++) {
-      bench.write(device, 1, Long.BYTES);
-    }
   }
 }

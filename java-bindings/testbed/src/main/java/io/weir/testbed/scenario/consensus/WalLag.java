@@ -36,9 +36,7 @@ public record WalLag() implements Scenario {
               "IoTDB's summary" + when, bench.awaitReading(summary, wanted::equals), wanted);
           findings.expect("IoTDB's gauge" + when, gauge.get(), wanted);
         };
-    for (int entry = 0; entry < ENTRIES; entry++) {
-      bench.write(device, 1, Long.BYTES);
-    }
+    bench.writeEntries(device, (int) ENTRIES, Long.BYTES);
     measure.accept("", ENTRIES);
     bench.write(idle, 1, Long.BYTES);
     findings.expect(

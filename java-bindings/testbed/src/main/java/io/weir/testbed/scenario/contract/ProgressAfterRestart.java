@@ -9,7 +9,6 @@ import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Scenario;
 import io.weir.testbed.scenario.Setups;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** IoTDB's own views must not take a lag that is not known yet for none. */
 public record ProgressAfterRestart() implements Scenario {
@@ -32,7 +31,7 @@ public record ProgressAfterRestart() implements Scenario {
     Consumer consumer = bench.consumer(bench.settings("reader").attentive(), topic);
     bench.write(device, 10, Long.BYTES);
     bench.drain(consumer);
-    IntStream.range(0, BACKLOG).forEach(entry -> bench.write(device, 1, Long.BYTES));
+    bench.writeEntries(device, BACKLOG, Long.BYTES);
     bench.node().stop();
     bench.restart(bench.cluster().side());
 

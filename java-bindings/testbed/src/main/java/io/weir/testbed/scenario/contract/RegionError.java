@@ -53,13 +53,16 @@ public record RegionError(Cause cause) implements Scenario {
   public void run(Bench bench, Findings findings) {
     String broken = bench.region("broken");
     String other = bench.region("other");
-    Consumer consumer = bench.consumer("reader", bench.topic(Mode.CONSENSUS));
+    String topic = bench.topic(Mode.CONSENSUS);
+    Consumer consumer = bench.consumer("reader", topic);
     if (cause == Cause.OVERSIZED_ENTRY) {
-      bench.writeUnexpected(broken, 4, Bench.MIB);
+      bench.writeUnexpected(broken, 3, Bench.MIB);
     } else {
       IntStream.range(0, WAL_FILE_MIB)
           .forEach(entry -> bench.writeUnexpected(broken, 1, Bench.MIB));
       damageFirstWalFile(bench, bench.root() + ".broken");
+      // Otherwise the entries would come from memory.
+      consumer.seekToBeginning(topic);
     }
 
     List<String> errors = new ArrayList<>();

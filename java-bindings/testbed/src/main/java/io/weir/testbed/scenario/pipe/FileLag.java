@@ -7,23 +7,26 @@ import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Scenario;
 
 /** Lag counts files that wait anywhere in the host, although nobody polls. */
-public record FileLag() implements Scenario {
+public record FileLag(boolean regionFirst) implements Scenario {
   private static final int FILES = 100;
 
   @Override
   public String work() {
-    return "100 flushed files that nobody polls";
+    return "100 flushed files that nobody polls"
+        + (regionFirst ? "" : ", of a Region made after subscribing");
   }
 
   @Override
   public void run(Bench bench, Findings findings) {
-    String device = bench.region("a");
+    String device = regionFirst ? bench.region("a") : bench.database("a") + ".d";
     String topic = bench.topic(Mode.LIVE);
     Consumer consumer = bench.consumer("reader", topic);
-    // Subscribing closes the Region's first file; take it out of the count.
-    bench.write(device, 10, Long.BYTES);
-    bench.flush();
-    bench.drainFully(consumer);
+    if (regionFirst) {
+      // Subscribing closes the Region's first file; take it out of the count.
+      bench.write(device, 10, Long.BYTES);
+      bench.flush();
+      bench.drainFully(consumer);
+    }
     for (int file = 0; file < FILES; file++) {
       bench.write(device, 10, Long.BYTES);
       bench.flush();

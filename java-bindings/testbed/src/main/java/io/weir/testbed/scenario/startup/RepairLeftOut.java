@@ -35,8 +35,12 @@ public record RepairLeftOut() implements Scenario {
             .filter(part -> part.state().equals("off"))
             .toList();
     findings.expect(
-        "parts that are off", off.stream().map(Status.Part::name).toList(), List.of(NAME));
-    findings.expect("status says why", off.stream().allMatch(part -> part.reason() != null), true);
+        "status shows it off", off.stream().anyMatch(part -> part.name().equals(NAME)), true);
+    // A repair that rests on it goes with it.
+    findings.expect(
+        "parts off for another reason",
+        off.stream().filter(part -> !part.reason().contains(NAME)).map(Status.Part::name).toList(),
+        List.of());
     findings.expect(
         "the log says so",
         bench

@@ -1,0 +1,115 @@
+package io.weir.testbed.cluster;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** The one data Region of a database, as the ConfigNode sees it, and the ways to move it. */
+public record Region(Cluster cluster, String database) {
+  private static final Duration LIMIT = Duration.ofMinutes(3);
+
+  /** The DataNodes hear of a change after the ConfigNode has decided it. */
+  private static final Duration NEWS = Duration.ofSeconds(2);
+
+  public static Region of(Cluster cluster, String device) {
+    return new Region(cluster, device.substring(0, device.lastIndexOf('.')));
+  }
+
+  /** The running node that leads it now, if any does. */
+  public Optional<Node> leader() {
+    return replicas().stream()
+        .filter(row -> row.get("Role").equals("Leader") && row.get("Status").equals("Running"))
+        .map(this::node)
+        .filter(Node::isUp)
+        .findAny();
+  }
+
+  public Node awaitLeader() {
+    return awaitLeader(node -> true);
+  }
+
+  public Node awaitLeader(Predicate<Node> wanted) {
+    Optional<Node> now = leader().filter(wanted);
+    if (now.isEmpty()) {
+      now = Wait.until(LIMIT, () -> leader().filter(wanted), Optional::isPresent);
+      Wait.sleep(NEWS);
+    }
+    return now.orElseThrow(() -> new IllegalStateException("no fit leader among " + replicas()));
+  }
+
+  public List<Node> followers() {
+    Node leader = awaitLeader();
+    return holders().stream().filter(node -> !node.equals(leader)).toList();
+  }
+
+  /** IoTDB has no command for this, but takes leadership from a node that is read-only. */
+  public void moveLeaderTo(Node next) {
+    List<Node> others = holders().stream().filter(node -> !node.equals(next)).toList();
+    others.forEach(node -> execute(node, "set system to readonly on local"));
+    try {
+      awaitLeader(next::equals);
+    } finally {
+      others.forEach(node -> execute(node, "set system to running on local"));
+    }
+    Wait.until(
+        LIMIT, () -> replicas().stream().allMatch(row -> row.get("Status").equals("Running")));
+  }
+
+  /** Moves that node's replica to a node that has none, and waits until it is there. */
+  public void migrateFrom(Node source) {
+    List<Node> before = holders();
+    Node target =
+        cluster.dataNodes().stream()
+            .filter(node -> !before.contains(node))
+            .findFirst()
+            .orElseThrow();
+    execute(
+        source,
+        "migrate region %s from %s to %s"
+            .formatted(replicas().get(0).get("RegionId"), id(source), id(target)));
+    if (!Wait.until(LIMIT, () -> holders().contains(target) && !holders().contains(source))) {
+      throw new IllegalStateException("IoTDB left the Region at " + replicas());
+    }
+    awaitLeader();
+    Wait.sleep(NEWS);
+  }
+
+  private List<Node> holders() {
+    return replicas().stream().map(this::node).toList();
+  }
+
+  private List<Map<String, String>> replicas() {
+    return query("show data regions").stream()
+        .filter(row -> row.get("Database").equals(database))
+        .toList();
+  }
+
+  private String id(Node node) {
+    return query("show datanodes").stream()
+        .filter(row -> node(row).equals(node))
+        .findAny()
+        .orElseThrow()
+        .get("NodeID");
+  }
+
+  private Node node(Map<String, String> row) {
+    return cluster.dataNodes().stream()
+        .filter(node -> row.get("RpcPort").equals(Integer.toString(node.clientPort())))
+        .findAny()
+        .orElseThrow();
+  }
+
+  private List<Map<String, String>> query(String statement) {
+    try (Sql sql = new Sql(cluster.answering().get(0))) {
+      return sql.query(statement);
+    }
+  }
+
+  private static void execute(Node node, String statement) {
+    try (Sql sql = new Sql(node)) {
+      sql.execute(statement);
+    }
+  }
+}
