@@ -167,6 +167,11 @@
 #define WEIR_NOTICE_LOST 6
 
 /**
+ * Room for each text of a weir_setting, and its NUL.
+ */
+#define WEIR_SETTING_CAPACITY 256
+
+/**
  * The consumer owns no Region of these topics, and none of them is shared.
  */
 #define WEIR_REASON_OWNS_NOTHING 0
@@ -330,7 +335,8 @@ typedef struct weir_report {
 } weir_report;
 
 /**
- * The settings of a group. A field that is 0 takes its default.
+ * Settings with which a group opens. A field that is 0 takes its default. weir_group_configure()
+ * sets these and all others by name.
  */
 typedef struct weir_options {
   uint64_t struct_size;
@@ -788,6 +794,11 @@ typedef struct weir_response {
    * 1 if weir_group_next_notice() has one.
    */
   int64_t has_notices;
+  /**
+   * 0 if the response should go out now. Otherwise it is empty and an event is about to be ready:
+   * hold the consumer's request for up to this long in all, and poll again meanwhile.
+   */
+  int64_t wait_ms;
 } weir_response;
 
 /**
@@ -853,6 +864,40 @@ typedef struct weir_totals {
    */
   struct weir_losses losses;
 } weir_totals;
+
+/**
+ * A setting and its value in a group or topic.
+ */
+typedef struct weir_setting {
+  /**
+   * Such as "lease-ms".
+   */
+  char name[WEIR_SETTING_CAPACITY];
+  /**
+   * As weir_group_configure() takes it. A time is in milliseconds.
+   */
+  char value[WEIR_SETTING_CAPACITY];
+  /**
+   * The value in a group that does not set it.
+   */
+  char default_value[WEIR_SETTING_CAPACITY];
+  /**
+   * The values that it takes, in words.
+   */
+  char range[WEIR_SETTING_CAPACITY];
+  /**
+   * One sentence on what it does.
+   */
+  char doc[WEIR_SETTING_CAPACITY];
+  /**
+   * 1 if a topic may have a value of its own.
+   */
+  int64_t per_topic;
+  /**
+   * 1 if this value is a topic's own, and so does not follow the group's.
+   */
+  int64_t set_for_topic;
+} weir_setting;
 
 /**
  * The call took effect.
@@ -1419,8 +1464,16 @@ weir_result weir_poll_admit(weir_group group,
                             int64_t *verdict_out);
 
 /**
- * The host could not put the refused event back, and sends it rather than nack it. It counts in
- * the response, which ends there. Nack a blocked event instead: its consumer cannot receive it.
+ * The host could not put the refused event back, and would rather send it than nack it. If
+ * `*send_out` is 1 it may: the event counts in the response, which ends there. If it is 0, the event
+ * is over the consumer's hard limit, and the host nacks it.
+ */
+weir_result weir_poll_try_send(weir_group group,
+                               weir_poll_id poll,
+                               int64_t *send_out);
+
+/**
+ * As weir_poll_try_send(), but the event is always sent, and the host answers for its size.
  */
 weir_result weir_poll_send_anyway(weir_group group, weir_poll_id poll);
 
@@ -1463,6 +1516,41 @@ weir_result weir_topic_get_totals(weir_group group,
  * All active queues, added up. The losses include those of topics that were removed.
  */
 weir_result weir_group_get_totals(weir_group group, int64_t now_ms, struct weir_totals *totals_out);
+
+/**
+ * Sets a setting by its name while the group runs, for every topic that has no value of its own.
+ * The value is text as people type it, such as "30s", "10 min" or "TRUE"; NULL goes back to the
+ * library's default. A lease, backoff or timeout that is running keeps its length. An unknown name
+ * or a bad value is WEIR_ERROR_INVALID_ARGUMENT, and the message gives the nearest name or the range.
+ */
+weir_result weir_group_configure(weir_group group,
+                                 const char *name,
+                                 const char *value);
+
+/**
+ * As weir_group_configure(), for one topic. With NULL the topic follows the group again.
+ */
+weir_result weir_topic_configure(weir_group group,
+                                 weir_topic_id topic,
+                                 const char *name,
+                                 const char *value);
+
+/**
+ * Lists every setting, with the group's value.
+ */
+weir_result weir_group_list_settings(weir_group group,
+                                     struct weir_setting *settings_out,
+                                     size_t capacity,
+                                     size_t *count_out);
+
+/**
+ * Lists every setting, with the value that holds for this topic.
+ */
+weir_result weir_topic_list_settings(weir_group group,
+                                     weir_topic_id topic,
+                                     struct weir_setting *settings_out,
+                                     size_t capacity,
+                                     size_t *count_out);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -56,6 +56,7 @@ using QueueStatus = weir_queue_status;
 using ConsumerStatus = weir_consumer_status;
 using Counters = weir_counters;
 using Totals = weir_totals;
+using Setting = weir_setting;
 
 // A time on the host's own clock, or `now` for the library's.
 using Time = std::chrono::milliseconds;
@@ -233,6 +234,9 @@ class Poll {
   [[nodiscard]] Verdict admit(const Candidate &event) {
     return static_cast<Verdict>(detail::get<std::int64_t>(weir_poll_admit, group_, id_, &event));
   }
+  [[nodiscard]] bool try_send() {
+    return detail::get<std::int64_t>(weir_poll_try_send, group_, id_) != 0;
+  }
   void send_anyway() { detail::check(weir_poll_send_anyway(group_, id_)); }
   // The response grows if the poll has leased more than it has room for.
   void finish(Response &into) {
@@ -293,6 +297,22 @@ class Group {
   Counters counters() const { return detail::get_sized<Counters>(weir_group_get_counters, group_); }
   Totals totals(Time at = now) {
     return detail::get_sized<Totals>(weir_group_get_totals, group_, at.count());
+  }
+
+  // Settings by name. With no value, a group's goes back to its default and a topic's to the
+  // group's.
+
+  void configure(std::string_view name, std::optional<std::string_view> value) {
+    call(weir_group_configure, detail::terminated(name).c_str(),
+         value ? detail::terminated(*value).c_str() : nullptr);
+  }
+  void configure(TopicId topic, std::string_view name, std::optional<std::string_view> value) {
+    call(weir_topic_configure, detail::raw(topic), detail::terminated(name).c_str(),
+         value ? detail::terminated(*value).c_str() : nullptr);
+  }
+  std::vector<Setting> settings() const { return list<Setting>(weir_group_list_settings); }
+  std::vector<Setting> settings(TopicId topic) const {
+    return list<Setting>(weir_topic_list_settings, detail::raw(topic));
   }
 
   // Topics.
@@ -437,9 +457,7 @@ class Group {
     return found ? std::optional(event_id) : std::nullopt;
   }
   std::vector<Parked> parked(QueueId queue) const {
-    std::vector<Parked> events;
-    detail::get_list(events, weir_queue_list_parked, group_, detail::raw(queue));
-    return events;
+    return list<Parked>(weir_queue_list_parked, detail::raw(queue));
   }
   void retry(QueueId queue, std::uint64_t event_id, Time at = now) {
     call(weir_queue_retry, detail::raw(queue), event_id, at.count());
@@ -473,11 +491,16 @@ class Group {
     return Id{detail::get<std::uint64_t>(function, group_, arguments...)};
   }
 
+  template <class T, class Call, class... Arguments>
+  std::vector<T> list(Call function, Arguments... arguments) const {
+    std::vector<T> items;
+    detail::get_list(items, function, group_, arguments...);
+    return items;
+  }
+
   template <class Id, class Call, class... Arguments>
   std::vector<Id> ids(Call function, Arguments... arguments) const {
-    std::vector<std::uint64_t> values;
-    detail::get_list(values, function, group_, arguments...);
-    return detail::typed<Id>(values);
+    return detail::typed<Id>(list<std::uint64_t>(function, arguments...));
   }
 
   template <class Call>

@@ -1,7 +1,5 @@
-//! [`Group`] ties ownership, lag, polls and the built-in queue together.
-//!
-//! Only the two rules that need several of them at once are here: when a head is blocked (P4), and
-//! when a Region is handed over (Q5).
+//! [`Group`] ties ownership, lag, polls and the built-in queue together. Their rules are
+//! in their own modules; these files pass each call on to those that it concerns.
 
 mod consumers;
 mod events;
@@ -11,29 +9,30 @@ mod host_queues;
 mod host_steps;
 mod lag;
 mod polls;
+mod settings;
 mod topics;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use crate::collections::{Slab, Slot, Stamps, Table};
-use crate::lag::{Ledger, Vitals};
+use crate::deadlines::{Deadlines, Due};
+use crate::lag::Ledger;
 use crate::name::Name;
 use crate::notice::Notices;
 use crate::ownership::{Membership, Move, Ownership};
-use crate::poll::{LastPoll, Turn};
+use crate::poll::{Access, HostQueue, Poll};
 use crate::queue::Queues;
+use crate::registry::{Consumer, Queue, Topic};
+use crate::settings::Settings;
 use crate::{
-    Config, ConsumerId, ConsumerName, Counters, Mode, Notice, PollId, QueueId, QueueName, Result,
-    Storage, TopicId,
+    Config, ConsumerId, ConsumerName, Counters, Notice, PollId, QueueId, QueueName, Result, TopicId,
 };
-use host_queues::HostQueue;
-use polls::Poll;
 
 /// One consumer group on one node.
 ///
 /// Register topics, queues and consumers once, and use their ids from then on. Then serve polls:
 ///
-/// - If all of a poll's topics use [`Storage::BuiltIn`], [`offer`](Self::offer) events, call
+/// - If all of a poll's topics use [`Storage::BuiltIn`](crate::Storage::BuiltIn), [`offer`](Self::offer) events, call
 ///   [`poll`](Self::poll), and [`ack`](Self::ack) each delivery.
 /// - Otherwise drive the poll yourself, from [`begin_poll`](Self::begin_poll) on.
 ///
@@ -46,8 +45,8 @@ use polls::Poll;
 /// refused with [`Error::OutOfMemory`](crate::Error::OutOfMemory).
 #[derive(Debug)]
 pub struct Group {
-    config: Config,
-    now_ms: u64,
+    settings: Settings,
+    time: Deadlines,
     /// Orders what happens within one millisecond.
     ticks: u64,
     topics: Slab<TopicId, Topic>,
@@ -70,45 +69,18 @@ pub struct Group {
     counters: Counters,
 }
 
-#[derive(Debug)]
-struct Topic {
-    name: Name,
-    mode: Mode,
-    storage: Storage,
-    queues: BTreeMap<Name, Slot>,
-    /// In a shared topic, the queues that a poll must look at; it drops those it finds idle.
-    busy: Vec<QueueId>,
-}
-
-#[derive(Debug)]
-struct Queue {
-    region: Name,
-    topic: Slot,
-    mode: Mode,
-    storage: Storage,
-    active: bool,
-    listed_busy: bool,
-    turn: Turn,
-    vitals: Vitals,
-}
-
-#[derive(Debug)]
-struct Consumer {
-    name: Name,
-    hard_limit_bytes: u64,
-    last_poll: Option<LastPoll>,
-}
-
 impl Group {
     /// An empty group.
     ///
     /// # Errors
     /// A setting is out of range.
     pub fn new(config: Config) -> Result<Self> {
-        config.validate()?;
+        let mut ownership = Ownership::default();
+        ownership.report_first_owners(config.report_moves);
         Ok(Self {
-            built_in: Queues::new(&config),
-            now_ms: 0,
+            settings: Settings::new(config)?,
+            time: Deadlines::default(),
+            built_in: Queues::default(),
             ticks: 0,
             topics: Slab::default(),
             topics_by_name: BTreeMap::new(),
@@ -117,14 +89,13 @@ impl Group {
             consumers_by_name: HashMap::new(),
             idle_consumers: BTreeSet::new(),
             membership: Membership::default(),
-            ownership: Ownership::new(config.report_moves),
+            ownership,
             host_queues: Table::default(),
             open_polls: Slab::default(),
             spare_polls: Vec::new(),
             notices: Notices::default(),
             losses: Ledger::default(),
             counters: Counters::default(),
-            config,
         })
     }
 
@@ -139,27 +110,17 @@ impl Group {
         Ok(group)
     }
 
-    /// The group's settings.
-    pub fn config(&self) -> &Config {
-        &self.config
-    }
-
     /// Does what has fallen due: ends leases and backoffs, and evicts silent consumers.
-    #[inline]
+    #[inline(always)]
     pub fn tick(&mut self, now_ms: u64) {
-        if now_ms > self.now_ms {
-            self.now_ms = now_ms;
-            if self.next_deadline_ms().is_some_and(|deadline_ms| deadline_ms <= now_ms) {
-                self.end_leases_and_backoffs();
-                self.evict_the_silent();
-            }
+        if self.time.advance(now_ms) {
+            self.do_what_is_due();
         }
     }
 
     /// When [`tick`](Self::tick) next has something to do, if no call comes before.
     pub fn next_deadline_ms(&self) -> Option<u64> {
-        let eviction_ms = self.membership.next_deadline_ms(self.config.consumer_timeout_ms);
-        [eviction_ms, self.built_in.next_deadline_ms()].into_iter().flatten().min()
+        self.time.next_ms()
     }
 
     /// Takes the oldest unread notice.
@@ -172,6 +133,44 @@ impl Group {
         !self.notices.is_empty()
     }
 
+    fn do_what_is_due(&mut self) {
+        let mut silent = Vec::new();
+        while let Some((timer, due)) = self.time.first_due() {
+            match due {
+                Due::Hold => self.expire_hold(timer),
+                Due::Subscription(slot) => {
+                    silent.push(self.membership.expire(slot, &mut self.time))
+                }
+            }
+        }
+        // Together, so that no Region moves to one who is about to go too.
+        self.evict_the_silent(silent);
+    }
+
+    #[inline]
+    fn access(&self) -> Access<'_> {
+        let Self { queues, consumers, membership, ownership, built_in, .. } = self;
+        let Self { host_queues, open_polls, settings, .. } = self;
+        let now_ms = self.time.now_ms();
+        Access {
+            queues,
+            consumers,
+            membership,
+            ownership,
+            built_in,
+            host_queues,
+            open_polls,
+            settings,
+            now_ms,
+        }
+    }
+
+    /// The settings of the queue's topic.
+    #[inline]
+    fn config_of(&self, queue: Slot) -> &Config {
+        self.settings.of(self.queues[queue].topic)
+    }
+
     #[inline]
     fn next_tick(&mut self) -> u64 {
         self.ticks += 1;
@@ -179,7 +178,7 @@ impl Group {
     }
 
     fn rebalance(&mut self) {
-        let (moves, report_moves) = (&mut self.counters.moves, self.config.report_moves);
+        let (moves, report_moves) = (&mut self.counters.moves, self.settings.of_group.report_moves);
         let mut reported = Vec::new();
         self.ownership.rebalance(|change| {
             *moves += u64::from(change.from.is_some() && change.to.is_some());

@@ -24,24 +24,14 @@
 //! # Ok::<(), weir::Error>(())
 //! ```
 //!
-//! # Modules
-//!
-//! | Module | Job |
-//! |---|---|
-//! | `ownership` | membership, and the balanced sticky assignment |
-//! | `lag` | the lag formula and the health verdict |
-//! | `poll` | queue order, the budget, the reasons for an empty poll |
-//! | `queue` | the built-in queue: ready, leased, settled, parked |
-//! | `group` | ties the four together |
-//! | `boundary` | what C and Java share: handles, the panic guard, the clock |
-//! | `ffi`, `jni` | the C ABI and the JNI shim; they convert and guard, and decide nothing |
+//! The repository's `docs/architecture.md` is a map of the code.
 
 #[macro_use]
 mod numbered;
 
 mod boundary;
 mod collections;
-mod config;
+mod deadlines;
 mod error;
 // Public only for the fuzz target.
 #[allow(unsafe_code)]
@@ -60,9 +50,10 @@ mod notice;
 mod ownership;
 mod poll;
 mod queue;
+mod registry;
+mod settings;
 mod status;
 
-pub use config::{Config, Exhausted, Mode, Order, Storage};
 pub use error::{Error, ErrorCode, Result};
 pub use group::Group;
 pub use id::{ConsumerId, PollId, QueueId, Token, TopicId, TopicSetId};
@@ -72,4 +63,6 @@ pub use notice::Notice;
 pub use ownership::Leader;
 pub use poll::{Budget, Candidate, Reason, Report, Request, Response, Summary, Verdict, Visit};
 pub use queue::{Counts, Delivery, Event, Outcome, Parked};
+pub use registry::{Mode, Storage};
+pub use settings::{Config, Exhausted, Order, Scope, Setting, SettingValue};
 pub use status::{Blocked, ConsumerStatus, Counters, Failing, QueueStatus};

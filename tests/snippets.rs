@@ -1,10 +1,13 @@
 //! Code that the README and the manual quote is the code of a compiled example.
 //!
 //! `<!-- snippet: FILE#NAME -->` on the line before a code fence quotes what stands in FILE between
-//! `// snippet: NAME` and `// end snippet`. `make snippets` fills the fences.
+//! `// snippet: NAME` and `// end snippet`. `make snippets` fills the fences, and writes the table that
+//! follows `<!-- settings -->` from the core's own.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
+
+use weir::{Scope, Setting};
 
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -21,12 +24,26 @@ fn snippet(reference: &str) -> String {
     lines.flat_map(|line| [line.strip_prefix(indent).unwrap_or(line), "\n"]).collect()
 }
 
+fn table_of_settings() -> String {
+    let row = |setting: &Setting| {
+        let scope = if setting.scope == Scope::Topic { "yes" } else { "no" };
+        let (name, doc, default) = (setting.name, setting.doc, setting.default_value());
+        format!("| `{name}` | {doc} | `{default}` | {} | {scope} |\n", setting.range())
+    };
+    let rows: String = Setting::ALL.iter().map(row).collect();
+    format!("| Setting | Meaning | Default | Values | Per topic |\n|---|---|---|---|---|\n{rows}")
+}
+
 /// The page with every quoted snippet as its example has it.
 fn renewed(page: &str) -> String {
-    let mut lines = page.split_inclusive('\n');
+    let mut lines = page.split_inclusive('\n').peekable();
     let mut result = String::new();
     while let Some(line) = lines.next() {
         result += line;
+        if line.trim_end() == "<!-- settings -->" {
+            while lines.next_if(|line| line.starts_with('|')).is_some() {}
+            result += &table_of_settings();
+        }
         let Some(reference) = line.strip_prefix("<!-- snippet:") else { continue };
         let fence = lines.next().filter(|line| line.starts_with("```"));
         result += fence.unwrap_or_else(|| panic!("no code fence follows {line}"));
@@ -49,7 +66,7 @@ fn quoted_snippets_are_current() {
         if env::var_os("WEIR_RENEW").is_some() {
             fs::write(&path, renewed(&page)).unwrap();
         } else {
-            assert!(page == renewed(&page), "{path:?} misquotes an example: run `make snippets`");
+            assert!(page == renewed(&page), "{path:?} is out of date: run `make snippets`");
         }
     }
 }
@@ -60,4 +77,10 @@ fn a_misquoted_snippet_is_replaced() {
     let page = renewed(page);
     assert!(!page.contains("stale") && page.contains("```rust\nlet mut group"), "{page}");
     assert!(page.ends_with("```\nafter\n"), "{page}");
+}
+
+#[test]
+fn the_manual_lists_every_setting() {
+    let page = fs::read_to_string(root().join("docs/settings.md")).unwrap();
+    assert!(renewed(&page).contains(&table_of_settings()));
 }

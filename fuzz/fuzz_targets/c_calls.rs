@@ -6,7 +6,7 @@
 
 mod calls;
 
-use std::ffi::{CStr, c_char};
+use std::ffi::{CStr, CString, c_char};
 use std::ptr::{null, null_mut};
 
 use calls::{Call, Number, Pick};
@@ -162,12 +162,24 @@ impl Host {
             Call::ReadGroup(n) => worst([
                 weir_group_get_options(g, &mut sized!(weir_options)),
                 weir_group_get_counters(g, &mut sized!(weir_counters)),
+                weir_group_get_totals(g, now, &mut sized!(weir_totals)),
+                weir_group_list_settings(g, null_mut(), 0, &mut 0),
                 weir_group_get_next_deadline(g, &mut 0),
                 weir_group_next_notice(g, &mut sized!(weir_notice)),
                 weir_group_list_topics(g, room(n).as_mut_ptr(), n.into(), &mut 0),
                 weir_group_list_queues(g, room(n).as_mut_ptr(), n.into(), &mut 0),
                 weir_group_list_consumers(g, room(n).as_mut_ptr(), n.into(), &mut 0),
             ]),
+            Call::Configure(t, row, value) => {
+                let setting = &weir::Setting::ALL[usize::from(row) % weir::Setting::ALL.len()];
+                let name = CString::new(setting.name).unwrap();
+                let text = value.and_then(|bytes| CString::new(bytes).ok());
+                let value = text.as_deref().map_or(null(), CStr::as_ptr);
+                match t {
+                    Some(t) => weir_topic_configure(g, topics.pick(t), name.as_ptr(), value),
+                    None => weir_group_configure(g, name.as_ptr(), value),
+                }
+            }
             Call::AddTopic(n, shared, own) => {
                 topics.keep(|out| weir_topic_add(g, name(n), shared.into(), own.into(), out))
             }
@@ -206,6 +218,9 @@ impl Host {
             }
             Call::Report(q, fields, holder) => {
                 weir_queue_report(g, queues.pick(q), &self.report(fields, holder), now)
+            }
+            Call::ReportLoss(q, cause, n) => {
+                weir_queue_report_loss(g, queues.pick(q), cause.0, n.0)
             }
             Call::Committed(q, id) => weir_queue_committed(g, queues.pick(q), id.0 as u64),
             Call::HandedBack(q) => weir_queue_handed_back(g, queues.pick(q)),
@@ -280,6 +295,7 @@ impl Host {
                 let head = weir_candidate { event_id: id.0 as u64, size_bytes, failed_attempts };
                 weir_poll_admit(g, polls.pick(p), &head, &mut 0)
             }
+            Call::TrySend(p) => weir_poll_try_send(g, polls.pick(p), &mut 0),
             Call::SendAnyway(p) => weir_poll_send_anyway(g, polls.pick(p)),
             Call::Finish(p, capacity) => {
                 let poll = polls.pick(p);

@@ -90,7 +90,7 @@ pub(crate) fn close(handle: u64) -> Result<()> {
 
 /// Runs the call under the group's lock. After a panic the group's state cannot be trusted, so it
 /// is dropped and the group refuses all further calls.
-#[inline(always)]
+#[inline]
 pub(crate) fn with_group<T>(handle: u64, call: impl FnOnce(&mut Group) -> Result<T>) -> Result<T> {
     let mut tenant = cell(handle)?.0.lock();
     match &mut *tenant {

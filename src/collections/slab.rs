@@ -80,6 +80,12 @@ impl<K: Key, T> Slab<K, T> {
         Ok(slots.max(self.values.len()))
     }
 
+    /// The slot that the next value gets.
+    #[inline]
+    pub fn next_slot(&self) -> Slot {
+        self.vacant
+    }
+
     #[inline(always)]
     pub fn insert(&mut self, value: T) -> K {
         let slot = self.vacant;
@@ -108,7 +114,7 @@ impl<K: Key, T> Slab<K, T> {
         self.values.get(slot as usize)?.as_ref()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn remove(&mut self, slot: Slot) -> T {
         // This names another slot, so no id that leads here equals it.
         self.ids[slot as usize] =
@@ -127,12 +133,12 @@ impl<K: Key, T> Slab<K, T> {
     }
 
     /// Takes the value out for a while. Its slot and its id stay reserved.
-    #[inline(always)]
+    #[inline]
     pub fn lend(&mut self, slot: Slot) -> T {
         self.values[slot as usize].take().expect(VACANT)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn give_back(&mut self, slot: Slot, value: T) {
         // The slot is empty; forgetting that spares each caller the code to drop a value.
         std::mem::forget(self.values[slot as usize].replace(value));
@@ -171,7 +177,7 @@ impl<K, T> Index<Slot> for Slab<K, T> {
 }
 
 impl<K, T> IndexMut<Slot> for Slab<K, T> {
-    #[inline]
+    #[inline(always)]
     fn index_mut(&mut self, slot: Slot) -> &mut T {
         self.values[slot as usize].as_mut().expect(VACANT)
     }

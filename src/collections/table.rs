@@ -9,17 +9,27 @@ use crate::Result;
 pub(crate) struct Table<T>(Vec<T>);
 
 impl<T: Default> Table<T> {
+    #[inline]
     pub fn reserve(&mut self, slots: usize) -> Result<()> {
         reserve_gently(&mut self.0, slots)
     }
 
+    #[inline]
     pub fn put(&mut self, slot: Slot, value: T) {
-        let len = slot as usize + 1;
-        if len > self.0.len() {
-            grow_gently(&mut self.0, len);
-            self.0.resize_with(len, T::default);
+        if slot as usize >= self.0.len() {
+            self.grow(slot as usize + 1);
         }
         self[slot] = value;
+    }
+
+    #[cold]
+    fn grow(&mut self, len: usize) {
+        grow_gently(&mut self.0, len);
+        self.0.resize_with(len, T::default);
+    }
+
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.0.iter_mut()
     }
 
     #[inline]

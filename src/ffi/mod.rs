@@ -29,11 +29,13 @@ mod polls;
 
 mod lag;
 
+mod settings;
+
 mod arguments;
 mod errors;
 mod pointers;
 
 pub use self::{
     consumers::*, events::*, groups::*, lag::*, library::*, numbers::*, polls::*, queues::*,
-    records::*, results::*, topics::*,
+    records::*, results::*, settings::*, topics::*,
 };

@@ -30,6 +30,11 @@ pub(super) unsafe fn name<'a>(what: &str, text: *const c_char) -> Result<&'a str
     text.map_err(|error| Error::invalid(format!("{what} is not UTF-8: {error}")))
 }
 
+pub(super) unsafe fn optional_name<'a>(what: &str, text: *const c_char) -> Result<Option<&'a str>> {
+    // SAFETY: the caller's promise.
+    (!text.is_null()).then(|| unsafe { name(what, text) }).transpose()
+}
+
 #[inline]
 pub(super) unsafe fn array<'a, T>(what: &str, items: *const T, count: usize) -> Result<&'a [T]> {
     if count == 0 {

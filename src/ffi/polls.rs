@@ -1,7 +1,5 @@
 //! Polls of both kinds.
 
-use std::cell::Cell;
-
 use super::arguments::time;
 use super::errors::entry;
 use super::pointers::{self, GrowingOut, ListOut, Out};
@@ -10,12 +8,7 @@ use super::{
     weir_request, weir_response, weir_result, weir_visit,
 };
 use crate::boundary::with_group;
-use crate::{Error, Group, PollId, Report, Response, Result};
-
-thread_local! {
-    /// Kept from one poll to the next, so that a steady poll allocates nothing.
-    static REPORTS: Cell<Vec<Report>> = const { Cell::new(Vec::new()) };
-}
+use crate::{Error, Group, PollId, Response, Result};
 
 /// Makes the consumer live for its topics, and leases it a response of at most `capacity` events
 /// from their queues, which must all be built in.
@@ -102,16 +95,9 @@ pub unsafe extern "C" fn weir_poll_plan(
     entry(|| {
         // SAFETY: the header's rule on pointers.
         let given = unsafe { pointers::array("reports", reports, count) }?;
-        // The buffer is gone if the host polls from one of its thread-exit handlers.
-        let mut reports = REPORTS.try_with(Cell::take).unwrap_or_default();
-        reports.clear();
-        reports.try_reserve(given.len())?;
-        for report in given {
-            reports.push(report.to_core()?);
-        }
-        with_group(group, |group| group.plan_poll(PollId::from_raw(poll), &reports))?;
-        let _ = REPORTS.try_with(|buffer| buffer.set(reports));
-        Ok(())
+        given.iter().try_for_each(|report| report.to_core().map(drop))?;
+        let checked = |index: usize| given[index].to_core().unwrap_or_default();
+        with_group(group, |group| group.plan_poll_from(PollId::from_raw(poll), count, checked))
     })
 }
 
@@ -155,8 +141,24 @@ pub unsafe extern "C" fn weir_poll_admit(
     })
 }
 
-/// The host could not put the refused event back, and sends it rather than nack it. It counts in
-/// the response, which ends there. Nack a blocked event instead: its consumer cannot receive it.
+/// The host could not put the refused event back, and would rather send it than nack it. If
+/// `*send_out` is 1 it may: the event counts in the response, which ends there. If it is 0, the event
+/// is over the consumer's hard limit, and the host nacks it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weir_poll_try_send(
+    group: weir_group,
+    poll: weir_poll_id,
+    send_out: *mut i64,
+) -> weir_result {
+    entry(|| {
+        // SAFETY: the header's rule on pointers.
+        let out = unsafe { Out::one("send_out", send_out) }?;
+        out.set(with_group(group, |group| group.try_send(PollId::from_raw(poll)))?.into());
+        Ok(())
+    })
+}
+
+/// As weir_poll_try_send(), but the event is always sent, and the host answers for its size.
 #[unsafe(no_mangle)]
 pub extern "C" fn weir_poll_send_anyway(group: weir_group, poll: weir_poll_id) -> weir_result {
     entry(|| with_group(group, |group| group.send_anyway(PollId::from_raw(poll))))

@@ -1,14 +1,16 @@
 //! The structs that C passes in, and their forms in the core.
 
-use super::arguments::{amount, amount_or, choice, flag, signed};
+use super::arguments::{amount, amount_or, flag, signed};
 use super::pointers::Growing;
-use super::{WEIR_UNLIMITED, weir_consumer_id, weir_topic_set_id};
+use super::{weir_consumer_id, weir_topic_set_id};
+use crate::boundary::options;
 use crate::{
-    Backlog, Budget, Candidate, Config, ConsumerId, Event, Exhausted, Leader, Order, Report,
-    Request, Result, TopicSetId,
+    Backlog, Budget, Candidate, Config, ConsumerId, Event, Leader, Report, Request, Result,
+    TopicSetId,
 };
 
-/// The settings of a group. A field that is 0 takes its default.
+/// Settings with which a group opens. A field that is 0 takes its default. weir_group_configure()
+/// sets these and all others by name.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub struct weir_options {
@@ -37,46 +39,28 @@ pub struct weir_options {
 unsafe impl Growing for weir_options {}
 
 impl weir_options {
-    pub(super) fn to_core(self) -> Result<Config> {
-        let usual = Config::default();
-        Ok(Config {
-            lease_ms: amount_or("lease_ms", self.lease_ms, usual.lease_ms)?,
-            consumer_timeout_ms: amount_or(
-                "consumer_timeout_ms",
-                self.consumer_timeout_ms,
-                usual.consumer_timeout_ms,
-            )?,
-            stall_timeout_ms: amount_or(
-                "stall_timeout_ms",
-                self.stall_timeout_ms,
-                usual.stall_timeout_ms,
-            )?,
-            backoff_ms: amount_or("backoff_ms", self.backoff_ms, usual.backoff_ms)?,
-            max_attempts: match self.max_attempts {
-                0 => usual.max_attempts,
-                WEIR_UNLIMITED => None,
-                attempts => Some(amount("max_attempts", attempts)?),
-            },
-            exhausted: choice("exhausted", self.exhausted, [Exhausted::Park, Exhausted::Discard])?,
-            queue_capacity: amount_or("queue_capacity", self.queue_capacity, usual.queue_capacity)?,
-            order: choice("order", self.order, [Order::Lag, Order::RoundRobin])?,
-            report_moves: flag("report_moves", self.report_moves)?,
-        })
+    pub(super) fn to_core(mut self) -> Result<Config> {
+        options::to_config(self.fields().map(|&mut field| (field != 0).then_some(field)))
     }
 
     pub(super) fn of(config: &Config) -> Self {
-        Self {
-            struct_size: 0,
-            lease_ms: signed(config.lease_ms),
-            consumer_timeout_ms: signed(config.consumer_timeout_ms),
-            stall_timeout_ms: signed(config.stall_timeout_ms),
-            backoff_ms: signed(config.backoff_ms),
-            max_attempts: config.max_attempts.map_or(WEIR_UNLIMITED, i64::from),
-            exhausted: (config.exhausted == Exhausted::Discard).into(),
-            queue_capacity: signed(config.queue_capacity),
-            order: (config.order == Order::RoundRobin).into(),
-            report_moves: config.report_moves.into(),
-        }
+        let mut all = Self::default();
+        all.fields().into_iter().zip(options::of(config)).for_each(|(field, value)| *field = value);
+        all
+    }
+
+    fn fields(&mut self) -> [&mut i64; options::COUNT] {
+        [
+            &mut self.lease_ms,
+            &mut self.consumer_timeout_ms,
+            &mut self.stall_timeout_ms,
+            &mut self.backoff_ms,
+            &mut self.max_attempts,
+            &mut self.exhausted,
+            &mut self.queue_capacity,
+            &mut self.order,
+            &mut self.report_moves,
+        ]
     }
 }
 

@@ -67,6 +67,9 @@ pub struct weir_response {
     pub needed_bytes: i64,
     /// 1 if weir_group_next_notice() has one.
     pub has_notices: i64,
+    /// 0 if the response should go out now. Otherwise it is empty and an event is about to be ready:
+    /// hold the consumer's request for up to this long in all, and poll again meanwhile.
+    pub wait_ms: i64,
 }
 
 // SAFETY: it is all 64-bit integers, and the first is its size.
@@ -84,6 +87,7 @@ impl weir_response {
             reason: summary.reason as i64,
             queue: summary.queue.map_or(0, QueueId::raw),
             needed_bytes: signed(summary.needed_bytes),
+            wait_ms: signed(summary.wait_ms),
             ..Self::default()
         }
     }

@@ -61,9 +61,9 @@ impl Group {
         by_name.sort_unstable();
         let mut joining = memory::collect(by_name.into_iter().map(|(_, consumer)| Ok(consumer)))?;
         joining.dedup();
-        self.membership.make_room(&joining, set)?;
+        self.membership.make_room(&joining, set, &mut self.time)?;
         self.tick(now_ms);
-        joining.retain(|&consumer| self.membership.touch(consumer, set, self.now_ms));
+        joining.retain(|&consumer| self.touch(consumer, set));
         self.resubscribe(&joining);
         Ok(())
     }
@@ -77,7 +77,7 @@ impl Group {
         let consumer = self.consumers.resolve(consumer)?;
         self.tick(now_ms);
         self.hand_back_held(consumer, None);
-        if self.membership.remove_all(consumer) {
+        if self.membership.remove_all(consumer, &mut self.time) {
             self.resubscribe(&[consumer]);
         }
         self.drop_consumer(consumer);
@@ -94,7 +94,7 @@ impl Group {
         self.tick(now_ms);
         self.hand_back_held(consumer, Some(topic));
         if self.membership.is_live_for(consumer, topic) {
-            self.membership.remove_topic_of(consumer, topic);
+            self.membership.remove_topic_of(consumer, topic, &mut self.time);
             self.resubscribe(&[consumer]);
         }
         Ok(())
@@ -107,7 +107,7 @@ impl Group {
     pub fn evict(&mut self, consumer: ConsumerId, now_ms: u64) -> Result<()> {
         let consumer = self.consumers.resolve(consumer)?;
         self.tick(now_ms);
-        if self.membership.remove_all(consumer) {
+        if self.membership.remove_all(consumer, &mut self.time) {
             self.evicted(&[consumer]);
         }
         Ok(())
@@ -122,10 +122,15 @@ impl Group {
         Some(name)
     }
 
-    pub(super) fn evict_the_silent(&mut self) {
-        let (timeout_ms, now_ms) = (self.config.consumer_timeout_ms, self.now_ms);
-        let expired = std::iter::from_fn(|| self.membership.expire_one(timeout_ms, now_ms));
-        let (lost, covered): (Vec<_>, Vec<_>) = expired.partition(|&(_, lost_topics)| lost_topics);
+    /// Returns whether the consumer has only now become live for the set.
+    #[inline(always)]
+    pub(super) fn touch(&mut self, consumer: Slot, set: Slot) -> bool {
+        self.membership.touch(consumer, set, self.config().consumer_timeout_ms, &mut self.time)
+    }
+
+    /// Each comes with whether it lost a topic.
+    pub(super) fn evict_the_silent(&mut self, silent: Vec<(Slot, bool)>) {
+        let (lost, covered): (Vec<_>, Vec<_>) = silent.into_iter().partition(|&(_, lost)| lost);
         self.evicted(&lost.into_iter().map(|(consumer, _)| consumer).unique().collect_vec());
         for (consumer, _) in covered {
             self.note_if_idle(consumer);
@@ -174,11 +179,11 @@ impl Group {
     }
 
     fn hand_back_held(&mut self, consumer: Slot, only_topic: Option<Slot>) {
-        let topic_of = |place| self.queues[self.built_in.queue_of(place)].topic;
         let held = self.built_in.held(consumer);
-        let held = held.filter(|&place| only_topic.is_none_or(|topic| topic_of(place) == topic));
+        let held =
+            held.filter(|&place| only_topic.is_none_or(|topic| self.topic_of(place) == topic));
         for place in held.collect_vec() {
-            let released = self.built_in.hand_back(place, None);
+            let released = self.built_in.hand_back(place, None, &mut self.time);
             self.record(released);
         }
     }

@@ -16,7 +16,7 @@ impl Group {
     pub fn offer(&mut self, queue: QueueId, events: &[Event], now_ms: u64) -> Result<()> {
         let queue = self.check_offer(queue, events, false)?;
         self.tick(now_ms);
-        self.built_in.push_back(queue, events, self.now_ms);
+        self.built_in.push_back(queue, events, self.time.now_ms());
         self.work_changed(queue);
         Ok(())
     }
@@ -28,7 +28,7 @@ impl Group {
     pub fn offer_first(&mut self, queue: QueueId, event: Event, now_ms: u64) -> Result<()> {
         let queue = self.check_offer(queue, &[event], true)?;
         self.tick(now_ms);
-        self.built_in.push_front(queue, event, self.now_ms);
+        self.built_in.push_front(queue, event, self.time.now_ms());
         self.work_changed(queue);
         Ok(())
     }
@@ -84,14 +84,18 @@ impl Group {
 
     /// The consumer failed on the event, which uses up one attempt.
     pub fn nack(&mut self, token: Token, now_ms: u64) -> Outcome {
-        let released =
-            self.leased(token, now_ms).map(|place| self.built_in.fail(place, self.now_ms));
+        let released = self.leased(token, now_ms).map(|place| {
+            let config = self.settings.of(self.topic_of(place));
+            self.built_in.fail(place, config, &mut self.time)
+        });
         self.outcome(released)
     }
 
     /// The event never reached the consumer. It keeps its place and its attempts.
     pub fn hand_back(&mut self, token: Token, now_ms: u64) -> Outcome {
-        let released = self.leased(token, now_ms).map(|place| self.built_in.hand_back(place, None));
+        let released = self
+            .leased(token, now_ms)
+            .map(|place| self.built_in.hand_back(place, None, &mut self.time));
         self.outcome(released)
     }
 
@@ -107,7 +111,7 @@ impl Group {
     ) -> Result<Outcome> {
         Event::check_size(size_bytes)?;
         let Some(place) = self.leased(token, now_ms) else { return Ok(Outcome::Stale) };
-        let released = self.built_in.hand_back(place, Some(size_bytes));
+        let released = self.built_in.hand_back(place, Some(size_bytes), &mut self.time);
         if released.holder.is_some_and(|c| size_bytes > self.consumers[c].hard_limit_bytes) {
             self.refuse(released.queue, Blocked { event_id: released.event_id, size_bytes });
         }
@@ -117,7 +121,7 @@ impl Group {
     /// Starts the event's lease again.
     pub fn renew(&mut self, token: Token, now_ms: u64) -> Outcome {
         let Some(place) = self.leased(token, now_ms) else { return Outcome::Stale };
-        self.built_in.renew(place, self.now_ms);
+        self.built_in.renew(place, self.settings.of(self.topic_of(place)), &mut self.time);
         let queue = self.queues.id(self.built_in.queue_of(place));
         let event_id = self.built_in.event_ids(place).next();
         event_id.map_or(Outcome::Stale, |event_id| Outcome::Accepted { queue, event_id })
@@ -156,7 +160,7 @@ impl Group {
     pub fn retry(&mut self, queue: QueueId, event_id: u64, now_ms: u64) -> Result<()> {
         let place = self.find_parked(queue, event_id)?;
         self.tick(now_ms);
-        self.built_in.retry(place);
+        self.built_in.retry(place, &mut self.time);
         self.queues[queue.slot()].vitals.forgiven(event_id);
         Ok(())
     }
@@ -168,17 +172,21 @@ impl Group {
     pub fn discard(&mut self, queue: QueueId, event_id: u64, now_ms: u64) -> Result<()> {
         let place = self.find_parked(queue, event_id)?;
         self.tick(now_ms);
-        let released = self.built_in.settle(place, Fate::Discarded);
+        let released = self.built_in.settle(place, Fate::Discarded, &mut self.time);
         self.record(released);
         Ok(())
     }
 
-    pub(super) fn end_leases_and_backoffs(&mut self) {
-        self.built_in.end_backoffs(self.now_ms);
-        while let Some(place) = self.built_in.expired_lease(self.now_ms) {
-            let released = self.built_in.fail(place, self.now_ms);
+    pub(super) fn expire_hold(&mut self, hold: Slot) {
+        let place = self.built_in.first_of_hold(hold);
+        let config = self.settings.of(self.topic_of(place));
+        if let Some(released) = self.built_in.expire(place, config, &mut self.time) {
             self.record(released);
         }
+    }
+
+    pub(super) fn topic_of(&self, place: Place) -> Slot {
+        self.queues[self.built_in.queue_of(place)].topic
     }
 
     pub(super) fn empty(&mut self, queue: Slot) {
@@ -186,7 +194,7 @@ impl Group {
         match self.queues[queue].storage {
             Storage::Host => self.host_queues[queue].forget_report(),
             Storage::BuiltIn => {
-                for holder in self.built_in.clear(queue) {
+                for holder in self.built_in.clear(queue, &mut self.time) {
                     self.note_if_idle(holder);
                 }
             }
@@ -228,7 +236,7 @@ impl Group {
 
     #[inline]
     fn observe_work(&mut self, queue: Slot) {
-        self.queues[queue].vitals.observe(self.built_in.has_work(queue), self.now_ms);
+        self.queues[queue].vitals.observe(self.built_in.has_work(queue), self.time.now_ms());
     }
 
     fn work_changed(&mut self, queue: Slot) {
@@ -250,7 +258,12 @@ impl Group {
 
     fn check_offer(&mut self, queue: QueueId, events: &[Event], first: bool) -> Result<Slot> {
         let queue = self.active_built_in(queue)?;
-        self.built_in.check_offer(queue, events, self.notices.kept())?;
+        self.built_in.check_offer(
+            queue,
+            events,
+            self.config_of(queue).queue_capacity,
+            self.notices.kept(),
+        )?;
         self.built_in.reserve_events(queue, events.len(), first)?;
         Ok(queue)
     }
@@ -264,7 +277,7 @@ impl Group {
     #[inline]
     fn settle_acked(&mut self, place: Place) -> Released {
         self.queues[self.built_in.queue_of(place)].vitals.settled(self.built_in.event_ids(place));
-        self.built_in.settle(place, Fate::Acked)
+        self.built_in.settle(place, Fate::Acked, &mut self.time)
     }
 
     fn active_built_in(&self, queue: QueueId) -> Result<Slot> {

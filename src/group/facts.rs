@@ -2,11 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Group, Queue};
-use crate::collections::Slot;
+use super::Group;
 use crate::{
-    Blocked, ConsumerId, ConsumerName, ConsumerStatus, Counters, Mode, QueueId, QueueName, Result,
-    Storage, TopicId,
+    ConsumerId, ConsumerName, ConsumerStatus, Counters, QueueId, QueueName, Result, TopicId,
 };
 
 impl Group {
@@ -91,7 +89,7 @@ impl Group {
             live: self.membership.set_count(consumer) > 0,
             regions: self.ownership.total(consumer).into(),
             leased: self.built_in.held(consumer).count() as u64,
-            since_last_poll_ms: last_poll.map(|poll| self.now_ms - poll.at_ms),
+            since_last_poll_ms: last_poll.map(|poll| self.time.now_ms() - poll.at_ms),
             last_reason: last_poll.map(|poll| poll.summary.reason),
         })
     }
@@ -108,28 +106,11 @@ impl Group {
             return Ok(format!("No poll of {who} has ended yet."));
         };
         let queue = poll.summary.queue.and_then(|queue| self.queue_name(queue).ok());
-        Ok(poll.explain(&who, queue.as_ref(), self.now_ms))
+        Ok(poll.explain(&who, queue.as_ref(), self.time.now_ms()))
     }
 
     /// Totals since the group was made.
     pub fn counters(&self) -> Counters {
         Counters { notices_dropped: self.notices.dropped, ..self.counters }
-    }
-
-    /// The head that was refused, while it is still the head and nobody who may take it can.
-    pub(super) fn blocked(&self, queue: Slot) -> Option<Blocked> {
-        let Queue { topic, mode, storage, ref vitals, .. } = self.queues[queue];
-        let refused = vitals.too_large()?;
-        if storage == Storage::BuiltIn
-            && self.built_in.head(queue).ok()?.event_id != refused.event_id
-        {
-            return None;
-        }
-        let can_take = |taker: Slot| self.consumers[taker].hard_limit_bytes >= refused.size_bytes;
-        let passes = match mode {
-            Mode::Exclusive => self.ownership.owner(queue).is_some_and(can_take),
-            Mode::Shared => self.membership.subscribers(topic).any(can_take),
-        };
-        (!passes).then_some(refused)
     }
 }

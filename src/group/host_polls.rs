@@ -1,8 +1,8 @@
 //! The calls by which a host drives a poll over its own queues, and the order that they must keep.
 
-use super::host_steps::Phase;
-use super::{Group, Poll};
+use super::Group;
 use crate::collections::Slot;
+use crate::poll::{Access, Phase};
 use crate::{
     Candidate, Error, PollId, QueueId, Report, Request, Response, Result, Verdict, Visit, limits,
 };
@@ -80,25 +80,29 @@ impl Group {
     /// The poll is not open or is already planned, or the number of reports is another.
     #[inline]
     pub fn plan_poll(&mut self, poll: PollId, reports: &[Report]) -> Result<()> {
-        let slot = self.unplanned(poll, reports.len())?;
-        self.with_poll(slot, |group, poll| group.plan(poll, |index| reports[index]));
-        Ok(())
+        self.plan_poll_from(poll, reports.len(), |index| reports[index])
     }
 
-    /// [`plan_poll`](Self::plan_poll) from the host's own records, and then the next queue.
-    #[cfg(feature = "jni")]
-    #[inline(always)]
-    pub(crate) fn plan_and_go_on<T>(
+    /// The step itself, which reads each report from wherever a binding has it.
+    #[inline]
+    pub(crate) fn plan_poll_from(
         &mut self,
         poll: PollId,
-        reports: &[T],
-        read: impl Fn(&T) -> Report,
-    ) -> Result<Option<Visit>> {
-        let slot = self.unplanned(poll, reports.len())?;
-        Ok(self.with_poll(slot, |group, open| {
-            group.plan(open, |index| read(&reports[index]));
-            group.advance(poll, open)
-        }))
+        count: usize,
+        report: impl Fn(usize) -> Report,
+    ) -> Result<()> {
+        let slot = self.open_polls.resolve(poll)?;
+        if !matches!(self.open_polls[slot].phase, Phase::Begun) {
+            return Err(Error::WrongState("the poll is already planned"));
+        }
+        let queues = self.open_polls[slot].host_queues.len();
+        if queues != count {
+            return Err(Error::invalid(format!("{count} reports for {queues} queues")));
+        }
+        let mut open = self.open_polls.lend(slot);
+        self.plan(&mut open, report);
+        self.open_polls.give_back(slot, open);
+        Ok(())
     }
 
     /// The host's queue to take an event from next, or `None` when the response is done. If that
@@ -112,7 +116,10 @@ impl Group {
         if matches!(self.open_polls[slot].phase, Phase::Begun) {
             return Err(Error::WrongState("the poll must be planned first"));
         }
-        Ok(self.with_poll(slot, |group, open| group.advance(poll, open)))
+        let mut open = self.open_polls.lend(slot);
+        let visit = self.advance(poll, &mut open);
+        self.open_polls.give_back(slot, open);
+        Ok(visit)
     }
 
     /// Decides on the event that the host took from the queue being visited. Act on the verdict
@@ -122,37 +129,37 @@ impl Group {
     /// The poll is not open, or is not visiting a queue.
     #[inline(always)]
     pub fn admit(&mut self, poll: PollId, event: &Candidate) -> Result<Verdict> {
-        let slot = self.visiting(poll)?;
-        Ok(self.with_poll(slot, |group, open| group.decide(poll, open, event)))
+        let slot = self.open_polls.resolve(poll)?;
+        if !matches!(self.open_polls[slot].phase, Phase::Visiting) {
+            return Err(Error::WrongState("no queue is being visited: ask for the next first"));
+        }
+        let mut open = self.open_polls.lend(slot);
+        let verdict = self.decide(poll, &mut open, event);
+        self.open_polls.give_back(slot, open);
+        Ok(verdict)
     }
 
-    /// [`admit`](Self::admit) and then, unless the host must first act on a refusal, the next queue.
-    #[cfg(feature = "jni")]
-    #[inline(always)]
-    pub(crate) fn admit_and_go_on(
-        &mut self,
-        poll: PollId,
-        event: &Candidate,
-    ) -> Result<(Verdict, Option<Visit>)> {
-        let slot = self.visiting(poll)?;
-        Ok(self.with_poll(slot, |group, open| match group.decide(poll, open, event) {
-            Verdict::Admit => (Verdict::Admit, group.advance(poll, open)),
-            refusal => (refusal, None),
-        }))
+    /// The host could not put the refused event back, and would rather send it than nack it.
+    /// Returns whether it may: then the event counts in the response, which ends there. One that
+    /// is over the consumer's hard limit is never sent, and the host nacks it.
+    ///
+    /// # Errors
+    /// The poll is not open, or its last step did not refuse an event.
+    pub fn try_send(&mut self, poll: PollId) -> Result<bool> {
+        let (slot, _, size_bytes) = self.refused(poll)?;
+        if !self.open_polls[slot].budget.can_carry(size_bytes) {
+            return Ok(false);
+        }
+        self.send_anyway(poll).map(|()| true)
     }
 
-    /// The host could not put the refused event back, and sends it rather than nack it. It counts
-    /// in the response, which ends there. Nack a blocked event instead: its consumer cannot
-    /// receive it.
+    /// As [`try_send`](Self::try_send), but the host answers for the event's size.
     ///
     /// # Errors
     /// The poll is not open, or its last step did not refuse an event.
     pub fn send_anyway(&mut self, poll: PollId) -> Result<()> {
-        let slot = self.open_polls.resolve(poll)?;
+        let (slot, queue, size_bytes) = self.refused(poll)?;
         let poll = &mut self.open_polls[slot];
-        let Phase::Refused(queue, size_bytes) = poll.phase else {
-            return Err(Error::WrongState("the poll's last step refused no event"));
-        };
         poll.cursor.force(size_bytes);
         poll.phase = Phase::Planned;
         if let Some(queue) = self.queues.find(queue) {
@@ -181,52 +188,27 @@ impl Group {
         Ok(())
     }
 
-    #[inline(always)]
-    fn unplanned(&self, poll: PollId, reports: usize) -> Result<Slot> {
+    /// The poll, and the queue and size of the event that it has just refused.
+    fn refused(&self, poll: PollId) -> Result<(Slot, QueueId, u64)> {
         let slot = self.open_polls.resolve(poll)?;
-        if !matches!(self.open_polls[slot].phase, Phase::Begun) {
-            return Err(Error::WrongState("the poll is already planned"));
+        match self.open_polls[slot].phase {
+            Phase::Refused(queue, size_bytes) => Ok((slot, queue, size_bytes)),
+            _ => Err(Error::WrongState("the poll's last step refused no event")),
         }
-        let queues = self.open_polls[slot].host_queues.len();
-        if queues != reports {
-            return Err(Error::invalid(format!("{reports} reports for {queues} queues")));
-        }
-        Ok(slot)
-    }
-
-    #[inline(always)]
-    fn visiting(&self, poll: PollId) -> Result<Slot> {
-        let slot = self.open_polls.resolve(poll)?;
-        if !matches!(self.open_polls[slot].phase, Phase::Visiting) {
-            return Err(Error::WrongState("no queue is being visited: ask for the next first"));
-        }
-        Ok(slot)
-    }
-
-    #[inline(always)]
-    fn with_poll<R>(&mut self, slot: Slot, step: impl FnOnce(&mut Self, &mut Poll) -> R) -> R {
-        let mut poll = self.open_polls.lend(slot);
-        let result = step(self, &mut poll);
-        self.open_polls.give_back(slot, poll);
-        result
     }
 
     fn cancel(&mut self, poll: Slot) {
         let poll = self.open_polls.remove(poll);
         for delivery in &poll.deliveries {
-            self.hand_back(delivery.token, self.now_ms);
+            self.hand_back(delivery.token, self.time.now_ms());
         }
         self.recycle(poll);
     }
 
-    pub(super) fn is_abandoned(&self, poll: &Poll, now_ms: u64) -> bool {
-        now_ms.saturating_sub(poll.began_ms) > self.config.consumer_timeout_ms
-    }
-
     #[cold]
     fn cancel_abandoned_polls(&mut self, now_ms: u64) {
-        let polls = self.open_polls.slots();
-        let abandoned = polls.filter(|&poll| self.is_abandoned(&self.open_polls[poll], now_ms));
+        let (polls, access) = (self.open_polls.slots(), Access { now_ms, ..self.access() });
+        let abandoned = polls.filter(|&poll| access.is_abandoned(&self.open_polls[poll]));
         for poll in abandoned.collect::<Vec<Slot>>() {
             self.cancel(poll);
         }

@@ -4,22 +4,6 @@ use super::Group;
 use crate::collections::Slot;
 use crate::{Error, QueueId, Report, Result, Storage};
 
-#[derive(Debug, Default)]
-pub(super) struct HostQueue {
-    /// As last reported.
-    pub lag: Option<u64>,
-    pub in_flight: u64,
-    pub last_taker: u64,
-    /// The poll that may have the head in its hands, so that no other overtakes it.
-    pub visitor: u64,
-}
-
-impl HostQueue {
-    pub fn forget_report(&mut self) {
-        (self.lag, self.in_flight) = (None, 0);
-    }
-}
-
 impl Group {
     /// Reports a host's queue outside a poll. Do so before reading its status, and now and then
     /// while nobody polls: its stall timer starts when Weir first sees work.
@@ -60,7 +44,7 @@ impl Group {
         known.in_flight = report.backlog.in_flight;
         let entry = &mut self.queues[queue];
         if let Some(lag) = known.lag {
-            entry.vitals.observe(entry.active && lag > 0, self.now_ms);
+            entry.vitals.observe(entry.active && lag > 0, self.time.now_ms());
         }
     }
 

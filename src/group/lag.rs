@@ -27,9 +27,9 @@ impl Group {
             lag,
             in_flight,
             bytes: built_in.map(|queues| queues.bytes(queue)),
-            age_ms: oldest_ms.map(|oldest_ms| self.now_ms.saturating_sub(oldest_ms)),
+            age_ms: oldest_ms.map(|oldest_ms| self.time.now_ms().saturating_sub(oldest_ms)),
             counts: built_in.map(|queues| queues.counts(queue)),
-            blocked: self.blocked(queue),
+            blocked: self.access().blocked(queue),
             failing: vitals.failing(),
             losses: self.losses.of_queue(queue),
         })
@@ -89,7 +89,11 @@ impl Group {
             Storage::BuiltIn => (self.built_in.lag(queue), self.built_in.counts(queue).leased),
             Storage::Host => (self.host_queues[queue].lag, self.host_queues[queue].in_flight),
         };
-        let signs = Signs { active, blocked: self.blocked(queue).is_some(), lag };
-        (vitals.health(&signs, self.config.stall_timeout_ms, self.now_ms), lag, in_flight)
+        let signs = Signs { active, blocked: self.access().blocked(queue).is_some(), lag };
+        (
+            vitals.health(&signs, self.config_of(queue).stall_timeout_ms, self.time.now_ms()),
+            lag,
+            in_flight,
+        )
     }
 }

@@ -1,44 +1,15 @@
 //! Running a poll: seating the consumer's queues, and serving the built-in ones.
 
-use super::host_steps::Phase;
-use super::{Group, Queue};
+use super::Group;
 use crate::collections::{Key, Slot};
-use crate::poll::{Cursor, LastPoll, Seat};
+use crate::poll::{LastPoll, Phase, Poll, Seat};
 use crate::{
-    Blocked, Budget, Candidate, ConsumerId, Delivery, Error, Mode, Notice, QueueId, Reason,
-    Request, Response, Result, Storage, Verdict, Visit, memory,
+    Blocked, Candidate, Error, Notice, QueueId, Reason, Request, Response, Result, Storage,
+    Verdict, Visit, memory,
 };
 
 /// Enough for a host's usual concurrency; the buffers of further polls are freed.
 const SPARE_POLLS: usize = 64;
-
-/// One poll under way.
-#[derive(Debug)]
-pub(super) struct Poll {
-    pub consumer: ConsumerId,
-    pub budget: Budget,
-    pub began_ms: u64,
-    pub began_tick: u64,
-    pub phase: Phase,
-    pub cursor: Cursor,
-    pub host_queues: Vec<QueueId>,
-    pub deliveries: Vec<Delivery>,
-}
-
-impl Default for Poll {
-    fn default() -> Self {
-        Self {
-            consumer: ConsumerId::from_raw(0),
-            budget: Budget::new(0),
-            began_ms: 0,
-            began_tick: 0,
-            phase: Phase::Begun,
-            cursor: Cursor::default(),
-            host_queues: Vec::new(),
-            deliveries: Vec::new(),
-        }
-    }
-}
 
 impl Group {
     /// Makes the consumer live for its topics, and leases it a response from their built-in queues.
@@ -65,7 +36,7 @@ impl Group {
         let set = self.membership.sets.resolve(request.topics)?;
         request.budget.validate()?;
         if !self.membership.is_live_for_set(consumer, set) {
-            self.membership.make_room(&[consumer], set)?;
+            self.membership.make_room(&[consumer], set, &mut self.time)?;
         }
         Ok((consumer, set))
     }
@@ -86,13 +57,13 @@ impl Group {
         self.tick(now_ms);
         self.counters.polls += 1;
         self.consumers[consumer].hard_limit_bytes = request.budget.hard_limit_bytes;
-        if self.membership.touch(consumer, set, self.now_ms) {
+        if self.touch(consumer, set) {
             self.resubscribe(&[consumer]);
         }
 
         let mut poll = self.spare_polls.pop().unwrap_or_default();
         (poll.consumer, poll.budget, poll.phase) = (request.consumer, request.budget, Phase::Begun);
-        (poll.began_ms, poll.began_tick) = (self.now_ms, self.next_tick());
+        (poll.began_ms, poll.began_tick) = (self.time.now_ms(), self.next_tick());
         poll.cursor.reset(&request.budget);
         poll.host_queues.clear();
         poll.deliveries.clear();
@@ -108,12 +79,13 @@ impl Group {
             return;
         }
         // A queue that was removed since it was seated has no name, and is passed over in its turn.
-        let names = |seat: &Seat| {
-            let queue = &self.queues[self.queues.find(seat.queue)?];
-            Some((&self.topics[queue.topic].name, &queue.region))
+        let queue = |seat: &Seat| Some(&self.queues[self.queues.find(seat.queue)?]);
+        let by_name = |a: &Seat, b: &Seat| match (queue(a), queue(b)) {
+            (Some(a), Some(b)) if a.topic == b.topic => a.region.cmp(&b.region),
+            (Some(a), Some(b)) => self.topics[a.topic].name.cmp(&self.topics[b.topic].name),
+            (a, b) => a.is_some().cmp(&b.is_some()),
         };
-        let seats = &mut poll.cursor.seats;
-        seats.sort_unstable_by(|a, b| a.rank.cmp(&b.rank).then_with(|| names(a).cmp(&names(b))));
+        poll.cursor.seats.sort_unstable_by(|a, b| a.rank.cmp(&b.rank).then_with(|| by_name(a, b)));
     }
 
     /// Serves built-in queues until the response is done, or a host's queue has its turn.
@@ -121,39 +93,23 @@ impl Group {
     pub(super) fn serve_built_in(&mut self, poll: &mut Poll) -> Option<Visit> {
         while let Some(&Seat { queue, host_index, .. }) = poll.cursor.current() {
             let consumer = self.consumers.find(poll.consumer)?;
-            if !self.may_take(consumer, queue) {
-                poll.cursor.close(Reason::OwnsNothing);
-            } else if let Some(index) = host_index {
-                return Some(Visit { queue, index: index as usize });
-            } else {
-                self.serve_queue(poll, consumer);
+            match (self.access().before_taking(poll, consumer), host_index) {
+                (Err(reason), _) => poll.cursor.close(reason),
+                (Ok(_), Some(index)) => return Some(Visit { queue, index: index as usize }),
+                (Ok(_), None) => self.serve_queue(poll, consumer),
             }
         }
         None
     }
 
-    /// Whether the queue is still there and still this consumer's: the host may change either
-    /// between the steps of a poll that it drives.
-    #[inline]
-    pub(super) fn may_take(&self, consumer: Slot, queue: QueueId) -> bool {
-        self.queues.find(queue).is_some_and(|queue| {
-            self.ownership.owner(queue) == Some(consumer) || self.is_shared_with(consumer, queue)
-        })
-    }
-
-    fn is_shared_with(&self, consumer: Slot, queue: Slot) -> bool {
-        let Queue { mode, active, topic, .. } = self.queues[queue];
-        mode == Mode::Shared && active && self.membership.is_live_for(consumer, topic)
-    }
-
     /// Puts the current queue's head to the budget, and notes the verdict on the queue.
     #[inline(always)]
-    pub(super) fn weigh(&mut self, poll: &mut Poll, head: Candidate) -> Verdict {
+    pub(super) fn weigh(&mut self, poll: &mut Poll, head: Candidate, storage: Storage) -> Verdict {
         let Seat { queue, served, .. } = *poll.cursor.seat();
         let queue = queue.slot();
         let Candidate { event_id, size_bytes, failed_attempts } = head;
-        let verdict =
-            poll.cursor.weigh(size_bytes, self.built_in.attempts.is_last(failed_attempts));
+        let is_last = self.config_of(queue).is_last_attempt(failed_attempts, storage);
+        let verdict = poll.cursor.weigh(size_bytes, is_last);
         match verdict {
             Verdict::Admit => self.served(queue),
             Verdict::Blocked => self.refuse(queue, Blocked { event_id, size_bytes }),
@@ -183,7 +139,7 @@ impl Group {
     }
 
     pub(super) fn refuse(&mut self, queue: Slot, head: Blocked) {
-        if self.queues[queue].vitals.refused(head) && self.blocked(queue).is_some() {
+        if self.queues[queue].vitals.refused(head) && self.access().blocked(queue).is_some() {
             self.queues[queue].vitals.announced();
             let Blocked { event_id, size_bytes } = head;
             let queue = self.queue_name_at(queue);
@@ -198,9 +154,9 @@ impl Group {
                 self.left_unserved(queue);
             }
         }
-        let summary = poll.cursor.summary();
+        let summary = poll.cursor.summary(self.config().max_wait_ms);
         if let Some(consumer) = self.consumers.find(poll.consumer) {
-            let last_poll = LastPoll { at_ms: self.now_ms, budget: poll.budget, summary };
+            let last_poll = LastPoll { at_ms: self.time.now_ms(), budget: poll.budget, summary };
             self.consumers[consumer].last_poll = Some(last_poll);
         }
         Response { deliveries: &self.recycle(poll).deliveries, summary }
@@ -218,16 +174,14 @@ impl Group {
     fn serve_queue(&mut self, poll: &mut Poll, consumer: Slot) {
         let Seat { queue: id, served, .. } = *poll.cursor.seat();
         let queue = id.slot();
-        let exclusive = self.queues[queue].mode == Mode::Exclusive;
-        if exclusive && self.built_in.holder(queue).is_some_and(|holder| holder != consumer) {
-            return poll.cursor.close(Reason::Handover);
-        }
         let room = poll.budget.max_built_in_events as usize - poll.deliveries.len();
         match self.built_in.head(queue) {
             // Short of memory, a response ends early: delivering is how memory is won back.
-            Ok(head) if room > 0 && self.built_in.can_lease(&mut poll.deliveries) => {
+            Ok(head)
+                if room > 0 && self.built_in.can_lease(&mut poll.deliveries, &mut self.time) =>
+            {
                 let only_queue = poll.cursor.seats.len() == 1;
-                if self.weigh(poll, head) == Verdict::Admit {
+                if self.weigh(poll, head, Storage::BuiltIn) == Verdict::Admit {
                     self.lease(poll, consumer, id, if only_queue { room - 1 } else { 0 });
                 }
             }
@@ -249,7 +203,15 @@ impl Group {
     /// again for each event, so up to `more` that plainly fit go with it.
     fn lease(&mut self, poll: &mut Poll, consumer: Slot, queue: QueueId, more: usize) {
         let mut room = poll.cursor.room(more);
-        self.built_in.lease_head(queue, consumer, self.now_ms, &mut room, &mut poll.deliveries);
+        let config = self.settings.of(self.queues[queue.slot()].topic);
+        self.built_in.lease_head(
+            queue,
+            consumer,
+            config,
+            &mut self.time,
+            &mut room,
+            &mut poll.deliveries,
+        );
         self.counters.deliveries += u64::from(room.taken_events);
         poll.cursor.fill(&room);
     }
@@ -282,19 +244,19 @@ impl Group {
     #[inline(always)]
     fn seat(&self, poll: &mut Poll, slot: Slot) -> bool {
         let (queue, entry) = (self.queues.id(slot), &self.queues[slot]);
-        let (rank, host_index) = match entry.storage {
-            Storage::BuiltIn if self.built_in.is_idle(slot) => return false,
-            _ if poll.cursor.seats.try_reserve(1).is_err()
-                || poll.host_queues.try_reserve(1).is_err() =>
-            {
-                poll.cursor.note(Reason::CountLimit, None, 0);
-                return true;
-            }
-            Storage::BuiltIn => (entry.turn.rank(self.config.order, self.built_in.lag(slot)), None),
-            Storage::Host => {
-                poll.host_queues.push(queue);
-                ((0, 0), Some(poll.host_queues.len() as u32 - 1))
-            }
+        let is_built_in = entry.storage == Storage::BuiltIn;
+        if is_built_in && self.built_in.is_idle(slot) {
+            return false;
+        }
+        if !poll.make_room_for_seat() {
+            poll.cursor.note(Reason::CountLimit, None, 0);
+            return true;
+        }
+        let (rank, host_index) = if is_built_in {
+            (entry.turn.rank(self.config().order, self.built_in.lag(slot)), None)
+        } else {
+            poll.host_queues.push(queue);
+            ((0, 0), Some(poll.host_queues.len() as u32 - 1))
         };
         let seat = Seat { queue, rank, host_index, held_by_other: false, served: false };
         poll.cursor.seats.push(seat);

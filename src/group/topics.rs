@@ -44,6 +44,7 @@ impl Group {
         }
         self.membership.sets.remove_topic(topic);
         self.losses.remove_topic(topic);
+        self.settings.remove_topic(topic);
         let Topic { name, mode, .. } = self.topics.remove(topic);
         self.topics_by_name.remove(&name);
         if mode == Mode::Exclusive {

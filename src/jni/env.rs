@@ -31,6 +31,12 @@ pub(super) struct Longs(jlongArray);
 #[repr(transparent)]
 pub(super) struct Bytes(jbyteArray);
 
+impl Bytes {
+    pub fn is_null(self) -> bool {
+        self.0.is_null()
+    }
+}
+
 /// A `String[]`.
 #[derive(Clone, Copy)]
 #[repr(transparent)]

@@ -26,3 +26,4 @@ mod facts;
 mod polls;
 mod records;
 mod registration;
+mod settings;

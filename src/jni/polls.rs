@@ -4,11 +4,11 @@
 //! code separates share one, and records cross in a direct buffer, which takes no call into the JVM.
 
 use super::env::{Buffer, Longs, Scratch, with_buffer};
-use super::records::{self, DELIVERY_WORDS, REPORT_WORDS, SUMMARY_WORDS, WORDS, time};
+use super::records::{self, DELIVERY, REPORT, SUMMARY, WORDS, time};
 use crate::boundary::with_group;
 use crate::{
-    Budget, Candidate, ConsumerId, Error, Group, PollId, QueueId, Request, Response, Result,
-    TopicSetId, Verdict, Visit, limits,
+    Budget, Candidate, ConsumerId, Group, PollId, QueueId, Request, Response, Result, Summary,
+    TopicSetId, Verdict, limits,
 };
 
 // A step's result is the index of the queue to visit, or one of these.
@@ -20,10 +20,10 @@ const DEFER: i32 = -3;
 const BLOCKED: i32 = -4;
 const DISCARD: i32 = -5;
 
-/// With no queue left to visit, finishes the poll.
+/// Goes on to the next queue. With none left, finishes the poll.
 #[inline(always)]
-fn step(group: &mut Group, poll: PollId, visit: Option<Visit>, words: &mut [i64]) -> Result<i32> {
-    if let Some(visit) = visit {
+fn step(group: &mut Group, poll: PollId, words: &mut [i64]) -> Result<i32> {
+    if let Some(visit) = group.next_queue(poll)? {
         return Ok(visit.index as i32);
     }
     let needed = response_len(group.poll_deliveries(poll)?.len());
@@ -31,23 +31,32 @@ fn step(group: &mut Group, poll: PollId, visit: Option<Visit>, words: &mut [i64]
         words[0] = needed as i64;
         return Ok(NEEDS_ROOM);
     }
-    write_response(&group.finish_poll(poll)?, words);
-    words[SUMMARY_WORDS - 1] = group.has_notices().into();
+    let (summary, deliveries) = write_deliveries(&group.finish_poll(poll)?, words);
+    write_summary(group, &summary, deliveries, words);
     Ok(FINISHED)
 }
 
 #[inline]
 fn response_len(deliveries: usize) -> usize {
-    SUMMARY_WORDS + deliveries * DELIVERY_WORDS
+    SUMMARY.get() + deliveries * DELIVERY.get()
+}
+
+/// Returns what the summary needs, since the response borrows the group.
+#[inline(always)]
+fn write_deliveries(response: &Response, words: &mut [i64]) -> (Summary, usize) {
+    let (mut rest, width) = (&mut words[SUMMARY.get()..], DELIVERY.get());
+    for delivery in response.deliveries {
+        let record;
+        (record, rest) = rest.split_at_mut(width);
+        records::put(records::delivery_words(delivery), record);
+    }
+    (response.summary, response.deliveries.len())
 }
 
 #[inline(always)]
-fn write_response(response: &Response, words: &mut [i64]) {
-    let (head, rest) = words.split_at_mut(SUMMARY_WORDS);
-    head.copy_from_slice(&records::summary_words(&response.summary, response.deliveries.len()));
-    for (record, delivery) in rest.as_chunks_mut().0.iter_mut().zip(response.deliveries) {
-        *record = records::delivery_words(delivery);
-    }
+fn write_summary(group: &Group, summary: &Summary, deliveries: usize, words: &mut [i64]) {
+    let record = records::summary_words(summary, deliveries, group.has_notices());
+    records::put(record, &mut words[..SUMMARY.get()]);
 }
 
 /// Writes how many queues there are to report, and then as many of them as there is room for.
@@ -81,7 +90,8 @@ natives! {
             with_group(group, |group| {
                 let response = group.poll(&request, now_ms)?;
                 words.resize(response_len(response.deliveries.len()), 0);
-                write_response(&response, words);
+                let (summary, deliveries) = write_deliveries(&response, words);
+                write_summary(group, &summary, deliveries, words);
                 Ok(())
             })?;
             jvm.write(out, words)
@@ -108,17 +118,15 @@ natives! {
     fn planPoll(_, group: u64, poll: PollId, count: u32, scratch: Scratch) -> i32 {
         let words = scratch.words();
         with_group(group, |group| {
-            let (reports, _) = words[..count as usize * REPORT_WORDS].as_chunks();
-            let visit = group.plan_and_go_on(poll, reports, records::report)?;
-            step(group, poll, visit, words)
+            let width = REPORT.get();
+            let report = |index| records::report(&words[index * width..][..width]);
+            group.plan_poll_from(poll, count as usize, report)?;
+            step(group, poll, words)
         })
     }
 
     fn nextQueue(_, group: u64, poll: PollId, scratch: Scratch) -> i32 {
-        with_group(group, |group| {
-            let visit = group.next_queue(poll)?;
-            step(group, poll, visit, scratch.words())
-        })
+        with_group(group, |group| step(group, poll, scratch.words()))
     }
 
     fn admit(
@@ -126,14 +134,19 @@ natives! {
         scratch: Scratch,
     ) -> i32 {
         let event = Candidate { event_id, size_bytes, failed_attempts };
-        with_group(group, |group| match group.admit_and_go_on(poll, &event)? {
-            (Verdict::Admit, visit) => step(group, poll, visit, scratch.words()),
-            (Verdict::Defer, _) => Ok(DEFER),
-            (Verdict::Blocked, _) => Ok(BLOCKED),
-            (Verdict::Discard, _) => Ok(DISCARD),
+        with_group(group, |group| match group.admit(poll, &event)? {
+            Verdict::Admit => step(group, poll, scratch.words()),
+            Verdict::Defer => Ok(DEFER),
+            Verdict::Blocked => Ok(BLOCKED),
+            Verdict::Discard => Ok(DISCARD),
         })
     }
 
+    fn trySend(_, group: u64, poll: PollId) -> bool {
+        with_group(group, |group| group.try_send(poll))
+    }
+
+    // For the first release's jar.
     fn sendAnyway(_, group: u64, poll: PollId) -> () {
         with_group(group, |group| group.send_anyway(poll))
     }
@@ -143,8 +156,7 @@ natives! {
     }
 
     fn report(jvm, group: u64, now_ms: i64, queue: QueueId, record: Longs) -> () {
-        let words = jvm.read_all(record)?.try_into();
-        let report = records::report(&words.map_err(|_| Error::invalid("a report is cut short"))?);
+        let report = records::report(&jvm.read_all(record)?);
         with_group(group, |group| group.report(queue, &report, time(now_ms)))
     }
 

@@ -1,20 +1,66 @@
 //! The layout of each record in a `long[]`. The Java class of the same name reads or writes it.
+//!
+//! Any record may gain fields at its end. One that has an array to itself just grows, and an older
+//! jar does not look at the rest. One that shares an array has a [`Width`].
 
 use std::cell::Cell;
 use std::iter::repeat;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use crate::{
-    Backlog, Budget, Config, ConsumerId, ConsumerStatus, Counters, Delivery, Error, Event,
-    Exhausted, Losses, Order, Parked, QueueStatus, Report, Result, Summary, Token, Totals,
-    boundary,
+    Backlog, Budget, ConsumerId, ConsumerStatus, Counters, Delivery, Error, Event, Losses, Parked,
+    QueueStatus, Report, Result, Summary, Token, Totals, boundary,
 };
 
 /// Stands for an absent count, size or time.
 pub(super) const NONE: i64 = -1;
-pub(super) const REPORT_WORDS: usize = 9;
-pub(super) const SUMMARY_WORDS: usize = 8;
-pub(super) const DELIVERY_WORDS: usize = 5;
 const LOSSES_WORDS: usize = 20;
+
+/// How many of a record's `N` words the jar knows. A loaded library serves one jar, which declares
+/// this as it loads; the first release's jar does not, and has the widths below.
+pub(super) struct Width<const N: usize>(AtomicUsize);
+
+pub(super) static REPORT: Width<9> = Width(AtomicUsize::new(9));
+pub(super) static SUMMARY: Width<9> = Width(AtomicUsize::new(8));
+pub(super) static DELIVERY: Width<5> = Width(AtomicUsize::new(5));
+pub(super) static PARKED: Width<5> = Width(AtomicUsize::new(4));
+
+impl<const N: usize> Width<N> {
+    #[inline]
+    pub fn get(&self) -> usize {
+        self.0.load(Relaxed)
+    }
+
+    pub fn declare(&self, words: usize) -> Result<()> {
+        if !(self.get()..=N).contains(&words) {
+            return Err(Error::invalid("the jar's records are of another release"));
+        }
+        self.0.store(words, Relaxed);
+        Ok(())
+    }
+}
+
+/// Copies the words that both sides know. The usual case has a fixed length, and so needs no call.
+#[inline]
+pub(super) fn put<const N: usize>(record: [i64; N], to: &mut [i64]) {
+    match to.first_chunk_mut() {
+        Some(whole) => *whole = record,
+        None => put_fewer(&record, to),
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn put_fewer(record: &[i64], to: &mut [i64]) {
+    to.copy_from_slice(&record[..to.len()]);
+}
+
+/// Words that the jar lacks are 0.
+#[inline]
+fn take<const N: usize>(from: &[i64]) -> [i64; N] {
+    let padded = || std::array::from_fn(|at| from.get(at).copied().unwrap_or(0));
+    from.first_chunk().copied().unwrap_or_else(padded)
+}
 
 thread_local! {
     pub(super) static WORDS: Cell<Vec<i64>> = const { Cell::new(Vec::new()) };
@@ -37,38 +83,6 @@ pub(super) fn time(now_ms: i64) -> u64 {
     now_ms.try_into().unwrap_or_else(|_| boundary::now_ms())
 }
 
-pub(super) fn config(words: &[i64]) -> Result<Config> {
-    let &[lease, timeout, stall, backoff, attempts, discard, capacity, round_robin, moves] = words
-    else {
-        return Err(Error::invalid("the options are of another release"));
-    };
-    Ok(Config {
-        lease_ms: lease as u64,
-        consumer_timeout_ms: timeout as u64,
-        stall_timeout_ms: stall as u64,
-        backoff_ms: backoff as u64,
-        max_attempts: attempts.try_into().ok(),
-        exhausted: if discard == 0 { Exhausted::Park } else { Exhausted::Discard },
-        queue_capacity: capacity as u64,
-        order: if round_robin == 0 { Order::Lag } else { Order::RoundRobin },
-        report_moves: moves != 0,
-    })
-}
-
-pub(super) fn config_words(config: &Config) -> [i64; 9] {
-    [
-        count(config.lease_ms),
-        count(config.consumer_timeout_ms),
-        count(config.stall_timeout_ms),
-        count(config.backoff_ms),
-        optional(config.max_attempts.map(u64::from)),
-        (config.exhausted == Exhausted::Discard).into(),
-        count(config.queue_capacity),
-        (config.order == Order::RoundRobin).into(),
-        config.report_moves.into(),
-    ]
-}
-
 #[inline]
 pub(super) fn budget(
     bytes: i64,
@@ -85,9 +99,9 @@ pub(super) fn budget(
 }
 
 #[inline]
-pub(super) fn report(words: &[i64; REPORT_WORDS]) -> Report {
+pub(super) fn report(words: &[i64]) -> Report {
     let [ready, in_flight, buffered, lingering, pending, wal, next, unknown, holder] =
-        words.map(|word| word as u64);
+        take(words).map(|word| word as u64);
     let (wal_index, next_index) = (wal as i64, next as i64);
     Report {
         backlog: Backlog { ready, in_flight, buffered, lingering, pending, wal_index, next_index },
@@ -97,7 +111,7 @@ pub(super) fn report(words: &[i64; REPORT_WORDS]) -> Report {
 }
 
 #[inline]
-pub(super) fn summary_words(summary: &Summary, deliveries: usize) -> [i64; SUMMARY_WORDS] {
+pub(super) fn summary_words(summary: &Summary, deliveries: usize, has_notices: bool) -> [i64; 9] {
     [
         deliveries as i64,
         count(summary.bytes),
@@ -106,20 +120,21 @@ pub(super) fn summary_words(summary: &Summary, deliveries: usize) -> [i64; SUMMA
         summary.reason as i64,
         summary.queue.map_or(0, |queue| queue.raw() as i64),
         count(summary.needed_bytes),
-        // Whether the group has notices, which only the caller knows.
-        0,
+        has_notices.into(),
+        count(summary.wait_ms),
     ]
 }
 
 #[inline]
-pub(super) fn delivery_words(delivery: &Delivery) -> [i64; DELIVERY_WORDS] {
+pub(super) fn delivery_words(delivery: &Delivery) -> [i64; 5] {
     let Delivery { token, queue, event_id, size_bytes, attempt } = *delivery;
     [token.raw(), queue.raw(), event_id, size_bytes, attempt.into()].map(|word| word as i64)
 }
 
-pub(super) fn parked_words(parked: &Parked) -> [i64; 4] {
+pub(super) fn parked_words(parked: &Parked) -> impl Iterator<Item = i64> {
     let Parked { event, attempts } = *parked;
-    [event.id, event.size_bytes, event.entries, attempts.into()].map(|word| word as i64)
+    let words = [event.id, event.size_bytes, event.entries, attempts.into(), event.timestamp_ms];
+    words.into_iter().take(PARKED.get()).map(|word| word as i64)
 }
 
 pub(super) fn queue_status_words(status: &QueueStatus) -> Vec<i64> {

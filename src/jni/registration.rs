@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::env::{Bytes, Longs, Text};
 use super::records::{self, optional, time};
-use crate::boundary::{self, with_group};
+use crate::boundary::{self, options, with_group};
 use crate::{Config, ConsumerId, Leader, Mode, QueueId, Storage, TopicId, TopicSetId};
 
 natives! {
@@ -16,12 +16,24 @@ natives! {
         Ok(boundary::now_ms())
     }
 
-    fn defaultOptions(jvm) -> Longs {
-        jvm.new_longs(&records::config_words(&Config::default()))
+    fn version(jvm) -> Text {
+        jvm.new_text(env!("CARGO_PKG_VERSION"))
     }
 
-    fn open(jvm, options: Longs) -> u64 {
-        boundary::open(records::config(&jvm.read_all(options)?)?)
+    fn declareRecords(_, report: u32, summary: u32, delivery: u32, parked: u32) -> () {
+        records::REPORT.declare(report as usize)?;
+        records::SUMMARY.declare(summary as usize)?;
+        records::DELIVERY.declare(delivery as usize)?;
+        records::PARKED.declare(parked as usize)
+    }
+
+    fn defaultOptions(jvm) -> Longs {
+        jvm.new_longs(&options::of(&Config::default()))
+    }
+
+    fn open(jvm, words: Longs) -> u64 {
+        let words = jvm.read_all(words)?;
+        boundary::open(options::to_config(std::array::from_fn(|at| words.get(at).copied()))?)
     }
 
     fn close(_, group: u64) -> () {

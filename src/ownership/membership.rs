@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::TopicSets;
 use crate::collections::{Key, Links, List, Slab, Slot, Table};
+use crate::deadlines::{Deadlines, Due};
 use crate::limits::{self, MAX_SETS_PER_CONSUMER, MAX_SUBSCRIPTIONS};
 use crate::{Result, memory};
 
@@ -14,8 +15,7 @@ use crate::{Result, memory};
 struct Subscription {
     consumer: Slot,
     set: Slot,
-    polled_ms: u64,
-    by_silence: Links,
+    timer: Slot,
     of_consumer: Links,
 }
 
@@ -23,8 +23,6 @@ struct Subscription {
 pub(crate) struct Membership {
     pub sets: TopicSets,
     subscriptions: Slab<u64, Subscription>,
-    /// The longest silent first, so that finding who is due walks nobody else.
-    by_silence: List,
     of_consumer: Table<List>,
 }
 
@@ -49,7 +47,7 @@ impl Membership {
 
     /// Checks that these consumers may all become live for the set.
     #[cold]
-    pub fn make_room(&mut self, consumers: &[Slot], set: Slot) -> Result<()> {
+    pub fn make_room(&mut self, consumers: &[Slot], set: Slot, time: &mut Deadlines) -> Result<()> {
         let mut newcomers = 0;
         for &consumer in consumers.iter().filter(|&&consumer| self.find(consumer, set).is_none()) {
             let sets = self.set_count(consumer) as usize + 1;
@@ -59,6 +57,7 @@ impl Membership {
         limits::check("subscriptions", self.subscriptions.len() + newcomers, MAX_SUBSCRIPTIONS)?;
         if newcomers > 0 {
             self.subscriptions.reserve(newcomers)?;
+            time.reserve(newcomers)?;
             memory::check_for_consumers(
                 (newcomers + self.sets[set].exclusive.len()) * memory::ITEM_BYTES,
             )?;
@@ -68,34 +67,38 @@ impl Membership {
 
     /// Returns whether the consumer has only now become live for the set.
     #[inline(always)]
-    pub fn touch(&mut self, consumer: Slot, set: Slot, now_ms: u64) -> bool {
-        let Some(slot) = self.find(consumer, set) else {
-            self.add(consumer, set, now_ms);
-            return true;
-        };
-        if self.subscriptions[slot].polled_ms != now_ms {
-            self.subscriptions[slot].polled_ms = now_ms;
-            self.by_silence.remove(&mut self.subscriptions, slot, |s| &mut s.by_silence);
-            self.by_silence.push_back(&mut self.subscriptions, slot, |s| &mut s.by_silence);
+    pub fn touch(
+        &mut self,
+        consumer: Slot,
+        set: Slot,
+        timeout_ms: u64,
+        time: &mut Deadlines,
+    ) -> bool {
+        // Silence of exactly the timeout is still allowed.
+        let length_ms = timeout_ms.saturating_add(1);
+        let known = self.find(consumer, set);
+        match known {
+            Some(slot) => time.restart(self.subscriptions[slot].timer, length_ms),
+            None => self.add(consumer, set, length_ms, time),
         }
-        false
+        known.is_none()
     }
 
     /// Returns whether the consumer was live.
-    pub fn remove_all(&mut self, consumer: Slot) -> bool {
+    pub fn remove_all(&mut self, consumer: Slot, time: &mut Deadlines) -> bool {
         let was_live = self.set_count(consumer) > 0;
         while let Some(slot) = self.of_consumer[consumer].first() {
-            self.remove(slot);
+            self.remove(slot, time);
         }
         was_live
     }
 
     /// Narrows the consumer's sets, so that it stays live for their other topics.
-    pub fn remove_topic_of(&mut self, consumer: Slot, topic: Slot) {
+    pub fn remove_topic_of(&mut self, consumer: Slot, topic: Slot, time: &mut Deadlines) {
         for slot in self.subscriptions_of(consumer).collect::<Vec<Slot>>() {
             let set = self.subscriptions[slot].set;
             if self.sets[set].topics().eq([topic]) {
-                self.remove(slot);
+                self.remove(slot, time);
             } else if self.sets[set].contains(topic) {
                 let rest = self.sets.without(set, topic);
                 self.sets.subscribe(rest);
@@ -105,25 +108,16 @@ impl Membership {
         }
     }
 
-    /// The first moment at which somebody has been silent for longer than the timeout.
-    #[inline]
-    pub fn next_deadline_ms(&self, timeout_ms: u64) -> Option<u64> {
-        let polled_ms = self.subscriptions[self.by_silence.first()?].polled_ms;
-        polled_ms.checked_add(timeout_ms)?.checked_add(1)
-    }
-
-    /// Ends one subscription that is due. Says whose it was, and whether that consumer lost a
-    /// topic: one that went on to poll a wider set did not.
-    pub fn expire_one(&mut self, timeout_ms: u64, now_ms: u64) -> Option<(Slot, bool)> {
-        self.next_deadline_ms(timeout_ms).filter(|&deadline_ms| deadline_ms <= now_ms)?;
-        let slot = self.by_silence.first()?;
+    /// Ends a subscription that is due. Says whose it was, and whether that consumer lost a topic:
+    /// one that went on to poll a wider set did not.
+    pub fn expire(&mut self, slot: Slot, time: &mut Deadlines) -> (Slot, bool) {
         let Subscription { consumer, set, .. } = self.subscriptions[slot];
         let covered = self.sets[set].topics().all(|topic| {
             let others = self.subscriptions_of(consumer).filter(|&other| other != slot);
             others.map(|other| self.subscriptions[other].set).any(|s| self.sets[s].contains(topic))
         });
-        self.remove(slot);
-        Some((consumer, !covered))
+        self.remove(slot, time);
+        (consumer, !covered)
     }
 
     /// The exclusive topics of all the consumer's sets, sorted.
@@ -151,7 +145,7 @@ impl Membership {
 
     /// The live consumers of a topic, once for each of their sets. This walks the group.
     pub fn subscribers(&self, topic: Slot) -> impl Iterator<Item = Slot> {
-        let all = self.by_silence.iter(&self.subscriptions, |s| s.by_silence);
+        let all = self.subscriptions.slots();
         all.map(|slot| &self.subscriptions[slot])
             .filter(move |subscription| self.sets[subscription.set].contains(topic))
             .map(|subscription| subscription.consumer)
@@ -172,18 +166,17 @@ impl Membership {
         self.subscriptions_of(consumer).find(|&slot| self.subscriptions[slot].set == set)
     }
 
-    fn add(&mut self, consumer: Slot, set: Slot, polled_ms: u64) {
-        let (by_silence, of_consumer) = Default::default();
-        let subscription = Subscription { consumer, set, polled_ms, by_silence, of_consumer };
+    fn add(&mut self, consumer: Slot, set: Slot, length_ms: u64, time: &mut Deadlines) {
+        let timer = time.start(Due::Subscription(self.subscriptions.next_slot()), length_ms);
+        let subscription = Subscription { consumer, set, timer, of_consumer: Links::default() };
         let slot = self.subscriptions.insert(subscription).slot();
-        self.by_silence.push_back(&mut self.subscriptions, slot, |s| &mut s.by_silence);
         self.of_consumer[consumer].push_back(&mut self.subscriptions, slot, |s| &mut s.of_consumer);
         self.sets.subscribe(set);
     }
 
-    fn remove(&mut self, slot: Slot) {
-        let consumer = self.subscriptions[slot].consumer;
-        self.by_silence.remove(&mut self.subscriptions, slot, |s| &mut s.by_silence);
+    fn remove(&mut self, slot: Slot, time: &mut Deadlines) {
+        let Subscription { consumer, timer, .. } = self.subscriptions[slot];
+        time.stop(timer);
         self.of_consumer[consumer].remove(&mut self.subscriptions, slot, |s| &mut s.of_consumer);
         self.sets.unsubscribe(self.subscriptions.remove(slot).set);
     }

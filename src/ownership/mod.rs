@@ -95,9 +95,9 @@ struct Pending {
 }
 
 impl Ownership {
-    /// With `report_first_owners`, a Region that had no owner is reported too when it gets one.
-    pub fn new(report_first_owners: bool) -> Self {
-        Self { moves: moves::Log::new(report_first_owners), ..Self::default() }
+    /// Whether a Region that had no owner is reported too when it gets one.
+    pub fn report_first_owners(&mut self, wanted: bool) {
+        self.moves.first_owners = wanted;
     }
 
     pub fn reserve_topics(&mut self, slots: usize) -> Result<()> {

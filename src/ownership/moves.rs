@@ -16,17 +16,13 @@ pub(crate) struct Move {
 #[derive(Debug, Default)]
 pub(super) struct Log {
     /// Left out unless asked for: a first assignment would otherwise list every Region.
-    first_owners: bool,
+    pub first_owners: bool,
     rounds_closed: u32,
     /// Each Region that changed hands in this round, with its owner before.
     touched: Vec<(Slot, Option<Slot>)>,
 }
 
 impl Log {
-    pub fn new(first_owners: bool) -> Self {
-        Self { first_owners, ..Self::default() }
-    }
-
     #[inline]
     pub fn set_owner(&mut self, slot: Slot, region: &mut Region, owner: Option<Slot>) {
         let round = self.rounds_closed.wrapping_add(1);

@@ -66,6 +66,11 @@ impl Budget {
         Self { one_per_region, ..self }
     }
 
+    /// Whether the consumer can receive an event of this size at all.
+    pub(crate) fn can_carry(&self, size_bytes: u64) -> bool {
+        size_bytes <= self.hard_limit_bytes
+    }
+
     #[inline]
     pub(crate) fn validate(&self) -> Result<()> {
         if self.max_events == 0 || self.max_built_in_events == 0 {

@@ -105,9 +105,10 @@ impl Cursor {
     }
 
     #[inline]
-    pub fn summary(&self) -> Summary {
+    pub fn summary(&self, max_wait_ms: u64) -> Summary {
         let Meter { events, used_bytes: bytes, .. } = self.meter;
-        Summary { events, bytes, oversized: self.meter.overrun(), ..self.summary }
+        let wait_ms = if events == 0 && self.summary.more_soon { max_wait_ms } else { 0 };
+        Summary { events, bytes, oversized: self.meter.overrun(), wait_ms, ..self.summary }
     }
 
     /// The queues that a limit kept from their first turn.

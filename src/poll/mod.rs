@@ -1,16 +1,22 @@
-//! Which events go into one response: the order of the queues, the budget, and the reasons.
+//! Which events go into one response: who may take, the order of the queues, the budget, and the reasons.
 
+mod access;
 mod budget;
 mod cursor;
 mod explain;
+mod host_queue;
 mod order;
 mod protocol;
 mod reason;
+mod state;
 
+pub(crate) use access::Access;
 pub use budget::Budget;
 pub(crate) use budget::Room;
 pub(crate) use cursor::{Cursor, Seat};
 pub(crate) use explain::LastPoll;
+pub(crate) use host_queue::HostQueue;
 pub(crate) use order::Turn;
 pub use protocol::{Candidate, Report, Request, Response, Summary, Verdict, Visit};
 pub use reason::Reason;
+pub(crate) use state::{Phase, Poll};

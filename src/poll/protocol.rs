@@ -95,6 +95,9 @@ pub struct Summary {
     pub queue: Option<QueueId>,
     /// The size of the event that was blocked or did not fit; otherwise 0.
     pub needed_bytes: u64,
+    /// 0 if the response should go out now. Otherwise it is empty and an event is about to be ready:
+    /// hold the consumer's request for up to this long in all, and poll again meanwhile.
+    pub wait_ms: u64,
 }
 
 #[expect(clippy::derivable_impls, reason = "the rows of a numbered enum take no attributes")]

@@ -113,7 +113,7 @@ impl Block {
 }
 
 /// Events of one block that have the same hold, or none.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Place {
     pub(super) block: Slot,
     pub(super) events: u64,

@@ -2,24 +2,21 @@
 
 use super::block::Place;
 use crate::Result;
-use crate::collections::{Key, Links, List, Slab, Slot, Table};
+use crate::collections::{Links, List, Slot, Table};
+use crate::deadlines::{Deadlines, Due};
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 struct Hold {
     place: Place,
-    deadline_ms: u64,
     /// `None` for a backoff.
     holder: Option<Slot>,
-    by_deadline: Links,
     of_holder: Links,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Holds {
-    holds: Slab<u64, Hold>,
-    /// Leases and backoffs each have one length, so their lists are in the order of their ends.
-    leases: List,
-    backoffs: List,
+    /// A hold has the slot of its timer.
+    holds: Table<Hold>,
     of_holder: Table<List>,
 }
 
@@ -29,8 +26,8 @@ impl Holds {
     }
 
     #[inline]
-    pub fn reserve_one(&mut self) -> Result<()> {
-        self.holds.reserve(1).map(drop)
+    pub fn reserve_one(&mut self, time: &mut Deadlines) -> Result<()> {
+        self.holds.reserve(time.reserve(1)? as usize + 1)
     }
 
     pub fn add_consumer(&mut self, consumer: Slot) {
@@ -38,12 +35,15 @@ impl Holds {
     }
 
     #[inline]
-    pub fn add(&mut self, place: Place, holder: Option<Slot>, deadline_ms: u64) -> Slot {
-        let (by_deadline, of_holder) = Default::default();
-        let hold = Hold { place, deadline_ms, holder, by_deadline, of_holder };
-        let hold = self.holds.insert(hold).slot();
-        let by_deadline = if holder.is_some() { &mut self.leases } else { &mut self.backoffs };
-        by_deadline.push_back(&mut self.holds, hold, |hold| &mut hold.by_deadline);
+    pub fn add(
+        &mut self,
+        place: Place,
+        holder: Option<Slot>,
+        length_ms: u64,
+        time: &mut Deadlines,
+    ) -> Slot {
+        let hold = time.start(Due::Hold, length_ms);
+        self.holds.put(hold, Hold { place, holder, of_holder: Links::default() });
         if let Some(holder) = holder {
             self.of_holder[holder].push_back(&mut self.holds, hold, |hold| &mut hold.of_holder);
         }
@@ -51,22 +51,20 @@ impl Holds {
     }
 
     #[inline]
-    pub fn events(&self, hold: Slot) -> u64 {
-        self.holds[hold].place.events
+    pub fn place(&self, hold: Slot) -> Place {
+        self.holds[hold].place
     }
 
     /// Takes events out of the hold, which ends with its last. Returns its holder.
     #[inline]
-    pub fn release(&mut self, hold: Slot, events: u64) -> Option<Slot> {
+    pub fn release(&mut self, hold: Slot, events: u64, time: &mut Deadlines) -> Option<Slot> {
         self.holds[hold].place.events &= !events;
         let Hold { place, holder, .. } = self.holds[hold];
         if place.events == 0 {
-            let by_deadline = if holder.is_some() { &mut self.leases } else { &mut self.backoffs };
-            by_deadline.remove(&mut self.holds, hold, |hold| &mut hold.by_deadline);
+            time.stop(hold);
             if let Some(holder) = holder {
                 self.of_holder[holder].remove(&mut self.holds, hold, |hold| &mut hold.of_holder);
             }
-            self.holds.remove(hold);
         }
         holder
     }
@@ -74,23 +72,5 @@ impl Holds {
     pub fn of(&self, consumer: Slot) -> impl Iterator<Item = Place> {
         let holds = self.of_holder[consumer].iter(&self.holds, |hold| hold.of_holder);
         holds.map(|hold| self.holds[hold].place)
-    }
-
-    pub fn next_deadline_ms(&self) -> Option<u64> {
-        let firsts = [self.leases.first(), self.backoffs.first()];
-        firsts.into_iter().flatten().map(|hold| self.holds[hold].deadline_ms).min()
-    }
-
-    pub fn ended_lease(&self, now_ms: u64) -> Option<Place> {
-        self.ended(self.leases, now_ms)
-    }
-
-    pub fn ended_backoff(&self, now_ms: u64) -> Option<Place> {
-        self.ended(self.backoffs, now_ms)
-    }
-
-    fn ended(&self, list: List, now_ms: u64) -> Option<Place> {
-        let hold = &self.holds[list.first()?];
-        (hold.deadline_ms <= now_ms).then_some(hold.place)
     }
 }

@@ -5,8 +5,9 @@ use std::ops::Range;
 use super::block::{self, BLOCK_EVENTS, Place, STAMP_BITS};
 use super::{Delivery, Queues};
 use crate::collections::{Key, Slot};
+use crate::deadlines::Deadlines;
 use crate::poll::Room;
-use crate::{Candidate, Exhausted, QueueId, Token};
+use crate::{Candidate, Config, Exhausted, QueueId, Storage, Token};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Fate {
@@ -32,8 +33,8 @@ pub(crate) struct Released {
 impl Queues {
     /// Whether there is memory for one [`lease_head`](Self::lease_head).
     #[inline]
-    pub fn can_lease(&mut self, deliveries: &mut Vec<Delivery>) -> bool {
-        deliveries.try_reserve(BLOCK_EVENTS).is_ok() && self.holds.reserve_one().is_ok()
+    pub fn can_lease(&mut self, deliveries: &mut Vec<Delivery>, time: &mut Deadlines) -> bool {
+        deliveries.try_reserve(BLOCK_EVENTS).is_ok() && self.holds.reserve_one(time).is_ok()
     }
 
     /// Delivers the queue's head, which must be ready, and as many of its neighbours as the room
@@ -43,7 +44,8 @@ impl Queues {
         &mut self,
         queue: QueueId,
         consumer: Slot,
-        now_ms: u64,
+        config: &Config,
+        time: &mut Deadlines,
         room: &mut Room,
         deliveries: &mut Vec<Delivery>,
     ) {
@@ -51,13 +53,13 @@ impl Queues {
         let slot = contents.first_ready.expect("only a queue with a head is leased");
         let (block, stamp) = (&mut self.blocks[slot], self.stamps.draw(STAMP_BITS) as u32);
         let Range { start, end } = Place { block: slot, events: block.deliverable() }.span();
-        let attempts = self.attempts;
         let more = room.take(&block.entries[start + 1..end], |entry| {
-            (!attempts.is_last(entry.failed_attempts)).then_some(entry.event.size_bytes)
+            (!config.is_last_attempt(entry.failed_attempts, Storage::BuiltIn))
+                .then_some(entry.event.size_bytes)
         });
         let span = start..start + 1 + more;
         let leased = Place { block: slot, events: block::set_of(span.clone()) };
-        let hold = self.holds.add(leased, Some(consumer), now_ms.saturating_add(self.lease_ms));
+        let hold = self.holds.add(leased, Some(consumer), config.lease_ms, time);
         deliveries.extend(block.entries[span.clone()].iter_mut().zip(span).map(
             |(entry, index)| {
                 (entry.stamp, entry.hold) = (stamp, hold);
@@ -86,7 +88,8 @@ impl Queues {
         let block = self.blocks.get(slot)?;
         let start = block.index_of(first)?;
         // The events of one hold were delivered together, so their tokens count up.
-        let same_hold = block.hold_of(start).map_or(1 << start, |hold| self.holds.events(hold));
+        let same_hold =
+            block.hold_of(start).map_or(1 << start, |hold| self.holds.place(hold).events);
         let rest = &rest[..rest.len().min(block::neighbours(same_hold, start).len() - 1)];
         let more =
             rest.iter().zip(first.raw() + 1..).take_while(|&(token, next)| token.raw() == next);
@@ -99,13 +102,18 @@ impl Queues {
         ((block.ready | block.parked) & place.events == 0).then_some(place)
     }
 
-    pub fn renew(&mut self, place: Place, now_ms: u64) {
-        let holder = self.release_hold(place);
-        self.hold(place, holder, now_ms.saturating_add(self.lease_ms));
+    pub fn renew(&mut self, place: Place, config: &Config, time: &mut Deadlines) {
+        let holder = self.release_hold(place, time);
+        self.hold(place, holder, config.lease_ms, time);
     }
 
-    pub fn hand_back(&mut self, place: Place, new_size_bytes: Option<u64>) -> Released {
-        let released = self.release(place, Fate::HandedBack);
+    pub fn hand_back(
+        &mut self,
+        place: Place,
+        new_size_bytes: Option<u64>,
+        time: &mut Deadlines,
+    ) -> Released {
+        let released = self.release(place, Fate::HandedBack, time);
         if let Some(size_bytes) = new_size_bytes {
             let event = &mut self.blocks[place.block].entries[place.first()].event;
             let contents = self.lanes[released.queue].contents_mut();
@@ -117,39 +125,39 @@ impl Queues {
     }
 
     /// Uses up one attempt of a leased event.
-    pub fn fail(&mut self, place: Place, now_ms: u64) -> Released {
+    pub fn fail(&mut self, place: Place, config: &Config, time: &mut Deadlines) -> Released {
         let failed = &mut self.blocks[place.block].entries[place.first()].failed_attempts;
         *failed = failed.saturating_add(1);
-        let fate = match self.attempts.exhausted(*failed) {
-            Some(Exhausted::Discard) => return self.settle(place, Fate::Discarded),
+        let fate = match config.exhausted_after(*failed) {
+            Some(Exhausted::Discard) => return self.settle(place, Fate::Discarded, time),
             Some(Exhausted::Park) => Fate::Parked,
             None => Fate::Failed,
         };
-        let released = self.release(place, fate);
+        let released = self.release(place, fate, time);
         if fate == Fate::Parked {
             self.blocks[place.block].parked |= place.events;
             self.lanes[released.queue].contents_mut().parked += 1;
         } else {
             self.make_ready(place);
             // It holds up its queue meanwhile, to keep the order.
-            if self.backoff_ms > 0 {
-                self.hold(place, None, now_ms.saturating_add(self.backoff_ms));
+            if config.backoff_ms > 0 {
+                self.hold(place, None, config.backoff_ms, time);
             }
         }
         released
     }
 
     /// Makes a parked event ready, with all its attempts before it.
-    pub fn retry(&mut self, place: Place) {
-        self.leave_state(place);
+    pub fn retry(&mut self, place: Place, time: &mut Deadlines) {
+        self.leave_state(place, time);
         self.blocks[place.block].entries[place.first()].failed_attempts = 0;
         self.make_ready(place);
     }
 
     /// Acks or discards neighbouring events in any state.
     #[inline]
-    pub fn settle(&mut self, place: Place, fate: Fate) -> Released {
-        let released = self.release(place, fate);
+    pub fn settle(&mut self, place: Place, fate: Fate, time: &mut Deadlines) -> Released {
+        let released = self.release(place, fate, time);
         let (block, lane) = (&mut self.blocks[place.block], &mut self.lanes[released.queue]);
         let contents = lane.contents_mut();
         let events = block.entries[place.span()].iter().map(|entry| &entry.event);
@@ -169,34 +177,39 @@ impl Queues {
         released
     }
 
-    pub fn next_deadline_ms(&self) -> Option<u64> {
-        self.holds.next_deadline_ms()
+    /// The first event of a lease or backoff.
+    pub fn first_of_hold(&self, hold: Slot) -> Place {
+        let place = self.holds.place(hold);
+        Place::of(place.block, place.first())
     }
 
-    pub fn end_backoffs(&mut self, now_ms: u64) {
-        while let Some(place) = self.holds.ended_backoff(now_ms) {
-            self.release_hold(place);
+    /// The event's time is up: a backoff just ends, and a lease uses up an attempt.
+    pub fn expire(
+        &mut self,
+        place: Place,
+        config: &Config,
+        time: &mut Deadlines,
+    ) -> Option<Released> {
+        if self.blocks[place.block].ready & place.events == 0 {
+            return Some(self.fail(place, config, time));
         }
-    }
-
-    /// One event whose lease has ended.
-    pub fn expired_lease(&self, now_ms: u64) -> Option<Place> {
-        self.holds.ended_lease(now_ms)?.one_by_one().next()
+        self.release_hold(place, time);
+        None
     }
 
     /// Ends the events' lease or backoff, if they have one. Returns who held them.
     #[inline]
-    pub(super) fn release_hold(&mut self, place: Place) -> Option<Slot> {
+    pub(super) fn release_hold(&mut self, place: Place, time: &mut Deadlines) -> Option<Slot> {
         let block = &mut self.blocks[place.block];
         let hold = block.hold_of(place.first())?;
         block.held &= !place.events;
-        self.holds.release(hold, place.events)
+        self.holds.release(hold, place.events, time)
     }
 
     /// Gives one event a hold of its own.
-    fn hold(&mut self, place: Place, holder: Option<Slot>, deadline_ms: u64) {
+    fn hold(&mut self, place: Place, holder: Option<Slot>, length_ms: u64, time: &mut Deadlines) {
         let block = &mut self.blocks[place.block];
-        block.entries[place.first()].hold = self.holds.add(place, holder, deadline_ms);
+        block.entries[place.first()].hold = self.holds.add(place, holder, length_ms, time);
         block.held |= place.events;
     }
 
@@ -209,8 +222,8 @@ impl Queues {
 
     /// Ends the events' delivery, on their way to that fate.
     #[inline]
-    fn release(&mut self, place: Place, fate: Fate) -> Released {
-        let holder = self.leave_state(place);
+    fn release(&mut self, place: Place, fate: Fate, time: &mut Deadlines) -> Released {
+        let holder = self.leave_state(place, time);
         let block = &self.blocks[place.block];
         let Candidate { event_id, failed_attempts, .. } = block.entries[place.first()].candidate();
         Released { fate, queue: block.queue, event_id, failed_attempts, holder }
@@ -218,8 +231,8 @@ impl Queues {
 
     /// Takes the events out of all that their states put them in. Returns who held them.
     #[inline]
-    fn leave_state(&mut self, place: Place) -> Option<Slot> {
-        let holder = self.release_hold(place);
+    fn leave_state(&mut self, place: Place, time: &mut Deadlines) -> Option<Slot> {
+        let holder = self.release_hold(place, time);
         let block = &mut self.blocks[place.block];
         let (queue, ready) = (block.queue, (block.ready & place.events).count_ones());
         let parked = (block.parked & place.events).count_ones();

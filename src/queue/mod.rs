@@ -11,13 +11,13 @@ mod inspect;
 mod lane;
 mod leases;
 
-use attempts::Attempts;
 pub(crate) use block::Place;
 pub use event::{Counts, Delivery, Event, Outcome, Parked};
 pub(crate) use leases::{Fate, Released};
 
 use crate::collections::{Key, Slab, Slot, Stamps, Table};
-use crate::{Config, Error, Result, limits, memory};
+use crate::deadlines::Deadlines;
+use crate::{Error, Result, limits, memory};
 use block::{BLOCK_EVENTS, Block, Entry};
 use holds::Holds;
 use lane::{Contents, Lane};
@@ -26,12 +26,8 @@ use lane::{Contents, Lane};
 /// queues give their buffers up when they drain, and this many are kept for the next that fill.
 const SPARE_BUFFERS: usize = 256;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Queues {
-    lease_ms: u64,
-    backoff_ms: u64,
-    capacity: u64,
-    pub attempts: Attempts,
     lanes: Table<Lane>,
     blocks: Slab<u64, Block>,
     holds: Holds,
@@ -43,22 +39,6 @@ pub(crate) struct Queues {
 }
 
 impl Queues {
-    pub fn new(config: &Config) -> Self {
-        Self {
-            lease_ms: config.lease_ms,
-            backoff_ms: config.backoff_ms,
-            capacity: config.queue_capacity,
-            attempts: Attempts::new(config),
-            lanes: Table::default(),
-            blocks: Slab::default(),
-            holds: Holds::default(),
-            stamps: Stamps::default(),
-            unsettled: 0,
-            spare_contents: Vec::new(),
-            spare_entries: Vec::new(),
-        }
-    }
-
     pub fn reserve_queues(&mut self, slots: usize) -> Result<()> {
         self.lanes.reserve(slots)
     }
@@ -76,10 +56,16 @@ impl Queues {
     }
 
     /// Checks a whole offer, so that it is taken whole or not at all.
-    pub fn check_offer(&self, queue: Slot, events: &[Event], also_held: usize) -> Result<()> {
+    pub fn check_offer(
+        &self,
+        queue: Slot,
+        events: &[Event],
+        capacity: u64,
+        also_held: usize,
+    ) -> Result<()> {
         let (held, offered) = (self.lanes[queue].unsettled(), events.len() as u64);
-        if held + offered > self.capacity {
-            return Err(Error::QueueFull { held, capacity: self.capacity, offered });
+        if held + offered > capacity {
+            return Err(Error::QueueFull { held, capacity, offered });
         }
         let wanted = self.unsettled + also_held + events.len();
         limits::check("queued events and unread discard notices", wanted, limits::MAX_EVENTS)?;
@@ -154,12 +140,13 @@ impl Queues {
     }
 
     /// Empties the queue, which makes its tokens stale. Returns who held events of it.
-    pub fn clear(&mut self, queue: Slot) -> Vec<Slot> {
+    pub fn clear(&mut self, queue: Slot, time: &mut Deadlines) -> Vec<Slot> {
         let mut holders = Vec::new();
         while let Some(block) = self.lanes[queue].contents().and_then(|c| c.blocks.first()) {
             for place in (Place { block, events: self.blocks[block].held }).one_by_one() {
-                holders
-                    .extend(self.release_hold(place).filter(|held| holders.last() != Some(held)));
+                holders.extend(
+                    self.release_hold(place, time).filter(|held| holders.last() != Some(held)),
+                );
             }
             let blocks = &mut self.lanes[queue].contents_mut().blocks;
             blocks.remove(&mut self.blocks, block, |block| &mut block.links);

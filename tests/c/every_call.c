@@ -44,9 +44,14 @@ weir_result make_call(const scene *s, int number, spoiler *spoil) {
   int64_t number_out;
   char text[64];
   weir_parked parked;
+  weir_setting setting;
   weir_visit visit;
   weir_delivery delivery;
   CALL(weir_group_get_options(g, P(&SIZED(weir_options))));
+  CALL(weir_group_configure(g, P("lease-ms"), "1s"));
+  CALL(weir_topic_configure(g, ID(topic), P("lease-ms"), NULL));
+  CALL(weir_group_list_settings(g, P(&setting), 1, P(&count)));
+  CALL(weir_topic_list_settings(g, ID(topic), P(&setting), 1, P(&count)));
   CALL(weir_group_tick(g, NOW));
   CALL(weir_group_get_next_deadline(g, P(&number_out)));
   CALL(weir_group_next_notice(g, P(&SIZED(weir_notice))));
@@ -93,6 +98,7 @@ weir_result make_call(const scene *s, int number, spoiler *spoil) {
   CALL(weir_poll_plan(g, ID(poll), P(&report), 1));
   CALL(weir_poll_next_queue(g, ID(poll), P(&visit)));
   CALL(weir_poll_admit(g, ID(poll), P(&candidate), P(&number_out)));
+  CALL(weir_poll_try_send(g, ID(poll), P(&number_out)));
   CALL(weir_poll_send_anyway(g, ID(poll)));
   CALL(weir_poll_finish(g, ID(poll), RESPONSE));
   CALL(weir_poll_cancel(g, ID(poll)));

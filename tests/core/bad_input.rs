@@ -77,6 +77,8 @@ fn refuses_every_use(group: &mut Group, good: Ids, bad: Ids) {
         g.find_queue(topic, "r0"),
         g.set_leaders(topic, 0, &[]),
         g.topic_name(topic),
+        g.topic_settings(topic),
+        g.configure_topic(topic, "lease-ms", None),
         g.topic_totals(topic, LATER_MS),
         g.topic_set(&[good.topic, topic]),
         g.unsubscribe(good.consumer, topic, LATER_MS)

@@ -56,6 +56,23 @@ fn a_refused_event_that_is_sent_anyway_counts_and_ends_the_response() {
 }
 
 #[test]
+fn a_stuck_event_is_sent_only_if_its_consumer_can_receive_it() {
+    for (hard_limit_bytes, sent) in [(9, false), (10, true)] {
+        let mut broker = Broker::new();
+        let [_] = broker.exclusive(Storage::Host);
+        let request = broker.request("A", AMPLE.with_hard_limit(hard_limit_bytes));
+        let poll = broker.plan(&request);
+        let group = &mut broker.group;
+        for head in [Candidate { size_bytes: 1, ..HEAD }, HEAD] {
+            group.next_queue(poll).unwrap().unwrap();
+            group.admit(poll, &head).unwrap();
+        }
+        assert_eq!(group.try_send(poll), Ok(sent));
+        assert_eq!(group.finish_poll(poll).unwrap().summary.events, 1 + u32::from(sent));
+    }
+}
+
+#[test]
 fn a_cancelled_poll_hands_back_what_it_leased() {
     let mut broker = Broker::new();
     let [built_in] = broker.exclusive(Storage::BuiltIn);

@@ -13,3 +13,4 @@ mod poll;
 mod properties;
 mod queue;
 mod reporting;
+mod settings;

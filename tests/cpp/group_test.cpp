@@ -179,7 +179,9 @@ TEST(Poll, DrivesTheHostsQueues) {
   while (auto visit = poll.next_queue()) {
     EXPECT_EQ(weir::QueueId{visit->queue}, s.queue);
     verdicts.push_back(poll.admit({1, 40, 0}));
-    if (verdicts.back() == weir::Verdict::defer) poll.send_anyway();
+    if (verdicts.back() == weir::Verdict::defer) {
+      EXPECT_TRUE(poll.try_send());
+    }
   }
   poll.finish(s.response);
   EXPECT_EQ(verdicts, (std::vector{weir::Verdict::admit, weir::Verdict::defer}));
@@ -226,6 +228,17 @@ TEST(Failure, APanicIsAnExceptionAndOtherGroupsGoOn) {
   EXPECT_REFUSED(failed.group.tick(), PANICKED, "open a new one");
   other.group.offer(other.queue, {{7, 10, 1, 0}});
   EXPECT_TRUE(other.group.ack(other.receive()));
+}
+
+TEST(Group, IsConfiguredByName) {
+  Scene s;
+  s.group.configure("lease-ms", "2 min");
+  s.group.configure(s.topic, "lease-ms", "30s");
+  EXPECT_STREQ(s.group.settings().front().value, "120000");
+  EXPECT_STREQ(s.group.settings(s.topic).front().value, "30000");
+  s.group.configure(s.topic, "lease-ms", std::nullopt);
+  EXPECT_STREQ(s.group.settings(s.topic).front().value, "120000");
+  EXPECT_REFUSED(s.group.configure("lease", "1s"), INVALID_ARGUMENT, "lease-ms");
 }
 
 TEST(Group, CountsLosses) {

@@ -1,5 +1,7 @@
 //! The steps of a run, and how they are drawn.
 
+use std::ops::Range;
+
 use fastrand::Rng;
 use weir::{Budget, Config, Exhausted, LossCause, Order};
 
@@ -56,6 +58,12 @@ pub enum Change {
 #[derive(Debug, Clone, Copy)]
 pub enum Call {
     Tick,
+    /// One of `SETTINGS`, for the group or a topic. With no value, it goes back.
+    Configure {
+        topic: Option<usize>,
+        setting: usize,
+        value: Option<u64>,
+    },
     Join {
         consumers: [bool; CONSUMERS],
         topics: Topics,
@@ -147,10 +155,24 @@ pub enum Settle {
     Renew,
 }
 
+/// A setting's name, the values to try, and how the model takes one.
+type Knob = (&'static str, Range<u64>, fn(&mut Config, u64));
+
+pub const SETTINGS: [Knob; 6] = [
+    ("lease-ms", 10..400, |config, ms| config.lease_ms = ms),
+    ("stall-timeout-ms", 10..400, |config, ms| config.stall_timeout_ms = ms),
+    ("backoff-ms", 0..30, |config, ms| config.backoff_ms = ms),
+    ("max-attempts", 1..5, |config, most| config.max_attempts = Some(most as u32)),
+    ("queue-capacity", 3..30, |config, events| config.queue_capacity = events),
+    ("exhausted", 0..2, |config, n| {
+        config.exhausted = [Exhausted::Park, Exhausted::Discard][n as usize]
+    }),
+];
+
 type Draw = fn(&mut Rng, usize) -> Change;
 
 /// Each kind of step, with its usual weight.
-const KINDS: [(u32, Draw); 28] = [
+const KINDS: [(u32, Draw); 29] = [
     (60, |r, _| Change::Forward { ms: r.u64(1..20) }),
     (2, |r, _| Change::Forward { ms: r.u64(100..2_000) }),
     (3, |r, _| Change::Backward { ms: r.u64(1..200) }),
@@ -162,6 +184,7 @@ const KINDS: [(u32, Draw); 28] = [
     (1, |r, _| Change::Topic { topic: r.usize(..TOPICS) }),
     (20, |r, nodes| Change::Learn { node: r.usize(..nodes) }),
     (10, |r, n| on(r, n, |_| Call::Tick)),
+    (8, |r, n| on(r, n, configure)),
     (4, |r, n| on(r, n, |r| Call::Join { consumers: flags(r), topics: flags(r) })),
     (6, |r, n| on(r, n, |r| Call::Leave { consumer: consumer(r) })),
     (4, |r, n| on(r, n, |r| Call::Evict { consumer: consumer(r) })),
@@ -242,6 +265,13 @@ fn on(rng: &mut Rng, nodes: usize, call: impl FnOnce(&mut Rng) -> Call) -> Chang
 
 fn settle(rng: &mut Rng, nodes: usize, how: Settle) -> Change {
     on(rng, nodes, |rng| Call::Settle { receipt: pick(rng), how, keep: rng.u8(..4) == 0 })
+}
+
+fn configure(rng: &mut Rng) -> Call {
+    let (topic, setting) = (rng.usize(..=TOPICS).checked_sub(1), rng.usize(..SETTINGS.len()));
+    // The library's defaults are too long for a run, so only a topic's setting goes back.
+    let value = (topic.is_none() || rng.u8(..4) > 0).then(|| rng.u64(SETTINGS[setting].1.clone()));
+    Call::Configure { topic, setting, value }
 }
 
 fn offer(rng: &mut Rng) -> Call {

@@ -39,7 +39,7 @@ impl Model {
                 self.hand_back(queue, index);
             }
             (Settle::Renew, State::Leased { holder, .. }) => {
-                let until_ms = self.now_ms + self.config.lease_ms;
+                let until_ms = self.now_ms + self.config_at(queue).lease_ms;
                 let since = self.moment();
                 self.queues[queue].entries[index].state = State::Leased { since, holder, until_ms };
             }
@@ -104,15 +104,16 @@ impl Model {
 
     fn fail(&mut self, at: usize, index: usize) {
         let (queue, built_in) = (self.queues[at].id, self.queues[at].is_built_in());
+        let config = self.config_at(at);
         let entry = &mut self.queues[at].entries[index];
         entry.failures += 1;
         if !built_in {
             return entry.state = State::READY;
         }
         self.counters.failures += 1;
-        if Some(entry.failures) != self.config.max_attempts {
-            entry.state = State::Ready { from_ms: self.now_ms + self.config.backoff_ms };
-        } else if self.config.exhausted == Exhausted::Discard {
+        if config.max_attempts.is_none_or(|most| entry.failures < most) {
+            entry.state = State::Ready { from_ms: self.now_ms + config.backoff_ms };
+        } else if config.exhausted == Exhausted::Discard {
             self.discard(at, index);
         } else {
             entry.state = State::Parked;

@@ -14,7 +14,7 @@ pub use events::Receipt;
 pub use poll::Poll;
 pub use queue::{Queue, State};
 
-use crate::action::Topics;
+use crate::action::{SETTINGS, Topics};
 use crate::{CONSUMERS, NODES, TOPICS};
 
 #[derive(Debug, Clone, Copy)]
@@ -25,6 +25,8 @@ pub struct Topic {
     /// How many Regions each node leads, as this node was last told.
     /// Until the node is told, the topic is its own affair.
     pub led_by: Option<[u32; NODES]>,
+    /// Its own values of `SETTINGS`.
+    pub own: [Option<u64>; SETTINGS.len()],
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -72,6 +74,17 @@ pub struct Model {
 impl Model {
     pub fn new(node: usize, config: Config) -> Self {
         Self { node, config, ..Self::default() }
+    }
+
+    /// The settings that hold for a queue.
+    pub fn config_at(&self, queue: usize) -> Config {
+        let mut config = self.config.clone();
+        for ((_, _, set), own) in
+            SETTINGS.iter().zip(self.topics[self.queues[queue].topic].unwrap().own)
+        {
+            own.into_iter().for_each(|value| set(&mut config, value));
+        }
+        config
     }
 
     /// Rules O4 and Q3: time never runs back, leases end, and the silent are evicted.

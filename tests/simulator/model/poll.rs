@@ -158,8 +158,9 @@ impl Model {
             poll.close_queue(Reason::NotReady);
             return Verdict::Defer;
         }
-        let used_up = self.config.max_attempts.is_some_and(|most| head.failed_attempts >= most);
-        if !used_up || self.config.exhausted == Exhausted::Park {
+        let config = self.config_at(at);
+        let used_up = config.max_attempts.is_some_and(|most| head.failed_attempts >= most);
+        if !used_up || config.exhausted == Exhausted::Park {
             return self.weigh(poll, at, head);
         }
         let Candidate { event_id, failed_attempts: attempts, .. } = *head;
@@ -237,7 +238,9 @@ impl Model {
             poll.close_queue(Reason::Blocked);
             return Verdict::Blocked;
         }
-        let last_attempt = self.config.max_attempts == Some(failed_attempts + 1);
+        let last_attempt = self.config_at(at).max_attempts.is_some_and(|most| {
+            failed_attempts + 1 == most || failed_attempts >= most && self.queues[at].is_built_in()
+        });
         if last_attempt || poll.bytes + size_bytes > poll.limit_bytes() {
             if poll.events > 0 {
                 self.counters.deferrals += 1;
@@ -268,9 +271,9 @@ impl Model {
     fn deliver(&mut self, poll: &mut Poll, at: usize, head: &Candidate) {
         let Candidate { event_id, size_bytes, failed_attempts } = *head;
         let delivery = self.moment();
+        let until_ms = self.now_ms + self.config_at(at).lease_ms;
         let queue = &mut self.queues[at];
         if let Some(index) = queue.find(event_id) {
-            let until_ms = self.now_ms + self.config.lease_ms;
             queue.entries[index].state =
                 State::Leased { since: delivery, holder: poll.consumer, until_ms };
             queue.entries[index].delivery = delivery;

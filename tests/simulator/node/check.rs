@@ -95,7 +95,9 @@ impl Node {
         let health = match queue.work_since_ms {
             _ if !queue.active => Health::Inactive,
             _ if blocked.is_some() => Health::Blocked,
-            Some(since) if model.now_ms - since > model.config.stall_timeout_ms => Health::Stalled,
+            Some(since) if model.now_ms - since > model.config_at(at).stall_timeout_ms => {
+                Health::Stalled
+            }
             None if lag == Some(0) => Health::CaughtUp,
             _ => Health::CatchingUp,
         };

@@ -44,8 +44,8 @@ impl Node {
         let Some(at) = self.pick(queue, |queue| queue.active) else { return };
         let queue = &self.model.queues[at];
         let id = queue.id;
-        let fits =
-            queue.unsettled().count() + events.len() <= self.model.config.queue_capacity as usize;
+        let fits = queue.unsettled().count() + events.len()
+            <= self.model.config_at(at).queue_capacity as usize;
         if queue.is_built_in() {
             let result = match first {
                 true => self.group.offer_first(id, events[0], self.clock_ms),

@@ -3,6 +3,7 @@
 use weir::{Leader, Mode, Storage};
 
 use super::Node;
+use crate::action::SETTINGS;
 use crate::model::{Queue, Topic};
 use crate::{CONSUMERS, NODES, REGIONS, TOPICS};
 
@@ -26,10 +27,27 @@ impl Node {
             if self.model.topics[number].is_none() {
                 let Spec { mode, storage, .. } = *spec;
                 let id = self.group.add_topic(&format!("t{number}"), mode, storage).unwrap();
-                self.model.topics[number] = Some(Topic { id, mode, storage, led_by: None });
+                self.model.topics[number] =
+                    Some(Topic { id, mode, storage, led_by: None, own: Default::default() });
             }
             (0..REGIONS).for_each(|region| self.learn_region(number, region, spec.leaders[region]));
             self.learn_leaders(number, spec);
+        }
+    }
+
+    pub(super) fn configure(&mut self, topic: Option<usize>, setting: usize, value: Option<u64>) {
+        let (name, _, set) = SETTINGS[setting];
+        let text = value.map(|value| match name {
+            "exhausted" => ["park", "discard"][value as usize].into(),
+            _ => value.to_string(),
+        });
+        let Some(topic) = topic else {
+            self.group.configure(name, text.as_deref()).unwrap();
+            return set(&mut self.model.config, value.unwrap());
+        };
+        if let Some(topic) = &mut self.model.topics[topic] {
+            self.group.configure_topic(topic.id, name, text.as_deref()).unwrap();
+            topic.own[setting] = value;
         }
     }
 

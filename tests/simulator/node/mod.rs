@@ -38,6 +38,7 @@ impl Node {
         self.clock_ms = clock_ms;
         match call {
             Call::Tick => self.timed(|group, now_ms| group.tick(now_ms)),
+            Call::Configure { topic, setting, value } => self.configure(topic, setting, value),
             Call::Join { consumers, topics } => self.join(consumers, topics),
             Call::Leave { consumer } => self.leave(consumer),
             Call::Evict { consumer } => self.evict(consumer),

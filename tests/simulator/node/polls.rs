@@ -173,7 +173,11 @@ impl Node {
             self.put(queue, head, State::READY);
             return self.next_queue(open);
         };
-        self.group.send_anyway(open.id).unwrap();
+        let receivable = head.size_bytes <= open.expected.budget.hard_limit_bytes;
+        assert_eq!(self.group.try_send(open.id), Ok(receivable));
+        if !receivable {
+            self.group.send_anyway(open.id).unwrap();
+        }
         self.model.send_anyway(&mut open.expected, at, head);
         Stage::Between
     }
@@ -215,6 +219,7 @@ impl Node {
             (events, bytes, reason, more_soon),
             (expected.events, expected.bytes, expected.reason, expected.more_soon)
         );
+        assert_eq!(summary.wait_ms > 0, events == 0 && more_soon);
         assert_eq!(oversized, bytes > expected.limit_bytes());
         assert_eq!(deliveries.len(), expected.built_in.len());
         self.receipts.drain(..self.receipts.len().saturating_sub(OLD_RECEIPTS));

@@ -1,5 +1,7 @@
 package io.weir;
 
+import static io.weir.Arguments.present;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -8,6 +10,8 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.LongStream;
 
 /**
  * The Java side of one queue: the host's queue, or the payloads of a built-in one. Its monitor
@@ -28,7 +32,7 @@ final class Binding<E> {
   final HostQueue<E> host;
 
   final Map<Long, E> events = new ConcurrentHashMap<>();
-  long lastEventId;
+  private long lastEventId;
 
   /** What each task threw when it was last tried. It is replaced, never changed. */
   private volatile Map<Faults.Task, Throwable> faults = Collections.emptyMap();
@@ -84,6 +88,26 @@ final class Binding<E> {
     }
     host.nack(consumer, event);
     return Returned.NACKED;
+  }
+
+  /** Keeps the events, and has their descriptors offered. Returns the id of the first. */
+  synchronized long keep(List<Offer<E>> offers, Consumer<EventBatch> offer) {
+    long first = lastEventId + 1;
+    EventBatch batch = new EventBatch();
+    try {
+      for (Offer<E> one : offers) {
+        long eventId = first + batch.size();
+        batch.add(eventId, present(one, "an offer").sizeBytes, one.entries, one.timestampMillis);
+        // Kept before it is offered, because a poll may lease it at once.
+        events.put(eventId, one.event);
+      }
+      offer.accept(batch);
+    } catch (WeirException refused) {
+      LongStream.range(first, first + batch.size()).forEach(events::remove);
+      throw refused;
+    }
+    lastEventId += batch.size();
+    return first;
   }
 
   /** Forgets all payloads, and returns them in the order of their offers. */

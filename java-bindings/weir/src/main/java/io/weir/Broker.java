@@ -6,23 +6,43 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongConsumer;
 
 /**
  * The thinking of one consumer group's broker, for its {@code poll}, {@code commit} and lag methods
  * to delegate to.
  *
- * <p>A topic's queues are the host's own, each {@linkplain #bind bound} as a {@link HostQueue}, or
- * built in, in which case the broker keeps each {@linkplain #offer offered} event until it is
- * settled. One {@linkplain #poll poll} spans both kinds, under one budget and one fair order.
+ * <p>A <i>topic</i> is split into <i>Regions</i>, each with one queue of events. The queues are the
+ * host's own, each {@linkplain #bind bound} as a {@link HostQueue}, or built in, in which case the
+ * broker keeps each {@linkplain #offer offered} event until it is settled. A host goes through
+ * these steps:
  *
- * <p>Thread-safe; no host code runs under a Weir lock. It starts no thread: call {@link #tick}
- * about once a second.
+ * <ol>
+ *   <li>Open a broker with {@link #builder}, and {@link #addTopic} and {@link #addQueue} or {@link
+ *       #bind} what it serves.
+ *   <li>Call {@link #poll} for each request of a consumer. Consumers are not registered: a poll
+ *       makes one <i>live</i>, which gives it Regions, until it {@linkplain #leave leaves} or is
+ *       silent for the consumer timeout. One poll spans both kinds of queue, under one budget.
+ *   <li>Settle each event. One of a built-in queue is <i>leased</i> to its consumer: {@link #ack}
+ *       or {@link #nack} its token before the lease ends, or it is delivered again. After its last
+ *       attempt it is {@linkplain #parked parked}. Of the host's own queue, say {@link #committed}.
+ *   <li>Call {@link #tick} about once a second, since the broker starts no thread.
+ * </ol>
+ *
+ * <p>The broker stores nothing. To go on after a restart, store the position of each built-in
+ * queue's {@link #frontier}, and offer again from there.
+ *
+ * <p>Thread-safe; no host code runs under a Weir lock. A topic, Region or consumer that a method
+ * names and the broker does not have is a {@link NotFoundException}, unless the method says
+ * otherwise.
  *
  * @param <E> the host's event type
  */
@@ -103,6 +123,35 @@ public final class Broker<E> implements AutoCloseable {
     group.forceFailure();
   }
 
+  /**
+   * Sets a setting by its name while the broker runs, for every topic that has no value of its own.
+   * {@link #settings()} lists the names, ranges and defaults. A lease, backoff or timeout that is
+   * running keeps its length.
+   *
+   * @param name such as {@code lease-ms}
+   * @param value as people type it, such as {@code 30s}, {@code 10 min} or {@code TRUE}; null goes
+   *     back to the library's default
+   * @throws InvalidArgumentException with the nearest name, or the range
+   */
+  public void configure(String name, String value) {
+    group.configure(name, value);
+  }
+
+  /** As {@link #configure}, for one topic. With null the topic follows the broker's value again. */
+  public void configureTopic(String topic, String name, String value) {
+    group.configureTopic(directory.topicId(topic), name, value);
+  }
+
+  /** Returns every setting, with the broker's value. */
+  public List<Setting> settings() {
+    return group.settings();
+  }
+
+  /** Returns every setting, with the value that holds for this topic. */
+  public List<Setting> settings(String topic) {
+    return group.settings(directory.topicId(topic));
+  }
+
   /** Adds a topic with no Regions. */
   public void addTopic(String topic, TopicMode mode, Storage storage) {
     directory.addTopic(topic, mode, storage);
@@ -112,6 +161,11 @@ public final class Broker<E> implements AutoCloseable {
   public List<E> removeTopic(String topic) {
     notifier.tell();
     return thenTell(directory.removeTopic(topic));
+  }
+
+  /** Returns the names of all topics, sorted. */
+  public List<String> topics() {
+    return Racing.each(group.topics(), topic -> Native.topicName(group.handle, topic));
   }
 
   /** Returns whether the topic is there. */
@@ -128,13 +182,26 @@ public final class Broker<E> implements AutoCloseable {
    * Adds an active Region of a {@link Storage#HOST} topic, and gives it an owner in the same step.
    */
   public void bind(String topic, String region, HostQueue<E> queue) {
-    directory.addQueue(topic, region, present(queue, "the queue"));
+    bindAll(topic, Collections.singletonMap(region, queue));
+  }
+
+  /** As {@link #bind} for each Region: all of them with one rebalance, or none. */
+  public void bindAll(String topic, Map<String, ? extends HostQueue<E>> queuesByRegion) {
+    Map<String, HostQueue<E>> queues = new HashMap<>(present(queuesByRegion, "the map of queues"));
+    queues.values().forEach(queue -> present(queue, "the queue"));
+    directory.addQueues(topic, Storage.HOST, new ArrayList<>(queues.keySet()), queues::get);
     notifier.tell();
   }
 
   /** Adds an active Region of a {@link Storage#BUILT_IN} topic, and gives it an owner likewise. */
   public void addQueue(String topic, String region) {
-    directory.addQueue(topic, region, null);
+    addQueues(topic, Collections.singleton(region));
+  }
+
+  /** As {@link #addQueue} for each Region: all of them with one rebalance, or none. */
+  public void addQueues(String topic, Collection<String> regions) {
+    List<String> names = new ArrayList<>(present(regions, "the list of Regions"));
+    directory.addQueues(topic, Storage.BUILT_IN, names, region -> null);
     notifier.tell();
   }
 
@@ -212,17 +279,37 @@ public final class Broker<E> implements AutoCloseable {
     if (!response.claim(index)) {
       throw new WrongStateException("event " + index + " of the response is already handed back");
     }
-    Binding.Returned returned =
-        source.giveBack(response.consumer, event, () -> source.host.sendIfStuck(event));
-    if (returned == Binding.Returned.PUT_BACK) {
-      Racing.unlessGone(() -> Native.handedBack(group.handle, source.id));
+    return giveBack(source, response.consumer, event, () -> source.host.sendIfStuck(event));
+  }
+
+  /**
+   * Hands back a whole response that could not be sent, in the right order and at no cost in
+   * attempts. An event that its queue cannot take back is nacked. Events already handed back are
+   * left alone.
+   */
+  public void handBack(Response<E> response) {
+    for (int index = present(response, "the response").size() - 1; index >= 0; index--) {
+      Binding<E> source = response.source(index);
+      if (source.host == null) {
+        handBack(response.token(index));
+      } else if (response.claim(index)) {
+        giveBack(source, response.consumer, response.event(index), () -> false);
+      }
     }
-    return returned != Binding.Returned.SENT;
   }
 
   /** Says that a consumer has committed this event of a host's queue, which is progress. */
   public void committed(String topic, String region, long eventId) {
     Native.committed(group.handle, directory.queue(topic, region).id, eventId);
+  }
+
+  /**
+   * Makes consumers live for a set of topics, as a poll by each would, with one rebalance. It also
+   * serves as a heartbeat, which keeps a consumer's Regions while it is too busy to poll.
+   */
+  public void join(Set<String> topics, Collection<String> consumers) {
+    roster.join(present(topics, "the set of topics"), present(consumers, "the list of consumers"));
+    notifier.tell();
   }
 
   /**
@@ -266,18 +353,53 @@ public final class Broker<E> implements AutoCloseable {
   }
 
   /**
+   * Returns when, on the broker's clock, the next lease or backoff ends or the next consumer times
+   * out. A host with only built-in queues may sleep until then instead of ticking each second. The
+   * clock is {@link Weir#nowMillis}, unless {@link Options.Builder#clock} gave another.
+   */
+  public OptionalLong nextDeadlineMillis() {
+    return group.nextDeadlineMillis();
+  }
+
+  /**
    * Appends an event to a built-in queue, or refuses it with a {@link QueueFullException}.
    *
    * @param entries how many of the host's entries the event stands for; lag counts these
    * @return its id, which counts up from 1 in each queue
    */
   public long offer(String topic, String region, E event, long sizeBytes, long entries) {
-    return offer(directory.queue(topic, region), event, sizeBytes, entries, false);
+    Offer<E> offer = Offer.of(event, sizeBytes).withEntries(entries);
+    return offerAll(topic, region, Collections.singletonList(offer));
+  }
+
+  /**
+   * Appends events to a built-in queue: all of them, or none with a {@link QueueFullException}.
+   *
+   * @return the id of the first; those of the others count up from it
+   */
+  public long offerAll(String topic, String region, List<Offer<E>> offers) {
+    Binding<E> binding = directory.queue(topic, region);
+    long now = group.now();
+    return binding.keep(
+        new ArrayList<>(present(offers, "the list of offers")),
+        batch -> Native.offer(group.handle, now, binding.id, batch.words, batch.size()));
   }
 
   /** As {@link #offer}, but before all unsettled events: for the continuation of one just acked. */
   public long offerFirst(String topic, String region, E event, long sizeBytes, long entries) {
-    return offer(directory.queue(topic, region), event, sizeBytes, entries, true);
+    return offerFirst(topic, region, Offer.of(event, sizeBytes).withEntries(entries));
+  }
+
+  /** As {@link #offerFirst(String, String, Object, long, long)}, with all that an offer can say. */
+  public long offerFirst(String topic, String region, Offer<E> offer) {
+    Binding<E> binding = directory.queue(topic, region);
+    long now = group.now();
+    return binding.keep(
+        Collections.singletonList(offer),
+        batch -> {
+          long[] event = batch.words;
+          Native.offerFirst(group.handle, now, binding.id, event[0], event[1], event[2], event[3]);
+        });
   }
 
   /** Says how many entries the host has yet to offer, if it can know. They count in the lag. */
@@ -332,7 +454,11 @@ public final class Broker<E> implements AutoCloseable {
     }
   }
 
-  /** Returns the id of the last event of a built-in queue that is settled with all before it. */
+  /**
+   * Returns the id of the last event of a built-in queue that is acked or discarded together with
+   * all before it, or nothing if there is none since the last seek. Ids begin at 1 again in a new
+   * broker, so store the host's own position of that event, not the id.
+   */
   public OptionalLong frontier(String topic, String region) {
     return group.frontier(directory.queue(topic, region).id);
   }
@@ -390,11 +516,7 @@ public final class Broker<E> implements AutoCloseable {
   /** As {@link #totals()}, for one topic. Its losses include those of Regions that were removed. */
   public Totals totals(String topic) {
     gauges.report(directory.queues(topic));
-    try {
-      return thenTell(group.totals(directory.topicId(topic)));
-    } catch (UnknownIdException removedMeanwhile) {
-      return totals(topic);
-    }
+    return thenTell(Racing.retrying(() -> group.totals(directory.topicId(topic))));
   }
 
   /**
@@ -420,9 +542,24 @@ public final class Broker<E> implements AutoCloseable {
     return consumers;
   }
 
+  /** Returns one consumer as it is now. One that is not live and holds nothing may be forgotten. */
+  public ConsumerStatus consumer(String consumer) {
+    return thenTell(roster.ask(consumer, group::consumerStatus));
+  }
+
+  /** Returns the queues that the consumer owns, as they are now. */
+  public List<QueueStatus> owned(String consumer) {
+    group.tick();
+    long[] queues = roster.ask(consumer, group::owned);
+    List<Binding<E>> bindings = Racing.each(queues, directory::queue);
+    bindings.removeIf(Objects::isNull);
+    gauges.report(bindings);
+    return thenTell(Racing.each(queues, this::statusOf));
+  }
+
   /** Returns a sentence on why the consumer's last poll was empty or short, and what would help. */
   public String explain(String consumer) {
-    return group.explain(group.findConsumer(consumer));
+    return roster.ask(consumer, group::explain);
   }
 
   /** Returns the totals since the broker was opened. */
@@ -430,32 +567,13 @@ public final class Broker<E> implements AutoCloseable {
     return group.counters();
   }
 
-  private long offer(Binding<E> binding, E event, long sizeBytes, long entries, boolean first) {
-    present(event, "the event");
-    EventBatch.check(sizeBytes, entries, 0);
-    long now = group.now();
-    synchronized (binding) {
-      long id = binding.lastEventId + 1;
-      // Kept before it is offered, because a poll may lease it at once.
-      binding.events.put(id, event);
-      try {
-        if (first) {
-          Native.offerFirst(group.handle, now, binding.id, id, sizeBytes, entries, 0);
-        } else {
-          Native.offer(
-              group.handle,
-              now,
-              binding.id,
-              new EventBatch().add(id, sizeBytes, entries, 0).words,
-              1);
-        }
-      } catch (WeirException refused) {
-        binding.events.remove(id);
-        throw refused;
-      }
-      binding.lastEventId = id;
-      return id;
+  /** Returns false if the event is to be sent after all. */
+  private boolean giveBack(Binding<E> source, String consumer, E event, BooleanSupplier sends) {
+    Binding.Returned returned = source.giveBack(consumer, event, sends);
+    if (returned == Binding.Returned.PUT_BACK) {
+      Racing.unlessGone(() -> Native.handedBack(group.handle, source.id));
     }
+    return returned != Binding.Returned.SENT;
   }
 
   private boolean ifKnown(String consumer, LongConsumer call) {

@@ -42,6 +42,11 @@ public final class DeliveryBatch extends PollResult {
     return (int) delivery(index, ATTEMPT);
   }
 
+  /** Returns the id of the queue that the {@link #reason} is about, or 0. */
+  public long reasonQueue() {
+    return words[REASON_QUEUE];
+  }
+
   private long delivery(int index, int field) {
     return words[SUMMARY_WORDS + Arguments.index(index, size()) * DELIVERY_WORDS + field];
   }

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Function;
 
 /** A broker's topics and queues, by name and by id. Reading takes no lock. */
 final class Directory<E> {
@@ -53,13 +54,24 @@ final class Directory<E> {
     return dropped;
   }
 
-  synchronized void addQueue(String topicName, String region, HostQueue<E> host) {
+  synchronized void addQueues(
+      String topicName,
+      Storage storage,
+      List<String> regions,
+      Function<String, HostQueue<E>> host) {
     Topic<E> topic = topic(topicName);
-    if ((host != null) != (topic.storage == Storage.HOST)) {
+    if (storage != topic.storage) {
       throw new WrongStateException(
           "the topic's storage is " + topic.storage + ": bind is for HOST, addQueue for BUILT_IN");
     }
-    Binding<E> binding = new Binding<>(group.addQueue(topic.id, region), topicName, region, host);
+    long[] ids = group.addQueues(topic.id, regions);
+    for (int index = 0; index < ids.length; index++) {
+      String region = regions.get(index);
+      list(topic, new Binding<>(ids[index], topicName, region, host.apply(region)));
+    }
+  }
+
+  private void list(Topic<E> topic, Binding<E> binding) {
     int slot = slot(binding.id);
     if (slot >= bySlot.length()) {
       AtomicReferenceArray<Binding<E>> larger = new AtomicReferenceArray<>(slot * 2);
@@ -69,7 +81,7 @@ final class Directory<E> {
       bySlot = larger;
     }
     bySlot.set(slot, binding);
-    topic.regions.put(region, binding);
+    topic.regions.put(binding.region, binding);
   }
 
   synchronized List<E> removeQueue(String topic, String region) {

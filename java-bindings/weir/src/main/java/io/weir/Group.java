@@ -35,7 +35,14 @@ public final class Group implements AutoCloseable {
 
   /** Opens an empty group, whose memory is outside the heap until it is closed. */
   public static Group open(Options options) {
-    return new Group(present(options, "the options"));
+    Group group = new Group(present(options, "the options"));
+    try {
+      options.byName.forEach(group::configure);
+    } catch (WeirException refused) {
+      group.close();
+      throw refused;
+    }
+    return group;
   }
 
   /** Frees the group. It may be called again, and while other threads are in a call. */
@@ -47,6 +54,26 @@ public final class Group implements AutoCloseable {
   /** Makes the group fail as a bug in Weir would, for a host to test its way out of that. */
   public void forceFailure() {
     Native.forcePanic(handle);
+  }
+
+  /** As {@link Broker#configure}. */
+  public void configure(String name, String value) {
+    Native.configure(handle, utf8(name, "the setting's name"), settingValue(value));
+  }
+
+  /** As {@link Broker#configureTopic}. */
+  public void configureTopic(long topic, String name, String value) {
+    Native.configureTopic(handle, topic, utf8(name, "the setting's name"), settingValue(value));
+  }
+
+  /** Returns every setting, with the group's value. */
+  public List<Setting> settings() {
+    return Setting.listOf(Native.settings(handle));
+  }
+
+  /** Returns every setting, with the value that holds for this topic. */
+  public List<Setting> settings(long topic) {
+    return Setting.listOf(Native.topicSettings(handle, topic));
   }
 
   /** Adds a topic of built-in queues, and returns its id. */
@@ -352,6 +379,10 @@ public final class Group implements AutoCloseable {
 
   long now() {
     return clock == null ? Native.NONE : notNegative(clock.getAsLong(), "the clock's time");
+  }
+
+  private static byte[] settingValue(String value) {
+    return value == null ? null : utf8(value, "the setting's value");
   }
 
   private int settle(int how, long[] tokens, int count) {

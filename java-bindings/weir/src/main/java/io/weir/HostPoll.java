@@ -9,9 +9,6 @@ import static io.weir.Arguments.notNegative;
 final class HostPoll<E> {
   private static final int FIRST_QUEUES = 4;
 
-  /** A leave or a topic's removal can end an id between its look-up and its use. */
-  private static final int TRIES = 8;
-
   private final Response<E> response;
   private final Backlog backlog = new Backlog();
 
@@ -75,7 +72,7 @@ final class HostPoll<E> {
             budget.onePerRegion,
             scratch.address());
       } catch (UnknownIdException stale) {
-        if (tries == TRIES) {
+        if (tries == Racing.TRIES) {
           throw stale;
         }
         poller = roster.refresh(request);
@@ -149,11 +146,12 @@ final class HostPoll<E> {
     if (event == null) {
       return Native.nextQueue(group, poll, scratch.address());
     }
-    response.add(binding, event, 0, 1);
+    response.add(binding, event);
     int failed = notNegative(host.failedAttempts(event), "an event's number of failed attempts");
     long size = notNegative(host.sizeBytes(event), "an event's size");
-    response.setLastAttempt(failed + 1);
-    int step = Native.admit(group, poll, host.eventId(event), size, failed, scratch.address());
+    long eventId = host.eventId(event);
+    response.describeLast(0, eventId, size, failed + 1L);
+    int step = Native.admit(group, poll, eventId, size, failed, scratch.address());
     if (step >= Native.NEEDS_ROOM) {
       return step;
     }
@@ -161,10 +159,8 @@ final class HostPoll<E> {
       host.discard(request.consumer(), event);
       response.removeLast();
     } else if (binding.giveBack(
-            request.consumer(), event, () -> step != Native.BLOCKED && host.sendIfStuck(event))
-        == Binding.Returned.SENT) {
-      Native.sendAnyway(group, poll);
-    } else {
+            request.consumer(), event, () -> host.sendIfStuck(event) && Native.trySend(group, poll))
+        != Binding.Returned.SENT) {
       response.removeLast();
     }
     return Native.nextQueue(group, poll, scratch.address());
@@ -178,12 +174,18 @@ final class HostPoll<E> {
       int at = PollResult.SUMMARY_WORDS + index * PollResult.DELIVERY_WORDS;
       // A seek, a removal or a late ack may have taken the event since it was leased.
       Binding<E> binding = directory.queue(scratch.get(at + PollResult.QUEUE));
-      E event = binding == null ? null : binding.events.get(scratch.get(at + PollResult.EVENT_ID));
+      long eventId = scratch.get(at + PollResult.EVENT_ID);
+      E event = binding == null ? null : binding.events.get(eventId);
       if (event != null) {
-        long token = scratch.get(at + PollResult.TOKEN);
-        response.add(binding, event, token, (int) scratch.get(at + PollResult.ATTEMPT));
+        response.add(binding, event);
+        response.describeLast(
+            scratch.get(at + PollResult.TOKEN),
+            eventId,
+            scratch.get(at + PollResult.SIZE),
+            scratch.get(at + PollResult.ATTEMPT));
       }
     }
+    response.reasonSource = directory.queue(response.words[PollResult.REASON_QUEUE]);
   }
 
   /** Puts the host's events back, and then lets the core hand back its own. */

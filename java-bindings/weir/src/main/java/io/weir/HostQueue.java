@@ -41,7 +41,10 @@ public interface HostQueue<E> {
    */
   boolean putBack(String consumer, E event);
 
-  /** Returns whether an event that could not be put back is sent over the budget, not nacked. */
+  /**
+   * Returns whether an event that could not be put back is sent over the budget, not nacked. One
+   * that is over the consumer's hard limit is nacked all the same.
+   */
   default boolean sendIfStuck(E event) {
     return false;
   }

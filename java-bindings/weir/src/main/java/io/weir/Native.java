@@ -15,11 +15,10 @@ final class Native {
   static final int HAND_BACK = 2;
   static final int RENEW = 3;
 
-  // What a step of a poll gives, if not the index of the queue to visit.
+  // What a step of a poll gives, if not the index of the queue to visit. Any other negative number
+  // means that the event must go back.
   static final int FINISHED = -1;
   static final int NEEDS_ROOM = -2;
-  static final int DEFER = -3;
-  static final int BLOCKED = -4;
   static final int DISCARD = -5;
 
   private Native() {}
@@ -27,6 +26,18 @@ final class Native {
   static native int abiVersion();
 
   static native long nowMillis();
+
+  static native String version();
+
+  static native void declareRecords(int report, int summary, int delivery, int parked);
+
+  static native void configure(long group, byte[] name, byte[] valueOrNull);
+
+  static native void configureTopic(long group, long topic, byte[] name, byte[] valueOrNull);
+
+  static native String settings(long group);
+
+  static native String topicSettings(long group, long topic);
 
   static native long[] defaultOptions();
 
@@ -133,6 +144,9 @@ final class Native {
 
   static native int admit(long group, long poll, long event, long size, int failed, long scratch);
 
+  static native boolean trySend(long group, long poll);
+
+  /** No longer called from here. The library keeps it for the first release's jar. */
   static native void sendAnyway(long group, long poll);
 
   static native void cancelPoll(long group, long poll);

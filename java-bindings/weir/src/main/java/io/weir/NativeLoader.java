@@ -54,6 +54,8 @@ final class NativeLoader {
     } catch (UnsatisfiedLinkError e) {
       throw failure(origin + " has no JNI entry points of Weir", "remove it, or " + NAME_A_FILE);
     }
+    Native.declareRecords(
+        Backlog.WORDS, PollResult.SUMMARY_WORDS, PollResult.DELIVERY_WORDS, Parked.WORDS);
     ready = true;
   }
 

@@ -4,9 +4,14 @@ import static io.weir.Arguments.notNegative;
 import static io.weir.Arguments.present;
 
 import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.function.LongSupplier;
 
-/** The settings of a {@link Group} or {@link Broker}. They are checked when it opens. */
+/**
+ * The settings with which a {@link Group} or {@link Broker} opens. They are checked then. {@link
+ * Broker#configure} changes any of them later.
+ */
 public final class Options {
   private static final int LEASE = 0;
   private static final int CONSUMER_TIMEOUT = 1;
@@ -20,10 +25,12 @@ public final class Options {
 
   final long[] words;
   final LongSupplier clock;
+  final Map<String, String> byName;
 
   private Options(Builder builder) {
     words = builder.words.clone();
     clock = builder.clock;
+    byName = new LinkedHashMap<>(builder.byName);
   }
 
   /** Returns the default settings. */
@@ -39,6 +46,7 @@ public final class Options {
   /** Builds {@link Options}. Each setter returns the builder. */
   public static final class Builder {
     private final long[] words;
+    private final Map<String, String> byName = new LinkedHashMap<>();
     private LongSupplier clock;
 
     private Builder() {
@@ -100,6 +108,12 @@ public final class Options {
     /** Sets whether each change of owner gives a {@link Notice}. By default it does not. */
     public Builder reportMoves(boolean report) {
       return set(REPORT_MOVES, report ? 1 : 0);
+    }
+
+    /** Sets any setting as {@link Broker#configure} does. This overrules the typed setters. */
+    public Builder set(String name, String value) {
+      byName.put(present(name, "the setting's name"), value);
+      return this;
     }
 
     /** Supplies the time in milliseconds, never negative, in place of {@link Weir#nowMillis}. */

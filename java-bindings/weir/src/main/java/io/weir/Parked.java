@@ -8,7 +8,7 @@ import java.util.Optional;
  * @param <E> the host's event type
  */
 public final class Parked<E> {
-  static final int WORDS = 4;
+  static final int WORDS = 5;
 
   private final long[] words;
   private final E event;
@@ -36,6 +36,11 @@ public final class Parked<E> {
   /** Returns how often it failed. */
   public long attempts() {
     return words[3];
+  }
+
+  /** Returns when it came about, on the group's clock. */
+  public long timestampMillis() {
+    return words[4];
   }
 
   /** Returns the event itself, which only a {@link Broker} knows. */

@@ -2,8 +2,11 @@ package io.weir;
 
 /** What a poll gave, and why no more. Events are numbered from 0, in order within each Region. */
 public abstract class PollResult {
-  static final int SUMMARY_WORDS = 8;
+  static final int SUMMARY_WORDS = 9;
   static final int DELIVERY_WORDS = 5;
+
+  // Within the summary.
+  static final int REASON_QUEUE = 5;
 
   // Within a delivery.
   static final int TOKEN = 0;
@@ -43,6 +46,15 @@ public abstract class PollResult {
    */
   public final boolean moreSoon() {
     return words[3] != 0;
+  }
+
+  /**
+   * Returns 0 if the response should go out now. Otherwise it is empty and an event is about to be
+   * ready: hold the consumer's request for up to this long in all, and poll again meanwhile. The
+   * setting {@code max-wait-ms} gives the length.
+   */
+  public final long waitMillis() {
+    return words[8];
   }
 
   /** Returns why there are no more events. */

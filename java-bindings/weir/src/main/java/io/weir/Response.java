@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The result of {@link Broker#poll}. Not thread-safe. A host that polls into the same response
@@ -19,10 +20,10 @@ public final class Response<E> extends PollResult {
 
   final HostPoll<E> poll = new HostPoll<>(this);
   String consumer;
+  Binding<E> reasonSource;
   private final List<E> events = new ArrayList<>(FIRST_CAPACITY);
   private final List<Binding<E>> sources = new ArrayList<>(FIRST_CAPACITY);
-  private long[] tokens = new long[FIRST_CAPACITY];
-  private int[] attempts = new int[FIRST_CAPACITY];
+  private long[] deliveries = new long[FIRST_CAPACITY * DELIVERY_WORDS];
 
   /** Makes an empty response, to poll into. */
   public Response() {
@@ -46,12 +47,12 @@ public final class Response<E> extends PollResult {
 
   /** Returns the token that settles the event of a built-in queue; for a host's queue, 0. */
   public long token(int index) {
-    return Math.max(0, tokens[index(index, size())]);
+    return Math.max(0, deliveries[start(index) + TOKEN]);
   }
 
   /** Returns which attempt this is: 1 for an event that has never failed. */
   public int attempt(int index) {
-    return attempts[index(index, size())];
+    return (int) deliveries[start(index) + ATTEMPT];
   }
 
   /** Returns the name of the event's topic. */
@@ -64,41 +65,66 @@ public final class Response<E> extends PollResult {
     return source(index).region;
   }
 
+  /** Returns the id that the event's offer returned, or that its {@link HostQueue} gave it. */
+  public long eventId(int index) {
+    return deliveries[start(index) + EVENT_ID];
+  }
+
+  /** Returns the event's size. */
+  public long sizeBytes(int index) {
+    return deliveries[start(index) + SIZE];
+  }
+
+  /** Returns the topic of the Region that the {@link #reason} is about, if it is about one. */
+  public Optional<String> reasonTopic() {
+    return Optional.ofNullable(reasonSource).map(source -> source.topic);
+  }
+
+  /** Returns the Region that the {@link #reason} is about, if it is about one. */
+  public Optional<String> reasonRegion() {
+    return Optional.ofNullable(reasonSource).map(source -> source.region);
+  }
+
   Binding<E> source(int index) {
     return sources.get(index(index, size()));
   }
 
   /** Returns whether the host's event was still this response's to hand back. */
   boolean claim(int index) {
-    boolean first = tokens[index] != HANDED_BACK;
-    tokens[index] = HANDED_BACK;
+    boolean first = deliveries[start(index) + TOKEN] != HANDED_BACK;
+    deliveries[start(index) + TOKEN] = HANDED_BACK;
     return first;
   }
 
   void reset(String poller) {
     consumer = poller;
+    reasonSource = null;
     events.clear();
     sources.clear();
   }
 
-  void add(Binding<E> source, E event, long token, int attempt) {
-    int at = events.size();
-    if (at == tokens.length) {
-      tokens = Arrays.copyOf(tokens, at * 2);
-      attempts = Arrays.copyOf(attempts, at * 2);
-    }
-    tokens[at] = token;
-    attempts[at] = attempt;
+  void add(Binding<E> source, E event) {
     sources.add(source);
     events.add(event);
   }
 
-  void setLastAttempt(int attempt) {
-    attempts[events.size() - 1] = attempt;
+  void describeLast(long token, long eventId, long sizeBytes, long attempt) {
+    int at = (events.size() - 1) * DELIVERY_WORDS;
+    if (at == deliveries.length) {
+      deliveries = Arrays.copyOf(deliveries, at * 2);
+    }
+    deliveries[at + TOKEN] = token;
+    deliveries[at + EVENT_ID] = eventId;
+    deliveries[at + SIZE] = sizeBytes;
+    deliveries[at + ATTEMPT] = attempt;
   }
 
   void removeLast() {
     sources.remove(sources.size() - 1);
     events.remove(events.size() - 1);
+  }
+
+  private int start(int index) {
+    return index(index, size()) * DELIVERY_WORDS;
   }
 }

@@ -1,9 +1,12 @@
 package io.weir;
 
+import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongFunction;
 
 /** A broker's cache of consumer ids. An entry may be stale: the group then refuses it. */
 final class Roster {
@@ -38,6 +41,20 @@ final class Roster {
     Poller poller = new Poller(group.addConsumer(request.consumer()), topics);
     pollers.put(request.consumer(), poller);
     return poller;
+  }
+
+  void join(Set<String> topics, Collection<String> names) {
+    Racing.retrying(
+        () -> {
+          long set = directory.topicSet(topics).id;
+          group.join(set, names.stream().mapToLong(group::addConsumer).toArray());
+          return null;
+        });
+  }
+
+  /** A consumer that goes meanwhile is not found, like one that had gone before. */
+  <T> T ask(String name, LongFunction<T> question) {
+    return Racing.retrying(() -> question.apply(group.findConsumer(name)));
   }
 
   /** Asks the group, since the cache may lack a consumer or still have one. */

@@ -13,6 +13,12 @@ public final class Weir {
     NativeLoader.load();
   }
 
+  /** Returns the release of the native library, such as {@code 0.1.0}. */
+  public static String version() {
+    load();
+    return Native.version();
+  }
+
   /**
    * Returns the ABI number of the native library.
    *

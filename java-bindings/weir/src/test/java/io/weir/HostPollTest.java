@@ -181,6 +181,13 @@ class HostPollTest extends BrokerFixture {
   }
 
   @Test
+  void aStuckEventOverTheHardLimitIsNeverSent() {
+    Stuck queue = bind("r", new Stuck(true, 11));
+    assertEquals(sizes(), poll("c", Budget.of(5).withHardLimit(10)).events());
+    assertEquals(sizes(11), queue.nacked);
+  }
+
+  @Test
   void aFailingEventShowsAndIsDiscardedOnlyOnRequest() {
     List<Long> discarded = new ArrayList<>();
     SizeQueue failing =

@@ -1,0 +1,113 @@
+//! Who may take from a queue now, and if not, why (rules O1, Q5 and P4). It is the same for both
+//! kinds of storage; they differ only in how it is known who holds a Region's events.
+
+use super::{HostQueue, Poll};
+use crate::collections::{Key, Slab, Slot, Table};
+use crate::ownership::{Membership, Ownership};
+use crate::queue::Queues;
+use crate::registry::{Consumer, Queue};
+use crate::settings::Settings;
+use crate::{Blocked, ConsumerId, Mode, PollId, QueueId, Reason, Storage};
+
+/// The parts of a group that access depends on.
+pub(crate) struct Access<'a> {
+    pub queues: &'a Slab<QueueId, Queue>,
+    pub consumers: &'a Slab<ConsumerId, Consumer>,
+    pub membership: &'a Membership,
+    pub ownership: &'a Ownership,
+    pub built_in: &'a Queues,
+    pub host_queues: &'a Table<HostQueue>,
+    /// The poll that asks is lent out, so it does not find itself here.
+    pub open_polls: &'a Slab<PollId, Box<Poll>>,
+    pub settings: &'a Settings,
+    pub now_ms: u64,
+}
+
+impl Access<'_> {
+    /// Whether the poll may take from the queue whose turn it is.
+    #[inline(always)]
+    pub fn before_taking(&self, poll: &Poll, consumer: Slot) -> Result<Slot, Reason> {
+        let queue = self.entitled(consumer, poll.cursor.seat().queue)?;
+        let entry = &self.queues[queue];
+        if entry.mode == Mode::Shared {
+            Ok(queue)
+        } else if self.held_by_other(poll, consumer, queue, entry) {
+            Err(Reason::Handover)
+        } else if entry.storage == Storage::Host && self.in_other_hands(queue) {
+            Err(Reason::NotReady)
+        } else {
+            Ok(queue)
+        }
+    }
+
+    /// Whether it still may, now that the host has taken an event: other calls came in between.
+    #[inline(always)]
+    pub fn after_taking(&self, id: PollId, poll: &Poll) -> Result<Slot, Reason> {
+        let consumer = self.consumers.find(poll.consumer).ok_or(Reason::OwnsNothing)?;
+        let queue = self.entitled(consumer, poll.cursor.seat().queue)?;
+        // This poll stalled for so long that another went past it, and may hold the Region now.
+        let passed = self.host_queues[queue].visitor != id.raw();
+        if passed && self.queues[queue].mode == Mode::Exclusive {
+            Err(Reason::NotReady)
+        } else {
+            Ok(queue)
+        }
+    }
+
+    /// The head that was refused, while it is still the head and nobody who may take it can.
+    pub fn blocked(&self, queue: Slot) -> Option<Blocked> {
+        let Queue { topic, mode, storage, ref vitals, .. } = self.queues[queue];
+        let refused = vitals.too_large()?;
+        if storage == Storage::BuiltIn
+            && self.built_in.head(queue).ok()?.event_id != refused.event_id
+        {
+            return None;
+        }
+        let can_take = |taker: Slot| self.consumers[taker].hard_limit_bytes >= refused.size_bytes;
+        let passes = match mode {
+            Mode::Exclusive => self.ownership.owner(queue).is_some_and(can_take),
+            Mode::Shared => self.membership.subscribers(topic).any(can_take),
+        };
+        (!passes).then_some(refused)
+    }
+
+    /// Such a poll keeps no other from a Region.
+    pub fn is_abandoned(&self, poll: &Poll) -> bool {
+        self.now_ms.saturating_sub(poll.began_ms) > self.settings.of_group.consumer_timeout_ms
+    }
+
+    /// The queue is there, and the consumer owns it or is live for its shared topic.
+    #[inline]
+    fn entitled(&self, consumer: Slot, queue: QueueId) -> Result<Slot, Reason> {
+        let entitled = |&queue: &Slot| {
+            self.ownership.owner(queue) == Some(consumer) || {
+                let Queue { mode, active, topic, .. } = self.queues[queue];
+                mode == Mode::Shared && active && self.membership.is_live_for(consumer, topic)
+            }
+        };
+        self.queues.find(queue).filter(entitled).ok_or(Reason::OwnsNothing)
+    }
+
+    #[inline]
+    fn held_by_other(&self, poll: &Poll, consumer: Slot, queue: Slot, entry: &Queue) -> bool {
+        match entry.storage {
+            Storage::BuiltIn => {
+                self.built_in.holder(queue).is_some_and(|holder| holder != consumer)
+            }
+            // Another consumer may have been admitted an event since the host made its report.
+            Storage::Host => {
+                poll.cursor.seat().held_by_other
+                    || self.host_queues[queue].last_taker != poll.consumer.raw()
+                        && entry.turn.served_after(poll.began_tick)
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn in_other_hands(&self, queue: Slot) -> bool {
+        let visitor = self.open_polls.find(PollId::from_bits(self.host_queues[queue].visitor));
+        visitor.and_then(|visitor| self.open_polls.get(visitor)).is_some_and(|visitor| {
+            visitor.has_in_hand(self.queues.id(queue)) && !self.is_abandoned(visitor)
+        })
+    }
+}

@@ -1,0 +1,56 @@
+//! What a group knows of each topic, queue and consumer that is registered with it.
+
+use std::collections::BTreeMap;
+
+use crate::QueueId;
+use crate::collections::Slot;
+use crate::lag::Vitals;
+use crate::name::Name;
+use crate::poll::{LastPoll, Turn};
+
+/// Who may take from a topic's queues.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Mode {
+    /// Each Region has one owner.
+    Exclusive,
+    /// Any subscriber may take from any Region.
+    Shared,
+}
+
+/// Who keeps a topic's queues.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Storage {
+    /// Weir does: the host offers event descriptors.
+    BuiltIn,
+    /// The host does, and drives each poll from [`begin_poll`](crate::Group::begin_poll) on.
+    Host,
+}
+
+#[derive(Debug)]
+pub(crate) struct Topic {
+    pub name: Name,
+    pub mode: Mode,
+    pub storage: Storage,
+    pub queues: BTreeMap<Name, Slot>,
+    /// In a shared topic, the queues that a poll must look at; it drops those it finds idle.
+    pub busy: Vec<QueueId>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Queue {
+    pub region: Name,
+    pub topic: Slot,
+    pub mode: Mode,
+    pub storage: Storage,
+    pub active: bool,
+    pub listed_busy: bool,
+    pub turn: Turn,
+    pub vitals: Vitals,
+}
+
+#[derive(Debug)]
+pub(crate) struct Consumer {
+    pub name: Name,
+    pub hard_limit_bytes: u64,
+    pub last_poll: Option<LastPoll>,
+}

@@ -1,0 +1,93 @@
+//! Every setting, once. A row makes a field of [`Config`], its default, its name in each language and
+//! its line in the manual (`make snippets`).
+
+use super::kind::{Kind, Number};
+use super::{Scope, Setting};
+use crate::limits::MAX_EVENTS;
+
+macro_rules! settings {
+    ($(#[doc = $doc:literal] $field:ident: $type:ty = $default:expr, $name:literal, $scope:ident, $kind:expr;)+) => {
+        /// The values of a [`Group`](crate::Group)'s settings. [`configure`](crate::Group::configure)
+        /// changes any of them later, and [`Setting::ALL`] gives their names, ranges and defaults.
+        ///
+        /// ```
+        /// let mut config = weir::Config::default();
+        /// config.lease_ms = 30_000;
+        /// config.max_attempts = None; // unlimited
+        /// assert!(weir::Group::new(config).is_ok());
+        /// ```
+        #[derive(Debug, Clone, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub struct Config {
+            $(#[doc = $doc] pub $field: $type,)+
+        }
+
+        impl Default for Config {
+            fn default() -> Self {
+                Self { $($field: $default,)+ }
+            }
+        }
+
+        impl Setting {
+            /// Every setting. A later release adds to the end.
+            pub const ALL: &[Self] = &[$(Self {
+                name: $name,
+                field: stringify!($field),
+                doc: $doc.trim_ascii(),
+                scope: Scope::$scope,
+                kind: $kind,
+                get: |config| config.$field.to_number(),
+                set: |config, number| Number::from_number(number).map(|new| config.$field = new),
+            }),+];
+        }
+    };
+}
+
+// The first nine are in the order of `weir_options`, and of the Java library's options.
+settings! {
+    /// How long a consumer may hold an event of a built-in queue before it is delivered again.
+    lease_ms: u64 = 600_000, "lease-ms", Topic, Kind::millis(1);
+    /// How long a consumer may go without polling before it is evicted.
+    consumer_timeout_ms: u64 = 60_000, "consumer-timeout-ms", Group, Kind::millis(1);
+    /// How long a queue may have work and make no progress before it is called stalled.
+    stall_timeout_ms: u64 = 60_000, "stall-timeout-ms", Topic, Kind::millis(1);
+    /// How long a built-in queue waits before it delivers a failed event again.
+    backoff_ms: u64 = 0, "backoff-ms", Topic, Kind::millis(0);
+    /// How often an event may fail.
+    max_attempts: Option<u32> = Some(10), "max-attempts", Topic, Kind::count(1, u32::MAX as u64).or("unlimited");
+    /// What becomes of an event after its last attempt.
+    exhausted: Exhausted = Exhausted::Park, "exhausted", Topic, Kind::Choice(&["park", "discard"]);
+    /// The most unsettled events in one built-in queue.
+    queue_capacity: u64 = 1_000_000, "queue-capacity", Topic, Kind::count(1, MAX_EVENTS as u64);
+    /// The order in which a poll visits the queues that no earlier poll left waiting.
+    order: Order = Order::Lag, "order", Group, Kind::Choice(&["lag", "round-robin"]);
+    /// Whether each change of a Region's owner gives a notice.
+    report_moves: bool = false, "report-moves", Group, Kind::Flag;
+    /// How long a host is advised to hold an empty poll whose next event is about to be ready.
+    max_wait_ms: u64 = 100, "max-wait-ms", Group, Kind::millis(0);
+}
+
+/// What becomes of an event after its last attempt.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Exhausted {
+    /// It is kept until the host retries or discards it. A host's own queue has nowhere to park,
+    /// so there the event goes on being delivered.
+    Park,
+    /// It is discarded at once, and reported.
+    Discard,
+}
+
+/// The order in which a poll visits the queues that no earlier poll left waiting.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Order {
+    /// The greatest lag first, then by name.
+    Lag,
+    /// The least recently served first, then by name.
+    RoundRobin,
+}
+
+choices! {
+    Exhausted: [Exhausted::Park, Exhausted::Discard];
+    Order: [Order::Lag, Order::RoundRobin];
+    bool: [false, true];
+}
