@@ -24,6 +24,7 @@
     <module>weir-iotdb</module>
     <module>testbed</module>
     <module>benchmarks</module>
+    <module>releases</module>
   </modules>
 
   <properties>

@@ -1,0 +1,18 @@
+package io.weir.releases.inside;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import io.weir.iotdb.host.Parts;
+import io.weir.iotdb.ops.Json;
+import io.weir.releases.classes.HostLoader;
+import java.util.Collections;
+import java.util.List;
+
+/** Installs the agent's parts as its {@code premain} does. */
+public final class Agent {
+  public Agent(HostLoader host) {
+    Parts parts = new Parts(host, Parts.options(null), Parts.loadLibrary(), Collections::emptySet);
+    assertEquals(List.of(), parts.report().unservedBrokers(), () -> Json.write(parts.report()));
+    parts.install(host.instrumentation());
+  }
+}

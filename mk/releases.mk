@@ -1,0 +1,16 @@
+# The agent against IoTDB's official server jars: see docs/compatibility.md.
+
+IOTDB_RELEASES := $(shell sed -n 's/^\([0-9][^ |]*\).*/\1/p' java-bindings/releases/src/test/resources/releases.txt)
+IOTDB_JARS := java-bindings/releases/target/servers
+
+.PHONY: test-releases
+
+test: test-releases
+
+test-releases: native $(IOTDB_RELEASES:%=$(IOTDB_JARS)/iotdb-server-%.jar)
+	$(MAVEN) -pl releases -am '-Dtest=io/weir/releases/**/*Test' -Dsurefire.failIfNoSpecifiedTests=false test
+
+# Later versions of this plugin also read the jar's POM, whose parent is not always published.
+$(IOTDB_JARS)/iotdb-server-%.jar:
+	$(MAVEN) -q -N org.apache.maven.plugins:maven-dependency-plugin:2.8:copy \
+	  -Dartifact=org.apache.iotdb:iotdb-server:$* '-DoutputDirectory=$(abspath $(@D))'
