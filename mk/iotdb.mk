@@ -2,7 +2,7 @@
 
 TESTBED := java-bindings/testbed/run
 
-.PHONY: testbed demo test-iotdb chaos
+.PHONY: testbed demo test-iotdb faults chaos
 
 test: test-iotdb
 
@@ -14,6 +14,10 @@ demo: testbed
 
 test-iotdb: testbed
 	$(MAVEN) -pl testbed $(if $(IOTDB_LIB),'-Diotdb.lib=$(abspath $(IOTDB_LIB))') '-Dtest=*Test,*IT' test
+
+# FAULTS=N and SEED=N choose the schedule.
+faults: testbed
+	$(TESTBED) faults $(if $(FAULTS),--faults $(FAULTS)) $(if $(SEED),--seed $(SEED))
 
 chaos: testbed
 	$(TESTBED) chaos

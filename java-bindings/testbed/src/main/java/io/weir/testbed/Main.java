@@ -1,14 +1,15 @@
 package io.weir.testbed;
 
-import io.weir.testbed.chaos.Chaos;
 import io.weir.testbed.cluster.Cluster;
 import io.weir.testbed.cluster.Host;
 import io.weir.testbed.cluster.Node;
 import io.weir.testbed.cluster.Setup;
 import io.weir.testbed.cluster.Side;
+import io.weir.testbed.faults.Faults;
 import io.weir.testbed.scenario.Catalog;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -31,12 +32,15 @@ public final class Main {
                               run them on the cluster that `up` keeps in FOLDER
         up [NAME]             keep a cluster up, set up for that scenario, until Ctrl-C
         restart --on FOLDER   kill -9 its DataNodes and start them again
-        chaos                 write and consume while consumers and the DataNode fail
+        faults                a seeded schedule of faults on three DataNodes, with a checker
+        plan                  print that schedule, and start nothing
+        chaos                 the same as faults, for a time
       options:
-        --side stock|weir     only that side (`up` and `chaos`: weir unless told)
-        --patience SECONDS    how long to wait without progress (10; chaos: 60)
+        --side stock|weir     only that side (`up`, `faults` and `chaos`: weir unless told)
+        --patience SECONDS    how long to wait without progress (10; faults and chaos: 75)
         --seconds SECONDS     how long chaos lasts (300)
-        --seed NUMBER         the order of chaos's faults (1)
+        --faults NUMBER       how many faults (30)
+        --seed NUMBER         which faults, in which order (1)
       IOTDB_LIB names a folder of IoTDB jars to use in place of the released host's.
       """;
 
@@ -59,7 +63,7 @@ public final class Main {
 
   private static CommandLine parse(String[] arguments) throws ParseException {
     Options options = new Options();
-    for (String name : List.of("on", "side", "patience", "seconds", "seed")) {
+    for (String name : List.of("on", "side", "patience", "seconds", "faults", "seed")) {
       options.addOption(null, name, true, null);
     }
     return new DefaultParser().parse(options, arguments);
@@ -106,18 +110,30 @@ public final class Main {
         cluster.dataNodes().forEach(node -> cluster.restart(node, side.orElse(cluster.side())));
         describe(cluster);
       }
+      case "plan" -> counted(line).plan().forEach(System.out::println);
+      case "faults" -> {
+        return runFaults(counted(line), line, side);
+      }
       case "chaos" -> {
-        Chaos chaos =
-            new Chaos(
-                Duration.ofSeconds(positive(line, "seconds", 300)), positive(line, "seed", 1));
-        return Comparison.run(
-            List.of(new Catalog.Entry("chaos", null, chaos, List.of())),
-            List.of(side.orElse(Side.WEIR)),
-            Duration.ofSeconds(positive(line, "patience", 60)));
+        Duration length = Duration.ofSeconds(positive(line, "seconds", 300));
+        return runFaults(new Faults(positive(line, "seed", 1), Long.MAX_VALUE, length), line, side);
       }
       default -> throw new IllegalArgumentException("unknown command '" + words.get(0) + "'");
     }
     return true;
+  }
+
+  private static Faults counted(CommandLine line) {
+    return new Faults(
+        positive(line, "seed", 1), positive(line, "faults", 30), ChronoUnit.FOREVER.getDuration());
+  }
+
+  /** The patience outlasts the 60 s after which status must call a Region stalled. */
+  private static boolean runFaults(Faults faults, CommandLine line, Optional<Side> side) {
+    return Comparison.run(
+        List.of(new Catalog.Entry("faults", null, faults, List.of())),
+        List.of(side.orElse(Side.WEIR)),
+        Duration.ofSeconds(positive(line, "patience", 75)));
   }
 
   private static void keepUp(Setup setup, Side side) {

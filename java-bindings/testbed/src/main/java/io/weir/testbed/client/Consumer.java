@@ -2,6 +2,7 @@ package io.weir.testbed.client;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.iotdb.session.subscription.consumer.AckStrategy;
@@ -57,6 +58,13 @@ public final class Consumer implements AutoCloseable {
 
   public void subscribe(String... topics) {
     calls.subscribe(Set.of(topics));
+  }
+
+  /** By what the DataNodes said at the last heartbeat. */
+  public boolean isSubscribedTo(String... topics) {
+    return ((Map<?, ?>) Members.read(stock, "subscribedTopics"))
+        .keySet()
+        .containsAll(Set.of(topics));
   }
 
   public void unsubscribe(String topic) {

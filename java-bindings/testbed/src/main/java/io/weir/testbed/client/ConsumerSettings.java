@@ -1,6 +1,7 @@
 package io.weir.testbed.client;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Properties;
 
@@ -31,6 +32,12 @@ public final class ConsumerSettings {
   public ConsumerSettings attentive() {
     properties.put("heartbeat-interval-ms", 2_000L);
     properties.put("endpoints-sync-interval-ms", 5_000L);
+    return this;
+  }
+
+  /** The host closes a consumer after three missed heartbeats. This one's are a day apart. */
+  public ConsumerSettings neverTimedOut() {
+    properties.put("heartbeat-interval-ms", Duration.ofDays(1).toMillis());
     return this;
   }
 

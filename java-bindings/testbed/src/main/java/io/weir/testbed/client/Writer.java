@@ -2,8 +2,11 @@ package io.weir.testbed.client;
 
 import io.weir.testbed.cluster.Sql;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.SplittableRandom;
 import org.apache.tsfile.enums.TSDataType;
 import org.apache.tsfile.utils.Binary;
@@ -36,6 +39,19 @@ public final class Writer {
     sql.execute(
         "insert into %s.%s(time, %s) values %s"
             .formatted(database, table, MEASUREMENT, String.join(",", tuples)));
+    return rows;
+  }
+
+  /** The rows of a device that a query returns. */
+  public static Set<Row> readBack(Sql sql, String device) {
+    Set<Row> rows = new HashSet<>();
+    String query =
+        "select %s from %s where time > %d".formatted(MEASUREMENT, device, Row.SEED_TIME);
+    for (Map<String, String> row : sql.query(query)) {
+      byte[] value =
+          HexFormat.of().parseHex(row.get(device + "." + MEASUREMENT).substring("0x".length()));
+      rows.add(Row.of(device, Long.parseLong(row.get("Time")), value));
+    }
     return rows;
   }
 

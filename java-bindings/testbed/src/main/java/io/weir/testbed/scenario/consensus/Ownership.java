@@ -30,7 +30,9 @@ public record Ownership() implements Scenario {
   public Setup setup() {
     return Setup.PLAIN
         .with(Setups.REGIONS, COUNT)
-        .with("subscription_consensus_consumer_eviction_timeout_ms", EVICTION.toMillis());
+        .with("subscription_consensus_consumer_eviction_timeout_ms", EVICTION.toMillis())
+        // Weir keeps the default, which a busy consumer on a slow machine needs.
+        .withAgentOption("consumer-timeout-ms=60000");
   }
 
   @Override

@@ -10,12 +10,11 @@ import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Scenario;
 import io.weir.testbed.scenario.Setups;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -36,8 +35,8 @@ public record RegionError(Cause cause) implements Scenario {
     }
   }
 
-  /** More than IoTDB puts into one WAL file. */
-  private static final int WAL_FILE_MIB = 33;
+  /** Fills two WAL files, since IoTDB takes damage in the newest two for a write under way. */
+  private static final int WAL_MIB = 66;
 
   @Override
   public String work() {
@@ -58,8 +57,7 @@ public record RegionError(Cause cause) implements Scenario {
     if (cause == Cause.OVERSIZED_ENTRY) {
       bench.writeUnexpected(broken, 3, Bench.MIB);
     } else {
-      IntStream.range(0, WAL_FILE_MIB)
-          .forEach(entry -> bench.writeUnexpected(broken, 1, Bench.MIB));
+      IntStream.range(0, WAL_MIB).forEach(entry -> bench.writeUnexpected(broken, 1, Bench.MIB));
       damageFirstWalFile(bench, bench.root() + ".broken");
       // Otherwise the entries would come from memory.
       consumer.seekToBeginning(topic);
@@ -106,11 +104,9 @@ public record RegionError(Cause cause) implements Scenario {
 
   private static void damageFirstWalFile(Bench bench, String database) {
     Supplier<List<Path>> files = () -> bench.node().walFiles(database);
-    Path first = bench.awaitReading(files, found -> found.size() > 1).get(0);
-    try {
-      byte[] noise = new byte[(int) Files.size(first)];
-      new Random(1).nextBytes(noise);
-      Files.write(first, noise);
+    Path first = bench.awaitReading(files, found -> found.size() > 2).get(0);
+    try (RandomAccessFile file = new RandomAccessFile(first.toFile(), "rw")) {
+      file.setLength(file.length() / 2);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -1,6 +1,7 @@
 package io.weir.testbed.scenario.losses;
 
 import io.weir.testbed.client.Consumer;
+import io.weir.testbed.client.Writer;
 import io.weir.testbed.cluster.Node;
 import io.weir.testbed.cluster.Region;
 import io.weir.testbed.cluster.Setup;
@@ -39,10 +40,9 @@ public record FollowersCrash() implements Scenario {
     leader.kill();
     region.awaitLeader();
     bench.reconnect();
-    String count = "count(" + device + ".v)";
     findings.expect(
         "rows that IoTDB holds",
-        bench.sql().query("select count(v) from " + device + " where time > 0").get(0).get(count),
+        Writer.readBack(bench.sql(), device).size(),
         bench.ledger().written());
     bench.awaitReconnection(consumer);
     bench.writeEntries(device, 5, Long.BYTES);

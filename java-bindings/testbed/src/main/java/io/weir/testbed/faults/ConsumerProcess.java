@@ -1,0 +1,105 @@
+package io.weir.testbed.faults;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.weir.testbed.client.Row;
+import io.weir.testbed.cluster.Host;
+import io.weir.testbed.cluster.Signal;
+import io.weir.testbed.cluster.Wait;
+import io.weir.testbed.scenario.Bench;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A stock consumer in a JVM of its own, so that it can really be killed and frozen. */
+final class ConsumerProcess {
+  private static final Duration ANSWER = Duration.ofSeconds(60);
+
+  private final String name;
+  private final Process process;
+  private final Thread reader;
+  private final PrintStream orders;
+  private volatile String lastSaid = "";
+  private volatile String obeyed = "";
+
+  /** It begins at rest. */
+  ConsumerProcess(Bench bench, String name, List<String> topics, History history) {
+    this.name = name;
+    ProcessBuilder builder =
+        new ProcessBuilder(
+            Host.java(),
+            "-Xmx512m",
+            "-XX:+UseSerialGC",
+            "-XX:TieredStopAtLevel=1",
+            "-Dlogback.configurationFile=testbed-logback.xml",
+            ConsumerMain.class.getName(),
+            Long.toString(ProcessHandle.current().pid()),
+            bench.cluster().dataNodes().stream()
+                .map(node -> Integer.toString(node.clientPort()))
+                .collect(Collectors.joining(",")),
+            bench.group(),
+            name);
+    builder.command().addAll(topics);
+    builder.environment().put("CLASSPATH", Host.classPath());
+    try {
+      process =
+          builder.directory(bench.cluster().folder().toFile()).redirectErrorStream(true).start();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    orders = new PrintStream(process.getOutputStream(), true, UTF_8);
+    reader = new Thread(() -> record(history), name);
+    reader.start();
+  }
+
+  String name() {
+    return name;
+  }
+
+  void tell(ConsumerMain.Order order) {
+    orders.println(order);
+  }
+
+  void awaitObeying(ConsumerMain.Order order) {
+    if (!Wait.until(ANSWER, () -> obeyed.equals(order.name()))) {
+      throw new IllegalStateException(name + " does not " + order + "; it last said: " + lastSaid);
+    }
+  }
+
+  /** Through the handle, which leaves the pipe open: rows already printed were received. */
+  void kill() {
+    process.toHandle().destroyForcibly();
+    Wait.until(ANSWER, () -> !reader.isAlive());
+  }
+
+  void send(Signal signal) {
+    signal.send(process.pid());
+  }
+
+  private void record(History history) {
+    try (BufferedReader lines = process.inputReader(UTF_8)) {
+      lines.lines().forEach(line -> record(line, history));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private void record(String line, History history) {
+    String[] word = line.split(" ", -1);
+    if (word[0].equals(ConsumerMain.ROW)) {
+      history.receive(
+          Long.parseLong(word[1]),
+          new Row(word[2], Long.parseLong(word[3]), Integer.parseInt(word[4])));
+    } else if (Stream.of(ConsumerMain.Order.values())
+        .anyMatch(order -> order.name().equals(line))) {
+      obeyed = line;
+    } else {
+      lastSaid = line;
+    }
+  }
+}

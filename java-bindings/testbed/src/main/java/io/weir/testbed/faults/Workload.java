@@ -1,0 +1,114 @@
+package io.weir.testbed.faults;
+
+import io.weir.testbed.client.Row;
+import io.weir.testbed.client.Writer;
+import io.weir.testbed.cluster.Host;
+import io.weir.testbed.cluster.Node;
+import io.weir.testbed.cluster.Region;
+import io.weir.testbed.cluster.Sql;
+import io.weir.testbed.cluster.Wait;
+import io.weir.testbed.scenario.Bench;
+import io.weir.testbed.scenario.Mode;
+import io.weir.testbed.scenario.Setups;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Three Regions, each a database with a topic of its own, and the rows in them. */
+final class Workload {
+  /** One Region. Only a consensus topic has an order: a pipe gets a Region's newest file first. */
+  record Lane(String device, String topic, Mode mode, Region region) {}
+
+  private static final int BATCH = 20;
+  private static final int BULK_ENTRIES = 600;
+  private static final int BULK_BYTES = 20_000;
+
+  /** Longer than the host gathers entries for, so that each row is an event and a commit. */
+  private static final Duration EVENT_PACE = Duration.ofMillis(80);
+
+  private final Bench bench;
+  private final History history;
+  private final Writer writer = new Writer();
+  private final List<Lane> lanes = new ArrayList<>();
+  private long refused;
+
+  Workload(Bench bench, History history) {
+    this.bench = bench;
+    this.history = history;
+    Mode owned = Host.hasConsensusBroker() ? Mode.CONSENSUS : Mode.LIVE;
+    addLane("owned_a", owned);
+    addLane("owned_b", owned);
+    addLane("shared_c", Mode.LIVE);
+  }
+
+  private void addLane(String name, Mode mode) {
+    String device = bench.region(name);
+    Region region = Region.of(bench.cluster(), device);
+    lanes.add(new Lane(device, bench.topic(name, mode, region.database() + ".**"), mode, region));
+  }
+
+  List<Lane> lanes() {
+    return lanes;
+  }
+
+  List<String> topics() {
+    return lanes.stream().map(Lane::topic).toList();
+  }
+
+  /** Batches that a write of IoTDB's broke off. Their rows count if they turn out to be stored. */
+  long refused() {
+    return refused;
+  }
+
+  /** Enough commits for the host to store progress, which it does at every hundredth. */
+  void warmUp() {
+    lanes.stream()
+        .filter(lane -> lane.mode == Mode.CONSENSUS)
+        .forEach(lane -> write(lane, 130, Long.BYTES, EVENT_PACE));
+    write();
+  }
+
+  void write() {
+    lanes.forEach(lane -> write(lane, BATCH, Long.BYTES, Duration.ZERO));
+  }
+
+  void outrunRetention(Lane lane) {
+    write(lane, BULK_ENTRIES, BULK_BYTES, Duration.ZERO);
+    flush();
+    Wait.sleep(Setups.WAL_SWEEP.multipliedBy(3));
+  }
+
+  /** Some hosts give a pipe only closed files. */
+  void flush() {
+    for (Node node : bench.cluster().answering()) {
+      try (Sql sql = new Sql(node)) {
+        sql.execute("flush on local");
+      }
+    }
+  }
+
+  Set<Row> stored(Lane lane) {
+    try (Sql sql = new Sql(lane.region.awaitLeader())) {
+      return Writer.readBack(sql, lane.device);
+    }
+  }
+
+  private void write(Lane lane, int entries, int valueBytes, Duration pace) {
+    Node leader = lane.region.awaitLeader();
+    List<Row> rows = new ArrayList<>();
+    try (Sql sql = new Sql(leader)) {
+      while (rows.size() < entries) {
+        rows.addAll(writer.write(sql, lane.device, 1, valueBytes));
+        Wait.sleep(pace);
+      }
+    } catch (IllegalStateException e) {
+      refused++;
+      return;
+    }
+    if (lane.mode == Mode.CONSENSUS && lane.region.leader().equals(Optional.of(leader))) {
+      history.ordered(rows, leader.toString());
+    }
+  }
+}
