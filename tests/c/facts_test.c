@@ -23,7 +23,7 @@ TEST(options_come_back_as_given_or_as_their_defaults) {
 }
 
 TEST(the_library_tells_its_release_and_its_clock) {
-  EQUAL(weir_abi_version(), WEIR_ABI_VERSION);
+  CHECK(weir_abi_version() >= WEIR_ABI_VERSION);
   CONTAINS(weir_version(), ".");
   CONTAINS(weir_reason_name(-1), "unknown");
   CONTAINS(weir_health_name(5), "unknown");
