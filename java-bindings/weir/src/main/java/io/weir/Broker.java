@@ -369,7 +369,7 @@ public final class Broker<E> implements AutoCloseable {
    */
   public long offer(String topic, String region, E event, long sizeBytes, long entries) {
     Offer<E> offer = Offer.of(event, sizeBytes).withEntries(entries);
-    return offerAll(topic, region, Collections.singletonList(offer));
+    return append(directory.queue(topic, region), Collections.singletonList(offer));
   }
 
   /**
@@ -378,11 +378,9 @@ public final class Broker<E> implements AutoCloseable {
    * @return the id of the first; those of the others count up from it
    */
   public long offerAll(String topic, String region, List<Offer<E>> offers) {
-    Binding<E> binding = directory.queue(topic, region);
-    long now = group.now();
-    return binding.keep(
-        new ArrayList<>(present(offers, "the list of offers")),
-        batch -> Native.offer(group.handle, now, binding.id, batch.words, batch.size()));
+    // Copied, so that no code of the host's list runs under a lock.
+    List<Offer<E>> copy = new ArrayList<>(present(offers, "the list of offers"));
+    return append(directory.queue(topic, region), copy);
   }
 
   /** As {@link #offer}, but before all unsettled events: for the continuation of one just acked. */
@@ -565,6 +563,12 @@ public final class Broker<E> implements AutoCloseable {
   /** Returns the totals since the broker was opened. */
   public Counters counters() {
     return group.counters();
+  }
+
+  private long append(Binding<E> binding, List<Offer<E>> offers) {
+    long now = group.now();
+    return binding.keep(
+        offers, batch -> Native.offer(group.handle, now, binding.id, batch.words, batch.size()));
   }
 
   /** Returns false if the event is to be sent after all. */

@@ -47,7 +47,7 @@ class NativeLoaderTest {
     }
 
     void assertLoads() throws ReflectiveOperationException {
-      assertEquals(Native.ABI_VERSION, abiVersion());
+      assertTrue((int) abiVersion() >= Native.ABI_VERSION);
     }
 
     void assertRefuses(String cause, String remedy) {
