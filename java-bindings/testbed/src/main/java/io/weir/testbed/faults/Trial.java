@@ -2,6 +2,7 @@ package io.weir.testbed.faults;
 
 import io.weir.testbed.client.Row;
 import io.weir.testbed.cluster.Cluster;
+import io.weir.testbed.cluster.Node;
 import io.weir.testbed.cluster.Side;
 import io.weir.testbed.cluster.Wait;
 import io.weir.testbed.cluster.WeirCommand;
@@ -56,7 +57,10 @@ final class Trial implements AutoCloseable {
       if (step.writesBefore()) {
         workload.write();
       }
+      List<Node> before = workload.leaders();
       nemesis.inflict(step.fault(), workload.lanes().get(episode.region()));
+      System.out.printf(
+          "           %s: leaders %s, then %s%n", step.fault().label(), before, workload.leaders());
     }
     if (episode.writesAfter()) {
       workload.write();

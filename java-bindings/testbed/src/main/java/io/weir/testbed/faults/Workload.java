@@ -10,7 +10,6 @@ import io.weir.testbed.cluster.Wait;
 import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Setups;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -25,8 +24,8 @@ final class Workload {
   private static final int BULK_ENTRIES = 600;
   private static final int BULK_BYTES = 20_000;
 
-  /** Longer than the host gathers entries for, so that each row is an event and a commit. */
-  private static final Duration EVENT_PACE = Duration.ofMillis(80);
+  /** The host stores progress at every hundredth commit. */
+  private static final int WARM_UP_COMMITS = 105;
 
   private final Bench bench;
   private final History history;
@@ -62,20 +61,34 @@ final class Workload {
     return refused;
   }
 
-  /** Enough commits for the host to store progress, which it does at every hundredth. */
+  /**
+   * Gives each consensus topic stored progress. A row that waits for the last is a commit of its
+   * own.
+   */
   void warmUp() {
-    lanes.stream()
-        .filter(lane -> lane.mode == Mode.CONSENSUS)
-        .forEach(lane -> write(lane, 130, Long.BYTES, EVENT_PACE));
+    List<Lane> consensus = lanes.stream().filter(lane -> lane.mode == Mode.CONSENSUS).toList();
+    boolean flowing = true;
+    for (int commit = 0; commit < WARM_UP_COMMITS && flowing; commit++) {
+      List<Row> rows =
+          consensus.stream()
+              .map(lane -> writer.write(bench.sql(), lane.device, 1, Long.BYTES).get(0))
+              .toList();
+      flowing = bench.await(() -> rows.stream().allMatch(history::isDelivered));
+    }
     write();
   }
 
+  /** Which node leads each Region now. */
+  List<Node> leaders() {
+    return lanes.stream().map(lane -> lane.region.awaitLeader()).toList();
+  }
+
   void write() {
-    lanes.forEach(lane -> write(lane, BATCH, Long.BYTES, Duration.ZERO));
+    lanes.forEach(lane -> write(lane, BATCH, Long.BYTES));
   }
 
   void outrunRetention(Lane lane) {
-    write(lane, BULK_ENTRIES, BULK_BYTES, Duration.ZERO);
+    write(lane, BULK_ENTRIES, BULK_BYTES);
     flush();
     Wait.sleep(Setups.WAL_SWEEP.multipliedBy(3));
   }
@@ -95,13 +108,12 @@ final class Workload {
     }
   }
 
-  private void write(Lane lane, int entries, int valueBytes, Duration pace) {
+  private void write(Lane lane, int entries, int valueBytes) {
     Node leader = lane.region.awaitLeader();
     List<Row> rows = new ArrayList<>();
     try (Sql sql = new Sql(leader)) {
       while (rows.size() < entries) {
         rows.addAll(writer.write(sql, lane.device, 1, valueBytes));
-        Wait.sleep(pace);
       }
     } catch (IllegalStateException e) {
       refused++;
