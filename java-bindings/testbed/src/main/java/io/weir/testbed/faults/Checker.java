@@ -17,9 +17,10 @@ final class Checker {
    *
    * @param stored the rows that a query returns
    * @param lost the entries that Weir has counted as lost since the run began
+   * @param repeating whether rows that had come went on coming for the whole patience
    * @param statusOk whether {@code status --check} passes for the topic on every node
    */
-  record Rest(String device, Set<Row> stored, long lost, boolean statusOk) {}
+  record Rest(String device, Set<Row> stored, long lost, boolean repeating, boolean statusOk) {}
 
   private final History history;
   private final Set<Row> counted = new HashSet<>();
@@ -62,6 +63,9 @@ final class Checker {
       if (rest.statusOk) {
         wrong.add(rest.device + ": status was OK while rows were stuck");
       }
+    }
+    if (rest.repeating) {
+      wrong.add(rest.device + ": committed rows come again without end");
     }
     firstOutOfOrder(rest.device).ifPresent(wrong::add);
     return wrong;

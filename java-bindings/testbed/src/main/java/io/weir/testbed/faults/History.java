@@ -41,6 +41,10 @@ final class History {
     return Optional.ofNullable(writers.get(row));
   }
 
+  synchronized long receiptsOf(String device) {
+    return receipts.stream().filter(receipt -> receipt.row.device().equals(device)).count();
+  }
+
   synchronized long repeats() {
     return (long) receipts.size() - delivered.size();
   }

@@ -10,6 +10,8 @@ import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Findings;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -86,6 +88,8 @@ final class Trial implements AutoCloseable {
     workload.lanes().forEach(lane -> stored.put(lane, workload.stored(lane)));
     storedRows = stored.values().stream().mapToLong(Set::size).sum();
     awaitRest(stored);
+    Set<Workload.Lane> repeating = awaitSilence();
+    losses.read(cluster.answering());
 
     List<String> wrong = new ArrayList<>();
     stored.forEach(
@@ -94,7 +98,12 @@ final class Trial implements AutoCloseable {
           boolean statusOk = !checker.owed(rows).isEmpty() && isStatusOk(lane.topic());
           wrong.addAll(
               checker.check(
-                  new Checker.Rest(lane.device(), rows, losses.of(lane.topic()), statusOk)));
+                  new Checker.Rest(
+                      lane.device(),
+                      rows,
+                      losses.of(lane.topic()),
+                      repeating.contains(lane),
+                      statusOk)));
         });
     return wrong;
   }
@@ -111,7 +120,21 @@ final class Trial implements AutoCloseable {
         lastProgress = System.nanoTime();
       }
     }
-    losses.read(cluster.answering());
+  }
+
+  /** Returns the lanes that never fell silent, although nothing is being written. */
+  private Set<Workload.Lane> awaitSilence() {
+    Set<Workload.Lane> busy = new HashSet<>(workload.lanes());
+    Wait.until(
+        bench.patience(),
+        () -> {
+          Map<Workload.Lane, Long> before = new HashMap<>();
+          busy.forEach(lane -> before.put(lane, history.receiptsOf(lane.device())));
+          Wait.sleep(Bench.QUIET);
+          busy.removeIf(lane -> history.receiptsOf(lane.device()) == before.get(lane));
+          return busy.isEmpty();
+        });
+    return busy;
   }
 
   /** Exit codes 1 and 2 are alarms. A node that does not know the topic gives 3. */

@@ -253,9 +253,9 @@ public final class Bench {
   }
 
   /** The failed deliveries that Weir has counted in this run's group; stock counts none. */
-  public long failures() {
+  public Long failures() {
     return cluster.side() == Side.STOCK
-        ? 0
+        ? Long.valueOf(0)
         : Status.of(node()).group(group()).orElseThrow().failures();
   }
 

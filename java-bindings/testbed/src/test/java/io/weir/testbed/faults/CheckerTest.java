@@ -47,6 +47,15 @@ class CheckerTest {
   }
 
   @Test
+  void repeatsWithoutEndFail() {
+    deliver(1);
+
+    assertEquals(
+        List.of("d: committed rows come again without end"),
+        checker.check(new Checker.Rest(DEVICE, Set.copyOf(rows(1)), 0, true, true)));
+  }
+
+  @Test
   void countedRowsPassNowAndLater() {
     deliver(3);
     assertEquals(List.of(), check(3, 2, false));
@@ -98,7 +107,7 @@ class CheckerTest {
 
   private List<String> check(long storedRows, long lost, boolean statusOk) {
     Set<Row> stored = Set.copyOf(rows(LongStream.rangeClosed(1, storedRows).toArray()));
-    return checker.check(new Checker.Rest(DEVICE, stored, lost, statusOk));
+    return checker.check(new Checker.Rest(DEVICE, stored, lost, false, statusOk));
   }
 
   private static List<Row> rows(long... times) {

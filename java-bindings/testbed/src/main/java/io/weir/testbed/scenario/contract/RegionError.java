@@ -10,11 +10,12 @@ import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Scenario;
 import io.weir.testbed.scenario.Setups;
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -105,8 +106,11 @@ public record RegionError(Cause cause) implements Scenario {
   private static void damageFirstWalFile(Bench bench, String database) {
     Supplier<List<Path>> files = () -> bench.node().walFiles(database);
     Path first = bench.awaitReading(files, found -> found.size() > 2).get(0);
-    try (RandomAccessFile file = new RandomAccessFile(first.toFile(), "rw")) {
-      file.setLength(file.length() / 2);
+    // Of a file that is only cut short, IoTDB reads what is left and reports nothing.
+    try {
+      byte[] noise = new byte[(int) Files.size(first)];
+      new Random(1).nextBytes(noise);
+      Files.write(first, noise);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
