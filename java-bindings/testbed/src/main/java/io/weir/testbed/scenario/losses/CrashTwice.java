@@ -35,6 +35,6 @@ public record CrashTwice() implements Scenario {
     bench.drainFully(consumer);
     findings.expectAllRows(bench.ledger());
     findings.note("rows repeated", bench.ledger().repeated());
-    new Alarms(bench).expectLost(0, findings);
+    findings.expect("counted as lost", new Alarms(bench).lost(), 0);
   }
 }

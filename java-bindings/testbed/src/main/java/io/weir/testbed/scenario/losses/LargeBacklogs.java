@@ -15,8 +15,7 @@ import java.util.stream.IntStream;
  * frame is a 64th of its heap, and all its RPC buffers together have a twentieth.
  */
 public record LargeBacklogs(int heapGib, int consumers, int megabytesEach) implements Scenario {
-  private static final int ENTRY_ROWS = 10;
-  private static final int ENTRIES_PER_MB = 10;
+  private static final int ROWS_PER_MB = 100;
 
   @Override
   public String work() {
@@ -39,8 +38,8 @@ public record LargeBacklogs(int heapGib, int consumers, int megabytesEach) imple
     Crowd crowd = new Crowd(bench, Crowd.numbered(consumers), bench.topic(Mode.CONSENSUS));
     crowd.keepBusyDuring(
         () -> {
-          for (int entry = 0; entry < megabytesEach * ENTRIES_PER_MB; entry++) {
-            devices.forEach(device -> bench.write(device, ENTRY_ROWS, 10_000));
+          for (int entry = 0; entry < megabytesEach; entry++) {
+            devices.forEach(device -> bench.write(device, ROWS_PER_MB, 10_000));
           }
           // For the host to prefetch the last of it.
           Wait.sleep(Bench.QUIET);

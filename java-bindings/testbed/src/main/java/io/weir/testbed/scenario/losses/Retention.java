@@ -56,6 +56,9 @@ public record Retention() implements Scenario {
     }
     findings.expect("a warning comes first", warned, true);
     findings.expect("the log warns of retention", alarms.logged("etention"), true);
+    // With one replica, the host works out what it may delete only when a subscription comes or
+    // goes.
+    other.unsubscribe(topic);
     Wait.sleep(Setups.WAL_SWEEP.multipliedBy(3));
 
     bench.drain(slow);
