@@ -3,6 +3,9 @@ package io.weir.iotdb.broker;
 import io.weir.Broker;
 import io.weir.ConsumerStatus;
 import io.weir.GroupFailedException;
+import io.weir.Health;
+import io.weir.Losses;
+import io.weir.NotFoundException;
 import io.weir.Notice;
 import io.weir.Options;
 import io.weir.Storage;
@@ -16,6 +19,8 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -43,7 +48,11 @@ public final class Group {
     this.name = name;
     this.host = host;
     this.broker =
-        Broker.<Object>builder().options(settings(options, host)).listener(this::notice).build();
+        Broker.<Object>builder()
+            .options(settings(options, host))
+            .listener(this::notice)
+            .onQueueFault(this::queueFault)
+            .build();
     this.poller = new Poller(broker, arrivals, options.pipeEventsPerPoll(), host.responseBytes());
   }
 
@@ -181,6 +190,41 @@ public final class Group {
     }
   }
 
+  public OptionalLong retentionUsedPercent(String topicName, String region) {
+    Topic topic = topics.get(topicName);
+    return topic == null ? OptionalLong.empty() : topic.retentionUsedPercent(region);
+  }
+
+  /** Empty if the topic has gone. */
+  public Optional<Losses> losses(String topicName) {
+    try {
+      return Optional.of(broker.totals(topicName).losses());
+    } catch (NotFoundException gone) {
+      return Optional.empty();
+    }
+  }
+
+  boolean hasLosses() {
+    AtomicBoolean any = new AtomicBoolean();
+    run(() -> any.set(broker.totals().losses().reports() > 0));
+    return any.get();
+  }
+
+  /** The lag of each of the topic's Regions that this node leads and that is not caught up. */
+  public Map<String, OptionalLong> backlog(String topicName) {
+    Map<String, OptionalLong> backlog = new HashMap<>();
+    run(
+        () ->
+            broker.status().stream()
+                .filter(
+                    queue ->
+                        queue.topic().equals(topicName)
+                            && queue.health() != Health.INACTIVE
+                            && queue.lag().orElse(1) > 0)
+                .forEach(queue -> backlog.put(queue.region(), queue.lag())));
+    return backlog;
+  }
+
   /** Recounts what waits in the host. Call before reading status. */
   public void refresh() {
     if (!failed()) {
@@ -201,10 +245,24 @@ public final class Group {
     }
   }
 
+  private void queueFault(String topic, String region, Throwable cause) {
+    Log.error(
+        "group "
+            + Log.quote(name)
+            + ": IoTDB failed in "
+            + region
+            + " of "
+            + Log.quote(topic)
+            + ". The Region is tried again, and the others go on.",
+        cause);
+  }
+
   private void notice(Notice<Object> notice) {
     String line = "group " + Log.quote(name) + ": " + notice;
     if (notice.kind() == Notice.Kind.MOVED) {
       Log.info(line);
+    } else if (notice.kind() == Notice.Kind.LOST) {
+      Log.error(line);
     } else {
       Log.warn(line);
     }
@@ -219,12 +277,14 @@ public final class Group {
     topics.put(topicName, topic);
   }
 
-  /** Returns how many topics are left. */
-  int removeTopic(String topicName) {
+  boolean hasTopics() {
+    return !topics.isEmpty();
+  }
+
+  void removeTopic(String topicName) {
     if (topics.remove(topicName) != null) {
       run(() -> broker.removeTopic(topicName));
     }
-    return topics.size();
   }
 
   void close() {

@@ -2,21 +2,31 @@ package io.weir.iotdb.broker;
 
 import io.weir.Broker;
 import io.weir.Budget;
+import io.weir.LossCause;
 import io.weir.Storage;
 import io.weir.TopicMode;
 import io.weir.iotdb.settings.AgentOptions;
 import io.weir.iotdb.support.Chore;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The consumer groups of this DataNode. A group is open while it has a topic. */
+/**
+ * The consumer groups of this DataNode. A group is open while it has a topic, or a loss to show.
+ */
 public final class Groups {
   private static final long TICK_MS = 1000;
   private static final Map<String, Group> BY_NAME = new ConcurrentHashMap<>();
+
+  /** Groups that have only their losses left, the oldest first. The log has those of the rest. */
+  private static final Set<String> ENDED = new LinkedHashSet<>();
+
+  private static final int MOST_ENDED = 1000;
   private static final Object LOCK = new Object();
 
   private static volatile AgentOptions options;
@@ -65,6 +75,7 @@ public final class Groups {
       String groupName, String topicName, TopicMode mode, Storage storage, Topic topic) {
     synchronized (LOCK) {
       Group group = BY_NAME.computeIfAbsent(groupName, name -> new Group(name, options, host));
+      ENDED.remove(groupName);
       group.addTopic(topicName, mode, storage, topic);
       if (!everOpened) {
         Chore.start(
@@ -82,9 +93,48 @@ public final class Groups {
   public static void detach(String groupName, String topicName) {
     synchronized (LOCK) {
       Group group = BY_NAME.get(groupName);
-      if (group != null && group.removeTopic(topicName) == 0) {
-        BY_NAME.remove(groupName);
-        group.close();
+      if (group == null) {
+        return;
+      }
+      group.removeTopic(topicName);
+      if (group.hasTopics()) {
+        return;
+      }
+      if (!group.hasLosses()) {
+        close(groupName);
+      } else if (ENDED.add(groupName) && ENDED.size() > MOST_ENDED) {
+        close(ENDED.iterator().next());
+      }
+    }
+  }
+
+  private static void close(String groupName) {
+    ENDED.remove(groupName);
+    BY_NAME.remove(groupName).close();
+  }
+
+  /**
+   * Counts as lost the backlog of a topic that was detached, and whose subscription has now ended.
+   */
+  public static void dropped(
+      String groupName, String topicName, Map<String, OptionalLong> backlog) {
+    synchronized (LOCK) {
+      if (!backlog.isEmpty()
+          && !find(groupName)
+              .filter(group -> group.failed() || group.broker().hasTopic(topicName))
+              .isPresent()) {
+        Group group =
+            attach(groupName, topicName, TopicMode.SHARED, Storage.BUILT_IN, new Topic() {});
+        backlog.forEach(
+            (region, entries) ->
+                group.run(
+                    () -> {
+                      group.broker().addQueue(topicName, region);
+                      group
+                          .broker()
+                          .reportLoss(topicName, region, LossCause.SUBSCRIPTION_DROPPED, entries);
+                    }));
+        detach(groupName, topicName);
       }
     }
   }

@@ -3,9 +3,18 @@ package io.weir.iotdb.broker;
 import io.weir.Notice;
 import io.weir.Response;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** The adapter behind one topic of a group. No method is called under a lock of Weir's. */
 public interface Topic {
+  /** From here on an operator is warned that the host may delete a backlog. */
+  long RETENTION_WARNING_PERCENT = 50;
+
+  /** How much of the host's retention a Region's backlog takes; empty if none applies. */
+  default OptionalLong retentionUsedPercent(String region) {
+    return OptionalLong.empty();
+  }
+
   /** Called once for each poll that names the topic. */
   default void beforePoll(Poll poll) {}
 

@@ -45,8 +45,9 @@ final class StatusCommand extends NodeCommand {
   @Option(
       names = "--check",
       description =
-          "For monitors: print a verdict, and exit with 2 if a Region is blocked or stalled or a"
-              + " group has stopped, else with 1 if events are parked.")
+          "For monitors: print a verdict. Exit with 2 if entries are lost, a Region is blocked or"
+              + " stalled, or a group has stopped; else with 1 if events are parked or retention is"
+              + " near.")
   boolean check;
 
   @Option(

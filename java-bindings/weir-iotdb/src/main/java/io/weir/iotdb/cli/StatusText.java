@@ -6,12 +6,14 @@ import static io.weir.iotdb.cli.Cells.duration;
 import static io.weir.iotdb.cli.Cells.name;
 import static java.util.stream.Collectors.joining;
 
+import io.weir.iotdb.broker.Topic;
 import io.weir.iotdb.ops.report.ConsumerReport;
 import io.weir.iotdb.ops.report.Filter;
 import io.weir.iotdb.ops.report.GroupReport;
 import io.weir.iotdb.ops.report.QueueReport;
 import io.weir.iotdb.ops.report.StatusReport;
 import io.weir.iotdb.ops.report.TopicReport;
+import io.weir.iotdb.support.Log;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -53,6 +55,7 @@ final class StatusText {
         .right("IN-FLIGHT", QueueReport::getInFlight)
         .right("BYTES", queue -> bytes(queue.getBytes()))
         .right("AGE", queue -> duration(queue.getAgeMs()))
+        .right("LOST", QueueReport::getLost)
         .left("STATUS", QueueReport::getStatus)
         .left("NOTE", StatusText::note)
         .toString();
@@ -68,6 +71,7 @@ final class StatusText {
         .right("BYTES", topic -> bytes(topic.getBytes()))
         .right("AGE", topic -> duration(topic.getAgeMs()))
         .right("PARKED", TopicReport::getParked)
+        .right("LOST", TopicReport::getLost)
         .left("WORST", TopicReport::getStatus)
         .toString();
   }
@@ -99,6 +103,7 @@ final class StatusText {
         .right("FAILURES", GroupReport::getFailures)
         .right("PARKS", GroupReport::getParked)
         .right("DISCARDS", GroupReport::getDiscarded)
+        .right("LOST", GroupReport::getLost)
         .toString();
   }
 
@@ -140,7 +145,22 @@ final class StatusText {
     if (queue.getParked() > 0) {
       notes.add(queue.getParked() + " parked");
     }
+    if (queue.getFault() != null) {
+      notes.add("IoTDB fails with " + Log.quote(queue.getFault()));
+    }
+    if (queue.getLossCause() != null) {
+      notes.add("lost to " + queue.getLossCause());
+    }
+    if (isNearRetention(queue)) {
+      notes.add(
+          "the backlog takes " + queue.getRetentionUsedPercent() + "% of the WAL's retention");
+    }
     return String.join("; ", notes);
+  }
+
+  static boolean isNearRetention(QueueReport queue) {
+    return queue.getRetentionUsedPercent() != null
+        && queue.getRetentionUsedPercent() >= Topic.RETENTION_WARNING_PERCENT;
   }
 
   static String fault(GroupReport group) {

@@ -9,6 +9,7 @@ import io.weir.iotdb.ops.report.HostReport;
 import io.weir.iotdb.ops.report.QueueReport;
 import io.weir.iotdb.ops.report.StatusReport;
 import io.weir.iotdb.ops.report.TopicReport;
+import io.weir.iotdb.weave.PartReport;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -28,13 +29,23 @@ final class Verdict {
     for (GroupReport group : report.groups()) {
       if (group.getFault() != null) {
         critical.add(StatusText.fault(group));
+      } else if (group.getLossCause() != null) {
+        critical.add(
+            "Group "
+                + name(group.getGroup())
+                + ": entries are lost, at least "
+                + group.getLost()
+                + "; the last to "
+                + group.getLossCause());
       }
     }
     // A topic's total is unknown while one Region's lag is, but the rest may be too much already.
     Map<String, Long> knownLag = new HashMap<>();
     for (QueueReport queue : report.queues()) {
       String topic = place(queue.getGroup(), queue.getTopic());
-      if (queue.health() == Health.BLOCKED || queue.health() == Health.STALLED) {
+      if (queue.health() == Health.BLOCKED
+          || queue.health() == Health.STALLED
+          || queue.getFault() != null) {
         String note = StatusText.note(queue);
         critical.add(
             topic
@@ -43,6 +54,8 @@ final class Verdict {
                 + ": "
                 + queue.getStatus()
                 + (note.isEmpty() ? "" : "; " + note));
+      } else if (StatusText.isNearRetention(queue)) {
+        warnings.add(topic + ", " + name(queue.getRegion()) + ": " + StatusText.note(queue));
       }
       if (queue.health() != Health.INACTIVE && queue.getLag() != null) {
         knownLag.merge(topic, queue.getLag(), Long::sum);
@@ -68,6 +81,9 @@ final class Verdict {
           .forEach(
               broker ->
                   warnings.add("Weir does not serve " + broker + " topics; `status` says why"));
+      if (host.names(PartReport.State.OFF).contains(HostReport.LOSSES)) {
+        warnings.add("Weir does not count the losses of consensus topics; `status` says why");
+      }
     }
   }
 

@@ -1,6 +1,7 @@
 package io.weir.iotdb.consensus;
 
 import io.weir.ClosedException;
+import io.weir.LossCause;
 import io.weir.NotFoundException;
 import io.weir.QueueStatus;
 import io.weir.Storage;
@@ -38,6 +39,7 @@ public final class ConsensusTopic implements Topic {
   private final Predicate<String> scope;
   private final Leaders leaders;
   private final Map<String, RegionFeed> feeds = new ConcurrentHashMap<>();
+  private final Map<String, Long> retentionUsed = new ConcurrentHashMap<>();
   private final Errors errors = new Errors();
   private volatile Group group;
   private volatile long leadersVersion = NEVER;
@@ -86,6 +88,7 @@ public final class ConsensusTopic implements Topic {
         String region = feed.queue().region();
         feeds.remove(region);
         errors.forget(region);
+        retentionUsed.remove(region);
         group.run(() -> group.broker().removeQueue(name, region));
       }
     }
@@ -95,11 +98,45 @@ public final class ConsensusTopic implements Topic {
 
   private void bind(RegionQueue queue) {
     String region = queue.region();
-    String label = "group " + Log.quote(group.name()) + ": " + region + " of " + Log.quote(name);
-    RegionFeed feed = new RegionFeed(queue, label, errors);
+
+    RegionFeed feed = new RegionFeed(queue, label(region), errors);
     feeds.put(region, feed);
     group.run(() -> group.broker().bind(name, region, feed));
     reportRole(region);
+  }
+
+  private String label(String region) {
+    return "group " + Log.quote(group.name()) + ": " + region + " of " + Log.quote(name);
+  }
+
+  public void lost(String region, LossCause cause, OptionalLong entries) {
+    unlessGone(() -> group.broker().reportLoss(name, region, cause, entries));
+  }
+
+  /** The host is about to drop the subscription, and with it the backlog. */
+  public void ending() {
+    group
+        .backlog(name)
+        .forEach((region, entries) -> lost(region, LossCause.SUBSCRIPTION_DROPPED, entries));
+  }
+
+  public void noteRetentionUsed(String region, long percent) {
+    Long before = retentionUsed.put(region, percent);
+    if (percent >= RETENTION_WARNING_PERCENT
+        && (before == null || before < RETENTION_WARNING_PERCENT)) {
+      Log.warn(
+          label(region)
+              + " has a backlog of "
+              + percent
+              + "% of the WAL's retention. At 100% IoTDB may delete unread rows: speed its consumer"
+              + " up, or raise the topic's retention");
+    }
+  }
+
+  @Override
+  public OptionalLong retentionUsedPercent(String region) {
+    Long percent = retentionUsed.get(region);
+    return percent == null ? OptionalLong.empty() : OptionalLong.of(percent);
   }
 
   /** This node has become the Region's leader, or has ceased to be. */

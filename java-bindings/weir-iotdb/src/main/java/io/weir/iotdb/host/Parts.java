@@ -5,17 +5,22 @@ import io.weir.iotdb.broker.Frames;
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.common.SubscriptionSwitch;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
+import io.weir.iotdb.host.consensus.LossSeams;
 import io.weir.iotdb.host.metrics.Metrics;
 import io.weir.iotdb.host.pipe.PipeBroker;
 import io.weir.iotdb.host.repairs.BindAtStart;
+import io.weir.iotdb.host.repairs.CrashedWal;
 import io.weir.iotdb.host.repairs.DeadPeers;
 import io.weir.iotdb.host.repairs.KeepWal;
 import io.weir.iotdb.host.repairs.KeptReader;
 import io.weir.iotdb.host.repairs.LagGauge;
+import io.weir.iotdb.host.repairs.LeaderReturns;
 import io.weir.iotdb.host.repairs.LiveWriters;
+import io.weir.iotdb.host.repairs.MissedLeader;
 import io.weir.iotdb.host.repairs.Repair;
 import io.weir.iotdb.host.repairs.ReplayStart;
 import io.weir.iotdb.host.repairs.ReplicatedWrites;
+import io.weir.iotdb.host.repairs.SealWal;
 import io.weir.iotdb.host.repairs.WalIndex;
 import io.weir.iotdb.ops.report.HostReport;
 import io.weir.iotdb.settings.AgentOptions;
@@ -69,11 +74,16 @@ public final class Parts {
         new PipeBroker(options),
         new WalIndex(),
         new ConsensusBroker(options, WalIndex.NAME),
+        new LossSeams(),
         new Metrics(),
         new KeepWal(),
         new ReplayStart(),
         new BindAtStart(),
         new KeptReader(),
+        new CrashedWal(),
+        new SealWal(),
+        new LeaderReturns(),
+        new MissedLeader(),
         new ReplicatedWrites(),
         new LiveWriters(),
         new DeadPeers(),

@@ -12,6 +12,7 @@ import io.weir.iotdb.broker.Topic;
 import io.weir.iotdb.support.Log;
 import java.util.ConcurrentModificationException;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -59,12 +60,14 @@ public final class PipeTopic implements Topic {
     return regions != null;
   }
 
-  /** Frees all events uncommitted, and leaves the group. */
-  public void close() {
+  /** Frees all events uncommitted, and leaves the group. Returns the backlog, by Region. */
+  public Map<String, OptionalLong> close() {
     regions.close();
+    Map<String, OptionalLong> backlog = group.backlog(name);
     Groups.detach(group.name(), name);
     eventsById.values().forEach(PipeEvent::release);
     eventsById.clear();
+    return backlog;
   }
 
   /** Whether the host may make events now. If so, {@link #endPrefetch} must follow. */

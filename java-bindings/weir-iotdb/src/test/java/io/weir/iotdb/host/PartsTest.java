@@ -9,6 +9,9 @@ import io.weir.iotdb.ops.report.HostReport;
 import io.weir.iotdb.weave.PartReport;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
+import java.lang.reflect.Method;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
@@ -109,5 +112,27 @@ class PartsTest {
             .flatMap(part -> part.misfits().stream())
             .collect(Collectors.joining());
     assertTrue(misfits.contains(member), misfits);
+  }
+
+  /**
+   * Under {@code check} there is no IoTDB to load, and in a DataNode it must not be loaded early.
+   */
+  @Test
+  void namingThePartsLoadsNoClassOfIotdb() throws Exception {
+    URL[] agent = {Parts.class.getProtectionDomain().getCodeSource().getLocation()};
+    ClassLoader withoutIotdb =
+        new ClassLoader(loader) {
+          @Override
+          protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            if (name.startsWith("org.apache.") || name.startsWith("io.weir.iotdb.")) {
+              throw new ClassNotFoundException(name);
+            }
+            return super.loadClass(name, resolve);
+          }
+        };
+    try (URLClassLoader alone = new URLClassLoader(agent, withoutIotdb)) {
+      Method options = alone.loadClass(Parts.class.getName()).getMethod("options", String.class);
+      assertEquals(alone, options.invoke(null, "repairs=-keep-wal").getClass().getClassLoader());
+    }
   }
 }

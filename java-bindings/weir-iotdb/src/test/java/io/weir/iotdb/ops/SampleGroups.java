@@ -25,12 +25,12 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /** Groups over the real core, in the states that an operator meets. */
-final class SampleGroups implements HostFacts, AutoCloseable {
+public final class SampleGroups implements HostFacts, AutoCloseable {
   private static final Budget BUDGET = Budget.of(900).withHardLimit(1000);
 
   private final List<Runnable> detachments = new ArrayList<>();
 
-  SampleGroups() {
+  public SampleGroups() {
     Groups.configure(AgentOptions.parse("max-attempts=1"), this);
   }
 
@@ -67,7 +67,7 @@ final class SampleGroups implements HostFacts, AutoCloseable {
   }
 
   /** The host keeps topic "orders": Region 1 has a lag of 70, and that of Region 2 is unknown. */
-  void dormant(String name) {
+  public void dormant(String name) {
     Broker<Object> broker = open(name, "orders", TopicMode.EXCLUSIVE, Storage.HOST).broker();
     broker.bind("orders", "DataRegion[1]", new IdleQueue(backlog -> backlog.pending(70)));
     broker.bind("orders", "DataRegion[2]", new IdleQueue(Backlog::unknown));

@@ -5,6 +5,8 @@ public final class Names {
   public static final String SUBSCRIPTION = "org.apache.iotdb.db.subscription.";
   public static final String CONSENSUS = SUBSCRIPTION + "broker.consensus.";
 
+  public static final String PROTOCOL = "org.apache.iotdb.rpc.subscription.payload.poll.";
+
   public static final String DATA_NODE = "org.apache.iotdb.db.service.DataNode";
   public static final String CONFIG =
       "org.apache.iotdb.commons.subscription.config.SubscriptionConfig";

@@ -15,7 +15,6 @@ import java.util.Optional;
 public final class ConsensusBroker implements Part {
   public static final String NAME = "consensus";
 
-  private static final String PROTOCOL = "org.apache.iotdb.rpc.subscription.payload.poll.";
   private static final String QUEUE = Names.CONSENSUS_QUEUE;
 
   private final AgentOptions options;
@@ -34,6 +33,10 @@ public final class ConsensusBroker implements Part {
 
   @Override
   public Optional<String> unneeded(HostClasses host) {
+    return absence(host);
+  }
+
+  static Optional<String> absence(HostClasses host) {
     return host.has(Names.CONSENSUS_BROKER)
         ? Optional.empty()
         : Optional.of("this release has no consensus broker");
@@ -49,7 +52,7 @@ public final class ConsensusBroker implements Part {
     ReceiverSeams.describe(weave, options);
     describeBroker(weave);
     describeQueue(weave);
-    EventEntries.describe(weave, PROTOCOL + "SubscriptionCommitContext");
+    EventEntries.describe(weave, Names.PROTOCOL + "SubscriptionCommitContext");
     weave
         .on(Names.CONSENSUS + "ConsensusSubscriptionCommitManager")
         .implement(Views.CommitsView.class);
@@ -60,8 +63,8 @@ public final class ConsensusBroker implements Part {
         .on(Names.CONSENSUS + "ConsensusLogToTabletConverter")
         .implement(Views.ConverterView.class);
     weave.on(Names.CONSUMER_AGENT).implement(Views.ConsumersView.class);
-    weave.on(PROTOCOL + "TopicProgress").implement(Views.TopicProgressView.class);
-    weave.on(PROTOCOL + "RegionProgress").implement(Views.RegionProgressView.class);
+    weave.on(Names.PROTOCOL + "TopicProgress").implement(Views.TopicProgressView.class);
+    weave.on(Names.PROTOCOL + "RegionProgress").implement(Views.RegionProgressView.class);
     if (options.leaseMs().isPresent()) {
       weave
           .on(Names.CONFIG)

@@ -107,20 +107,20 @@ public final class Hooks {
   }
 
   public void roleChanged(Object queue) {
-    guard(() -> topicOf(queue).ifPresent(topic -> topic.roleChanged(regionOf(queue))));
+    withTopic(queue, topic -> topic.roleChanged(regionOf(queue)));
   }
 
   public void sought(Object queue) {
-    guard(() -> topicOf(queue).ifPresent(topic -> topic.sought(regionOf(queue))));
+    withTopic(queue, topic -> topic.sought(regionOf(queue)));
   }
 
   public void eventReady(Object queue) {
-    guard(() -> topicOf(queue).ifPresent(ConsensusTopic::eventReady));
+    withTopic(queue, ConsensusTopic::eventReady);
   }
 
   public void committed(Object queue, SubscriptionCommitContext context) {
     long eventId = PrefetchingQueue.idOf(context);
-    guard(() -> topicOf(queue).ifPresent(topic -> topic.committed(regionOf(queue), eventId)));
+    withTopic(queue, topic -> topic.committed(regionOf(queue), eventId));
   }
 
   /** The host's own figure stands only for a queue that Weir does not serve. */
@@ -144,12 +144,20 @@ public final class Hooks {
     return options.leaseMs().orElse(hostLeaseMs);
   }
 
+  void withTopic(Object queue, Consumer<ConsensusTopic> step) {
+    guard(() -> topicOf(queue).ifPresent(step));
+  }
+
+  public void ending(String group, String topic) {
+    guard(() -> topics.find(group, topic).ifPresent(ConsensusTopic::ending));
+  }
+
   private Optional<ConsensusTopic> topicOf(Object hostQueue) {
     QueueView queue = (QueueView) hostQueue;
     return topics.find(queue.getConsumerGroupId(), queue.getTopicName());
   }
 
-  private static String regionOf(Object hostQueue) {
+  static String regionOf(Object hostQueue) {
     return ((QueueView) hostQueue).weirRegionId().toString();
   }
 
@@ -162,7 +170,7 @@ public final class Hooks {
         false);
   }
 
-  private static <T> T guard(Supplier<T> step, T fallback) {
+  public static <T> T guard(Supplier<T> step, T fallback) {
     try {
       return step.get();
     } catch (RuntimeException | LinkageError e) {

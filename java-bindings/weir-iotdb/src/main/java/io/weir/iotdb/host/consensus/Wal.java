@@ -11,15 +11,54 @@ public final class Wal {
 
   /** The search index of the oldest entry that the WAL still has, or of its next one. */
   public static long firstIndex(ConsensusReqReader wal) {
+    // A file is named after the last index before it.
+    long before = wal.getCurrentSearchIndex();
+    for (File file : files(wal)) {
+      before = Math.min(before, WALFileUtils.parseStartSearchIndex(file.getName()));
+    }
+    return before + 1;
+  }
+
+  /** The WAL's files, the oldest first. The last is open. */
+  public static File[] files(ConsensusReqReader wal) {
     File[] files =
         wal instanceof WALNode
             ? WALFileUtils.listAllWALFiles(((WALNode) wal).getLogDirectory())
             : null;
-    // A file is named after the last index before it.
-    long before = wal.getCurrentSearchIndex();
-    for (File file : files == null ? new File[0] : files) {
-      before = Math.min(before, WALFileUtils.parseStartSearchIndex(file.getName()));
+    if (files == null) {
+      return new File[0];
     }
-    return before + 1;
+    WALFileUtils.ascSortByVersionId(files);
+    return files;
+  }
+
+  /** Puts all entries so far on disk in a finished file, where a reader finds them. */
+  public static void seal(ConsensusReqReader wal) {
+    if (wal instanceof WALNode) {
+      ((WALNode) wal).rollWALFile();
+    }
+  }
+
+  /** How much of the nearer bound the files take, from the one that holds that index on. */
+  static long retentionUsedPercent(
+      ConsensusReqReader wal, long index, long mostBytes, long mostMs) {
+    File[] files = files(wal);
+    long bytes = 0;
+    long oldestMs = System.currentTimeMillis();
+    for (int i = files.length - 1; i >= 0; i--) {
+      bytes += files[i].length();
+      // The open file is not deleted, however old it is. One that has just gone gives 0.
+      long modifiedMs = files[i].lastModified();
+      oldestMs = i == files.length - 1 || modifiedMs == 0 ? oldestMs : modifiedMs;
+      if (WALFileUtils.parseStartSearchIndex(files[i].getName()) < index) {
+        break;
+      }
+    }
+    return Math.max(
+        percent(bytes, mostBytes), percent(System.currentTimeMillis() - oldestMs, mostMs));
+  }
+
+  private static long percent(long part, long whole) {
+    return whole > 0 ? 100 * part / whole : 0;
   }
 }

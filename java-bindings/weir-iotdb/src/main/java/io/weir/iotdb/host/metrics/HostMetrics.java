@@ -88,6 +88,8 @@ public final class HostMetrics {
       gauge("weir_queue_bytes", queue.getBytes(), tags);
       gauge("weir_queue_age_ms", queue.getAgeMs(), tags);
       gauge("weir_queue_parked", queue.getParked(), tags);
+      gauge("weir_queue_lost", queue.getLost(), tags);
+      gauge("weir_queue_retention_used_percent", queue.getRetentionUsedPercent(), tags);
       gauge("weir_queue_failing_attempts", queue.getFailingAttempts(), tags);
       gauge("weir_queue_needed_frame_bytes", queue.getNeededFrameBytes(), tags);
       if (queue.getOwner() != null) {
@@ -126,6 +128,8 @@ public final class HostMetrics {
       counter("weir_failures", group.getFailures(), tags);
       counter("weir_parked", group.getParked(), tags);
       counter("weir_discarded", group.getDiscarded(), tags);
+      counter("weir_lost", group.getLost(), tags);
+      counter("weir_losses", group.getLosses(), tags);
     }
 
     private void gauge(String name, Long value, String[] tags) {

@@ -91,6 +91,9 @@ public final class PipeBroker implements Part {
     weave
         .on(ROOT + "broker.SubscriptionPrefetchingTsFileQueue")
         .replace("pollTsFileInternal", 3, QueueAdvice.ReadPage.class);
+    weave
+        .on(Names.BROKER_AGENT)
+        .advise("removePrefetchingQueue", 2, QueueAdvice.Unsubscribed.class);
     weave.on(INPUT).implement(HostViews.InputView.class);
   }
 

@@ -99,6 +99,13 @@ final class QueueAdvice {
     }
   }
 
+  static final class Unsubscribed {
+    @Advice.OnMethodExit
+    static void exit(@Advice.Argument(0) String group, @Advice.Argument(1) String topic) {
+      QueueHooks.unsubscribed(group, topic);
+    }
+  }
+
   static final class CountEntries {
     @Advice.OnMethodExit
     static void exit(@Advice.This Object queue, @Advice.Return(readOnly = false) int count) {

@@ -8,7 +8,10 @@ import io.weir.iotdb.pipe.PageStore;
 import io.weir.iotdb.pipe.PipeTopic;
 import io.weir.iotdb.pipe.SourceEvent;
 import io.weir.iotdb.pipe.SourceQueue;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.iotdb.db.subscription.event.SubscriptionEvent;
 
@@ -17,6 +20,13 @@ public final class QueueHooks {
   private static final Map<Object, PipeTopic> TOPICS = new ConcurrentHashMap<>();
   private static final PageStore PAGES =
       new PageStore(Groups.options().replayMemoryBytes(), Groups.options().spillDir());
+
+  /**
+   * What closed queues still had, by group and topic. A pipe that starts again delivers that; only
+   * later does the host say whether the subscription has ended.
+   */
+  private static final Map<List<String>, Map<String, OptionalLong>> BACKLOGS =
+      new ConcurrentHashMap<>();
 
   private QueueHooks() {}
 
@@ -29,13 +39,22 @@ public final class QueueHooks {
   public static void open(Object queue, boolean pollsPrefetch) {
     QueueView view = (QueueView) queue;
     SourceQueue source = new HostQueueSource(view, pollsPrefetch);
+    BACKLOGS.remove(Arrays.asList(view.weirGroup(), view.weirTopic()));
     TOPICS.put(queue, PipeTopic.open(view.weirGroup(), view.weirTopic(), source, PAGES));
   }
 
   public static void close(Object queue) {
     PipeTopic topic = TOPICS.remove(queue);
     if (topic != null) {
-      topic.close();
+      QueueView view = (QueueView) queue;
+      BACKLOGS.put(Arrays.asList(view.weirGroup(), view.weirTopic()), topic.close());
+    }
+  }
+
+  public static void unsubscribed(String group, String topic) {
+    Map<String, OptionalLong> backlog = BACKLOGS.remove(Arrays.asList(group, topic));
+    if (backlog != null) {
+      Groups.dropped(group, topic, backlog);
     }
   }
 

@@ -5,6 +5,7 @@ import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
 import io.weir.iotdb.host.consensus.Hooks;
 import io.weir.iotdb.host.consensus.Views.QueueView;
+import io.weir.iotdb.host.consensus.Wal;
 import io.weir.iotdb.weave.Calls;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Reads;
@@ -12,7 +13,6 @@ import io.weir.iotdb.weave.Weave;
 import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.function.LongSupplier;
-import org.apache.iotdb.db.storageengine.dataregion.wal.node.WALNode;
 
 /**
  * Has a leader read the writes that reach it through another node.
@@ -72,10 +72,7 @@ public final class ReplicatedWrites extends Repair {
 
   private void tend(QueueView queue) {
     if (hasNews(queue, () -> replicated(queue))) {
-      if (queue.weirWal() instanceof WALNode) {
-        // Puts all entries so far on disk, where a reader finds them.
-        ((WALNode) queue.weirWal()).rollWALFile();
-      }
+      Wal.seal(queue.weirWal());
       queue.weirRequestPrefetch();
     }
   }

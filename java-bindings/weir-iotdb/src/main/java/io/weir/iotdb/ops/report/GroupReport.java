@@ -1,6 +1,7 @@
 package io.weir.iotdb.ops.report;
 
 import io.weir.Counters;
+import io.weir.Losses;
 import java.util.function.ToLongFunction;
 
 /** A group's counts since it opened on this DataNode. They are null if it has a fault. */
@@ -15,8 +16,11 @@ public final class GroupReport {
   private final Long failures;
   private final Long parked;
   private final Long discarded;
+  private final Long lost;
+  private final Long losses;
+  private final String lossCause;
 
-  private GroupReport(String group, String fault, Counters counters) {
+  private GroupReport(String group, String fault, Counters counters, Losses all) {
     this.group = group;
     this.fault = fault;
     polls = count(counters, Counters::polls);
@@ -27,17 +31,20 @@ public final class GroupReport {
     failures = count(counters, Counters::failures);
     parked = count(counters, Counters::parked);
     discarded = count(counters, Counters::discarded);
+    lost = count(all, Losses::entries);
+    losses = count(all, Losses::reports);
+    lossCause = all == null ? null : QueueReport.lastCause(all);
   }
 
-  static GroupReport working(String group, Counters counters) {
-    return new GroupReport(group, null, counters);
+  static GroupReport working(String group, Counters counters, Losses losses) {
+    return new GroupReport(group, null, counters, losses);
   }
 
   static GroupReport faulty(String group, String fault) {
-    return new GroupReport(group, fault, null);
+    return new GroupReport(group, fault, null, null);
   }
 
-  private static Long count(Counters counters, ToLongFunction<Counters> which) {
+  private static <T> Long count(T counters, ToLongFunction<T> which) {
     return counters == null ? null : which.applyAsLong(counters);
   }
 
@@ -80,5 +87,20 @@ public final class GroupReport {
 
   public Long getDiscarded() {
     return discarded;
+  }
+
+  /** The entries that are known never to come, also of topics that have gone. */
+  public Long getLost() {
+    return lost;
+  }
+
+  /** How many times something was lost. It also counts losses of unknown size. */
+  public Long getLosses() {
+    return losses;
+  }
+
+  /** The cause of the latest loss, or null. */
+  public String getLossCause() {
+    return lossCause;
   }
 }

@@ -7,6 +7,9 @@ import java.util.stream.Collectors;
 
 /** The IoTDB release under the agent, and which of the agent's parts are on in it. */
 public final class HostReport {
+  /** The part without which a consensus topic can lose entries uncounted. */
+  public static final String LOSSES = "losses";
+
   private final String release;
   private final List<String> servedBrokers;
   private final List<String> unservedBrokers;

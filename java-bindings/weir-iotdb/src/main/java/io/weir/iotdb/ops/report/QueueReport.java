@@ -1,6 +1,7 @@
 package io.weir.iotdb.ops.report;
 
 import io.weir.Health;
+import io.weir.Losses;
 import io.weir.QueueStatus;
 import java.util.Locale;
 import java.util.OptionalLong;
@@ -21,8 +22,12 @@ public final class QueueReport {
   private final Long neededFrameBytes;
   private final Long failingEvent;
   private final long failingAttempts;
+  private final String fault;
+  private final long lost;
+  private final String lossCause;
+  private final Long retentionUsedPercent;
 
-  QueueReport(String group, QueueStatus queue) {
+  QueueReport(String group, QueueStatus queue, OptionalLong retentionUsed) {
     this.group = group;
     topic = queue.topic();
     region = queue.region();
@@ -37,6 +42,10 @@ public final class QueueReport {
     neededFrameBytes = orNull(queue.blockedSizeBytes());
     failingEvent = orNull(queue.failingEventId());
     failingAttempts = queue.failingAttempts();
+    fault = queue.fault().map(Object::toString).orElse(null);
+    lost = queue.losses().entries();
+    lossCause = lastCause(queue.losses());
+    retentionUsedPercent = orNull(retentionUsed);
   }
 
   static Long orNull(OptionalLong value) {
@@ -45,6 +54,10 @@ public final class QueueReport {
 
   static String word(Enum<?> constant) {
     return constant.name().toLowerCase(Locale.ROOT);
+  }
+
+  static String lastCause(Losses losses) {
+    return losses.lastCause().map(QueueReport::word).orElse(null);
   }
 
   public Health health() {
@@ -105,5 +118,27 @@ public final class QueueReport {
 
   public long getFailingAttempts() {
     return failingAttempts;
+  }
+
+  /** What IoTDB threw when this Region was last tried, or null. */
+  public String getFault() {
+    return fault;
+  }
+
+  /** The entries that are known never to come. */
+  public long getLost() {
+    return lost;
+  }
+
+  /** The cause of the latest loss, even one of unknown size; null if there was none. */
+  public String getLossCause() {
+    return lossCause;
+  }
+
+  /**
+   * How much of the WAL's retention the backlog takes. At 100 its oldest entries may be deleted.
+   */
+  public Long getRetentionUsedPercent() {
+    return retentionUsedPercent;
   }
 }

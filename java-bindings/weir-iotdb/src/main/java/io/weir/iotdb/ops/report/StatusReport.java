@@ -72,7 +72,10 @@ public final class StatusReport {
     List<QueueReport> regions =
         group.broker().status().stream()
             .filter(queue -> filter.admitsQueue(queue.topic(), queue.region()))
-            .map(queue -> new QueueReport(name, queue))
+            .map(
+                queue ->
+                    new QueueReport(
+                        name, queue, group.retentionUsedPercent(queue.topic(), queue.region())))
             .sorted(QUEUE_ORDER)
             .collect(toList());
     Map<String, List<QueueReport>> byOwner =
@@ -104,12 +107,18 @@ public final class StatusReport {
     chosen.stream()
         .collect(groupingBy(QueueReport::getTopic, TreeMap::new, toList()))
         .forEach(
-            (topic, parts) -> topics.add(new TopicReport(parts, polling.getOrDefault(topic, 0L))));
+            (topic, parts) ->
+                group
+                    .losses(topic)
+                    .ifPresent(
+                        losses ->
+                            topics.add(
+                                new TopicReport(parts, polling.getOrDefault(topic, 0L), losses))));
     if (!chosen.isEmpty()
         || !filter.narrowsGroups()
         || (filter.consumer() != null && !members.isEmpty())) {
       consumers.addAll(members);
-      groups.add(GroupReport.working(name, counters));
+      groups.add(GroupReport.working(name, counters, group.broker().totals().losses()));
     }
   }
 

@@ -1,6 +1,7 @@
 package io.weir.iotdb.ops.report;
 
 import io.weir.Health;
+import io.weir.Losses;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -19,8 +20,10 @@ public final class TopicReport {
   private final Long ageMs;
   private final long parked;
   private final String status;
+  private final long lost;
 
-  TopicReport(List<QueueReport> queues, long consumers) {
+  TopicReport(List<QueueReport> queues, long consumers, Losses losses) {
+    lost = losses.entries();
     List<QueueReport> active =
         queues.stream()
             .filter(queue -> queue.health() != Health.INACTIVE)
@@ -90,5 +93,10 @@ public final class TopicReport {
   /** The worst of its Regions. */
   public String getStatus() {
     return status;
+  }
+
+  /** The entries that are known never to come, also of Regions that have gone. */
+  public long getLost() {
+    return lost;
   }
 }

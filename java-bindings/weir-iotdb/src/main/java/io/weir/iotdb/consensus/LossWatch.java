@@ -1,0 +1,93 @@
+package io.weir.iotdb.consensus;
+
+import io.weir.LossCause;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.BiConsumer;
+
+/** Works out, from what happens to one Region's WAL and replicas, which entries will never come. */
+public final class LossWatch {
+  private final BiConsumer<LossCause, OptionalLong> report;
+  private final Set<Integer> replicas = new HashSet<>();
+
+  /** For each replica that joined during the present backlog, the WAL's last index at that time. */
+  private final Map<Integer, Long> joinedAt = new HashMap<>();
+
+  /** Entries before this index were never owed, or are counted. */
+  private long floor;
+
+  private long unreadableFiles;
+  private long unreadableEntries;
+
+  public LossWatch(
+      long firstIndex, Set<Integer> replicas, BiConsumer<LossCause, OptionalLong> report) {
+    this.floor = firstIndex;
+    this.replicas.addAll(replicas);
+    this.report = report;
+  }
+
+  /** A seek to the beginning asks for what the WAL still has, and no more. */
+  public synchronized void sought(long firstIndex) {
+    floor = firstIndex;
+  }
+
+  /** The queue goes from one index to a later one. Indexes within the WAL may have had no entry. */
+  public void skips(long from, long to, long firstIndex) {
+    long entries;
+    synchronized (this) {
+      long end = Math.min(to, firstIndex);
+      entries = end - Math.max(from, floor);
+      floor = Math.max(floor, end);
+    }
+    lose(LossCause.RETENTION, entries);
+  }
+
+  /** Takes the host's totals of what it could not read. It may not know a file's entries. */
+  public void unreadable(long files, long entries) {
+    long more;
+    synchronized (this) {
+      if (files == unreadableFiles) {
+        return;
+      }
+      more = entries - unreadableEntries;
+      unreadableFiles = files;
+      unreadableEntries = entries;
+    }
+    report.accept(LossCause.UNREADABLE, more > 0 ? OptionalLong.of(more) : OptionalLong.empty());
+  }
+
+  /** A replica that joins gets the Region's data as files. Its WAL starts empty. */
+  public synchronized void look(Set<Integer> nowReplicas, long walIndex, long lag) {
+    nowReplicas.stream()
+        .filter(node -> !replicas.contains(node))
+        .forEach(node -> joinedAt.put(node, walIndex));
+    replicas.clear();
+    replicas.addAll(nowReplicas);
+    joinedAt.values().removeIf(index -> lag <= walIndex - index);
+  }
+
+  /** Another node goes on with the Region: that one, or else any of the replicas. */
+  public void handOver(OptionalInt successor, long walIndex, long lag) {
+    long entries;
+    synchronized (this) {
+      entries =
+          joinedAt.entrySet().stream()
+              .filter(join -> join.getKey() == successor.orElse(join.getKey()))
+              .mapToLong(join -> lag - (walIndex - join.getValue()))
+              .max()
+              .orElse(0);
+      joinedAt.clear();
+    }
+    lose(LossCause.MIGRATION, entries);
+  }
+
+  private void lose(LossCause cause, long entries) {
+    if (entries > 0) {
+      report.accept(cause, OptionalLong.of(entries));
+    }
+  }
+}

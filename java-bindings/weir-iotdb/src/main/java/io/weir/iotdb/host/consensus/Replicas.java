@@ -1,0 +1,36 @@
+package io.weir.iotdb.host.consensus;
+
+import io.weir.iotdb.host.common.Names;
+import io.weir.iotdb.host.consensus.Views.QueueView;
+import io.weir.iotdb.weave.Reads;
+import io.weir.iotdb.weave.Weave;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.iotdb.consensus.common.Peer;
+
+/** The nodes that hold a replica of a queue's Region. */
+public final class Replicas {
+  /** {@code ConsensusPrefetchingQueue}. */
+  public interface MemberView {
+    @Reads("serverImpl")
+    MembersView weirMembers();
+  }
+
+  /** {@code IoTConsensusServerImpl}. */
+  public interface MembersView {
+    List<Peer> getConfiguration();
+  }
+
+  private Replicas() {}
+
+  public static void describe(Weave weave) {
+    weave.on(Names.CONSENSUS_QUEUE).implement(MemberView.class);
+    weave.on(Names.REPLICA).implement(MembersView.class);
+  }
+
+  public static Set<Integer> of(QueueView queue) {
+    return ((MemberView) queue)
+        .weirMembers().getConfiguration().stream().map(Peer::getNodeId).collect(Collectors.toSet());
+  }
+}

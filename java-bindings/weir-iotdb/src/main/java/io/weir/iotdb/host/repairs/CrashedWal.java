@@ -1,0 +1,205 @@
+package io.weir.iotdb.host.repairs;
+
+import io.weir.iotdb.host.common.DataNodeFacts;
+import io.weir.iotdb.host.common.Names;
+import io.weir.iotdb.host.consensus.ConsensusBroker;
+import io.weir.iotdb.weave.HostClasses;
+import io.weir.iotdb.weave.Keeps;
+import io.weir.iotdb.weave.Reads;
+import io.weir.iotdb.weave.Seams;
+import io.weir.iotdb.weave.Weave;
+import java.io.File;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import net.bytebuddy.asm.Advice;
+import org.apache.iotdb.db.storageengine.dataregion.wal.utils.WALFileUtils;
+
+/**
+ * Gives the entries of a WAL file that was open at a crash a writer again.
+ *
+ * <p>The host's recovery strips each entry's writer, time and sequence number. A queue that resumes
+ * then passes over them, and on a follower merges them into one request that cannot be decoded.
+ *
+ * <p>They are read as the entries of a stand-in writer, stamped with the time of the recovery, so
+ * the host tracks their commits like any others. The real writer cannot be used: a commit at that
+ * time would make the other replicas pass over entries that are still owed. No file is changed.
+ */
+@SuppressWarnings("UnusedVariable") // Advice sets a result or an argument by assigning to it.
+public final class CrashedWal extends Repair {
+  static final String NAME = "crashed-wal";
+
+  /** Real writers' ids fit a short. Each node has two stand-ins, as its files are its own. */
+  private static final int FIRST_STAND_IN = 1 << 16;
+
+  /** {@code ProgressWALIterator}. */
+  public interface PlaceView {
+    @Reads("currentReader")
+    EntryView weirEntry();
+
+    @Reads("currentReaderVersionId")
+    long weirFileVersion();
+
+    @Reads("walFiles")
+    File[] weirKnownFiles();
+
+    /** One more than the version of the file that {@link #weirStamp} is of. */
+    @Keeps("weirStampedVersion")
+    long weirStampedVersion();
+
+    @Keeps("weirStampedVersion")
+    void weirStampedVersion(long version);
+
+    @Keeps("weirStamp")
+    long weirStamp();
+
+    @Keeps("weirStamp")
+    void weirStamp(long modifiedMs);
+  }
+
+  /** {@code ProgressWALReader}. */
+  public interface EntryView {
+    int getCurrentEntryNodeId();
+
+    int getCurrentEntryIndex();
+
+    long getCurrentEntryLocalSeq();
+  }
+
+  /** {@code IndexedConsensusRequest}. */
+  public interface StampView {
+    int getNodeId();
+
+    long getPhysicalTime();
+  }
+
+  /** {@code WriterId}. */
+  public interface WriterIdView {
+    int getNodeId();
+  }
+
+  /** {@code WriterProgress}. */
+  public interface PositionView {
+    long getPhysicalTime();
+  }
+
+  public CrashedWal() {
+    super(NAME, ConsensusBroker.NAME);
+  }
+
+  /** Writers are stored only in a finished file's footer, in every known release. */
+  @Override
+  boolean hasFault(HostClasses host) {
+    return true;
+  }
+
+  @Override
+  public void describe(Weave weave) {
+    Seams reader = weave.on(Names.WAL_ITERATOR).implement(PlaceView.class);
+    int arity = reader.arity("advance", 1, 0);
+    reader
+        .filterCall("advance", arity, "getCurrentEntryNodeId", CrashedWal.class, "writer")
+        .filterCall("advance", arity, "getCurrentEntryLocalSeq", CrashedWal.class, "sequence")
+        .filterCall("advance", arity, "getCurrentEntryPhysicalTime", CrashedWal.class, "time");
+    if (reader.has("isWalFileCovered")) {
+      reader.filterCall("isWalFileCovered", 2, "getNodeIds", CrashedWal.class, "requireWriters");
+    }
+    weave.on(Names.CONSENSUS_QUEUE).advise("isRequestCoveredByRegionProgress", 3, Covered.class);
+    weave
+        .on("org.apache.iotdb.db.storageengine.dataregion.wal.io.ProgressWALReader")
+        .implement(EntryView.class);
+    weave
+        .on("org.apache.iotdb.consensus.common.request.IndexedConsensusRequest")
+        .implement(StampView.class);
+    weave.on(Names.PROTOCOL + "WriterId").implement(WriterIdView.class);
+    weave.on(Names.PROTOCOL + "WriterProgress").implement(PositionView.class);
+  }
+
+  private static int standIn(int node, boolean local) {
+    return FIRST_STAND_IN + 2 * node + (local ? 0 : 1);
+  }
+
+  /** A local entry has kept its search index, which serves as its number. */
+  public static int writer(int stored, Object reader) {
+    return stored >= 0
+        ? stored
+        : standIn(
+            DataNodeFacts.nodeId(),
+            ((PlaceView) reader).weirEntry().getCurrentEntryLocalSeq() >= 0);
+  }
+
+  public static long sequence(long stored, Object reader) {
+    PlaceView place = (PlaceView) reader;
+    return stored >= 0
+        ? stored
+        : (place.weirFileVersion() << Integer.SIZE) | place.weirEntry().getCurrentEntryIndex();
+  }
+
+  public static long time(long stored, Object reader) {
+    PlaceView place = (PlaceView) reader;
+    if (place.weirEntry().getCurrentEntryNodeId() >= 0) {
+      return stored;
+    }
+    // Kept, since the file may be deleted while it is read.
+    if (place.weirStampedVersion() != place.weirFileVersion() + 1) {
+      place.weirStampedVersion(place.weirFileVersion() + 1);
+      place.weirStamp(
+          Arrays.stream(place.weirKnownFiles())
+              .filter(
+                  file -> WALFileUtils.parseVersionId(file.getName()) == place.weirFileVersion())
+              .mapToLong(File::lastModified)
+              .max()
+              .orElse(0));
+    }
+    return place.weirStamp();
+  }
+
+  public static boolean isOvertaken(Object request, Map<?, ?> committed) {
+    StampView entry = (StampView) request;
+    if (entry.getNodeId() < FIRST_STAND_IN) {
+      return false;
+    }
+    Map<Integer, Long> timeByWriter = new HashMap<>();
+    committed.forEach(
+        (writer, position) ->
+            timeByWriter.put(
+                ((WriterIdView) writer).getNodeId(), ((PositionView) position).getPhysicalTime()));
+    int node = DataNodeFacts.nodeId();
+    return isOvertaken(
+        node, entry.getNodeId() == standIn(node, true), entry.getPhysicalTime(), timeByWriter);
+  }
+
+  /** An entry is committed once each writer that it may be from has a later commit. */
+  static boolean isOvertaken(
+      int node, boolean local, long recoveredMs, Map<Integer, Long> committedMsByWriter) {
+    return committedMsByWriter.entrySet().stream()
+            .filter(
+                writer -> writer.getKey() < FIRST_STAND_IN && (writer.getKey() == node) == local)
+            .mapToLong(Map.Entry::getValue)
+            .min()
+            .orElse(0)
+        > recoveredMs;
+  }
+
+  static final class Covered {
+    private Covered() {}
+
+    @Advice.OnMethodExit
+    static void exit(
+        @Advice.Argument(0) Object request,
+        @Advice.Argument(1) Map<?, ?> committed,
+        @Advice.Return(readOnly = false) boolean covered) {
+      covered = covered || isOvertaken(request, committed);
+    }
+  }
+
+  /**
+   * The host skips a file in which no entry with a writer is owed. That is safe only if it has such
+   * entries: a follower's crashed file has none.
+   */
+  public static List<Short> requireWriters(List<Short> writers, Object reader) {
+    return writers.stream().anyMatch(writer -> writer >= 0) ? writers : Collections.emptyList();
+  }
+}

@@ -1,0 +1,56 @@
+package io.weir.iotdb.host.repairs;
+
+import io.weir.iotdb.host.consensus.ConsensusBroker;
+import io.weir.iotdb.host.consensus.Hooks;
+import io.weir.iotdb.host.consensus.Views.QueueView;
+import io.weir.iotdb.host.consensus.Wal;
+import io.weir.iotdb.weave.HostClasses;
+import io.weir.iotdb.weave.Weave;
+import java.io.File;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Finishes a subscribed Region's open WAL file every few seconds, so that a crash repeats few rows.
+ *
+ * <p>Nothing ties the entries of a file that was open at a crash to the committed progress (see
+ * {@link CrashedWal}), so all of them come again. The host keeps a file open until it has 30 MB.
+ */
+public final class SealWal extends Repair {
+  /** As often as the host tells the other replicas its progress. */
+  private static final long PERIOD_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+  /** The more files, the larger the next must be. 512 MB then take at most about 1,000 files. */
+  private static final long BYTES_PER_FILE = 1024;
+
+  /** Used by the upkeep's thread alone. */
+  private final Map<Object, Long> lookedNanosByWal = new WeakHashMap<>();
+
+  public SealWal() {
+    super("seal-wal", ConsensusBroker.NAME);
+  }
+
+  /** Writers are stored only in a finished file's footer, in every known release. */
+  @Override
+  boolean hasFault(HostClasses host) {
+    return true;
+  }
+
+  @Override
+  public void describe(Weave weave) {
+    weave.uses(SealWal.class);
+    weave.prepare(() -> Hooks.get().addUpkeep(this::tend));
+  }
+
+  private void tend(QueueView queue) {
+    long now = System.nanoTime();
+    if (now - lookedNanosByWal.computeIfAbsent(queue.weirWal(), wal -> now) >= PERIOD_NANOS) {
+      lookedNanosByWal.put(queue.weirWal(), now);
+      File[] files = Wal.files(queue.weirWal());
+      if (files.length > 0 && files[files.length - 1].length() >= BYTES_PER_FILE * files.length) {
+        Wal.seal(queue.weirWal());
+      }
+    }
+  }
+}
