@@ -10,7 +10,7 @@ RELEASE_NATIVES := $(CURDIR)/target/release-natives
 RELEASE_NAME = weir-$(VERSION)-linux-$*
 RELEASE_TARGET = $*-unknown-linux-gnu
 
-.PHONY: install install-java dist test-dist test-install
+.PHONY: install install-java dist test-dist test-install test-datanode-install
 
 install: native
 	packaging/install.sh dist/lib '$(DESTDIR)$(PREFIX)' $(VERSION)
@@ -41,3 +41,7 @@ test-dist: dist
 
 test-install:
 	tests/install/outside.sh
+
+# IOTDB_HOME=DIR names an unpacked IoTDB, and JAVA_HOME the JDK that its nodes run on.
+test-datanode-install:
+	tests/install/datanode.sh '$(IOTDB_HOME)'
