@@ -14,9 +14,6 @@ import java.util.OptionalInt;
 
 /** Runs a poll: asks Weir for the response, and asks again while an event is about to be ready. */
 final class Poller {
-  /** An empty answer costs the client a sleep of 50 to 150 ms, so waiting longer gains nothing. */
-  private static final long MAX_WAIT_MS = 100;
-
   /** Not every event is signalled: a batch that lingers is sealed only when somebody looks. */
   private static final long LOOK_AGAIN_MS = 10;
 
@@ -83,9 +80,7 @@ final class Poller {
   }
 
   private boolean await(Poll poll, Response<Object> response, long seen) {
-    return response.moreSoon()
-        && poll.elapsedMs() < MAX_WAIT_MS
-        && arrivals.await(seen, LOOK_AGAIN_MS);
+    return poll.elapsedMs() < response.waitMillis() && arrivals.await(seen, LOOK_AGAIN_MS);
   }
 
   private static List<Object> deliver(

@@ -63,6 +63,9 @@ final class Verdict {
     }
     for (TopicReport topic : report.topics()) {
       String place = place(topic.getGroup(), topic.getTopic());
+      if (topic.getLag() == null) {
+        warnings.add(place + ": its lag is unknown");
+      }
       if (topic.getParked() > 0) {
         warnings.add(place + ": " + count(topic.getParked(), "parked event"));
       }

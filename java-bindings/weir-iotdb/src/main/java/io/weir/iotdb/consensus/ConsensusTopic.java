@@ -207,8 +207,15 @@ public final class ConsensusTopic implements Topic {
     feeds.values().forEach(RegionFeed::endOverdueLeases);
   }
 
+  /** A queue that fails has been logged, and is left alone until it works again. */
   void tend() {
-    Chore.forEach(feeds.values(), RegionFeed::tend);
+    Chore.forEach(
+        feeds.values(),
+        feed -> {
+          if (!status(feed.queue().region()).flatMap(QueueStatus::fault).isPresent()) {
+            feed.tend();
+          }
+        });
   }
 
   @Override

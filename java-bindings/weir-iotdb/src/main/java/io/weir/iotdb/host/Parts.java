@@ -11,6 +11,7 @@ import io.weir.iotdb.host.pipe.PipeBroker;
 import io.weir.iotdb.host.repairs.BindAtStart;
 import io.weir.iotdb.host.repairs.CrashedWal;
 import io.weir.iotdb.host.repairs.DeadPeers;
+import io.weir.iotdb.host.repairs.GoneWriters;
 import io.weir.iotdb.host.repairs.KeepWal;
 import io.weir.iotdb.host.repairs.KeptReader;
 import io.weir.iotdb.host.repairs.LagGauge;
@@ -86,6 +87,7 @@ public final class Parts {
         new MissedLeader(),
         new ReplicatedWrites(),
         new LiveWriters(),
+        new GoneWriters(),
         new DeadPeers(),
         new LagGauge());
   }

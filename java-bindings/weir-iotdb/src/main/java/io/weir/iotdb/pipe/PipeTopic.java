@@ -10,12 +10,14 @@ import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.broker.Poll;
 import io.weir.iotdb.broker.Topic;
 import io.weir.iotdb.support.Log;
+import java.time.Duration;
 import java.util.ConcurrentModificationException;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Predicate;
@@ -25,6 +27,8 @@ import java.util.function.Predicate;
  * and stores the progress; an event is committed there only after Weir has taken its ack.
  */
 public final class PipeTopic implements Topic {
+  private static final long ENDLESS_LEASE_MS = Duration.ofDays(36_500).toMillis();
+
   private final String name;
   private final SourceQueue source;
   private final PageStore store;
@@ -36,7 +40,9 @@ public final class PipeTopic implements Topic {
 
   private final ReentrantLock prefetching = new ReentrantLock();
   private final AtomicLong offers = new AtomicLong();
+  private final AtomicBoolean uncountable = new AtomicBoolean();
   private Group group;
+  private volatile OptionalLong leaseMs = OptionalLong.empty();
   private volatile RegionQueues regions;
 
   private PipeTopic(String name, SourceQueue source, PageStore store) {
@@ -113,8 +119,27 @@ public final class PipeTopic implements Topic {
   @Override
   public void beforePoll(Poll poll) {
     source.notePoll();
+    followLease();
     // Also when other topics fill every response, this one must have an event to compete with.
     replenish(poll);
+  }
+
+  /** The topic can be altered at any time, and leases begin only in polls. */
+  private void followLease() {
+    if (isOpen() && !source.leaseMs().equals(leaseMs)) {
+      synchronized (this) {
+        OptionalLong now = source.leaseMs();
+        now.ifPresent(
+            ms ->
+                group
+                    .broker()
+                    .configureTopic(
+                        name,
+                        "lease-ms",
+                        Long.toString(ms > 0 ? Math.min(ms, ENDLESS_LEASE_MS) : ENDLESS_LEASE_MS)));
+        leaseMs = now;
+      }
+    }
   }
 
   @Override
@@ -241,7 +266,20 @@ public final class PipeTopic implements Topic {
     } catch (ConcurrentModificationException e) {
       // Some hosts keep their open batches in a plain map; the last count stands for a second.
       return;
+    } catch (RuntimeException e) {
+      if (!uncountable.getAndSet(true)) {
+        Log.error(
+            "group "
+                + Log.quote(group.name())
+                + ": IoTDB cannot count the backlog of "
+                + Log.quote(name)
+                + ". Its lag is unknown until that works again; rows still flow.",
+            e);
+      }
+      group.run(regions::forgetWaiting);
+      return;
     }
+    uncountable.set(false);
     group.run(() -> regions.update(waiting));
   }
 

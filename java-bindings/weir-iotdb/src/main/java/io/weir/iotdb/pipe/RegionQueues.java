@@ -67,6 +67,15 @@ final class RegionQueues {
     }
   }
 
+  /** Tells Weir that nobody knows what waits in the host. */
+  synchronized void forgetWaiting() {
+    if (!closed) {
+      eventsByRegion
+          .keySet()
+          .forEach(region -> broker.setUnoffered(topic, name(region), OptionalLong.empty()));
+    }
+  }
+
   private void open(int region) {
     if (eventsByRegion.putIfAbsent(region, 0) == null) {
       broker.addQueue(topic, name(region));

@@ -1,6 +1,7 @@
 package io.weir.iotdb.pipe;
 
 import java.util.Map;
+import java.util.OptionalLong;
 
 /** The host's queue of one pipe topic, which turns entries into events. */
 public interface SourceQueue {
@@ -12,6 +13,11 @@ public interface SourceQueue {
 
   /** For each Region that feeds the topic, its entries that are in no event yet. */
   Map<Integer, Long> waitingEntries();
+
+  /** The topic's lease, on a host that has one for each topic. At 0 or less it never ends. */
+  default OptionalLong leaseMs() {
+    return OptionalLong.empty();
+  }
 
   /** Runs the task unless the queue is closed, and keeps the queue from closing meanwhile. */
   void whileOpen(Runnable task);

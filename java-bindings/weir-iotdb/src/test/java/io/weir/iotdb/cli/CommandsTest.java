@@ -102,7 +102,7 @@ class CommandsTest {
   @ParameterizedTest
   @CsvSource({
     "--topic audit --group busy, 0, OK: 0 problems in 1 queue",
-    "--group dormant --max-lag 70, 0, OK",
+    "--group dormant --max-lag 70, 1, WARNING: 1 problem",
     "--group dormant --max-lag 69, 1, lag 70 is above 69",
     "--group parking, 1, 3 parked events",
     "--group busy, 2, DataRegion[9]: blocked; event 1 needs thriftMaxFrameSize >= 5000",

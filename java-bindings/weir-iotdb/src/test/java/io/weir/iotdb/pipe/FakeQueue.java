@@ -2,6 +2,7 @@ package io.weir.iotdb.pipe;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -12,6 +13,7 @@ final class FakeQueue implements SourceQueue {
   final Queue<FakeEvent> waiting = new ConcurrentLinkedQueue<>();
   final Set<Integer> regions = ConcurrentHashMap.newKeySet();
   PipeTopic topic;
+  volatile OptionalLong leaseMs = OptionalLong.empty();
 
   FakeEvent add(int region, int... pageSizes) {
     FakeEvent event = new FakeEvent(region, pageSizes);
@@ -43,5 +45,10 @@ final class FakeQueue implements SourceQueue {
   @Override
   public synchronized void whileOpen(Runnable task) {
     task.run();
+  }
+
+  @Override
+  public OptionalLong leaseMs() {
+    return leaseMs;
   }
 }

@@ -423,4 +423,34 @@ class PipeTopicTest implements HostFacts {
     assertEquals(0, read.commits + late.commits);
     assertFalse(read.released || late.released);
   }
+
+  @Test
+  void aTopicsOwnLeaseHoldsAndOneOf0NeverEnds() throws Exception {
+    start("lease-ms=1");
+    host.leaseMs = OptionalLong.of(0);
+    FakeEvent held = host.add(1, KIB, KIB);
+    expect("a", held);
+    Thread.sleep(5);
+    expect("b");
+    assertTrue(topic.nack("a", held));
+    host.leaseMs = OptionalLong.of(1);
+    expect("a", held);
+    Thread.sleep(5);
+    expect("b", held);
+  }
+
+  @Test
+  void aCutConnectionGivesBackItsOwnEventsInOrderAndAtNoCost() {
+    start("max-attempts=2");
+    FakeEvent first = host.add(1, KIB, KIB);
+    FakeEvent second = host.add(1, KIB, KIB);
+    FakeEvent others = host.add(1, KIB, KIB);
+    expect("a", first);
+    expect("a", second);
+    expect("b", others);
+    assertEquals(2, topic.handBackAll("a"));
+    expect("b", first);
+    expect("b", second);
+    assertEquals(0, group.broker().counters().failures());
+  }
 }

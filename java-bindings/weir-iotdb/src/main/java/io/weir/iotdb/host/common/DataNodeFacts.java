@@ -1,11 +1,14 @@
 package io.weir.iotdb.host.common;
 
+import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.broker.HostFacts;
+import io.weir.iotdb.settings.AgentOptions;
 import io.weir.iotdb.weave.Seams;
 import io.weir.iotdb.weave.Weave;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
+import net.bytebuddy.asm.Advice;
 import org.apache.iotdb.commons.subscription.config.SubscriptionConfig;
 import org.apache.iotdb.db.conf.IoTDBDescriptor;
 import org.apache.iotdb.db.subscription.agent.SubscriptionAgent;
@@ -25,11 +28,14 @@ public final class DataNodeFacts implements HostFacts {
 
   private DataNodeFacts() {}
 
-  static HostFacts describe(Weave weave) {
+  static HostFacts describe(Weave weave, AgentOptions options) {
     weave.uses(DataNodeFacts.class);
     Seams config = weave.on(Names.CONFIG);
     if (config.has("getSubscriptionConsensusConsumerEvictionTimeoutMs")) {
       config.implement(EvictionView.class);
+    }
+    if (options.leaseMs().isPresent()) {
+      config.advise("getSubscriptionRecycleUncommittedEventIntervalMs", 0, Lease.class);
     }
     return new DataNodeFacts();
   }
@@ -67,5 +73,16 @@ public final class DataNodeFacts implements HostFacts {
   @Override
   public Set<String> subscribedTopics(String group, String consumer) {
     return SubscriptionAgent.consumer().getTopicNamesSubscribedByConsumer(group, consumer);
+  }
+
+  /** The host keeps the leases of consensus events, so {@code lease-ms} has to reach it. */
+  @SuppressWarnings("UnusedVariable") // Advice gives its result by assigning a parameter.
+  static final class Lease {
+    private Lease() {}
+
+    @Advice.OnMethodExit
+    static void exit(@Advice.Return(readOnly = false) int leaseMs) {
+      leaseMs = Groups.options().leaseMs().orElse(leaseMs);
+    }
   }
 }

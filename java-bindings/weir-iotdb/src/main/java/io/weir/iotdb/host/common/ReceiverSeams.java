@@ -13,7 +13,7 @@ public final class ReceiverSeams {
   private ReceiverSeams() {}
 
   public static void describe(Weave weave, AgentOptions options) {
-    HostFacts facts = DataNodeFacts.describe(weave);
+    HostFacts facts = DataNodeFacts.describe(weave, options);
     weave.prepare(() -> Groups.configure(options, facts));
     Seams receiver =
         weave

@@ -65,13 +65,8 @@ public final class ConsensusBroker implements Part {
     weave.on(Names.CONSUMER_AGENT).implement(Views.ConsumersView.class);
     weave.on(Names.PROTOCOL + "TopicProgress").implement(Views.TopicProgressView.class);
     weave.on(Names.PROTOCOL + "RegionProgress").implement(Views.RegionProgressView.class);
-    if (options.leaseMs().isPresent()) {
-      weave
-          .on(Names.CONFIG)
-          .advise("getSubscriptionRecycleUncommittedEventIntervalMs", 0, QueueAdvice.Lease.class);
-    }
     Scopes scopes = Scopes.describe(weave);
-    weave.prepare(() -> Hooks.install(new Hooks(scopes, options)));
+    weave.prepare(() -> Hooks.install(new Hooks(scopes)));
   }
 
   private static void describeBroker(Weave weave) {

@@ -7,7 +7,6 @@ import io.weir.iotdb.host.consensus.Views.BrokerView;
 import io.weir.iotdb.host.consensus.Views.ConverterView;
 import io.weir.iotdb.host.consensus.Views.QueueView;
 import io.weir.iotdb.host.consensus.Views.RuntimeStateView;
-import io.weir.iotdb.settings.AgentOptions;
 import io.weir.iotdb.support.Chore;
 import io.weir.iotdb.support.Log;
 import java.util.Collections;
@@ -28,13 +27,12 @@ public final class Hooks {
   private static volatile Hooks installed;
 
   private final Scopes scopes;
-  private final AgentOptions options;
+
   private final ConsensusTopics topics = new ConsensusTopics(new HostCatalog());
   private final List<Consumer<QueueView>> upkeep = new CopyOnWriteArrayList<>();
 
-  Hooks(Scopes scopes, AgentOptions options) {
+  Hooks(Scopes scopes) {
     this.scopes = scopes;
-    this.options = options;
   }
 
   static void install(Hooks hooks) {
@@ -138,10 +136,6 @@ public final class Hooks {
   public OptionalLong topicLag(Object queue) {
     OptionalLong unknown = OptionalLong.empty();
     return guard(() -> topicOf(queue).map(ConsensusTopic::lag).orElse(unknown), unknown);
-  }
-
-  public int leaseMs(int hostLeaseMs) {
-    return options.leaseMs().orElse(hostLeaseMs);
   }
 
   void withTopic(Object queue, Consumer<ConsensusTopic> step) {

@@ -78,14 +78,4 @@ final class QueueAdvice {
       poisoned = false;
     }
   }
-
-  /** The host keeps the leases of consensus events, so {@code lease-ms} has to reach it. */
-  static final class Lease {
-    private Lease() {}
-
-    @Advice.OnMethodExit
-    static void exit(@Advice.Return(readOnly = false) int leaseMs) {
-      leaseMs = Hooks.get().leaseMs(leaseMs);
-    }
-  }
 }

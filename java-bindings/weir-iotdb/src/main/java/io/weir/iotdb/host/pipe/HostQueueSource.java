@@ -1,10 +1,12 @@
 package io.weir.iotdb.host.pipe;
 
 import io.weir.iotdb.host.pipe.HostViews.ExtractorView;
+import io.weir.iotdb.host.pipe.HostViews.LeaseView;
 import io.weir.iotdb.host.pipe.HostViews.QueueView;
 import io.weir.iotdb.pipe.SourceQueue;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.OptionalLong;
 import org.apache.iotdb.commons.pipe.agent.task.meta.PipeStaticMeta;
 import org.apache.iotdb.commons.pipe.event.EnrichedEvent;
 import org.apache.iotdb.pipe.api.event.dml.insertion.TabletInsertionEvent;
@@ -75,5 +77,12 @@ final class HostQueueSource implements SourceQueue {
     } finally {
       queue.weirUnlock();
     }
+  }
+
+  @Override
+  public OptionalLong leaseMs() {
+    return queue instanceof LeaseView
+        ? OptionalLong.of(((LeaseView) queue).weirLeaseMs())
+        : OptionalLong.empty();
   }
 }
