@@ -72,6 +72,9 @@ class SeamsTest {
         List.of(
             "PipeStaticMeta has no generateSubscriptionPipeName",
             "MetricService has no getMetricManager",
+            "IoTConsensusServerImpl has 0 methods getConfiguration that fit",
+            "SubscriptionWalRetentionPolicy has 0 methods getRetentionBytes that fit",
+            "SubscriptionWalRetentionPolicy has 0 methods getRetentionMs that fit",
             "WriterSafeFrontierTracker has no field states that fits Map",
             "WriterSafeFrontierTracker$WriterFrontierState is missing",
             "AbstractMetricManager has no getOrCreateCounter",

@@ -18,13 +18,11 @@ final class Errors {
   }
 
   Optional<Object> take(String consumer) {
-    for (Map.Entry<String, Map.Entry<String, Object>> waiting : byRegion.entrySet()) {
-      Map.Entry<String, Object> error = waiting.getValue();
-      if (error.getKey().equals(consumer) && byRegion.remove(waiting.getKey(), error)) {
-        return Optional.of(error.getValue());
-      }
-    }
-    return Optional.empty();
+    return byRegion.entrySet().stream()
+        .filter(waiting -> waiting.getValue().getKey().equals(consumer))
+        .findAny()
+        .filter(waiting -> byRegion.remove(waiting.getKey(), waiting.getValue()))
+        .map(waiting -> waiting.getValue().getValue());
   }
 
   void forget(String region) {
