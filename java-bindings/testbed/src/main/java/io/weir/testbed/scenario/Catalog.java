@@ -79,6 +79,8 @@ public final class Catalog {
     LOSSES,
     /** The same with several nodes or many starts. */
     LOSSES_LONG,
+    /** What Weir does not do right yet, and the manual lists among its limits. */
+    OPEN_FAULTS,
     CONSENSUS_SPEED;
 
     public String label() {
@@ -191,7 +193,6 @@ public final class Catalog {
 
     suite = Suite.LOSSES;
     add(suite, "late-region-lag", new FileLag(false));
-    add(suite, "nack-order", new NackOrder());
     add(suite, "last-consumer", new LastConsumer(Mode.LIVE));
     add(suite, "lag-throws", new HostThrows(Mode.LIVE, Tripwire.FILE_COUNT));
     add(suite, "c-last-consumer", new LastConsumer(Mode.CONSENSUS));
@@ -201,6 +202,9 @@ public final class Catalog {
     add(suite, "c-server-frame", new LargeBacklogs(2, 1, 45));
     add(suite, "c-rpc-buffers", new LargeBacklogs(4, 3, 70));
     add(suite, "c-retention", new Retention());
+
+    suite = Suite.OPEN_FAULTS;
+    add(suite, "nack-order", new NackOrder());
 
     suite = Suite.LOSSES_LONG;
     add(suite, "c-cluster-lag", new ClusterLag());

@@ -16,18 +16,17 @@ import java.util.function.Supplier;
  * their quotas only if each counts the leaders of every topic.
  */
 public final class ConsensusTopics {
-  private final Catalog catalog;
+
   private final Leaders leaders;
 
   /** Changed under this object's lock. Read without it, because the host reads under its own. */
   private final Map<String, Map<String, ConsensusTopic>> byGroup = new ConcurrentHashMap<>();
 
   public ConsensusTopics(Catalog catalog) {
-    this(catalog, new Leaders(catalog, ConsensusTopics::inBackground, System::nanoTime));
+    this(new Leaders(catalog, ConsensusTopics::inBackground, System::nanoTime));
   }
 
-  ConsensusTopics(Catalog catalog, Leaders leaders) {
-    this.catalog = catalog;
+  ConsensusTopics(Leaders leaders) {
     this.leaders = leaders;
   }
 

@@ -33,7 +33,7 @@ final class TestNode implements Catalog, AutoCloseable {
   final Map<String, String> databases = new ConcurrentHashMap<>();
   final AtomicInteger catalogReads = new AtomicInteger();
   final Leaders leaders = new Leaders(this, Runnable::run, () -> this.nowNanos);
-  final ConsensusTopics topics = new ConsensusTopics(this, leaders);
+  final ConsensusTopics topics = new ConsensusTopics(leaders);
   volatile long nowNanos;
   volatile boolean catalogDown;
 

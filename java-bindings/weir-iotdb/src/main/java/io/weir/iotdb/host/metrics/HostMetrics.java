@@ -73,6 +73,7 @@ public final class HostMetrics {
       this.host = host;
     }
 
+    @SuppressWarnings("EnumOrdinal") // The constants stand in the order of the published numbers.
     void queue(QueueReport queue) {
       String[] tags = {
         "group",
