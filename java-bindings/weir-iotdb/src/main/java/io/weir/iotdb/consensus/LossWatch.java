@@ -21,7 +21,6 @@ public final class LossWatch {
   private long floor;
 
   private long unreadableFiles;
-  private long unreadableEntries;
 
   public LossWatch(
       long firstIndex, Set<Integer> replicas, BiConsumer<LossCause, OptionalLong> report) {
@@ -35,29 +34,32 @@ public final class LossWatch {
     floor = firstIndex;
   }
 
-  /** The queue goes from one index to a later one. Indexes within the WAL may have had no entry. */
-  public void skips(long from, long to, long firstIndex) {
+  /**
+   * The queue goes from one index to a later one. Within an undamaged WAL, such indexes were never
+   * given to an entry.
+   */
+  public void skips(long from, long to, long firstIndex, boolean damaged) {
     long entries;
     synchronized (this) {
-      long end = Math.min(to, firstIndex);
+      long end = damaged ? to : Math.min(to, firstIndex);
       entries = end - Math.max(from, floor);
       floor = Math.max(floor, end);
     }
-    lose(LossCause.RETENTION, entries);
+    lose(damaged ? LossCause.UNREADABLE : LossCause.RETENTION, entries);
   }
 
-  /** Takes the host's totals of what it could not read. It may not know a file's entries. */
-  public void unreadable(long files, long entries) {
-    long more;
+  /**
+   * Takes the host's count of files that it could not read. Their entries show as a skip, if at
+   * all.
+   */
+  public void unreadable(long files) {
     synchronized (this) {
       if (files == unreadableFiles) {
         return;
       }
-      more = entries - unreadableEntries;
       unreadableFiles = files;
-      unreadableEntries = entries;
     }
-    report.accept(LossCause.UNREADABLE, more > 0 ? OptionalLong.of(more) : OptionalLong.empty());
+    report.accept(LossCause.UNREADABLE, OptionalLong.empty());
   }
 
   /** A replica that joins gets the Region's data as files. Its WAL starts empty. */

@@ -25,27 +25,27 @@ class LossWatchTest {
 
   @Test
   void entriesThatLeftTheWalUnreadAreCountedOnce() {
-    watch.skips(20, 100, 100);
-    watch.skips(20, 100, 100);
+    watch.skips(20, 100, 100, /* damaged= */ false);
+    watch.skips(20, 100, 100, /* damaged= */ false);
     assertEquals(singletonList("RETENTION 80"), losses);
   }
 
   @Test
   void whatWasNeverOwedIsNoLoss() {
-    watch.skips(1, 11, 11);
-    watch.skips(20, 22, 11);
+    watch.skips(1, 11, 11, /* damaged= */ false);
+    watch.skips(20, 22, 11, /* damaged= */ false);
     watch.sought(500);
-    watch.skips(1, 500, 500);
+    watch.skips(1, 500, 500, /* damaged= */ false);
     assertEquals(emptyList(), losses);
   }
 
   @Test
   void anUnreadableFileIsALossEvenOfUnknownSize() {
-    watch.unreadable(0, 0);
-    watch.unreadable(1, 40);
-    watch.unreadable(1, 40);
-    watch.unreadable(2, 40);
-    assertEquals(Arrays.asList("UNREADABLE 40", "UNREADABLE -1"), losses);
+    watch.unreadable(0);
+    watch.unreadable(1);
+    watch.unreadable(1);
+    watch.skips(20, 60, 11, /* damaged= */ true);
+    assertEquals(Arrays.asList("UNREADABLE -1", "UNREADABLE 40"), losses);
   }
 
   @Test

@@ -59,7 +59,7 @@ public record RegionError(Cause cause) implements Scenario {
       bench.writeUnexpected(broken, 3, Bench.MIB);
     } else {
       IntStream.range(0, WAL_MIB).forEach(entry -> bench.writeUnexpected(broken, 1, Bench.MIB));
-      damageFirstWalFile(bench, bench.root() + ".broken");
+      damageWalFile(bench, bench.root() + ".broken");
       // Otherwise the entries would come from memory.
       consumer.seekToBeginning(topic);
     }
@@ -100,17 +100,19 @@ public record RegionError(Cause cause) implements Scenario {
     findings.expect("the other Region flows", bench.ledger().missing() == 0, true);
     if (cause == Cause.UNREADABLE_WAL) {
       findings.expect("times that the error comes", told.get(), 1);
+findings.expect("its entries are counted as lost", bench.awaitStatus(topic, queues -> queues.stream().anyMatch(queue -> queue.lost() > 0), any -> any), true);
     }
   }
 
-  private static void damageFirstWalFile(Bench bench, String database) {
+  private static void damageWalFile(Bench bench, String database) {
     Supplier<List<Path>> files = () -> bench.node().walFiles(database);
-    Path first = bench.awaitReading(files, found -> found.size() > 2).get(0);
+    // Not the first: a seek looks into that one, and sets it aside without an error.
+    Path file = bench.awaitReading(files, found -> found.size() > 3).get(1);
     // Of a file that is only cut short, IoTDB reads what is left and reports nothing.
     try {
-      byte[] noise = new byte[(int) Files.size(first)];
+      byte[] noise = new byte[(int) Files.size(file)];
       new Random(1).nextBytes(noise);
-      Files.write(first, noise);
+      Files.write(file, noise);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

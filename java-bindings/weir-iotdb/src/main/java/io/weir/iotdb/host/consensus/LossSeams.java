@@ -38,8 +38,6 @@ public final class LossSeams implements Part {
   /** The same, on a host that passes over WAL files that it cannot read. */
   public interface UnreadableView {
     long getUnreadableWalFileCount();
-
-    long getUnreadableWalEntryCount();
   }
 
   /** {@code SubscriptionWalRetentionPolicy}. A bound that is not positive is none. */
@@ -109,11 +107,7 @@ public final class LossSeams implements Part {
 
   private static void tend(QueueView queue) {
     long lag = look(queue);
-    if (queue instanceof UnreadableView) {
-      UnreadableView unread = (UnreadableView) queue;
-      watch(queue)
-          .unreadable(unread.getUnreadableWalFileCount(), unread.getUnreadableWalEntryCount());
-    }
+    watch(queue).unreadable(unreadableFiles(queue));
     RetentionView retention = ((WatchedView) queue).weirRetention();
     long used =
         lag == 0
@@ -124,6 +118,12 @@ public final class LossSeams implements Part {
                 retention.getRetentionBytes(),
                 retention.getRetentionMs());
     Hooks.get().withTopic(queue, topic -> topic.noteRetentionUsed(Hooks.regionOf(queue), used));
+  }
+
+  private static long unreadableFiles(QueueView queue) {
+    return queue instanceof UnreadableView
+        ? ((UnreadableView) queue).getUnreadableWalFileCount()
+        : 0;
   }
 
   /** Returns the lag, which is 0 on a follower. */
@@ -137,7 +137,14 @@ public final class LossSeams implements Part {
     QueueView queue = (QueueView) host;
     long next = queue.getCurrentReadSearchIndex();
     if (index > next) {
-      Hooks.guard(() -> watch(queue).skips(next, index, Wal.firstIndex(queue.weirWal())));
+      Hooks.guard(
+          () ->
+              watch(queue)
+                  .skips(
+                      next,
+                      index,
+                      Wal.firstIndex(queue.weirWal()),
+                      unreadableFiles(queue) > 0 || Wal.hasQuarantinedFile(queue.weirWal())));
     }
   }
 
@@ -196,11 +203,12 @@ public final class LossSeams implements Part {
     }
   }
 
+  /** At the entry, since the seek itself may set a damaged file aside. */
   static final class Sought {
     private Sought() {}
 
-    @Advice.OnMethodExit
-    static void exit(@Advice.This Object queue) {
+    @Advice.OnMethodEnter
+    static void enter(@Advice.This Object queue) {
       sought(queue);
     }
   }

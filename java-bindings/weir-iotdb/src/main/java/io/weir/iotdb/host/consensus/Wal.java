@@ -1,6 +1,7 @@
 package io.weir.iotdb.host.consensus;
 
 import java.io.File;
+import java.util.Arrays;
 import org.apache.iotdb.consensus.iot.log.ConsensusReqReader;
 import org.apache.iotdb.db.storageengine.dataregion.wal.node.WALNode;
 import org.apache.iotdb.db.storageengine.dataregion.wal.utils.WALFileUtils;
@@ -30,6 +31,12 @@ public final class Wal {
     }
     WALFileUtils.ascSortByVersionId(files);
     return files;
+  }
+
+  /** Whether the host has set a file aside because it could not read it. */
+  static boolean hasQuarantinedFile(ConsensusReqReader wal) {
+    String[] names = wal instanceof WALNode ? ((WALNode) wal).getLogDirectory().list() : null;
+    return names != null && Arrays.stream(names).anyMatch(name -> name.contains(".broken"));
   }
 
   /** Puts all entries so far on disk in a finished file, where a reader finds them. */
