@@ -198,7 +198,8 @@ public final class Catalog {
     add(suite, "c-last-consumer", new LastConsumer(Mode.CONSENSUS));
     add(suite, "c-lag-throws", new HostThrows(Mode.CONSENSUS, Tripwire.WAL_END));
     add(suite, "c-poll-throws", new HostThrows(Mode.CONSENSUS, Tripwire.QUEUE_POLL));
-    add(suite, "c-crash-twice", new CrashTwice());
+    add(suite, "c-crash-twice", new CrashTwice(5));
+    add(suite, "c-crash-idle", new CrashTwice(0));
     add(suite, "c-server-frame", new LargeBacklogs(2, 1, 45));
     add(suite, "c-rpc-buffers", new LargeBacklogs(4, 3, 70));
     add(suite, "c-retention", new Retention());

@@ -10,10 +10,10 @@ import io.weir.testbed.scenario.Setups;
 import java.util.List;
 
 /** The second crash finds unread rows in the open WAL file, behind stored progress. */
-public record CrashTwice() implements Scenario {
+public record CrashTwice(int laterRows) implements Scenario {
   @Override
   public String work() {
-    return "Commit 100 rows; unpolled: kill -9, write 50, kill -9, write 5";
+    return "Commit 100 rows; unpolled: kill -9, write 50, kill -9, write " + laterRows;
   }
 
   @Override
@@ -27,7 +27,7 @@ public record CrashTwice() implements Scenario {
     Consumer consumer =
         bench.consumer(bench.settings("reader").attentive(), bench.topic(Mode.CONSENSUS));
     Commits.oneByOne(bench, consumer, device, 100);
-    for (int rows : List.of(50, 5)) {
+    for (int rows : List.of(50, laterRows)) {
       bench.restart(bench.cluster().side());
       bench.writeEntries(device, rows, Long.BYTES);
     }

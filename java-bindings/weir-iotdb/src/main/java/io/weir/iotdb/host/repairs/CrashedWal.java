@@ -106,7 +106,15 @@ public final class CrashedWal extends Repair {
     if (reader.has("isWalFileCovered")) {
       reader.filterCall("isWalFileCovered", 2, "getNodeIds", CrashedWal.class, "requireWriters");
     }
-    weave.on(Names.CONSENSUS_QUEUE).advise("isRequestCoveredByRegionProgress", 3, Covered.class);
+    weave
+        .on(Names.CONSENSUS_QUEUE)
+        .advise("isRequestCoveredByRegionProgress", 3, Covered.class)
+        .filterCall(
+            "refreshWriterSafeFrontiers",
+            0,
+            "snapshotEffectiveSafePts",
+            CrashedWal.class,
+            "withOwnTime");
     weave
         .on("org.apache.iotdb.db.storageengine.dataregion.wal.io.ProgressWALReader")
         .implement(EntryView.class);
@@ -154,6 +162,20 @@ public final class CrashedWal extends Repair {
               .orElse(0));
     }
     return place.weirStamp();
+  }
+
+  /**
+   * An entry waits until the leader's own time has passed it. After a restart, a lone replica has
+   * none until its next write, which cannot be earlier than now.
+   */
+  public static Map<Integer, Long> withOwnTime(Map<Integer, Long> timeByWriter, Object queue) {
+    int node = DataNodeFacts.nodeId();
+    if (timeByWriter.getOrDefault(node, 0L) > 0) {
+      return timeByWriter;
+    }
+    Map<Integer, Long> all = new HashMap<>(timeByWriter);
+    all.put(node, System.currentTimeMillis());
+    return all;
   }
 
   public static boolean isOvertaken(Object request, Map<?, ?> committed) {
