@@ -13,7 +13,7 @@ root=$(realpath "$(dirname "$0")/../..")
 node_java=${JAVA_HOME:+$JAVA_HOME/bin/}java
 home=$(mktemp -d)
 nodes=()
-trap 'kill -9 "${nodes[@]}"; wait; rm -rf "$home"' EXIT
+trap 'kill -9 "${nodes[@]}"; wait 2>/dev/null; rm -rf "$home"' EXIT
 cp -R "$iotdb/sbin" "$iotdb/conf" "$home"
 ln -s "$iotdb/lib" "$home/lib"
 cp "$root/dist/weir-iotdb.jar" "$home"

@@ -100,7 +100,11 @@ public record RegionError(Cause cause) implements Scenario {
     findings.expect("the other Region flows", bench.ledger().missing() == 0, true);
     if (cause == Cause.UNREADABLE_WAL) {
       findings.expect("times that the error comes", told.get(), 1);
-findings.expect("its entries are counted as lost", bench.awaitStatus(topic, queues -> queues.stream().anyMatch(queue -> queue.lost() > 0), any -> any), true);
+      findings.expect(
+          "its entries are counted as lost",
+          bench.awaitStatus(
+              topic, queues -> queues.stream().anyMatch(queue -> queue.lost() > 0), any -> any),
+          true);
     }
   }
 

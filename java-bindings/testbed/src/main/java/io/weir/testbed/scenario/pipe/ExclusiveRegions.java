@@ -22,10 +22,10 @@ public record ExclusiveRegions() implements Scenario {
   @Override
   public Setup setup() {
     Setup setup = Setup.PLAIN.with(Setups.REGIONS, COUNT).withAgentOption("exclusive=*");
-    if (!Host.hasConsensusBroker()) {
+    if (!Host.has("org.apache.iotdb.db.pipe.source.dataregion.IoTDBDataRegionSource")) {
       return setup;
     }
-    // By default that build reserves more for 40 ring buffers, or 40 parsers, than it has.
+    // By default later builds reserve more for 40 ring buffers, or 40 parsers, than they have.
     return setup
         .with("pipe_source_assigner_disruptor_ring_buffer_entry_size_in_bytes", 1024)
         .with("pipe_data_structure_tablet_size_in_bytes", 256 * 1024);
