@@ -32,7 +32,7 @@ final class Poller {
 
   List<Object> poll(Poll poll, Map<String, Topic> topics) {
     long frameBytes = poll.frameBytes();
-    // The client reads all pages of all pipe events within one timeout, or gives them all back.
+    // The budget sees only first pages, but the client holds all pages of a response at once.
     Budget budget =
         Budget.of(Math.min(responseBytes, frameBytes - frameBytes / 10))
             .withHardLimit(frameBytes)

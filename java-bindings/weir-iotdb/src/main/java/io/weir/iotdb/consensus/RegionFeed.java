@@ -34,13 +34,13 @@ final class RegionFeed implements HostQueue<Object> {
   /** Reads the parts in the order that entries pass them, so one on the move is not missed. */
   @Override
   public void report(Backlog backlog) {
+    if (queue.isDormant() && queue.resumes() && (queue.isLeader() || !queue.knowsLeader())) {
+      // Until it wakes, its read index is the WAL's end, whatever its backlog.
+      backlog.unknown();
+    }
     if (!queue.isLeader()) {
       // What a follower has in memory is its leader's to deliver.
       return;
-    }
-    if (queue.isDormant() && queue.resumes()) {
-      // Until it wakes, its read index is the WAL's end, whatever its backlog.
-      backlog.unknown();
     }
     long nextIndex = queue.nextIndex();
     backlog

@@ -14,6 +14,9 @@ public interface RegionQueue {
   /** Whether this node leads the Region. A follower's queue hands out nothing. */
   boolean isLeader();
 
+  /** After a start, it takes some seconds until a node is told who leads. */
+  boolean knowsLeader();
+
   /** Whether the queue has yet to find its place in the WAL, which it does at its first poll. */
   boolean isDormant();
 

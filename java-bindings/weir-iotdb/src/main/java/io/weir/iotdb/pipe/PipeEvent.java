@@ -186,7 +186,7 @@ final class PipeEvent {
       return false;
     }
     holder = null;
-    // A healthy client nacks when its poll times out, and carries on with the next.
+    // A healthy client nacks an event whose pages it cannot read within its timeout.
     return (gotFurther && !readToEnd) ? broker.handBack(token) : broker.nack(token);
   }
 

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.weir.LossCause;
 import io.weir.Storage;
 import io.weir.TopicMode;
+import io.weir.iotdb.broker.Group;
 import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.broker.Topic;
 import io.weir.iotdb.ops.SampleGroups;
@@ -67,8 +68,9 @@ class LossesTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"49,0", "50,1"})
-  void halfOfTheRetentionIsAWarning(long percent, int exitCode) {
+  @CsvSource({"49,true,0", "50,true,1", "50,false,0"})
+  void halfOfTheRetentionIsAWarningUntilTheBacklogIsGone(
+      long percent, boolean behind, int exitCode) {
     Topic topic =
         new Topic() {
           @Override
@@ -76,9 +78,11 @@ class LossesTest {
             return OptionalLong.of(percent);
           }
         };
-    Groups.attach("near", "orders", TopicMode.SHARED, Storage.BUILT_IN, topic)
-        .broker()
-        .addQueue("orders", "r");
+    Group group = Groups.attach("near", "orders", TopicMode.SHARED, Storage.BUILT_IN, topic);
+    group.broker().addQueue("orders", "r");
+    if (behind) {
+      group.broker().offer("orders", "r", "event", 1, 1);
+    }
     try {
       assertEquals(exitCode, new Verdict(status("near"), Long.MAX_VALUE).exitCode());
     } finally {

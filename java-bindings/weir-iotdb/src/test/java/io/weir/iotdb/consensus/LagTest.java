@@ -61,6 +61,18 @@ class LagTest {
   }
 
   @Test
+  void aQueueThatResumesIsNotCaughtUpBeforeItKnowsItsLeader() {
+    node.announce("r1", 2);
+    queue.leader = false;
+    queue.dormant = true;
+    queue.resumes = true;
+    queue.knowsLeader = false;
+    assertEquals(OptionalLong.empty(), lag());
+    queue.knowsLeader = true;
+    assertEquals(OptionalLong.of(0), lag());
+  }
+
+  @Test
   void theRegionWithTheLongerWalGoesFirst() {
     Object shorter = queue.add(1);
     MemoryQueue behind = node.bind("t", "r2");

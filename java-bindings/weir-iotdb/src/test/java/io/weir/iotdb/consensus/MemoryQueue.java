@@ -28,6 +28,7 @@ final class MemoryQueue implements RegionQueue {
   final List<Event> committed = new ArrayList<>();
 
   volatile boolean leader = true;
+  volatile boolean knowsLeader = true;
   volatile boolean dormant;
   volatile boolean resumes;
   volatile Object startedAt;
@@ -64,6 +65,11 @@ final class MemoryQueue implements RegionQueue {
   @Override
   public boolean isLeader() {
     return leader;
+  }
+
+  @Override
+  public boolean knowsLeader() {
+    return knowsLeader;
   }
 
   @Override

@@ -30,9 +30,6 @@ public final class LossSeams implements Part {
 
     @Reads("retentionPolicy")
     RetentionView weirRetention();
-
-    @Reads("preferredWriterNodeId")
-    int weirLeader();
   }
 
   /** The same, on a host that passes over WAL files that it cannot read. */
@@ -154,7 +151,7 @@ public final class LossSeams implements Part {
   }
 
   public static void stepsDown(Object host) {
-    handOver((QueueView) host, OptionalInt.of(((WatchedView) host).weirLeader()));
+    handOver((QueueView) host, OptionalInt.of(((QueueView) host).weirLeader()));
   }
 
   public static void regionLeaves(Object broker, Object regionId) {

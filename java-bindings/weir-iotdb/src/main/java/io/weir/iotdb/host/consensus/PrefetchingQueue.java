@@ -49,6 +49,11 @@ final class PrefetchingQueue implements RegionQueue {
   }
 
   @Override
+  public boolean knowsLeader() {
+    return host.weirLeader() >= 0;
+  }
+
+  @Override
   public boolean isDormant() {
     return !host.weirAwake();
   }

@@ -35,6 +35,10 @@ public final class Views {
 
     boolean isActive();
 
+    /** The node that leads the Region, or less than 0 if none is known. */
+    @Reads("preferredWriterNodeId")
+    int weirLeader();
+
     boolean isClosed();
 
     long getCurrentReadSearchIndex();

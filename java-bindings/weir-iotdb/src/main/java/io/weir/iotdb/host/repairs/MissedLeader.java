@@ -7,7 +7,6 @@ import io.weir.iotdb.host.consensus.Hooks;
 import io.weir.iotdb.host.consensus.Views.QueueView;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.HostMember;
-import io.weir.iotdb.weave.Reads;
 import io.weir.iotdb.weave.Weave;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -38,12 +37,6 @@ public final class MissedLeader extends Repair {
 
   private HostMember routeChanged;
 
-  /** {@code ConsensusPrefetchingQueue}. */
-  public interface LedView {
-    @Reads("preferredWriterNodeId")
-    int weirKnownLeader();
-  }
-
   public MissedLeader() {
     super("missed-leader", ConsensusBroker.NAME);
   }
@@ -56,7 +49,7 @@ public final class MissedLeader extends Repair {
   @Override
   public void describe(Weave weave) {
     weave.uses(MissedLeader.class);
-    weave.on(Names.CONSENSUS_QUEUE).implement(LedView.class);
+
     routeChanged =
         weave
             .on(Names.CONSENSUS_SETUP)
@@ -66,7 +59,7 @@ public final class MissedLeader extends Repair {
   }
 
   private void tend(QueueView queue) {
-    if (((LedView) queue).weirKnownLeader() >= 0) {
+    if (queue.weirLeader() >= 0) {
       looksByQueue.remove(queue);
     } else if (looksByQueue.merge(queue, 1, Integer::sum) % LOOKS == 0) {
       askForLeader(((ConsensusGroupId) queue.weirRegionId()).convertToTConsensusGroupId());
