@@ -11,6 +11,11 @@ public final class ConsumerSettings {
 
   public ConsumerSettings(List<Integer> ports, String group, String name, Path downloads) {
     properties.put("node-urls", ports.stream().map(port -> "127.0.0.1:" + port).toList());
+    if (!StockClient.HAS_TREE_PACKAGE) {
+      // Without these, 2.0.1-beta's client ignores the list and calls localhost:6667.
+      properties.put("host", "127.0.0.1");
+      properties.put("port", ports.get(0));
+    }
     properties.put("group-id", group);
     properties.put("consumer-id", name);
     properties.put("file-save-dir", downloads.toString());

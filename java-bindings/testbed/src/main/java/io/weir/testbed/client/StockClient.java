@@ -21,8 +21,7 @@ import org.apache.tsfile.write.record.Tablet;
 /** The one place that knows how the stock client's names differ between IoTDB builds. */
 final class StockClient {
   private static final String PACKAGE = "org.apache.iotdb.session.subscription.consumer.";
-  private static final boolean HAS_TREE_PACKAGE =
-      Host.has(PACKAGE + "tree.SubscriptionTreePullConsumer");
+  static final boolean HAS_TREE_PACKAGE = Host.has(PACKAGE + "tree.SubscriptionTreePullConsumer");
   private static final boolean HAS_RECORD_HANDLER =
       Host.has("org.apache.iotdb.session.subscription.payload.SubscriptionRecordHandler");
   private static final boolean NAMES_REGIONS = Host.hasConsensusBroker();
