@@ -19,6 +19,8 @@ ln -s "$iotdb/lib" "$home/lib"
 cp "$root/dist/weir-iotdb.jar" "$home"
 cd "$home"
 export WEIR_RUN_DIR=$home
+# With these set, IoTDB's scripts would run on the original's settings and data.
+unset "${!IOTDB_@}" "${!CONFIGNODE_@}"
 
 fail() {
   tail -n 30 ./*.out
