@@ -34,7 +34,7 @@ final class Poller {
     long frameBytes = poll.frameBytes();
     // The budget sees only first pages, but the client holds all pages of a response at once.
     Budget budget =
-        Budget.of(Math.min(responseBytes, frameBytes - frameBytes / 10))
+        Budget.of(Math.min(responseBytes, Budget.nineTenthsOf(frameBytes).bytes()))
             .withHardLimit(frameBytes)
             .withMaxBuiltInEvents(pipeEventsPerPoll.orElse(topics.size()));
     PollRequest request = new PollRequest(poll.consumer(), topics.keySet(), budget, poll);
