@@ -14,7 +14,6 @@ import io.weir.WeirException;
 import io.weir.iotdb.settings.AgentOptions;
 import io.weir.iotdb.support.Chore;
 import io.weir.iotdb.support.Log;
-import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -63,12 +62,9 @@ public final class Group {
             .queueCapacity(LARGEST_CAPACITY)
             .reportMoves(true)
             .lease(host.lease())
-            .unlimitedAttempts()
-            .discardExhausted(options.discardsExhausted());
+            .unlimitedAttempts();
     host.consumerTimeout().ifPresent(settings::consumerTimeout);
-    options.leaseMs().ifPresent(ms -> settings.lease(Duration.ofMillis(ms)));
-    options.consumerTimeoutMs().ifPresent(ms -> settings.consumerTimeout(Duration.ofMillis(ms)));
-    options.attemptLimit().ifPresent(settings::maxAttempts);
+    options.settings().forEach(settings::set);
     return settings.build();
   }
 

@@ -1,32 +1,46 @@
 package io.weir.iotdb.settings;
 
+import io.weir.Broker;
+import io.weir.Setting;
+import io.weir.Weir;
+import io.weir.WeirException;
 import io.weir.iotdb.support.Log;
 import java.io.File;
+import java.math.BigInteger;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
-/** The options after {@code -javaagent:weir-iotdb.jar=}. */
+/**
+ * The options after {@code -javaagent:weir-iotdb.jar=}. Any that is not the agent's own is a row of
+ * the core's table of settings, and only the core reads its value.
+ */
 public final class AgentOptions {
-  private static final String NAMES =
-      "exclusive, lease-ms, consumer-timeout-ms, max-attempts, discard-after, enable-subscription,"
-          + " pipe-events-per-poll, prefetch-mb, replay-memory-mb, spill-dir, repairs";
+  private static final String OWN_NAMES =
+      "exclusive, discard-after, enable-subscription, pipe-events-per-poll, prefetch-mb,"
+          + " replay-memory-mb, spill-dir, repairs";
+
+  /**
+   * No option: the host cannot be refused an event, so pipe topics hold back before it makes one.
+   */
+  private static final String CAPACITY = "queue-capacity";
+
   private static final int MIB = 1 << 20;
 
   private final List<Pattern> exclusive = new ArrayList<>();
   private final Set<String> repairsOff = new LinkedHashSet<>();
-  private OptionalInt leaseMs = OptionalInt.empty();
-  private OptionalInt consumerTimeoutMs = OptionalInt.empty();
-  private OptionalInt maxAttempts = OptionalInt.empty();
-  private OptionalInt discardAfter = OptionalInt.empty();
+  private final Map<String, String> settings = new LinkedHashMap<>();
   private OptionalInt pipeEventsPerPoll = OptionalInt.empty();
   private boolean enableSubscription;
   private int prefetchMib = 64;
@@ -52,16 +66,15 @@ public final class AgentOptions {
         continue;
       }
       String[] parts = pair.split("=", 2);
-      name = parts[0].trim().toLowerCase(Locale.ROOT);
+      name = parts[0].trim().toLowerCase(Locale.ROOT).replace('_', '-');
       options.set(name, parts.length == 2 ? parts[1].trim() : "");
       if (!given.add(name) && !name.equals("exclusive") && !name.equals("repairs")) {
         throw new IllegalArgumentException("option " + name + " is given twice");
       }
     }
-    if (given.contains("max-attempts") && given.contains("discard-after")) {
-      throw new IllegalArgumentException(
-          "give option max-attempts, which parks an event, or discard-after, which drops it;"
-              + " not both");
+    options.expandDiscardAfter();
+    if (!options.settings.isEmpty()) {
+      options.checkSettings(given.contains("discard-after"));
     }
     return options;
   }
@@ -76,20 +89,6 @@ public final class AgentOptions {
           throw bad(name, value, "a minus and the name of the repair to turn off");
         }
         repairsOff.add(value.substring(1).toLowerCase(Locale.ROOT));
-        break;
-      case "lease-ms":
-        leaseMs = OptionalInt.of(number(name, value, 1));
-        break;
-      case "consumer-timeout-ms":
-        consumerTimeoutMs = OptionalInt.of(number(name, value, 1));
-        break;
-      case "max-attempts":
-        if (!value.equalsIgnoreCase("unlimited")) {
-          maxAttempts = OptionalInt.of(number(name, value, 1));
-        }
-        break;
-      case "discard-after":
-        discardAfter = OptionalInt.of(number(name, value, 1));
         break;
       case "enable-subscription":
         enableSubscription = flag(name, value);
@@ -107,8 +106,58 @@ public final class AgentOptions {
         spillDir = folder(name, value);
         break;
       default:
-        throw new IllegalArgumentException(
-            "unknown option " + Log.quote(name) + "; the options are " + NAMES);
+        settings.put(name, value);
+    }
+  }
+
+  private void expandDiscardAfter() {
+    String attempts = settings.remove("discard-after");
+    if (attempts != null
+        && (settings.put("max-attempts", attempts) != null
+            || settings.put("exhausted", "discard") != null)) {
+      throw new IllegalArgumentException(
+          "option discard-after stands for max-attempts with exhausted=discard;"
+              + " give it or those, not both");
+    }
+  }
+
+  /** Tries the settings on a broker of its own, and keeps each value as the core spells it. */
+  private void checkSettings(boolean discardAfter) {
+    try {
+      Weir.load();
+    } catch (RuntimeException | LinkageError e) {
+      // No group will open to use them, and the DataNode must still start.
+      Log.warn(
+          "without its native library it ignores the options "
+              + Log.quote(String.join(", ", settings.keySet())));
+      settings.clear();
+      return;
+    }
+    try (Broker<Object> trial = Broker.builder().build()) {
+      List<String> names =
+          trial.settings().stream()
+              .map(Setting::name)
+              .filter(name -> !name.equals(CAPACITY))
+              .collect(Collectors.toList());
+      for (String name : settings.keySet()) {
+        if (!names.contains(name)) {
+          throw new IllegalArgumentException(
+              "unknown option "
+                  + Log.quote(name)
+                  + "; the options are "
+                  + OWN_NAMES
+                  + ", "
+                  + String.join(", ", names));
+        }
+        try {
+          trial.configure(name, settings.get(name));
+        } catch (WeirException e) {
+          String option = discardAfter && name.equals("max-attempts") ? "discard-after" : name;
+          throw new IllegalArgumentException(
+              "option " + option + " is refused: " + e.getMessage(), e);
+        }
+      }
+      trial.settings().forEach(setting -> settings.replace(setting.name(), setting.value()));
     }
   }
 
@@ -163,24 +212,17 @@ public final class AgentOptions {
     return exclusive.stream().anyMatch(glob -> glob.matcher(topic).matches());
   }
 
-  /** Empty for the host's own setting. */
+  /** The core's settings that were given, by name. */
+  public Map<String, String> settings() {
+    return Collections.unmodifiableMap(settings);
+  }
+
+  /** The lease, cut to what the host's own setting can hold. Empty if none was given. */
   public OptionalInt leaseMs() {
-    return leaseMs;
-  }
-
-  /** Empty for the host's own setting. */
-  public OptionalInt consumerTimeoutMs() {
-    return consumerTimeoutMs;
-  }
-
-  /** The attempts after which an event is parked or discarded; empty for no limit. */
-  public OptionalInt attemptLimit() {
-    return discardAfter.isPresent() ? discardAfter : maxAttempts;
-  }
-
-  /** Whether an event that reaches {@link #attemptLimit} is discarded and not parked. */
-  public boolean discardsExhausted() {
-    return discardAfter.isPresent();
+    String ms = settings.get("lease-ms");
+    return ms == null
+        ? OptionalInt.empty()
+        : OptionalInt.of(new BigInteger(ms).min(BigInteger.valueOf(Integer.MAX_VALUE)).intValue());
   }
 
   /** The names of the repairs that are not wanted. */

@@ -5,8 +5,13 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.weir.Broker;
+import io.weir.Setting;
 import io.weir.iotdb.support.Log;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.OptionalInt;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -19,9 +24,7 @@ class AgentOptionsTest {
     AgentOptions options = AgentOptions.parse(null);
     assertFalse(options.isExclusive("topic"));
     assertFalse(options.leaseMs().isPresent());
-    assertFalse(options.consumerTimeoutMs().isPresent());
-    assertFalse(options.attemptLimit().isPresent());
-    assertFalse(options.discardsExhausted());
+    assertEquals(Collections.emptyMap(), options.settings());
     assertFalse(options.enableSubscription());
   }
 
@@ -34,10 +37,9 @@ class AgentOptionsTest {
                 + folder
                 + ",");
     assertEquals(OptionalInt.of(500), options.leaseMs());
-    assertEquals(OptionalInt.of(7), options.consumerTimeoutMs());
+    assertEquals(
+        "{lease-ms=500, consumer-timeout-ms=7, max-attempts=3}", options.settings().toString());
     assertTrue(options.enableSubscription());
-    assertEquals(OptionalInt.of(3), options.attemptLimit());
-    assertFalse(options.discardsExhausted());
     assertEquals(2 << 20, options.prefetchBytes());
     assertEquals(0, options.replayMemoryBytes());
     assertEquals(OptionalInt.of(9), options.pipeEventsPerPoll());
@@ -46,10 +48,35 @@ class AgentOptionsTest {
 
   @Test
   void discardAfterIsALimitThatDiscards() {
-    AgentOptions options = AgentOptions.parse("discard-after=4");
-    assertEquals(OptionalInt.of(4), options.attemptLimit());
-    assertTrue(options.discardsExhausted());
-    assertFalse(AgentOptions.parse("max-attempts=Unlimited").attemptLimit().isPresent());
+    assertEquals(
+        "{max-attempts=4, exhausted=discard}",
+        AgentOptions.parse("discard-after=4").settings().toString());
+    assertEquals(
+        "{max-attempts=unlimited}",
+        AgentOptions.parse("max-attempts=Unlimited").settings().toString());
+  }
+
+  @Test
+  void everyRowOfTheCoresTableIsAnOption() {
+    try (Broker<Object> broker = Broker.builder().build()) {
+      for (Setting row : broker.settings()) {
+        if (!row.name().equals("queue-capacity")) {
+          assertEquals(
+              Collections.singletonMap(row.name(), row.value()),
+              AgentOptions.parse(row.toString()).settings());
+        }
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "lease-ms=10s,10000",
+    "lease_ms=1 min,60000",
+    "lease-ms=18446744073709551615,2147483647"
+  })
+  void theHostGetsTheLeaseThatTheCoreRead(String text, int ms) {
+    assertEquals(OptionalInt.of(ms), AgentOptions.parse(text).leaseMs());
   }
 
   @ParameterizedTest
@@ -74,19 +101,45 @@ class AgentOptionsTest {
         "exclusiv=*|unknown option \"exclusiv\"",
         "exclusive=a,b|unknown option \"b\"",
         "exclusive|option exclusive needs a topic name",
-        "lease-ms=10s|option lease-ms needs a whole number from 1",
-        "lease-ms=0|option lease-ms needs",
-        "consumer-timeout-ms=-1|option consumer-timeout-ms needs",
-        "max-attempts=99999999999|option max-attempts needs",
+        "lease=1|repairs, lease-ms, consumer-timeout-ms",
+        "queue-capacity=5|unknown option",
+        "lease-ms=soon|option lease-ms is refused: lease-ms is \"soon\", and it must be a time",
+        "lease-ms=0|option lease-ms is refused",
+        "consumer-timeout-ms=-1|option consumer-timeout-ms is refused",
+        "max-attempts=99999999999|option max-attempts is refused",
+        "discard-after=0|option discard-after is refused",
+        "report-moves|must be true or false",
+        "prefetch-mb=0|option prefetch-mb needs a whole number from 1",
         "enable-subscription=yes|option enable-subscription needs true or false, not \"yes\"",
         "spill-dir=/no/such/folder|option spill-dir needs a folder",
-        "lease-ms=1,LEASE-MS=2|option lease-ms is given twice",
+        "lease-ms=1,LEASE_MS=2|option lease-ms is given twice",
+        "exhausted=park,discard-after=2|not both",
         "max-attempts=1,discard-after=2|not both"
       })
   void aBadOptionIsNamed(String text, String expected) {
     String message =
         assertThrows(IllegalArgumentException.class, () -> AgentOptions.parse(text)).getMessage();
     assertTrue(message.contains(expected), message);
+  }
+
+  @Test
+  void withoutTheLibraryTheAgentsOwnOptionsStillCount(@TempDir Path folder) throws Exception {
+    URL[] classes = {
+      AgentOptions.class.getProtectionDomain().getCodeSource().getLocation(),
+      Broker.class.getProtectionDomain().getCodeSource().getLocation()
+    };
+    System.setProperty("weir.library.path", folder.resolve("absent.so").toString());
+    try (URLClassLoader fresh =
+        new URLClassLoader(classes, ClassLoader.getSystemClassLoader().getParent())) {
+      Class<?> type = fresh.loadClass(AgentOptions.class.getName());
+      Object options =
+          type.getMethod("parse", String.class)
+              .invoke(null, "lease-ms=9s,enable-subscription=true");
+      assertEquals(true, type.getMethod("enableSubscription").invoke(options));
+      assertEquals(OptionalInt.empty(), type.getMethod("leaseMs").invoke(options));
+    } finally {
+      System.clearProperty("weir.library.path");
+    }
   }
 
   @Test
