@@ -1,5 +1,7 @@
 package io.weir.iotdb.broker;
 
+import io.weir.Budget;
+
 /** What an event takes of a consumer's Thrift frame. */
 public final class Frames {
   /** Room for the call's name, the status and the list around the payload; they take about 80. */
@@ -20,6 +22,7 @@ public final class Frames {
 
   /** The size to tell Weir: the smallest frame that is sure to carry such a payload. */
   public static long sizeOf(long payloadBytes) {
-    return (hostChecksSizes ? payloadBytes + payloadBytes / 9 : payloadBytes) + ENVELOPE_BYTES;
+    long usablePercent = hostChecksSizes ? Budget.nineTenthsOf(100).bytes() : 100;
+    return payloadBytes * 100 / usablePercent + ENVELOPE_BYTES;
   }
 }

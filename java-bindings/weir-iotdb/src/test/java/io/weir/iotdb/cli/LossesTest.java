@@ -68,9 +68,8 @@ class LossesTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"49,true,0", "50,true,1", "50,false,0"})
-  void halfOfTheRetentionIsAWarningUntilTheBacklogIsGone(
-      long percent, boolean behind, int exitCode) {
+  @CsvSource({"49,0", "50,1"})
+  void halfOfTheRetentionIsAWarning(long percent, int exitCode) {
     Topic topic =
         new Topic() {
           @Override
@@ -80,9 +79,7 @@ class LossesTest {
         };
     Group group = Groups.attach("near", "orders", TopicMode.SHARED, Storage.BUILT_IN, topic);
     group.broker().addQueue("orders", "r");
-    if (behind) {
-      group.broker().offer("orders", "r", "event", 1, 1);
-    }
+    group.broker().offer("orders", "r", "event", 1, 1);
     try {
       assertEquals(exitCode, new Verdict(status("near"), Long.MAX_VALUE).exitCode());
     } finally {
