@@ -4,12 +4,15 @@ import io.weir.Broker;
 import io.weir.ConsumerStatus;
 import io.weir.GroupFailedException;
 import io.weir.Health;
-import io.weir.Losses;
+import io.weir.LimitExceededException;
+import io.weir.LossCause;
 import io.weir.NotFoundException;
 import io.weir.Notice;
 import io.weir.Options;
+import io.weir.QueueFullException;
 import io.weir.Storage;
 import io.weir.TopicMode;
+import io.weir.Totals;
 import io.weir.WeirException;
 import io.weir.iotdb.settings.AgentOptions;
 import io.weir.iotdb.support.Chore;
@@ -39,6 +42,11 @@ public final class Group {
   private final Broker<Object> broker;
   private final Poller poller;
   private final Map<String, Topic> topics = new ConcurrentHashMap<>();
+
+  /** For each topic that the broker does not have yet, the call that adds it. */
+  private final Map<String, Runnable> unadded = new ConcurrentHashMap<>();
+
+  private final Refusals refusals;
   private final Arrivals arrivals = new Arrivals();
   private final AtomicBoolean failed = new AtomicBoolean();
   private volatile boolean closed;
@@ -46,6 +54,7 @@ public final class Group {
   Group(String name, AgentOptions options, HostFacts host) {
     this.name = name;
     this.host = host;
+    this.refusals = new Refusals(name);
     this.broker =
         Broker.<Object>builder()
             .options(settings(options, host))
@@ -85,7 +94,7 @@ public final class Group {
     arrivals.signal();
   }
 
-  /** Runs calls to Weir that must not be refused. If one is, the group has failed. Never throws. */
+  /** Runs calls that add nothing to Weir. If one fails, so has the group. Never throws. */
   public void run(Runnable calls) {
     if (!failed()) {
       try {
@@ -94,6 +103,34 @@ public final class Group {
         fail(e);
       }
     }
+  }
+
+  /**
+   * As {@link #run}, for calls that add to a topic, and so may meet a limit or a lack of memory.
+   *
+   * @return false if they did; the topic must then try again in each {@link Topic#refresh}
+   */
+  public boolean attempt(String topicName, Runnable calls) {
+    return !unadded.containsKey(topicName) && goesThrough(topicName, calls);
+  }
+
+  private boolean goesThrough(String topicName, Runnable calls) {
+    AtomicBoolean refused = new AtomicBoolean();
+    run(
+        () -> {
+          try {
+            calls.run();
+          } catch (LimitExceededException | QueueFullException e) {
+            refused.set(true);
+            refusals.add(topicName, e);
+          }
+        });
+    return !refused.get();
+  }
+
+  /** What Weir refuses at present, in words. Call {@link #refresh} first. */
+  public Optional<String> refusal() {
+    return refusals.any();
   }
 
   /** Stops the group, and logs once what to do. */
@@ -121,7 +158,7 @@ public final class Group {
     Map<String, Topic> polled = new HashMap<>();
     for (String topicName : topicNames) {
       Topic topic = topics.get(topicName);
-      if (topic != null) {
+      if (topic != null && !unadded.containsKey(topicName)) {
         polled.put(topicName, topic);
       }
     }
@@ -192,9 +229,9 @@ public final class Group {
   }
 
   /** Empty if the topic has gone. */
-  public Optional<Losses> losses(String topicName) {
+  public Optional<Totals> totals(String topicName) {
     try {
-      return Optional.of(broker.totals(topicName).losses());
+      return Optional.of(broker.totals(topicName));
     } catch (NotFoundException gone) {
       return Optional.empty();
     }
@@ -221,11 +258,50 @@ public final class Group {
     return backlog;
   }
 
-  /** Recounts what waits in the host. Call before reading status. */
+  /** Counts as lost the backlog of a topic that has left the group and not come back. */
+  void reportDropped(String topicName, Map<String, OptionalLong> backlog) {
+    if (topics.containsKey(topicName)) {
+      return;
+    }
+    run(
+        () -> {
+          // The core counts a loss only against a queue, and keeps the count when that goes.
+          try {
+            broker.addTopic(topicName, TopicMode.SHARED, Storage.BUILT_IN);
+            broker.addQueues(topicName, backlog.keySet());
+            backlog.forEach(
+                (region, entries) ->
+                    broker.reportLoss(topicName, region, LossCause.SUBSCRIPTION_DROPPED, entries));
+          } catch (LimitExceededException e) {
+            Log.error(
+                "group "
+                    + Log.quote(name)
+                    + ": IoTDB dropped the backlog of "
+                    + Log.quote(topicName)
+                    + ", and Weir has no room to count the loss",
+                e);
+          }
+          if (broker.hasTopic(topicName)) {
+            broker.removeTopic(topicName);
+          }
+        });
+  }
+
+  /** Recounts what waits in the host, and tries refused calls again. Call before reading status. */
   public void refresh() {
     if (!failed()) {
-      Chore.forEach(topics.values(), Topic::refresh);
+      refusals.keepOnly(topics.keySet());
+      Chore.forEach(topics.entrySet(), entry -> refresh(entry.getKey(), entry.getValue()));
     }
+  }
+
+  private void refresh(String topicName, Topic topic) {
+    refusals.retry(
+        topicName,
+        () -> {
+          addToBroker(topicName);
+          topic.refresh();
+        });
   }
 
   /** A fault of the host's, whose queues report here, is no reason to stop the group. */
@@ -269,8 +345,13 @@ public final class Group {
   }
 
   void addTopic(String topicName, TopicMode mode, Storage storage, Topic topic) {
-    run(() -> broker.addTopic(topicName, mode, storage));
+    unadded.put(topicName, () -> broker.addTopic(topicName, mode, storage));
+    addToBroker(topicName);
     topics.put(topicName, topic);
+  }
+
+  private void addToBroker(String topicName) {
+    unadded.computeIfPresent(topicName, (key, add) -> goesThrough(key, add) ? null : add);
   }
 
   boolean hasTopics() {
@@ -278,7 +359,7 @@ public final class Group {
   }
 
   void removeTopic(String topicName) {
-    if (topics.remove(topicName) != null) {
+    if (topics.remove(topicName) != null && unadded.remove(topicName) == null) {
       run(() -> broker.removeTopic(topicName));
     }
   }

@@ -2,7 +2,6 @@ package io.weir.iotdb.broker;
 
 import io.weir.Broker;
 import io.weir.Budget;
-import io.weir.LossCause;
 import io.weir.Storage;
 import io.weir.TopicMode;
 import io.weir.iotdb.settings.AgentOptions;
@@ -58,8 +57,8 @@ public final class Groups {
   }
 
   /**
-   * Tries a subscription's names on a broker of its own. A topic that Weir refused once the host
-   * had created it would stop its whole group.
+   * Tries a subscription's names on a broker of its own. Once the host has created it, the consumer
+   * can no longer be told.
    *
    * @throws io.weir.WeirException if Weir could not serve it, with the cause
    */
@@ -70,21 +69,12 @@ public final class Groups {
     }
   }
 
-  /** Adds a topic to a group, which it opens if need be. If Weir refuses, the group has failed. */
+  /** Adds a topic to a group, which it opens if need be. */
   public static Group attach(
       String groupName, String topicName, TopicMode mode, Storage storage, Topic topic) {
     synchronized (LOCK) {
-      Group group = BY_NAME.computeIfAbsent(groupName, name -> new Group(name, options, host));
-      ENDED.remove(groupName);
+      Group group = open(groupName);
       group.addTopic(topicName, mode, storage, topic);
-      if (!everOpened) {
-        Chore.start(
-            "weir-tick",
-            TICK_MS,
-            "a periodic check fails; until it works again, lag may be stale and leases end late",
-            () -> Chore.forEach(BY_NAME.values(), Group::tick));
-        everOpened = true;
-      }
       return group;
     }
   }
@@ -93,24 +83,11 @@ public final class Groups {
   public static void detach(String groupName, String topicName) {
     synchronized (LOCK) {
       Group group = BY_NAME.get(groupName);
-      if (group == null) {
-        return;
-      }
-      group.removeTopic(topicName);
-      if (group.hasTopics()) {
-        return;
-      }
-      if (!group.hasLosses()) {
-        close(groupName);
-      } else if (ENDED.add(groupName) && ENDED.size() > MOST_ENDED) {
-        close(ENDED.iterator().next());
+      if (group != null) {
+        group.removeTopic(topicName);
+        endIfEmpty(group);
       }
     }
-  }
-
-  private static void close(String groupName) {
-    ENDED.remove(groupName);
-    BY_NAME.remove(groupName).close();
   }
 
   /**
@@ -118,24 +95,42 @@ public final class Groups {
    */
   public static void dropped(
       String groupName, String topicName, Map<String, OptionalLong> backlog) {
-    synchronized (LOCK) {
-      if (!backlog.isEmpty()
-          && !find(groupName)
-              .filter(group -> group.failed() || group.broker().hasTopic(topicName))
-              .isPresent()) {
-        Group group =
-            attach(groupName, topicName, TopicMode.SHARED, Storage.BUILT_IN, new Topic() {});
-        backlog.forEach(
-            (region, entries) ->
-                group.run(
-                    () -> {
-                      group.broker().addQueue(topicName, region);
-                      group
-                          .broker()
-                          .reportLoss(topicName, region, LossCause.SUBSCRIPTION_DROPPED, entries);
-                    }));
-        detach(groupName, topicName);
+    if (!backlog.isEmpty()) {
+      synchronized (LOCK) {
+        Group group = open(groupName);
+        group.reportDropped(topicName, backlog);
+        endIfEmpty(group);
       }
     }
+  }
+
+  private static Group open(String groupName) {
+    Group group = BY_NAME.computeIfAbsent(groupName, name -> new Group(name, options, host));
+    ENDED.remove(groupName);
+    if (!everOpened) {
+      Chore.start(
+          "weir-tick",
+          TICK_MS,
+          "a periodic check fails; until it works again, lag may be stale and leases end late",
+          () -> Chore.forEach(BY_NAME.values(), Group::tick));
+      everOpened = true;
+    }
+    return group;
+  }
+
+  private static void endIfEmpty(Group group) {
+    if (group.hasTopics()) {
+      return;
+    }
+    if (!group.hasLosses()) {
+      close(group.name());
+    } else if (ENDED.add(group.name()) && ENDED.size() > MOST_ENDED) {
+      close(ENDED.iterator().next());
+    }
+  }
+
+  private static void close(String groupName) {
+    ENDED.remove(groupName);
+    BY_NAME.remove(groupName).close();
   }
 }

@@ -36,7 +36,10 @@ public interface Topic {
     return response.event(index);
   }
 
-  /** Brings Weir up to date with the host. Called each second, and before status is read. */
+  /**
+   * Brings Weir up to date with the host, also in what Weir refused. Called each second, and before
+   * status is read.
+   */
   default void refresh() {}
 
   /** Tells of something that happened to the topic; it is logged already. */

@@ -46,7 +46,7 @@ final class StatusCommand extends NodeCommand {
       names = "--check",
       description =
           "For monitors: print a verdict. Exit with 2 if entries are lost, a Region is blocked or"
-              + " stalled, or a group has stopped; else with 1 if events are parked or retention is"
+              + " stalled, or a group has a fault; else with 1 if events are parked or retention is"
               + " near.")
   boolean check;
 

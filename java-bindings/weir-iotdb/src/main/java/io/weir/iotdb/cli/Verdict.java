@@ -29,7 +29,8 @@ final class Verdict {
     for (GroupReport group : report.groups()) {
       if (group.getFault() != null) {
         critical.add(StatusText.fault(group));
-      } else if (group.getLossCause() != null) {
+      }
+      if (group.getLossCause() != null) {
         critical.add(
             "Group "
                 + name(group.getGroup())

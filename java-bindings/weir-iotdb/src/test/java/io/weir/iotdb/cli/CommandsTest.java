@@ -85,6 +85,16 @@ class CommandsTest {
   }
 
   @ParameterizedTest
+  @CsvSource({"--topic orders, 2, 4, blocked", "--region 10, 1, 3, catching_up"})
+  void aTopicsTotalsAreThoseOfTheChosenRegions(
+      String filter, String regions, String lag, String worst) {
+    Run run = run("status --json --group busy " + filter);
+    assertEquals(asList(regions), run.column("topics", "regions"));
+    assertEquals(asList(lag), run.column("topics", "lag"));
+    assertEquals(asList(worst), run.column("topics", "status"));
+  }
+
+  @ParameterizedTest
   @CsvSource({
     "--region 9, [DataRegion[9]]",
     "--region DataRegion[10], [DataRegion[10]]",

@@ -29,7 +29,11 @@ public final class Filter {
   }
 
   boolean narrowsGroups() {
-    return topic != null || region != null || consumer != null;
+    return topic != null || narrowsTopics();
+  }
+
+  boolean narrowsTopics() {
+    return region != null || consumer != null;
   }
 
   boolean admitsGroup(String name) {

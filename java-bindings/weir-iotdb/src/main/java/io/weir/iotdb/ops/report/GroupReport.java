@@ -4,7 +4,7 @@ import io.weir.Counters;
 import io.weir.Losses;
 import java.util.function.ToLongFunction;
 
-/** A group's counts since it opened on this DataNode. They are null if it has a fault. */
+/** A group's counts since it opened on this DataNode. They are null if it cannot be read. */
 public final class GroupReport {
   private final String group;
   private final String fault;
@@ -36,8 +36,8 @@ public final class GroupReport {
     lossCause = all == null ? null : QueueReport.lastCause(all);
   }
 
-  static GroupReport working(String group, Counters counters, Losses losses) {
-    return new GroupReport(group, null, counters, losses);
+  static GroupReport working(String group, String refusal, Counters counters, Losses losses) {
+    return new GroupReport(group, refusal, counters, losses);
   }
 
   static GroupReport faulty(String group, String fault) {
@@ -52,7 +52,7 @@ public final class GroupReport {
     return group;
   }
 
-  /** Why the group cannot be read, or null. */
+  /** Why the group cannot be read, or what Weir refuses in it at present; else null. */
   public String getFault() {
     return fault;
   }

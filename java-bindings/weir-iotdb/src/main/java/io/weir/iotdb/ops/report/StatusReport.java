@@ -109,16 +109,22 @@ public final class StatusReport {
         .forEach(
             (topic, parts) ->
                 group
-                    .losses(topic)
-                    .ifPresent(
-                        losses ->
-                            topics.add(
-                                new TopicReport(parts, polling.getOrDefault(topic, 0L), losses))));
+                    .totals(topic)
+                    .map(
+                        totals ->
+                            new TopicReport(
+                                parts,
+                                polling.getOrDefault(topic, 0L),
+                                totals,
+                                filter.narrowsTopics()))
+                    .ifPresent(topics::add));
     if (!chosen.isEmpty()
         || !filter.narrowsGroups()
         || (filter.consumer() != null && !members.isEmpty())) {
       consumers.addAll(members);
-      groups.add(GroupReport.working(name, counters, group.broker().totals().losses()));
+      groups.add(
+          GroupReport.working(
+              name, group.refusal().orElse(null), counters, group.broker().totals().losses()));
     }
   }
 

@@ -1,7 +1,7 @@
 package io.weir.iotdb.ops.report;
 
 import io.weir.Health;
-import io.weir.Losses;
+import io.weir.Totals;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -22,17 +22,18 @@ public final class TopicReport {
   private final String status;
   private final long lost;
 
-  TopicReport(List<QueueReport> queues, long consumers, Losses losses) {
-    lost = losses.entries();
+  /**
+   * The core has no total of bytes, nor any of the few Regions that a filter has {@code chosen}.
+   */
+  TopicReport(List<QueueReport> queues, long consumers, Totals totals, boolean chosen) {
+    lost = totals.losses().entries();
     List<QueueReport> active =
         queues.stream()
             .filter(queue -> queue.health() != Health.INACTIVE)
             .collect(Collectors.toList());
     group = queues.get(0).getGroup();
     topic = queues.get(0).getTopic();
-    regions = active.size();
     this.consumers = consumers;
-    lag = sum(active, QueueReport::getLag);
     bytes = active.isEmpty() ? null : sum(active, QueueReport::getBytes);
     ageMs =
         active.stream()
@@ -41,7 +42,15 @@ public final class TopicReport {
             .max(Long::compare)
             .orElse(null);
     parked = active.stream().mapToLong(QueueReport::getParked).sum();
-    status = Collections.max(queues, Comparator.comparing(QueueReport::health)).getStatus();
+    if (chosen) {
+      regions = active.size();
+      lag = sum(active, QueueReport::getLag);
+      status = Collections.max(queues, Comparator.comparing(QueueReport::health)).getStatus();
+    } else {
+      regions = totals.regions();
+      lag = QueueReport.orNull(totals.lag());
+      status = QueueReport.word(totals.health());
+    }
   }
 
   private static Long sum(List<QueueReport> queues, Function<QueueReport, Long> figure) {
