@@ -1315,6 +1315,15 @@ weir_result weir_queue_offer_first(weir_group group,
                                    int64_t now_ms);
 
 /**
+ * Puts an event before the first that was never delivered, for the continuation of one that is
+ * still in flight. If that one comes back, it is delivered before its continuation.
+ */
+weir_result weir_queue_offer_next(weir_group group,
+                                  weir_queue_id queue,
+                                  const struct weir_event *event,
+                                  int64_t now_ms);
+
+/**
  * Says how many entries the host has yet to offer, or WEIR_NONE if it cannot know. They count in
  * the queue's lag. At first there are none.
  */

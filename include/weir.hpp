@@ -429,6 +429,9 @@ class Group {
   void offer_first(QueueId queue, const Event &event, Time at = now) {
     call(weir_queue_offer_first, detail::raw(queue), &event, at.count());
   }
+  void offer_next(QueueId queue, const Event &event, Time at = now) {
+    call(weir_queue_offer_next, detail::raw(queue), &event, at.count());
+  }
   void set_unoffered(QueueId queue, std::optional<std::int64_t> entries, Time at = now) {
     call(weir_queue_set_unoffered, detail::raw(queue), entries.value_or(WEIR_NONE), at.count());
   }

@@ -231,6 +231,9 @@ impl Host {
             Call::OfferFirst(q, fields) => {
                 weir_queue_offer_first(g, queues.pick(q), &event(fields), now)
             }
+            Call::OfferNext(q, fields) => {
+                weir_queue_offer_next(g, queues.pick(q), &event(fields), now)
+            }
             Call::SetUnoffered(q, n) => weir_queue_set_unoffered(g, queues.pick(q), n.0, now),
             Call::Retry(q, id) => weir_queue_retry(g, queues.pick(q), id.0 as u64, now),
             Call::Discard(q, id) => weir_queue_discard(g, queues.pick(q), id.0 as u64, now),

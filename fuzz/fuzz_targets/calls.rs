@@ -45,6 +45,7 @@ pub enum Call {
     HandedBack(Pick),
     Offer(Pick, Vec<[Number; 4]>),
     OfferFirst(Pick, [Number; 4]),
+    OfferNext(Pick, [Number; 4]),
     SetUnoffered(Pick, Number),
     Retry(Pick, Number),
     Discard(Pick, Number),

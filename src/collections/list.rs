@@ -133,6 +133,22 @@ impl List {
         self.len += 1;
     }
 
+    pub fn insert_after<T, S: IndexMut<Slot, Output = T>>(
+        &mut self,
+        items: &mut S,
+        previous: Slot,
+        slot: Slot,
+        links: impl Fn(&mut T) -> &mut Links,
+    ) {
+        let next = std::mem::replace(&mut links(&mut items[previous]).next, slot);
+        *links(&mut items[slot]) = Links { previous, next };
+        match some(next) {
+            Some(next) => links(&mut items[next]).previous = slot,
+            None => self.last = slot,
+        }
+        self.len += 1;
+    }
+
     #[inline]
     pub fn remove<T, S: IndexMut<Slot, Output = T>>(
         &mut self,

@@ -43,6 +43,23 @@ pub unsafe extern "C" fn weir_queue_offer_first(
     })
 }
 
+/// Puts an event before the first that was never delivered, for the continuation of one that is
+/// still in flight. If that one comes back, it is delivered before its continuation.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weir_queue_offer_next(
+    group: weir_group,
+    queue: weir_queue_id,
+    event: *const weir_event,
+    now_ms: i64,
+) -> weir_result {
+    entry(|| {
+        // SAFETY: the header's rule on pointers.
+        let event = unsafe { pointers::record("event", event) }?.to_core()?;
+        let now_ms = time(now_ms)?;
+        with_group(group, |group| group.offer_next(QueueId::from_raw(queue), event, now_ms))
+    })
+}
+
 /// Says how many entries the host has yet to offer, or WEIR_NONE if it cannot know. They count in
 /// the queue's lag. At first there are none.
 #[unsafe(no_mangle)]

@@ -6,6 +6,7 @@ use crate::lag::Vitals;
 use crate::queue::{Fate, Place, Released};
 use crate::{
     Blocked, Error, Event, Failing, Notice, Outcome, Parked, QueueId, Result, Storage, Token,
+    memory,
 };
 
 impl Group {
@@ -29,6 +30,21 @@ impl Group {
         let queue = self.check_offer(queue, &[event], true)?;
         self.tick(now_ms);
         self.built_in.push_front(queue, event, self.time.now_ms());
+        self.work_changed(queue);
+        Ok(())
+    }
+
+    /// Puts an event before the first that was never delivered, for the continuation of one that is
+    /// still in flight. If that one comes back, it is delivered before its continuation.
+    ///
+    /// # Errors
+    /// As for [`offer`](Self::offer).
+    pub fn offer_next(&mut self, queue: QueueId, event: Event, now_ms: u64) -> Result<()> {
+        let queue = self.check_offer(queue, &[event], true)?;
+        // A block in the middle may have to grow, which no spare buffer helps with.
+        memory::check_for_backlog(0)?;
+        self.tick(now_ms);
+        self.built_in.push_next(queue, event, self.time.now_ms());
         self.work_changed(queue);
         Ok(())
     }

@@ -45,6 +45,14 @@ natives! {
         with_group(group, |group| group.offer_first(queue, event, time(now_ms)))
     }
 
+    fn offerNext(
+        _, group: u64, now_ms: i64, queue: QueueId, id: u64, size_bytes: u64, entries: u64,
+        timestamp_ms: u64,
+    ) -> () {
+        let event = Event { id, size_bytes, entries, timestamp_ms };
+        with_group(group, |group| group.offer_next(queue, event, time(now_ms)))
+    }
+
     fn setUnoffered(_, group: u64, now_ms: i64, queue: QueueId, entries: i64) -> () {
         with_group(group, |group| group.set_unoffered(queue, entries.try_into().ok(), time(now_ms)))
     }

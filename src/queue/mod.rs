@@ -135,6 +135,24 @@ impl Queues {
         self.append(block, &[event], now_ms);
     }
 
+    /// Puts the event before the first that was never delivered. Those end their block and have
+    /// no tokens, so they can shift.
+    pub fn push_next(&mut self, queue: Slot, event: Event, now_ms: u64) {
+        let first_new = |block: Slot| {
+            let index = self.blocks[block].entries.iter().position(|entry| entry.stamp == 0)?;
+            Some((block, index))
+        };
+        let Some((block, index)) = self.blocks_of(queue).find_map(first_new) else {
+            return self.push_back(queue, &[event], now_ms);
+        };
+        if self.blocks[block].entries.len() == BLOCK_EVENTS {
+            self.spill_last(block);
+        }
+        self.append(block, &[event], now_ms);
+        self.blocks[block].entries[index..].rotate_right(1);
+        self.lanes[queue].contents_mut().out_of_time_order = true;
+    }
+
     pub fn set_unoffered(&mut self, queue: Slot, entries: Option<u64>) {
         self.lanes[queue].set_unoffered(entries);
     }
@@ -169,6 +187,23 @@ impl Queues {
     fn new_block(&mut self, queue: Slot, position: i64) -> Slot {
         let entries = self.spare_entries.pop().unwrap_or_default();
         self.blocks.insert(Block::new(entries, queue, position)).slot()
+    }
+
+    /// Moves a full block's last event, which was never delivered, to a new block behind it.
+    fn spill_last(&mut self, full: Slot) {
+        let Block { queue, position, .. } = self.blocks[full];
+        let mut earlier = Some(full);
+        while let Some(block) = earlier {
+            self.blocks[block].position -= 1;
+            earlier = self.blocks[block].links.previous();
+        }
+        let new = self.new_block(queue, position);
+        let block = &mut self.blocks[full];
+        let (last, settled_through) = (block.entries.pop(), block.settled_through.take());
+        self.blocks[new].append(last.map(|entry| entry.event).into_iter());
+        self.blocks[new].settled_through = settled_through;
+        let blocks = &mut self.lanes[queue].contents_mut().blocks;
+        blocks.insert_after(&mut self.blocks, full, new, |block| &mut block.links);
     }
 
     fn append(&mut self, block: Slot, events: &[Event], now_ms: u64) {

@@ -78,6 +78,7 @@ weir_result make_call(const scene *s, int number, spoiler *spoil) {
   CALL(weir_queue_handed_back(g, ID(own_queue)));
   CALL(weir_queue_offer(g, ID(queue), P(&event), 1, NOW));
   CALL(weir_queue_offer_first(g, ID(queue), P(&event), NOW));
+  CALL(weir_queue_offer_next(g, ID(queue), P(&event), NOW));
   CALL(weir_queue_set_unoffered(g, ID(queue), 1, NOW));
   CALL(weir_queue_get_frontier(g, ID(queue), P(ids), P(&number_out)));
   CALL(weir_queue_list_parked(g, ID(queue), P(&parked), 1, P(&count)));

@@ -211,3 +211,20 @@ fn a_seed_makes_tokens_repeatable_and_without_one_they_differ() {
     let [one, another] = [(); 2].map(|()| token_of(weir::Group::new(weir::Config::default())));
     assert_ne!(one, another);
 }
+
+#[test]
+fn a_continuation_goes_behind_what_was_delivered_and_before_the_rest() {
+    for backlog in [1, 2, 63, 64, 65, 130] {
+        let mut broker = Broker::new();
+        let [queue] = broker.exclusive(Storage::BuiltIn);
+        broker.offer(queue, &vec![1; backlog]);
+        let first = broker.poll("c", AMPLE.with_max_events(1)).only();
+        for id in [1_001, 1_000] {
+            broker.group.offer_next(queue, weir::Event::new(id, 1), broker.now_ms).unwrap();
+        }
+        broker.nack(first);
+        let order: Vec<u64> = [1, 1_000, 1_001].into_iter().chain(2..=backlog as u64).collect();
+        assert_eq!(broker.poll_and_ack("c", AMPLE).ids(), order);
+        assert_eq!(broker.group.frontier(queue).unwrap(), order.last().copied());
+    }
+}

@@ -86,8 +86,9 @@ pub enum Call {
         entries: u64,
         age_ms: Option<u64>,
     },
-    OfferFirst {
+    OfferAhead {
         queue: Pick,
+        spot: Spot,
         size_bytes: u64,
     },
     SetUnoffered {
@@ -142,6 +143,14 @@ pub enum Call {
     },
 }
 
+/// Where in its queue an event is offered.
+#[derive(Debug, Clone, Copy)]
+pub enum Spot {
+    First,
+    Next,
+    Last,
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Settle {
     Ack,
@@ -191,7 +200,10 @@ const KINDS: [(u32, Draw); 29] = [
     (4, |r, n| on(r, n, |r| Call::Unsubscribe { consumer: consumer(r), topic: r.usize(..TOPICS) })),
     (6, |r, n| on(r, n, |_| Call::ForgetIdle)),
     (100, |r, n| on(r, n, offer)),
-    (6, |r, n| on(r, n, |r| Call::OfferFirst { queue: pick(r), size_bytes: size(r) })),
+    (12, |r, n| {
+        let spot = if r.bool() { Spot::First } else { Spot::Next };
+        on(r, n, |r| Call::OfferAhead { queue: pick(r), spot, size_bytes: size(r) })
+    }),
     (10, |r, n| {
         let entries = [None, Some(0), Some(0), Some(0), Some(7)][r.usize(..5)];
         on(r, n, |r| Call::SetUnoffered { queue: pick(r), entries })

@@ -3,7 +3,7 @@
 use weir::{ErrorCode, Event, Health, LossCause, Outcome, Token};
 
 use super::Node;
-use crate::action::{Pick, Settle};
+use crate::action::{Pick, Settle, Spot};
 use crate::model::{Loss, Owed, Queue, Receipt, State};
 
 /// One event in this many fails whoever processes it.
@@ -40,16 +40,17 @@ impl Node {
         Event { id: self.events_made, size_bytes, entries, timestamp_ms }
     }
 
-    pub(super) fn offer(&mut self, queue: Pick, events: &[Event], first: bool) {
+    pub(super) fn offer(&mut self, queue: Pick, events: &[Event], spot: Spot) {
         let Some(at) = self.pick(queue, |queue| queue.active) else { return };
         let queue = &self.model.queues[at];
         let id = queue.id;
         let fits = queue.unsettled().count() + events.len()
             <= self.model.config_at(at).queue_capacity as usize;
         if queue.is_built_in() {
-            let result = match first {
-                true => self.group.offer_first(id, events[0], self.clock_ms),
-                false => self.group.offer(id, events, self.clock_ms),
+            let result = match spot {
+                Spot::Next => self.group.offer_next(id, events[0], self.clock_ms),
+                Spot::First => self.group.offer_first(id, events[0], self.clock_ms),
+                Spot::Last => self.group.offer(id, events, self.clock_ms),
             };
             assert_eq!(result.err().map(|e| e.code()), (!fits).then_some(ErrorCode::QueueFull));
             if fits {
@@ -61,7 +62,11 @@ impl Node {
             for &event in events {
                 let timestamp_ms =
                     if event.timestamp_ms == 0 { now_ms } else { event.timestamp_ms };
-                let index = if first { 0 } else { queue.entries.len() };
+                let index = match spot {
+                    Spot::First => 0,
+                    Spot::Next => queue.entries.iter().take_while(|e| e.delivery != 0).count(),
+                    Spot::Last => queue.entries.len(),
+                };
                 queue.insert(index, Event { timestamp_ms, ..event });
             }
             queue.look_for_work(now_ms);

@@ -10,7 +10,7 @@ use weir::{Config, Group};
 
 pub use layout::Spec;
 
-use crate::action::Call;
+use crate::action::{Call, Spot};
 use crate::model::{Model, Owed, Receipt};
 use crate::seen::Seen;
 
@@ -47,11 +47,11 @@ impl Node {
             Call::Offer { queue, events, size_bytes, entries, age_ms } => {
                 let events = (0..events).map(|_| self.new_event(size_bytes, entries, age_ms));
                 let events: Vec<_> = events.collect();
-                self.offer(queue, &events, false);
+                self.offer(queue, &events, Spot::Last);
             }
-            Call::OfferFirst { queue, size_bytes } => {
+            Call::OfferAhead { queue, spot, size_bytes } => {
                 let event = self.new_event(size_bytes, 1, None);
-                self.offer(queue, &[event], true);
+                self.offer(queue, &[event], spot);
             }
             Call::SetUnoffered { queue, entries } => self.set_unoffered(queue, entries),
             Call::Report { queue } => self.report(queue),

@@ -400,6 +400,21 @@ public final class Broker<E> implements AutoCloseable {
         });
   }
 
+  /**
+   * As {@link #offer}, but before the first event that was never delivered: for the continuation of
+   * one that is still in flight. If that one comes back, it is delivered before its continuation.
+   */
+  public long offerNext(String topic, String region, Offer<E> offer) {
+    Binding<E> binding = directory.queue(topic, region);
+    long now = group.now();
+    return binding.keep(
+        Collections.singletonList(offer),
+        batch -> {
+          long[] event = batch.words;
+          Native.offerNext(group.handle, now, binding.id, event[0], event[1], event[2], event[3]);
+        });
+  }
+
   /** Says how many entries the host has yet to offer, if it can know. They count in the lag. */
   public void setUnoffered(String topic, String region, OptionalLong entries) {
     group.setUnoffered(directory.queue(topic, region).id, entries);
@@ -486,6 +501,15 @@ public final class Broker<E> implements AutoCloseable {
   public List<QueueStatus> status() {
     gauges.report(directory.hostQueues());
     return thenTell(Racing.each(group.queues(), this::statusOf));
+  }
+
+  /** Returns each queue of the topic as it is now, by Region name. */
+  public List<QueueStatus> status(String topic) {
+    List<Binding<E>> queues = new ArrayList<>(directory.queues(topic));
+    queues.sort(Comparator.comparing(queue -> queue.region));
+    gauges.report(queues);
+    long[] ids = queues.stream().mapToLong(queue -> queue.id).toArray();
+    return thenTell(Racing.each(ids, this::statusOf));
   }
 
   /** Returns one queue as it is now. */

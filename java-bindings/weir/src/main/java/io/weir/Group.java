@@ -204,6 +204,12 @@ public final class Group implements AutoCloseable {
     Native.offerFirst(handle, now(), queue, id, sizeBytes, entries, timestampMillis);
   }
 
+  /** As {@link #offerFirst}, but before the first event that was never delivered. */
+  public void offerNext(long queue, long id, long sizeBytes, long entries, long timestampMillis) {
+    EventBatch.check(sizeBytes, entries, timestampMillis);
+    Native.offerNext(handle, now(), queue, id, sizeBytes, entries, timestampMillis);
+  }
+
   /** Says how many entries the host has yet to offer, if it can know. They count in the lag. */
   public void setUnoffered(long queue, OptionalLong entries) {
     Native.setUnoffered(handle, now(), queue, countOrNone(entries, "the number of entries"));

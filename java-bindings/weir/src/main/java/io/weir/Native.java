@@ -90,6 +90,9 @@ final class Native {
   static native void offerFirst(
       long group, long now, long queue, long id, long size, long entries, long timestamp);
 
+  static native void offerNext(
+      long group, long now, long queue, long id, long size, long entries, long timestamp);
+
   static native void setUnoffered(long group, long now, long queue, long entries);
 
   static native int settle(long group, long now, int how, long[] tokens, int count);

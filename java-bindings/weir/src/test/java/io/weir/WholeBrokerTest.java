@@ -1,6 +1,7 @@
 package io.weir;
 
 import static java.util.Arrays.asList;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -31,6 +32,9 @@ class WholeBrokerTest extends BrokerFixture {
     assertEquals(0, broker.counters().moves());
     assertEquals(2, broker.consumer("one").regions());
     assertEquals(1, broker.owned("two").stream().mapToLong(q -> q.lag().getAsLong()).sum());
+    assertArrayEquals(
+        new String[] {"x", "y"}, broker.status(HOSTED).stream().map(QueueStatus::region).toArray());
+    assertThrows(NotFoundException.class, () -> broker.status("none"));
     assertThrows(NotFoundException.class, () -> broker.owned("three"));
   }
 

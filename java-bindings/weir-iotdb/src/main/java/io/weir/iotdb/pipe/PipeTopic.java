@@ -9,6 +9,7 @@ import io.weir.iotdb.broker.Group;
 import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.broker.Poll;
 import io.weir.iotdb.broker.Topic;
+import io.weir.iotdb.pipe.RegionQueues.Spot;
 import io.weir.iotdb.support.Log;
 import java.time.Duration;
 import java.util.ConcurrentModificationException;
@@ -91,16 +92,16 @@ public final class PipeTopic implements Topic {
 
   /** Takes an event that the host has just made. Never refuses. */
   public void offer(SourceEvent event) {
-    add(event, false);
+    add(event, Spot.LAST);
   }
 
-  private void add(SourceEvent made, boolean first) {
+  private void add(SourceEvent made, Spot spot) {
     PipeEvent event = new PipeEvent(made, store, group.broker(), prefetch);
     eventsById.put(made.id(), event);
-    enqueue(event, first);
+    enqueue(event, spot);
   }
 
-  private void enqueue(PipeEvent event, boolean first) {
+  private void enqueue(PipeEvent event, Spot spot) {
     long sizeBytes = event.prepare();
     boolean empty = event.source.isEmpty();
     group.run(
@@ -109,7 +110,7 @@ public final class PipeTopic implements Topic {
             regions.hold(event);
             unwanted.add(event);
           } else {
-            regions.offer(event, sizeBytes, event.entries(), first);
+            regions.offer(event, sizeBytes, event.entries(), spot);
           }
         });
     offers.incrementAndGet();
@@ -175,7 +176,7 @@ public final class PipeTopic implements Topic {
       group.fail(e);
       throw new PageRefusedException("Weir failed", e);
     } finally {
-      event.takeSuccessor().ifPresent(next -> add(next, true));
+      event.takeSuccessor().ifPresent(next -> add(next, Spot.NEXT));
     }
   }
 
@@ -220,10 +221,10 @@ public final class PipeTopic implements Topic {
   /** What follows the event is queued before the event goes, so the topic never looks drained. */
   private void settle(PipeEvent event, boolean committed) {
     if (committed) {
-      event.takeSuccessor().ifPresent(next -> add(next, true));
+      event.takeSuccessor().ifPresent(next -> add(next, Spot.FIRST));
       eventsById.remove(event.source.id());
     } else {
-      enqueue(event, true);
+      enqueue(event, Spot.FIRST);
     }
     regions.settled(event);
   }

@@ -1,6 +1,7 @@
 package io.weir.iotdb.pipe;
 
 import io.weir.Broker;
+import io.weir.Offer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Map;
@@ -9,6 +10,15 @@ import java.util.TreeSet;
 
 /** Keeps one of Weir's built-in queues for each Region that feeds a topic or still has events. */
 final class RegionQueues {
+  /** Where in its Region's queue an event goes. */
+  enum Spot {
+    /** It continues an event that is settled. */
+    FIRST,
+    /** It continues an event in flight, which must stay ahead of it after a nack. */
+    NEXT,
+    LAST
+  }
+
   private final Broker<Object> broker;
   private final String topic;
 
@@ -26,13 +36,16 @@ final class RegionQueues {
     return "DataRegion[" + region + "]";
   }
 
-  synchronized void offer(PipeEvent event, long sizeBytes, int entries, boolean first) {
+  synchronized void offer(PipeEvent event, long sizeBytes, int entries, Spot spot) {
     if (closed) {
       return;
     }
     hold(event);
-    if (first) {
+    if (spot == Spot.FIRST) {
       broker.offerFirst(topic, name(event.region()), event, sizeBytes, entries);
+    } else if (spot == Spot.NEXT) {
+      broker.offerNext(
+          topic, name(event.region()), Offer.<Object>of(event, sizeBytes).withEntries(entries));
     } else {
       broker.offer(topic, name(event.region()), event, sizeBytes, entries);
     }

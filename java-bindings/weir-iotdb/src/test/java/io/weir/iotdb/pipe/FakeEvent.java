@@ -13,6 +13,9 @@ final class FakeEvent implements SourceEvent {
   /** The next event of the batch, brought forth by the commit. */
   FakeEvent next;
 
+  /** Whether reading the last page brings {@link #next} forth instead. */
+  boolean chained;
+
   boolean opensWithoutRows;
   volatile boolean unreadable;
   int failingReads;
@@ -85,6 +88,10 @@ final class FakeEvent implements SourceEvent {
     if (failingReads > 0) {
       failingReads--;
       throw new IOException("the rows of page " + cursor + " were passed over");
+    }
+    if (chained && cursor == pageSizes.length - 1) {
+      successor = next;
+      next = null;
     }
   }
 

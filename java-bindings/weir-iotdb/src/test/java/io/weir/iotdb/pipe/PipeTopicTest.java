@@ -257,6 +257,24 @@ class PipeTopicTest implements HostFacts {
   }
 
   @Test
+  void anEventThatWasReadAndNackedComesBeforeItsSuccessor() throws Exception {
+    start("exclusive=t");
+    FakeEvent first = host.add(1, 9, 9);
+    FakeEvent second = new FakeEvent(1, 9, 9);
+    first.next = second;
+    first.chained = true;
+    FakeEvent later = host.add(1, 9, 9);
+    host.prefetch();
+    expect("a", first);
+    read("a", first, FRAME);
+    assertTrue(topic.nack("a", first));
+    expect("a", first);
+    // It does not wait for the commit, which a client may send seconds later.
+    consume("a", second);
+    consume("a", later);
+  }
+
+  @Test
   void anExclusiveRegionMovesWithItsEventWhenItsOwnerUnsubscribesElsewhere() throws Exception {
     start("exclusive=t");
     FakeEvent event = host.add(1, 9, 9);
