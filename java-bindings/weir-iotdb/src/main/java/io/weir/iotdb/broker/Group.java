@@ -10,6 +10,7 @@ import io.weir.NotFoundException;
 import io.weir.Notice;
 import io.weir.Options;
 import io.weir.QueueFullException;
+import io.weir.QueueStatus;
 import io.weir.Storage;
 import io.weir.TopicMode;
 import io.weir.Totals;
@@ -248,14 +249,18 @@ public final class Group {
     Map<String, OptionalLong> backlog = new HashMap<>();
     run(
         () ->
-            broker.status().stream()
-                .filter(
-                    queue ->
-                        queue.topic().equals(topicName)
-                            && queue.health() != Health.INACTIVE
-                            && queue.lag().orElse(1) > 0)
+            queuesOf(topicName).stream()
+                .filter(queue -> queue.health() != Health.INACTIVE && queue.lag().orElse(1) > 0)
                 .forEach(queue -> backlog.put(queue.region(), queue.lag())));
     return backlog;
+  }
+
+  private List<QueueStatus> queuesOf(String topicName) {
+    try {
+      return broker.status(topicName);
+    } catch (NotFoundException gone) {
+      return Collections.emptyList();
+    }
   }
 
   /** Counts as lost the backlog of a topic that has left the group and not come back. */

@@ -103,6 +103,18 @@ class GroupTest {
   }
 
   @Test
+  void aBacklogIsOfOneTopicsRegionsThatAreBehind() {
+    for (String topic : Arrays.asList("orders", "audit")) {
+      add(topic, new Topic() {});
+      group.broker().addQueues(topic, Arrays.asList("idle", topic));
+      group.broker().offer(topic, topic, "event", 1, 3);
+    }
+    assertEquals(Collections.singletonMap("audit", OptionalLong.of(3)), group.backlog("audit"));
+    assertEquals(Collections.emptyMap(), group.backlog("gone"));
+    assertFalse(group.failed());
+  }
+
+  @Test
   void aBacklogIsLostOnlyIfItsTopicHasNotComeBack() {
     Map<String, OptionalLong> backlog = Collections.singletonMap("r", OptionalLong.of(7));
     add("back", new Topic() {});
