@@ -1,10 +1,12 @@
 package io.weir.testbed.cluster;
 
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** The one data Region of a database, as the ConfigNode sees it, and the ways to move it. */
 public record Region(Cluster cluster, String database) {
@@ -42,6 +44,20 @@ public record Region(Cluster cluster, String database) {
   public List<Node> followers() {
     Node leader = awaitLeader();
     return holders().stream().filter(node -> !node.equals(leader)).toList();
+  }
+
+  /** Waits until each replica has what the others have written. */
+  public void awaitReplicated() {
+    String region = "DataRegion[%s]\",type=\"syncLag".formatted(replicas().get(0).get("RegionId"));
+    Supplier<List<Long>> lags =
+        () ->
+            holders().stream()
+                .flatMap(node -> Readings.metric(node, "iot_consensus", region).stream())
+                .toList();
+    List<Long> none = Collections.nCopies(holders().size(), 0L);
+    if (!Wait.until(LIMIT, () -> lags.get().equals(none))) {
+      throw new IllegalStateException("IoTDB's replicas are behind by " + lags.get());
+    }
   }
 
   /** IoTDB has no command for this, but takes leadership from a node that is read-only. */

@@ -44,8 +44,8 @@ public record Faults(long seed, long count, Duration length) implements Scenario
   public void run(Bench bench, Findings findings) {
     Schedule schedule = new Schedule(seed, count);
     long faults = 0;
-    List<String> wrong;
     try (Trial trial = new Trial(bench, seed)) {
+      List<String> wrong;
       long start = System.nanoTime();
       try {
         wrong = trial.warmUp();
@@ -63,10 +63,10 @@ public record Faults(long seed, long count, Duration length) implements Scenario
       }
       findings.note("faults", faults);
       trial.report(findings);
-    }
-    findings.expect("things wrong", wrong.size(), 0);
-    if (!wrong.isEmpty()) {
-      explain(wrong, faults, bench.cluster());
+      findings.expect("things wrong", wrong.size(), 0);
+      if (!wrong.isEmpty()) {
+        explain(wrong, faults, bench.cluster());
+      }
     }
   }
 

@@ -40,6 +40,7 @@ import io.weir.testbed.scenario.losses.LastConsumer;
 import io.weir.testbed.scenario.losses.LeaderReturns;
 import io.weir.testbed.scenario.losses.Migration;
 import io.weir.testbed.scenario.losses.NackOrder;
+import io.weir.testbed.scenario.losses.RestartedLeader;
 import io.weir.testbed.scenario.losses.Retention;
 import io.weir.testbed.scenario.pipe.ExclusiveRegions;
 import io.weir.testbed.scenario.pipe.FileLag;
@@ -210,6 +211,8 @@ public final class Catalog {
     suite = Suite.LOSSES_LONG;
     add(suite, "c-cluster-lag", new ClusterLag());
     add(suite, "c-leader-returns", new LeaderReturns());
+    add(suite, "c-restarted-leader", new RestartedLeader(false));
+    add(suite, "c-crashed-leader", new RestartedLeader(true));
     add(suite, "c-followers-crash", new FollowersCrash());
     add(suite, "c-migrate", new Migration(0));
     add(suite, "c-migrate-backlog", new Migration(50));

@@ -14,7 +14,7 @@ public final class LossWatch {
   private final BiConsumer<LossCause, OptionalLong> report;
   private final Set<Integer> replicas = new HashSet<>();
 
-  /** For each replica that joined during the present backlog, the WAL's last index at that time. */
+  /** For each replica that has joined, the count of the Region's entries at that time. */
   private final Map<Integer, Long> joinedAt = new HashMap<>();
 
   /** Entries before this index were never owed, or are counted. */
@@ -63,26 +63,25 @@ public final class LossWatch {
   }
 
   /** A replica that joins gets the Region's data as files. Its WAL starts empty. */
-  public synchronized void look(Set<Integer> nowReplicas, long walIndex, long lag) {
+  public synchronized void look(Set<Integer> nowReplicas, long written) {
     nowReplicas.stream()
         .filter(node -> !replicas.contains(node))
-        .forEach(node -> joinedAt.put(node, walIndex));
+        .forEach(node -> joinedAt.put(node, written));
     replicas.clear();
     replicas.addAll(nowReplicas);
-    joinedAt.values().removeIf(index -> lag <= walIndex - index);
+    joinedAt.keySet().retainAll(nowReplicas);
   }
 
   /** Another node goes on with the Region: that one, or else any of the replicas. */
-  public void handOver(OptionalInt successor, long walIndex, long lag) {
-    long entries;
+  public void handOver(OptionalInt successor, long written, long lag) {
+    long entries = 0;
     synchronized (this) {
-      entries =
-          joinedAt.entrySet().stream()
-              .filter(join -> join.getKey() == successor.orElse(join.getKey()))
-              .mapToLong(join -> lag - (walIndex - join.getValue()))
-              .max()
-              .orElse(0);
-      joinedAt.clear();
+      for (int node : replicas) {
+        Long before = node == successor.orElse(node) ? joinedAt.remove(node) : null;
+        if (before != null) {
+          entries = Math.max(entries, lag - (written - before));
+        }
+      }
     }
     lose(LossCause.MIGRATION, entries);
   }

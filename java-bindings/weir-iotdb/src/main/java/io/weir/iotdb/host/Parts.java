@@ -8,20 +8,25 @@ import io.weir.iotdb.host.consensus.ConsensusBroker;
 import io.weir.iotdb.host.consensus.LossSeams;
 import io.weir.iotdb.host.metrics.Metrics;
 import io.weir.iotdb.host.pipe.PipeBroker;
+import io.weir.iotdb.host.repairs.AbsentEntries;
 import io.weir.iotdb.host.repairs.BindAtStart;
 import io.weir.iotdb.host.repairs.CrashedWal;
 import io.weir.iotdb.host.repairs.DeadPeers;
 import io.weir.iotdb.host.repairs.GoneWriters;
+import io.weir.iotdb.host.repairs.IdleWriters;
 import io.weir.iotdb.host.repairs.KeepWal;
 import io.weir.iotdb.host.repairs.KeptReader;
 import io.weir.iotdb.host.repairs.LagGauge;
 import io.weir.iotdb.host.repairs.LeaderReturns;
 import io.weir.iotdb.host.repairs.LiveWriters;
 import io.weir.iotdb.host.repairs.MissedLeader;
+import io.weir.iotdb.host.repairs.NewestProgress;
 import io.weir.iotdb.host.repairs.Repair;
 import io.weir.iotdb.host.repairs.ReplayStart;
 import io.weir.iotdb.host.repairs.ReplicatedWrites;
 import io.weir.iotdb.host.repairs.SealWal;
+import io.weir.iotdb.host.repairs.TellProgress;
+import io.weir.iotdb.host.repairs.WalGaps;
 import io.weir.iotdb.host.repairs.WalIndex;
 import io.weir.iotdb.ops.report.HostReport;
 import io.weir.iotdb.settings.AgentOptions;
@@ -84,10 +89,15 @@ public final class Parts {
         new CrashedWal(),
         new SealWal(),
         new LeaderReturns(),
+        new NewestProgress(),
+        new TellProgress(),
+        new WalGaps(),
         new MissedLeader(),
         new ReplicatedWrites(),
         new LiveWriters(),
         new GoneWriters(),
+        new IdleWriters(),
+        new AbsentEntries(),
         new DeadPeers(),
         new LagGauge());
   }

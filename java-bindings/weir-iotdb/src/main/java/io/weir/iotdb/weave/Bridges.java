@@ -63,6 +63,11 @@ final class Bridges extends AsmVisitorWrapper.AbstractBase {
     if (keeps != null) {
       return keep(bridge, keeps.load().value());
     }
+    AnnotationDescription.Loadable<Writes> writes =
+        bridge.getDeclaredAnnotations().ofType(Writes.class);
+    if (writes != null) {
+      return write(bridge, writes.load().value());
+    }
     return reads == null ? call(bridge) : read(bridge, reads.load().value());
   }
 
@@ -115,6 +120,27 @@ final class Bridges extends AsmVisitorWrapper.AbstractBase {
         FieldAccess.forField(field).read(),
         convert(field.getType(), bridge.getReturnType()),
         MethodReturn.of(bridge.getReturnType()));
+  }
+
+  private StackManipulation write(MethodDescription bridge, String name) {
+    TypeDescription type = parameter(bridge, 0).asErasure();
+    FieldDescription.InDefinedShape field =
+        Members.field(host, name)
+            .filter(found -> !found.isFinal() && !found.isStatic())
+            .filter(found -> found.getType().asErasure().equals(type))
+            .orElseThrow(
+                () ->
+                    new HostMismatchException(
+                        host.getName()
+                            + " has no "
+                            + type.getSimpleName()
+                            + " "
+                            + name
+                            + " to set"));
+    return new StackManipulation.Compound(
+        MethodVariableAccess.allArgumentsOf(bridge).prependThisReference(),
+        FieldAccess.forField(field).write(),
+        MethodReturn.VOID);
   }
 
   private StackManipulation call(MethodDescription.InDefinedShape bridge) {

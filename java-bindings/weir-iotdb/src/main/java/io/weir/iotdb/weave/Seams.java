@@ -72,7 +72,7 @@ public final class Seams {
   /**
    * Makes the class implement a public interface. Each abstract method calls the host's method of
    * the same name and arity, private and static ones too, unless it is marked {@link Calls}, {@link
-   * Reads} or {@link Keeps}. Parameters and results of type Object are cast.
+   * Reads}, {@link Writes} or {@link Keeps}. Parameters and results of type Object are cast.
    */
   public Seams implement(Class<?> view) {
     return change(view.getName(), () -> new Bridges(weave, type(), weave.own(view)));

@@ -50,8 +50,8 @@ class LossWatchTest {
 
   @Test
   void aNewReplicaLacksTheBacklogFromBeforeItJoined() {
-    watch.look(nodes(1, 2, 3), 150, 50);
-    watch.look(nodes(1, 2, 3), 160, 55);
+    watch.look(nodes(1, 2, 3), 150);
+    watch.look(nodes(1, 2, 3), 160);
     watch.handOver(OptionalInt.of(3), 160, 55);
     watch.handOver(OptionalInt.empty(), 160, 55);
     assertEquals(singletonList("MIGRATION 45"), losses);
@@ -59,16 +59,23 @@ class LossWatchTest {
 
   @Test
   void anOldReplicaHasTheWholeBacklog() {
-    watch.look(nodes(1, 2, 3), 150, 50);
+    watch.look(nodes(1, 2, 3), 150);
     watch.handOver(OptionalInt.of(2), 150, 50);
     assertEquals(emptyList(), losses);
   }
 
   @Test
   void soHasANewOneOnceTheOlderEntriesAreCommitted() {
-    watch.look(nodes(1, 2, 3), 150, 50);
-    watch.look(nodes(1, 2, 3), 160, 10);
-    watch.handOver(OptionalInt.of(3), 160, 90);
+    watch.look(nodes(1, 2, 3), 150);
+    watch.handOver(OptionalInt.of(3), 240, 90);
     assertEquals(emptyList(), losses);
+  }
+
+  @Test
+  void aLaterChangeOfLeaderStillCounts() {
+    watch.look(nodes(1, 2, 3), 150);
+    watch.handOver(OptionalInt.of(2), 150, 50);
+    watch.handOver(OptionalInt.of(3), 170, 70);
+    assertEquals(singletonList("MIGRATION 50"), losses);
   }
 }

@@ -52,6 +52,11 @@ class WeaveTest {
     long addLengthOf(Object text);
   }
 
+  public interface Resettable {
+    @Writes("total")
+    void reset(int total);
+  }
+
   public interface WrongType {
     @Reads("total")
     String read();
@@ -172,6 +177,14 @@ class WeaveTest {
             counter(plan(weave -> weave.on(COUNTER).implement(View.class).implement(Tagged.class)));
     counter.tag(7);
     assertEquals(7, counter.tag());
+  }
+
+  @Test
+  void aViewSetsAPrivateField() throws Exception {
+    View counter =
+        counter(plan(weave -> weave.on(COUNTER).implement(View.class).implement(Resettable.class)));
+    ((Resettable) counter).reset(7);
+    assertEquals(9, counter.callPrivate(2));
   }
 
   @Test

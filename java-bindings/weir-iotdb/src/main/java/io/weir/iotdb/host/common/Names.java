@@ -17,6 +17,7 @@ public final class Names {
   public static final String CONSENSUS_BROKER = SUBSCRIPTION + "broker.ConsensusSubscriptionBroker";
   public static final String CONSENSUS_QUEUE = CONSENSUS + "ConsensusPrefetchingQueue";
   public static final String CONSENSUS_SETUP = CONSENSUS + "ConsensusSubscriptionSetupHandler";
+  public static final String COMMITS = CONSENSUS + "ConsensusSubscriptionCommitManager";
   public static final String WAL_ITERATOR = CONSENSUS + "ProgressWALIterator";
   public static final String REPLICA = "org.apache.iotdb.consensus.iot.IoTConsensusServerImpl";
 

@@ -53,9 +53,7 @@ public final class ConsensusBroker implements Part {
     describeBroker(weave);
     describeQueue(weave);
     EventEntries.describe(weave, Names.PROTOCOL + "SubscriptionCommitContext");
-    weave
-        .on(Names.CONSENSUS + "ConsensusSubscriptionCommitManager")
-        .implement(Views.CommitsView.class);
+    weave.on(Names.COMMITS).implement(Views.CommitsView.class);
     weave
         .on(Names.CONSENSUS + "ConsensusRegionRuntimeState")
         .implement(Views.RuntimeStateView.class);

@@ -1,5 +1,6 @@
 package io.weir.iotdb.host.consensus;
 
+import io.weir.LossCause;
 import io.weir.iotdb.consensus.ConsensusTopic;
 import io.weir.iotdb.consensus.ConsensusTopics;
 import io.weir.iotdb.consensus.RegionQueue;
@@ -136,6 +137,10 @@ public final class Hooks {
   public OptionalLong topicLag(Object queue) {
     OptionalLong unknown = OptionalLong.empty();
     return guard(() -> topicOf(queue).map(ConsensusTopic::lag).orElse(unknown), unknown);
+  }
+
+  public void lost(Object queue, LossCause cause, OptionalLong entries) {
+    withTopic(queue, topic -> topic.lost(regionOf(queue), cause, entries));
   }
 
   void withTopic(Object queue, Consumer<ConsensusTopic> step) {

@@ -62,6 +62,7 @@ public final class LossSeams implements Part {
   @Override
   public void describe(Weave weave) {
     Replicas.describe(weave);
+    Writers.describe(weave);
     Seams queue =
         weave
             .on(Names.CONSENSUS_QUEUE)
@@ -92,10 +93,7 @@ public final class LossSeams implements Part {
             new LossWatch(
                 Wal.firstIndex(queue.weirWal()),
                 Replicas.of(queue),
-                (cause, entries) ->
-                    Hooks.get()
-                        .withTopic(
-                            queue, topic -> topic.lost(Hooks.regionOf(queue), cause, entries))));
+                (cause, entries) -> Hooks.get().lost(queue, cause, entries)));
   }
 
   private static LossWatch watch(QueueView queue) {
@@ -103,7 +101,8 @@ public final class LossSeams implements Part {
   }
 
   private static void tend(QueueView queue) {
-    long lag = look(queue);
+    look(queue);
+    long lag = lag(queue);
     watch(queue).unreadable(unreadableFiles(queue));
     RetentionView retention = ((WatchedView) queue).weirRetention();
     long used =
@@ -123,11 +122,18 @@ public final class LossSeams implements Part {
         : 0;
   }
 
-  /** Returns the lag, which is 0 on a follower. */
-  private static long look(QueueView queue) {
-    long lag = Hooks.get().lag(queue, 0, 0);
-    watch(queue).look(Replicas.of(queue), queue.weirWal().getCurrentSearchIndex(), lag);
-    return lag;
+  /** It is 0 on a follower. */
+  private static long lag(QueueView queue) {
+    return Hooks.get().lag(queue, 0, 0);
+  }
+
+  /** A count that rises with each entry of the Region, whichever node wrote it. */
+  private static long written(QueueView queue) {
+    return queue.weirWal().getCurrentSearchIndex() + Writers.replicated(queue);
+  }
+
+  private static void look(QueueView queue) {
+    watch(queue).look(Replicas.of(queue), written(queue));
   }
 
   public static void advances(Object host, long index) {
@@ -166,8 +172,8 @@ public final class LossSeams implements Part {
     if (queue.isActive()) {
       Hooks.guard(
           () -> {
-            long lag = look(queue);
-            watch(queue).handOver(successor, queue.weirWal().getCurrentSearchIndex(), lag);
+            look(queue);
+            watch(queue).handOver(successor, written(queue), lag(queue));
           });
     }
   }

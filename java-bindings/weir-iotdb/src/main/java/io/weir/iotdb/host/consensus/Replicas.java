@@ -15,6 +15,10 @@ public final class Replicas {
   public interface MemberView {
     @Reads("serverImpl")
     MembersView weirMembers();
+
+    /** The replicas that are up, by the ConfigNode's last news. */
+    @Reads("runtimeActiveWriterNodeIds")
+    Set<Integer> weirLiveWriters();
   }
 
   /** {@code IoTConsensusServerImpl}. */
@@ -27,6 +31,10 @@ public final class Replicas {
   public static void describe(Weave weave) {
     weave.on(Names.CONSENSUS_QUEUE).implement(MemberView.class);
     weave.on(Names.REPLICA).implement(MembersView.class);
+  }
+
+  public static Set<Integer> live(QueueView queue) {
+    return ((MemberView) queue).weirLiveWriters();
   }
 
   public static Set<Integer> of(QueueView queue) {

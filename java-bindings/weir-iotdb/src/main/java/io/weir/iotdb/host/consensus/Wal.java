@@ -33,6 +33,14 @@ public final class Wal {
     return files;
   }
 
+  /**
+   * Whether files have been deleted, so that the WAL does not reach back to the replica's start.
+   */
+  public static boolean hasLostFiles(ConsensusReqReader wal) {
+    File[] files = files(wal);
+    return files.length > 0 && WALFileUtils.parseVersionId(files[0].getName()) > 0;
+  }
+
   /** Whether the host has set a file aside because it could not read it. */
   static boolean hasQuarantinedFile(ConsensusReqReader wal) {
     String[] names = wal instanceof WALNode ? ((WALNode) wal).getLogDirectory().list() : null;

@@ -3,6 +3,9 @@ package io.weir.iotdb.host.repairs;
 import io.weir.iotdb.host.common.DataNodeFacts;
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
+import io.weir.iotdb.host.consensus.Positions;
+import io.weir.iotdb.host.consensus.Positions.PositionView;
+import io.weir.iotdb.host.consensus.Positions.StampView;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Keeps;
 import io.weir.iotdb.weave.Reads;
@@ -68,23 +71,6 @@ public final class CrashedWal extends Repair {
     long getCurrentEntryLocalSeq();
   }
 
-  /** {@code IndexedConsensusRequest}. */
-  public interface StampView {
-    int getNodeId();
-
-    long getPhysicalTime();
-  }
-
-  /** {@code WriterId}. */
-  public interface WriterIdView {
-    int getNodeId();
-  }
-
-  /** {@code WriterProgress}. */
-  public interface PositionView {
-    long getPhysicalTime();
-  }
-
   public CrashedWal() {
     super(NAME, ConsensusBroker.NAME);
   }
@@ -118,15 +104,17 @@ public final class CrashedWal extends Repair {
     weave
         .on("org.apache.iotdb.db.storageengine.dataregion.wal.io.ProgressWALReader")
         .implement(EntryView.class);
-    weave
-        .on("org.apache.iotdb.consensus.common.request.IndexedConsensusRequest")
-        .implement(StampView.class);
-    weave.on(Names.PROTOCOL + "WriterId").implement(WriterIdView.class);
-    weave.on(Names.PROTOCOL + "WriterProgress").implement(PositionView.class);
+    Positions.describe(weave);
   }
 
   private static int standIn(int node, boolean local) {
     return FIRST_STAND_IN + 2 * node + (local ? 0 : 1);
+  }
+
+  /** The node whose entries a writer numbers; negative for the stand-in of replicated entries. */
+  static int nodeOf(int writer) {
+    int standIn = writer - FIRST_STAND_IN;
+    return standIn < 0 ? writer : standIn % 2 == 0 ? standIn / 2 : -1;
   }
 
   /** A local entry has kept its search index, which serves as its number. */
@@ -183,11 +171,7 @@ public final class CrashedWal extends Repair {
     if (entry.getNodeId() < FIRST_STAND_IN) {
       return false;
     }
-    Map<Integer, Long> timeByWriter = new HashMap<>();
-    committed.forEach(
-        (writer, position) ->
-            timeByWriter.put(
-                ((WriterIdView) writer).getNodeId(), ((PositionView) position).getPhysicalTime()));
+    Map<Integer, Long> timeByWriter = Positions.byNode(committed, PositionView::getPhysicalTime);
     int node = DataNodeFacts.nodeId();
     return isOvertaken(
         node, entry.getNodeId() == standIn(node, true), entry.getPhysicalTime(), timeByWriter);

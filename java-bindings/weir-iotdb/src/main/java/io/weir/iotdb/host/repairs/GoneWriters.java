@@ -6,7 +6,6 @@ import io.weir.iotdb.host.consensus.Hooks;
 import io.weir.iotdb.host.consensus.Replicas;
 import io.weir.iotdb.host.consensus.Views.QueueView;
 import io.weir.iotdb.weave.HostClasses;
-import io.weir.iotdb.weave.Reads;
 import io.weir.iotdb.weave.Weave;
 import java.util.HashSet;
 import java.util.Set;
@@ -20,8 +19,6 @@ import java.util.Set;
 public final class GoneWriters extends Repair {
   /** {@code ConsensusPrefetchingQueue}. */
   public interface WaitingView {
-    @Reads("runtimeActiveWriterNodeIds")
-    Set<Integer> weirLiveWriters();
 
     void setActiveWriterNodeIds(Set<Integer> nodeIds);
   }
@@ -45,7 +42,7 @@ public final class GoneWriters extends Repair {
   }
 
   private static void tend(QueueView queue) {
-    Set<Integer> writers = new HashSet<>(((WaitingView) queue).weirLiveWriters());
+    Set<Integer> writers = new HashSet<>(Replicas.live(queue));
     if (queue.isActive() && writers.retainAll(Replicas.of(queue))) {
       ((WaitingView) queue).setActiveWriterNodeIds(writers);
     }

@@ -3,6 +3,8 @@ package io.weir.iotdb.host.repairs;
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
 import io.weir.iotdb.host.consensus.Hooks;
+import io.weir.iotdb.host.consensus.Positions;
+import io.weir.iotdb.host.consensus.Positions.PositionView;
 import io.weir.iotdb.host.consensus.Views.QueueView;
 import io.weir.iotdb.host.consensus.Views.RegionProgressView;
 import io.weir.iotdb.weave.Calls;
@@ -30,16 +32,7 @@ public final class LeaderReturns extends Repair {
   public interface ContextView {
     Object getWriterId();
 
-    ReachedView getWriterProgress();
-  }
-
-  /** {@code WriterProgress}. */
-  public interface ReachedView {
-    @Calls("getPhysicalTime")
-    long weirTime();
-
-    @Calls("getLocalSeq")
-    long weirSequence();
+    PositionView getWriterProgress();
   }
 
   public LeaderReturns() {
@@ -59,7 +52,7 @@ public final class LeaderReturns extends Repair {
         .implement(ReturningView.class)
         .advise("setActive", 1, Returns.class);
     weave.on(Names.PROTOCOL + "SubscriptionCommitContext").implement(ContextView.class);
-    weave.on(Names.PROTOCOL + "WriterProgress").implement(ReachedView.class);
+    Positions.describe(weave);
   }
 
   /** No poll takes an event before this has run, as the queue is not active yet. */
@@ -87,12 +80,12 @@ public final class LeaderReturns extends Repair {
 
   private static boolean isCommitted(SubscriptionEvent event, RegionProgressView progress) {
     ContextView context = (ContextView) event.getCommitContext();
-    ReachedView reached = (ReachedView) progress.getWriterPositions().get(context.getWriterId());
-    ReachedView end = context.getWriterProgress();
+    PositionView reached = (PositionView) progress.getWriterPositions().get(context.getWriterId());
+    PositionView end = context.getWriterProgress();
     return reached != null
         && end != null
-        && end.weirTime() <= reached.weirTime()
-        && end.weirSequence() <= reached.weirSequence();
+        && end.getPhysicalTime() <= reached.getPhysicalTime()
+        && end.getLocalSeq() <= reached.getLocalSeq();
   }
 
   /** Left outstanding, they would hold this node's progress back for good. */

@@ -1,0 +1,72 @@
+package io.weir.iotdb.host.repairs;
+
+import io.weir.iotdb.host.consensus.ConsensusBroker;
+import io.weir.iotdb.host.consensus.Writers;
+import io.weir.iotdb.host.consensus.Writers.WritersView;
+import io.weir.iotdb.weave.HostClasses;
+import io.weir.iotdb.weave.Reads;
+import io.weir.iotdb.weave.Weave;
+import net.bytebuddy.asm.Advice;
+
+/**
+ * Keeps a leader from waiting for entries that it received before it started.
+ *
+ * <p>A queue holds entries back until the previous leader has caught up in time. An idle node tells
+ * its time together with the number of its last entry, and a replica believes it only once it has
+ * applied that entry. A replica that has restarted, or has been migrated, counts from nothing. It
+ * never believes an idle node again, and the Region delivers nothing more.
+ *
+ * <p>A node speaks only when the replica has acknowledged all its entries, though one write may
+ * slip in. So a number that it names twice has arrived.
+ */
+public final class IdleWriters extends Repair {
+  private static final String HEAR = "observePendingWriterSafeTimeBarrier";
+
+  /** {@code WriterSafeFrontierTracker}. */
+  public interface ListeningView {
+    void recordAppliedProgress(long time, int node, long lastEntry);
+  }
+
+  /** {@code WriterSafeFrontierTracker.WriterFrontierState}. */
+  public interface DoubtedView {
+    @Reads("pendingSafeLocalSeq")
+    long weirAwaitedEntry();
+  }
+
+  public IdleWriters() {
+    super("idle-writers", ConsensusBroker.NAME);
+  }
+
+  @Override
+  boolean hasFault(HostClasses host) {
+    return host.has(Writers.TRACKER, HEAR);
+  }
+
+  @Override
+  public void describe(Weave weave) {
+    Writers.describe(weave);
+    weave.on(Writers.TRACKER).implement(ListeningView.class).advise(HEAR, 3, Hears.class);
+    weave.on(Writers.STATE).implement(DoubtedView.class);
+  }
+
+  /** Runs under the tracker's monitor. */
+  public static void believeRepeated(Object tracker, long time, int node, long lastEntry) {
+    DoubtedView writer = (DoubtedView) ((WritersView) tracker).weirByNode().get(node);
+    if (writer != null && writer.weirAwaitedEntry() == lastEntry) {
+      ((ListeningView) tracker).recordAppliedProgress(time, node, lastEntry);
+    }
+  }
+
+  static final class Hears {
+    private Hears() {}
+
+    @Advice.OnMethodEnter
+    static void enter(
+        @Advice.This Object tracker,
+        @Advice.Argument(0) long time,
+        @Advice.Argument(1) int node,
+        @Advice.Argument(2) long lastEntry) {
+      believeRepeated(tracker, time, node, lastEntry);
+    }
+  }
+}

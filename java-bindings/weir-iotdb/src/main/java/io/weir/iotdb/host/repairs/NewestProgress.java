@@ -1,0 +1,97 @@
+package io.weir.iotdb.host.repairs;
+
+import io.weir.iotdb.host.common.Names;
+import io.weir.iotdb.host.consensus.ConsensusBroker;
+import io.weir.iotdb.host.consensus.Views.CommitsView;
+import io.weir.iotdb.host.consensus.Views.RegionProgressView;
+import io.weir.iotdb.weave.Calls;
+import io.weir.iotdb.weave.HostClasses;
+import io.weir.iotdb.weave.HostMember;
+import io.weir.iotdb.weave.Weave;
+import net.bytebuddy.asm.Advice;
+import net.bytebuddy.implementation.bytecode.assign.Assigner;
+
+/**
+ * Has a node that starts, or takes the lead, go on from the newest progress that it knows.
+ *
+ * <p>The host throws away what the node has stored and what the last leader has told it, for the
+ * progress that the ConfigNode last collected. That can be minutes old, and all rows since come
+ * again. The ConfigNode takes each writer's furthest position over the nodes, so adding this node's
+ * gives what its next collection would.
+ */
+@SuppressWarnings("UnusedVariable") // Advice sets a result or an argument by assigning to it.
+public final class NewestProgress extends Repair {
+  private static final String ANSWER = Names.COMMITS + "$ConfigNodeProgressQueryResult";
+
+  private static volatile HostMember available;
+
+  /** {@code ConsensusSubscriptionCommitManager}. */
+  public interface MergingView {
+    @Calls("isInitialProgressPending")
+    boolean weirIsProposal(String group, String topic, Object regionId);
+
+    @Calls("receiveProgressBroadcast")
+    void weirAdvance(String group, String topic, String region, Object writer, Object position);
+  }
+
+  /** {@code ConsensusSubscriptionCommitManager.ConfigNodeProgressQueryResult}. */
+  public interface AnswerView {
+    @Calls("isAvailable")
+    boolean weirHasProgress();
+
+    @Calls("getRegionProgress")
+    RegionProgressView weirProgress();
+  }
+
+  public NewestProgress() {
+    super("newest-progress", ConsensusBroker.NAME);
+  }
+
+  @Override
+  boolean hasFault(HostClasses host) {
+    return host.has(Names.CONSENSUS_QUEUE, "pendingActivationRuntimeState");
+  }
+
+  @Override
+  public void describe(Weave weave) {
+    weave
+        .on(Names.COMMITS)
+        .implement(MergingView.class)
+        .advise("queryCommitProgressFromConfigNode", 3, Asked.class);
+    HostMember factory = weave.on(ANSWER).implement(AnswerView.class).staticMethod("available", 1);
+    weave.prepare(() -> available = factory);
+  }
+
+  /** A new subscription's first position is only a proposal, which the ConfigNode's overrules. */
+  public static Object withOwn(
+      Object manager, String group, String topic, Object regionId, Object answer) {
+    CommitsView commits = (CommitsView) manager;
+    MergingView merging = (MergingView) manager;
+    if (!((AnswerView) answer).weirHasProgress()
+        || merging.weirIsProposal(group, topic, regionId)
+        || commits.weirCommitted(group, topic, regionId).getWriterPositions().isEmpty()) {
+      return answer;
+    }
+    ((AnswerView) answer)
+        .weirProgress()
+        .getWriterPositions()
+        .forEach(
+            (writer, position) ->
+                merging.weirAdvance(group, topic, regionId.toString(), writer, position));
+    return available.call(commits.weirCommitted(group, topic, regionId));
+  }
+
+  static final class Asked {
+    private Asked() {}
+
+    @Advice.OnMethodExit
+    static void exit(
+        @Advice.This Object manager,
+        @Advice.Argument(0) String group,
+        @Advice.Argument(1) String topic,
+        @Advice.Argument(2) Object regionId,
+        @Advice.Return(readOnly = false, typing = Assigner.Typing.DYNAMIC) Object answer) {
+      answer = withOwn(manager, group, topic, regionId, answer);
+    }
+  }
+}
