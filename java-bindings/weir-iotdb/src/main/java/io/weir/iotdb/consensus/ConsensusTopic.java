@@ -45,6 +45,7 @@ public final class ConsensusTopic implements Topic {
   private volatile long leadersVersion = NEVER;
   private Supplier<List<RegionQueue>> hostQueues = Collections::emptyList;
   private boolean closed;
+  private boolean regionRefused;
 
   private ConsensusTopic(String name, Predicate<String> scope, Leaders leaders) {
     this.name = name;
@@ -70,8 +71,8 @@ public final class ConsensusTopic implements Topic {
     return name;
   }
 
-  boolean hasQueues() {
-    return !feeds.isEmpty();
+  synchronized boolean hasQueues() {
+    return !feeds.isEmpty() || regionRefused;
   }
 
   /** From now on the topic's Regions are those that the supplier lists. */
@@ -92,6 +93,7 @@ public final class ConsensusTopic implements Topic {
         group.run(() -> group.broker().removeQueue(name, region));
       }
     }
+    regionRefused = false;
     queues.stream().filter(queue -> !feeds.containsKey(queue.region())).forEach(this::bind);
     leadersVersion = NEVER;
   }
@@ -101,8 +103,12 @@ public final class ConsensusTopic implements Topic {
 
     RegionFeed feed = new RegionFeed(queue, label(region), errors);
     feeds.put(region, feed);
-    group.run(() -> group.broker().bind(name, region, feed));
-    reportRole(region);
+    if (group.attempt(name, () -> group.broker().bind(name, region, feed))) {
+      reportRole(region);
+    } else {
+      feeds.remove(region);
+      regionRefused = true;
+    }
   }
 
   private String label(String region) {
@@ -203,8 +209,15 @@ public final class ConsensusTopic implements Topic {
 
   @Override
   public void refresh() {
+    retryRefusedRegions();
     reportLeaders();
     feeds.values().forEach(RegionFeed::endOverdueLeases);
+  }
+
+  private synchronized void retryRefusedRegions() {
+    if (regionRefused && !closed) {
+      rebind();
+    }
   }
 
   /** A queue that fails has been logged, and is left alone until it works again. */
@@ -229,8 +242,10 @@ public final class ConsensusTopic implements Topic {
     long version = leaders.version();
     if (!closed && version != leadersVersion) {
       Map<Integer, Integer> regionsByNode = leaders.count(feeds.keySet(), scope);
-      group.run(() -> group.broker().setLeaders(name, leaders.localNodeId(), regionsByNode));
-      leadersVersion = version;
+      if (group.attempt(
+          name, () -> group.broker().setLeaders(name, leaders.localNodeId(), regionsByNode))) {
+        leadersVersion = version;
+      }
     }
   }
 }

@@ -12,6 +12,7 @@ import io.weir.iotdb.broker.Topic;
 import io.weir.iotdb.pipe.RegionQueues.Spot;
 import io.weir.iotdb.support.Log;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ConcurrentModificationException;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -38,6 +39,9 @@ public final class PipeTopic implements Topic {
 
   /** Events to commit that no consumer will ack. Hooks only add here, as they run under locks. */
   private final Queue<PipeEvent> unwanted = new ConcurrentLinkedQueue<>();
+
+  /** Offers that Weir has yet to take. Later ones wait behind one that it refused. */
+  private final Queue<Runnable> unoffered = new ArrayDeque<>();
 
   private final ReentrantLock prefetching = new ReentrantLock();
   private final AtomicLong offers = new AtomicLong();
@@ -104,7 +108,7 @@ public final class PipeTopic implements Topic {
   private void enqueue(PipeEvent event, Spot spot) {
     long sizeBytes = event.prepare();
     boolean empty = event.source.isEmpty();
-    group.run(
+    offerInTurn(
         () -> {
           if (empty) {
             regions.hold(event);
@@ -115,6 +119,21 @@ public final class PipeTopic implements Topic {
         });
     offers.incrementAndGet();
     group.signal();
+  }
+
+  private void offerInTurn(Runnable offer) {
+    synchronized (unoffered) {
+      unoffered.add(offer);
+      offerWhatWaits();
+    }
+  }
+
+  private void offerWhatWaits() {
+    synchronized (unoffered) {
+      while (!unoffered.isEmpty() && group.attempt(name, unoffered.peek())) {
+        unoffered.remove();
+      }
+    }
   }
 
   @Override
@@ -241,6 +260,7 @@ public final class PipeTopic implements Topic {
     if (isOpen()) {
       source.whileOpen(
           () -> {
+            offerWhatWaits();
             commitUnwanted();
             recount();
           });
@@ -281,7 +301,7 @@ public final class PipeTopic implements Topic {
       return;
     }
     uncountable.set(false);
-    group.run(() -> regions.update(waiting));
+    group.attempt(name, () -> regions.update(waiting));
   }
 
   /** Whether any event is still to be committed. */

@@ -40,7 +40,7 @@ final class RegionQueues {
     if (closed) {
       return;
     }
-    hold(event);
+    open(event.region());
     if (spot == Spot.FIRST) {
       broker.offerFirst(topic, name(event.region()), event, sizeBytes, entries);
     } else if (spot == Spot.NEXT) {
@@ -49,6 +49,8 @@ final class RegionQueues {
     } else {
       broker.offer(topic, name(event.region()), event, sizeBytes, entries);
     }
+    // Last, since a refused offer is made again.
+    hold(event);
   }
 
   /** Counts an event against its Region, until it is {@link #settled}. */
@@ -90,8 +92,9 @@ final class RegionQueues {
   }
 
   private void open(int region) {
-    if (eventsByRegion.putIfAbsent(region, 0) == null) {
+    if (!eventsByRegion.containsKey(region)) {
       broker.addQueue(topic, name(region));
+      eventsByRegion.put(region, 0);
     }
   }
 

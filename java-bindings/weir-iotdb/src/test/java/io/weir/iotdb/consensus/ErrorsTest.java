@@ -3,7 +3,10 @@ package io.weir.iotdb.consensus;
 import static java.util.Collections.emptyList;
 import static java.util.Collections.singletonList;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.util.Collections;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -44,5 +47,17 @@ class ErrorsTest {
     node.poll("a");
     assertEquals(emptyList(), node.poll("b"));
     assertEquals(singletonList(ERROR), node.poll("a"));
+  }
+
+  @Test
+  void aRegionThatWeirRefusesIsTriedAgainAndStopsNoOther() {
+    String tooLong = String.join("", Collections.nCopies(1025, "r"));
+    node.bind("t", tooLong);
+    assertEquals(singletonList(healthy.add(1)), node.poll("a"));
+    node.group().refresh();
+    assertTrue(node.group().refusal().isPresent());
+    node.remove(tooLong);
+    node.group().refresh();
+    assertFalse(node.group().refusal().isPresent());
   }
 }

@@ -121,6 +121,33 @@ class PipeTopicTest implements HostFacts {
   }
 
   @Test
+  void refusedEventsComeLaterAndInOrder() throws Exception {
+    start("exclusive=*");
+    group.broker().configure("queue-capacity", "1");
+    FakeEvent[] events = {host.add(1, 1, 1), host.add(1, 1, 1), host.add(1, 1, 1)};
+    Arrays.stream(events).forEach(event -> host.prefetch());
+    assertTrue(group.refusal().isPresent());
+    for (FakeEvent event : events) {
+      group.refresh();
+      consume("a", event);
+    }
+    host.regions.clear();
+    group.refresh();
+    assertEquals(Collections.emptyList(), group.broker().status());
+    assertFalse(group.refusal().isPresent());
+  }
+
+  @Test
+  void aRefusedTopicStopsNoOther() throws Exception {
+    start("");
+    FakeQueue refused = open(String.join("", Collections.nCopies(1025, "n")));
+    refused.add(1, 1, 1);
+    refused.prefetch();
+    group.refresh();
+    consume("a", host.add(1, 1, 1));
+  }
+
+  @Test
   void anEventComesBackWholeAfterANackAndAfterAClose() throws Exception {
     start("replay-memory-mb=1");
     FakeEvent event = host.add(1, 600 * KIB, 700 * KIB, 9);
