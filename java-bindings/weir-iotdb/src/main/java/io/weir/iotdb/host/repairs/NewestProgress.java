@@ -27,8 +27,6 @@ public final class NewestProgress extends Repair {
 
   /** {@code ConsensusSubscriptionCommitManager}. */
   public interface MergingView {
-    @Calls("isInitialProgressPending")
-    boolean weirIsProposal(String group, String topic, Object regionId);
 
     @Calls("receiveProgressBroadcast")
     void weirAdvance(String group, String topic, String region, Object writer, Object position);
@@ -62,13 +60,12 @@ public final class NewestProgress extends Repair {
     weave.prepare(() -> available = factory);
   }
 
-  /** A new subscription's first position is only a proposal, which the ConfigNode's overrules. */
+  /** A node without progress may be in the midst of making its state, which must not be touched. */
   public static Object withOwn(
       Object manager, String group, String topic, Object regionId, Object answer) {
     CommitsView commits = (CommitsView) manager;
     MergingView merging = (MergingView) manager;
     if (!((AnswerView) answer).weirHasProgress()
-        || merging.weirIsProposal(group, topic, regionId)
         || commits.weirCommitted(group, topic, regionId).getWriterPositions().isEmpty()) {
       return answer;
     }
