@@ -75,6 +75,9 @@ class SeamsTest {
             "IoTConsensusServerImpl has 0 methods getConfiguration that fit",
             "SubscriptionWalRetentionPolicy has 0 methods getRetentionBytes that fit",
             "SubscriptionWalRetentionPolicy has 0 methods getRetentionMs that fit",
+            "WriterSafeFrontierTracker has 0 methods observePendingWriterSafeTimeBarrier with 3"
+                + " parameters, not 1",
+            "WriterSafeFrontierTracker has 0 methods recordAppliedProgress that fit",
             "WriterSafeFrontierTracker has no field states that fits Map",
             "WriterSafeFrontierTracker$WriterFrontierState is missing",
             "AbstractMetricManager has no getOrCreateCounter",

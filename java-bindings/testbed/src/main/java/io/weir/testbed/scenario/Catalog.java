@@ -37,11 +37,13 @@ import io.weir.testbed.scenario.losses.FreshStarts;
 import io.weir.testbed.scenario.losses.HostThrows;
 import io.weir.testbed.scenario.losses.LargeBacklogs;
 import io.weir.testbed.scenario.losses.LastConsumer;
+import io.weir.testbed.scenario.losses.LateSuccessor;
 import io.weir.testbed.scenario.losses.LeaderReturns;
 import io.weir.testbed.scenario.losses.Migration;
 import io.weir.testbed.scenario.losses.NackOrder;
 import io.weir.testbed.scenario.losses.RestartedLeader;
 import io.weir.testbed.scenario.losses.Retention;
+import io.weir.testbed.scenario.losses.RetentionAndRestart;
 import io.weir.testbed.scenario.pipe.ExclusiveRegions;
 import io.weir.testbed.scenario.pipe.FileLag;
 import io.weir.testbed.scenario.pipe.Filters;
@@ -80,8 +82,7 @@ public final class Catalog {
     LOSSES,
     /** The same with several nodes or many starts. */
     LOSSES_LONG,
-    /** What Weir does not do right yet, and the manual lists among its limits. */
-    OPEN_FAULTS,
+
     CONSENSUS_SPEED;
 
     public String label() {
@@ -205,7 +206,6 @@ public final class Catalog {
     add(suite, "c-rpc-buffers", new LargeBacklogs(4, 3, 70));
     add(suite, "c-retention", new Retention());
 
-    suite = Suite.OPEN_FAULTS;
     add(suite, "nack-order", new NackOrder());
 
     suite = Suite.LOSSES_LONG;
@@ -216,6 +216,9 @@ public final class Catalog {
     add(suite, "c-followers-crash", new FollowersCrash());
     add(suite, "c-migrate", new Migration(0));
     add(suite, "c-migrate-backlog", new Migration(50));
+    add(suite, "c-successor", new LateSuccessor(0));
+    add(suite, "c-successor-backlog", new LateSuccessor(50));
+    add(suite, "c-retention-restart", new RetentionAndRestart());
     add(suite, "c-rpc-buffers-40", new LargeBacklogs(4, 40, 12));
     add(suite, "c-fresh-starts", new FreshStarts(20));
 

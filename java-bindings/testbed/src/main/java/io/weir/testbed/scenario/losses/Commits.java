@@ -10,6 +10,9 @@ final class Commits {
   /** A leader tells its followers of a commit unless it has done so in the last 5 s. */
   private static final Duration BROADCAST = Duration.ofSeconds(6);
 
+  /** With Weir, a leader tells its followers the progress every 10 s, commit or not. */
+  static final Duration TOLD_AGAIN = Duration.ofSeconds(12);
+
   private Commits() {}
 
   /** The host stores progress at every hundredth commit. */

@@ -38,6 +38,8 @@ public final class Hooks {
 
   static void install(Hooks hooks) {
     installed = hooks;
+    // A node that stops closes its WAL, and would log each step of the upkeep as an error.
+    Runtime.getRuntime().addShutdownHook(new Thread(hooks.upkeep::clear));
     Chore.start(
         "weir-queues",
         TEND_MS,

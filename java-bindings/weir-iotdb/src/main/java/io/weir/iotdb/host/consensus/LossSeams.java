@@ -62,7 +62,9 @@ public final class LossSeams implements Part {
   @Override
   public void describe(Weave weave) {
     Replicas.describe(weave);
-    Writers.describe(weave);
+    if (weave.host().has(Writers.STATE, "appliedLocalSeq")) {
+      Writers.describe(weave);
+    }
     Seams queue =
         weave
             .on(Names.CONSENSUS_QUEUE)
@@ -127,9 +129,10 @@ public final class LossSeams implements Part {
     return Hooks.get().lag(queue, 0, 0);
   }
 
-  /** A count that rises with each entry of the Region, whichever node wrote it. */
+  /** A count that rises with each entry of the Region; with this node's, if it knows no others. */
   private static long written(QueueView queue) {
-    return queue.weirWal().getCurrentSearchIndex() + Writers.replicated(queue);
+    return queue.weirWal().getCurrentSearchIndex()
+        + (queue instanceof Writers.ReplicatedView ? Writers.replicated(queue) : 0);
   }
 
   private static void look(QueueView queue) {

@@ -37,9 +37,10 @@ public final class IdleWriters extends Repair {
     super("idle-writers", ConsensusBroker.NAME);
   }
 
+  /** No release is known to be without it. */
   @Override
   boolean hasFault(HostClasses host) {
-    return host.has(Writers.TRACKER, HEAR);
+    return true;
   }
 
   @Override
