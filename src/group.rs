@@ -49,6 +49,8 @@ pub struct Group {
     time: Deadlines,
     /// Orders what happens within one millisecond.
     ticks: u64,
+    /// Counts rebalances. Each change of who is entitled to a queue ends in one.
+    epoch: u64,
     topics: Slab<TopicId, Topic>,
     topics_by_name: BTreeMap<Name, Slot>,
     queues: Slab<QueueId, Queue>,
@@ -82,6 +84,7 @@ impl Group {
             time: Deadlines::default(),
             built_in: Queues::default(),
             ticks: 0,
+            epoch: 0,
             topics: Slab::default(),
             topics_by_name: BTreeMap::new(),
             queues: Slab::default(),
@@ -162,13 +165,14 @@ impl Group {
             open_polls,
             settings,
             now_ms,
+            epoch: self.epoch,
         }
     }
 
     /// The settings of the queue's topic.
     #[inline]
     fn config_of(&self, queue: Slot) -> &Config {
-        self.settings.of(self.queues[queue].topic)
+        self.settings.of_any(|| self.queues[queue].topic)
     }
 
     #[inline]
@@ -178,6 +182,7 @@ impl Group {
     }
 
     fn rebalance(&mut self) {
+        self.epoch += 1;
         let (moves, report_moves) = (&mut self.counters.moves, self.settings.of_group.report_moves);
         let mut reported = Vec::new();
         self.ownership.rebalance(|change| {

@@ -64,6 +64,7 @@ impl Group {
         let mut poll = self.spare_polls.pop().unwrap_or_default();
         (poll.consumer, poll.budget, poll.phase) = (request.consumer, request.budget, Phase::Begun);
         (poll.began_ms, poll.began_tick) = (self.time.now_ms(), self.next_tick());
+        poll.epoch = self.epoch;
         poll.cursor.reset(&request.budget);
         poll.host_queues.clear();
         poll.deliveries.clear();
@@ -74,10 +75,14 @@ impl Group {
         poll
     }
 
+    #[inline]
     pub(super) fn put_in_order(&self, poll: &mut Poll) {
-        if poll.cursor.seats.len() < 2 {
-            return;
+        if poll.cursor.seats.len() > 1 {
+            self.sort_seats(poll);
         }
+    }
+
+    fn sort_seats(&self, poll: &mut Poll) {
         // A queue that was removed since it was seated has no name, and is passed over in its turn.
         let queue = |seat: &Seat| Some(&self.queues[self.queues.find(seat.queue)?]);
         let by_name = |a: &Seat, b: &Seat| match (queue(a), queue(b)) {
@@ -203,7 +208,7 @@ impl Group {
     /// again for each event, so up to `more` that plainly fit go with it.
     fn lease(&mut self, poll: &mut Poll, consumer: Slot, queue: QueueId, more: usize) {
         let mut room = poll.cursor.room(more);
-        let config = self.settings.of(self.queues[queue.slot()].topic);
+        let config = self.settings.of_any(|| self.queues[queue.slot()].topic);
         self.built_in.lease_head(
             queue,
             consumer,
@@ -216,7 +221,7 @@ impl Group {
         poll.cursor.fill(&room);
     }
 
-    #[inline]
+    #[inline(always)]
     fn seat_owned(&self, poll: &mut Poll, consumer: Slot, set: Slot) {
         let only_set = self.membership.set_count(consumer) == 1;
         let set = &self.membership.sets[set];

@@ -49,8 +49,8 @@ impl Group {
         self.topics_by_name.remove(&name);
         if mode == Mode::Exclusive {
             self.ownership.remove_topic(topic, &name);
-            self.rebalance();
         }
+        self.rebalance();
         Ok(())
     }
 

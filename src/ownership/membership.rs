@@ -20,29 +20,37 @@ struct Subscription {
 }
 
 #[derive(Debug, Default)]
+struct Member {
+    subscriptions: List,
+    /// The set that it polled last and that subscription's timer, which spares most polls a search.
+    latest: Option<(Slot, Slot)>,
+}
+
+#[derive(Debug, Default)]
 pub(crate) struct Membership {
     pub sets: TopicSets,
     subscriptions: Slab<u64, Subscription>,
-    of_consumer: Table<List>,
+    members: Table<Member>,
 }
 
 impl Membership {
     pub fn reserve_consumers(&mut self, slots: usize) -> Result<()> {
-        self.of_consumer.reserve(slots)
+        self.members.reserve(slots)
     }
 
     pub fn add_consumer(&mut self, consumer: Slot) {
-        self.of_consumer.put(consumer, List::default());
+        self.members.put(consumer, Member::default());
     }
 
     #[inline]
     pub fn set_count(&self, consumer: Slot) -> u32 {
-        self.of_consumer[consumer].len()
+        self.members[consumer].subscriptions.len()
     }
 
     #[inline]
     pub fn is_live_for_set(&self, consumer: Slot, set: Slot) -> bool {
-        self.find(consumer, set).is_some()
+        self.members[consumer].latest.is_some_and(|(latest, _)| latest == set)
+            || self.find(consumer, set).is_some()
     }
 
     /// Checks that these consumers may all become live for the set.
@@ -76,18 +84,17 @@ impl Membership {
     ) -> bool {
         // Silence of exactly the timeout is still allowed.
         let length_ms = timeout_ms.saturating_add(1);
-        let known = self.find(consumer, set);
-        match known {
-            Some(slot) => time.restart(self.subscriptions[slot].timer, length_ms),
-            None => self.add(consumer, set, length_ms, time),
+        match self.members[consumer].latest {
+            Some((latest, timer)) if latest == set => time.restart(timer, length_ms),
+            _ => return self.turn_to(consumer, set, length_ms, time),
         }
-        known.is_none()
+        false
     }
 
     /// Returns whether the consumer was live.
     pub fn remove_all(&mut self, consumer: Slot, time: &mut Deadlines) -> bool {
         let was_live = self.set_count(consumer) > 0;
-        while let Some(slot) = self.of_consumer[consumer].first() {
+        while let Some(slot) = self.members[consumer].subscriptions.first() {
             self.remove(slot, time);
         }
         was_live
@@ -104,6 +111,7 @@ impl Membership {
                 self.sets.subscribe(rest);
                 self.sets.unsubscribe(set);
                 self.subscriptions[slot].set = rest;
+                self.members[consumer].latest = None;
             }
         }
     }
@@ -153,7 +161,7 @@ impl Membership {
 
     #[inline]
     fn subscriptions_of(&self, consumer: Slot) -> impl Iterator<Item = Slot> {
-        self.of_consumer[consumer].iter(&self.subscriptions, |s| s.of_consumer)
+        self.members[consumer].subscriptions.iter(&self.subscriptions, |s| s.of_consumer)
     }
 
     #[inline]
@@ -166,18 +174,34 @@ impl Membership {
         self.subscriptions_of(consumer).find(|&slot| self.subscriptions[slot].set == set)
     }
 
-    fn add(&mut self, consumer: Slot, set: Slot, length_ms: u64, time: &mut Deadlines) {
+    #[cold]
+    fn turn_to(&mut self, consumer: Slot, set: Slot, length_ms: u64, time: &mut Deadlines) -> bool {
+        let known = self.find(consumer, set);
+        let slot = known.unwrap_or_else(|| self.add(consumer, set, length_ms, time));
+        let timer = self.subscriptions[slot].timer;
+        time.restart(timer, length_ms);
+        self.members[consumer].latest = Some((set, timer));
+        known.is_none()
+    }
+
+    fn add(&mut self, consumer: Slot, set: Slot, length_ms: u64, time: &mut Deadlines) -> Slot {
         let timer = time.start(Due::Subscription(self.subscriptions.next_slot()), length_ms);
         let subscription = Subscription { consumer, set, timer, of_consumer: Links::default() };
         let slot = self.subscriptions.insert(subscription).slot();
-        self.of_consumer[consumer].push_back(&mut self.subscriptions, slot, |s| &mut s.of_consumer);
+        self.members[consumer]
+            .subscriptions
+            .push_back(&mut self.subscriptions, slot, |s| &mut s.of_consumer);
         self.sets.subscribe(set);
+        slot
     }
 
     fn remove(&mut self, slot: Slot, time: &mut Deadlines) {
         let Subscription { consumer, timer, .. } = self.subscriptions[slot];
         time.stop(timer);
-        self.of_consumer[consumer].remove(&mut self.subscriptions, slot, |s| &mut s.of_consumer);
+        self.members[consumer].latest = None;
+        self.members[consumer]
+            .subscriptions
+            .remove(&mut self.subscriptions, slot, |s| &mut s.of_consumer);
         self.sets.unsubscribe(self.subscriptions.remove(slot).set);
     }
 }

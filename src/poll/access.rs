@@ -21,13 +21,14 @@ pub(crate) struct Access<'a> {
     pub open_polls: &'a Slab<PollId, Box<Poll>>,
     pub settings: &'a Settings,
     pub now_ms: u64,
+    pub epoch: u64,
 }
 
 impl Access<'_> {
     /// Whether the poll may take from the queue whose turn it is.
     #[inline(always)]
     pub fn before_taking(&self, poll: &Poll, consumer: Slot) -> Result<Slot, Reason> {
-        let queue = self.entitled(consumer, poll.cursor.seat().queue)?;
+        let queue = self.entitled(poll)?;
         let entry = &self.queues[queue];
         if entry.mode == Mode::Shared {
             Ok(queue)
@@ -43,8 +44,7 @@ impl Access<'_> {
     /// Whether it still may, now that the host has taken an event: other calls came in between.
     #[inline(always)]
     pub fn after_taking(&self, id: PollId, poll: &Poll) -> Result<Slot, Reason> {
-        let consumer = self.consumers.find(poll.consumer).ok_or(Reason::OwnsNothing)?;
-        let queue = self.entitled(consumer, poll.cursor.seat().queue)?;
+        let queue = self.entitled(poll)?;
         // This poll stalled for so long that another went past it, and may hold the Region now.
         let passed = self.host_queues[queue].visitor != id.raw();
         if passed && self.queues[queue].mode == Mode::Exclusive {
@@ -77,8 +77,13 @@ impl Access<'_> {
     }
 
     /// The queue is there, and the consumer owns it or is live for its shared topic.
-    #[inline]
-    fn entitled(&self, consumer: Slot, queue: QueueId) -> Result<Slot, Reason> {
+    #[inline(always)]
+    fn entitled(&self, poll: &Poll) -> Result<Slot, Reason> {
+        let queue = poll.cursor.seat().queue;
+        if poll.epoch == self.epoch {
+            return Ok(queue.slot());
+        }
+        let consumer = self.consumers.find(poll.consumer).ok_or(Reason::OwnsNothing)?;
         let entitled = |&queue: &Slot| {
             self.ownership.owner(queue) == Some(consumer) || {
                 let Queue { mode, active, topic, .. } = self.queues[queue];

@@ -131,7 +131,7 @@ impl Place {
 
     #[inline]
     pub fn len(self) -> u32 {
-        self.events.count_ones()
+        count(self.events)
     }
 
     /// The indices of events that are neighbours.
@@ -155,6 +155,17 @@ pub(super) fn token(stamp: u32, block: Slot, index: usize) -> Token {
 #[inline]
 pub(super) fn block_of(token: Token) -> Slot {
     token.raw() as u32 / BLOCK_EVENTS as u32
+}
+
+/// Most sets have one event or none, and plain x86-64 has no instruction that counts bits.
+#[inline]
+pub(super) fn count(set: u64) -> u32 {
+    if set & set.wrapping_sub(1) == 0 { u32::from(set != 0) } else { count_many(set) }
+}
+
+#[inline(never)]
+fn count_many(set: u64) -> u32 {
+    set.count_ones()
 }
 
 /// The range must not be empty.

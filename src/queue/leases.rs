@@ -234,8 +234,8 @@ impl Queues {
     fn leave_state(&mut self, place: Place, time: &mut Deadlines) -> Option<Slot> {
         let holder = self.release_hold(place, time);
         let block = &mut self.blocks[place.block];
-        let (queue, ready) = (block.queue, (block.ready & place.events).count_ones());
-        let parked = (block.parked & place.events).count_ones();
+        let (queue, ready) = (block.queue, block::count(block.ready & place.events));
+        let parked = block::count(block.parked & place.events);
         block.ready &= !place.events;
         block.parked &= !place.events;
 

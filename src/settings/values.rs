@@ -40,6 +40,12 @@ impl Settings {
         self.own(topic).map_or(&self.of_group, |own| &own.config)
     }
 
+    /// As [`of`](Self::of), but looks the topic up only if some topic differs.
+    #[inline]
+    pub fn of_any(&self, topic: impl FnOnce() -> Slot) -> &Config {
+        if self.of_topics.get(0).is_none() { &self.of_group } else { self.of(topic()) }
+    }
+
     /// With no value, the setting goes back to its default.
     pub fn set_for_group(&mut self, name: &str, value: Option<&str>) -> Result<()> {
         let row = Setting::find(name)?;
