@@ -192,6 +192,11 @@
 #define WEIR_REASON_PARKED 3
 
 /**
+ * A queue's topic is paused.
+ */
+#define WEIR_REASON_PAUSED 11
+
+/**
  * A queue has lag, but the host has not made its next event ready.
  */
 #define WEIR_REASON_NOT_READY 4

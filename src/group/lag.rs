@@ -90,10 +90,6 @@ impl Group {
             Storage::Host => (self.host_queues[queue].lag, self.host_queues[queue].in_flight),
         };
         let signs = Signs { active, blocked: self.access().blocked(queue).is_some(), lag };
-        (
-            vitals.health(&signs, self.config_of(queue).stall_timeout_ms, self.time.now_ms()),
-            lag,
-            in_flight,
-        )
+        (vitals.health(&signs, self.config_of(queue), self.time.now_ms()), lag, in_flight)
     }
 }

@@ -1,6 +1,8 @@
 //! Changing and reading settings while the group runs.
 
 use super::Group;
+use crate::collections::Slot;
+use crate::settings::Settings;
 use crate::{Config, Result, SettingValue, TopicId, memory};
 
 impl Group {
@@ -18,8 +20,7 @@ impl Group {
     /// # Errors
     /// The name is unknown or the value is bad. The message gives the nearest name, or the range.
     pub fn configure(&mut self, name: &str, value: Option<&str>) -> Result<()> {
-        memory::check_for_consumers(0)?;
-        self.settings.set_for_group(name, value)?;
+        self.change_settings(self.topics.slots().collect(), |all| all.set_for_group(name, value))?;
         self.ownership.report_first_owners(self.config().report_moves);
         Ok(())
     }
@@ -35,8 +36,7 @@ impl Group {
         value: Option<&str>,
     ) -> Result<()> {
         let topic = self.topics.resolve(topic)?;
-        memory::check_for_consumers(0)?;
-        self.settings.set_for_topic(topic, name, value)
+        self.change_settings(vec![topic], |all| all.set_for_topic(topic, name, value))
     }
 
     /// The group's values.
@@ -56,5 +56,20 @@ impl Group {
     /// The id is unknown.
     pub fn topic_settings(&self, topic: TopicId) -> Result<Vec<SettingValue>> {
         Ok(self.settings.list(Some(self.topics.resolve(topic)?)))
+    }
+
+    /// Makes a change that may concern these topics, and brings their queues in line with it.
+    fn change_settings(
+        &mut self,
+        mut topics: Vec<Slot>,
+        change: impl FnOnce(&mut Settings) -> Result<()>,
+    ) -> Result<()> {
+        memory::check_for_consumers(0)?;
+        topics.retain(|&topic| self.settings.of(topic).paused);
+        change(&mut self.settings)?;
+        for &queue in topics.iter().flat_map(|&topic| self.topics[topic].queues.values()) {
+            self.queues[queue].vitals.excuse(self.time.now_ms());
+        }
+        Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! Rule L3: what must be remembered of a queue to give its health.
 
-use crate::{Blocked, Failing, Health};
+use crate::{Blocked, Config, Failing, Health};
 
 /// What the queue looks like now.
 pub(crate) struct Signs {
@@ -33,12 +33,14 @@ impl Default for Vitals {
 }
 
 impl Vitals {
-    pub fn health(&self, signs: &Signs, timeout_ms: u64, now_ms: u64) -> Health {
+    pub fn health(&self, signs: &Signs, config: &Config, now_ms: u64) -> Health {
         if !signs.active {
             Health::Inactive
         } else if signs.blocked {
             Health::Blocked
-        } else if now_ms.saturating_sub(self.waiting_since_ms) > timeout_ms {
+        } else if !config.paused
+            && now_ms.saturating_sub(self.waiting_since_ms) > config.stall_timeout_ms
+        {
             Health::Stalled
         } else if self.waiting_since_ms == NO_WORK && signs.lag == Some(0) {
             Health::CaughtUp
@@ -65,6 +67,11 @@ impl Vitals {
             trouble.failing.take_if(|failing| failing.event_id == event_id);
             trouble.too_large.take_if(|blocked| blocked.event_id == event_id);
         }
+    }
+
+    /// The time that work has waited so far does not count.
+    pub fn excuse(&mut self, now_ms: u64) {
+        self.waiting_since_ms = self.waiting_since_ms.max(now_ms);
     }
 
     pub fn failed(&mut self, event: Failing) {

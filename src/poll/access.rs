@@ -1,4 +1,4 @@
-//! Who may take from a queue now, and if not, why (rules O1, Q5 and P4). It is the same for both
+//! Who may take from a queue now, and if not, why (rules O1, Q5, P4 and P9). It is the same for both
 //! kinds of storage; they differ only in how it is known who holds a Region's events.
 
 use super::{HostQueue, Poll};
@@ -28,7 +28,7 @@ impl Access<'_> {
     /// Whether the poll may take from the queue whose turn it is.
     #[inline(always)]
     pub fn before_taking(&self, poll: &Poll, consumer: Slot) -> Result<Slot, Reason> {
-        let queue = self.entitled(poll)?;
+        let queue = self.open_to(poll)?;
         let entry = &self.queues[queue];
         if entry.mode == Mode::Shared {
             Ok(queue)
@@ -44,7 +44,7 @@ impl Access<'_> {
     /// Whether it still may, now that the host has taken an event: other calls came in between.
     #[inline(always)]
     pub fn after_taking(&self, id: PollId, poll: &Poll) -> Result<Slot, Reason> {
-        let queue = self.entitled(poll)?;
+        let queue = self.open_to(poll)?;
         // This poll stalled for so long that another went past it, and may hold the Region now.
         let passed = self.host_queues[queue].visitor != id.raw();
         if passed && self.queues[queue].mode == Mode::Exclusive {
@@ -74,6 +74,16 @@ impl Access<'_> {
     /// Such a poll keeps no other from a Region.
     pub fn is_abandoned(&self, poll: &Poll) -> bool {
         self.now_ms.saturating_sub(poll.began_ms) > self.settings.of_group.consumer_timeout_ms
+    }
+
+    /// What holds both before and after the host takes an event.
+    #[inline(always)]
+    fn open_to(&self, poll: &Poll) -> Result<Slot, Reason> {
+        let queue = self.entitled(poll)?;
+        if self.settings.of_any(|| self.queues[queue].topic).paused {
+            return Err(Reason::Paused);
+        }
+        Ok(queue)
     }
 
     /// The queue is there, and the consumer owns it or is live for its shared topic.

@@ -41,6 +41,7 @@ impl LastPoll {
             Reason::Parked => {
                 (format!("all that is left of {queue} is parked"), "retry or discard those events")
             }
+            Reason::Paused => (format!("{queue} is paused"), "set paused to false to go on"),
             Reason::NotReady => (
                 format!("the host has not made the next event of {queue} ready"),
                 "a later poll gets it once the host has read it",

@@ -11,6 +11,8 @@ numbered! {
         InFlight = 2, "in_flight";
         /// A queue's remaining events are parked.
         Parked = 3, "parked";
+        /// A queue's topic is paused.
+        Paused = 11, "paused";
         /// A queue has lag, but the host has not made its next event ready.
         NotReady = 4, "not_ready";
         /// A queue's next event failed, and its backoff has not passed.

@@ -65,6 +65,8 @@ settings! {
     report_moves: bool = false, "report-moves", Group, Kind::Flag;
     /// How long a host is advised to hold an empty poll whose next event is about to be ready.
     max_wait_ms: u64 = 100, "max-wait-ms", Group, Kind::millis(0);
+    /// Whether a topic delivers nothing for now. It keeps its owners, and takes offers and acks.
+    paused: bool = false, "paused", Topic, Kind::Flag;
 }
 
 /// What becomes of an event after its last attempt.

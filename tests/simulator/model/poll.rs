@@ -109,10 +109,7 @@ impl Model {
     pub fn next_queue(&mut self, poll: &mut Poll, busy: impl Fn(QueueId) -> bool) -> Option<usize> {
         self.find_consumer(poll.consumer)?;
         while let Some(&place) = poll.line.front().filter(|_| !poll.ended) {
-            let Some(at) = self.still_hers(poll) else {
-                poll.close_queue(Reason::OwnsNothing);
-                continue;
-            };
+            let Some(at) = self.open_or_close(poll) else { continue };
             let queue = &self.queues[at];
             let exclusive = queue.mode == Mode::Exclusive;
             if queue.is_built_in() {
@@ -150,10 +147,7 @@ impl Model {
 
     /// The verdict on the event that the host has in hand.
     pub fn admit(&mut self, poll: &mut Poll, head: &Candidate) -> Verdict {
-        let Some(at) = self.still_hers(poll) else {
-            poll.close_queue(Reason::OwnsNothing);
-            return Verdict::Defer;
-        };
+        let Some(at) = self.open_or_close(poll) else { return Verdict::Defer };
         if self.queues[at].mode == Mode::Exclusive && self.queues[at].visited_by != poll.began {
             poll.close_queue(Reason::NotReady);
             return Verdict::Defer;
@@ -197,6 +191,17 @@ impl Model {
             Order::RoundRobin => (0, queue.served.map_or(0, |(moment, _)| moment)),
         };
         (queue.waiting_since.unwrap_or(u64::MAX), Reverse(lag), served, queue.topic, queue.region)
+    }
+
+    /// The queue whose turn it is, unless it is closed to the poll.
+    fn open_or_close(&self, poll: &mut Poll) -> Option<usize> {
+        let reason = match self.still_hers(poll) {
+            None => Reason::OwnsNothing,
+            Some(at) if self.config_at(at).paused => Reason::Paused,
+            open => return open,
+        };
+        poll.close_queue(reason);
+        None
     }
 
     fn still_hers(&self, poll: &Poll) -> Option<usize> {

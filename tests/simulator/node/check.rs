@@ -92,10 +92,11 @@ impl Node {
 
         let (lag, blocked) = (queue.lag(), blocked(model, queue));
         assert_eq!((status.lag, status.blocked), (lag, blocked), "{queue:?}");
+        let config = model.config_at(at);
         let health = match queue.work_since_ms {
             _ if !queue.active => Health::Inactive,
             _ if blocked.is_some() => Health::Blocked,
-            Some(since) if model.now_ms - since > model.config_at(at).stall_timeout_ms => {
+            Some(since) if !config.paused && model.now_ms - since > config.stall_timeout_ms => {
                 Health::Stalled
             }
             None if lag == Some(0) => Health::CaughtUp,

@@ -37,6 +37,13 @@ impl Node {
 
     pub(super) fn configure(&mut self, topic: Option<usize>, setting: usize, value: Option<u64>) {
         let (name, _, set) = SETTINGS[setting];
+        for at in 0..self.model.queues.len() {
+            let paused = self.model.config_at(at).paused;
+            let queue = &mut self.model.queues[at];
+            if paused && topic.is_none_or(|topic| topic == queue.topic) {
+                queue.work_since_ms = queue.work_since_ms.and(Some(self.model.now_ms));
+            }
+        }
         let text = value.map(|value| match name {
             "exhausted" => ["park", "discard"][value as usize].into(),
             _ => value.to_string(),

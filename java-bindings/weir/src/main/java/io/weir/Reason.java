@@ -24,6 +24,8 @@ public enum Reason {
   COUNT_LIMIT,
   /** The event is larger than the budget, or on its last attempt, so it travels alone. */
   ALONE,
+  /** A queue's topic is paused. */
+  PAUSED,
   /** One that a later native library gives, and this jar does not know. */
   UNKNOWN;
 
