@@ -13,7 +13,7 @@ impl Group {
     pub fn report(&mut self, queue: QueueId, report: &Report, now_ms: u64) -> Result<()> {
         let queue = self.host_queue(queue)?;
         self.tick(now_ms);
-        self.apply_report(queue, report);
+        self.apply_report(queue, report, self.ticks);
         Ok(())
     }
 
@@ -37,12 +37,16 @@ impl Group {
         Ok(())
     }
 
+    /// The report was made after that tick, and may have missed what was admitted since.
     #[inline(always)]
-    pub(super) fn apply_report(&mut self, queue: Slot, report: &Report) {
+    pub(super) fn apply_report(&mut self, queue: Slot, report: &Report, tick: u64) {
         let known = &mut self.host_queues[queue];
         known.lag = report.lag();
         known.in_flight = report.backlog.in_flight;
         let entry = &mut self.queues[queue];
+        if !entry.turn.served_after(tick) {
+            known.admitted_at_report = known.admitted;
+        }
         if let Some(lag) = known.lag {
             entry.vitals.observe(entry.active && lag > 0, self.time.now_ms());
         }

@@ -15,7 +15,7 @@ impl Group {
         for seat in &mut poll.cursor.seats {
             if let (Some(index), Some(queue)) = (seat.host_index, self.queues.find(seat.queue)) {
                 let report = report(index as usize);
-                self.apply_report(queue, &report);
+                self.apply_report(queue, &report, poll.began_tick);
                 let known = &self.host_queues[queue];
                 let holder = report.holder.map_or(known.last_taker, ConsumerId::raw);
                 seat.held_by_other = known.in_flight > 0 && holder != poll.consumer.raw();
@@ -81,7 +81,7 @@ impl Group {
         }
         let verdict = self.weigh(poll, *event, Storage::Host);
         if verdict == Verdict::Admit {
-            self.host_queues[queue].last_taker = poll.consumer.raw();
+            self.host_queues[queue].admit(poll.consumer);
         }
         verdict
     }

@@ -86,7 +86,7 @@ impl Group {
     fn gauge(&self, queue: Slot) -> (Health, Option<u64>, u64) {
         let Queue { storage, active, ref vitals, .. } = self.queues[queue];
         let (lag, in_flight) = match storage {
-            Storage::BuiltIn => (self.built_in.lag(queue), self.built_in.counts(queue).leased),
+            Storage::BuiltIn => (self.built_in.lag(queue), self.built_in.leased(queue)),
             Storage::Host => (self.host_queues[queue].lag, self.host_queues[queue].in_flight),
         };
         let signs = Signs { active, blocked: self.access().blocked(queue).is_some(), lag };

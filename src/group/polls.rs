@@ -182,7 +182,7 @@ impl Group {
         let room = poll.budget.max_built_in_events as usize - poll.deliveries.len();
         match self.built_in.head(queue) {
             // Short of memory, a response ends early: delivering is how memory is won back.
-            Ok(head)
+            Some(head)
                 if room > 0 && self.built_in.can_lease(&mut poll.deliveries, &mut self.time) =>
             {
                 let only_queue = poll.cursor.seats.len() == 1;
@@ -190,15 +190,18 @@ impl Group {
                     self.lease(poll, consumer, id, if only_queue { room - 1 } else { 0 });
                 }
             }
-            Ok(_) => {
+            Some(_) => {
                 if !served {
                     self.left_unserved(queue);
                 }
                 poll.cursor.close(Reason::CountLimit);
             }
-            Err(Reason::InFlight) if served => poll.cursor.close(Reason::CaughtUp),
-            Err(reason) => {
-                self.queues[queue].turn.found_empty();
+            None => {
+                let reason =
+                    self.built_in.why_empty(queue, self.config_of(queue).queue_capacity, served);
+                if reason != Reason::CaughtUp || !served {
+                    self.queues[queue].turn.found_empty();
+                }
                 poll.cursor.close(reason);
             }
         }
@@ -207,7 +210,8 @@ impl Group {
     /// Leases the admitted head. A queue that has no other to take turns with need not come round
     /// again for each event, so up to `more` that plainly fit go with it.
     fn lease(&mut self, poll: &mut Poll, consumer: Slot, queue: QueueId, more: usize) {
-        let mut room = poll.cursor.room(more);
+        let in_flight = self.access().room_in_flight(queue.slot(), self.config_of(queue.slot()));
+        let mut room = poll.cursor.room((in_flight - 1).min(more as u64) as usize);
         let config = self.settings.of_any(|| self.queues[queue.slot()].topic);
         self.built_in.lease_head(
             queue,

@@ -7,7 +7,7 @@ use crate::ownership::{Membership, Ownership};
 use crate::queue::Queues;
 use crate::registry::{Consumer, Queue};
 use crate::settings::Settings;
-use crate::{Blocked, ConsumerId, Mode, PollId, QueueId, Reason, Storage};
+use crate::{Blocked, Config, ConsumerId, Mode, PollId, QueueId, Reason, Storage};
 
 /// The parts of a group that access depends on.
 pub(crate) struct Access<'a> {
@@ -58,9 +58,7 @@ impl Access<'_> {
     pub fn blocked(&self, queue: Slot) -> Option<Blocked> {
         let Queue { topic, mode, storage, ref vitals, .. } = self.queues[queue];
         let refused = vitals.too_large()?;
-        if storage == Storage::BuiltIn
-            && self.built_in.head(queue).ok()?.event_id != refused.event_id
-        {
+        if storage == Storage::BuiltIn && self.built_in.head(queue)?.event_id != refused.event_id {
             return None;
         }
         let can_take = |taker: Slot| self.consumers[taker].hard_limit_bytes >= refused.size_bytes;
@@ -69,6 +67,16 @@ impl Access<'_> {
             Mode::Shared => self.membership.subscribers(topic).any(can_take),
         };
         (!passes).then_some(refused)
+    }
+
+    /// How many more of the queue's events may be delivered before one is settled.
+    #[inline(always)]
+    pub fn room_in_flight(&self, queue: Slot, config: &Config) -> u64 {
+        let Some(most) = config.max_in_flight else { return u64::MAX };
+        u64::from(most).saturating_sub(match self.queues[queue].storage {
+            Storage::BuiltIn => self.built_in.leased(queue),
+            Storage::Host => self.host_queues[queue].in_flight_now(),
+        })
     }
 
     /// Such a poll keeps no other from a Region.
@@ -80,10 +88,14 @@ impl Access<'_> {
     #[inline(always)]
     fn open_to(&self, poll: &Poll) -> Result<Slot, Reason> {
         let queue = self.entitled(poll)?;
-        if self.settings.of_any(|| self.queues[queue].topic).paused {
-            return Err(Reason::Paused);
+        let config = self.settings.of_any(|| self.queues[queue].topic);
+        if config.paused {
+            Err(Reason::Paused)
+        } else if self.room_in_flight(queue, config) == 0 {
+            Err(Reason::InFlightLimit)
+        } else {
+            Ok(queue)
         }
-        Ok(queue)
     }
 
     /// The queue is there, and the consumer owns it or is live for its shared topic.

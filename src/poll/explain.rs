@@ -50,6 +50,10 @@ impl LastPoll {
                 format!("the next event of {queue} failed and is backing off"),
                 "it comes again when the backoff has passed",
             ),
+            Reason::InFlightLimit => (
+                format!("{queue} has as many events in flight as it may"),
+                "it flows again when some of them are settled, or with a higher max-in-flight",
+            ),
             Reason::Handover => (
                 format!("the previous owner of {queue} still holds events of it"),
                 "the Region flows again when they are settled or their leases end",

@@ -1,12 +1,15 @@
 //! What Weir knows of a queue that its host keeps.
 
-use crate::Reason;
+use crate::{ConsumerId, Reason};
 
 #[derive(Debug, Default)]
 pub(crate) struct HostQueue {
     /// As last reported.
     pub lag: Option<u64>,
     pub in_flight: u64,
+    /// How many events were admitted in all, and of those how many the report knew of. Both wrap.
+    pub admitted: u32,
+    pub admitted_at_report: u32,
     pub last_taker: u64,
     /// The poll that may have the head in its hands, so that no other overtakes it.
     pub visitor: u64,
@@ -15,6 +18,17 @@ pub(crate) struct HostQueue {
 impl HostQueue {
     pub fn forget_report(&mut self) {
         (self.lag, self.in_flight) = (None, 0);
+        self.admitted_at_report = self.admitted;
+    }
+
+    #[inline]
+    pub fn admit(&mut self, consumer: ConsumerId) {
+        (self.last_taker, self.admitted) = (consumer.raw(), self.admitted.wrapping_add(1));
+    }
+
+    /// At most this many, since some may have been settled after the report.
+    pub fn in_flight_now(&self) -> u64 {
+        self.in_flight.saturating_add(self.admitted.wrapping_sub(self.admitted_at_report).into())
     }
 
     /// Why the queue had no event for a poll.

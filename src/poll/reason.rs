@@ -17,6 +17,8 @@ numbered! {
         NotReady = 4, "not_ready";
         /// A queue's next event failed, and its backoff has not passed.
         BackingOff = 5, "backing_off";
+        /// A queue has as many events in flight as it may.
+        InFlightLimit = 12, "in_flight_limit";
         /// A Region's previous owner still holds events of it.
         Handover = 6, "handover";
         /// A queue's next event is over this consumer's hard limit.

@@ -6,32 +6,36 @@ use crate::collections::Slot;
 use crate::{Candidate, Reason};
 
 impl Queues {
-    /// The next event, or why there is none.
+    /// The next event, if one can be delivered now.
     #[inline]
-    pub fn head(&self, queue: Slot) -> Result<Candidate, Reason> {
-        let lane = &self.lanes[queue];
-        let Some(contents) = lane.contents() else {
-            return Err(if self.awaits_offers(queue) {
-                Reason::NotReady
-            } else {
-                Reason::CaughtUp
-            });
-        };
-        let Some(block) = contents.first_ready.map(|block| &self.blocks[block]) else {
-            return Err(match contents.parked {
-                _ if self.awaits_offers(queue) => Reason::NotReady,
-                0 => Reason::InFlight,
-                _ => Reason::Parked,
-            });
-        };
-        let head = block.entries_in(block.deliverable()).next();
-        head.map(|entry| entry.candidate()).ok_or(Reason::BackingOff)
+    pub fn head(&self, queue: Slot) -> Option<Candidate> {
+        let block = &self.blocks[self.lanes[queue].contents()?.first_ready?];
+        block.entries_in(block.deliverable()).next().map(|entry| entry.candidate())
+    }
+
+    /// Why there is no head (rule P7). A full queue does not wait for the host, whose next offer it
+    /// would refuse. Events in flight are no news to a poll that was just `served` some.
+    #[inline]
+    pub fn why_empty(&self, queue: Slot, capacity: u64, served: bool) -> Reason {
+        let (lane, awaits_offers) = (&self.lanes[queue], self.awaits_offers(queue));
+        match lane.contents() {
+            Some(contents) if contents.ready > 0 => Reason::BackingOff,
+            _ if awaits_offers && lane.unsettled() < capacity => Reason::NotReady,
+            Some(contents) if contents.parked > 0 => Reason::Parked,
+            Some(_) if awaits_offers || !served => Reason::InFlight,
+            _ => Reason::CaughtUp,
+        }
     }
 
     /// Who holds events of an exclusive queue.
     #[inline]
     pub fn holder(&self, queue: Slot) -> Option<Slot> {
         self.lanes[queue].contents().filter(|c| c.leased > 0).map(|contents| contents.holder)
+    }
+
+    #[inline]
+    pub fn leased(&self, queue: Slot) -> u64 {
+        self.lanes[queue].contents().map_or(0, |contents| contents.leased.into())
     }
 
     #[inline]

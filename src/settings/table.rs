@@ -67,6 +67,8 @@ settings! {
     max_wait_ms: u64 = 100, "max-wait-ms", Group, Kind::millis(0);
     /// Whether a topic delivers nothing for now. It keeps its owners, and takes offers and acks.
     paused: bool = false, "paused", Topic, Kind::Flag;
+    /// The most events of one Region that consumers may hold at a time.
+    max_in_flight: Option<u32> = None, "max-in-flight", Topic, Kind::count(1, u32::MAX as u64).or("unlimited");
 }
 
 /// What becomes of an event after its last attempt.

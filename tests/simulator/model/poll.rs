@@ -95,7 +95,7 @@ impl Model {
     pub fn plan_poll(&mut self, poll: &mut Poll, reports: &[Report]) {
         for (&id, report) in poll.host_queues.iter().zip(reports) {
             let Some(queue) = self.find_queue(id) else { continue };
-            self.queues[queue].take_report(report, self.now_ms);
+            self.queues[queue].take_report(report, poll.began, self.now_ms);
             let holder = report.holder.or(self.queues[queue].served.map(|(_, taker)| taker));
             let place = poll.line.iter_mut().find(|place| place.queue == id).unwrap();
             place.rank = self.rank(&self.queues[queue]);
@@ -198,10 +198,16 @@ impl Model {
         let reason = match self.still_hers(poll) {
             None => Reason::OwnsNothing,
             Some(at) if self.config_at(at).paused => Reason::Paused,
+            Some(at) if self.is_at_limit(at) => Reason::InFlightLimit,
             open => return open,
         };
         poll.close_queue(reason);
         None
+    }
+
+    fn is_at_limit(&self, at: usize) -> bool {
+        let most = self.config_at(at).max_in_flight;
+        most.is_some_and(|most| self.queues[at].in_flight() >= most.into())
     }
 
     fn still_hers(&self, poll: &Poll) -> Option<usize> {
@@ -218,7 +224,15 @@ impl Model {
 
     fn serve_built_in(&mut self, poll: &mut Poll, at: usize) {
         let served = poll.line[0].served;
-        match self.queues[at].head(self.now_ms) {
+        let queue = &self.queues[at];
+        let awaits_offers = queue.unoffered != Some(0);
+        let has_room = (queue.unsettled().count() as u64) < self.config_at(at).queue_capacity;
+        let head = queue.head(self.now_ms).map_err(|reason| match reason {
+            Reason::BackingOff => reason,
+            _ if awaits_offers && has_room => Reason::NotReady,
+            _ => reason,
+        });
+        match head {
             Ok(head) if poll.built_in.len() < poll.budget.max_built_in_events as usize => {
                 self.weigh(poll, at, &head);
             }
@@ -228,7 +242,9 @@ impl Model {
                 }
                 poll.close_queue(Reason::CountLimit);
             }
-            Err(Reason::InFlight) if served => poll.close_queue(Reason::CaughtUp),
+            Err(Reason::InFlight | Reason::CaughtUp) if served && !awaits_offers => {
+                poll.close_queue(Reason::CaughtUp)
+            }
             Err(reason) => {
                 self.queues[at].waiting_since = None;
                 poll.close_queue(reason);
@@ -284,6 +300,7 @@ impl Model {
             queue.entries[index].delivery = delivery;
         }
         queue.served = Some((delivery, poll.consumer));
+        queue.unreported += 1;
         (queue.waiting_since, queue.refused) = (None, None);
         self.counters.deliveries += 1;
 

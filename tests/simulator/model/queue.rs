@@ -57,6 +57,8 @@ pub struct Queue {
     pub unoffered: Option<u64>,
     /// The lag and the events in flight that the host last reported.
     pub reported: (Option<u64>, u64),
+    /// Admissions that the last report may have missed.
+    pub unreported: u64,
     pub work_since_ms: Option<u64>,
     pub refused: Option<Blocked>,
     pub waiting_since: Option<u64>,
@@ -81,6 +83,7 @@ impl Queue {
             totals: Counts::default(),
             unoffered: Some(0),
             reported: (None, 0),
+            unreported: 0,
             work_since_ms: None,
             refused: None,
             waiting_since: None,
@@ -103,6 +106,7 @@ impl Queue {
         self.totals.discarded += self.unsettled().count() as u64;
         self.entries.clear();
         (self.frontier, self.unoffered, self.reported) = (None, Some(0), (None, 0));
+        self.unreported = 0;
         self.see_work(false, 0);
     }
 
@@ -128,7 +132,10 @@ impl Queue {
         }
     }
 
-    pub fn take_report(&mut self, report: &Report, now_ms: u64) {
+    pub fn take_report(&mut self, report: &Report, made_after: u64, now_ms: u64) {
+        if self.served.is_none_or(|(moment, _)| moment < made_after) {
+            self.unreported = 0;
+        }
         let Backlog { ready, in_flight, pending, .. } = report.backlog;
         let lag = (!report.lag_unknown).then_some(ready + in_flight + pending);
         self.reported = (lag, in_flight);
@@ -147,6 +154,11 @@ impl Queue {
             lag_unknown: self.unoffered.is_none(),
             holder: self.leaseholders().chain(self.holders()).next().filter(|_| self.region < 2),
         }
+    }
+
+    /// As far as Weir can know.
+    pub fn in_flight(&self) -> u64 {
+        if self.is_built_in() { self.counts().leased } else { self.reported.1 + self.unreported }
     }
 
     pub fn unsettled(&self) -> impl Iterator<Item = &Entry> {
@@ -174,7 +186,6 @@ impl Queue {
             }
         }
         Err(match self.counts() {
-            _ if self.unoffered != Some(0) => Reason::NotReady,
             counts if counts.parked > 0 => Reason::Parked,
             counts if counts.leased > 0 => Reason::InFlight,
             _ => Reason::CaughtUp,

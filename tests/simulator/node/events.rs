@@ -185,7 +185,7 @@ impl Node {
         if !queue.is_built_in() {
             let (id, report) = (queue.id, queue.report());
             self.timed(|group, now_ms| group.report(id, &report, now_ms)).unwrap();
-            self.model.queues[at].take_report(&report, self.model.now_ms);
+            self.model.queues[at].take_report(&report, u64::MAX, self.model.now_ms);
         }
     }
 

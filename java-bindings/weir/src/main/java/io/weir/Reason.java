@@ -26,6 +26,8 @@ public enum Reason {
   ALONE,
   /** A queue's topic is paused. */
   PAUSED,
+  /** A queue has as many events in flight as it may. */
+  IN_FLIGHT_LIMIT,
   /** One that a later native library gives, and this jar does not know. */
   UNKNOWN;
 
