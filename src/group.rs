@@ -49,7 +49,7 @@ pub struct Group {
     time: Deadlines,
     /// Orders what happens within one millisecond.
     ticks: u64,
-    /// Counts rebalances. Each change of who is entitled to a queue ends in one.
+    /// Counts changes of settings, and rebalances, in which each change of entitlement ends.
     epoch: u64,
     topics: Slab<TopicId, Topic>,
     topics_by_name: BTreeMap<Name, Slot>,

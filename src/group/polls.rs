@@ -64,7 +64,7 @@ impl Group {
         let mut poll = self.spare_polls.pop().unwrap_or_default();
         (poll.consumer, poll.budget, poll.phase) = (request.consumer, request.budget, Phase::Begun);
         (poll.began_ms, poll.began_tick) = (self.time.now_ms(), self.next_tick());
-        poll.epoch = self.epoch;
+        poll.plain_in = if self.settings.are_plain() { self.epoch } else { u64::MAX };
         poll.cursor.reset(&request.budget);
         poll.host_queues.clear();
         poll.deliveries.clear();
@@ -232,7 +232,9 @@ impl Group {
         for (topic, queues) in self.ownership.owned(consumer) {
             if only_set || set.contains(topic) {
                 poll.cursor.note(Reason::CaughtUp, None, 0);
-                queues.for_each(|queue| _ = self.seat(poll, queue));
+                for queue in queues {
+                    self.seat(poll, queue);
+                }
             }
         }
     }

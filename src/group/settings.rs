@@ -67,6 +67,7 @@ impl Group {
         memory::check_for_consumers(0)?;
         topics.retain(|&topic| self.settings.of(topic).paused);
         change(&mut self.settings)?;
+        self.epoch += 1;
         for &queue in topics.iter().flat_map(|&topic| self.topics[topic].queues.values()) {
             self.queues[queue].vitals.excuse(self.time.now_ms());
         }

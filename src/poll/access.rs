@@ -87,8 +87,11 @@ impl Access<'_> {
     /// What holds both before and after the host takes an event.
     #[inline(always)]
     fn open_to(&self, poll: &Poll) -> Result<Slot, Reason> {
+        if poll.plain_in == self.epoch {
+            return Ok(poll.cursor.seat().queue.slot());
+        }
         let queue = self.entitled(poll)?;
-        let config = self.settings.of_any(|| self.queues[queue].topic);
+        let config = self.settings.of(self.queues[queue].topic);
         if config.paused {
             Err(Reason::Paused)
         } else if self.room_in_flight(queue, config) == 0 {
@@ -102,9 +105,6 @@ impl Access<'_> {
     #[inline(always)]
     fn entitled(&self, poll: &Poll) -> Result<Slot, Reason> {
         let queue = poll.cursor.seat().queue;
-        if poll.epoch == self.epoch {
-            return Ok(queue.slot());
-        }
         let consumer = self.consumers.find(poll.consumer).ok_or(Reason::OwnsNothing)?;
         let entitled = |&queue: &Slot| {
             self.ownership.owner(queue) == Some(consumer) || {

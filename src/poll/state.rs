@@ -21,8 +21,8 @@ pub(crate) struct Poll {
     pub budget: Budget,
     pub began_ms: u64,
     pub began_tick: u64,
-    /// The group's when the queues were seated.
-    pub epoch: u64,
+    /// The group's epoch when the queues were seated, if its settings were plain.
+    pub plain_in: u64,
     pub phase: Phase,
     pub cursor: Cursor,
     pub host_queues: Vec<QueueId>,
@@ -36,7 +36,7 @@ impl Default for Poll {
             budget: Budget::new(0),
             began_ms: 0,
             began_tick: 0,
-            epoch: 0,
+            plain_in: 0,
             phase: Phase::Begun,
             cursor: Cursor::default(),
             host_queues: Vec::new(),

@@ -20,6 +20,7 @@ pub struct SettingValue {
 pub(crate) struct Settings {
     pub of_group: Config,
     of_topics: Table<Option<Box<TopicSettings>>>,
+    plain: bool,
 }
 
 /// A whole copy, so that reading a value is the same for every topic.
@@ -32,7 +33,13 @@ struct TopicSettings {
 impl Settings {
     pub fn new(config: Config) -> Result<Self> {
         config.validate()?;
-        Ok(Self { of_group: config, of_topics: Table::default() })
+        Ok(Self { plain: config.is_plain(), of_group: config, of_topics: Table::default() })
+    }
+
+    /// Whether every optional rule is off in every topic, so that a poll need look at none.
+    #[inline]
+    pub fn are_plain(&self) -> bool {
+        self.plain
     }
 
     #[inline]
@@ -55,6 +62,7 @@ impl Settings {
         for topic in self.of_topics.values_mut().flatten().filter(|topic| !topic.is_own[row]) {
             (setting.set)(&mut topic.config, number);
         }
+        self.survey();
         Ok(())
     }
 
@@ -81,6 +89,11 @@ impl Settings {
         });
         own.is_own[row] = value.is_some();
         (setting.set)(&mut own.config, number);
+        // Setting one topic after another must not walk them all each time.
+        self.plain &= own.config.is_plain();
+        if value.is_none() {
+            self.survey();
+        }
         Ok(())
     }
 
@@ -98,6 +111,11 @@ impl Settings {
             set_for_topic: own.is_some_and(|own| own.is_own[row]),
         };
         Setting::ALL.iter().enumerate().map(value).collect()
+    }
+
+    fn survey(&mut self) {
+        let mut topics = self.of_topics.values_mut().flatten();
+        self.plain = self.of_group.is_plain() && topics.all(|topic| topic.config.is_plain());
     }
 
     #[inline]
