@@ -404,6 +404,9 @@ class Group {
   void evict(ConsumerId consumer, Time at = now) {
     call(weir_consumer_evict, detail::raw(consumer), at.count());
   }
+  void release(ConsumerId consumer, bool failed, Time at = now) {
+    call(weir_consumer_release, detail::raw(consumer), failed, at.count());
+  }
   std::optional<ConsumerId> forget_idle_consumer() {
     return detail::unless_zero<ConsumerId>(id<std::uint64_t>(weir_consumer_forget_idle));
   }

@@ -246,6 +246,7 @@ impl Host {
                 weir_consumer_unsubscribe(g, consumers.pick(c), topics.pick(t), now)
             }
             Call::Evict(c) => weir_consumer_evict(g, consumers.pick(c), now),
+            Call::Release(c, failed) => weir_consumer_release(g, consumers.pick(c), failed.0, now),
             Call::ForgetIdle => weir_consumer_forget_idle(g, &mut 0),
             Call::ReadConsumer(c, n) => {
                 let c = consumers.pick(c);

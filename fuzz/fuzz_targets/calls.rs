@@ -54,6 +54,7 @@ pub enum Call {
     Leave(Pick),
     Unsubscribe(Pick, Pick),
     Evict(Pick),
+    Release(Pick, Number),
     ForgetIdle,
     ReadConsumer(Pick, u8),
     Find(Pick, Pick, u8),

@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use super::arguments::time;
+use super::arguments::{flag, time};
 use super::errors::entry;
 use super::pointers::{self, GrowingOut, ListOut, Out, TextOut};
 use super::{
@@ -127,6 +127,25 @@ pub extern "C" fn weir_consumer_evict(
     entry(|| {
         let now_ms = time(now_ms)?;
         with_group(group, |group| group.evict(ConsumerId::from_raw(consumer), now_ms))
+    })
+}
+
+/// Takes back at once all that the consumer holds of built-in queues. Each event keeps its place and
+/// has no backoff, and its token goes stale. The consumer keeps its Regions, unless it is evicted
+/// too. A host puts back the events of its own queues itself.
+///
+/// After a lost response `failed` is 0, which costs nothing. After a death it is 1: then each event
+/// uses an attempt, since it may have been the cause.
+#[unsafe(no_mangle)]
+pub extern "C" fn weir_consumer_release(
+    group: weir_group,
+    consumer: weir_consumer_id,
+    failed: i64,
+    now_ms: i64,
+) -> weir_result {
+    entry(|| {
+        let (failed, now_ms) = (flag("failed", failed)?, time(now_ms)?);
+        with_group(group, |group| group.release(ConsumerId::from_raw(consumer), failed, now_ms))
     })
 }
 

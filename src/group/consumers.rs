@@ -113,6 +113,30 @@ impl Group {
         Ok(())
     }
 
+    /// Takes back at once all that the consumer holds of built-in queues. Each event keeps its place
+    /// and has no backoff, and its token goes stale. The consumer keeps its Regions, unless it is
+    /// [`evict`](Self::evict)ed too. A host puts back the events of its own queues itself.
+    ///
+    /// After a lost response that costs nothing. After a death say `failed`: then each event uses
+    /// an attempt, since it may have been the cause.
+    ///
+    /// # Errors
+    /// The id is unknown.
+    pub fn release(&mut self, consumer: ConsumerId, failed: bool, now_ms: u64) -> Result<()> {
+        let consumer = self.consumers.resolve(consumer)?;
+        self.tick(now_ms);
+        for place in self.built_in.held(consumer).collect_vec() {
+            self.built_in.revoke(place);
+            let config = self.settings.of(self.topic_of(place));
+            let released = match failed {
+                true => self.built_in.fail_at_once(place, config, &mut self.time),
+                false => self.built_in.hand_back(place, None, &mut self.time),
+            };
+            self.record(released);
+        }
+        Ok(())
+    }
+
     /// Ends the id of one consumer that is no longer live and holds no event. A host that is not
     /// told when its consumers die calls this until it gives `None`, to keep memory flat.
     pub fn forget_idle_consumer(&mut self) -> Option<ConsumerName> {

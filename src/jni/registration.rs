@@ -130,6 +130,10 @@ natives! {
         with_group(group, |group| group.evict(consumer, time(now_ms)))
     }
 
+    fn release(_, group: u64, now_ms: i64, consumer: ConsumerId, failed: bool) -> () {
+        with_group(group, |group| group.release(consumer, failed, time(now_ms)))
+    }
+
     fn unsubscribe(_, group: u64, now_ms: i64, consumer: ConsumerId, topic: TopicId) -> () {
         with_group(group, |group| group.unsubscribe(consumer, topic, time(now_ms)))
     }

@@ -126,6 +126,26 @@ impl Queues {
 
     /// Uses up one attempt of a leased event.
     pub fn fail(&mut self, place: Place, config: &Config, time: &mut Deadlines) -> Released {
+        let released = self.fail_at_once(place, config, time);
+        // It holds up its queue meanwhile, to keep the order.
+        if released.fate == Fate::Failed && config.backoff_ms > 0 {
+            self.hold(place, None, config.backoff_ms, time);
+        }
+        released
+    }
+
+    /// Makes the token of the event's delivery stale, even for a late ack.
+    pub fn revoke(&mut self, place: Place) {
+        self.blocks[place.block].entries[place.first()].stamp = self.stamps.draw(STAMP_BITS) as u32;
+    }
+
+    /// As [`fail`](Self::fail), with no backoff.
+    pub fn fail_at_once(
+        &mut self,
+        place: Place,
+        config: &Config,
+        time: &mut Deadlines,
+    ) -> Released {
         let failed = &mut self.blocks[place.block].entries[place.first()].failed_attempts;
         *failed = failed.saturating_add(1);
         let fate = match config.exhausted_after(*failed) {
@@ -139,10 +159,6 @@ impl Queues {
             self.lanes[released.queue].contents_mut().parked += 1;
         } else {
             self.make_ready(place);
-            // It holds up its queue meanwhile, to keep the order.
-            if config.backoff_ms > 0 {
-                self.hold(place, None, config.backoff_ms, time);
-            }
         }
         released
     }

@@ -111,6 +111,7 @@ weir_result make_call(const scene *s, int number, spoiler *spoil) {
   CALL(weir_queue_seek(g, ID(queue)));
   CALL(weir_queue_set_active(g, ID(queue), 0));
   CALL(weir_consumer_unsubscribe(g, ID(consumer), ID(topic), NOW));
+  CALL(weir_consumer_release(g, ID(consumer), 1, NOW));
   CALL(weir_consumer_evict(g, ID(consumer), NOW));
   CALL(weir_consumer_leave(g, ID(consumer), NOW));
   CALL(weir_topic_set_release(g, ID(topics)));

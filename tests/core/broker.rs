@@ -174,6 +174,15 @@ impl Broker {
         self.group.handed_back(event.queue).unwrap();
     }
 
+    /// As a host does it: Weir takes back built-in events, and the host its own.
+    pub fn release(&mut self, name: &str, held: &Polled, failed: bool) {
+        let consumer = self.consumer(name);
+        self.group.release(consumer, failed, self.now_ms).unwrap();
+        for event in held.events.iter().filter(|event| event.token.is_none()) {
+            self.kept.get_mut(&event.queue).unwrap().put_back(event.id, failed.into());
+        }
+    }
+
     pub fn advance(&mut self, ms: u64) {
         self.now_ms += ms;
         for kept in self.kept.values_mut() {

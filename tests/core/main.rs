@@ -7,6 +7,7 @@ mod broker;
 mod flow;
 mod host_polls;
 mod lag;
+mod liveness;
 mod losses;
 mod node;
 mod ownership;

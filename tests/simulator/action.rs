@@ -74,6 +74,10 @@ pub enum Call {
     Evict {
         consumer: usize,
     },
+    Release {
+        consumer: usize,
+        failed: bool,
+    },
     Unsubscribe {
         consumer: usize,
         topic: usize,
@@ -183,7 +187,7 @@ pub const SETTINGS: [Knob; 8] = [
 type Draw = fn(&mut Rng, usize) -> Change;
 
 /// Each kind of step, with its usual weight.
-const KINDS: [(u32, Draw); 29] = [
+const KINDS: [(u32, Draw); 30] = [
     (60, |r, _| Change::Forward { ms: r.u64(1..20) }),
     (2, |r, _| Change::Forward { ms: r.u64(100..2_000) }),
     (3, |r, _| Change::Backward { ms: r.u64(1..200) }),
@@ -200,6 +204,7 @@ const KINDS: [(u32, Draw); 29] = [
     (6, |r, n| on(r, n, |r| Call::Leave { consumer: consumer(r) })),
     (4, |r, n| on(r, n, |r| Call::Evict { consumer: consumer(r) })),
     (4, |r, n| on(r, n, |r| Call::Unsubscribe { consumer: consumer(r), topic: r.usize(..TOPICS) })),
+    (6, |r, n| on(r, n, |r| Call::Release { consumer: consumer(r), failed: r.bool() })),
     (6, |r, n| on(r, n, |_| Call::ForgetIdle)),
     (100, |r, n| on(r, n, offer)),
     (12, |r, n| {

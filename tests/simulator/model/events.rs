@@ -32,7 +32,7 @@ impl Model {
                 self.queues[queue].totals.acked += 1;
                 self.queues[queue].settle(index, self.now_ms);
             }
-            (Settle::Nack, State::Leased { .. }) => self.fail(queue, index),
+            (Settle::Nack, State::Leased { .. }) => self.fail(queue, index, true),
             (Settle::HandBack, State::Leased { .. }) => self.hand_back(queue, index),
             (Settle::Resize { size_bytes }, State::Leased { holder, .. }) => {
                 self.resize(queue, index, size_bytes, holder);
@@ -50,17 +50,33 @@ impl Model {
 
     /// A leaver's events of built-in queues go back for free. The host's stay in flight.
     pub fn hand_back_all(&mut self, consumer: ConsumerId, of_topic: impl Fn(usize) -> bool) {
+        for (queue, event_id) in self.held(consumer, of_topic) {
+            self.hand_back(queue, self.queues[queue].find(event_id).unwrap());
+        }
+    }
+
+    /// Rule Q10.
+    pub fn release(&mut self, consumer: ConsumerId, failed: bool) {
+        for (queue, event_id) in self.held(consumer, |_| true) {
+            let index = self.queues[queue].find(event_id).unwrap();
+            self.queues[queue].entries[index].delivery = self.moment();
+            if failed { self.fail(queue, index, false) } else { self.hand_back(queue, index) }
+        }
+    }
+
+    /// The queues and ids of its built-in events, the longest held first.
+    fn held(&self, consumer: ConsumerId, of_topic: impl Fn(usize) -> bool) -> Vec<(usize, u64)> {
         let mut held = Vec::new();
         for (at, queue) in self.queues.iter().enumerate() {
-            for (index, entry) in queue.entries.iter().enumerate() {
+            for entry in &queue.entries {
                 let State::Leased { since, holder, .. } = entry.state else { continue };
                 if holder == consumer && queue.is_built_in() && of_topic(queue.topic) {
-                    held.push((since, at, index));
+                    held.push((since, at, entry.event.id));
                 }
             }
         }
         held.sort_unstable();
-        held.into_iter().for_each(|(_, queue, index)| self.hand_back(queue, index));
+        held.into_iter().map(|(_, queue, event_id)| (queue, event_id)).collect()
     }
 
     pub fn discard(&mut self, queue: usize, index: usize) {
@@ -77,7 +93,7 @@ impl Model {
         let over = |state| matches!(state, State::Leased { until_ms, .. } if until_ms <= now_ms);
         for queue in 0..self.queues.len() {
             while let Some(index) = self.queues[queue].entries.iter().position(|e| over(e.state)) {
-                self.fail(queue, index);
+                self.fail(queue, index, true);
             }
         }
     }
@@ -102,7 +118,7 @@ impl Model {
         }
     }
 
-    fn fail(&mut self, at: usize, index: usize) {
+    fn fail(&mut self, at: usize, index: usize, backs_off: bool) {
         let (queue, built_in) = (self.queues[at].id, self.queues[at].is_built_in());
         let config = self.config_at(at);
         let entry = &mut self.queues[at].entries[index];
@@ -112,7 +128,8 @@ impl Model {
         }
         self.counters.failures += 1;
         if config.max_attempts.is_none_or(|most| entry.failures < most) {
-            entry.state = State::Ready { from_ms: self.now_ms + config.backoff_ms };
+            entry.state =
+                State::Ready { from_ms: self.now_ms + u64::from(backs_off) * config.backoff_ms };
         } else if config.exhausted == Exhausted::Discard {
             self.discard(at, index);
         } else {

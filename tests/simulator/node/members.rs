@@ -58,6 +58,12 @@ impl Node {
         }
     }
 
+    pub(super) fn release(&mut self, consumer: usize, failed: bool) {
+        let Some(Consumer { id, .. }) = self.model.consumers[consumer] else { return };
+        self.timed(|group, now_ms| group.release(id, failed, now_ms)).unwrap();
+        self.model.release(id, failed);
+    }
+
     pub(super) fn unsubscribe(&mut self, consumer: usize, number: usize) {
         let known = self.model.consumers[consumer].zip(self.model.topics[number]);
         let Some((Consumer { id, .. }, topic)) = known else { return };

@@ -42,6 +42,7 @@ impl Node {
             Call::Join { consumers, topics } => self.join(consumers, topics),
             Call::Leave { consumer } => self.leave(consumer),
             Call::Evict { consumer } => self.evict(consumer),
+            Call::Release { consumer, failed } => self.release(consumer, failed),
             Call::Unsubscribe { consumer, topic } => self.unsubscribe(consumer, topic),
             Call::ForgetIdle => self.forget_idle(),
             Call::Offer { queue, events, size_bytes, entries, age_ms } => {

@@ -320,7 +320,7 @@ public final class Broker<E> implements AutoCloseable {
   public boolean leave(String consumer) {
     boolean known = ifKnown(consumer, group::leave);
     roster.forget(consumer);
-    release(consumer, directory.hostQueues());
+    putBack(consumer, directory.hostQueues());
     return known;
   }
 
@@ -328,7 +328,7 @@ public final class Broker<E> implements AutoCloseable {
   public boolean unsubscribe(String consumer, String topic) {
     long topicId = directory.topicId(topic);
     boolean known = ifKnown(consumer, id -> group.unsubscribe(id, topicId));
-    release(consumer, directory.queues(topic));
+    putBack(consumer, directory.queues(topic));
     return known;
   }
 
@@ -339,6 +339,24 @@ public final class Broker<E> implements AutoCloseable {
    */
   public boolean evict(String consumer) {
     return thenTell(ifKnown(consumer, group::evict));
+  }
+
+  /**
+   * Takes back at once all that the consumer holds, in its place: built-in events have no backoff
+   * and their tokens go stale, and each host's queue is asked to {@linkplain
+   * HostQueue#release(String, boolean) release} its own. The consumer keeps its Regions, unless it
+   * is {@linkplain #evict evicted} too. The broker need not know it.
+   *
+   * @param failed false after a lost response, which costs nothing; true after a death, when each
+   *     event uses an attempt, since it may have been the cause
+   */
+  public void release(String consumer, boolean failed) {
+    ifKnown(consumer, id -> group.release(id, failed));
+    faults.forEach(
+        directory.hostQueues(),
+        Faults.Task.RELEASE,
+        queue -> queue.host.release(consumer, failed),
+        notifier::tell);
   }
 
   /** Ends leases, evicts and forgets silent consumers, and looks at each host queue's backlog. */
@@ -609,7 +627,7 @@ public final class Broker<E> implements AutoCloseable {
     return id.isPresent() && Racing.unlessGone(() -> call.accept(id.getAsLong()));
   }
 
-  private void release(String consumer, Collection<Binding<E>> queues) {
+  private void putBack(String consumer, Collection<Binding<E>> queues) {
     faults.forEach(
         queues, Faults.Task.RELEASE, queue -> queue.host.release(consumer), notifier::tell);
   }

@@ -188,6 +188,11 @@ public final class Group implements AutoCloseable {
     Native.evict(handle, now(), consumer);
   }
 
+  /** As {@link Broker#release}. */
+  public void release(long consumer, boolean failed) {
+    Native.release(handle, now(), consumer, failed);
+  }
+
   /** Ends the id of one consumer that is no longer live and holds nothing, and returns its name. */
   public Optional<String> forgetIdleConsumer() {
     return Optional.ofNullable(Native.forgetIdleConsumer(handle));

@@ -62,4 +62,12 @@ public interface HostQueue<E> {
 
   /** Puts back all events that this consumer holds, if any: it has left in good order. */
   default void release(String consumer) {}
+
+  /**
+   * Puts back all events that this consumer holds, for {@link Broker#release}. A queue that counts
+   * {@link #failedAttempts} overrides this, and counts one for each event if {@code failed}.
+   */
+  default void release(String consumer, boolean failed) {
+    release(consumer);
+  }
 }

@@ -81,6 +81,8 @@ final class Native {
 
   static native void evict(long group, long now, long consumer);
 
+  static native void release(long group, long now, long consumer, boolean failed);
+
   static native void unsubscribe(long group, long now, long consumer, long topic);
 
   static native String forgetIdleConsumer(long group);
