@@ -395,6 +395,9 @@ class Group {
     call(weir_consumer_join, detail::raw(consumers).data(), consumers.size(), detail::raw(topics),
          at.count());
   }
+  void keep_alive(ConsumerId consumer, TopicId topic, Time at = now) {
+    call(weir_consumer_keep_alive, detail::raw(consumer), detail::raw(topic), at.count());
+  }
   void leave(ConsumerId consumer, Time at = now) {
     call(weir_consumer_leave, detail::raw(consumer), at.count());
   }

@@ -51,6 +51,7 @@ pub enum Call {
     Discard(Pick, Number),
     AddConsumer(Pick),
     Join(Vec<Pick>, Pick),
+    KeepAlive(Pick, Pick),
     Leave(Pick),
     Unsubscribe(Pick, Pick),
     Evict(Pick),

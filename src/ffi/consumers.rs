@@ -87,6 +87,23 @@ pub unsafe extern "C" fn weir_consumer_join(
     })
 }
 
+/// The consumer has committed, nacked or renewed an event of one of the host's queues. If it is live
+/// for the topic, that keeps it so, as a poll would. Built-in queues see to this themselves.
+#[unsafe(no_mangle)]
+pub extern "C" fn weir_consumer_keep_alive(
+    group: weir_group,
+    consumer: weir_consumer_id,
+    topic: weir_topic_id,
+    now_ms: i64,
+) -> weir_result {
+    entry(|| {
+        let now_ms = time(now_ms)?;
+        with_group(group, |group| {
+            group.keep_alive(ConsumerId::from_raw(consumer), TopicId::from_raw(topic), now_ms)
+        })
+    })
+}
+
 /// The consumer leaves in good order: its Regions move, its events of built-in queues go back at no
 /// cost in attempts, and its id ends.
 #[unsafe(no_mangle)]

@@ -68,6 +68,19 @@ impl Group {
         Ok(())
     }
 
+    /// The consumer has committed, nacked or renewed an event of one of the host's queues. If it is
+    /// live for the topic, that keeps it so, as a poll would. Built-in queues see to this themselves.
+    ///
+    /// # Errors
+    /// An id is unknown.
+    pub fn keep_alive(&mut self, consumer: ConsumerId, topic: TopicId, now_ms: u64) -> Result<()> {
+        let consumer = self.consumers.resolve(consumer)?;
+        let topic = self.topics.resolve(topic)?;
+        self.tick(now_ms);
+        self.heard_from(consumer, topic);
+        Ok(())
+    }
+
     /// The consumer leaves in good order: its Regions move, its events of built-in queues go back
     /// at no cost in attempts, and its id ends.
     ///
@@ -150,6 +163,16 @@ impl Group {
     #[inline(always)]
     pub(super) fn touch(&mut self, consumer: Slot, set: Slot) -> bool {
         self.membership.touch(consumer, set, self.config().consumer_timeout_ms, &mut self.time)
+    }
+
+    #[inline]
+    pub(super) fn heard_from(&mut self, consumer: Slot, topic: Slot) {
+        self.membership.keep_alive(
+            consumer,
+            topic,
+            self.config().consumer_timeout_ms,
+            &mut self.time,
+        );
     }
 
     /// Each comes with whether it lost a topic.

@@ -102,7 +102,9 @@ impl Group {
     pub fn nack(&mut self, token: Token, now_ms: u64) -> Outcome {
         let released = self.leased(token, now_ms).map(|place| {
             let config = self.settings.of(self.topic_of(place));
-            self.built_in.fail(place, config, &mut self.time)
+            let released = self.built_in.fail(place, config, &mut self.time);
+            self.heard_from_holder(released.holder, released.queue);
+            released
         });
         self.outcome(released)
     }
@@ -137,7 +139,9 @@ impl Group {
     /// Starts the event's lease again.
     pub fn renew(&mut self, token: Token, now_ms: u64) -> Outcome {
         let Some(place) = self.leased(token, now_ms) else { return Outcome::Stale };
-        self.built_in.renew(place, self.settings.of(self.topic_of(place)), &mut self.time);
+        let config = self.settings.of(self.topic_of(place));
+        let holder = self.built_in.renew(place, config, &mut self.time);
+        self.heard_from_holder(holder, self.built_in.queue_of(place));
         let queue = self.queues.id(self.built_in.queue_of(place));
         let event_id = self.built_in.event_ids(place).next();
         event_id.map_or(Outcome::Stale, |event_id| Outcome::Accepted { queue, event_id })
@@ -293,7 +297,16 @@ impl Group {
     #[inline]
     fn settle_acked(&mut self, place: Place) -> Released {
         self.queues[self.built_in.queue_of(place)].vitals.settled(self.built_in.event_ids(place));
-        self.built_in.settle(place, Fate::Acked, &mut self.time)
+        let released = self.built_in.settle(place, Fate::Acked, &mut self.time);
+        self.heard_from_holder(released.holder, released.queue);
+        released
+    }
+
+    #[inline]
+    fn heard_from_holder(&mut self, holder: Option<Slot>, queue: Slot) {
+        if let Some(holder) = holder {
+            self.heard_from(holder, self.queues[queue].topic);
+        }
     }
 
     fn active_built_in(&self, queue: QueueId) -> Result<Slot> {

@@ -122,6 +122,10 @@ natives! {
         with_group(group, |group| group.join(&consumers, topics, time(now_ms)))
     }
 
+    fn keepAlive(_, group: u64, now_ms: i64, consumer: ConsumerId, topic: TopicId) -> () {
+        with_group(group, |group| group.keep_alive(consumer, topic, time(now_ms)))
+    }
+
     fn leave(_, group: u64, now_ms: i64, consumer: ConsumerId) -> () {
         with_group(group, |group| group.leave(consumer, time(now_ms)))
     }

@@ -1,4 +1,4 @@
-//! Rule O4: a consumer is live for each topic set that it has polled within the timeout.
+//! Rules O4 and O8: a consumer is live for each topic set that it was heard of within the timeout.
 
 use std::borrow::Cow;
 
@@ -21,6 +21,7 @@ struct Subscription {
 
 #[derive(Debug, Default)]
 struct Member {
+    /// In the order of their last polls.
     subscriptions: List,
     /// The set that it polled last and that subscription's timer, which spares most polls a search.
     latest: Option<(Slot, Slot)>,
@@ -89,6 +90,19 @@ impl Membership {
             _ => return self.turn_to(consumer, set, length_ms, time),
         }
         false
+    }
+
+    /// Counts as a poll of the set by which the consumer last polled the topic. Its other sets go on
+    /// ageing, or one that it has given up would keep Regions that nobody reads.
+    #[inline]
+    pub fn keep_alive(&self, consumer: Slot, topic: Slot, timeout_ms: u64, time: &mut Deadlines) {
+        let latest =
+            self.members[consumer].latest.filter(|&(set, _)| self.sets[set].contains(topic));
+        let timer =
+            latest.map(|(_, timer)| timer).or_else(|| self.last_timer_with(consumer, topic));
+        if let Some(timer) = timer {
+            time.restart(timer, timeout_ms.saturating_add(1));
+        }
     }
 
     /// Returns whether the consumer was live.
@@ -175,9 +189,18 @@ impl Membership {
     }
 
     #[cold]
+    fn last_timer_with(&self, consumer: Slot, topic: Slot) -> Option<Slot> {
+        let all = self.subscriptions_of(consumer).map(|slot| &self.subscriptions[slot]);
+        all.filter(|one| self.sets[one.set].contains(topic)).last().map(|one| one.timer)
+    }
+
+    #[cold]
     fn turn_to(&mut self, consumer: Slot, set: Slot, length_ms: u64, time: &mut Deadlines) -> bool {
         let known = self.find(consumer, set);
         let slot = known.unwrap_or_else(|| self.add(consumer, set, length_ms, time));
+        let list = &mut self.members[consumer].subscriptions;
+        list.remove(&mut self.subscriptions, slot, |s| &mut s.of_consumer);
+        list.push_back(&mut self.subscriptions, slot, |s| &mut s.of_consumer);
         let timer = self.subscriptions[slot].timer;
         time.restart(timer, length_ms);
         self.members[consumer].latest = Some((set, timer));

@@ -102,9 +102,11 @@ impl Queues {
         ((block.ready | block.parked) & place.events == 0).then_some(place)
     }
 
-    pub fn renew(&mut self, place: Place, config: &Config, time: &mut Deadlines) {
+    /// Returns the holder.
+    pub fn renew(&mut self, place: Place, config: &Config, time: &mut Deadlines) -> Option<Slot> {
         let holder = self.release_hold(place, time);
         self.hold(place, holder, config.lease_ms, time);
+        holder
     }
 
     pub fn hand_back(

@@ -50,7 +50,7 @@ pub(super) const FIRST_OPTIONAL: usize = 10;
 settings! {
     /// How long a consumer may hold an event of a built-in queue before it is delivered again.
     lease_ms: u64 = 600_000, "lease-ms", Topic, Kind::millis(1);
-    /// How long a consumer may go without polling before it is evicted.
+    /// How long a consumer may go without polling or settling an event before it is evicted.
     consumer_timeout_ms: u64 = 60_000, "consumer-timeout-ms", Group, Kind::millis(1);
     /// How long a queue may have work and make no progress before it is called stalled.
     stall_timeout_ms: u64 = 60_000, "stall-timeout-ms", Topic, Kind::millis(1);

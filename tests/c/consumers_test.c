@@ -16,3 +16,12 @@ TEST(a_released_consumers_events_come_back_at_once) {
     host_close(&h);
   }
 }
+
+TEST(a_commit_to_the_hosts_queue_keeps_its_consumer_live) {
+  host h = host_open((weir_options){0}, WEIR_STORAGE_HOST);
+  weir_consumer_id consumer = join(&h, "c");
+  OK(weir_consumer_keep_alive(h.group, consumer, h.topic, h.now_ms += 60000));
+  h.now_ms += 60000;
+  EQUAL(consumer_status(&h, consumer).live, 1);
+  host_close(&h);
+}

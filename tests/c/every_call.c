@@ -88,6 +88,7 @@ weir_result make_call(const scene *s, int number, spoiler *spoil) {
   CALL(weir_consumer_find(g, P("c"), P(ids)));
   CALL(weir_consumer_get_name(g, ID(consumer), TEXT));
   CALL(weir_consumer_join(g, P(&(uint64_t){ID(consumer)}), 1, ID(topics), NOW));
+  CALL(weir_consumer_keep_alive(g, ID(consumer), ID(topic), NOW));
   CALL(weir_consumer_forget_idle(g, P(ids)));
   CALL(weir_consumer_list_queues(g, ID(consumer), LIST));
   CALL(weir_consumer_list_topics(g, ID(consumer), LIST));

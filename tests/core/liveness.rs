@@ -1,7 +1,7 @@
 //! Rules O8 and Q10: telling a slow consumer from a dead one.
 
 use itertools::Itertools;
-use weir::Reason;
+use weir::{Mode, Reason, Request, Storage};
 
 use crate::broker::{AMPLE, BOTH_HOSTS, Broker, Polled};
 
@@ -37,4 +37,43 @@ fn a_dead_holders_events_go_to_the_new_owner_at_once_and_first() {
         broker.release("dead", &held, true);
         assert_eq!(attempts(&broker.poll("new", AMPLE)), [(1, 2), (2, 2), (3, 1)]);
     }
+}
+
+#[test]
+fn a_consumer_that_acks_without_polling_keeps_its_region() {
+    for storage in BOTH_HOSTS {
+        let mut broker = Broker::new();
+        let [queue] = broker.exclusive(storage);
+        broker.offer(queue, &[1; 10]);
+        let (slow, topic) = (broker.consumer("slow"), broker.group.find_topic("t").unwrap());
+        for event in broker.poll("slow", AMPLE).events {
+            broker.advance(10_000);
+            broker.ack(event);
+            if storage == Storage::Host {
+                broker.group.keep_alive(slow, topic, broker.now_ms).unwrap();
+            }
+            broker.poll("peer", AMPLE);
+            assert_eq!(broker.group.owner(queue), Ok(Some(slow)));
+        }
+        broker.advance(60_001);
+        broker.group.keep_alive(slow, topic, broker.now_ms).unwrap();
+        assert_eq!(broker.group.owner(queue), Ok(None), "only a poll brings it back");
+    }
+}
+
+#[test]
+fn acks_do_not_keep_a_topic_that_the_consumer_has_stopped_polling() {
+    let mut broker = Broker::new();
+    let [kept] = broker.exclusive(Storage::BuiltIn);
+    let [dropped] = broker.topic("dropped", Mode::Exclusive, Storage::BuiltIn);
+    broker.poll("c", AMPLE);
+    broker.offer(kept, &[1]);
+    let topics = broker.group.topic_set(&[broker.group.find_topic("t").unwrap()]).unwrap();
+    let request = Request { topics, ..broker.request("c", AMPLE) };
+    let token = broker.group.poll(&request, broker.now_ms).unwrap().deliveries[0].token;
+    for _ in 0..2 {
+        broker.advance(40_000);
+        assert!(broker.group.renew(token, broker.now_ms).is_accepted());
+    }
+    assert_eq!([kept, dropped].map(|queue| broker.status(queue).owner.is_some()), [true, false]);
 }

@@ -68,6 +68,10 @@ pub enum Call {
         consumers: [bool; CONSUMERS],
         topics: Topics,
     },
+    KeepAlive {
+        consumer: usize,
+        topic: usize,
+    },
     Leave {
         consumer: usize,
     },
@@ -187,7 +191,7 @@ pub const SETTINGS: [Knob; 8] = [
 type Draw = fn(&mut Rng, usize) -> Change;
 
 /// Each kind of step, with its usual weight.
-const KINDS: [(u32, Draw); 30] = [
+const KINDS: [(u32, Draw); 31] = [
     (60, |r, _| Change::Forward { ms: r.u64(1..20) }),
     (2, |r, _| Change::Forward { ms: r.u64(100..2_000) }),
     (3, |r, _| Change::Backward { ms: r.u64(1..200) }),
@@ -205,6 +209,7 @@ const KINDS: [(u32, Draw); 30] = [
     (4, |r, n| on(r, n, |r| Call::Evict { consumer: consumer(r) })),
     (4, |r, n| on(r, n, |r| Call::Unsubscribe { consumer: consumer(r), topic: r.usize(..TOPICS) })),
     (6, |r, n| on(r, n, |r| Call::Release { consumer: consumer(r), failed: r.bool() })),
+    (20, |r, n| on(r, n, |r| Call::KeepAlive { consumer: consumer(r), topic: r.usize(..TOPICS) })),
     (6, |r, n| on(r, n, |_| Call::ForgetIdle)),
     (100, |r, n| on(r, n, offer)),
     (12, |r, n| {

@@ -26,7 +26,14 @@ impl Model {
         else {
             return false;
         };
-        match (how, entries[index].state) {
+        let state = entries[index].state;
+        if let (Settle::Ack | Settle::Nack | Settle::Renew, State::Leased { holder, .. }) =
+            (how, state)
+            && self.queues[queue].is_built_in()
+        {
+            self.keep_alive(holder, self.queues[queue].topic);
+        }
+        match (how, state) {
             (_, State::Settled | State::InHand { .. }) => return false,
             (Settle::Ack, _) => {
                 self.queues[queue].totals.acked += 1;

@@ -32,10 +32,18 @@ pub struct Topic {
 #[derive(Debug, Clone, Copy)]
 pub struct Consumer {
     pub id: ConsumerId,
-    /// For each topic that it is live for, when it last polled it.
-    pub polled_ms: [Option<u64>; TOPICS],
+    /// For each set that it is live for, with one bit for each topic: the moment of its last poll,
+    /// and when it was last heard of.
+    pub sets: [Option<(u64, u64)>; 1 << TOPICS],
     pub hard_limit_bytes: u64,
     pub last_poll: Option<(u64, Reason)>,
+}
+
+impl Consumer {
+    /// The sets that it is live for, and that have this topic.
+    fn sets_with(&self, topic: usize) -> impl Iterator<Item = usize> {
+        (0..self.sets.len()).filter(move |set| set >> topic & 1 == 1 && self.sets[*set].is_some())
+    }
 }
 
 /// A notice that the group owes its host.
@@ -96,30 +104,56 @@ impl Model {
         self.end_leases();
         let timeout_ms = self.config.consumer_timeout_ms;
         for consumer in 0..CONSUMERS {
-            if self.drop_topics(consumer, |_, polled_ms| clock_ms - polled_ms > timeout_ms) {
+            let silent = |&mut (_, heard_ms): &mut (u64, u64)| clock_ms - heard_ms > timeout_ms;
+            if self
+                .change_sets(consumer, |sets| sets.iter_mut().for_each(|s| _ = s.take_if(silent)))
+            {
                 self.evicted(consumer);
             }
         }
     }
 
     pub fn heard_from(&mut self, consumer: usize, topics: Topics) {
-        let polled = &mut self.consumers[consumer].as_mut().unwrap().polled_ms;
-        let before = polled.map(|polled_ms| polled_ms.is_some());
-        for topic in (0..TOPICS).filter(|&topic| topics[topic] && self.topics[topic].is_some()) {
-            polled[topic] = Some(self.now_ms);
+        let named = (0..TOPICS).filter(|&topic| topics[topic] && self.topics[topic].is_some());
+        let set: usize = named.map(|topic| 1 << topic).sum();
+        let poll = (self.moment(), self.now_ms);
+        self.change_sets(consumer, |sets| sets[set] = Some(poll));
+    }
+
+    /// Rule O8.
+    pub fn keep_alive(&mut self, consumer: ConsumerId, topic: usize) {
+        let Some(consumer) = self.find_consumer(consumer) else { return };
+        let known = self.consumers[consumer].as_mut().unwrap();
+        if let Some(set) = known.sets_with(topic).max_by_key(|&set| known.sets[set]) {
+            known.sets[set].as_mut().unwrap().1 = self.now_ms;
         }
-        self.upheavals += u32::from(before != polled.map(|polled_ms| polled_ms.is_some()));
     }
 
     /// Returns whether the consumer lost any.
-    pub fn drop_topics(&mut self, consumer: usize, which: impl Fn(usize, u64) -> bool) -> bool {
-        let Some(consumer) = &mut self.consumers[consumer] else { return false };
-        let mut lost = false;
-        for (topic, polled_ms) in consumer.polled_ms.iter_mut().enumerate() {
-            lost |= polled_ms.take_if(|polled_ms| which(topic, *polled_ms)).is_some();
+    pub fn drop_topics(&mut self, consumer: usize, which: impl Fn(usize) -> bool) -> bool {
+        let dropped: usize = (0..TOPICS).filter(|&topic| which(topic)).map(|t| 1 << t).sum();
+        self.change_sets(consumer, |sets| {
+            for set in 0..sets.len() {
+                let both = [sets[set].take(), sets[set & !dropped]].into_iter().flatten();
+                sets[set & !dropped] = both.reduce(|a, b| (a.0.max(b.0), a.1.max(b.1)));
+            }
+        })
+    }
+
+    /// Returns whether the consumer's topics changed.
+    fn change_sets(
+        &mut self,
+        consumer: usize,
+        change: impl FnOnce(&mut [Option<(u64, u64)>]),
+    ) -> bool {
+        let live = |model: &Self| -> Topics { std::array::from_fn(|t| model.is_live(consumer, t)) };
+        let before = live(self);
+        if let Some(known) = &mut self.consumers[consumer] {
+            change(&mut known.sets);
         }
-        self.upheavals += u32::from(lost);
-        lost
+        let changed = before != live(self);
+        self.upheavals += u32::from(changed);
+        changed
     }
 
     pub fn evicted(&mut self, consumer: usize) {
@@ -128,7 +162,9 @@ impl Model {
     }
 
     pub fn is_live(&self, consumer: usize, topic: usize) -> bool {
-        self.consumers[consumer].as_ref().is_some_and(|known| known.polled_ms[topic].is_some())
+        self.consumers[consumer]
+            .as_ref()
+            .is_some_and(|known| known.sets_with(topic).next().is_some())
     }
 
     pub fn may_take(&self, consumer: usize, queue: &Queue) -> bool {

@@ -135,7 +135,7 @@ impl Node {
         let built_in = model.queues.iter().filter(|queue| queue.is_built_in());
         let leased = built_in.flat_map(Queue::leaseholders).filter(|&id| id == consumer.id).count();
         assert_eq!((status.regions, status.leased), (owned as u64, leased as u64));
-        assert!(status.live || consumer.polled_ms.iter().all(Option::is_none));
+        assert!(status.live || consumer.sets[1..].iter().all(Option::is_none));
         assert_eq!(
             status.since_last_poll_ms.zip(status.last_reason),
             consumer.last_poll.map(|(at_ms, reason)| (model.now_ms - at_ms, reason))
@@ -145,8 +145,8 @@ impl Node {
     /// A host that sleeps until the deadline must miss nothing, and must not spin.
     fn check_deadline(&self) {
         let model = &self.model;
-        let polled = model.consumers.iter().flatten().flat_map(|known| known.polled_ms).flatten();
-        let evictions = polled.map(|polled_ms| polled_ms + model.config.consumer_timeout_ms + 1);
+        let polled = model.consumers.iter().flatten().flat_map(|known| &known.sets[1..]).flatten();
+        let evictions = polled.map(|(_, heard_ms)| heard_ms + model.config.consumer_timeout_ms + 1);
         let built_in = model.queues.iter().filter(|queue| queue.is_built_in());
         let ends =
             built_in.flat_map(|queue| &queue.entries).filter_map(|entry| match entry.state {

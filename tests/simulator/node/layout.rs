@@ -62,7 +62,7 @@ impl Node {
         self.group.remove_topic(self.model.topics[number].take().unwrap().id).unwrap();
         self.model.queues.retain(|queue| queue.topic != number);
         for consumer in 0..CONSUMERS {
-            self.model.drop_topics(consumer, |topic, _| topic == number);
+            self.model.drop_topics(consumer, |topic| topic == number);
         }
         self.changed();
     }

@@ -12,8 +12,8 @@ const NAMES: [&str; CONSUMERS] = ["c0", "c1", "c2", "c3", "c4"];
 impl Node {
     pub(super) fn consumer(&mut self, consumer: usize) -> ConsumerId {
         let id = self.group.add_consumer(NAMES[consumer]).unwrap();
-        let (polled_ms, hard_limit_bytes) = ([None; TOPICS], u64::MAX);
-        let new = Consumer { id, polled_ms, hard_limit_bytes, last_poll: None };
+        let (sets, hard_limit_bytes) = (Default::default(), u64::MAX);
+        let new = Consumer { id, sets, hard_limit_bytes, last_poll: None };
         assert_eq!(self.model.consumers[consumer].get_or_insert(new).id, id);
         id
     }
@@ -40,11 +40,18 @@ impl Node {
         joining.for_each(|consumer| self.model.heard_from(consumer, topics));
     }
 
+    pub(super) fn keep_alive(&mut self, consumer: usize, number: usize) {
+        let known = self.model.consumers[consumer].zip(self.model.topics[number]);
+        let Some((Consumer { id, .. }, topic)) = known else { return };
+        self.timed(|group, now_ms| group.keep_alive(id, topic.id, now_ms)).unwrap();
+        self.model.keep_alive(id, number);
+    }
+
     pub(super) fn leave(&mut self, consumer: usize) {
         let Some(Consumer { id, .. }) = self.model.consumers[consumer] else { return };
         self.timed(|group, now_ms| group.leave(id, now_ms)).unwrap();
         self.model.hand_back_all(id, |_| true);
-        self.model.drop_topics(consumer, |_, _| true);
+        self.model.drop_topics(consumer, |_| true);
         self.model.consumers[consumer] = None;
     }
 
@@ -53,7 +60,7 @@ impl Node {
         // One that polls no topic is live too, which the model does not follow.
         let live = self.timed(|group, now_ms| group.consumer_status(id, now_ms)).unwrap().live;
         self.group.evict(id, self.clock_ms).unwrap();
-        if self.model.drop_topics(consumer, |_, _| true) || live {
+        if self.model.drop_topics(consumer, |_| true) || live {
             self.model.evicted(consumer);
         }
     }
@@ -69,7 +76,7 @@ impl Node {
         let Some((Consumer { id, .. }, topic)) = known else { return };
         self.timed(|group, now_ms| group.unsubscribe(id, topic.id, now_ms)).unwrap();
         self.model.hand_back_all(id, |topic| topic == number);
-        self.model.drop_topics(consumer, |topic, _| topic == number);
+        self.model.drop_topics(consumer, |topic| topic == number);
     }
 
     pub(super) fn forget_idle(&mut self) {

@@ -313,6 +313,16 @@ public final class Broker<E> implements AutoCloseable {
   }
 
   /**
+   * Says that the consumer has committed, nacked or renewed an event of one of the host's queues.
+   * If it is live for the topic, that keeps it so, as a poll would; otherwise nothing happens.
+   * Built-in queues see to this themselves.
+   */
+  public void keepAlive(String consumer, String topic) {
+    long topicId = directory.topicId(topic);
+    thenTell(ifKnown(consumer, id -> group.keepAlive(id, topicId)));
+  }
+
+  /**
    * Lets the consumer go in good order: its Regions move, and its events go back at no cost.
    *
    * @return whether the broker knew the consumer; one that never polled may close too

@@ -171,6 +171,11 @@ public final class Group implements AutoCloseable {
     Native.join(handle, now(), present(consumers, "the array of consumers"), topicSet);
   }
 
+  /** As {@link Broker#keepAlive}. */
+  public void keepAlive(long consumer, long topic) {
+    Native.keepAlive(handle, now(), consumer, topic);
+  }
+
   /** Lets the consumer go in good order: its Regions move, and its events go back at no cost. */
   public void leave(long consumer) {
     Native.leave(handle, now(), consumer);

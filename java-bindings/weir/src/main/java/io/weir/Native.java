@@ -77,6 +77,8 @@ final class Native {
 
   static native void join(long group, long now, long[] consumers, long topics);
 
+  static native void keepAlive(long group, long now, long consumer, long topic);
+
   static native void leave(long group, long now, long consumer);
 
   static native void evict(long group, long now, long consumer);

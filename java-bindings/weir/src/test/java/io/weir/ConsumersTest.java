@@ -20,4 +20,15 @@ class ConsumersTest extends BrokerFixture {
     assertEquals(2, poll("c", 100).size());
     assertEquals(1, broker.counters().failures());
   }
+
+  @Test
+  void aCommitToTheHostsQueueKeepsItsConsumerLive() {
+    bind("kept", new SizeQueue(1));
+    poll("c", 100);
+    now += 60_000;
+    broker.keepAlive("c", HOSTED);
+    broker.keepAlive("stranger", HOSTED);
+    now += 60_000;
+    assertEquals(1, broker.consumer("c").regions());
+  }
 }
