@@ -207,6 +207,11 @@
 #define WEIR_REASON_BACKING_OFF 5
 
 /**
+ * A queue has as many events in flight as it may.
+ */
+#define WEIR_REASON_IN_FLIGHT_LIMIT 12
+
+/**
  * A Region's previous owner still holds events of it.
  */
 #define WEIR_REASON_HANDOVER 6
@@ -215,6 +220,11 @@
  * A queue's next event is over this consumer's hard limit.
  */
 #define WEIR_REASON_BLOCKED 7
+
+/**
+ * The response holds as much as its consumer can work through in the target time.
+ */
+#define WEIR_REASON_PACED 13
 
 /**
  * The next event does not fit what is left of the budget.
@@ -1241,6 +1251,15 @@ weir_result weir_consumer_join(weir_group group,
                                int64_t now_ms);
 
 /**
+ * The consumer has committed, nacked or renewed an event of one of the host's queues. If it is live
+ * for the topic, that keeps it so, as a poll would. Built-in queues see to this themselves.
+ */
+weir_result weir_consumer_keep_alive(weir_group group,
+                                     weir_consumer_id consumer,
+                                     weir_topic_id topic,
+                                     int64_t now_ms);
+
+/**
  * The consumer leaves in good order: its Regions move, its events of built-in queues go back at no
  * cost in attempts, and its id ends.
  */
@@ -1258,6 +1277,19 @@ weir_result weir_consumer_unsubscribe(weir_group group,
  * Evicts the consumer now, as the timeout would: its Regions move, and its events stay leased.
  */
 weir_result weir_consumer_evict(weir_group group, weir_consumer_id consumer, int64_t now_ms);
+
+/**
+ * Takes back at once all that the consumer holds of built-in queues. Each event keeps its place and
+ * has no backoff, and its token goes stale. The consumer keeps its Regions, unless it is evicted
+ * too. A host puts back the events of its own queues itself.
+ *
+ * After a lost response `failed` is 0, which costs nothing. After a death it is 1: then each event
+ * uses an attempt, since it may have been the cause.
+ */
+weir_result weir_consumer_release(weir_group group,
+                                  weir_consumer_id consumer,
+                                  int64_t failed,
+                                  int64_t now_ms);
 
 /**
  * Ends the id of one consumer that is no longer live and holds no event, and gives that id. A host

@@ -6,7 +6,7 @@ use crate::QueueId;
 use crate::collections::Slot;
 use crate::lag::Vitals;
 use crate::name::Name;
-use crate::poll::{LastPoll, Turn};
+use crate::poll::{LastPoll, Pace, Turn};
 
 /// Who may take from a topic's queues.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -53,4 +53,11 @@ pub(crate) struct Consumer {
     pub name: Name,
     pub hard_limit_bytes: u64,
     pub last_poll: Option<LastPoll>,
+    pub pace: Pace,
+}
+
+impl Consumer {
+    pub fn new(name: Name) -> Self {
+        Self { name, hard_limit_bytes: u64::MAX, last_poll: None, pace: Pace::default() }
+    }
 }

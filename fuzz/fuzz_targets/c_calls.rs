@@ -241,7 +241,9 @@ impl Host {
             Call::Join(c, s) => {
                 weir_consumer_join(g, consumers.pick_all(&c).as_ptr(), c.len(), sets.pick(s), now)
             }
-            Call::KeepAlive(c, t) => weir_consumer_keep_alive(g, consumers.pick(c), topics.pick(t), now),
+            Call::KeepAlive(c, t) => {
+                weir_consumer_keep_alive(g, consumers.pick(c), topics.pick(t), now)
+            }
             Call::Leave(c) => weir_consumer_leave(g, consumers.pick(c), now),
             Call::Unsubscribe(c, t) => {
                 weir_consumer_unsubscribe(g, consumers.pick(c), topics.pick(t), now)

@@ -24,7 +24,7 @@ impl Group {
         limits::check("consumers", self.consumers.len() + 1, limits::MAX_CONSUMERS)?;
         self.reserve_consumer()?;
         let name = Name::from(name);
-        let consumer = Consumer { name: name.clone(), hard_limit_bytes: u64::MAX, last_poll: None };
+        let consumer = Consumer::new(name.clone());
         let id = self.consumers.insert(consumer);
         self.consumers_by_name.insert(name.clone(), id.slot());
         self.membership.add_consumer(id.slot());

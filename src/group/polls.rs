@@ -1,6 +1,6 @@
 //! Running a poll: seating the consumer's queues, and serving the built-in ones.
 
-use super::Group;
+use super::{Consumer, Group};
 use crate::collections::{Key, Slot};
 use crate::poll::{LastPoll, Phase, Poll, Seat};
 use crate::{
@@ -64,10 +64,13 @@ impl Group {
         let mut poll = self.spare_polls.pop().unwrap_or_default();
         (poll.consumer, poll.budget, poll.phase) = (request.consumer, request.budget, Phase::Begun);
         (poll.began_ms, poll.began_tick) = (self.time.now_ms(), self.next_tick());
-        poll.plain_in = if self.settings.are_plain() { self.epoch } else { u64::MAX };
         poll.cursor.reset(&request.budget);
         poll.host_queues.clear();
         poll.deliveries.clear();
+        poll.plain_in = self.epoch;
+        if !self.settings.are_plain() {
+            self.apply_optional_rules(&mut poll, consumer);
+        }
         self.seat_owned(&mut poll, consumer, set);
         for index in 0..self.membership.sets[set].shared.len() {
             self.seat_shared(&mut poll, self.membership.sets[set].shared[index]);
@@ -172,6 +175,18 @@ impl Group {
         self.spare_polls.truncate(SPARE_POLLS);
         self.spare_polls.push(poll);
         self.spare_polls.last().expect("one was just pushed")
+    }
+
+    #[cold]
+    fn apply_optional_rules(&mut self, poll: &mut Poll, consumer: Slot) {
+        poll.plain_in = u64::MAX;
+        if let Some(target_ms) = self.config().response_target_ms {
+            let Consumer { last_poll, pace, .. } = &mut self.consumers[consumer];
+            if let Some(last_poll) = last_poll {
+                pace.learn(last_poll, target_ms, self.time.now_ms());
+            }
+            poll.cursor.pace = *pace;
+        }
     }
 
     // Out of line, which keeps the steps of a poll over host queues short.

@@ -1,5 +1,6 @@
 //! Rules P1 and P4: what fits one response.
 
+use super::Pace;
 use crate::{Error, Reason, Result, limits};
 
 /// How much one response may hold.
@@ -156,9 +157,10 @@ impl Meter {
     }
 
     #[inline]
-    pub fn room(&self, events: usize) -> Room {
-        let allowed = self.steps_left.min(self.max_events - self.events);
-        let bytes = self.bytes.saturating_sub(self.used_bytes);
+    pub fn room(&self, events: usize, pace: Pace) -> Room {
+        let most_events = pace.events.min(self.max_events.into()) as u32;
+        let allowed = self.steps_left.min(most_events.saturating_sub(self.events));
+        let bytes = self.bytes.min(pace.bytes).saturating_sub(self.used_bytes);
         Room { events: events.min(allowed as usize) as u32, bytes, taken_events: 0, taken_bytes: 0 }
     }
 

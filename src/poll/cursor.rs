@@ -2,6 +2,7 @@
 //!
 //! The cursor knows nothing of where events are kept. Both kinds of host go through it.
 
+use super::Pace;
 use super::budget::{Fit, Meter, Room};
 use crate::{Budget, QueueId, Reason, Summary, Verdict};
 
@@ -24,6 +25,7 @@ pub(crate) struct Cursor {
     current: usize,
     staying: usize,
     meter: Meter,
+    pub pace: Pace,
     one_per_region: bool,
     ended: bool,
     summary: Summary,
@@ -35,6 +37,7 @@ impl Cursor {
         self.seats.clear();
         (self.current, self.staying) = (0, 0);
         self.meter = Meter::new(budget);
+        self.pace = Pace::UNLIMITED;
         self.one_per_region = budget.one_per_region;
         self.ended = false;
         self.summary = Summary::default();
@@ -66,14 +69,17 @@ impl Cursor {
     /// What is left for at most that many further events of the queue just served.
     #[inline]
     pub fn room(&self, events: usize) -> Room {
-        self.meter.room(if self.current().is_some() { events } else { 0 })
+        self.meter.room(if self.current().is_some() { events } else { 0 }, self.pace)
     }
 
     /// Adds what was taken from the room to the response.
     #[inline]
     pub fn fill(&mut self, room: &Room) {
-        self.meter.add(room.taken_events, room.taken_bytes);
-        self.end_if_spent();
+        if room.taken_events > 0 {
+            self.meter.add(room.taken_events, room.taken_bytes);
+            self.end_if_spent();
+            self.end_if_paced();
+        }
     }
 
     /// The current queue gives no more in this poll.
@@ -153,6 +159,19 @@ impl Cursor {
         if self.current == self.seats.len() {
             self.seats.truncate(self.staying);
             (self.current, self.staying) = (0, 0);
+            self.end_if_paced();
+        }
+    }
+
+    /// Between two rounds: another begins only if all of it is within the pace.
+    #[inline]
+    fn end_if_paced(&mut self) {
+        let (Meter { events, used_bytes, .. }, round) = (&self.meter, self.seats.len() as u64);
+        if round > 0
+            && (u64::from(*events) + round > self.pace.events || *used_bytes > self.pace.bytes)
+        {
+            self.note(Reason::Paced, None, 0);
+            self.ended = true;
         }
     }
 

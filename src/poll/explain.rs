@@ -65,6 +65,10 @@ impl LastPoll {
                 ),
                 "give the consumer a larger limit, or have one with a larger limit take over",
             ),
+            Reason::Paced => (
+                "that is as much as it has shown that it can work through in time".into(),
+                "responses grow when it comes back sooner, or with a higher response-target-ms",
+            ),
             Reason::BudgetFull => (
                 format!("no further event could join it within the budget of {bytes} bytes"),
                 "the rest comes with the next polls, or sooner with a larger budget",

@@ -23,6 +23,8 @@ numbered! {
         Handover = 6, "handover";
         /// A queue's next event is over this consumer's hard limit.
         Blocked = 7, "blocked";
+        /// The response holds as much as its consumer can work through in the target time.
+        Paced = 13, "paced";
         /// The next event does not fit what is left of the budget.
         BudgetFull = 8, "budget_full";
         /// The response has as many events as were asked for, in all or from one Region.

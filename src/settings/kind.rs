@@ -113,9 +113,9 @@ impl Number for u64 {
     }
 }
 
-impl Number for Option<u32> {
+impl<T: Into<u64> + TryFrom<u64>> Number for Option<T> {
     fn to_number(self) -> u64 {
-        self.map_or(NO_NUMBER, u64::from)
+        self.map_or(NO_NUMBER, Into::into)
     }
 
     fn from_number(number: u64) -> Option<Self> {

@@ -72,6 +72,8 @@ settings! {
     paused: bool = false, "paused", Topic, Kind::Flag;
     /// The most events of one Region that consumers may hold at a time.
     max_in_flight: Option<u32> = None, "max-in-flight", Topic, Kind::count(1, u32::MAX as u64).or("unlimited");
+    /// How long a consumer should need to work through one response.
+    response_target_ms: Option<u64> = None, "response-target-ms", Group, Kind::millis(1).or("off");
 }
 
 /// What becomes of an event after its last attempt.

@@ -64,3 +64,59 @@ fn a_full_queue_does_not_promise_more_soon() {
     let with_room = broker.poll("c", AMPLE).summary;
     assert_eq!((with_room.reason, with_room.more_soon), (Reason::NotReady, true));
 }
+
+#[test]
+fn a_slow_consumer_gets_no_more_than_it_can_finish_within_its_lease() {
+    for storage in BOTH_HOSTS {
+        let mut broker =
+            Broker::with(|c| (c.lease_ms, c.response_target_ms) = (20_000, Some(1_000)));
+        let [queue] = broker.exclusive(storage);
+        broker.offer(queue, &[1; 50]);
+        let (began_ms, mut done) = (broker.now_ms, Vec::new());
+        while done.len() < 50 {
+            for name in ["a", "b"] {
+                let polled = broker.poll(name, AMPLE);
+                broker.advance(600 * polled.events.len() as u64);
+                polled.events.iter().for_each(|&event| broker.ack(event));
+                done.extend(polled.events.iter().map(|event| (event.id, event.attempt)));
+            }
+        }
+        assert!(done.into_iter().eq((1..=50).map(|id| (id, 1))));
+        assert_eq!(broker.now_ms - began_ms, 30_000);
+    }
+}
+
+#[test]
+fn responses_begin_with_one_event_of_each_region_and_follow_the_consumers_speed() {
+    for storage in BOTH_HOSTS {
+        let mut broker = Broker::with(|config| config.response_target_ms = Some(1_000));
+        let queues: [_; 2] = broker.exclusive(storage);
+        queues.into_iter().for_each(|queue| broker.offer(queue, &[1; 2_000]));
+        let sizes = [0, 10, 10, 10, 500, 4_000, 1_000_000].map(|took_ms| {
+            broker.advance(took_ms);
+            let summary = broker.poll_and_ack("c", AMPLE).summary;
+            assert_eq!(summary.reason, Reason::Paced);
+            summary.events
+        });
+        assert_eq!(sizes, [2, 8, 32, 128, 256, 64, 2]);
+    }
+}
+
+#[test]
+fn a_fast_consumer_reaches_the_largest_response_within_ten_polls() {
+    let mut broker = Broker::with(|config| config.response_target_ms = Some(1_000));
+    let [queue] = broker.exclusive(Storage::BuiltIn);
+    broker.group.offer(queue, &vec![weir::Event::new(1, 10); 200_000], 0).unwrap();
+    let largest = (0..10).map(|_| broker.poll("c", AMPLE).summary.events).max();
+    assert_eq!(largest, Some(weir::limits::MAX_RESPONSE_EVENTS));
+}
+
+#[test]
+fn a_pace_that_was_shown_on_small_events_does_not_let_as_many_large_ones_through() {
+    let mut broker = Broker::with(|config| config.response_target_ms = Some(1_000));
+    let [queue] = broker.exclusive(Storage::BuiltIn);
+    broker.offer(queue, &[10; 1 + 4 + 16]);
+    broker.offer(queue, &[1_000; 64]);
+    let sizes = [(); 4].map(|()| broker.poll_and_ack("c", AMPLE).summary.events);
+    assert_eq!(sizes, [1, 4, 16, 1]);
+}

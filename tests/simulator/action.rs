@@ -175,7 +175,7 @@ pub enum Settle {
 /// A setting's name, the values to try, and how the model takes one.
 type Knob = (&'static str, Range<u64>, fn(&mut Config, u64));
 
-pub const SETTINGS: [Knob; 8] = [
+pub const SETTINGS: [Knob; 9] = [
     ("lease-ms", 10..400, |config, ms| config.lease_ms = ms),
     ("stall-timeout-ms", 10..400, |config, ms| config.stall_timeout_ms = ms),
     ("backoff-ms", 0..30, |config, ms| config.backoff_ms = ms),
@@ -186,6 +186,7 @@ pub const SETTINGS: [Knob; 8] = [
     }),
     ("paused", 0..2, |config, n| config.paused = n == 1),
     ("max-in-flight", 1..9, |config, most| config.max_in_flight = Some(most as u32)),
+    ("response-target-ms", 0..60, |config, ms| config.response_target_ms = (ms > 0).then_some(ms)),
 ];
 
 type Draw = fn(&mut Rng, usize) -> Change;

@@ -37,6 +37,9 @@ pub struct Consumer {
     pub sets: [Option<(u64, u64)>; 1 << TOPICS],
     pub hard_limit_bytes: u64,
     pub last_poll: Option<(u64, Reason)>,
+    /// The events and bytes of its last response, and those that it can work through in time.
+    pub last_got: [u64; 2],
+    pub pace: [u64; 2],
 }
 
 impl Consumer {

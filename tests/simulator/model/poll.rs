@@ -31,6 +31,8 @@ pub struct Poll {
     began: u64,
     /// The queues that may still give an event; it is the first one's turn.
     line: VecDeque<Place>,
+    turns_in_round: usize,
+    pace: [u64; 2],
     pub host_queues: Vec<QueueId>,
     pub built_in: Vec<Receipt>,
     pub from_host: Vec<Receipt>,
@@ -50,6 +52,19 @@ impl Poll {
         self.line.pop_front();
         self.more_soon |= reason == Reason::NotReady;
         self.reason = self.reason.max(reason);
+        self.end_turn();
+    }
+
+    /// Rule P8.
+    fn end_turn(&mut self) {
+        self.turns_in_round -= 1;
+        if self.turns_in_round == 0 && !self.line.is_empty() {
+            self.turns_in_round = self.line.len();
+            let events = u64::from(self.events) + self.line.len() as u64;
+            if events > self.pace[0] || self.bytes > self.pace[1] {
+                self.end(Reason::Paced);
+            }
+        }
     }
 
     fn end(&mut self, reason: Reason) {
@@ -63,6 +78,7 @@ impl Model {
     pub fn begin_poll(&mut self, consumer: usize, topics: Topics, budget: Budget) -> Poll {
         self.counters.polls += 1;
         let began = self.moment();
+        let pace = self.pace(consumer);
         self.consumers[consumer].as_mut().unwrap().hard_limit_bytes = budget.hard_limit_bytes;
         let hers = || self.queues.iter().filter(|q| topics[q.topic] && self.may_take(consumer, q));
         let idle = |q: &Queue| q.is_built_in() && q.entries.is_empty() && q.unoffered == Some(0);
@@ -80,6 +96,8 @@ impl Model {
             began_ms: self.now_ms,
             began,
             line: hers().filter(|queue| !idle(queue)).map(place).collect(),
+            turns_in_round: 0,
+            pace,
             host_queues: hers().filter(|q| !q.is_built_in()).map(|queue| queue.id).collect(),
             built_in: Vec::new(),
             from_host: Vec::new(),
@@ -103,6 +121,7 @@ impl Model {
                 report.backlog.in_flight > 0 && holder != Some(poll.consumer);
         }
         poll.line.make_contiguous().sort_unstable_by_key(|place| place.rank);
+        poll.turns_in_round = poll.line.len();
     }
 
     /// Serves built-in queues until it is the turn of one of the host's.
@@ -181,8 +200,25 @@ impl Model {
             }
         }
         if let Some(consumer) = self.find_consumer(poll.consumer) {
-            self.consumers[consumer].as_mut().unwrap().last_poll = Some((self.now_ms, poll.reason));
+            let known = self.consumers[consumer].as_mut().unwrap();
+            known.last_poll = Some((self.now_ms, poll.reason));
+            known.last_got = [poll.events.into(), poll.bytes];
         }
+    }
+
+    fn pace(&mut self, consumer: usize) -> [u64; 2] {
+        let Some(target_ms) = self.config.response_target_ms else { return [u64::MAX; 2] };
+        let known = self.consumers[consumer].as_mut().unwrap();
+        if known.last_got[0] > 0 {
+            let took_ms = self.now_ms - known.last_poll.unwrap().0;
+            for (pace, got) in known.pace.iter_mut().zip(known.last_got) {
+                *pace = (4 * got).max(*pace);
+                if *pace * took_ms > got * target_ms {
+                    *pace = got * target_ms / took_ms;
+                }
+            }
+        }
+        known.pace
     }
 
     fn rank(&self, queue: &Queue) -> Rank {
@@ -280,6 +316,7 @@ impl Model {
         } else {
             poll.line[0].served = true;
             poll.line.rotate_left(1);
+            poll.end_turn();
         }
         if poll.events == poll.budget.max_events {
             poll.end(Reason::CountLimit);

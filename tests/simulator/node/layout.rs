@@ -1,6 +1,6 @@
 //! A node catching up with the cluster's topics, Regions and leaders, one call at a time.
 
-use weir::{Leader, Mode, Storage};
+use weir::{Leader, Mode, Scope, Setting, Storage};
 
 use super::Node;
 use crate::action::SETTINGS;
@@ -37,6 +37,10 @@ impl Node {
 
     pub(super) fn configure(&mut self, topic: Option<usize>, setting: usize, value: Option<u64>) {
         let (name, _, set) = SETTINGS[setting];
+        let (topic, value) = match Setting::ALL.iter().find(|row| row.name == name).unwrap().scope {
+            Scope::Group => (None, value.or(Some(0))),
+            _ => (topic, value),
+        };
         for at in 0..self.model.queues.len() {
             let paused = self.model.config_at(at).paused;
             let queue = &mut self.model.queues[at];
@@ -46,6 +50,7 @@ impl Node {
         }
         let text = value.map(|value| match name {
             "exhausted" => ["park", "discard"][value as usize].into(),
+            "response-target-ms" if value == 0 => "off".into(),
             _ => value.to_string(),
         });
         let Some(topic) = topic else {

@@ -13,7 +13,14 @@ impl Node {
     pub(super) fn consumer(&mut self, consumer: usize) -> ConsumerId {
         let id = self.group.add_consumer(NAMES[consumer]).unwrap();
         let (sets, hard_limit_bytes) = (Default::default(), u64::MAX);
-        let new = Consumer { id, sets, hard_limit_bytes, last_poll: None };
+        let new = Consumer {
+            id,
+            sets,
+            hard_limit_bytes,
+            last_poll: None,
+            last_got: [0; 2],
+            pace: [0; 2],
+        };
         assert_eq!(self.model.consumers[consumer].get_or_insert(new).id, id);
         id
     }

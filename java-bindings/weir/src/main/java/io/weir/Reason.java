@@ -28,6 +28,8 @@ public enum Reason {
   PAUSED,
   /** A queue has as many events in flight as it may. */
   IN_FLIGHT_LIMIT,
+  /** The response holds as much as its consumer can work through in the target time. */
+  PACED,
   /** One that a later native library gives, and this jar does not know. */
   UNKNOWN;
 

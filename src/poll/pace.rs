@@ -1,0 +1,31 @@
+//! Rule P8: how much a consumer can work through in the target time.
+
+use super::LastPoll;
+
+/// A small response says little about a large one, so a pace grows by at most this factor. That
+/// still reaches the largest response in the ninth poll.
+const MOST_GROWTH: u64 = 4;
+
+/// Work may go by events or by bytes, so both are bounded. The default allows one round.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Pace {
+    pub events: u64,
+    pub bytes: u64,
+}
+
+impl Pace {
+    pub const UNLIMITED: Self = Self { events: u64::MAX, bytes: u64::MAX };
+
+    /// The consumer has come back after this poll.
+    pub fn learn(&mut self, last: &LastPoll, target_ms: u64, now_ms: u64) {
+        if last.summary.events == 0 {
+            return;
+        }
+        let next = |old: u64, done: u64| {
+            let measured = done.saturating_mul(target_ms).checked_div(now_ms - last.at_ms);
+            measured.unwrap_or(u64::MAX).min(old.max(done.saturating_mul(MOST_GROWTH)))
+        };
+        self.events = next(self.events, last.summary.events.into());
+        self.bytes = next(self.bytes, last.summary.bytes);
+    }
+}
