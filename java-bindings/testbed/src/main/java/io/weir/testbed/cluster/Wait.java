@@ -38,4 +38,19 @@ public final class Wait {
       throw new IllegalStateException("interrupted", e);
     }
   }
+
+  /** IoTDB fails a query or two while its nodes come and go. The last failure is thrown. */
+  public static <T> T retrying(Supplier<T> query) {
+    long start = System.nanoTime();
+    while (true) {
+      try {
+        return query.get();
+      } catch (IllegalStateException e) {
+        if (since(start).compareTo(Node.START_LIMIT) >= 0) {
+          throw e;
+        }
+        sleep(Duration.ofSeconds(1));
+      }
+    }
+  }
 }

@@ -103,9 +103,12 @@ final class Workload {
   }
 
   Set<Row> stored(Lane lane) {
-    try (Sql sql = new Sql(lane.region.awaitLeader())) {
-      return Writer.readBack(sql, lane.device);
-    }
+    return Wait.retrying(
+        () -> {
+          try (Sql sql = new Sql(lane.region.awaitLeader())) {
+            return Writer.readBack(sql, lane.device);
+          }
+        });
   }
 
   private void write(Lane lane, int entries, int valueBytes) {

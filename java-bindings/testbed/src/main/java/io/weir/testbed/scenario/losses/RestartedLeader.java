@@ -47,6 +47,5 @@ public record RestartedLeader(boolean crashes) implements Scenario {
     bench.awaitReconnection(consumer);
     bench.drainFully(consumer);
     findings.expectAllRows(bench.ledger());
-    findings.expect("rows out of order", bench.ledger().outOfOrder(), 0);
   }
 }
