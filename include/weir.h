@@ -202,7 +202,7 @@
 #define WEIR_REASON_NOT_READY 4
 
 /**
- * A queue's next event failed, and its backoff has not passed.
+ * A queue's next event failed, and waits out its backoff or is left to another consumer.
  */
 #define WEIR_REASON_BACKING_OFF 5
 

@@ -65,6 +65,10 @@ impl Deadlines {
         (at_ms <= self.now_ms).then(|| (timer, self.timers[timer].due))
     }
 
+    pub fn left_ms(&self, timer: Slot) -> u64 {
+        self.timers[timer].at_ms.saturating_sub(self.now_ms)
+    }
+
     /// Returns the slot that the next timer gets.
     #[inline(always)]
     pub fn reserve(&mut self, timers: usize) -> Result<Slot> {

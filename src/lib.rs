@@ -64,5 +64,5 @@ pub use ownership::Leader;
 pub use poll::{Budget, Candidate, Reason, Report, Request, Response, Summary, Verdict, Visit};
 pub use queue::{Counts, Delivery, Event, Outcome, Parked};
 pub use registry::{Mode, Storage};
-pub use settings::{Config, Exhausted, Order, Scope, Setting, SettingValue};
+pub use settings::{Config, Exhausted, Order, Ordering, Scope, Setting, SettingValue};
 pub use status::{Blocked, ConsumerStatus, Counters, Failing, QueueStatus};

@@ -32,7 +32,7 @@ pub(crate) struct Topic {
     pub mode: Mode,
     pub storage: Storage,
     pub queues: BTreeMap<Name, Slot>,
-    /// In a shared topic, the queues that a poll must look at; it drops those it finds idle.
+    /// In a topic that is open to all, the queues that a poll must look at; it drops those it finds idle.
     pub busy: Vec<QueueId>,
 }
 

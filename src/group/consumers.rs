@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::{Consumer, Group};
 use crate::collections::{Key, Slot};
 use crate::name::{self, Name};
+use crate::queue::Place;
 use crate::{ConsumerId, ConsumerName, Error, Notice, Result, TopicId, TopicSetId, limits, memory};
 
 impl Group {
@@ -138,15 +139,9 @@ impl Group {
     pub fn release(&mut self, consumer: ConsumerId, failed: bool, now_ms: u64) -> Result<()> {
         let consumer = self.consumers.resolve(consumer)?;
         self.tick(now_ms);
-        for place in self.built_in.held(consumer).collect_vec() {
-            self.built_in.revoke(place);
-            let config = self.settings.of(self.topic_of(place));
-            let released = match failed {
-                true => self.built_in.fail_at_once(place, config, &mut self.time),
-                false => self.built_in.hand_back(place, None, &mut self.time),
-            };
-            self.record(released);
-        }
+        let held = self.built_in.held(consumer).collect_vec();
+        held.iter().for_each(|&place| self.built_in.revoke(place));
+        self.take_back(&held, failed);
         Ok(())
     }
 
@@ -229,10 +224,20 @@ impl Group {
         let held = self.built_in.held(consumer);
         let held =
             held.filter(|&place| only_topic.is_none_or(|topic| self.topic_of(place) == topic));
-        for place in held.collect_vec() {
-            let released = self.built_in.hand_back(place, None, &mut self.time);
+        self.take_back(&held.collect_vec(), false);
+    }
+
+    fn take_back(&mut self, held: &[Place], failed: bool) {
+        let queues = held.iter().map(|&place| self.built_in.queue_of(place)).unique().collect_vec();
+        for &place in held {
+            let config = self.settings.of(self.topic_of(place));
+            let released = match failed {
+                true => self.built_in.fail_at_once(place, config, &mut self.time),
+                false => self.built_in.hand_back(place, None, &mut self.time),
+            };
             self.record(released);
         }
+        queues.into_iter().for_each(|queue| self.restore_order(queue));
     }
 
     fn drop_consumer(&mut self, consumer: Slot) {

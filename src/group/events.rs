@@ -5,8 +5,8 @@ use crate::collections::{Key, Slot};
 use crate::lag::Vitals;
 use crate::queue::{Fate, Place, Released};
 use crate::{
-    Blocked, Error, Event, Failing, Notice, Outcome, Parked, QueueId, Result, Storage, Token,
-    memory,
+    Blocked, Error, Event, Failing, Notice, Ordering, Outcome, Parked, QueueId, Result, Storage,
+    Token, memory,
 };
 
 impl Group {
@@ -70,7 +70,7 @@ impl Group {
     /// The consumer is done with the event. A late ack counts until the event is delivered again.
     pub fn ack(&mut self, token: Token, now_ms: u64) -> Outcome {
         self.tick(now_ms);
-        let released = self.built_in.find_run(&[token]).map(|place| self.settle_acked(place));
+        let released = self.ack_run(&[token]).map(|(released, _)| released);
         self.outcome(released)
     }
 
@@ -85,15 +85,14 @@ impl Group {
         self.tick(now_ms);
         let (mut index, mut accepted) = (0, 0);
         while index < tokens.len() {
-            let Some(run) = self.built_in.find_run(&tokens[index..]) else {
+            let Some((released, run)) = self.ack_run(&tokens[index..]) else {
                 stale(index);
                 index += 1;
                 continue;
             };
-            let released = self.settle_acked(run);
             self.record(released);
-            index += run.len() as usize;
-            accepted += run.len() as usize;
+            index += run;
+            accepted += run;
         }
         accepted
     }
@@ -182,6 +181,7 @@ impl Group {
         self.tick(now_ms);
         self.built_in.retry(place, &mut self.time);
         self.queues[queue.slot()].vitals.forgiven(event_id);
+        self.restore_order(queue.slot());
         Ok(())
     }
 
@@ -198,10 +198,33 @@ impl Group {
     }
 
     pub(super) fn expire_hold(&mut self, hold: Slot) {
-        let place = self.built_in.first_of_hold(hold);
-        let config = self.settings.of(self.topic_of(place));
-        if let Some(released) = self.built_in.expire(place, config, &mut self.time) {
-            self.record(released);
+        let mut place = self.built_in.first_of_hold(hold);
+        if self.built_in.end_backoff(place, &mut self.time) {
+            return;
+        }
+        let (queue, config) =
+            (self.built_in.queue_of(place), self.settings.of(self.topic_of(place)));
+        if config.ordering == Ordering::Strict {
+            // Of the leases that are over, the first in the queue fails and takes the rest with it.
+            let mut leases = self.built_in.leases_left_ms(queue, &self.time);
+            place = leases.find(|&(_, left_ms)| left_ms == 0).map_or(place, |(first, _)| first);
+        }
+        let released = self.built_in.fail(place, config, &mut self.time);
+        self.record(released);
+        self.restore_order(queue);
+    }
+
+    /// An event has come back. In a strict topic so do those that are out behind it.
+    pub(super) fn restore_order(&mut self, queue: Slot) {
+        if self.config_of(queue).ordering != Ordering::Strict {
+            return;
+        }
+        for place in self.built_in.overtakers(queue) {
+            self.built_in.revoke(place);
+            self.counters.deferrals += 1;
+            if let Some(holder) = self.built_in.hand_back(place, None, &mut self.time).holder {
+                self.note_if_idle(holder);
+            }
         }
     }
 
@@ -268,6 +291,9 @@ impl Group {
     fn outcome(&mut self, released: Option<Released>) -> Outcome {
         let Some(released) = released else { return Outcome::Stale };
         self.record(released);
+        if released.fate != Fate::Acked {
+            self.restore_order(released.queue);
+        }
         Outcome::Accepted { queue: self.queues.id(released.queue), event_id: released.event_id }
     }
 
@@ -294,12 +320,15 @@ impl Group {
         place.ok_or_else(|| Error::NotFound { what: "parked event", name: event_id.to_string() })
     }
 
+    /// Acks as many tokens as go together, and says how many; `None` if the first is stale.
     #[inline]
-    fn settle_acked(&mut self, place: Place) -> Released {
+    fn ack_run(&mut self, tokens: &[Token]) -> Option<(Released, usize)> {
+        let latest = self.built_in.find_run(tokens);
+        let place = latest.or_else(|| self.built_in.find_earlier(tokens[0]))?;
         self.queues[self.built_in.queue_of(place)].vitals.settled(self.built_in.event_ids(place));
         let released = self.built_in.settle(place, Fate::Acked, &mut self.time);
-        self.heard_from_holder(released.holder, released.queue);
-        released
+        self.heard_from_holder(latest.and(released.holder), released.queue);
+        Some((released, place.len() as usize))
     }
 
     #[inline]

@@ -19,7 +19,8 @@ impl Group {
                 let known = &self.host_queues[queue];
                 let holder = report.holder.map_or(known.last_taker, ConsumerId::raw);
                 seat.held_by_other = known.in_flight > 0 && holder != poll.consumer.raw();
-                seat.rank = self.queues[queue].turn.rank(self.config().order, known.lag);
+                seat.rank =
+                    self.queues[queue].turn.rank(self.config().order, known.lag, seat.borrowed);
             }
         }
         self.put_in_order(poll);

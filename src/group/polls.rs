@@ -3,9 +3,10 @@
 use super::{Consumer, Group};
 use crate::collections::{Key, Slot};
 use crate::poll::{LastPoll, Phase, Poll, Seat};
+use crate::queue::Place;
 use crate::{
-    Blocked, Candidate, Error, Notice, QueueId, Reason, Request, Response, Result, Storage,
-    Verdict, Visit, memory,
+    Blocked, Candidate, Error, Notice, Ordering, QueueId, Reason, Request, Response, Result,
+    Storage, Verdict, Visit, memory,
 };
 
 /// Enough for a host's usual concurrency; the buffers of further polls are freed.
@@ -69,11 +70,11 @@ impl Group {
         poll.deliveries.clear();
         poll.plain_in = self.epoch;
         if !self.settings.are_plain() {
-            self.apply_optional_rules(&mut poll, consumer);
+            self.apply_optional_rules(&mut poll, consumer, set);
         }
         self.seat_owned(&mut poll, consumer, set);
         for index in 0..self.membership.sets[set].shared.len() {
-            self.seat_shared(&mut poll, self.membership.sets[set].shared[index]);
+            self.seat_unowned(&mut poll, consumer, self.membership.sets[set].shared[index]);
         }
         poll
     }
@@ -178,7 +179,7 @@ impl Group {
     }
 
     #[cold]
-    fn apply_optional_rules(&mut self, poll: &mut Poll, consumer: Slot) {
+    fn apply_optional_rules(&mut self, poll: &mut Poll, consumer: Slot, set: Slot) {
         poll.plain_in = u64::MAX;
         if let Some(target_ms) = self.config().response_target_ms {
             let Consumer { last_poll, pace, .. } = &mut self.consumers[consumer];
@@ -186,6 +187,12 @@ impl Group {
                 pace.learn(last_poll, target_ms, self.time.now_ms());
             }
             poll.cursor.pace = *pace;
+        }
+        for index in 0..self.membership.sets[set].exclusive.len() {
+            let topic = self.membership.sets[set].exclusive[index];
+            if self.settings.of(topic).ordering == Ordering::None {
+                self.seat_unowned(poll, consumer, topic);
+            }
         }
     }
 
@@ -195,14 +202,18 @@ impl Group {
         let Seat { queue: id, served, .. } = *poll.cursor.seat();
         let queue = id.slot();
         let room = poll.budget.max_built_in_events as usize - poll.deliveries.len();
-        match self.built_in.head(queue) {
+        let head = match poll.plain_in == self.epoch {
+            true => self.built_in.head(queue),
+            false => self.access().head(queue, Some(consumer)),
+        };
+        match head {
             // Short of memory, a response ends early: delivering is how memory is won back.
-            Some(head)
+            Some((place, head))
                 if room > 0 && self.built_in.can_lease(&mut poll.deliveries, &mut self.time) =>
             {
                 let only_queue = poll.cursor.seats.len() == 1;
                 if self.weigh(poll, head, Storage::BuiltIn) == Verdict::Admit {
-                    self.lease(poll, consumer, id, if only_queue { room - 1 } else { 0 });
+                    self.lease(poll, consumer, (id, place), if only_queue { room - 1 } else { 0 });
                 }
             }
             Some(_) => {
@@ -224,12 +235,13 @@ impl Group {
 
     /// Leases the admitted head. A queue that has no other to take turns with need not come round
     /// again for each event, so up to `more` that plainly fit go with it.
-    fn lease(&mut self, poll: &mut Poll, consumer: Slot, queue: QueueId, more: usize) {
-        let in_flight = self.access().room_in_flight(queue.slot(), self.config_of(queue.slot()));
+    fn lease(&mut self, poll: &mut Poll, consumer: Slot, head: (QueueId, Place), more: usize) {
+        let queue = head.0.slot();
+        let config = self.settings.of_any(|| self.queues[queue].topic);
+        let in_flight = self.access().room_in_flight(queue, config);
         let mut room = poll.cursor.room((in_flight - 1).min(more as u64) as usize);
-        let config = self.settings.of_any(|| self.queues[queue.slot()].topic);
         self.built_in.lease_head(
-            queue,
+            head,
             consumer,
             config,
             &mut self.time,
@@ -248,18 +260,21 @@ impl Group {
             if only_set || set.contains(topic) {
                 poll.cursor.note(Reason::CaughtUp, None, 0);
                 for queue in queues {
-                    self.seat(poll, queue);
+                    self.seat(poll, queue, false);
                 }
             }
         }
     }
 
-    fn seat_shared(&mut self, poll: &mut Poll, topic: Slot) {
+    /// For a topic that is open to all.
+    fn seat_unowned(&mut self, poll: &mut Poll, consumer: Slot, topic: Slot) {
         poll.cursor.note(Reason::CaughtUp, None, 0);
         let mut busy = std::mem::take(&mut self.topics[topic].busy);
         busy.retain(|&queue| {
             let Some(queue) = self.queues.find(queue) else { return false };
-            let seated = self.queues[queue].active && self.seat(poll, queue);
+            let seated = self.ownership.owner(queue) == Some(consumer)
+                || self.queues[queue].active
+                    && self.seat(poll, queue, self.access().would_borrow(queue, consumer));
             self.queues[queue].listed_busy = seated;
             seated
         });
@@ -268,7 +283,7 @@ impl Group {
 
     /// Returns whether the queue is worth a visit. A host's queue is ranked once it is reported.
     #[inline(always)]
-    fn seat(&self, poll: &mut Poll, slot: Slot) -> bool {
+    fn seat(&self, poll: &mut Poll, slot: Slot, borrowed: bool) -> bool {
         let (queue, entry) = (self.queues.id(slot), &self.queues[slot]);
         let is_built_in = entry.storage == Storage::BuiltIn;
         if is_built_in && self.built_in.is_idle(slot) {
@@ -279,12 +294,12 @@ impl Group {
             return true;
         }
         let (rank, host_index) = if is_built_in {
-            (entry.turn.rank(self.config().order, self.built_in.lag(slot)), None)
+            (entry.turn.rank(self.config().order, self.built_in.lag(slot), borrowed), None)
         } else {
             poll.host_queues.push(queue);
             ((0, 0), Some(poll.host_queues.len() as u32 - 1))
         };
-        let seat = Seat { queue, rank, host_index, held_by_other: false, served: false };
+        let seat = Seat { queue, rank, host_index, held_by_other: false, borrowed, served: false };
         poll.cursor.seats.push(seat);
         true
     }

@@ -61,15 +61,23 @@ impl Group {
     /// Makes a change that may concern these topics, and brings their queues in line with it.
     fn change_settings(
         &mut self,
-        mut topics: Vec<Slot>,
+        topics: Vec<Slot>,
         change: impl FnOnce(&mut Settings) -> Result<()>,
     ) -> Result<()> {
         memory::check_for_consumers(0)?;
-        topics.retain(|&topic| self.settings.of(topic).paused);
+        let before = topics.iter().map(|&topic| self.settings.of(topic));
+        let before = memory::collect(before.map(|config| Ok((config.paused, config.ordering))))?;
         change(&mut self.settings)?;
         self.epoch += 1;
-        for &queue in topics.iter().flat_map(|&topic| self.topics[topic].queues.values()) {
-            self.queues[queue].vitals.excuse(self.time.now_ms());
+        for (topic, (was_paused, ordering)) in topics.into_iter().zip(before) {
+            if was_paused || ordering != self.settings.of(topic).ordering {
+                for queue in self.topics[topic].queues.values().copied().collect::<Vec<Slot>>() {
+                    self.list_busy(queue);
+                    if was_paused {
+                        self.queues[queue].vitals.excuse(self.time.now_ms());
+                    }
+                }
+            }
         }
         Ok(())
     }

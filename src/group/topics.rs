@@ -8,7 +8,9 @@ use crate::lag::Vitals;
 use crate::name::{self, Name};
 use crate::ownership::SetTopic;
 use crate::poll::Turn;
-use crate::{Error, Leader, Mode, QueueId, Result, Storage, TopicId, TopicSetId, limits, memory};
+use crate::{
+    Error, Leader, Mode, Ordering, QueueId, Result, Storage, TopicId, TopicSetId, limits, memory,
+};
 
 impl Group {
     /// Adds a topic with no Regions.
@@ -190,13 +192,12 @@ impl Group {
         self.membership.sets.release(topics)
     }
 
-    /// Makes sure that polls of a shared topic look at this queue.
+    /// Makes sure that polls look at this queue, if it is open to all.
     #[inline]
     pub(super) fn list_busy(&mut self, queue: Slot) {
-        let entry = &mut self.queues[queue];
-        if entry.mode == Mode::Shared && !entry.listed_busy {
-            entry.listed_busy = true;
-            let topic = entry.topic;
+        let Queue { topic, listed_busy, .. } = self.queues[queue];
+        if !listed_busy && self.access().is_open_to_all(queue) {
+            self.queues[queue].listed_busy = true;
             self.topics[topic].busy.push(self.queues.id(queue));
         }
     }
@@ -208,11 +209,11 @@ impl Group {
             Storage::BuiltIn => self.built_in.reserve_queues(slots)?,
             Storage::Host => self.host_queues.reserve(slots)?,
         }
-        match mode {
-            Mode::Exclusive => self.ownership.reserve_regions(slots)?,
-            Mode::Shared => {
-                busy.try_reserve((queues.len() + regions.len()).saturating_sub(busy.len()))?
-            }
+        if *mode == Mode::Exclusive {
+            self.ownership.reserve_regions(slots)?;
+        }
+        if *mode == Mode::Shared || self.settings.of(topic).ordering == Ordering::None {
+            busy.try_reserve((queues.len() + regions.len()).saturating_sub(busy.len()))?;
         }
         memory::check_for_backlog(regions.iter().map(|name| name.len() + memory::ITEM_BYTES).sum())
     }
@@ -249,10 +250,11 @@ impl Group {
     fn activate(&mut self, queue: Slot) {
         self.queues[queue].active = true;
         let Queue { topic, mode, storage, .. } = self.queues[queue];
-        match (mode, storage) {
-            (Mode::Exclusive, _) => self.ownership.add_region(queue, topic),
-            (Mode::Shared, Storage::Host) => self.list_busy(queue),
-            (Mode::Shared, Storage::BuiltIn) => {}
+        if mode == Mode::Exclusive {
+            self.ownership.add_region(queue, topic);
+        }
+        if storage == Storage::Host {
+            self.list_busy(queue);
         }
     }
 

@@ -1,13 +1,15 @@
-//! Who may take from a queue now, and if not, why (rules O1, Q5, P4 and P9). It is the same for both
+//! Who may take from a queue now, and if not, why (rules O1, Q5, Q9, P4 and P9). It is the same for both
 //! kinds of storage; they differ only in how it is known who holds a Region's events.
 
 use super::{HostQueue, Poll};
 use crate::collections::{Key, Slab, Slot, Table};
 use crate::ownership::{Membership, Ownership};
-use crate::queue::Queues;
+use crate::queue::{Place, Queues};
 use crate::registry::{Consumer, Queue};
 use crate::settings::Settings;
-use crate::{Blocked, Config, ConsumerId, Mode, PollId, QueueId, Reason, Storage};
+use crate::{
+    Blocked, Candidate, Config, ConsumerId, Mode, Ordering, PollId, QueueId, Reason, Storage,
+};
 
 /// The parts of a group that access depends on.
 pub(crate) struct Access<'a> {
@@ -28,9 +30,9 @@ impl Access<'_> {
     /// Whether the poll may take from the queue whose turn it is.
     #[inline(always)]
     pub fn before_taking(&self, poll: &Poll, consumer: Slot) -> Result<Slot, Reason> {
-        let queue = self.open_to(poll)?;
+        let (queue, unordered) = self.open_to(poll)?;
         let entry = &self.queues[queue];
-        if entry.mode == Mode::Shared {
+        if entry.mode == Mode::Shared || unordered {
             Ok(queue)
         } else if self.held_by_other(poll, consumer, queue, entry) {
             Err(Reason::Handover)
@@ -44,10 +46,10 @@ impl Access<'_> {
     /// Whether it still may, now that the host has taken an event: other calls came in between.
     #[inline(always)]
     pub fn after_taking(&self, id: PollId, poll: &Poll) -> Result<Slot, Reason> {
-        let queue = self.open_to(poll)?;
+        let (queue, unordered) = self.open_to(poll)?;
         // This poll stalled for so long that another went past it, and may hold the Region now.
         let passed = self.host_queues[queue].visitor != id.raw();
-        if passed && self.queues[queue].mode == Mode::Exclusive {
+        if passed && !unordered && self.queues[queue].mode == Mode::Exclusive {
             Err(Reason::NotReady)
         } else {
             Ok(queue)
@@ -56,23 +58,57 @@ impl Access<'_> {
 
     /// The head that was refused, while it is still the head and nobody who may take it can.
     pub fn blocked(&self, queue: Slot) -> Option<Blocked> {
-        let Queue { topic, mode, storage, ref vitals, .. } = self.queues[queue];
+        let Queue { topic, storage, ref vitals, .. } = self.queues[queue];
         let refused = vitals.too_large()?;
-        if storage == Storage::BuiltIn && self.built_in.head(queue)?.event_id != refused.event_id {
+        if storage == Storage::BuiltIn && self.head(queue, None)?.1.event_id != refused.event_id {
             return None;
         }
         let can_take = |taker: Slot| self.consumers[taker].hard_limit_bytes >= refused.size_bytes;
-        let passes = match mode {
-            Mode::Exclusive => self.ownership.owner(queue).is_some_and(can_take),
-            Mode::Shared => self.membership.subscribers(topic).any(can_take),
+        let passes = match self.is_open_to_all(queue) {
+            false => self.ownership.owner(queue).is_some_and(can_take),
+            true => self.readers(topic).any(can_take),
         };
         (!passes).then_some(refused)
+    }
+
+    /// The built-in queue's next event. Where order does not matter, one that this consumer has
+    /// failed on is left to another, if there is one that can receive it.
+    pub fn head(&self, queue: Slot, consumer: Option<Slot>) -> Option<(Place, Candidate)> {
+        let topic = self.queues[queue].topic;
+        if self.settings.of(topic).ordering != Ordering::None {
+            return self.built_in.head(queue);
+        }
+        self.built_in.unordered_head(queue, |failed_by, size_bytes| {
+            let can_take = |other: Slot| self.consumers[other].hard_limit_bytes >= size_bytes;
+            Some(failed_by) == consumer
+                && self.readers(topic).any(|other| other != failed_by && can_take(other))
+        })
+    }
+
+    /// Whether taking from another's queue would be borrowing, for which the consumer must have
+    /// nothing else to do. A failed event that is left to it does not wait for that.
+    pub fn would_borrow(&self, queue: Slot, consumer: Slot) -> bool {
+        let head = || self.head(queue, Some(consumer));
+        let Queue { mode, storage, .. } = self.queues[queue];
+        mode == Mode::Exclusive
+            && (storage == Storage::Host
+                || head().is_none_or(|(_, head)| head.failed_attempts == 0))
+    }
+
+    /// Whether consumers other than an owner may take from the queue.
+    #[inline]
+    pub fn is_open_to_all(&self, queue: Slot) -> bool {
+        let Queue { mode, topic, .. } = self.queues[queue];
+        mode == Mode::Shared || self.settings.of(topic).ordering == Ordering::None
     }
 
     /// How many more of the queue's events may be delivered before one is settled.
     #[inline(always)]
     pub fn room_in_flight(&self, queue: Slot, config: &Config) -> u64 {
-        let Some(most) = config.max_in_flight else { return u64::MAX };
+        // The host's queue keeps its own leases, so no event may be out behind one that can fail.
+        let alone =
+            config.ordering == Ordering::Strict && self.queues[queue].storage == Storage::Host;
+        let Some(most) = alone.then_some(1).or(config.max_in_flight) else { return u64::MAX };
         u64::from(most).saturating_sub(match self.queues[queue].storage {
             Storage::BuiltIn => self.built_in.leased(queue),
             Storage::Host => self.host_queues[queue].in_flight_now(),
@@ -84,35 +120,40 @@ impl Access<'_> {
         self.now_ms.saturating_sub(poll.began_ms) > self.settings.of_group.consumer_timeout_ms
     }
 
-    /// What holds both before and after the host takes an event.
+    /// What holds both before and after the host takes an event. Also says whether the queue's
+    /// topic needs no order.
     #[inline(always)]
-    fn open_to(&self, poll: &Poll) -> Result<Slot, Reason> {
+    fn open_to(&self, poll: &Poll) -> Result<(Slot, bool), Reason> {
+        let seat = poll.cursor.seat();
         if poll.plain_in == self.epoch {
-            return Ok(poll.cursor.seat().queue.slot());
+            return Ok((seat.queue.slot(), false));
         }
-        let queue = self.entitled(poll)?;
+        let consumer = self.consumers.find(poll.consumer).ok_or(Reason::OwnsNothing)?;
+        let queue = self.queues.find(seat.queue).ok_or(Reason::OwnsNothing)?;
         let config = self.settings.of(self.queues[queue].topic);
-        if config.paused {
+        if !self.is_entitled(consumer, queue) {
+            Err(Reason::OwnsNothing)
+        } else if config.paused {
             Err(Reason::Paused)
+        } else if seat.borrowed && !seat.served && !poll.cursor.is_dry() {
+            Err(Reason::CaughtUp)
         } else if self.room_in_flight(queue, config) == 0 {
             Err(Reason::InFlightLimit)
         } else {
-            Ok(queue)
+            Ok((queue, config.ordering == Ordering::None))
         }
     }
 
-    /// The queue is there, and the consumer owns it or is live for its shared topic.
     #[inline(always)]
-    fn entitled(&self, poll: &Poll) -> Result<Slot, Reason> {
-        let queue = poll.cursor.seat().queue;
-        let consumer = self.consumers.find(poll.consumer).ok_or(Reason::OwnsNothing)?;
-        let entitled = |&queue: &Slot| {
-            self.ownership.owner(queue) == Some(consumer) || {
-                let Queue { mode, active, topic, .. } = self.queues[queue];
-                mode == Mode::Shared && active && self.membership.is_live_for(consumer, topic)
-            }
-        };
-        self.queues.find(queue).filter(entitled).ok_or(Reason::OwnsNothing)
+    fn is_entitled(&self, consumer: Slot, queue: Slot) -> bool {
+        let Queue { active, topic, .. } = self.queues[queue];
+        (self.ownership.owner(queue) == Some(consumer) || active && self.is_open_to_all(queue))
+            && self.membership.is_live_for(consumer, topic)
+    }
+
+    /// Who may take from the topic's queues that are open to all.
+    fn readers(&self, topic: Slot) -> impl Iterator<Item = Slot> {
+        self.membership.subscribers(topic)
     }
 
     #[inline]

@@ -15,6 +15,8 @@ pub(crate) struct Seat {
     pub host_index: Option<u32>,
     /// Whether the host reported another consumer's events in flight.
     pub held_by_other: bool,
+    /// Whether it is another consumer's, and only for one whose own queues are dry.
+    pub borrowed: bool,
     pub served: bool,
 }
 
@@ -28,6 +30,8 @@ pub(crate) struct Cursor {
     pub pace: Pace,
     one_per_region: bool,
     ended: bool,
+    /// Whether one of the consumer's own queues was at its limit of events in flight.
+    held_up: bool,
     summary: Summary,
 }
 
@@ -39,7 +43,7 @@ impl Cursor {
         self.meter = Meter::new(budget);
         self.pace = Pace::UNLIMITED;
         self.one_per_region = budget.one_per_region;
-        self.ended = false;
+        (self.ended, self.held_up) = (false, false);
         self.summary = Summary::default();
     }
 
@@ -52,6 +56,11 @@ impl Cursor {
     #[inline]
     pub fn seat(&self) -> &Seat {
         &self.seats[self.current]
+    }
+
+    /// Whether the queues so far had no work for the consumer.
+    pub fn is_dry(&self) -> bool {
+        self.meter.events == 0 && !self.held_up
     }
 
     /// Judges the current queue's head, and moves on. A refusal closes only that queue.
@@ -86,6 +95,7 @@ impl Cursor {
     #[inline]
     pub fn close(&mut self, reason: Reason) {
         self.summary.more_soon |= reason == Reason::NotReady;
+        self.held_up |= reason == Reason::InFlightLimit && !self.seat().borrowed;
         self.note(reason, (reason != Reason::CaughtUp).then_some(self.seat().queue), 0);
         self.move_on();
     }
@@ -120,7 +130,10 @@ impl Cursor {
     /// The queues that a limit kept from their first turn.
     #[inline]
     pub fn unserved(&self) -> impl Iterator<Item = QueueId> {
-        self.seats[self.current..].iter().filter(|seat| !seat.served).map(|seat| seat.queue)
+        self.seats[self.current..]
+            .iter()
+            .filter(|seat| !seat.served && !seat.borrowed)
+            .map(|seat| seat.queue)
     }
 
     #[inline(always)]

@@ -48,7 +48,7 @@ impl LastPoll {
             ),
             Reason::BackingOff => (
                 format!("the next event of {queue} failed and is backing off"),
-                "it comes again when the backoff has passed",
+                "it comes again when the backoff has passed, or with ordering none to another consumer",
             ),
             Reason::InFlightLimit => (
                 format!("{queue} has as many events in flight as it may"),

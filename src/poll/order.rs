@@ -2,7 +2,8 @@
 
 use crate::Order;
 
-const NOT_WAITING: u64 = u64::MAX;
+const BORROWED: u64 = u64::MAX;
+const NOT_WAITING: u64 = BORROWED - 1;
 
 /// A queue's place in the order. Its times are ticks of a counter, which no clock can tie.
 #[derive(Debug)]
@@ -19,14 +20,15 @@ impl Default for Turn {
 
 impl Turn {
     /// Smaller for the queue that goes first; names break ties. An unknown lag goes before any
-    /// known one, because only a visit makes it known.
+    /// known one, because only a visit makes it known. Borrowed queues come last, by lag.
     #[inline]
-    pub fn rank(&self, order: Order, lag: Option<u64>) -> (u64, u64) {
-        let among_equals = match order {
-            Order::Lag => lag.map_or(0, |lag| !lag),
-            Order::RoundRobin => self.served_at,
-        };
-        (self.waiting_since, among_equals)
+    pub fn rank(&self, order: Order, lag: Option<u64>, borrowed: bool) -> (u64, u64) {
+        let by_lag = lag.map_or(0, |lag| !lag);
+        match order {
+            _ if borrowed => (BORROWED, by_lag),
+            Order::Lag => (self.waiting_since, by_lag),
+            Order::RoundRobin => (self.waiting_since, self.served_at),
+        }
     }
 
     #[inline]

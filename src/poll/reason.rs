@@ -15,7 +15,7 @@ numbered! {
         Paused = 11, "paused";
         /// A queue has lag, but the host has not made its next event ready.
         NotReady = 4, "not_ready";
-        /// A queue's next event failed, and its backoff has not passed.
+        /// A queue's next event failed, and waits out its backoff or is left to another consumer.
         BackingOff = 5, "backing_off";
         /// A queue has as many events in flight as it may.
         InFlightLimit = 12, "in_flight_limit";

@@ -18,6 +18,8 @@ pub(super) struct Entry {
     /// That of its latest delivery, or 0.
     pub stamp: u32,
     pub failed_attempts: u32,
+    /// Who held it when it last failed.
+    pub failed_by: Slot,
     /// Its lease or backoff, while it is among its block's `held`.
     pub hold: Slot,
 }
@@ -72,6 +74,7 @@ impl Block {
             event,
             stamp: 0,
             failed_attempts: 0,
+            failed_by: 0,
             hold: 0,
         }));
     }
@@ -79,13 +82,6 @@ impl Block {
     #[inline]
     pub fn entries_in(&self, set: u64) -> impl Iterator<Item = &Entry> {
         indices(set).map(|index| &self.entries[index])
-    }
-
-    /// The ready events before any that is backing off.
-    #[inline]
-    pub fn deliverable(&self) -> u64 {
-        let backing_off = self.ready & self.held;
-        self.ready & !backing_off & backing_off.wrapping_sub(1)
     }
 
     #[inline]
@@ -106,7 +102,7 @@ impl Block {
     /// The index of the unsettled event whose latest delivery this token is of.
     #[inline]
     pub fn index_of(&self, token: Token) -> Option<usize> {
-        let (index, stamp) = (token.raw() as usize % BLOCK_EVENTS, (token.raw() >> 32) as u32);
+        let (index, stamp) = index_and_stamp(token);
         let current = self.entries.get(index)?.stamp == stamp && stamp != 0;
         (current && self.unsettled & (1 << index) != 0).then_some(index)
     }
@@ -155,6 +151,11 @@ pub(super) fn token(stamp: u32, block: Slot, index: usize) -> Token {
 #[inline]
 pub(super) fn block_of(token: Token) -> Slot {
     token.raw() as u32 / BLOCK_EVENTS as u32
+}
+
+#[inline]
+pub(super) fn index_and_stamp(token: Token) -> (usize, u32) {
+    (token.raw() as usize % BLOCK_EVENTS, (token.raw() >> 32) as u32)
 }
 
 /// Most sets have one event or none, and plain x86-64 has no instruction that counts bits.

@@ -55,6 +55,10 @@ impl Holds {
         self.holds[hold].place
     }
 
+    pub fn holder(&self, hold: Slot) -> Option<Slot> {
+        self.holds[hold].holder
+    }
+
     /// Takes events out of the hold, which ends with its last. Returns its holder.
     #[inline]
     pub fn release(&mut self, hold: Slot, events: u64, time: &mut Deadlines) -> Option<Slot> {

@@ -8,9 +8,12 @@ use crate::{Candidate, Reason};
 impl Queues {
     /// The next event, if one can be delivered now.
     #[inline]
-    pub fn head(&self, queue: Slot) -> Option<Candidate> {
-        let block = &self.blocks[self.lanes[queue].contents()?.first_ready?];
-        block.entries_in(block.deliverable()).next().map(|entry| entry.candidate())
+    pub fn head(&self, queue: Slot) -> Option<(Place, Candidate)> {
+        let slot = self.lanes[queue].contents()?.first_ready?;
+        let block = &self.blocks[slot];
+        let index = block.ready.trailing_zeros() as usize;
+        let backing_off = block.hold_of(index).is_some();
+        (!backing_off).then(|| (Place::of(slot, index), block.entries[index].candidate()))
     }
 
     /// Why there is no head (rule P7). A full queue does not wait for the host, whose next offer it

@@ -7,7 +7,7 @@ use super::{Delivery, Queues};
 use crate::collections::{Key, Slot};
 use crate::deadlines::Deadlines;
 use crate::poll::Room;
-use crate::{Candidate, Config, Exhausted, QueueId, Storage, Token};
+use crate::{Candidate, Config, Exhausted, Ordering, QueueId, Storage, Token};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Fate {
@@ -42,7 +42,7 @@ impl Queues {
     #[inline]
     pub fn lease_head(
         &mut self,
-        queue: QueueId,
+        (queue, head): (QueueId, Place),
         consumer: Slot,
         config: &Config,
         time: &mut Deadlines,
@@ -50,15 +50,21 @@ impl Queues {
         deliveries: &mut Vec<Delivery>,
     ) {
         let contents = self.lanes[queue.slot()].contents_mut();
-        let slot = contents.first_ready.expect("only a queue with a head is leased");
+        let slot = head.block;
         let (block, stamp) = (&mut self.blocks[slot], self.stamps.draw(STAMP_BITS) as u32);
-        let Range { start, end } = Place { block: slot, events: block.deliverable() }.span();
+        let Range { start, end } = block::neighbours(block.ready & !block.held, head.first());
+        let unordered = config.ordering == Ordering::None;
         let more = room.take(&block.entries[start + 1..end], |entry| {
-            (!config.is_last_attempt(entry.failed_attempts, Storage::BuiltIn))
-                .then_some(entry.event.size_bytes)
+            // One that has failed may be meant for another consumer.
+            let apart = unordered && entry.failed_attempts > 0
+                || config.is_last_attempt(entry.failed_attempts, Storage::BuiltIn);
+            (!apart).then_some(entry.event.size_bytes)
         });
         let span = start..start + 1 + more;
         let leased = Place { block: slot, events: block::set_of(span.clone()) };
+        if unordered {
+            self.earlier.keep(leased, &block.entries);
+        }
         let hold = self.holds.add(leased, Some(consumer), config.lease_ms, time);
         deliveries.extend(block.entries[span.clone()].iter_mut().zip(span).map(
             |(entry, index)| {
@@ -129,7 +135,7 @@ impl Queues {
     /// Uses up one attempt of a leased event.
     pub fn fail(&mut self, place: Place, config: &Config, time: &mut Deadlines) -> Released {
         let released = self.fail_at_once(place, config, time);
-        // It holds up its queue meanwhile, to keep the order.
+        // It holds up its queue meanwhile, unless that needs no order.
         if released.fate == Fate::Failed && config.backoff_ms > 0 {
             self.hold(place, None, config.backoff_ms, time);
         }
@@ -148,9 +154,10 @@ impl Queues {
         config: &Config,
         time: &mut Deadlines,
     ) -> Released {
-        let failed = &mut self.blocks[place.block].entries[place.first()].failed_attempts;
-        *failed = failed.saturating_add(1);
-        let fate = match config.exhausted_after(*failed) {
+        let entry = &mut self.blocks[place.block].entries[place.first()];
+        entry.failed_attempts = entry.failed_attempts.saturating_add(1);
+        entry.failed_by = self.holds.holder(entry.hold).unwrap_or(entry.failed_by);
+        let fate = match config.exhausted_after(entry.failed_attempts) {
             Some(Exhausted::Discard) => return self.settle(place, Fate::Discarded, time),
             Some(Exhausted::Park) => Fate::Parked,
             None => Fate::Failed,
@@ -188,6 +195,7 @@ impl Queues {
             _ => lane.discarded += u64::from(place.len()),
         }
         self.unsettled -= place.len() as usize;
+        self.earlier.forget(place);
         block.unsettled &= !place.events;
         if block.unsettled == 0 {
             self.drop_block(place.block);
@@ -201,18 +209,13 @@ impl Queues {
         Place::of(place.block, place.first())
     }
 
-    /// The event's time is up: a backoff just ends, and a lease uses up an attempt.
-    pub fn expire(
-        &mut self,
-        place: Place,
-        config: &Config,
-        time: &mut Deadlines,
-    ) -> Option<Released> {
-        if self.blocks[place.block].ready & place.events == 0 {
-            return Some(self.fail(place, config, time));
+    /// Ends the event's backoff. Returns false if it has a lease instead.
+    pub fn end_backoff(&mut self, place: Place, time: &mut Deadlines) -> bool {
+        let backing_off = self.blocks[place.block].ready & place.events != 0;
+        if backing_off {
+            self.release_hold(place, time);
         }
-        self.release_hold(place, time);
-        None
+        backing_off
     }
 
     /// Ends the events' lease or backoff, if they have one. Returns who held them.

@@ -10,6 +10,7 @@ mod holds;
 mod inspect;
 mod lane;
 mod leases;
+mod ordering;
 
 pub(crate) use block::Place;
 pub use event::{Counts, Delivery, Event, Outcome, Parked};
@@ -31,6 +32,7 @@ pub(crate) struct Queues {
     lanes: Table<Lane>,
     blocks: Slab<u64, Block>,
     holds: Holds,
+    earlier: ordering::EarlierTokens,
     pub stamps: Stamps,
     unsettled: usize,
     #[expect(clippy::vec_box, reason = "the boxes themselves are what is reused")]
@@ -166,6 +168,7 @@ impl Queues {
                     self.release_hold(place, time).filter(|held| holders.last() != Some(held)),
                 );
             }
+            self.earlier.forget(Place { block, events: self.blocks[block].unsettled });
             let blocks = &mut self.lanes[queue].contents_mut().blocks;
             blocks.remove(&mut self.blocks, block, |block| &mut block.links);
             self.blocks.remove(block);

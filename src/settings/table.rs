@@ -74,6 +74,8 @@ settings! {
     max_in_flight: Option<u32> = None, "max-in-flight", Topic, Kind::count(1, u32::MAX as u64).or("unlimited");
     /// How long a consumer should need to work through one response.
     response_target_ms: Option<u64> = None, "response-target-ms", Group, Kind::millis(1).or("off");
+    /// How much order a topic needs.
+    ordering: Ordering = Ordering::Owner, "ordering", Topic, Kind::Choice(&["none", "owner", "strict"]);
 }
 
 /// What becomes of an event after its last attempt.
@@ -95,8 +97,23 @@ pub enum Order {
     RoundRobin,
 }
 
+/// How much order a topic needs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ordering {
+    /// Nothing waits for order, and a consumer whose own Regions are dry borrows from another's.
+    None,
+    /// One consumer at a time holds events of an exclusive Region, and gets them in order. Those
+    /// that it holds behind a failed one may be settled before it.
+    Owner,
+    /// As `Owner`, and when an event comes back, so do the later ones of its Region. Weir cannot
+    /// take back events of a host's queue, so there only one is in flight at a time.
+    Strict,
+}
+
 choices! {
     Exhausted: [Exhausted::Park, Exhausted::Discard];
     Order: [Order::Lag, Order::RoundRobin];
+    Ordering: [Ordering::None, Ordering::Owner, Ordering::Strict];
     bool: [false, true];
 }

@@ -10,6 +10,7 @@ mod lag;
 mod liveness;
 mod losses;
 mod node;
+mod ordering;
 mod ownership;
 mod poll;
 mod properties;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use fastrand::Rng;
-use weir::{Budget, Config, Exhausted, LossCause, Order};
+use weir::{Budget, Config, Exhausted, LossCause, Order, Ordering};
 
 use crate::{CONSUMERS, REGIONS, TOPICS};
 
@@ -172,10 +172,12 @@ pub enum Settle {
     Renew,
 }
 
+const ORDERINGS: [Ordering; 3] = [Ordering::None, Ordering::Owner, Ordering::Strict];
+
 /// A setting's name, the values to try, and how the model takes one.
 type Knob = (&'static str, Range<u64>, fn(&mut Config, u64));
 
-pub const SETTINGS: [Knob; 9] = [
+pub const SETTINGS: [Knob; 10] = [
     ("lease-ms", 10..400, |config, ms| config.lease_ms = ms),
     ("stall-timeout-ms", 10..400, |config, ms| config.stall_timeout_ms = ms),
     ("backoff-ms", 0..30, |config, ms| config.backoff_ms = ms),
@@ -184,6 +186,7 @@ pub const SETTINGS: [Knob; 9] = [
     ("exhausted", 0..2, |config, n| {
         config.exhausted = [Exhausted::Park, Exhausted::Discard][n as usize]
     }),
+    ("ordering", 0..3, |config, n| config.ordering = ORDERINGS[n as usize]),
     ("paused", 0..2, |config, n| config.paused = n == 1),
     ("max-in-flight", 1..9, |config, most| config.max_in_flight = Some(most as u32)),
     ("response-target-ms", 0..60, |config, ms| config.response_target_ms = (ms > 0).then_some(ms)),
@@ -280,6 +283,7 @@ pub fn config(rng: &mut Rng) -> Config {
     config.exhausted = if rng.bool() { Exhausted::Park } else { Exhausted::Discard };
     config.queue_capacity = if rng.u8(..8) == 0 { 150 } else { rng.u64(3..12) };
     config.order = if rng.bool() { Order::Lag } else { Order::RoundRobin };
+    config.ordering = if rng.bool() { Ordering::Owner } else { ORDERINGS[rng.usize(..3)] };
     config.report_moves = rng.bool();
     config
 }

@@ -2,7 +2,7 @@
 
 use weir::{Blocked, ConsumerId, Exhausted, QueueId, Token};
 
-use super::{Model, Owed, State};
+use super::{Entry, Model, Owed, State};
 use crate::action::Settle;
 
 /// What a consumer keeps of one delivery.
@@ -22,7 +22,8 @@ impl Model {
     pub fn settle(&mut self, receipt: &Receipt, how: Settle) -> bool {
         let Some(queue) = self.find_queue(receipt.queue) else { return false };
         let entries = &self.queues[queue].entries;
-        let Some(index) = entries.iter().position(|entry| entry.delivery == receipt.delivery)
+        let acks = |entry: &Entry| how == Settle::Ack && entry.earlier.contains(&receipt.delivery);
+        let Some(index) = entries.iter().position(|e| e.delivery == receipt.delivery || acks(e))
         else {
             return false;
         };
@@ -30,6 +31,7 @@ impl Model {
         if let (Settle::Ack | Settle::Nack | Settle::Renew, State::Leased { holder, .. }) =
             (how, state)
             && self.queues[queue].is_built_in()
+            && entries[index].delivery == receipt.delivery
         {
             self.keep_alive(holder, self.queues[queue].topic);
         }
@@ -52,23 +54,30 @@ impl Model {
             }
             _ => return false,
         }
+        if !matches!(how, Settle::Ack | Settle::Renew) {
+            self.restore_order(queue);
+        }
         true
     }
 
     /// A leaver's events of built-in queues go back for free. The host's stay in flight.
     pub fn hand_back_all(&mut self, consumer: ConsumerId, of_topic: impl Fn(usize) -> bool) {
-        for (queue, event_id) in self.held(consumer, of_topic) {
+        let held = self.held(consumer, of_topic);
+        for &(queue, event_id) in &held {
             self.hand_back(queue, self.queues[queue].find(event_id).unwrap());
         }
+        held.into_iter().for_each(|(queue, _)| self.restore_order(queue));
     }
 
     /// Rule Q10.
     pub fn release(&mut self, consumer: ConsumerId, failed: bool) {
-        for (queue, event_id) in self.held(consumer, |_| true) {
+        let held = self.held(consumer, |_| true);
+        for &(queue, event_id) in &held {
             let index = self.queues[queue].find(event_id).unwrap();
             self.queues[queue].entries[index].delivery = self.moment();
             if failed { self.fail(queue, index, false) } else { self.hand_back(queue, index) }
         }
+        held.into_iter().for_each(|(queue, _)| self.restore_order(queue));
     }
 
     /// The queues and ids of its built-in events, the longest held first.
@@ -101,6 +110,7 @@ impl Model {
         for queue in 0..self.queues.len() {
             while let Some(index) = self.queues[queue].entries.iter().position(|e| over(e.state)) {
                 self.fail(queue, index, true);
+                self.restore_order(queue);
             }
         }
     }
@@ -130,6 +140,9 @@ impl Model {
         let config = self.config_at(at);
         let entry = &mut self.queues[at].entries[index];
         entry.failures += 1;
+        if let State::Leased { holder, .. } = entry.state {
+            entry.failed_by = Some(holder);
+        }
         if !built_in {
             return entry.state = State::READY;
         }

@@ -4,15 +4,18 @@
 //! Everything else it predicts. For a topic that the host keeps, its queues are the host's too.
 
 mod events;
+mod ordering;
 mod owners;
 mod poll;
 mod queue;
 
-use weir::{Config, ConsumerId, Counters, LossCause, Mode, QueueId, Reason, Storage, TopicId};
+use weir::{
+    Config, ConsumerId, Counters, LossCause, Mode, Ordering, QueueId, Reason, Storage, TopicId,
+};
 
 pub use events::Receipt;
 pub use poll::Poll;
-pub use queue::{Queue, State};
+pub use queue::{Entry, Queue, State};
 
 use crate::action::{SETTINGS, Topics};
 use crate::{CONSUMERS, NODES, TOPICS};
@@ -89,10 +92,12 @@ impl Model {
 
     /// The settings that hold for a queue.
     pub fn config_at(&self, queue: usize) -> Config {
+        self.config_of(self.queues[queue].topic)
+    }
+
+    pub fn config_of(&self, topic: usize) -> Config {
         let mut config = self.config.clone();
-        for ((_, _, set), own) in
-            SETTINGS.iter().zip(self.topics[self.queues[queue].topic].unwrap().own)
-        {
+        for ((_, _, set), own) in SETTINGS.iter().zip(self.topics[topic].unwrap().own) {
             own.into_iter().for_each(|value| set(&mut config, value));
         }
         config
@@ -171,10 +176,16 @@ impl Model {
     }
 
     pub fn may_take(&self, consumer: usize, queue: &Queue) -> bool {
-        match queue.mode {
-            Mode::Exclusive => queue.owner == Some(consumer),
-            Mode::Shared => queue.active && self.is_live(consumer, queue.topic),
-        }
+        let open = queue.active && self.is_open_to_all(queue.topic);
+        (open || queue.owner == Some(consumer)) && self.is_live(consumer, queue.topic)
+    }
+
+    pub fn is_unordered(&self, topic: usize) -> bool {
+        self.config_of(topic).ordering == Ordering::None
+    }
+
+    pub fn is_open_to_all(&self, topic: usize) -> bool {
+        self.topics[topic].is_some_and(|of| of.mode == Mode::Shared || self.is_unordered(topic))
     }
 
     pub fn find_consumer(&self, id: ConsumerId) -> Option<usize> {

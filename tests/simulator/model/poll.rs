@@ -4,21 +4,23 @@ use std::cmp::Reverse;
 use std::collections::VecDeque;
 
 use weir::{
-    Blocked, Budget, Candidate, ConsumerId, Exhausted, Mode, Order, QueueId, Reason, Report,
-    Verdict,
+    Blocked, Budget, Candidate, ConsumerId, Exhausted, Mode, Order, Ordering, QueueId, Reason,
+    Report, Verdict,
 };
 
 use super::{Model, Owed, Queue, Receipt, State};
+use crate::TOPICS;
 use crate::action::Topics;
 
-/// Longest waiting first; then the greatest lag, an unknown one above all, or the least recently
+/// Borrowed ones last, by lag. Of the rest, longest waiting first; then the greatest lag, an unknown one above all, or the least recently
 /// served; then by name.
-type Rank = (u64, Reverse<u64>, u64, usize, usize);
+type Rank = (bool, u64, Reverse<u64>, u64, usize, usize);
 
 #[derive(Debug, Clone, Copy)]
 struct Place {
     queue: QueueId,
     rank: Rank,
+    borrowed: bool,
     served: bool,
     reported_held_by_other: bool,
 }
@@ -41,6 +43,7 @@ pub struct Poll {
     pub reason: Reason,
     pub more_soon: bool,
     ended: bool,
+    held_up: bool,
 }
 
 impl Poll {
@@ -49,7 +52,8 @@ impl Poll {
     }
 
     fn close_queue(&mut self, reason: Reason) {
-        self.line.pop_front();
+        let place = self.line.pop_front().unwrap();
+        self.held_up |= reason == Reason::InFlightLimit && !place.borrowed;
         self.more_soon |= reason == Reason::NotReady;
         self.reason = self.reason.max(reason);
         self.end_turn();
@@ -82,16 +86,24 @@ impl Model {
         self.consumers[consumer].as_mut().unwrap().hard_limit_bytes = budget.hard_limit_bytes;
         let hers = || self.queues.iter().filter(|q| topics[q.topic] && self.may_take(consumer, q));
         let idle = |q: &Queue| q.is_built_in() && q.entries.is_empty() && q.unoffered == Some(0);
-        let mut named = self.topics.iter().zip(topics).filter_map(|(t, named)| t.filter(|_| named));
-        let has_any = hers().count() > 0 || named.any(|topic| topic.mode == Mode::Shared);
+        let open = |topic: usize| topics[topic] && self.is_open_to_all(topic);
+        let has_any = hers().count() > 0 || (0..TOPICS).any(open);
+        let id = self.consumers[consumer].unwrap().id;
+        let borrowed = |queue: &Queue| {
+            let failed = self.head(queue, Some(id)).is_ok_and(|head| head.failed_attempts > 0);
+            queue.mode == Mode::Exclusive
+                && queue.owner != Some(consumer)
+                && !(queue.is_built_in() && failed)
+        };
         let place = |queue: &Queue| Place {
             queue: queue.id,
-            rank: self.rank(queue),
+            rank: self.rank(queue, borrowed(queue)),
+            borrowed: borrowed(queue),
             served: false,
             reported_held_by_other: false,
         };
         Poll {
-            consumer: self.consumers[consumer].unwrap().id,
+            consumer: id,
             budget,
             began_ms: self.now_ms,
             began,
@@ -106,6 +118,7 @@ impl Model {
             reason: if has_any { Reason::CaughtUp } else { Reason::OwnsNothing },
             more_soon: false,
             ended: false,
+            held_up: false,
         }
     }
 
@@ -116,7 +129,7 @@ impl Model {
             self.queues[queue].take_report(report, poll.began, self.now_ms);
             let holder = report.holder.or(self.queues[queue].served.map(|(_, taker)| taker));
             let place = poll.line.iter_mut().find(|place| place.queue == id).unwrap();
-            place.rank = self.rank(&self.queues[queue]);
+            place.rank = self.rank(&self.queues[queue], place.borrowed);
             place.reported_held_by_other =
                 report.backlog.in_flight > 0 && holder != Some(poll.consumer);
         }
@@ -130,14 +143,15 @@ impl Model {
         while let Some(&place) = poll.line.front().filter(|_| !poll.ended) {
             let Some(at) = self.open_or_close(poll) else { continue };
             let queue = &self.queues[at];
-            let exclusive = queue.mode == Mode::Exclusive;
+            let exclusive = !self.is_open_to_all(queue.topic);
             if queue.is_built_in() {
-                if exclusive && queue.leaseholders().any(|holder| holder != poll.consumer) {
+                let holder = queue.leaseholders().next().and(queue.served);
+                if exclusive && holder.is_some_and(|(_, holder)| holder != poll.consumer) {
                     poll.close_queue(Reason::Handover);
                 } else {
                     self.serve_built_in(poll, at);
                 }
-            } else if exclusive && place.reported_held_by_other || self.overtaken(poll, at) {
+            } else if exclusive && (place.reported_held_by_other || self.overtaken(poll, at)) {
                 poll.close_queue(Reason::Handover);
             } else if exclusive && busy(queue.id) {
                 poll.close_queue(Reason::NotReady);
@@ -167,7 +181,7 @@ impl Model {
     /// The verdict on the event that the host has in hand.
     pub fn admit(&mut self, poll: &mut Poll, head: &Candidate) -> Verdict {
         let Some(at) = self.open_or_close(poll) else { return Verdict::Defer };
-        if self.queues[at].mode == Mode::Exclusive && self.queues[at].visited_by != poll.began {
+        if !self.is_open_to_all(self.queues[at].topic) && self.queues[at].visited_by != poll.began {
             poll.close_queue(Reason::NotReady);
             return Verdict::Defer;
         }
@@ -194,7 +208,7 @@ impl Model {
     }
 
     pub fn finish_poll(&mut self, poll: &Poll) {
-        for place in poll.line.iter().filter(|place| !place.served) {
+        for place in poll.line.iter().filter(|place| !place.served && !place.borrowed) {
             if let Some(queue) = self.find_queue(place.queue) {
                 self.leave_unserved(queue);
             }
@@ -221,19 +235,22 @@ impl Model {
         known.pace
     }
 
-    fn rank(&self, queue: &Queue) -> Rank {
-        let (lag, served) = match self.config.order {
+    fn rank(&self, queue: &Queue, borrowed: bool) -> Rank {
+        let (lag, served) = match if borrowed { Order::Lag } else { self.config.order } {
             Order::Lag => (queue.lag().unwrap_or(u64::MAX), 0),
             Order::RoundRobin => (0, queue.served.map_or(0, |(moment, _)| moment)),
         };
-        (queue.waiting_since.unwrap_or(u64::MAX), Reverse(lag), served, queue.topic, queue.region)
+        let waiting_since = queue.waiting_since.filter(|_| !borrowed).unwrap_or(u64::MAX);
+        (borrowed, waiting_since, Reverse(lag), served, queue.topic, queue.region)
     }
 
     /// The queue whose turn it is, unless it is closed to the poll.
     fn open_or_close(&self, poll: &mut Poll) -> Option<usize> {
+        let Place { borrowed, served, .. } = poll.line[0];
         let reason = match self.still_hers(poll) {
             None => Reason::OwnsNothing,
             Some(at) if self.config_at(at).paused => Reason::Paused,
+            Some(_) if borrowed && !served && (poll.events > 0 || poll.held_up) => Reason::CaughtUp,
             Some(at) if self.is_at_limit(at) => Reason::InFlightLimit,
             open => return open,
         };
@@ -242,7 +259,9 @@ impl Model {
     }
 
     fn is_at_limit(&self, at: usize) -> bool {
-        let most = self.config_at(at).max_in_flight;
+        let config = self.config_at(at);
+        let alone = config.ordering == Ordering::Strict && !self.queues[at].is_built_in();
+        let most = if alone { Some(1) } else { config.max_in_flight };
         most.is_some_and(|most| self.queues[at].in_flight() >= most.into())
     }
 
@@ -251,11 +270,11 @@ impl Model {
         self.find_queue(poll.line[0].queue).filter(|&at| self.may_take(consumer, &self.queues[at]))
     }
 
-    /// Another consumer has had an event of this exclusive queue since the poll began.
+    /// Another consumer has had an event of this queue since the poll began.
     fn overtaken(&self, poll: &Poll, at: usize) -> bool {
-        let Queue { mode, served, .. } = self.queues[at];
-        mode == Mode::Exclusive
-            && served.is_some_and(|(moment, taker)| moment > poll.began && taker != poll.consumer)
+        self.queues[at]
+            .served
+            .is_some_and(|(moment, taker)| moment > poll.began && taker != poll.consumer)
     }
 
     fn serve_built_in(&mut self, poll: &mut Poll, at: usize) {
@@ -263,7 +282,7 @@ impl Model {
         let queue = &self.queues[at];
         let awaits_offers = queue.unoffered != Some(0);
         let has_room = (queue.unsettled().count() as u64) < self.config_at(at).queue_capacity;
-        let head = queue.head(self.now_ms).map_err(|reason| match reason {
+        let head = self.head(queue, Some(poll.consumer)).map_err(|reason| match reason {
             Reason::BackingOff => reason,
             _ if awaits_offers && has_room => Reason::NotReady,
             _ => reason,
@@ -330,8 +349,14 @@ impl Model {
         let Candidate { event_id, size_bytes, failed_attempts } = *head;
         let delivery = self.moment();
         let until_ms = self.now_ms + self.config_at(at).lease_ms;
+        let unordered = self.is_unordered(self.queues[at].topic);
         let queue = &mut self.queues[at];
+        queue.was_unordered |= unordered;
         if let Some(index) = queue.find(event_id) {
+            if unordered && queue.is_built_in() && queue.entries[index].delivery != 0 {
+                queue.entries[index].earlier.rotate_right(1);
+                queue.entries[index].earlier[0] = queue.entries[index].delivery;
+            }
             queue.entries[index].state =
                 State::Leased { since: delivery, holder: poll.consumer, until_ms };
             queue.entries[index].delivery = delivery;

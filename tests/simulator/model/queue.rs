@@ -37,6 +37,9 @@ pub struct Entry {
     pub failures: u32,
     /// The moment of its newest delivery.
     pub delivery: u64,
+    /// Those of the deliveries before it whose tokens are still good for an ack.
+    pub earlier: [u64; 8],
+    pub failed_by: Option<ConsumerId>,
 }
 
 #[derive(Debug)]
@@ -65,6 +68,8 @@ pub struct Queue {
     pub served: Option<(u64, ConsumerId)>,
     /// When the last poll that was sent to it began.
     pub visited_by: u64,
+    /// Whether it has ever delivered with no order, so that several may hold its events.
+    pub was_unordered: bool,
 }
 
 impl Queue {
@@ -89,6 +94,7 @@ impl Queue {
             waiting_since: None,
             served: None,
             visited_by: 0,
+            was_unordered: false,
         }
     }
 
@@ -98,7 +104,17 @@ impl Queue {
 
     pub fn insert(&mut self, index: usize, event: Event) {
         self.totals.offered += 1;
-        self.entries.insert(index, Entry { event, state: State::READY, failures: 0, delivery: 0 });
+        self.entries.insert(
+            index,
+            Entry {
+                event,
+                state: State::READY,
+                failures: 0,
+                delivery: 0,
+                earlier: [0; 8],
+                failed_by: None,
+            },
+        );
     }
 
     /// Rule Q7.
@@ -176,9 +192,9 @@ impl Queue {
         self.entries.iter().position(|entry| entry.event.id == event_id)
     }
 
-    /// The first ready event, or why there is none.
-    pub fn head(&self, now_ms: u64) -> Result<Candidate, Reason> {
-        for &Entry { event, state, failures, .. } in &self.entries {
+    /// The first ready event that is not passed over, or why there is none.
+    pub fn head(&self, now_ms: u64, passes: impl Fn(&Entry) -> bool) -> Result<Candidate, Reason> {
+        for &Entry { event, state, failures, .. } in self.entries.iter().filter(|e| !passes(e)) {
             if let State::Ready { from_ms } = state {
                 let (event_id, size_bytes) = (event.id, event.size_bytes);
                 let head = Candidate { event_id, size_bytes, failed_attempts: failures };
@@ -186,6 +202,7 @@ impl Queue {
             }
         }
         Err(match self.counts() {
+            counts if counts.ready > 0 => Reason::BackingOff,
             counts if counts.parked > 0 => Reason::Parked,
             counts if counts.leased > 0 => Reason::InFlight,
             _ => Reason::CaughtUp,

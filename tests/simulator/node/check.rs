@@ -88,7 +88,10 @@ impl Node {
         let owner = queue.owner.map(|owner| model.consumers[owner].as_ref().unwrap().id);
         assert_eq!(status.owner.map(|owner| owner.id), owner, "O2: {queue:?}");
         assert!(!model.config.report_moves || queue.announced_owner == owner, "{queue:?}");
-        assert!(queue.mode == Mode::Shared || queue.leaseholders().all_equal(), "Q5: {queue:?}");
+        assert!(
+            queue.mode == Mode::Shared || queue.was_unordered || queue.leaseholders().all_equal(),
+            "Q5: {queue:?}"
+        );
 
         let (lag, blocked) = (queue.lag(), blocked(model, queue));
         assert_eq!((status.lag, status.blocked), (lag, blocked), "{queue:?}");
@@ -163,7 +166,7 @@ impl Node {
 /// Rule P4: a refused head blocks while nobody who may take it can.
 fn blocked(model: &Model, queue: &Queue) -> Option<Blocked> {
     let refused = queue.refused?;
-    let head = queue.head(model.now_ms).map(|head| head.event_id);
+    let head = model.head(queue, None).map(|head| head.event_id);
     let can_take = |number: usize| {
         let limit = model.consumers[number].map_or(0, |consumer| consumer.hard_limit_bytes);
         model.may_take(number, queue) && limit >= refused.size_bytes

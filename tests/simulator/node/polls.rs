@@ -136,7 +136,8 @@ impl Node {
             }
             Stage::Between => self.next_queue(open),
             Stage::Sent(queue) => {
-                let head = model.find_queue(queue).and_then(|at| model.queues[at].head(0).ok());
+                let head =
+                    model.find_queue(queue).and_then(|at| model.queues[at].head(0, |_| false).ok());
                 if let Some(head) = &head {
                     self.put(queue, head, State::InHand { holder: open.expected.consumer });
                 }

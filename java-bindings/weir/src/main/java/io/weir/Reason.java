@@ -12,7 +12,7 @@ public enum Reason {
   PARKED,
   /** A queue has lag, but the host has not made its next event ready. */
   NOT_READY,
-  /** A queue's next event failed, and its backoff has not passed. */
+  /** A queue's next event failed, and waits out its backoff or is left to another consumer. */
   BACKING_OFF,
   /** A Region's previous owner still holds events of it. */
   HANDOVER,

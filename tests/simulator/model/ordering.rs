@@ -1,0 +1,47 @@
+//! Rule Q9 in a built-in queue.
+
+use weir::{Candidate, ConsumerId, Ordering, Reason};
+
+use super::{Entry, Model, Queue, State};
+use crate::CONSUMERS;
+
+/// An event knows who failed on it by the slot in the id, which a later consumer may get.
+fn slot(consumer: ConsumerId) -> u64 {
+    consumer.raw() % (1 << 26)
+}
+
+impl Model {
+    /// The next event for this consumer, or for anyone.
+    pub fn head(&self, queue: &Queue, consumer: Option<ConsumerId>) -> Result<Candidate, Reason> {
+        let unordered = self.is_unordered(queue.topic);
+        let for_another = |entry: &Entry| {
+            let mut others = (0..CONSUMERS).filter(|&other| self.may_take(other, queue));
+            entry.failures > 0
+                && entry.failed_by.map(slot) == consumer.map(slot)
+                && others.any(|other| {
+                    let other = self.consumers[other].unwrap();
+                    Some(other.id) != consumer && other.hard_limit_bytes >= entry.event.size_bytes
+                })
+        };
+        queue.head(self.now_ms, |entry| {
+            let backs_off =
+                matches!(entry.state, State::Ready { from_ms } if from_ms > self.now_ms);
+            unordered && (backs_off || for_another(entry))
+        })
+    }
+
+    /// An event has come back.
+    pub fn restore_order(&mut self, at: usize) {
+        if self.config_at(at).ordering != Ordering::Strict || !self.queues[at].is_built_in() {
+            return;
+        }
+        let undisclosed = self.moment();
+        let entries = self.queues[at].entries.iter_mut();
+        for entry in entries.skip_while(|entry| !matches!(entry.state, State::Ready { .. })) {
+            if matches!(entry.state, State::Leased { .. }) {
+                (entry.state, entry.delivery) = (State::READY, undisclosed);
+                self.counters.deferrals += 1;
+            }
+        }
+    }
+}
