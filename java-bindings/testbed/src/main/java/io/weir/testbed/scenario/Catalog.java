@@ -32,6 +32,7 @@ import io.weir.testbed.scenario.contract.RegionError;
 import io.weir.testbed.scenario.contract.SameName;
 import io.weir.testbed.scenario.losses.ClusterLag;
 import io.weir.testbed.scenario.losses.CrashTwice;
+import io.weir.testbed.scenario.losses.CrashedSender;
 import io.weir.testbed.scenario.losses.FollowersCrash;
 import io.weir.testbed.scenario.losses.FreshStarts;
 import io.weir.testbed.scenario.losses.HostThrows;
@@ -216,6 +217,7 @@ public final class Catalog {
     add(suite, "c-followers-crash", new FollowersCrash());
     add(suite, "c-migrate", new Migration(0));
     add(suite, "c-migrate-backlog", new Migration(50));
+    add(suite, "c-crashed-sender", new CrashedSender());
     add(suite, "c-successor", new LateSuccessor(0));
     add(suite, "c-successor-backlog", new LateSuccessor(50));
     add(suite, "c-retention-restart", new RetentionAndRestart());

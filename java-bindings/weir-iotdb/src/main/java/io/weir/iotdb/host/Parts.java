@@ -25,6 +25,7 @@ import io.weir.iotdb.host.repairs.Repair;
 import io.weir.iotdb.host.repairs.ReplayStart;
 import io.weir.iotdb.host.repairs.ReplicatedWrites;
 import io.weir.iotdb.host.repairs.SealWal;
+import io.weir.iotdb.host.repairs.StoreProgress;
 import io.weir.iotdb.host.repairs.TellProgress;
 import io.weir.iotdb.host.repairs.WalGaps;
 import io.weir.iotdb.host.repairs.WalIndex;
@@ -91,6 +92,7 @@ public final class Parts {
         new LeaderReturns(),
         new NewestProgress(),
         new TellProgress(),
+        new StoreProgress(),
         new WalGaps(),
         new MissedLeader(),
         new ReplicatedWrites(),

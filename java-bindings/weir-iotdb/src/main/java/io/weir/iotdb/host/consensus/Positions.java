@@ -1,6 +1,7 @@
 package io.weir.iotdb.host.consensus;
 
 import io.weir.iotdb.host.common.Names;
+import io.weir.iotdb.host.consensus.Views.QueueView;
 import io.weir.iotdb.weave.Weave;
 import java.util.HashMap;
 import java.util.Map;
@@ -47,5 +48,13 @@ public final class Positions {
             figures.put(
                 ((WriterIdView) writer).getNodeId(), figure.applyAsLong((PositionView) position)));
     return figures;
+  }
+
+  /** The queue's committed progress, as this node knows it. */
+  public static Map<?, ?> committed(QueueView queue) {
+    return queue
+        .weirCommits()
+        .weirCommitted(queue.getConsumerGroupId(), queue.getTopicName(), queue.weirRegionId())
+        .getWriterPositions();
   }
 }

@@ -54,6 +54,18 @@ public final class Wal {
     }
   }
 
+  /** When that file was finished, which is now if it is open. One that has gone gives 0. */
+  public static long finishedMs(ConsensusReqReader wal, long version) {
+    if (wal instanceof WALNode && ((WALNode) wal).getCurrentWALFileVersion() == version) {
+      seal(wal);
+    }
+    return Arrays.stream(files(wal))
+        .filter(file -> WALFileUtils.parseVersionId(file.getName()) == version)
+        .mapToLong(File::lastModified)
+        .max()
+        .orElse(0);
+  }
+
   /** How much of the nearer bound the files take, from the one that holds that index on. */
   static long retentionUsedPercent(
       ConsensusReqReader wal, long index, long mostBytes, long mostMs) {

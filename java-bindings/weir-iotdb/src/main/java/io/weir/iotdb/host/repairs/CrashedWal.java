@@ -6,25 +6,26 @@ import io.weir.iotdb.host.consensus.ConsensusBroker;
 import io.weir.iotdb.host.consensus.Positions;
 import io.weir.iotdb.host.consensus.Positions.PositionView;
 import io.weir.iotdb.host.consensus.Positions.StampView;
+import io.weir.iotdb.host.consensus.Wal;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Keeps;
 import io.weir.iotdb.weave.Reads;
 import io.weir.iotdb.weave.Seams;
 import io.weir.iotdb.weave.Weave;
-import java.io.File;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import net.bytebuddy.asm.Advice;
-import org.apache.iotdb.db.storageengine.dataregion.wal.utils.WALFileUtils;
+import org.apache.iotdb.consensus.iot.log.ConsensusReqReader;
 
 /**
  * Gives the entries of a WAL file that was open at a crash a writer again.
  *
  * <p>The host's recovery strips each entry's writer, time and sequence number. A queue that resumes
  * then passes over them, and on a follower merges them into one request that cannot be decoded.
+ * Those that the node replicates afterwards arrive without a time, and the replica delivers them
+ * without end.
  *
  * <p>They are read as the entries of a stand-in writer, stamped with the time of the recovery, so
  * the host tracks their commits like any others. The real writer cannot be used: a commit at that
@@ -45,8 +46,8 @@ public final class CrashedWal extends Repair {
     @Reads("currentReaderVersionId")
     long weirFileVersion();
 
-    @Reads("walFiles")
-    File[] weirKnownFiles();
+    @Reads("liveWalNode")
+    ConsensusReqReader weirWal();
 
     /** One more than the version of the file that {@link #weirStamp} is of. */
     @Keeps("weirStampedVersion")
@@ -69,6 +70,8 @@ public final class CrashedWal extends Repair {
     int getCurrentEntryIndex();
 
     long getCurrentEntryLocalSeq();
+
+    long getCurrentEntryPhysicalTime();
   }
 
   public CrashedWal() {
@@ -91,6 +94,9 @@ public final class CrashedWal extends Repair {
         .filterCall("advance", arity, "getCurrentEntryPhysicalTime", CrashedWal.class, "time");
     if (reader.has("isWalFileCovered")) {
       reader.filterCall("isWalFileCovered", 2, "getNodeIds", CrashedWal.class, "requireWriters");
+      weave
+          .on(Names.CONSENSUS_QUEUE)
+          .advise("isWriterProgressCoveredForWalFastForward", 3, Timeless.class);
     }
     weave
         .on(Names.CONSENSUS_QUEUE)
@@ -117,37 +123,38 @@ public final class CrashedWal extends Repair {
     return standIn < 0 ? writer : standIn % 2 == 0 ? standIn / 2 : -1;
   }
 
+  private static boolean isWhole(PlaceView place) {
+    return place.weirEntry().getCurrentEntryNodeId() >= 0
+        && place.weirEntry().getCurrentEntryPhysicalTime() > 0;
+  }
+
   /** A local entry has kept its search index, which serves as its number. */
+  private static boolean isLocal(PlaceView place) {
+    return place.weirEntry().getCurrentEntryNodeId() < 0
+        && place.weirEntry().getCurrentEntryLocalSeq() >= 0;
+  }
+
   public static int writer(int stored, Object reader) {
-    return stored >= 0
-        ? stored
-        : standIn(
-            DataNodeFacts.nodeId(),
-            ((PlaceView) reader).weirEntry().getCurrentEntryLocalSeq() >= 0);
+    PlaceView place = (PlaceView) reader;
+    return isWhole(place) ? stored : standIn(DataNodeFacts.nodeId(), isLocal(place));
   }
 
   public static long sequence(long stored, Object reader) {
     PlaceView place = (PlaceView) reader;
-    return stored >= 0
+    return isWhole(place) || isLocal(place)
         ? stored
         : (place.weirFileVersion() << Integer.SIZE) | place.weirEntry().getCurrentEntryIndex();
   }
 
   public static long time(long stored, Object reader) {
     PlaceView place = (PlaceView) reader;
-    if (place.weirEntry().getCurrentEntryNodeId() >= 0) {
+    if (isWhole(place)) {
       return stored;
     }
     // Kept, since the file may be deleted while it is read.
     if (place.weirStampedVersion() != place.weirFileVersion() + 1) {
       place.weirStampedVersion(place.weirFileVersion() + 1);
-      place.weirStamp(
-          Arrays.stream(place.weirKnownFiles())
-              .filter(
-                  file -> WALFileUtils.parseVersionId(file.getName()) == place.weirFileVersion())
-              .mapToLong(File::lastModified)
-              .max()
-              .orElse(0));
+      place.weirStamp(Wal.finishedMs(place.weirWal(), place.weirFileVersion()));
     }
     return place.weirStamp();
   }
@@ -207,5 +214,16 @@ public final class CrashedWal extends Repair {
    */
   public static List<Short> requireWriters(List<Short> writers, Object reader) {
     return writers.stream().anyMatch(writer -> writer >= 0) ? writers : Collections.emptyList();
+  }
+
+  /** Nor may it skip a file for an entry without a time, which looks older than any commit. */
+  static final class Timeless {
+    private Timeless() {}
+
+    @Advice.OnMethodExit
+    static void exit(
+        @Advice.Argument(0) long time, @Advice.Return(readOnly = false) boolean covered) {
+      covered = covered && time > 0;
+    }
   }
 }

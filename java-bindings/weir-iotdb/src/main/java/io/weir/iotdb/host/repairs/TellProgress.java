@@ -3,6 +3,7 @@ package io.weir.iotdb.host.repairs;
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
 import io.weir.iotdb.host.consensus.Hooks;
+import io.weir.iotdb.host.consensus.Positions;
 import io.weir.iotdb.host.consensus.Replicas;
 import io.weir.iotdb.host.consensus.Views.QueueView;
 import io.weir.iotdb.weave.Calls;
@@ -76,7 +77,7 @@ public final class TellProgress extends Repair {
     if (!queue.isActive() || !queue.weirAwake() || Replicas.of(queue).size() < 2) {
       return;
     }
-    Map<?, ?> progress = committed(queue);
+    Map<?, ?> progress = Positions.committed(queue);
     Told told = toldByQueue.get(queue);
     if (told == null || told.isOutdatedBy(progress)) {
       ExecutorService teller = ((TellingView) queue.weirCommits()).weirTeller();
@@ -87,7 +88,7 @@ public final class TellProgress extends Repair {
   /** Reads the progress anew, as a seek may have moved it back meanwhile. */
   private static void tell(QueueView queue) {
     TellingView commits = (TellingView) queue.weirCommits();
-    committed(queue)
+    Positions.committed(queue)
         .forEach(
             (writer, position) ->
                 commits.weirTell(
@@ -96,12 +97,5 @@ public final class TellProgress extends Repair {
                     queue.weirRegionId(),
                     position,
                     writer));
-  }
-
-  private static Map<?, ?> committed(QueueView queue) {
-    return queue
-        .weirCommits()
-        .weirCommitted(queue.getConsumerGroupId(), queue.getTopicName(), queue.weirRegionId())
-        .getWriterPositions();
   }
 }
