@@ -45,7 +45,9 @@ public final class QueueReport {
     fault = queue.fault().map(Object::toString).orElse(null);
     lost = queue.losses().entries();
     lossCause = lastCause(queue.losses());
-    retentionUsedPercent = orNull(retentionUsed);
+    // The share is measured once a second, and must not outlast the backlog.
+    boolean drained = retentionUsed.isPresent() && queue.lag().equals(OptionalLong.of(0));
+    retentionUsedPercent = orNull(drained ? OptionalLong.of(0) : retentionUsed);
   }
 
   static Long orNull(OptionalLong value) {
