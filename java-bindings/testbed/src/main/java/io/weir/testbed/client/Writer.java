@@ -44,9 +44,13 @@ public final class Writer {
 
   /** The rows of a device that a query returns. */
   public static Set<Row> readBack(Sql sql, String device) {
+    return readBack(sql, device, Row.SEED_TIME);
+  }
+
+  /** The same for the rows after that time. */
+  public static Set<Row> readBack(Sql sql, String device, long after) {
     Set<Row> rows = new HashSet<>();
-    String query =
-        "select %s from %s where time > %d".formatted(MEASUREMENT, device, Row.SEED_TIME);
+    String query = "select %s from %s where time > %d".formatted(MEASUREMENT, device, after);
     for (Map<String, String> row : sql.query(query)) {
       byte[] value =
           HexFormat.of().parseHex(row.get(device + "." + MEASUREMENT).substring("0x".length()));

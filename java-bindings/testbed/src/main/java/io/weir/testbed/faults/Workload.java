@@ -11,7 +11,10 @@ import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Setups;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -31,6 +34,8 @@ final class Workload {
   private final History history;
   private final Writer writer = new Writer();
   private final List<Lane> lanes = new ArrayList<>();
+  private final List<Row> acknowledged = new ArrayList<>();
+  private final Map<String, Set<Row>> seenByDevice = new HashMap<>();
   private long refused;
 
   Workload(Bench bench, History history) {
@@ -102,13 +107,26 @@ final class Workload {
     }
   }
 
+  /**
+   * Bulk rows are slow to read, so only those from the oldest that no query has shown are asked.
+   */
   Set<Row> stored(Lane lane) {
-    return Wait.retrying(
-        () -> {
-          try (Sql sql = new Sql(lane.region.awaitLeader())) {
-            return Writer.readBack(sql, lane.device);
-          }
-        });
+    Set<Row> seen = seenByDevice.computeIfAbsent(lane.device, device -> new HashSet<>());
+    long newest = seen.stream().mapToLong(Row::time).max().orElse(Row.SEED_TIME);
+    long after =
+        acknowledged.stream()
+            .filter(row -> row.device().equals(lane.device))
+            .filter(row -> !seen.contains(row))
+            .mapToLong(row -> row.time() - 1)
+            .reduce(newest, Math::min);
+    seen.addAll(
+        Wait.retrying(
+            () -> {
+              try (Sql sql = new Sql(lane.region.awaitLeader())) {
+                return Writer.readBack(sql, lane.device, after);
+              }
+            }));
+    return Set.copyOf(seen);
   }
 
   private void write(Lane lane, int entries, int valueBytes) {
@@ -121,6 +139,8 @@ final class Workload {
     } catch (IllegalStateException e) {
       refused++;
       return;
+    } finally {
+      acknowledged.addAll(rows);
     }
     if (lane.mode == Mode.CONSENSUS && lane.region.leader().equals(Optional.of(leader))) {
       history.ordered(rows, leader.toString());
