@@ -43,11 +43,19 @@ record Alarms(Bench bench) {
 
   /** That many entries never came: each is counted, and there is an alarm only if there are any. */
   void expectLost(long entries, Findings findings) {
+    expectLost(entries, entries, findings);
+  }
+
+  /** The same where the count may be higher. */
+  void expectLost(long entries, long atMost, Findings findings) {
     findings.note("entries that never came", entries);
-    findings.expect(
-        "counted as lost",
-        Wait.until(bench.patience(), this::lost, count -> count >= entries || isStock()),
-        entries);
+    long lost = Wait.until(bench.patience(), this::lost, count -> count >= entries || isStock());
+    if (atMost == entries) {
+      findings.expect("counted as lost", lost, entries);
+    } else {
+      findings.expectAtLeast("counted as lost", lost, entries);
+      findings.expectAtMost("counted beyond them", lost - entries, atMost - entries);
+    }
     if (!isStock()) {
       findings.expect("status --check", verdict(), entries > 0 ? CRITICAL : OK);
       findings.expect("a loss is logged", logged("lost"), entries > 0);

@@ -13,6 +13,9 @@ import io.weir.testbed.scenario.Setups;
 
 /** The queue that could have seen retention overtake it is gone before it reads on. */
 public record RetentionAndRestart() implements Scenario {
+  private static final int ENTRY_BYTES = 20_000;
+  private static final int ENTRIES_PER_FILE = Bench.MIB / ENTRY_BYTES + 1;
+
   @Override
   public String work() {
     return "Retention overtakes a backlog, and the nodes restart";
@@ -32,7 +35,7 @@ public record RetentionAndRestart() implements Scenario {
         bench.consumer(bench.settings("reader").attentive(), bench.topic(Mode.CONSENSUS));
     Node leader = region.awaitLeader();
     Commits.oneByOne(bench, consumer, device, 100);
-    bench.writeEntries(device, 600, 20_000);
+    bench.writeEntries(device, 600, ENTRY_BYTES);
     region.awaitReplicated();
     bench.flush();
     Wait.sleep(Setups.WAL_SWEEP.multipliedBy(3));
@@ -42,6 +45,8 @@ public record RetentionAndRestart() implements Scenario {
     region.awaitLeader();
     bench.awaitReconnection(consumer);
     bench.drain(consumer);
-    new Alarms(bench).expectLost(bench.ledger().missing(), findings);
+    // A file that goes just after the queue has read it is counted too.
+    long gone = bench.ledger().missing();
+    new Alarms(bench).expectLost(gone, gone == 0 ? 0 : gone + ENTRIES_PER_FILE, findings);
   }
 }
