@@ -21,6 +21,7 @@ import io.weir.iotdb.host.repairs.LeaderReturns;
 import io.weir.iotdb.host.repairs.LiveWriters;
 import io.weir.iotdb.host.repairs.MissedLeader;
 import io.weir.iotdb.host.repairs.NewestProgress;
+import io.weir.iotdb.host.repairs.OldReadError;
 import io.weir.iotdb.host.repairs.Repair;
 import io.weir.iotdb.host.repairs.ReplayStart;
 import io.weir.iotdb.host.repairs.ReplicatedWrites;
@@ -100,6 +101,7 @@ public final class Parts {
         new GoneWriters(),
         new IdleWriters(),
         new AbsentEntries(),
+        new OldReadError(),
         new DeadPeers(),
         new LagGauge());
   }

@@ -1,6 +1,7 @@
 package io.weir.testbed.scenario.losses;
 
 import io.weir.testbed.client.Consumer;
+import io.weir.testbed.cluster.Region;
 import io.weir.testbed.cluster.Wait;
 import io.weir.testbed.scenario.Bench;
 import java.time.Duration;
@@ -27,6 +28,7 @@ final class Commits {
   static void knownToFollowers(Bench bench, Consumer consumer, String device, int rows) {
     bench.writeEntries(device, rows, Long.BYTES);
     bench.drain(consumer);
+    Region.of(bench.cluster(), device).awaitReplicated();
     Wait.sleep(BROADCAST);
     oneByOne(bench, consumer, device, 1);
     Wait.sleep(Bench.QUIET);

@@ -1,6 +1,7 @@
 package io.weir.iotdb.host.consensus;
 
 import io.weir.iotdb.consensus.LossWatch;
+import io.weir.iotdb.host.common.DataNodeFacts;
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.Views.BrokerView;
 import io.weir.iotdb.host.consensus.Views.QueueView;
@@ -62,6 +63,7 @@ public final class LossSeams implements Part {
   @Override
   public void describe(Weave weave) {
     Replicas.describe(weave);
+    Positions.describe(weave);
     if (weave.host().has(Writers.STATE, "appliedLocalSeq")) {
       Writers.describe(weave);
     }
@@ -147,11 +149,17 @@ public final class LossSeams implements Part {
           () ->
               watch(queue)
                   .skips(
-                      next,
+                      Math.max(next, ownCommitted(queue) + 1),
                       index,
                       Wal.firstIndex(queue.weirWal()),
                       unreadableFiles(queue) > 0 || Wal.hasQuarantinedFile(queue.weirWal())));
     }
+  }
+
+  /** A queue may start at an index that was committed, and has gone for that reason. */
+  private static long ownCommitted(QueueView queue) {
+    return Positions.byNode(Positions.committed(queue), Positions.PositionView::getLocalSeq)
+        .getOrDefault(DataNodeFacts.nodeId(), 0L);
   }
 
   public static void sought(Object host) {

@@ -15,6 +15,7 @@ import io.weir.iotdb.host.consensus.Wal;
 import io.weir.iotdb.host.consensus.Writers;
 import io.weir.iotdb.weave.Calls;
 import io.weir.iotdb.weave.HostClasses;
+import io.weir.iotdb.weave.Keeps;
 import io.weir.iotdb.weave.Reads;
 import io.weir.iotdb.weave.Weave;
 import java.io.Closeable;
@@ -24,10 +25,12 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.function.Function;
+import net.bytebuddy.asm.Advice;
 
 /**
  * Counts what a node's WAL lacks when it starts to lead.
@@ -50,6 +53,42 @@ public final class WalGaps extends Repair {
 
     @Calls("createSubscriptionWALIterator")
     Iterator<?> weirReadWal(long fromIndex);
+
+    /** What the queue has read between a takeover and its check, and the WAL may have let go. */
+    @Keeps("weirFirstRead")
+    Firsts weirFirstRead();
+
+    @Keeps("weirFirstRead")
+    void weirFirstRead(Firsts firsts);
+  }
+
+  /** Each node's first entry in a stretch of the WAL. Nameless entries before it may be its too. */
+  public static final class Firsts {
+    private final Map<Integer, Long> byNode = new HashMap<>();
+    private long nameless;
+
+    public synchronized void note(Object request) {
+      StampView entry = (StampView) request;
+      int node = CrashedWal.nodeOf(entry.getNodeId());
+      if (node < 0) {
+        nameless++;
+      } else {
+        byNode.putIfAbsent(
+            node, entry.getProgressLocalSeq() - (node == DataNodeFacts.nodeId() ? 0 : nameless));
+      }
+    }
+
+    /**
+     * Lowers each node's figure to its first entry here, or by the nameless ones if it has none.
+     */
+    synchronized void lower(Map<Integer, Long> first) {
+      first.replaceAll(
+          (node, entry) ->
+              node == DataNodeFacts.nodeId() || byNode.containsKey(node)
+                  ? entry
+                  : entry - nameless);
+      byNode.forEach((node, entry) -> first.merge(node, entry, Math::min));
+    }
   }
 
   private static final class Audit {
@@ -74,7 +113,11 @@ public final class WalGaps extends Repair {
     Positions.describe(weave);
     Replicas.describe(weave);
     Writers.describe(weave);
-    weave.on(Names.CONSENSUS_QUEUE).implement(AuditedView.class);
+    weave
+        .on(Names.CONSENSUS_QUEUE)
+        .implement(AuditedView.class)
+        .advise("installRecoveryWriterProgress", 1, TakesOver.class)
+        .advise("markMaterializedProgress", 1, HasRead.class);
     weave.prepare(() -> Hooks.get().addUpkeep(this::tend));
   }
 
@@ -85,6 +128,7 @@ public final class WalGaps extends Repair {
     } else if (audit.looksAsLeader < SETTLED_LOOKS && ++audit.looksAsLeader == SETTLED_LOOKS) {
       check(queue, audit);
       audit.hasLed = true;
+      ((AuditedView) queue).weirFirstRead(null);
     }
   }
 
@@ -96,7 +140,7 @@ public final class WalGaps extends Repair {
       return;
     }
     Map<Integer, Long> applied = Writers.applied(queue);
-    applied.remove(DataNodeFacts.nodeId());
+
     Wal.seal(queue.weirWal());
     StampView oldest =
         read(queue, entries -> entries.hasNext() ? (StampView) entries.next() : null);
@@ -105,10 +149,14 @@ public final class WalGaps extends Repair {
     if (cut && oldest != null && oldest.getPhysicalTime() < committedMs) {
       return;
     }
-    Map<Integer, Long> first = read(queue, entries -> firstOfEach(entries, applied));
-    if (!audit.hasLed) {
-      // Once it has led, the queue's own cursor shows what it skips.
-      first.put(DataNodeFacts.nodeId(), Wal.firstIndex(queue.weirWal()));
+    Map<Integer, Long> first = new HashMap<>();
+    applied.forEach((node, last) -> first.put(node, last + 1));
+    first.put(DataNodeFacts.nodeId(), Wal.firstIndex(queue.weirWal()));
+    read(queue, WalGaps::firsts).lower(first);
+    Optional.ofNullable(((AuditedView) queue).weirFirstRead()).ifPresent(read -> read.lower(first));
+    if (audit.hasLed) {
+      // The queue's own cursor shows what it skips of this node's entries.
+      first.remove(DataNodeFacts.nodeId());
     }
     Map<Integer, Long> committed = new HashMap<>();
     Positions.byNode(progress, PositionView::getLocalSeq)
@@ -124,25 +172,10 @@ public final class WalGaps extends Repair {
     }
   }
 
-  /**
-   * Of each other node, the first entry here. Entries that a crash has left nameless may be its.
-   */
-  private static Map<Integer, Long> firstOfEach(Iterator<?> entries, Map<Integer, Long> applied) {
-    Map<Integer, Long> first = new HashMap<>();
-    long nameless = 0;
-    while (entries.hasNext()) {
-      StampView entry = (StampView) entries.next();
-      int node = CrashedWal.nodeOf(entry.getNodeId());
-      if (node < 0) {
-        nameless++;
-      } else if (node != DataNodeFacts.nodeId()) {
-        first.putIfAbsent(node, entry.getProgressLocalSeq() - nameless);
-      }
-    }
-    for (Map.Entry<Integer, Long> last : applied.entrySet()) {
-      first.putIfAbsent(last.getKey(), last.getValue() + 1 - nameless);
-    }
-    return first;
+  private static Firsts firsts(Iterator<?> entries) {
+    Firsts firsts = new Firsts();
+    entries.forEachRemaining(firsts::note);
+    return firsts;
   }
 
   private static <T> T read(QueueView queue, Function<Iterator<?>, T> reading) {
@@ -151,6 +184,27 @@ public final class WalGaps extends Repair {
       return reading.apply(entries);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  static final class TakesOver {
+    private TakesOver() {}
+
+    @Advice.OnMethodExit
+    static void exit(@Advice.This Object queue) {
+      ((AuditedView) queue).weirFirstRead(new Firsts());
+    }
+  }
+
+  static final class HasRead {
+    private HasRead() {}
+
+    @Advice.OnMethodEnter
+    static void enter(@Advice.This Object queue, @Advice.Argument(0) Object entry) {
+      Firsts firsts = ((AuditedView) queue).weirFirstRead();
+      if (firsts != null) {
+        firsts.note(entry);
+      }
     }
   }
 }
