@@ -29,6 +29,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         include!("src/poll/reason.rs")("REASON"),
         include!("src/lag/health.rs")("HEALTH"),
         include!("src/lag/cause.rs")("LOSS"),
+        include!("src/ownership/move_cause.rs")("MOVE"),
+        include!("src/poll/wait_cause.rs")("WAIT"),
     ];
     fs::write(out.join("numbered.rs"), constants.concat())?;
     cbindgen::Builder::new()

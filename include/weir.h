@@ -197,6 +197,11 @@
 #define WEIR_REASON_PAUSED 11
 
 /**
+ * A topic is collecting joins, and has not assigned its Regions yet.
+ */
+#define WEIR_REASON_STARTING 14
+
+/**
  * A queue has lag, but the host has not made its next event ready.
  */
 #define WEIR_REASON_NOT_READY 4
@@ -295,6 +300,51 @@
  * An operator or a policy gave the entries up.
  */
 #define WEIR_LOSS_DISCARDED 5
+
+/**
+ * A consumer became live for topics.
+ */
+#define WEIR_MOVE_JOINED 0
+
+/**
+ * A consumer left, or gave up a topic.
+ */
+#define WEIR_MOVE_LEFT 1
+
+/**
+ * A consumer was evicted.
+ */
+#define WEIR_MOVE_EVICTED 2
+
+/**
+ * Topics, Regions or their leaders changed.
+ */
+#define WEIR_MOVE_LAYOUT 3
+
+/**
+ * A wait ran out, such as a start delay or the wait for a consumer to come back.
+ */
+#define WEIR_MOVE_WAIT_ENDED 4
+
+/**
+ * The host stated a Region's last owner.
+ */
+#define WEIR_MOVE_RESTORED 5
+
+/**
+ * The Region's previous owner still holds events of it.
+ */
+#define WEIR_WAIT_HANDOVER 0
+
+/**
+ * Its owner has gone, and may come back under its name.
+ */
+#define WEIR_WAIT_REJOIN 1
+
+/**
+ * Its topic is collecting joins.
+ */
+#define WEIR_WAIT_START 2
 
 /**
  * WEIR_OK, or a WEIR_ERROR_* number. Numbers are fixed and never reused.
@@ -453,6 +503,10 @@ typedef struct weir_notice {
    * How many entries were lost, or WEIR_NONE if the host cannot know.
    */
   int64_t lost_entries;
+  /**
+   * The WEIR_MOVE_* number of a move.
+   */
+  int64_t move_cause;
 } weir_notice;
 
 /**
@@ -622,6 +676,22 @@ typedef struct weir_queue_status {
    * What the host has reported lost since the queue was added.
    */
   struct weir_losses losses;
+  /**
+   * The WEIR_MOVE_* number of why it last went from one consumer to another, or WEIR_NONE.
+   */
+  int64_t last_move;
+  /**
+   * The WEIR_WAIT_* number of what it waits for before its events go to an owner, or WEIR_NONE.
+   */
+  int64_t wait;
+  /**
+   * Who holds its events in that wait, or is to come back; or 0.
+   */
+  weir_consumer_id wait_holder;
+  /**
+   * How long the wait lasts at most, or WEIR_NONE if Weir cannot know.
+   */
+  int64_t wait_left_ms;
 } weir_queue_status;
 
 /**
@@ -1005,6 +1075,16 @@ const char *weir_reason_name(int64_t reason);
 const char *weir_loss_cause_name(int64_t cause);
 
 /**
+ * A WEIR_MOVE_* number as static text, such as "joined"; "unknown" for any other number.
+ */
+const char *weir_move_cause_name(int64_t cause);
+
+/**
+ * A WEIR_WAIT_* number as static text, such as "rejoin"; "unknown" for any other number.
+ */
+const char *weir_wait_cause_name(int64_t cause);
+
+/**
  * Nine tenths of a consumer's limit, rounded down: the budget as IoTDB reckons it.
  */
 weir_result weir_budget_nine_tenths(int64_t limit_bytes, int64_t *budget_bytes_out);
@@ -1186,6 +1266,16 @@ weir_result weir_queue_set_active(weir_group group, weir_queue_id queue, int64_t
 weir_result weir_queue_seek(weir_group group, weir_queue_id queue);
 
 /**
+ * States who last owned a Region, to restore an assignment after the host's own restart. The Region
+ * goes to the consumer of that name as soon as it is live for the topic, as far as balance allows,
+ * and waits for it as `rejoin-wait-ms` says. A later statement replaces this.
+ */
+weir_result weir_queue_set_last_owner(weir_group group,
+                                      weir_queue_id queue,
+                                      const char *name,
+                                      int64_t now_ms);
+
+/**
  * The queue's owner: 0 if it is shared or inactive, or its topic has no live consumer.
  */
 weir_result weir_queue_get_owner(weir_group group,
@@ -1261,9 +1351,12 @@ weir_result weir_consumer_keep_alive(weir_group group,
 
 /**
  * The consumer leaves in good order: its Regions move, its events of built-in queues go back at no
- * cost in attempts, and its id ends.
+ * cost in attempts, and its id ends. While Regions wait for its name (`rejoin-wait-ms`), it is still
+ * listed, under a new id; if it stays away it is then idle, like one that was evicted.
  */
-weir_result weir_consumer_leave(weir_group group, weir_consumer_id consumer, int64_t now_ms);
+weir_result weir_consumer_leave(weir_group group,
+                                weir_consumer_id consumer,
+                                int64_t now_ms);
 
 /**
  * The consumer gives up one topic in good order, and stays live for its others.

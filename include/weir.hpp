@@ -366,6 +366,10 @@ class Group {
     call(weir_queue_set_active, detail::raw(queue), active);
   }
   void seek(QueueId queue) { call(weir_queue_seek, detail::raw(queue)); }
+  void set_last_owner(QueueId queue, std::string_view name, Time at = now) {
+    call(weir_queue_set_last_owner, detail::raw(queue), detail::terminated(name).c_str(),
+         at.count());
+  }
   std::optional<ConsumerId> owner(QueueId queue) const {
     return detail::unless_zero<ConsumerId>(
         id<std::uint64_t>(weir_queue_get_owner, detail::raw(queue)));

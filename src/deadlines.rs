@@ -5,6 +5,7 @@
 
 use crate::Result;
 use crate::collections::{Key, Links, List, Slab, Slot};
+use crate::ownership::Waiting;
 
 const NEVER: u64 = u64::MAX;
 
@@ -15,6 +16,8 @@ pub(crate) enum Due {
     Hold,
     /// A consumer has not polled a topic set for too long.
     Subscription(Slot),
+    /// A wait in the ownership of a topic ends.
+    Wait(Waiting),
 }
 
 #[derive(Debug)]

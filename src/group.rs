@@ -8,6 +8,7 @@ mod host_polls;
 mod host_queues;
 mod host_steps;
 mod lag;
+mod owners;
 mod polls;
 mod settings;
 mod topics;
@@ -19,13 +20,14 @@ use crate::deadlines::{Deadlines, Due};
 use crate::lag::Ledger;
 use crate::name::Name;
 use crate::notice::Notices;
-use crate::ownership::{Membership, Move, Ownership};
+use crate::ownership::{Membership, Ownership, Waits};
 use crate::poll::{Access, HostQueue, Poll};
 use crate::queue::Queues;
 use crate::registry::{Consumer, Queue, Topic};
 use crate::settings::Settings;
 use crate::{
-    Config, ConsumerId, ConsumerName, Counters, Notice, PollId, QueueId, QueueName, Result, TopicId,
+    Config, ConsumerId, ConsumerName, Counters, MoveCause, Notice, PollId, QueueId, QueueName,
+    Result, TopicId,
 };
 
 /// One consumer group on one node.
@@ -60,6 +62,9 @@ pub struct Group {
     idle_consumers: BTreeSet<Slot>,
     membership: Membership,
     ownership: Ownership,
+    waits: Waits,
+    /// It grows only when a Region first moves.
+    last_moves: Table<Option<MoveCause>>,
     built_in: Queues,
     host_queues: Table<HostQueue>,
     /// Polls are boxed and reused, so that their buffers are too.
@@ -93,6 +98,8 @@ impl Group {
             idle_consumers: BTreeSet::new(),
             membership: Membership::default(),
             ownership,
+            waits: Waits::default(),
+            last_moves: Table::default(),
             host_queues: Table::default(),
             open_polls: Slab::default(),
             spare_polls: Vec::new(),
@@ -113,7 +120,7 @@ impl Group {
         Ok(group)
     }
 
-    /// Does what has fallen due: ends leases and backoffs, and evicts silent consumers.
+    /// Does what has fallen due: ends leases, backoffs and waits, and evicts silent consumers.
     #[inline(always)]
     pub fn tick(&mut self, now_ms: u64) {
         if self.time.advance(now_ms) {
@@ -128,6 +135,11 @@ impl Group {
 
     /// Takes the oldest unread notice.
     pub fn next_notice(&mut self) -> Option<Notice> {
+        self.next_notice_with_cause().map(|(notice, _)| notice)
+    }
+
+    /// As [`next_notice`](Self::next_notice), with the cause of a [`Notice::Moved`].
+    pub fn next_notice_with_cause(&mut self) -> Option<(Notice, Option<MoveCause>)> {
         self.notices.pop()
     }
 
@@ -137,17 +149,24 @@ impl Group {
     }
 
     fn do_what_is_due(&mut self) {
-        let mut silent = Vec::new();
+        let (mut silent, mut ended) = (Vec::new(), Vec::new());
         while let Some((timer, due)) = self.time.first_due() {
             match due {
                 Due::Hold => self.expire_hold(timer),
+                Due::Wait(wait) => {
+                    self.waits.end(wait, &mut self.time);
+                    ended.push(wait);
+                }
                 Due::Subscription(slot) => {
                     silent.push(self.membership.expire(slot, &mut self.time))
                 }
             }
         }
         // Together, so that no Region moves to one who is about to go too.
-        self.evict_the_silent(silent);
+        let evicted = self.evict_the_silent(silent);
+        if !evicted.is_empty() || !ended.is_empty() {
+            self.after_waits(&evicted, ended);
+        }
     }
 
     #[inline]
@@ -179,22 +198,6 @@ impl Group {
     fn next_tick(&mut self) -> u64 {
         self.ticks += 1;
         self.ticks
-    }
-
-    fn rebalance(&mut self) {
-        self.epoch += 1;
-        let (moves, report_moves) = (&mut self.counters.moves, self.settings.of_group.report_moves);
-        let mut reported = Vec::new();
-        self.ownership.rebalance(|change| {
-            *moves += u64::from(change.from.is_some() && change.to.is_some());
-            if report_moves {
-                reported.push(change);
-            }
-        });
-        for Move { region, from, to } in reported {
-            let [from, to] = [from, to].map(|owner| owner.map(|slot| self.consumer_name_at(slot)));
-            self.notices.push(Notice::Moved { queue: self.queue_name_at(region), from, to });
-        }
     }
 
     fn queue_name_at(&self, queue: Slot) -> QueueName {

@@ -60,9 +60,11 @@ pub use id::{ConsumerId, PollId, QueueId, Token, TopicId, TopicSetId};
 pub use lag::{Backlog, Health, LossCause, Losses, Totals};
 pub use name::{ConsumerName, QueueName};
 pub use notice::Notice;
-pub use ownership::Leader;
-pub use poll::{Budget, Candidate, Reason, Report, Request, Response, Summary, Verdict, Visit};
+pub use ownership::{Leader, MoveCause};
+pub use poll::{
+    Budget, Candidate, Reason, Report, Request, Response, Summary, Verdict, Visit, WaitCause,
+};
 pub use queue::{Counts, Delivery, Event, Outcome, Parked};
 pub use registry::{Mode, Storage};
 pub use settings::{Config, Exhausted, Order, Ordering, Scope, Setting, SettingValue};
-pub use status::{Blocked, ConsumerStatus, Counters, Failing, QueueStatus};
+pub use status::{Blocked, ConsumerStatus, Counters, Failing, QueueStatus, Wait};

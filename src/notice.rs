@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::fmt;
 
-use crate::{ConsumerName, LossCause, QueueName, limits};
+use crate::{ConsumerName, LossCause, MoveCause, QueueName, limits};
 
 /// Something that happened in a group. It displays as one line for a log.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -93,19 +93,31 @@ impl fmt::Display for Notice {
     }
 }
 
+#[derive(Debug)]
+struct Unread {
+    notice: Notice,
+    /// Beside the notice, since the released `Moved` cannot gain a field.
+    cause: Option<MoveCause>,
+    kept: bool,
+}
+
 /// Unread notices, bounded so that a host that never reads them does not grow.
 #[derive(Debug, Default)]
 pub(crate) struct Notices {
-    unread: VecDeque<(Notice, bool)>,
+    unread: VecDeque<Unread>,
     kept: usize,
     pub dropped: u64,
 }
 
 impl Notices {
     pub fn push(&mut self, notice: Notice) {
+        self.push_with_cause(notice, None);
+    }
+
+    pub fn push_with_cause(&mut self, notice: Notice, cause: Option<MoveCause>) {
         if self.unread.len() - self.kept < limits::MAX_NOTICES && self.unread.try_reserve(1).is_ok()
         {
-            self.unread.push_back((notice, false));
+            self.unread.push_back(Unread { notice, cause, kept: false });
         } else {
             self.dropped += 1;
         }
@@ -117,13 +129,13 @@ impl Notices {
             return self.dropped += 1;
         }
         self.kept += 1;
-        self.unread.push_back((notice, true));
+        self.unread.push_back(Unread { notice, cause: None, kept: true });
     }
 
-    pub fn pop(&mut self) -> Option<Notice> {
-        let (notice, kept) = self.unread.pop_front()?;
+    pub fn pop(&mut self) -> Option<(Notice, Option<MoveCause>)> {
+        let Unread { notice, cause, kept } = self.unread.pop_front()?;
         self.kept -= usize::from(kept);
-        Some(notice)
+        Some((notice, cause))
     }
 
     pub fn kept(&self) -> usize {

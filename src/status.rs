@@ -1,6 +1,6 @@
 //! The facts that a group gives about its queues and consumers.
 
-use crate::{ConsumerName, Counts, Health, Losses, QueueName, Reason};
+use crate::{ConsumerName, Counts, Health, Losses, MoveCause, QueueName, Reason, WaitCause};
 
 /// One queue at one moment.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -28,6 +28,23 @@ pub struct QueueStatus {
     pub failing: Option<Failing>,
     /// What the host has reported lost since the queue was added.
     pub losses: Losses,
+    /// Why it last went from one consumer to another, since it became active.
+    pub last_move: Option<MoveCause>,
+    /// What it waits for before its events go to an owner.
+    pub wait: Option<Wait>,
+}
+
+/// What a Region waits for.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Wait {
+    /// The kind of wait.
+    pub cause: WaitCause,
+    /// Who holds its events, or is to come back. In a host's queue it is who was last admitted an
+    /// event, unless that consumer has left.
+    pub holder: Option<ConsumerName>,
+    /// How long it lasts at most, unless leases are renewed. Unknown for a host's own leases.
+    pub left_ms: Option<u64>,
 }
 
 /// An event that nobody can take.

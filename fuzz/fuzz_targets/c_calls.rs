@@ -205,6 +205,7 @@ impl Host {
             }
             Call::RemoveQueue(q) => weir_queue_remove(g, queues.pick(q)),
             Call::SetActive(q, active) => weir_queue_set_active(g, queues.pick(q), active.0),
+            Call::SetLastOwner(q, n) => weir_queue_set_last_owner(g, queues.pick(q), name(n), now),
             Call::Seek(q) => weir_queue_seek(g, queues.pick(q)),
             Call::ReadQueue(q, n) => {
                 let queue = queues.pick(q);

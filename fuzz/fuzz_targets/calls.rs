@@ -37,6 +37,7 @@ pub enum Call {
     AddQueues(Pick, Vec<Pick>),
     RemoveQueue(Pick),
     SetActive(Pick, Number),
+    SetLastOwner(Pick, Pick),
     Seek(Pick),
     ReadQueue(Pick, u8),
     Report(Pick, [Number; 8], Option<Pick>),

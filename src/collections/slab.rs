@@ -124,6 +124,11 @@ impl<K: Key, T> Slab<K, T> {
         self.lend(slot)
     }
 
+    /// Ends the slot's id and gives it another, while its value stays.
+    pub fn reissue(&mut self, slot: Slot) {
+        self.ids[slot as usize] = (self.stamps.draw(STAMP_BITS) << SLOT_BITS) + u64::from(slot);
+    }
+
     /// Frees the slots of a slab that has been large and is now empty. Old ids stay stale.
     #[inline]
     pub fn shrink_if_empty(&mut self, slots_worth_keeping: usize) {

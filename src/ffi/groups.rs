@@ -87,7 +87,7 @@ pub unsafe extern "C" fn weir_group_next_notice(
     entry(|| {
         // SAFETY: the header's rule on pointers.
         let out = unsafe { GrowingOut::new("notice_out", notice_out) }?;
-        let notice = with_group(group, |group| Ok(group.next_notice()))?;
+        let notice = with_group(group, |group| Ok(group.next_notice_with_cause()))?;
         out.set(notice.as_ref().map_or(weir_notice::NONE, weir_notice::of));
         Ok(())
     })

@@ -6,7 +6,7 @@ use super::arguments::{amount, signed, signed_or_none};
 use super::errors::{self, entry};
 use super::pointers::{self, Out};
 use super::{weir_report, weir_result};
-use crate::{Budget, Health, LossCause, Reason, boundary};
+use crate::{Budget, Health, LossCause, MoveCause, Reason, WaitCause, boundary};
 
 const UNKNOWN: *const c_char = c"unknown".as_ptr();
 
@@ -51,6 +51,18 @@ pub extern "C" fn weir_reason_name(reason: i64) -> *const c_char {
 #[unsafe(no_mangle)]
 pub extern "C" fn weir_loss_cause_name(cause: i64) -> *const c_char {
     LossCause::from_number(cause).map_or(UNKNOWN, LossCause::c_name)
+}
+
+/// A WEIR_MOVE_* number as static text, such as "joined"; "unknown" for any other number.
+#[unsafe(no_mangle)]
+pub extern "C" fn weir_move_cause_name(cause: i64) -> *const c_char {
+    MoveCause::from_number(cause).map_or(UNKNOWN, MoveCause::c_name)
+}
+
+/// A WEIR_WAIT_* number as static text, such as "rejoin"; "unknown" for any other number.
+#[unsafe(no_mangle)]
+pub extern "C" fn weir_wait_cause_name(cause: i64) -> *const c_char {
+    WaitCause::from_number(cause).map_or(UNKNOWN, WaitCause::c_name)
 }
 
 /// Nine tenths of a consumer's limit, rounded down: the budget as IoTDB reckons it.

@@ -119,6 +119,24 @@ pub extern "C" fn weir_queue_seek(group: weir_group, queue: weir_queue_id) -> we
     entry(|| with_group(group, |group| group.seek(QueueId::from_raw(queue))))
 }
 
+/// States who last owned a Region, to restore an assignment after the host's own restart. The Region
+/// goes to the consumer of that name as soon as it is live for the topic, as far as balance allows,
+/// and waits for it as `rejoin-wait-ms` says. A later statement replaces this.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weir_queue_set_last_owner(
+    group: weir_group,
+    queue: weir_queue_id,
+    name: *const c_char,
+    now_ms: i64,
+) -> weir_result {
+    entry(|| {
+        // SAFETY: the header's rule on pointers.
+        let name = unsafe { pointers::name("name", name) }?;
+        let now_ms = time(now_ms)?;
+        with_group(group, |group| group.set_last_owner(QueueId::from_raw(queue), name, now_ms))
+    })
+}
+
 /// The queue's owner: 0 if it is shared or inactive, or its topic has no live consumer.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn weir_queue_get_owner(

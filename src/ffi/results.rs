@@ -11,8 +11,8 @@ use super::{
     weir_token, weir_topic_id,
 };
 use crate::{
-    ConsumerName, ConsumerStatus, Counters, Counts, Delivery, Notice, Outcome, QueueId, QueueName,
-    QueueStatus, Response, TopicId,
+    ConsumerName, ConsumerStatus, Counters, Counts, Delivery, MoveCause, Notice, Outcome, QueueId,
+    QueueName, QueueStatus, Response, TopicId,
 };
 
 /// One event of a built-in queue in a response.
@@ -173,6 +173,14 @@ pub struct weir_queue_status {
     pub discarded: i64,
     /// What the host has reported lost since the queue was added.
     pub losses: weir_losses,
+    /// The WEIR_MOVE_* number of why it last went from one consumer to another, or WEIR_NONE.
+    pub last_move: i64,
+    /// The WEIR_WAIT_* number of what it waits for before its events go to an owner, or WEIR_NONE.
+    pub wait: i64,
+    /// Who holds its events in that wait, or is to come back; or 0.
+    pub wait_holder: weir_consumer_id,
+    /// How long the wait lasts at most, or WEIR_NONE if Weir cannot know.
+    pub wait_left_ms: i64,
 }
 
 // SAFETY: it is all 64-bit integers, and the first is its size.
@@ -180,6 +188,7 @@ unsafe impl Growing for weir_queue_status {}
 
 impl weir_queue_status {
     pub(super) fn of(topic: TopicId, status: &QueueStatus) -> Self {
+        let wait = status.wait.as_ref();
         let count = |part: fn(Counts) -> u64| signed_or_none(status.counts.map(part));
         Self {
             struct_size: 0,
@@ -200,6 +209,10 @@ impl weir_queue_status {
             parked: count(|counts| counts.parked),
             discarded: count(|counts| counts.discarded),
             losses: weir_losses::of(&status.losses),
+            last_move: status.last_move.map_or(WEIR_NONE, |cause| cause as i64),
+            wait: wait.map_or(WEIR_NONE, |wait| wait.cause as i64),
+            wait_holder: wait.and_then(|wait| wait.holder.as_ref()).map_or(0, |who| who.id.raw()),
+            wait_left_ms: signed_or_none(wait.and_then(|wait| wait.left_ms)),
         }
     }
 }
@@ -312,6 +325,8 @@ pub struct weir_notice {
     pub loss_cause: i64,
     /// How many entries were lost, or WEIR_NONE if the host cannot know.
     pub lost_entries: i64,
+    /// The WEIR_MOVE_* number of a move.
+    pub move_cause: i64,
 }
 
 // SAFETY: it is 64-bit integers, of which the first is its size, and whole words of bytes.
@@ -334,10 +349,12 @@ impl weir_notice {
         message: [0; WEIR_MESSAGE_CAPACITY],
         loss_cause: 0,
         lost_entries: 0,
+        move_cause: 0,
     };
 
-    pub(super) fn of(notice: &Notice) -> Self {
-        let plain = Self { message: text_array(notice), ..Self::NONE };
+    pub(super) fn of((notice, cause): &(Notice, Option<MoveCause>)) -> Self {
+        let move_cause = cause.map_or(0, |cause| cause as i64);
+        let plain = Self { move_cause, message: text_array(notice), ..Self::NONE };
         let who = |consumer: Option<&ConsumerName>| {
             consumer.map_or((0, text_array("")), |who| (who.id.raw(), text_array(&who.name)))
         };

@@ -6,7 +6,9 @@ use super::{Consumer, Group};
 use crate::collections::{Key, Slot};
 use crate::name::{self, Name};
 use crate::queue::Place;
-use crate::{ConsumerId, ConsumerName, Error, Notice, Result, TopicId, TopicSetId, limits, memory};
+use crate::{
+    ConsumerId, ConsumerName, Error, MoveCause, Notice, Result, TopicId, TopicSetId, limits, memory,
+};
 
 impl Group {
     /// The id of the consumer of this name, which is added if it is new. It is not live until it
@@ -22,16 +24,8 @@ impl Group {
             self.idle_consumers.remove(&consumer);
             return Ok(self.consumers.id(consumer));
         }
-        limits::check("consumers", self.consumers.len() + 1, limits::MAX_CONSUMERS)?;
         self.reserve_consumer()?;
-        let name = Name::from(name);
-        let consumer = Consumer::new(name.clone());
-        let id = self.consumers.insert(consumer);
-        self.consumers_by_name.insert(name.clone(), id.slot());
-        self.membership.add_consumer(id.slot());
-        self.ownership.add_member(id.slot(), name);
-        self.built_in.add_consumer(id.slot());
-        Ok(id)
+        Ok(self.insert_consumer(name))
     }
 
     /// The consumer of this name.
@@ -65,7 +59,7 @@ impl Group {
         self.membership.make_room(&joining, set, &mut self.time)?;
         self.tick(now_ms);
         joining.retain(|&consumer| self.touch(consumer, set));
-        self.resubscribe(&joining);
+        self.resubscribe(&joining, MoveCause::Joined);
         Ok(())
     }
 
@@ -83,7 +77,8 @@ impl Group {
     }
 
     /// The consumer leaves in good order: its Regions move, its events of built-in queues go back
-    /// at no cost in attempts, and its id ends.
+    /// at no cost in attempts, and its id ends. While Regions wait for its name (`rejoin-wait-ms`), it is
+    /// still listed, under a new id; if it stays away it is then idle, like one that was evicted.
     ///
     /// # Errors
     /// The id is unknown.
@@ -92,9 +87,15 @@ impl Group {
         self.tick(now_ms);
         self.hand_back_held(consumer, None);
         if self.membership.remove_all(consumer, &mut self.time) {
-            self.resubscribe(&[consumer]);
+            self.resubscribe(&[consumer], MoveCause::Left);
         }
-        self.drop_consumer(consumer);
+        if self.waits.awaiting(consumer).next().is_none() {
+            self.drop_consumer(consumer);
+        } else {
+            let name = self.consumers[consumer].name.clone();
+            self.consumers[consumer] = Consumer::new(name);
+            self.consumers.reissue(consumer);
+        }
         Ok(())
     }
 
@@ -109,7 +110,7 @@ impl Group {
         self.hand_back_held(consumer, Some(topic));
         if self.membership.is_live_for(consumer, topic) {
             self.membership.remove_topic_of(consumer, topic, &mut self.time);
-            self.resubscribe(&[consumer]);
+            self.resubscribe(&[consumer], MoveCause::Left);
         }
         Ok(())
     }
@@ -122,7 +123,8 @@ impl Group {
         let consumer = self.consumers.resolve(consumer)?;
         self.tick(now_ms);
         if self.membership.remove_all(consumer, &mut self.time) {
-            self.evicted(&[consumer]);
+            self.announce_eviction(consumer);
+            self.resubscribe(&[consumer], MoveCause::Evicted);
         }
         Ok(())
     }
@@ -170,40 +172,33 @@ impl Group {
         );
     }
 
-    /// Each comes with whether it lost a topic.
-    pub(super) fn evict_the_silent(&mut self, silent: Vec<(Slot, bool)>) {
-        let (lost, covered): (Vec<_>, Vec<_>) = silent.into_iter().partition(|&(_, lost)| lost);
-        self.evicted(&lost.into_iter().map(|(consumer, _)| consumer).unique().collect_vec());
-        for (consumer, _) in covered {
-            self.note_if_idle(consumer);
-        }
+    /// Each comes with whether it lost a topic. Returns those that did.
+    pub(super) fn evict_the_silent(&mut self, silent: Vec<(Slot, bool)>) -> Vec<Slot> {
+        silent.iter().for_each(|&(consumer, _)| self.note_if_idle(consumer));
+        let lost = silent.into_iter().filter_map(|(consumer, lost)| lost.then_some(consumer));
+        let lost = lost.unique().collect_vec();
+        lost.iter().for_each(|&consumer| self.announce_eviction(consumer));
+        lost
     }
 
-    /// Brings ownership in line with the sets that these consumers are now live for.
-    pub(super) fn resubscribe(&mut self, consumers: &[Slot]) {
-        if consumers.is_empty() {
-            return;
-        }
-        // One look-up of the class serves a whole run of consumers with the same topics.
-        for run in consumers.chunk_by(|&a, &b| self.membership.same_sets(a, b)) {
-            self.ownership.subscribe(run, &self.membership.exclusive_topics(run[0]));
-        }
-        for &consumer in consumers {
-            self.idle_consumers.remove(&consumer);
-            self.note_if_idle(consumer);
-        }
-        self.rebalance();
+    /// Its topics, or the waits for it, have changed.
+    pub(super) fn note_standing(&mut self, consumer: Slot) {
+        self.idle_consumers.remove(&consumer);
+        self.note_if_idle(consumer);
     }
 
     #[inline]
     pub(super) fn note_if_idle(&mut self, consumer: Slot) {
-        if self.membership.set_count(consumer) == 0 && self.built_in.held(consumer).next().is_none()
+        if self.membership.set_count(consumer) == 0
+            && self.built_in.held(consumer).next().is_none()
+            && self.waits.awaiting(consumer).next().is_none()
         {
             self.idle_consumers.insert(consumer);
         }
     }
 
-    fn reserve_consumer(&mut self) -> Result<()> {
+    pub(super) fn reserve_consumer(&mut self) -> Result<()> {
+        limits::check("consumers", self.consumers.len() + 1, limits::MAX_CONSUMERS)?;
         let slots = self.consumers.reserve(1)?;
         self.consumers_by_name.try_reserve(1)?;
         self.membership.reserve_consumers(slots)?;
@@ -212,12 +207,19 @@ impl Group {
         memory::check_for_consumers(0)
     }
 
-    fn evicted(&mut self, consumers: &[Slot]) {
-        for &consumer in consumers {
-            self.counters.evictions += 1;
-            self.notices.push(Notice::Evicted { consumer: self.consumer_name_at(consumer) });
-        }
-        self.resubscribe(consumers);
+    pub(super) fn insert_consumer(&mut self, name: &str) -> ConsumerId {
+        let name = Name::from(name);
+        let id = self.consumers.insert(Consumer::new(name.clone()));
+        self.consumers_by_name.insert(name.clone(), id.slot());
+        self.membership.add_consumer(id.slot());
+        self.ownership.add_member(id.slot(), name);
+        self.built_in.add_consumer(id.slot());
+        id
+    }
+
+    fn announce_eviction(&mut self, consumer: Slot) {
+        self.counters.evictions += 1;
+        self.notices.push(Notice::Evicted { consumer: self.consumer_name_at(consumer) });
     }
 
     fn hand_back_held(&mut self, consumer: Slot, only_topic: Option<Slot>) {

@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
-use super::Group;
+use super::{Group, Queue};
+use crate::collections::{Key, Slot};
+use crate::ownership::Waiting;
 use crate::{
-    ConsumerId, ConsumerName, ConsumerStatus, Counters, QueueId, QueueName, Result, TopicId,
+    ConsumerId, ConsumerName, ConsumerStatus, Counters, QueueId, QueueName, Reason, Result,
+    Storage, TopicId, Wait, WaitCause,
 };
 
 impl Group {
@@ -106,11 +109,39 @@ impl Group {
             return Ok(format!("No poll of {who} has ended yet."));
         };
         let queue = poll.summary.queue.and_then(|queue| self.queue_name(queue).ok());
-        Ok(poll.explain(&who, queue.as_ref(), self.time.now_ms()))
+        let wait = queue.as_ref().and_then(|queue| self.wait_of(queue.id.slot()));
+        let wait =
+            wait.filter(|_| matches!(poll.summary.reason, Reason::Handover | Reason::Starting));
+        Ok(poll.explain(&who, queue.as_ref(), wait, self.time.now_ms()))
     }
 
     /// Totals since the group was made.
     pub fn counters(&self) -> Counters {
         Counters { notices_dropped: self.notices.dropped, ..self.counters }
+    }
+
+    pub(super) fn wait_of(&self, queue: Slot) -> Option<Wait> {
+        let Queue { topic, active, storage, .. } = self.queues[queue];
+        let wait = |cause, holder: Option<Slot>, left_ms| {
+            Some(Wait { cause, holder: holder.map(|who| self.consumer_name_at(who)), left_ms })
+        };
+        let Some(consumer) = self.ownership.owner(queue) else {
+            let left_ms = self.waits.left_ms(Waiting::Start { topic }, &self.time);
+            return wait(WaitCause::Start, None, Some(left_ms.filter(|_| active)?));
+        };
+        if let Some(left_ms) = self.waits.left_ms(Waiting::Rejoin { consumer, topic }, &self.time) {
+            return wait(WaitCause::Rejoin, Some(consumer), Some(left_ms));
+        }
+        if self.access().is_open_to_all(queue) {
+            return None;
+        }
+        let (holder, left_ms) = match storage {
+            Storage::BuiltIn => {
+                let leases = self.built_in.leases_left_ms(queue, &self.time);
+                (Some(self.built_in.holder(queue)?), leases.map(|(_, left_ms)| left_ms).max())
+            }
+            Storage::Host => (self.consumers.find(self.host_queues[queue].holder()?), None),
+        };
+        wait(WaitCause::Handover, holder, left_ms).filter(|_| holder != Some(consumer))
     }
 }

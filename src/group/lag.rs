@@ -32,6 +32,8 @@ impl Group {
             blocked: self.access().blocked(queue),
             failing: vitals.failing(),
             losses: self.losses.of_queue(queue),
+            last_move: self.last_moves.get(queue).copied().flatten(),
+            wait: self.wait_of(queue),
         })
     }
 

@@ -2,11 +2,12 @@
 
 use super::{Consumer, Group};
 use crate::collections::{Key, Slot};
+use crate::ownership::Waiting;
 use crate::poll::{LastPoll, Phase, Poll, Seat};
 use crate::queue::Place;
 use crate::{
-    Blocked, Candidate, Error, Notice, Ordering, QueueId, Reason, Request, Response, Result,
-    Storage, Verdict, Visit, memory,
+    Blocked, Candidate, Error, MoveCause, Notice, Ordering, QueueId, Reason, Request, Response,
+    Result, Storage, Verdict, Visit, memory,
 };
 
 /// Enough for a host's usual concurrency; the buffers of further polls are freed.
@@ -59,7 +60,7 @@ impl Group {
         self.counters.polls += 1;
         self.consumers[consumer].hard_limit_bytes = request.budget.hard_limit_bytes;
         if self.touch(consumer, set) {
-            self.resubscribe(&[consumer]);
+            self.resubscribe(&[consumer], MoveCause::Joined);
         }
 
         let mut poll = self.spare_polls.pop().unwrap_or_default();
@@ -69,10 +70,12 @@ impl Group {
         poll.host_queues.clear();
         poll.deliveries.clear();
         poll.plain_in = self.epoch;
-        if !self.settings.are_plain() {
+        let is_plain = self.is_plain();
+        if !is_plain {
             self.apply_optional_rules(&mut poll, consumer, set);
         }
-        self.seat_owned(&mut poll, consumer, set);
+        let all = is_plain && self.membership.set_count(consumer) == 1;
+        self.seat_owned(&mut poll, consumer, (!all).then_some(set));
         for index in 0..self.membership.sets[set].shared.len() {
             self.seat_unowned(&mut poll, consumer, self.membership.sets[set].shared[index]);
         }
@@ -190,6 +193,10 @@ impl Group {
         }
         for index in 0..self.membership.sets[set].exclusive.len() {
             let topic = self.membership.sets[set].exclusive[index];
+            if self.waits.runs(Waiting::Start { topic }) {
+                let queue = self.topics[topic].queues.values().find(|&&q| self.queues[q].active);
+                poll.cursor.note(Reason::Starting, queue.map(|&queue| self.queues.id(queue)), 0);
+            }
             if self.settings.of(topic).ordering == Ordering::None {
                 self.seat_unowned(poll, consumer, topic);
             }
@@ -252,12 +259,11 @@ impl Group {
         poll.cursor.fill(&room);
     }
 
+    /// With no set, all that the consumer owns.
     #[inline(always)]
-    fn seat_owned(&self, poll: &mut Poll, consumer: Slot, set: Slot) {
-        let only_set = self.membership.set_count(consumer) == 1;
-        let set = &self.membership.sets[set];
+    fn seat_owned(&self, poll: &mut Poll, consumer: Slot, set: Option<Slot>) {
         for (topic, queues) in self.ownership.owned(consumer) {
-            if only_set || set.contains(topic) {
+            if set.is_none_or(|set| self.membership.sets[set].contains(topic)) {
                 poll.cursor.note(Reason::CaughtUp, None, 0);
                 for queue in queues {
                     self.seat(poll, queue, false);

@@ -9,7 +9,8 @@ use crate::name::{self, Name};
 use crate::ownership::SetTopic;
 use crate::poll::Turn;
 use crate::{
-    Error, Leader, Mode, Ordering, QueueId, Result, Storage, TopicId, TopicSetId, limits, memory,
+    Error, Leader, Mode, MoveCause, Ordering, QueueId, Result, Storage, TopicId, TopicSetId,
+    limits, memory,
 };
 
 impl Group {
@@ -47,12 +48,16 @@ impl Group {
         self.membership.sets.remove_topic(topic);
         self.losses.remove_topic(topic);
         self.settings.remove_topic(topic);
+        for wait in self.waits.of_topic(topic) {
+            self.waits.end(wait, &mut self.time);
+            wait.consumer().into_iter().for_each(|consumer| self.note_if_idle(consumer));
+        }
         let Topic { name, mode, .. } = self.topics.remove(topic);
         self.topics_by_name.remove(&name);
         if mode == Mode::Exclusive {
             self.ownership.remove_topic(topic, &name);
         }
-        self.rebalance();
+        self.rebalance(MoveCause::Layout);
         Ok(())
     }
 
@@ -94,7 +99,7 @@ impl Group {
         for (region, index) in by_name {
             ids[index] = self.insert_queue(topic, region.into());
         }
-        self.rebalance();
+        self.rebalance(MoveCause::Layout);
         Ok(ids)
     }
 
@@ -111,7 +116,7 @@ impl Group {
         if busy.len() > 2 * queues.len() {
             busy.retain(|&listed| self.queues.find(listed).is_some());
         }
-        self.rebalance();
+        self.rebalance(MoveCause::Layout);
         Ok(())
     }
 
@@ -138,7 +143,7 @@ impl Group {
             } else {
                 self.deactivate(queue);
             }
-            self.rebalance();
+            self.rebalance(MoveCause::Layout);
         }
         Ok(())
     }
@@ -165,7 +170,7 @@ impl Group {
             return Err(Error::invalid(format!("node {node} is listed twice among the leaders")));
         }
         if self.ownership.set_leaders(topic, local_node, leaders) {
-            self.rebalance();
+            self.rebalance(MoveCause::Layout);
         }
         Ok(())
     }
@@ -260,6 +265,9 @@ impl Group {
 
     fn deactivate(&mut self, queue: Slot) {
         self.empty(queue);
+        if self.last_moves.get(queue).is_some() {
+            self.last_moves[queue] = None;
+        }
         self.queues[queue].active = false;
         if self.queues[queue].mode == Mode::Exclusive {
             self.ownership.remove_region(queue);

@@ -147,12 +147,13 @@ impl Jvm {
         self.wrapped(|env| Ok(Text(env.new_string(text)?.into_raw())))
     }
 
-    /// Fills the array's first items, leaving those alone that are `None`.
+    /// Fills the array's first items, leaving those alone that are `None`. An older jar's array may
+    /// be shorter.
     pub fn write_texts(self, array: Texts, texts: &[Option<&str>]) -> Result<()> {
         self.wrapped(|env| {
             // SAFETY: the reference is a valid `String[]` or null, which the wrapper refuses.
             let array = unsafe { JObjectArray::<JString>::from_raw(env, array.0) };
-            for (index, text) in texts.iter().enumerate() {
+            for (index, text) in texts.iter().enumerate().take(array.len(env)?) {
                 if let Some(text) = text {
                     let text = env.new_string(text)?;
                     array.set_element(env, index, text)?;

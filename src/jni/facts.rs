@@ -4,7 +4,8 @@ use super::env::{Jvm, Longs, Text, Texts};
 use super::records::{self, NONE, count, optional, time};
 use crate::boundary::with_group;
 use crate::{
-    ConsumerId, ConsumerName, Group, LossCause, Notice, QueueId, QueueName, Result, TopicId,
+    ConsumerId, ConsumerName, Group, LossCause, MoveCause, Notice, QueueId, QueueName, Result,
+    TopicId,
 };
 
 fn ids(jvm: Jvm, group: u64, list: impl FnOnce(&Group) -> Result<Vec<u64>>) -> Result<Longs> {
@@ -13,9 +14,13 @@ fn ids(jvm: Jvm, group: u64, list: impl FnOnce(&Group) -> Result<Vec<u64>>) -> R
 }
 
 /// The words are the kind, as `Notice.Kind` orders them, the queue, the event, its size, its
-/// attempts, and the cause and entries of a loss. The texts are the log line,
+/// attempts, the cause and entries of a loss, and the cause of a move. The texts are the log line,
 /// the topic, the Region, the consumer and the owner before.
-fn write_notice(jvm: Jvm, notice: &Notice, texts: Texts) -> Result<Longs> {
+fn write_notice(
+    jvm: Jvm,
+    (notice, moved_by): &(Notice, Option<MoveCause>),
+    texts: Texts,
+) -> Result<Longs> {
     let (kind, queue, consumers, event_id, size_bytes, attempts) = match notice {
         Notice::Moved { queue, from, to } => {
             (0, Some(queue), [to.as_ref(), from.as_ref()], 0, 0, 0)
@@ -40,7 +45,9 @@ fn write_notice(jvm: Jvm, notice: &Notice, texts: Texts) -> Result<Longs> {
     let [consumer, before] = consumers.map(consumer_text);
     jvm.write_texts(texts, &[Some(&notice.to_string()), topic, region, consumer, before])?;
     let queue = queue.map_or(0, |queue| queue.id.raw() as i64);
-    jvm.new_longs(&[kind, queue, event_id as i64, count(size_bytes), attempts.into(), cause, lost])
+    let (event_id, size_bytes, attempts) = (event_id as i64, count(size_bytes), attempts.into());
+    let moved_by = moved_by.map_or(NONE, |cause| cause as i64);
+    jvm.new_longs(&[kind, queue, event_id, size_bytes, attempts, cause, lost, moved_by])
 }
 
 fn queue_texts(queue: &QueueName) -> [Option<&str>; 2] {
@@ -91,7 +98,9 @@ natives! {
     fn queueStatus(jvm, group: u64, now_ms: i64, queue: QueueId, texts: Texts) -> Longs {
         let status = with_group(group, |group| group.queue_status(queue, time(now_ms)))?;
         let [topic, region] = queue_texts(&status.queue);
-        jvm.write_texts(texts, &[topic, region, consumer_text(status.owner.as_ref())])?;
+        let holder = status.wait.as_ref().and_then(|wait| wait.holder.as_ref());
+        let [owner, holder] = [status.owner.as_ref(), holder].map(consumer_text);
+        jvm.write_texts(texts, &[topic, region, owner, holder])?;
         jvm.new_longs(&records::queue_status_words(&status))
     }
 
@@ -125,7 +134,7 @@ natives! {
     }
 
     fn nextNotice(jvm, group: u64, texts: Texts) -> Longs {
-        let notice = with_group(group, |group| Ok(group.next_notice()))?;
+        let notice = with_group(group, |group| Ok(group.next_notice_with_cause()))?;
         notice.map_or(Ok(Longs::default()), |notice| write_notice(jvm, &notice, texts))
     }
 }

@@ -157,6 +157,11 @@ pub(super) fn queue_status_words(status: &QueueStatus) -> Vec<i64> {
         status.counts.is_some().into(),
     ];
     words.extend(losses_words(&status.losses));
+    words.extend([
+        status.last_move.map_or(NONE, |cause| cause as i64),
+        status.wait.as_ref().map_or(NONE, |wait| wait.cause as i64),
+        optional(status.wait.as_ref().and_then(|wait| wait.left_ms)),
+    ]);
     words
 }
 

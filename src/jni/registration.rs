@@ -91,6 +91,11 @@ natives! {
         with_group(group, |group| group.set_active(queue, active))
     }
 
+    fn setLastOwner(jvm, group: u64, now_ms: i64, queue: QueueId, name: Bytes) -> () {
+        let name = jvm.read_text(name)?;
+        with_group(group, |group| group.set_last_owner(queue, &name, time(now_ms)))
+    }
+
     fn setLeaders(jvm, group: u64, topic: TopicId, local_node: u32, pairs: Longs) -> () {
         let pairs = jvm.read_all(pairs)?.into_iter().map(|word| word as u32).tuples();
         let leaders = pairs.map(|(node, regions)| Leader { node, regions }).collect_vec();

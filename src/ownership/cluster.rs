@@ -10,6 +10,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Ownership;
+use super::claims::Returns;
 use crate::collections::Slot;
 
 /// How many of a topic's Regions one node leads.
@@ -57,7 +58,7 @@ impl Ownership {
         self.pending.poorer.extend(members);
     }
 
-    pub(super) fn deal_quotas(&mut self) {
+    pub(super) fn deal_quotas(&mut self, returns: &Returns) {
         let mut rosters: FxHashMap<Vec<Slot>, Vec<Slot>> = FxHashMap::default();
         let mut dealt = 0;
         for topic in self.topics_by_name.values().copied().collect::<Vec<Slot>>() {
@@ -67,7 +68,7 @@ impl Ownership {
             if local > 0 && !entry.classes.is_empty() {
                 let roster = rosters.entry(entry.classes.clone());
                 let roster = roster.or_insert_with_key(|classes| self.by_name(classes));
-                self.meet_quotas(topic, roster, dealt + before, local);
+                self.meet_quotas(topic, roster, dealt + before, local, returns);
             }
             dealt += before + local + after;
         }
@@ -80,12 +81,25 @@ impl Ownership {
     }
 
     /// This node's stretch of the row begins at `start` and is `local` long.
-    fn meet_quotas(&mut self, topic: Slot, roster: &[Slot], start: u64, local: u64) {
+    fn meet_quotas(
+        &mut self,
+        topic: Slot,
+        roster: &[Slot],
+        start: u64,
+        local: u64,
+        returns: &Returns,
+    ) {
         let size = roster.len() as u64;
-        let quotas = (0..size).map(|turn| {
-            let member = roster[((start + turn) % size) as usize];
-            (member, (local / size) as u32 + u32::from(turn < local % size))
+        let quota = |turn: u64| (local / size) as u32 + u32::from(turn < local % size);
+        let excess = |this: &Self, member: Slot| {
+            let name = |&member: &Slot| &this.members[member].name;
+            let position = roster.partition_point(|other| name(other) < name(&member)) as u64;
+            this.held(member, topic).cmp(&quota((position + size - start % size) % size))
+        };
+        self.give_back(returns.get(&topic).map_or(&[], Vec::as_slice), |this, taker, giver| {
+            excess(this, taker).is_lt() && giver.is_none_or(|giver| excess(this, giver).is_gt())
         });
+        let quotas = (0..size).map(|turn| (roster[((start + turn) % size) as usize], quota(turn)));
         for (member, quota) in quotas.clone() {
             let held = self.held(member, topic);
             if held > quota {

@@ -42,6 +42,18 @@ impl Ownership {
         self.pending.poorer.push(member);
     }
 
+    /// Makes this Region the member's oldest, which it gives up last.
+    pub(super) fn hand_to(&mut self, region: Slot, member: Slot) {
+        let before = self.regions[region].owner;
+        self.detach(region);
+        self.regions[region].owner = before;
+        self.moves.set_owner(region, &mut self.regions[region], Some(member));
+        self.edit_holding(member, self.regions[region].topic, |this, holding| {
+            holding.push_front(&mut this.regions, region, |region| &mut region.links);
+        });
+        self.pending.richer.push(member);
+    }
+
     /// Takes the Region out of whichever list holds it.
     pub(super) fn detach(&mut self, region: Slot) {
         let topic = self.regions[region].topic;

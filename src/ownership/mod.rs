@@ -4,22 +4,27 @@
 //! touched. Consumers with the same exclusive topics form a *class*, and a topic knows its classes,
 //! so no table of consumers times topics exists.
 
+mod claims;
 mod cluster;
 mod holdings;
 mod membership;
+mod move_cause;
 mod moves;
 mod per_topic;
 mod sets;
 mod standings;
 mod totals;
+mod waits;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 pub use cluster::Leader;
 pub(crate) use membership::Membership;
+pub use move_cause::MoveCause;
 pub(crate) use moves::Move;
 pub(crate) use sets::{SetTopic, TopicSets};
+pub(crate) use waits::{Waiting, Waits};
 
 use crate::Result;
 use crate::collections::{Key, Links, List, Slab, Slot, Table};
@@ -37,6 +42,7 @@ pub(crate) struct Ownership {
     clustered_topics: usize,
     pending: Pending,
     moves: moves::Log,
+    claims: claims::Claims,
 }
 
 #[derive(Debug, Default)]
@@ -92,6 +98,8 @@ struct Pending {
     classes: Vec<Slot>,
     poorer: Vec<Slot>,
     richer: Vec<Slot>,
+    /// Members whose names may have claims.
+    returned: Vec<Slot>,
 }
 
 impl Ownership {
@@ -144,6 +152,7 @@ impl Ownership {
     pub fn remove_region(&mut self, region: Slot) {
         let topic = self.regions[region].topic;
         self.detach(region);
+        self.claims.remove(region);
         self.topics[topic].regions -= 1;
         push_changed(&mut self.pending.topics, topic);
     }
@@ -164,10 +173,15 @@ impl Ownership {
             for index in (0..self.members[member].holdings.len()).rev() {
                 let Holding { topic, regions } = self.members[member].holdings[index];
                 if topics.binary_search(&topic).is_err() {
+                    let lost = regions.iter(&self.regions, |region| region.links);
+                    self.claims.add(&self.members[member].name, lost, false);
                     self.release(member, topic, regions.len());
                 }
             }
             self.change_class(member, class);
+            if class.is_some() && !self.claims.is_empty() {
+                self.pending.returned.push(member);
+            }
             self.pending.poorer.push(member);
             for changed in [old, class].into_iter().flatten() {
                 push_changed(&mut self.pending.classes, changed);
@@ -178,12 +192,23 @@ impl Ownership {
     /// Restores the balance, and reports each Region whose owner is not what it was.
     pub fn rebalance(&mut self, report: impl FnMut(Move)) {
         let mut topics = self.take_changed_topics();
-        if self.clustered_topics > 0 {
-            self.deal_quotas();
+        let mut returns = self.take_returns();
+        let clustered = self.clustered_topics > 0;
+        if clustered {
+            self.deal_quotas(&returns);
             topics.retain(|&topic| self.topics[topic].elsewhere.is_none());
-            self.level_topics(&topics);
-        } else {
-            self.level_topics(&topics);
+            returns.retain(|&topic, _| self.topics[topic].elsewhere.is_none());
+        }
+        for (&topic, returns) in &returns {
+            self.give_back(returns, |this, taker, giver| this.levels(topic, taker, giver));
+        }
+        self.level_topics(&topics);
+        if !clustered {
+            for (&topic, returns) in &returns {
+                self.give_back(returns, |this, taker, giver| {
+                    giver.is_some_and(|giver| this.evens(topic, taker, giver))
+                });
+            }
             self.even_out_totals();
         }
         self.pending.poorer.clear();
@@ -209,7 +234,12 @@ impl Ownership {
         })
     }
 
-    fn subscribers(&self, topic: Slot) -> u32 {
+    /// The topics that it is a member of, sorted.
+    pub fn topics_of(&self, member: Slot) -> &[Slot] {
+        self.members[member].class.map_or(&[], |class| &self.classes[class].topics)
+    }
+
+    pub fn subscribers(&self, topic: Slot) -> u32 {
         self.topics[topic].classes.iter().map(|&class| self.classes[class].size).sum()
     }
 

@@ -33,6 +33,16 @@ impl Ownership {
         }
     }
 
+    /// Whether levelling the topic could pass a Region from the giver, or an orphan, to the taker.
+    pub(super) fn levels(&self, topic: Slot, taker: Slot, giver: Option<Slot>) -> bool {
+        let Some(Share { base, spare, .. }) = self.uneven(topic) else { return false };
+        let with_spares = self.holders(topic, base + 1..);
+        let may_take = base + u32::from(with_spares < spare);
+        let may_keep = base + u32::from(with_spares <= spare);
+        self.held(taker, topic) < may_take
+            && giver.is_none_or(|giver| self.held(giver, topic) > may_keep)
+    }
+
     fn uneven(&self, topic: Slot) -> Option<Share> {
         let subscribers = self.subscribers(topic);
         let regions = self.topics[topic].regions;

@@ -82,6 +82,12 @@ impl Ownership {
         }
     }
 
+    /// Whether passing one of the topic's Regions keeps it level and narrows a gap in totals.
+    pub(super) fn evens(&self, topic: Slot, taker: Slot, giver: Slot) -> bool {
+        self.held(giver, topic) > self.held(taker, topic)
+            && self.total(giver) >= self.total(taker) + 2
+    }
+
     /// A shortcut for the usual case, in which levelling the topics has evened the totals too.
     fn any_gap_near_changes(&self, neighbours: &mut Neighbours) -> bool {
         let changed = self.pending.poorer.iter().chain(&self.pending.richer);

@@ -1,6 +1,8 @@
 //! A poll's reason, in words for an operator.
 
-use crate::{Budget, ConsumerName, QueueName, Reason, Summary};
+use itertools::Itertools;
+
+use crate::{Budget, ConsumerName, QueueName, Reason, Summary, Wait};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct LastPoll {
@@ -11,7 +13,13 @@ pub(crate) struct LastPoll {
 
 impl LastPoll {
     /// One sentence: what the poll got, why no more, and what would change that.
-    pub fn explain(&self, who: &ConsumerName, queue: Option<&QueueName>, now_ms: u64) -> String {
+    pub fn explain(
+        &self,
+        who: &ConsumerName,
+        queue: Option<&QueueName>,
+        wait: Option<Wait>,
+        now_ms: u64,
+    ) -> String {
         let seconds = now_ms.saturating_sub(self.at_ms) as f64 / 1_000.0;
         let got = match self.summary.events {
             0 => "was empty".into(),
@@ -20,7 +28,14 @@ impl LastPoll {
         };
         let queue = queue.map_or("a Region".into(), ToString::to_string);
         let (cause, remedy) = self.cause_and_remedy(&queue);
-        format!("The last poll of {who}, {seconds:.1} s ago, {got} because {cause}; {remedy}.")
+        let (holder, left_ms) = wait.map_or((None, None), |wait| (wait.holder, wait.left_ms));
+        let holder = holder.map(|holder| format!("held up by {holder}"));
+        let left = left_ms.map(|ms| format!("at most {:.1} s more", ms as f64 / 1_000.0));
+        let wait = holder.into_iter().chain(left).join(", ");
+        let wait = if wait.is_empty() { wait } else { format!(" ({wait})") };
+        format!(
+            "The last poll of {who}, {seconds:.1} s ago, {got} because {cause}{wait}; {remedy}."
+        )
     }
 
     fn cause_and_remedy(&self, queue: &str) -> (String, &'static str) {
@@ -42,6 +57,10 @@ impl LastPoll {
                 (format!("all that is left of {queue} is parked"), "retry or discard those events")
             }
             Reason::Paused => (format!("{queue} is paused"), "set paused to false to go on"),
+            Reason::Starting => (
+                format!("the topic of {queue} is collecting joins"),
+                "its Regions are assigned when the start delay has passed",
+            ),
             Reason::NotReady => (
                 format!("the host has not made the next event of {queue} ready"),
                 "a later poll gets it once the host has read it",

@@ -31,6 +31,11 @@ impl HostQueue {
         self.in_flight.saturating_add(self.admitted.wrapping_sub(self.admitted_at_report).into())
     }
 
+    /// Who is taken to hold the events that were reported in flight.
+    pub fn holder(&self) -> Option<ConsumerId> {
+        (self.in_flight > 0).then_some(ConsumerId::from_raw(self.last_taker))
+    }
+
     /// Why the queue had no event for a poll.
     #[inline]
     pub fn why_empty(&self) -> Reason {

@@ -10,6 +10,7 @@ mod pace;
 mod protocol;
 mod reason;
 mod state;
+mod wait_cause;
 
 pub(crate) use access::Access;
 pub use budget::Budget;
@@ -22,3 +23,4 @@ pub(crate) use pace::Pace;
 pub use protocol::{Candidate, Report, Request, Response, Summary, Verdict, Visit};
 pub use reason::Reason;
 pub(crate) use state::{Phase, Poll};
+pub use wait_cause::WaitCause;

@@ -13,6 +13,8 @@ numbered! {
         Parked = 3, "parked";
         /// A queue's topic is paused.
         Paused = 11, "paused";
+        /// A topic is collecting joins, and has not assigned its Regions yet.
+        Starting = 14, "starting";
         /// A queue has lag, but the host has not made its next event ready.
         NotReady = 4, "not_ready";
         /// A queue's next event failed, and waits out its backoff or is left to another consumer.

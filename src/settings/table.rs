@@ -76,6 +76,10 @@ settings! {
     response_target_ms: Option<u64> = None, "response-target-ms", Group, Kind::millis(1).or("off");
     /// How much order a topic needs.
     ordering: Ordering = Ordering::Owner, "ordering", Topic, Kind::Choice(&["none", "owner", "strict"]);
+    /// How long an exclusive topic that had no consumer collects joins before it assigns its Regions.
+    start_delay_ms: u64 = 0, "start-delay-ms", Topic, Kind::millis(0);
+    /// How long the Regions of a consumer that has gone wait for it to come back under its name.
+    rejoin_wait_ms: u64 = 0, "rejoin-wait-ms", Topic, Kind::millis(0);
 }
 
 /// What becomes of an event after its last attempt.

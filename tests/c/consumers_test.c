@@ -25,3 +25,23 @@ TEST(a_commit_to_the_hosts_queue_keeps_its_consumer_live) {
   EQUAL(consumer_status(&h, consumer).live, 1);
   host_close(&h);
 }
+
+TEST(a_status_names_a_wait_its_holder_and_its_time_and_a_move_its_cause) {
+  host h = host_open((weir_options){.report_moves = 1}, WEIR_STORAGE_BUILT_IN);
+  OK(weir_group_configure(h.group, "rejoin-wait-ms", "5s"));
+  weir_queue_id queue = add_region(&h, 1);
+  OK(weir_queue_set_last_owner(h.group, queue, "away", h.now_ms));
+  EQUAL(next_notice(&h).move_cause, WEIR_MOVE_RESTORED);
+  h.now_ms += 1000;
+  weir_consumer_id away, present = join(&h, "c");
+  OK(weir_consumer_find(h.group, "away", &away));
+  weir_queue_status status = queue_status(&h, queue);
+  CONTAINS(weir_wait_cause_name(status.wait), "rejoin");
+  CHECK(status.wait_holder == away && status.wait_left_ms == 4000);
+
+  h.now_ms += 4000;
+  status = queue_status(&h, queue);
+  CHECK(status.owner == present && status.wait == WEIR_NONE);
+  CONTAINS(weir_move_cause_name(status.last_move), "wait_ended");
+  host_close(&h);
+}

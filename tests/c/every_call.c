@@ -68,6 +68,7 @@ weir_result make_call(const scene *s, int number, spoiler *spoil) {
   CALL(weir_queue_add_many(g, ID(topic), P(&(const char *){P("newer")}), 1, P(ids)));
   CALL(weir_queue_find(g, ID(topic), P("DataRegion[1]"), P(ids)));
   CALL(weir_queue_get_name(g, ID(queue), TEXT));
+  CALL(weir_queue_set_last_owner(g, ID(queue), P("c"), NOW));
   CALL(weir_queue_get_owner(g, ID(queue), P(ids)));
   CALL(weir_queue_get_status(g, ID(queue), NOW, P(&SIZED(weir_queue_status))));
   CALL(weir_queue_report(g, ID(own_queue), P(&report), NOW));

@@ -16,4 +16,5 @@ mod poll;
 mod properties;
 mod queue;
 mod reporting;
+mod restarts;
 mod settings;

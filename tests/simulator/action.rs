@@ -86,6 +86,10 @@ pub enum Call {
         consumer: usize,
         topic: usize,
     },
+    SetLastOwner {
+        queue: Pick,
+        consumer: usize,
+    },
     ForgetIdle,
     Offer {
         queue: Pick,
@@ -177,7 +181,7 @@ const ORDERINGS: [Ordering; 3] = [Ordering::None, Ordering::Owner, Ordering::Str
 /// A setting's name, the values to try, and how the model takes one.
 type Knob = (&'static str, Range<u64>, fn(&mut Config, u64));
 
-pub const SETTINGS: [Knob; 10] = [
+pub const SETTINGS: [Knob; 12] = [
     ("lease-ms", 10..400, |config, ms| config.lease_ms = ms),
     ("stall-timeout-ms", 10..400, |config, ms| config.stall_timeout_ms = ms),
     ("backoff-ms", 0..30, |config, ms| config.backoff_ms = ms),
@@ -187,6 +191,8 @@ pub const SETTINGS: [Knob; 10] = [
         config.exhausted = [Exhausted::Park, Exhausted::Discard][n as usize]
     }),
     ("ordering", 0..3, |config, n| config.ordering = ORDERINGS[n as usize]),
+    ("start-delay-ms", 0..60, |config, ms| config.start_delay_ms = ms),
+    ("rejoin-wait-ms", 0..200, |config, ms| config.rejoin_wait_ms = ms),
     ("paused", 0..2, |config, n| config.paused = n == 1),
     ("max-in-flight", 1..9, |config, most| config.max_in_flight = Some(most as u32)),
     ("response-target-ms", 0..60, |config, ms| config.response_target_ms = (ms > 0).then_some(ms)),
@@ -195,7 +201,7 @@ pub const SETTINGS: [Knob; 10] = [
 type Draw = fn(&mut Rng, usize) -> Change;
 
 /// Each kind of step, with its usual weight.
-const KINDS: [(u32, Draw); 31] = [
+const KINDS: [(u32, Draw); 32] = [
     (60, |r, _| Change::Forward { ms: r.u64(1..20) }),
     (2, |r, _| Change::Forward { ms: r.u64(100..2_000) }),
     (3, |r, _| Change::Backward { ms: r.u64(1..200) }),
@@ -214,6 +220,7 @@ const KINDS: [(u32, Draw); 31] = [
     (4, |r, n| on(r, n, |r| Call::Unsubscribe { consumer: consumer(r), topic: r.usize(..TOPICS) })),
     (6, |r, n| on(r, n, |r| Call::Release { consumer: consumer(r), failed: r.bool() })),
     (20, |r, n| on(r, n, |r| Call::KeepAlive { consumer: consumer(r), topic: r.usize(..TOPICS) })),
+    (4, |r, n| on(r, n, |r| Call::SetLastOwner { queue: pick(r), consumer: consumer(r) })),
     (6, |r, n| on(r, n, |_| Call::ForgetIdle)),
     (100, |r, n| on(r, n, offer)),
     (12, |r, n| {
@@ -284,6 +291,9 @@ pub fn config(rng: &mut Rng) -> Config {
     config.queue_capacity = if rng.u8(..8) == 0 { 150 } else { rng.u64(3..12) };
     config.order = if rng.bool() { Order::Lag } else { Order::RoundRobin };
     config.ordering = if rng.bool() { Ordering::Owner } else { ORDERINGS[rng.usize(..3)] };
+    if rng.u8(..4) == 0 {
+        (config.start_delay_ms, config.rejoin_wait_ms) = (rng.u64(..60), rng.u64(..200));
+    }
     config.report_moves = rng.bool();
     config
 }

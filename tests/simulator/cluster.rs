@@ -101,9 +101,11 @@ impl Cluster {
         while self.nodes[node].has_open_polls() {
             self.call(node, Call::EndPoll { poll: Pick::FIRST, cancel: false });
         }
-        let setting = action::SETTINGS.iter().position(|knob| knob.0 == "paused").unwrap();
-        for topic in 0..TOPICS {
-            self.call(node, Call::Configure { topic: Some(topic), setting, value: Some(0) });
+        for name in ["paused", "start-delay-ms", "rejoin-wait-ms"] {
+            let setting = action::SETTINGS.iter().position(|knob| knob.0 == name).unwrap();
+            for topic in 0..TOPICS {
+                self.call(node, Call::Configure { topic: Some(topic), setting, value: Some(0) });
+            }
         }
         self.nodes[node].stop_writers();
         self.nodes[node].receipts.clear();

@@ -8,6 +8,7 @@ mod ordering;
 mod owners;
 mod poll;
 mod queue;
+mod waits;
 
 use weir::{
     Config, ConsumerId, Counters, LossCause, Mode, Ordering, QueueId, Reason, Storage, TopicId,
@@ -30,6 +31,9 @@ pub struct Topic {
     pub led_by: Option<[u32; NODES]>,
     /// Its own values of `SETTINGS`.
     pub own: [Option<u64>; SETTINGS.len()],
+    /// When its start delay ends, and its wait for each consumer that has gone.
+    pub starts_ms: Option<u64>,
+    pub awaits_until_ms: [Option<u64>; CONSUMERS],
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -119,6 +123,7 @@ impl Model {
                 self.evicted(consumer);
             }
         }
+        self.end_waits();
     }
 
     pub fn heard_from(&mut self, consumer: usize, topics: Topics) {
@@ -156,10 +161,12 @@ impl Model {
     ) -> bool {
         let live = |model: &Self| -> Topics { std::array::from_fn(|t| model.is_live(consumer, t)) };
         let before = live(self);
+        let members = self.members();
         if let Some(known) = &mut self.consumers[consumer] {
             change(&mut known.sets);
         }
         let changed = before != live(self);
+        self.begin_waits(consumer, before, &members);
         self.upheavals += u32::from(changed);
         changed
     }

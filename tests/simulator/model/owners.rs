@@ -20,10 +20,10 @@ impl Model {
         for index in 0..self.queues.len() {
             let Queue { id, topic, mode, active, owner: old, .. } = self.queues[index];
             let new = group.owner(id).unwrap().map(|owner| self.find_consumer(owner).unwrap());
-            let wanted = (0..CONSUMERS).any(|consumer| self.is_live(consumer, topic));
+            let wanted = (0..CONSUMERS).any(|consumer| self.is_member(consumer, topic));
             assert_eq!(new.is_some(), mode == Mode::Exclusive && active && wanted, "O1: {id:?}");
-            assert!(new.is_none_or(|new| self.is_live(new, topic)), "O1: {id:?}");
-            if let Some(old) = old.filter(|&old| Some(old) != new && self.is_live(old, topic)) {
+            assert!(new.is_none_or(|new| self.is_member(new, topic)), "O1: {id:?}");
+            if let Some(old) = old.filter(|&old| Some(old) != new && self.is_member(old, topic)) {
                 taken_from[topic][old] += 1;
             }
             self.queues[index].owner = new;
@@ -34,7 +34,7 @@ impl Model {
             return assert!(balance::is_balanced(&loads), "O6: {loads:?}");
         };
         assert_eq!(loads, quotas, "O7");
-        if upheavals == 1 {
+        if upheavals == 1 && !self.queues.iter().any(|queue| queue.stated) {
             let over = |t: usize, c: usize| Some(kept[t][c]?.saturating_sub(quotas[t][c]?));
             let least = std::array::from_fn(|t| std::array::from_fn(|c| over(t, c).unwrap_or(0)));
             assert_eq!(taken_from, least, "O7: a node keeps its assignments within its quotas");
@@ -43,7 +43,7 @@ impl Model {
 
     fn loads(&self) -> Table {
         let mut loads: Table =
-            std::array::from_fn(|t| std::array::from_fn(|c| self.is_live(c, t).then_some(0)));
+            std::array::from_fn(|t| std::array::from_fn(|c| self.is_member(c, t).then_some(0)));
         for queue in &self.queues {
             if let Some(load) = queue.owner.and_then(|owner| loads[queue.topic][owner].as_mut()) {
                 *load += 1;
@@ -58,7 +58,7 @@ impl Model {
         let (mut slot, mut others_lead) = (0, false);
         for (number, topic) in self.topics.iter().enumerate() {
             let Some(topic) = topic.filter(|topic| topic.mode == Mode::Exclusive) else { continue };
-            let live = || (0..CONSUMERS).filter(|&consumer| self.is_live(consumer, number));
+            let live = || (0..CONSUMERS).filter(|&consumer| self.is_member(consumer, number));
             let active = self.queues.iter().filter(|queue| queue.topic == number && queue.active);
             let Some(mut led_by) = topic.led_by else {
                 assert!(balance::is_level(&[self.loads()[number]]), "O1: topic {number}");

@@ -30,7 +30,7 @@ pub struct Poll {
     pub consumer: ConsumerId,
     pub budget: Budget,
     pub began_ms: u64,
-    began: u64,
+    pub began: u64,
     /// The queues that may still give an event; it is the first one's turn.
     line: VecDeque<Place>,
     turns_in_round: usize,
@@ -87,6 +87,8 @@ impl Model {
         let hers = || self.queues.iter().filter(|q| topics[q.topic] && self.may_take(consumer, q));
         let idle = |q: &Queue| q.is_built_in() && q.entries.is_empty() && q.unoffered == Some(0);
         let open = |topic: usize| topics[topic] && self.is_open_to_all(topic);
+        let starting =
+            (0..TOPICS).any(|t| topics[t] && self.topics[t].is_some_and(|t| t.starts_ms.is_some()));
         let has_any = hers().count() > 0 || (0..TOPICS).any(open);
         let id = self.consumers[consumer].unwrap().id;
         let borrowed = |queue: &Queue| {
@@ -115,7 +117,13 @@ impl Model {
             from_host: Vec::new(),
             events: 0,
             bytes: 0,
-            reason: if has_any { Reason::CaughtUp } else { Reason::OwnsNothing },
+            reason: if starting {
+                Reason::Starting
+            } else if has_any {
+                Reason::CaughtUp
+            } else {
+                Reason::OwnsNothing
+            },
             more_soon: false,
             ended: false,
             held_up: false,
@@ -138,7 +146,7 @@ impl Model {
     }
 
     /// Serves built-in queues until it is the turn of one of the host's.
-    pub fn next_queue(&mut self, poll: &mut Poll, busy: impl Fn(QueueId) -> bool) -> Option<usize> {
+    pub fn next_queue(&mut self, poll: &mut Poll, busy: impl Fn(&Queue) -> bool) -> Option<usize> {
         self.find_consumer(poll.consumer)?;
         while let Some(&place) = poll.line.front().filter(|_| !poll.ended) {
             let Some(at) = self.open_or_close(poll) else { continue };
@@ -153,7 +161,7 @@ impl Model {
                 }
             } else if exclusive && (place.reported_held_by_other || self.overtaken(poll, at)) {
                 poll.close_queue(Reason::Handover);
-            } else if exclusive && busy(queue.id) {
+            } else if exclusive && busy(queue) {
                 poll.close_queue(Reason::NotReady);
             } else {
                 self.queues[at].visited_by = poll.began;

@@ -70,6 +70,8 @@ pub struct Queue {
     pub visited_by: u64,
     /// Whether it has ever delivered with no order, so that several may hold its events.
     pub was_unordered: bool,
+    /// Whether the host has ever stated its last owner, which may cost moves.
+    pub stated: bool,
 }
 
 impl Queue {
@@ -95,6 +97,7 @@ impl Queue {
             served: None,
             visited_by: 0,
             was_unordered: false,
+            stated: false,
         }
     }
 

@@ -93,6 +93,8 @@ impl Node {
             "Q5: {queue:?}"
         );
 
+        let wait = status.wait.map(|wait| (wait.cause, wait.left_ms.map(|ms| model.now_ms + ms)));
+        assert_eq!(wait, model.wait(queue), "O10: {queue:?}");
         let (lag, blocked) = (queue.lag(), blocked(model, queue));
         assert_eq!((status.lag, status.blocked), (lag, blocked), "{queue:?}");
         let config = model.config_at(at);
@@ -157,7 +159,10 @@ impl Node {
                 State::Ready { from_ms } if from_ms > model.now_ms => Some(from_ms),
                 _ => None,
             });
-        let due_ms = evictions.chain(ends).min().unwrap_or(u64::MAX);
+        let topics = model.topics.iter().flatten();
+        let waits =
+            topics.flat_map(|topic| topic.awaits_until_ms.into_iter().chain([topic.starts_ms]));
+        let due_ms = evictions.chain(ends).chain(waits.flatten()).min().unwrap_or(u64::MAX);
         let deadline_ms = self.group.next_deadline_ms().unwrap_or(u64::MAX);
         assert!(model.now_ms < deadline_ms && deadline_ms <= due_ms);
     }
@@ -169,7 +174,8 @@ fn blocked(model: &Model, queue: &Queue) -> Option<Blocked> {
     let head = model.head(queue, None).map(|head| head.event_id);
     let can_take = |number: usize| {
         let limit = model.consumers[number].map_or(0, |consumer| consumer.hard_limit_bytes);
-        model.may_take(number, queue) && limit >= refused.size_bytes
+        let owns = queue.owner == Some(number) && !model.is_unordered(queue.topic);
+        (owns || model.may_take(number, queue)) && limit >= refused.size_bytes
     };
     let in_the_way = !queue.is_built_in() || head == Ok(refused.event_id);
     (in_the_way && !(0..CONSUMERS).any(can_take)).then_some(refused)

@@ -190,7 +190,7 @@ impl Node {
         }
     }
 
-    fn pick(&self, pick: Pick, wanted: impl Fn(&Queue) -> bool) -> Option<usize> {
+    pub(super) fn pick(&self, pick: Pick, wanted: impl Fn(&Queue) -> bool) -> Option<usize> {
         let found = || (0..self.model.queues.len()).filter(|&at| wanted(&self.model.queues[at]));
         found().nth(pick.among(found().count())?)
     }

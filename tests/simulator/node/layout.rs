@@ -27,8 +27,15 @@ impl Node {
             if self.model.topics[number].is_none() {
                 let Spec { mode, storage, .. } = *spec;
                 let id = self.group.add_topic(&format!("t{number}"), mode, storage).unwrap();
-                self.model.topics[number] =
-                    Some(Topic { id, mode, storage, led_by: None, own: Default::default() });
+                self.model.topics[number] = Some(Topic {
+                    id,
+                    mode,
+                    storage,
+                    led_by: None,
+                    own: Default::default(),
+                    starts_ms: None,
+                    awaits_until_ms: [None; CONSUMERS],
+                });
             }
             (0..REGIONS).for_each(|region| self.learn_region(number, region, spec.leaders[region]));
             self.learn_leaders(number, spec);

@@ -1,10 +1,10 @@
 //! Consumers coming and going.
 
-use weir::{ConsumerId, TopicId, TopicSetId};
+use weir::{ConsumerId, Mode, TopicId, TopicSetId};
 
 use super::Node;
-use crate::action::Topics;
-use crate::model::Consumer;
+use crate::action::{Pick, Topics};
+use crate::model::{Consumer, Queue};
 use crate::{CONSUMERS, TOPICS};
 
 const NAMES: [&str; CONSUMERS] = ["c0", "c1", "c2", "c3", "c4"];
@@ -60,6 +60,29 @@ impl Node {
         self.model.hand_back_all(id, |_| true);
         self.model.drop_topics(consumer, |_| true);
         self.model.consumers[consumer] = None;
+        if self.model.is_awaited(consumer) {
+            let new = self.consumer(consumer);
+            assert_ne!(new, id);
+            self.check_owners();
+            for queue in self.model.queues.iter_mut().filter(|q| q.announced_owner == Some(id)) {
+                queue.announced_owner = Some(new);
+            }
+        }
+    }
+
+    pub(super) fn set_last_owner(&mut self, queue: Pick, consumer: usize) {
+        let Some(at) = self.pick(queue, |q| q.active && q.mode == Mode::Exclusive) else { return };
+        let Queue { id, topic, .. } = self.model.queues[at];
+        self.timed(|group, now_ms| group.set_last_owner(id, NAMES[consumer], now_ms)).unwrap();
+        let starting = self.model.topics[topic].unwrap().starts_ms.is_some();
+        if !starting && !self.model.is_live(consumer, topic) {
+            self.model.await_consumer(consumer, topic);
+        }
+        if self.model.is_awaited(consumer) {
+            self.consumer(consumer);
+        }
+        self.model.queues[at].stated = true;
+        self.model.upheavals += 1;
     }
 
     pub(super) fn evict(&mut self, consumer: usize) {
@@ -87,7 +110,8 @@ impl Node {
     }
 
     pub(super) fn forget_idle(&mut self) {
-        let known = self.model.consumers.into_iter().flatten();
+        let unawaited = (0..CONSUMERS).filter(|&consumer| !self.model.is_awaited(consumer));
+        let known = unawaited.filter_map(|consumer| self.model.consumers[consumer]);
         let statuses = known.map(|known| self.group.consumer_status(known.id, 0).unwrap());
         let idle = statuses.filter(|status| !status.live && status.leased == 0);
         let idle: Vec<ConsumerId> = idle.map(|status| status.consumer.id).collect();

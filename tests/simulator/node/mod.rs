@@ -45,6 +45,7 @@ impl Node {
             Call::Evict { consumer } => self.evict(consumer),
             Call::Release { consumer, failed } => self.release(consumer, failed),
             Call::Unsubscribe { consumer, topic } => self.unsubscribe(consumer, topic),
+            Call::SetLastOwner { queue, consumer } => self.set_last_owner(queue, consumer),
             Call::ForgetIdle => self.forget_idle(),
             Call::Offer { queue, events, size_bytes, entries, age_ms } => {
                 let events = (0..events).map(|_| self.new_event(size_bytes, entries, age_ms));

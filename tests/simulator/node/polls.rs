@@ -4,7 +4,7 @@ use weir::{Budget, Candidate, Delivery, PollId, QueueId, Report, Request, Summar
 
 use super::Node;
 use crate::action::{Pick, Settle, Topics};
-use crate::model::{Poll, Receipt, State};
+use crate::model::{Poll, Queue, Receipt, State};
 
 const MOST_OPEN_POLLS: usize = 4;
 /// At each response, all but this many earlier receipts are lost, as by a consumer that died.
@@ -186,7 +186,11 @@ impl Node {
     fn next_queue(&mut self, open: &mut Open) -> Stage {
         let others = self.polls.iter().filter(|other| !self.is_abandoned(other));
         let others: Vec<&Open> = others.collect();
-        let busy = |queue| others.iter().any(|other| other.is_at(queue));
+        let busy = |queue: &Queue| {
+            others
+                .iter()
+                .any(|other| other.is_at(queue.id) && other.expected.began == queue.visited_by)
+        };
         let expected = self.model.next_queue(&mut open.expected, busy);
         let visit = self.group.next_queue(open.id).unwrap();
         assert_eq!(visit.map(|visit| visit.queue), expected.map(|at| self.model.queues[at].id));

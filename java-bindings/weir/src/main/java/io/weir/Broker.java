@@ -239,6 +239,17 @@ public final class Broker<E> implements AutoCloseable {
     notifier.tell();
   }
 
+  /**
+   * States who last owned an active Region of an exclusive topic, to restore an assignment after
+   * the host's own restart. The Region goes to that consumer as soon as it is live for the topic,
+   * as far as balance allows, and waits for it as {@code rejoin-wait-ms} says. A later statement
+   * replaces this.
+   */
+  public void setLastOwner(String topic, String region, String consumer) {
+    group.setLastOwner(directory.queue(topic, region).id, consumer);
+    notifier.tell();
+  }
+
   /** Polls, as {@link #poll(PollRequest, Response)} does, into a new response. */
   public Response<E> poll(String consumer, Set<String> topics, Budget budget) {
     return poll(new PollRequest(consumer, topics, budget));
@@ -583,7 +594,7 @@ public final class Broker<E> implements AutoCloseable {
     notifier.tell();
   }
 
-  /** Returns each consumer that is live or still holds events of built-in queues, by name. */
+  /** Returns each consumer that is live, is waited for or holds built-in events, by name. */
   public List<ConsumerStatus> consumers() {
     group.tick();
     roster.forgetIdle();

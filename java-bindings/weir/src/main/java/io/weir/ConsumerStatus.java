@@ -49,6 +49,6 @@ public final class ConsumerStatus {
 
   /** Returns why its last poll held no more. */
   public Optional<Reason> lastReason() {
-    return words[4] == Native.NONE ? Optional.empty() : Optional.of(Reason.NUMBERS.of(words[4]));
+    return Reason.NUMBERS.optional(words[4]);
   }
 }

@@ -131,6 +131,11 @@ public final class Group implements AutoCloseable {
     Native.setActive(handle, queue, active);
   }
 
+  /** As {@link Broker#setLastOwner}. */
+  public void setLastOwner(long queue, String consumer) {
+    Native.setLastOwner(handle, now(), queue, utf8(consumer, "the consumer's name"));
+  }
+
   /** As {@link Broker#setLeaders}. */
   public void setLeaders(long topic, int localNode, Map<Integer, Integer> regionsByNode) {
     long[] pairs =
@@ -352,7 +357,7 @@ public final class Group implements AutoCloseable {
 
   /** Returns the queue's owner, lag and health. */
   public QueueStatus queueStatus(long queue) {
-    String[] texts = new String[3];
+    String[] texts = new String[4];
     return new QueueStatus(texts, Native.queueStatus(handle, now(), queue, texts), null);
   }
 

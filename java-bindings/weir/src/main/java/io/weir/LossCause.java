@@ -1,7 +1,5 @@
 package io.weir;
 
-import java.util.Optional;
-
 /** Why entries will never be delivered. */
 public enum LossCause {
   /** None of the other causes fits. */
@@ -24,9 +22,5 @@ public enum LossCause {
   @SuppressWarnings("EnumOrdinal") // The constants stand in the order of the core's numbers.
   int number() {
     return this == UNKNOWN ? (int) Native.NONE : ordinal();
-  }
-
-  static Optional<LossCause> optional(long word) {
-    return word == Native.NONE ? Optional.empty() : Optional.of(NUMBERS.of(word));
   }
 }

@@ -31,7 +31,7 @@ public final class Losses {
 
   /** Returns the cause of the latest. */
   public Optional<LossCause> lastCause() {
-    return LossCause.optional(words[start + 2]);
+    return LossCause.NUMBERS.optional(words[start + 2]);
   }
 
   /** Returns how many entries were lost, whatever the cause. */

@@ -65,6 +65,8 @@ final class Native {
 
   static native void setActive(long group, long queue, boolean active);
 
+  static native void setLastOwner(long group, long now, long queue, byte[] name);
+
   static native void setLeaders(long group, long topic, int localNode, long[] nodesAndCounts);
 
   static native long topicSet(long group, long[] topics);

@@ -71,6 +71,11 @@ public final class Notice<E> {
     return Optional.ofNullable(texts[4]);
   }
 
+  /** Returns the cause of a move. */
+  public Optional<MoveCause> moveCause() {
+    return MoveCause.NUMBERS.optional(words[7]);
+  }
+
   /** Returns the id of the event that is blocked, parked or discarded. */
   public long eventId() {
     return words[2];
@@ -93,7 +98,7 @@ public final class Notice<E> {
 
   /** Returns the cause of a loss. */
   public Optional<LossCause> lossCause() {
-    return LossCause.optional(words[5]);
+    return LossCause.NUMBERS.optional(words[5]);
   }
 
   /** Returns how many entries a loss was of, if the host knew. */

@@ -115,6 +115,29 @@ public final class QueueStatus {
     return new Losses(words, 15);
   }
 
+  /** Returns why it last went from one consumer to another, since it became active. */
+  public Optional<MoveCause> lastMove() {
+    return MoveCause.NUMBERS.optional(words[35]);
+  }
+
+  /** Returns what it waits for before its events go to an owner. */
+  public Optional<WaitCause> waitCause() {
+    return WaitCause.NUMBERS.optional(words[36]);
+  }
+
+  /**
+   * Returns who holds its events in that wait, or is to come back. In a host's queue it is who was
+   * last given an event, unless that consumer has left.
+   */
+  public Optional<String> waitHolder() {
+    return Optional.ofNullable(texts[3]);
+  }
+
+  /** Returns how long the wait lasts at most. It is unknown for a host's own leases. */
+  public OptionalLong waitLeftMillis() {
+    return optional(words[37]);
+  }
+
   /**
    * Returns what the host's queue threw, until it works again. Only a broker with a {@linkplain
    * Broker.Builder#onQueueFault fault handler} keeps this.

@@ -30,6 +30,8 @@ public enum Reason {
   IN_FLIGHT_LIMIT,
   /** The response holds as much as its consumer can work through in the target time. */
   PACED,
+  /** A topic is collecting joins, and has not assigned its Regions yet. */
+  STARTING,
   /** One that a later native library gives, and this jar does not know. */
   UNKNOWN;
 

@@ -2,6 +2,8 @@ package io.weir;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import java.util.Optional;
+import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
 
 /** What a host says of its consumers. */
@@ -30,5 +32,25 @@ class ConsumersTest extends BrokerFixture {
     broker.keepAlive("stranger", HOSTED);
     now += 60_000;
     assertEquals(1, broker.consumer("c").regions());
+  }
+
+  @Test
+  void aStatusNamesAWaitItsHolderAndItsTimeAndAMoveItsCause() {
+    reopen(Options.builder().set("rejoin-wait-ms", "5s").reportMoves(true));
+    offer("r", 1);
+    broker.setLastOwner(BUILT_IN, "r", "away");
+    now += 1_000;
+    assertEquals(0, poll("c", 100).size());
+    QueueStatus waiting = broker.status(BUILT_IN, "r");
+    assertEquals(Optional.of(WaitCause.REJOIN), waiting.waitCause());
+    assertEquals(Optional.of("away"), waiting.waitHolder());
+    assertEquals(OptionalLong.of(4_000), waiting.waitLeftMillis());
+    assertEquals(Optional.empty(), waiting.lastMove());
+
+    now += 4_000;
+    assertEquals(1, poll("c", 100).size());
+    assertEquals(Optional.of(MoveCause.WAIT_ENDED), broker.status(BUILT_IN, "r").lastMove());
+    assertEquals(Optional.of(MoveCause.WAIT_ENDED), notices(Notice.Kind.MOVED).get(1).moveCause());
+    assertEquals(1, broker.consumers().size());
   }
 }

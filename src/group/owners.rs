@@ -1,0 +1,126 @@
+//! Keeping ownership in line with who is live, and with the waits that make it differ.
+
+use itertools::Itertools;
+
+use super::Group;
+use crate::collections::{Key, Slot};
+use crate::name::{self, Name};
+use crate::ownership::{Move, Waiting};
+use crate::{Error, Mode, MoveCause, Notice, QueueId, Result, memory};
+
+impl Group {
+    /// States who last owned a Region, to restore an assignment after the host's own restart. The
+    /// Region goes to the consumer of that name as soon as it is live for the topic, as far as
+    /// balance allows, and waits for it as `rejoin-wait-ms` says. A later statement replaces this.
+    ///
+    /// # Errors
+    /// The queue is unknown, shared or inactive; the name is empty or too long; or the group has
+    /// too many consumers.
+    pub fn set_last_owner(&mut self, queue: QueueId, name: &str, now_ms: u64) -> Result<()> {
+        let queue = self.queues.resolve(queue)?;
+        if self.queues[queue].mode == Mode::Shared || !self.queues[queue].active {
+            return Err(Error::WrongState("a shared or inactive queue has no owner"));
+        }
+        name::check("consumer", name)?;
+        memory::check_for_consumers(0)?;
+        let (topic, wait_ms) = (self.queues[queue].topic, self.config_of(queue).rejoin_wait_ms);
+        if wait_ms > 0 && !self.consumers_by_name.contains_key(name) {
+            self.reserve_consumer()?;
+        }
+        self.tick(now_ms);
+
+        let mut consumer = self.consumers_by_name.get(name).copied();
+        let is_live = consumer.is_some_and(|known| self.membership.is_live_for(known, topic));
+        if wait_ms > 0 && !is_live && !self.waits.runs(Waiting::Start { topic }) {
+            let consumer = *consumer.get_or_insert_with(|| self.insert_consumer(name).slot());
+            self.waits.begin(Waiting::Rejoin { consumer, topic }, wait_ms, &mut self.time);
+        }
+        self.ownership.state_last_owner(queue, &Name::from(name), consumer);
+        self.enrol(consumer.as_slice(), &[], MoveCause::Restored);
+        Ok(())
+    }
+
+    /// Brings ownership in line with the sets that these consumers are now live for.
+    pub(super) fn resubscribe(&mut self, consumers: &[Slot], cause: MoveCause) {
+        if !consumers.is_empty() {
+            self.enrol(consumers, &[], cause);
+        }
+    }
+
+    /// As [`resubscribe`](Self::resubscribe), also for all whom the ended waits concern.
+    pub(super) fn after_waits(&mut self, evicted: &[Slot], mut ended: Vec<Waiting>) {
+        ended.sort_unstable();
+        let mut concerned = ended.iter().filter_map(|wait| wait.consumer()).collect_vec();
+        for wait in ended.iter().filter(|wait| wait.consumer().is_none()) {
+            concerned.extend(self.membership.subscribers(wait.topic()));
+        }
+        concerned.sort_unstable_by_key(|&consumer| name::sort_key(&self.consumers[consumer].name));
+        let consumers = evicted.iter().copied().chain(concerned).unique().collect_vec();
+        let cause = if evicted.is_empty() { MoveCause::WaitEnded } else { MoveCause::Evicted };
+        self.enrol(&consumers, &ended, cause);
+    }
+
+    pub(super) fn rebalance(&mut self, cause: MoveCause) {
+        self.epoch += 1;
+        let report_moves = self.config().report_moves;
+        let mut reported = Vec::new();
+        self.ownership.rebalance(|change| {
+            if change.from.is_some() && change.to.is_some() {
+                self.counters.moves += 1;
+                self.last_moves.put(change.region, Some(cause));
+            }
+            if report_moves {
+                reported.push(change);
+            }
+        });
+        for Move { region, from, to } in reported {
+            let [from, to] = [from, to].map(|owner| owner.map(|slot| self.consumer_name_at(slot)));
+            let queue = self.queue_name_at(region);
+            self.notices.push_with_cause(Notice::Moved { queue, from, to }, Some(cause));
+        }
+    }
+
+    /// Whether no optional rule is on, and none has left a wait behind.
+    #[inline]
+    pub(super) fn is_plain(&self) -> bool {
+        self.settings.are_plain() && self.waits.is_empty()
+    }
+
+    fn enrol(&mut self, consumers: &[Slot], ended: &[Waiting], cause: MoveCause) {
+        if self.is_plain() {
+            // One look-up of the class serves a whole run of consumers with the same topics.
+            for run in consumers.chunk_by(|&a, &b| self.membership.same_sets(a, b)) {
+                self.ownership.subscribe(run, &self.membership.exclusive_topics(run[0]));
+            }
+        } else {
+            for &consumer in consumers {
+                let topics = self.update_waits(consumer, ended, cause);
+                self.ownership.subscribe(&[consumer], &topics);
+            }
+        }
+        self.rebalance(cause);
+        consumers.iter().for_each(|&consumer| self.note_standing(consumer));
+    }
+
+    /// Begins and ends the waits that the consumer's coming or going calls for. Returns the topics
+    /// that it is then a member of.
+    fn update_waits(&mut self, consumer: Slot, ended: &[Waiting], cause: MoveCause) -> Vec<Slot> {
+        let mut live = self.membership.exclusive_topics(consumer).into_owned();
+        for &topic in self.ownership.topics_of(consumer) {
+            let rejoin = Waiting::Rejoin { consumer, topic };
+            if live.binary_search(&topic).is_ok() {
+                self.waits.end(rejoin, &mut self.time);
+            } else if ended.binary_search(&rejoin).is_err() {
+                self.waits.begin(rejoin, self.settings.of(topic).rejoin_wait_ms, &mut self.time);
+            }
+        }
+        live.retain(|&topic| {
+            let start = Waiting::Start { topic };
+            if cause == MoveCause::Joined && self.ownership.subscribers(topic) == 0 {
+                self.waits.begin(start, self.settings.of(topic).start_delay_ms, &mut self.time);
+            }
+            !self.waits.runs(start)
+        });
+        live.into_iter().merge(self.waits.awaiting(consumer)).collect()
+    }
+}
