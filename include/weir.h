@@ -202,6 +202,11 @@
 #define WEIR_REASON_STARTING 14
 
 /**
+ * The consumer let a lease end with nothing settled, so its peers have a topic for now.
+ */
+#define WEIR_REASON_SUSPENDED 15
+
+/**
  * A queue has lag, but the host has not made its next event ready.
  */
 #define WEIR_REASON_NOT_READY 4
@@ -330,6 +335,16 @@
  * The host stated a Region's last owner.
  */
 #define WEIR_MOVE_RESTORED 5
+
+/**
+ * An idle consumer traded one of its Regions for a backlogged one.
+ */
+#define WEIR_MOVE_LOAD 6
+
+/**
+ * An owner let a lease end with nothing settled.
+ */
+#define WEIR_MOVE_SUSPENDED 7
 
 /**
  * The Region's previous owner still holds events of it.
@@ -719,6 +734,10 @@ typedef struct weir_consumer_status {
    * The WEIR_REASON_* number of its last poll, or WEIR_NONE.
    */
   int64_t last_reason;
+  /**
+   * How long it is until its last suspension from a topic ends, or WEIR_NONE if it has none.
+   */
+  int64_t suspended_ms;
 } weir_consumer_status;
 
 /**

@@ -18,6 +18,8 @@ pub(crate) enum Due {
     Subscription(Slot),
     /// A wait in the ownership of a topic ends.
     Wait(Waiting),
+    /// The load is to be reviewed.
+    Review,
 }
 
 #[derive(Debug)]

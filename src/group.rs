@@ -8,6 +8,7 @@ mod host_polls;
 mod host_queues;
 mod host_steps;
 mod lag;
+mod load;
 mod owners;
 mod polls;
 mod settings;
@@ -20,7 +21,7 @@ use crate::deadlines::{Deadlines, Due};
 use crate::lag::Ledger;
 use crate::name::Name;
 use crate::notice::Notices;
-use crate::ownership::{Membership, Ownership, Waits};
+use crate::ownership::{Load, Membership, Ownership, Waits};
 use crate::poll::{Access, HostQueue, Poll};
 use crate::queue::Queues;
 use crate::registry::{Consumer, Queue, Topic};
@@ -63,6 +64,8 @@ pub struct Group {
     membership: Membership,
     ownership: Ownership,
     waits: Waits,
+    load: Load,
+    review_is_planned: bool,
     /// It grows only when a Region first moves.
     last_moves: Table<Option<MoveCause>>,
     built_in: Queues,
@@ -99,6 +102,8 @@ impl Group {
             membership: Membership::default(),
             ownership,
             waits: Waits::default(),
+            load: Load::default(),
+            review_is_planned: false,
             last_moves: Table::default(),
             host_queues: Table::default(),
             open_polls: Slab::default(),
@@ -149,13 +154,17 @@ impl Group {
     }
 
     fn do_what_is_due(&mut self) {
-        let (mut silent, mut ended) = (Vec::new(), Vec::new());
+        let (mut silent, mut ended, mut review) = (Vec::new(), Vec::new(), false);
         while let Some((timer, due)) = self.time.first_due() {
             match due {
                 Due::Hold => self.expire_hold(timer),
                 Due::Wait(wait) => {
                     self.waits.end(wait, &mut self.time);
                     ended.push(wait);
+                }
+                Due::Review => {
+                    self.time.stop(timer);
+                    review = true;
                 }
                 Due::Subscription(slot) => {
                     silent.push(self.membership.expire(slot, &mut self.time))
@@ -167,12 +176,15 @@ impl Group {
         if !evicted.is_empty() || !ended.is_empty() {
             self.after_waits(&evicted, ended);
         }
+        if review {
+            self.review_load();
+        }
     }
 
     #[inline]
     fn access(&self) -> Access<'_> {
         let Self { queues, consumers, membership, ownership, built_in, .. } = self;
-        let Self { host_queues, open_polls, settings, .. } = self;
+        let Self { host_queues, open_polls, settings, waits, .. } = self;
         let now_ms = self.time.now_ms();
         Access {
             queues,
@@ -183,6 +195,7 @@ impl Group {
             host_queues,
             open_polls,
             settings,
+            waits,
             now_ms,
             epoch: self.epoch,
         }

@@ -6,6 +6,7 @@ use crate::QueueId;
 use crate::collections::Slot;
 use crate::lag::Vitals;
 use crate::name::Name;
+use crate::ownership::Debt;
 use crate::poll::{LastPoll, Pace, Turn};
 
 /// Who may take from a topic's queues.
@@ -54,10 +55,18 @@ pub(crate) struct Consumer {
     pub hard_limit_bytes: u64,
     pub last_poll: Option<LastPoll>,
     pub pace: Pace,
+    /// Kept only while an optional rule is on.
+    pub debt: Option<Debt>,
 }
 
 impl Consumer {
     pub fn new(name: Name) -> Self {
-        Self { name, hard_limit_bytes: u64::MAX, last_poll: None, pace: Pace::default() }
+        Self {
+            name,
+            hard_limit_bytes: u64::MAX,
+            last_poll: None,
+            pace: Pace::default(),
+            debt: None,
+        }
     }
 }

@@ -1,6 +1,8 @@
 //! The facts that a group gives about its queues and consumers.
 
-use crate::{ConsumerName, Counts, Health, Losses, MoveCause, QueueName, Reason, WaitCause};
+use crate::{
+    ConsumerName, Counts, Health, Losses, MoveCause, QueueName, Reason, TopicId, WaitCause,
+};
 
 /// One queue at one moment.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -81,6 +83,15 @@ pub struct ConsumerStatus {
     pub since_last_poll_ms: Option<u64>,
     /// Why its last poll held no more.
     pub last_reason: Option<Reason>,
+    /// The topics that it is suspended from, each with the milliseconds until it is tried again.
+    pub suspensions: Vec<(TopicId, u64)>,
+}
+
+impl ConsumerStatus {
+    /// How long it is until the last of its suspensions ends.
+    pub fn suspended_ms(&self) -> Option<u64> {
+        self.suspensions.iter().map(|&(_, left_ms)| left_ms).max()
+    }
 }
 
 /// Totals since the group was made.

@@ -232,6 +232,8 @@ pub struct weir_consumer_status {
     pub since_last_poll_ms: i64,
     /// The WEIR_REASON_* number of its last poll, or WEIR_NONE.
     pub last_reason: i64,
+    /// How long it is until its last suspension from a topic ends, or WEIR_NONE if it has none.
+    pub suspended_ms: i64,
 }
 
 // SAFETY: it is all 64-bit integers, and the first is its size.
@@ -246,6 +248,7 @@ impl weir_consumer_status {
             leased: signed(status.leased),
             since_last_poll_ms: signed_or_none(status.since_last_poll_ms),
             last_reason: status.last_reason.map_or(WEIR_NONE, |reason| reason as i64),
+            suspended_ms: signed_or_none(status.suspended_ms()),
         }
     }
 }

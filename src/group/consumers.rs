@@ -72,7 +72,7 @@ impl Group {
         let consumer = self.consumers.resolve(consumer)?;
         let topic = self.topics.resolve(topic)?;
         self.tick(now_ms);
-        self.heard_from(consumer, topic);
+        self.answered(consumer, topic);
         Ok(())
     }
 
@@ -141,6 +141,7 @@ impl Group {
     pub fn release(&mut self, consumer: ConsumerId, failed: bool, now_ms: u64) -> Result<()> {
         let consumer = self.consumers.resolve(consumer)?;
         self.tick(now_ms);
+        self.consumers[consumer].debt = None;
         let held = self.built_in.held(consumer).collect_vec();
         held.iter().for_each(|&place| self.built_in.revoke(place));
         self.take_back(&held, failed);
@@ -162,6 +163,13 @@ impl Group {
         self.membership.touch(consumer, set, self.config().consumer_timeout_ms, &mut self.time)
     }
 
+    /// The consumer has acked or nacked an event.
+    #[inline]
+    pub(super) fn answered(&mut self, consumer: Slot, topic: Slot) {
+        self.consumers[consumer].debt = None;
+        self.heard_from(consumer, topic);
+    }
+
     #[inline]
     pub(super) fn heard_from(&mut self, consumer: Slot, topic: Slot) {
         self.membership.keep_alive(
@@ -179,12 +187,6 @@ impl Group {
         let lost = lost.unique().collect_vec();
         lost.iter().for_each(|&consumer| self.announce_eviction(consumer));
         lost
-    }
-
-    /// Its topics, or the waits for it, have changed.
-    pub(super) fn note_standing(&mut self, consumer: Slot) {
-        self.idle_consumers.remove(&consumer);
-        self.note_if_idle(consumer);
     }
 
     #[inline]

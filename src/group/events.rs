@@ -1,6 +1,6 @@
 //! Offering events to built-in queues, and settling their deliveries.
 
-use super::Group;
+use super::{Group, Queue};
 use crate::collections::{Key, Slot};
 use crate::lag::Vitals;
 use crate::queue::{Fate, Place, Released};
@@ -70,7 +70,7 @@ impl Group {
     /// The consumer is done with the event. A late ack counts until the event is delivered again.
     pub fn ack(&mut self, token: Token, now_ms: u64) -> Outcome {
         self.tick(now_ms);
-        let released = self.ack_run(&[token]).map(|(released, _)| released);
+        let released = self.ack_run(&[token], &mut None).map(|(released, _)| released);
         self.outcome(released)
     }
 
@@ -83,9 +83,9 @@ impl Group {
         mut stale: impl FnMut(usize),
     ) -> usize {
         self.tick(now_ms);
-        let (mut index, mut accepted) = (0, 0);
+        let (mut index, mut accepted, mut heard) = (0, 0, None);
         while index < tokens.len() {
-            let Some((released, run)) = self.ack_run(&tokens[index..]) else {
+            let Some((released, run)) = self.ack_run(&tokens[index..], &mut heard) else {
                 stale(index);
                 index += 1;
                 continue;
@@ -102,7 +102,9 @@ impl Group {
         let released = self.leased(token, now_ms).map(|place| {
             let config = self.settings.of(self.topic_of(place));
             let released = self.built_in.fail(place, config, &mut self.time);
-            self.heard_from_holder(released.holder, released.queue);
+            if let Some(holder) = released.holder {
+                self.answered(holder, self.queues[released.queue].topic);
+            }
             released
         });
         self.outcome(released)
@@ -139,8 +141,10 @@ impl Group {
     pub fn renew(&mut self, token: Token, now_ms: u64) -> Outcome {
         let Some(place) = self.leased(token, now_ms) else { return Outcome::Stale };
         let config = self.settings.of(self.topic_of(place));
-        let holder = self.built_in.renew(place, config, &mut self.time);
-        self.heard_from_holder(holder, self.built_in.queue_of(place));
+        if let Some(holder) = self.built_in.renew(place, config, &mut self.time) {
+            // A sign of life, and no answer: a host may renew on behalf of one that never acks.
+            self.heard_from(holder, self.topic_of(place));
+        }
         let queue = self.queues.id(self.built_in.queue_of(place));
         let event_id = self.built_in.event_ids(place).next();
         event_id.map_or(Outcome::Stale, |event_id| Outcome::Accepted { queue, event_id })
@@ -210,6 +214,10 @@ impl Group {
             place = leases.find(|&(_, left_ms)| left_ms == 0).map_or(place, |(first, _)| first);
         }
         let released = self.built_in.fail(place, config, &mut self.time);
+        if let Some(debt) = released.holder.and_then(|holder| self.consumers[holder].debt.as_mut())
+        {
+            debt.lapsed |= self.time.now_ms() - debt.since_ms >= config.lease_ms;
+        }
         self.record(released);
         self.restore_order(queue);
     }
@@ -235,9 +243,13 @@ impl Group {
     pub(super) fn empty(&mut self, queue: Slot) {
         self.queues[queue].vitals = Vitals::default();
         match self.queues[queue].storage {
-            Storage::Host => self.host_queues[queue].forget_report(),
+            Storage::Host => {
+                self.host_queues[queue].forget_report();
+                self.acquit_last_taker(queue);
+            }
             Storage::BuiltIn => {
                 for holder in self.built_in.clear(queue, &mut self.time) {
+                    self.consumers[holder].debt = None;
                     self.note_if_idle(holder);
                 }
             }
@@ -259,6 +271,7 @@ impl Group {
     fn record_setback(&mut self, released: Released) {
         let Released { fate, queue, event_id, failed_attempts: attempts, holder } = released;
         if fate == Fate::HandedBack {
+            holder.into_iter().for_each(|holder| self.consumers[holder].debt = None);
             return self.deferred(queue);
         }
         self.counters.failures += u64::from(holder.is_some());
@@ -321,21 +334,24 @@ impl Group {
     }
 
     /// Acks as many tokens as go together, and says how many; `None` if the first is stale.
+    /// `heard` is the holder and topic of the call's last run, which need not be noted again.
     #[inline]
-    fn ack_run(&mut self, tokens: &[Token]) -> Option<(Released, usize)> {
+    fn ack_run(
+        &mut self,
+        tokens: &[Token],
+        heard: &mut Option<(Slot, Slot)>,
+    ) -> Option<(Released, usize)> {
         let latest = self.built_in.find_run(tokens);
         let place = latest.or_else(|| self.built_in.find_earlier(tokens[0]))?;
-        self.queues[self.built_in.queue_of(place)].vitals.settled(self.built_in.event_ids(place));
+        let Queue { topic, ref mut vitals, .. } = self.queues[self.built_in.queue_of(place)];
+        vitals.settled(self.built_in.event_ids(place));
         let released = self.built_in.settle(place, Fate::Acked, &mut self.time);
-        self.heard_from_holder(latest.and(released.holder), released.queue);
-        Some((released, place.len() as usize))
-    }
-
-    #[inline]
-    fn heard_from_holder(&mut self, holder: Option<Slot>, queue: Slot) {
-        if let Some(holder) = holder {
-            self.heard_from(holder, self.queues[queue].topic);
+        if let Some(holder) = latest.and(released.holder)
+            && heard.replace((holder, topic)) != Some((holder, topic))
+        {
+            self.answered(holder, topic);
         }
+        Some((released, place.len() as usize))
     }
 
     fn active_built_in(&self, queue: QueueId) -> Result<Slot> {

@@ -94,6 +94,7 @@ impl Group {
             leased: self.built_in.held(consumer).count() as u64,
             since_last_poll_ms: last_poll.map(|poll| self.time.now_ms() - poll.at_ms),
             last_reason: last_poll.map(|poll| poll.summary.reason),
+            suspensions: self.suspensions_of(consumer).collect(),
         })
     }
 
@@ -110,14 +111,23 @@ impl Group {
         };
         let queue = poll.summary.queue.and_then(|queue| self.queue_name(queue).ok());
         let wait = queue.as_ref().and_then(|queue| self.wait_of(queue.id.slot()));
-        let wait =
-            wait.filter(|_| matches!(poll.summary.reason, Reason::Handover | Reason::Starting));
-        Ok(poll.explain(&who, queue.as_ref(), wait, self.time.now_ms()))
+        let (holder, left_ms) = match (poll.summary.reason, wait) {
+            (Reason::Handover | Reason::Starting, Some(wait)) => (wait.holder, wait.left_ms),
+            (Reason::Suspended, _) => (None, self.suspensions_of(consumer).map(|(_, ms)| ms).max()),
+            _ => (None, None),
+        };
+        Ok(poll.explain(&who, queue.as_ref(), (holder, left_ms), self.time.now_ms()))
     }
 
     /// Totals since the group was made.
     pub fn counters(&self) -> Counters {
         Counters { notices_dropped: self.notices.dropped, ..self.counters }
+    }
+
+    fn suspensions_of(&self, consumer: Slot) -> impl Iterator<Item = (TopicId, u64)> {
+        self.waits.suspensions(consumer..=consumer).into_iter().filter_map(|wait| {
+            Some((self.topics.id(wait.topic()), self.waits.left_ms(wait, &self.time)?))
+        })
     }
 
     pub(super) fn wait_of(&self, queue: Slot) -> Option<Wait> {

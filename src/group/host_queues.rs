@@ -24,6 +24,7 @@ impl Group {
     pub fn committed(&mut self, queue: QueueId, event_id: u64) -> Result<()> {
         let queue = self.host_queue(queue)?;
         self.queues[queue].vitals.settled([event_id]);
+        self.acquit_last_taker(queue);
         Ok(())
     }
 
@@ -33,7 +34,9 @@ impl Group {
     /// # Errors
     /// The queue is unknown or built in.
     pub fn handed_back(&mut self, queue: QueueId) -> Result<()> {
-        self.deferred(self.host_queue(queue)?);
+        let queue = self.host_queue(queue)?;
+        self.deferred(queue);
+        self.acquit_last_taker(queue);
         Ok(())
     }
 

@@ -94,17 +94,32 @@ impl Group {
             }
         } else {
             for &consumer in consumers {
-                let topics = self.update_waits(consumer, ended, cause);
-                self.ownership.subscribe(&[consumer], &topics);
+                self.enrol_with_waits(consumer, ended, cause);
+            }
+            // A stuck owner is better than none.
+            for wait in self.waits.suspensions(0..=Slot::MAX) {
+                if let (0, Some(consumer)) =
+                    (self.ownership.subscribers(wait.topic()), wait.consumer())
+                {
+                    self.waits.end(wait, &mut self.time);
+                    self.enrol_with_waits(consumer, ended, MoveCause::WaitEnded);
+                }
             }
         }
         self.rebalance(cause);
-        consumers.iter().for_each(|&consumer| self.note_standing(consumer));
+        for &consumer in consumers {
+            self.idle_consumers.remove(&consumer);
+            self.note_if_idle(consumer);
+            // One that comes back, or is tried again, starts afresh.
+            if cause != MoveCause::Suspended {
+                self.consumers[consumer].debt = None;
+            }
+        }
     }
 
-    /// Begins and ends the waits that the consumer's coming or going calls for. Returns the topics
-    /// that it is then a member of.
-    fn update_waits(&mut self, consumer: Slot, ended: &[Waiting], cause: MoveCause) -> Vec<Slot> {
+    /// Begins and ends the waits that the consumer's coming or going calls for, and makes it a
+    /// member of the topics that result.
+    fn enrol_with_waits(&mut self, consumer: Slot, ended: &[Waiting], cause: MoveCause) {
         let mut live = self.membership.exclusive_topics(consumer).into_owned();
         for &topic in self.ownership.topics_of(consumer) {
             let rejoin = Waiting::Rejoin { consumer, topic };
@@ -114,13 +129,19 @@ impl Group {
                 self.waits.begin(rejoin, self.settings.of(topic).rejoin_wait_ms, &mut self.time);
             }
         }
+        for wait in self.waits.suspensions(consumer..=consumer) {
+            if live.binary_search(&wait.topic()).is_err() {
+                self.waits.end(wait, &mut self.time);
+            }
+        }
         live.retain(|&topic| {
             let start = Waiting::Start { topic };
             if cause == MoveCause::Joined && self.ownership.subscribers(topic) == 0 {
                 self.waits.begin(start, self.settings.of(topic).start_delay_ms, &mut self.time);
             }
-            !self.waits.runs(start)
+            !self.waits.runs(start) && !self.waits.runs(Waiting::Suspension { consumer, topic })
         });
-        live.into_iter().merge(self.waits.awaiting(consumer)).collect()
+        let topics = live.into_iter().merge(self.waits.awaiting(consumer)).collect_vec();
+        self.ownership.subscribe(&[consumer], &topics);
     }
 }

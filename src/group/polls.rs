@@ -2,8 +2,8 @@
 
 use super::{Consumer, Group};
 use crate::collections::{Key, Slot};
-use crate::ownership::Waiting;
-use crate::poll::{LastPoll, Phase, Poll, Seat};
+use crate::ownership::{Debt, Waiting};
+use crate::poll::{LastPoll, Phase, Poll, Room, Seat};
 use crate::queue::Place;
 use crate::{
     Blocked, Candidate, Error, MoveCause, Notice, Ordering, QueueId, Reason, Request, Response,
@@ -169,7 +169,11 @@ impl Group {
         let summary = poll.cursor.summary(self.config().max_wait_ms);
         if let Some(consumer) = self.consumers.find(poll.consumer) {
             let last_poll = LastPoll { at_ms: self.time.now_ms(), budget: poll.budget, summary };
-            self.consumers[consumer].last_poll = Some(last_poll);
+            let entry = &mut self.consumers[consumer];
+            entry.last_poll = Some(last_poll);
+            if poll.plain_in == Poll::NEVER_PLAIN && summary.events > 0 {
+                entry.debt.get_or_insert(Debt { since_ms: poll.began_ms, lapsed: false });
+            }
         }
         Response { deliveries: &self.recycle(poll).deliveries, summary }
     }
@@ -183,7 +187,8 @@ impl Group {
 
     #[cold]
     fn apply_optional_rules(&mut self, poll: &mut Poll, consumer: Slot, set: Slot) {
-        poll.plain_in = u64::MAX;
+        poll.plain_in = Poll::NEVER_PLAIN;
+        self.suspend_if_stuck(consumer);
         if let Some(target_ms) = self.config().response_target_ms {
             let Consumer { last_poll, pace, .. } = &mut self.consumers[consumer];
             if let Some(last_poll) = last_poll {
@@ -197,7 +202,12 @@ impl Group {
                 let queue = self.topics[topic].queues.values().find(|&&q| self.queues[q].active);
                 poll.cursor.note(Reason::Starting, queue.map(|&queue| self.queues.id(queue)), 0);
             }
-            if self.settings.of(topic).ordering == Ordering::None {
+            if self.follows_load(topic) {
+                self.plan_review();
+            }
+            if self.waits.runs(Waiting::Suspension { consumer, topic }) {
+                poll.cursor.note(Reason::Suspended, None, 0);
+            } else if self.settings.of(topic).ordering == Ordering::None {
                 self.seat_unowned(poll, consumer, topic);
             }
         }
@@ -245,8 +255,11 @@ impl Group {
     fn lease(&mut self, poll: &mut Poll, consumer: Slot, head: (QueueId, Place), more: usize) {
         let queue = head.0.slot();
         let config = self.settings.of_any(|| self.queues[queue].topic);
-        let in_flight = self.access().room_in_flight(queue, config);
-        let mut room = poll.cursor.room((in_flight - 1).min(more as u64) as usize);
+        let mut room = Room::default();
+        if more > 0 {
+            let in_flight = self.access().room_in_flight(queue, config);
+            room = poll.cursor.room((in_flight - 1).min(more as u64) as usize);
+        }
         self.built_in.lease_head(
             head,
             consumer,

@@ -265,6 +265,7 @@ impl Group {
 
     fn deactivate(&mut self, queue: Slot) {
         self.empty(queue);
+        self.load.forget(queue);
         if self.last_moves.get(queue).is_some() {
             self.last_moves[queue] = None;
         }

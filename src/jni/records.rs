@@ -179,13 +179,14 @@ fn losses_words(losses: &Losses) -> impl Iterator<Item = i64> {
     head.into_iter().chain(losses.by_cause.map(count)).chain(repeat(0)).take(LOSSES_WORDS)
 }
 
-pub(super) fn consumer_status_words(status: &ConsumerStatus) -> [i64; 5] {
+pub(super) fn consumer_status_words(status: &ConsumerStatus) -> [i64; 6] {
     [
         status.live.into(),
         count(status.regions),
         count(status.leased),
         optional(status.since_last_poll_ms),
         status.last_reason.map_or(NONE, |reason| reason as i64),
+        optional(status.suspended_ms()),
     ]
 }
 

@@ -42,6 +42,14 @@ impl Ownership {
         self.pending.poorer.push(member);
     }
 
+    /// Two owned Regions of one topic change owners.
+    pub fn trade(&mut self, regions: [Slot; 2]) {
+        if let [Some(first), Some(second)] = regions.map(|region| self.owner(region)) {
+            self.hand_to(regions[0], second);
+            self.hand_to(regions[1], first);
+        }
+    }
+
     /// Makes this Region the member's oldest, which it gives up last.
     pub(super) fn hand_to(&mut self, region: Slot, member: Slot) {
         let before = self.regions[region].owner;

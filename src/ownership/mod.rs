@@ -7,6 +7,7 @@
 mod claims;
 mod cluster;
 mod holdings;
+mod load;
 mod membership;
 mod move_cause;
 mod moves;
@@ -20,6 +21,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 pub use cluster::Leader;
+pub(crate) use load::{Coping, Debt, Load, Reading};
 pub(crate) use membership::Membership;
 pub use move_cause::MoveCause;
 pub(crate) use moves::Move;

@@ -15,5 +15,9 @@ numbered! {
         WaitEnded = 4, "wait_ended";
         /// The host stated a Region's last owner.
         Restored = 5, "restored";
+        /// An idle consumer traded one of its Regions for a backlogged one.
+        Load = 6, "load";
+        /// An owner let a lease end with nothing settled.
+        Suspended = 7, "suspended";
     }
 }

@@ -1,6 +1,7 @@
-//! Rule O10: the times in which a topic's owners are not simply its live consumers.
+//! Rules O9 and O10: the times in which a topic's owners are not simply its live consumers.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use crate::collections::Slot;
 use crate::deadlines::{Deadlines, Due};
@@ -11,18 +12,21 @@ pub(crate) enum Waiting {
     Start { topic: Slot },
     /// The consumer is not live for the topic, and stays a member.
     Rejoin { consumer: Slot, topic: Slot },
+    /// The consumer is live for the topic, and no member.
+    Suspension { consumer: Slot, topic: Slot },
 }
 
 impl Waiting {
     pub fn topic(self) -> Slot {
-        let (Self::Start { topic } | Self::Rejoin { topic, .. }) = self;
+        let (Self::Start { topic } | Self::Rejoin { topic, .. } | Self::Suspension { topic, .. }) =
+            self;
         topic
     }
 
     pub fn consumer(self) -> Option<Slot> {
         match self {
             Self::Start { .. } => None,
-            Self::Rejoin { consumer, .. } => Some(consumer),
+            Self::Rejoin { consumer, .. } | Self::Suspension { consumer, .. } => Some(consumer),
         }
     }
 }
@@ -66,5 +70,12 @@ impl Waits {
     pub fn awaiting(&self, consumer: Slot) -> impl Iterator<Item = Slot> {
         let [first, last] = [0, Slot::MAX].map(|topic| Waiting::Rejoin { consumer, topic });
         self.0.range(first..=last).map(|(wait, _)| wait.topic())
+    }
+
+    /// Those of the consumers in this range of slots.
+    pub fn suspensions(&self, consumers: RangeInclusive<Slot>) -> Vec<Waiting> {
+        let first = Waiting::Suspension { consumer: *consumers.start(), topic: 0 };
+        let last = Waiting::Suspension { consumer: *consumers.end(), topic: Slot::MAX };
+        self.0.range(first..=last).map(|(&wait, _)| wait).collect()
     }
 }

@@ -3,7 +3,7 @@
 
 use super::{HostQueue, Poll};
 use crate::collections::{Key, Slab, Slot, Table};
-use crate::ownership::{Membership, Ownership};
+use crate::ownership::{Membership, Ownership, Waiting, Waits};
 use crate::queue::{Place, Queues};
 use crate::registry::{Consumer, Queue};
 use crate::settings::Settings;
@@ -17,6 +17,7 @@ pub(crate) struct Access<'a> {
     pub consumers: &'a Slab<ConsumerId, Consumer>,
     pub membership: &'a Membership,
     pub ownership: &'a Ownership,
+    pub waits: &'a Waits,
     pub built_in: &'a Queues,
     pub host_queues: &'a Table<HostQueue>,
     /// The poll that asks is lent out, so it does not find itself here.
@@ -149,11 +150,13 @@ impl Access<'_> {
         let Queue { active, topic, .. } = self.queues[queue];
         (self.ownership.owner(queue) == Some(consumer) || active && self.is_open_to_all(queue))
             && self.membership.is_live_for(consumer, topic)
+            && !self.waits.runs(Waiting::Suspension { consumer, topic })
     }
 
-    /// Who may take from the topic's queues that are open to all.
-    fn readers(&self, topic: Slot) -> impl Iterator<Item = Slot> {
-        self.membership.subscribers(topic)
+    /// Who is live for the topic, and not suspended.
+    pub fn readers(&self, topic: Slot) -> impl Iterator<Item = Slot> {
+        let live = self.membership.subscribers(topic);
+        live.filter(move |&consumer| !self.waits.runs(Waiting::Suspension { consumer, topic }))
     }
 
     #[inline]

@@ -92,6 +92,7 @@ pub(super) enum Fit {
 }
 
 /// A copy of what is left of a budget, small enough for registers while a run of events is leased.
+#[derive(Default)]
 pub(crate) struct Room {
     events: u32,
     bytes: u64,

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::{Budget, ConsumerName, QueueName, Reason, Summary, Wait};
+use crate::{Budget, ConsumerName, QueueName, Reason, Summary};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct LastPoll {
@@ -17,7 +17,7 @@ impl LastPoll {
         &self,
         who: &ConsumerName,
         queue: Option<&QueueName>,
-        wait: Option<Wait>,
+        (holder, left_ms): (Option<ConsumerName>, Option<u64>),
         now_ms: u64,
     ) -> String {
         let seconds = now_ms.saturating_sub(self.at_ms) as f64 / 1_000.0;
@@ -28,7 +28,6 @@ impl LastPoll {
         };
         let queue = queue.map_or("a Region".into(), ToString::to_string);
         let (cause, remedy) = self.cause_and_remedy(&queue);
-        let (holder, left_ms) = wait.map_or((None, None), |wait| (wait.holder, wait.left_ms));
         let holder = holder.map(|holder| format!("held up by {holder}"));
         let left = left_ms.map(|ms| format!("at most {:.1} s more", ms as f64 / 1_000.0));
         let wait = holder.into_iter().chain(left).join(", ");
@@ -60,6 +59,10 @@ impl LastPoll {
             Reason::Starting => (
                 format!("the topic of {queue} is collecting joins"),
                 "its Regions are assigned when the start delay has passed",
+            ),
+            Reason::Suspended => (
+                "it let a lease end with nothing settled, and its peers have its Regions".into(),
+                "it is tried again later, or as soon as it leaves and comes back",
             ),
             Reason::NotReady => (
                 format!("the host has not made the next event of {queue} ready"),

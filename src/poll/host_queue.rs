@@ -33,7 +33,16 @@ impl HostQueue {
 
     /// Who is taken to hold the events that were reported in flight.
     pub fn holder(&self) -> Option<ConsumerId> {
-        (self.in_flight > 0).then_some(ConsumerId::from_raw(self.last_taker))
+        (self.in_flight > 0).then_some(self.last_taker())
+    }
+
+    pub fn last_taker(&self) -> ConsumerId {
+        ConsumerId::from_raw(self.last_taker)
+    }
+
+    /// What is yet to be delivered, and a count of deliveries that may wrap.
+    pub fn waiting_and_delivered(&self) -> (u64, u32) {
+        (self.lag.unwrap_or(0).saturating_sub(self.in_flight_now()), self.admitted)
     }
 
     /// Why the queue had no event for a poll.

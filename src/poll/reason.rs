@@ -15,6 +15,8 @@ numbered! {
         Paused = 11, "paused";
         /// A topic is collecting joins, and has not assigned its Regions yet.
         Starting = 14, "starting";
+        /// The consumer let a lease end with nothing settled, so its peers have a topic for now.
+        Suspended = 15, "suspended";
         /// A queue has lag, but the host has not made its next event ready.
         NotReady = 4, "not_ready";
         /// A queue's next event failed, and waits out its backoff or is left to another consumer.

@@ -46,6 +46,8 @@ impl Default for Poll {
 }
 
 impl Poll {
+    pub const NEVER_PLAIN: u64 = u64::MAX;
+
     /// Returns false if there is no memory for one more queue.
     #[inline]
     pub fn make_room_for_seat(&mut self) -> bool {

@@ -59,6 +59,12 @@ impl Queues {
         Some(lane.unoffered()?.saturating_add(lane.contents().map_or(0, |c| c.entries)))
     }
 
+    /// What is yet to be delivered, and a count of deliveries that may wrap.
+    pub fn waiting_and_delivered(&self, queue: Slot) -> (u64, u32) {
+        let Counts { ready, leased, acked, .. } = self.counts(queue);
+        (ready.saturating_add(self.lanes[queue].unoffered().unwrap_or(0)), (leased + acked) as u32)
+    }
+
     pub fn bytes(&self, queue: Slot) -> u64 {
         self.lanes[queue].contents().map_or(0, |contents| contents.bytes)
     }

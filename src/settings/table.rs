@@ -80,6 +80,10 @@ settings! {
     start_delay_ms: u64 = 0, "start-delay-ms", Topic, Kind::millis(0);
     /// How long the Regions of a consumer that has gone wait for it to come back under its name.
     rejoin_wait_ms: u64 = 0, "rejoin-wait-ms", Topic, Kind::millis(0);
+    /// Whether idle consumers take over backlogged Regions, and peers those of an owner that is stuck.
+    follow_load: bool = false, "follow-load", Topic, Kind::Flag;
+    /// How often the load is reviewed, where it is followed.
+    load_interval_ms: u64 = 1_000, "load-interval-ms", Group, Kind::millis(1);
 }
 
 /// What becomes of an event after its last attempt.

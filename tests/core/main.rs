@@ -8,6 +8,7 @@ mod flow;
 mod host_polls;
 mod lag;
 mod liveness;
+mod load;
 mod losses;
 mod node;
 mod ordering;

@@ -149,6 +149,22 @@ TEST(BuiltInQueue, RunsOnTheHostsClock) {
   EXPECT_EQ(s.response[0].size_bytes, 20);
 }
 
+TEST(Group, RestoresKeepsAndReleasesAConsumer) {
+  Scene s;
+  weir::ConsumerId consumer = s.request.consumer;
+  s.group.set_last_owner(s.queue, "c", 0s);
+  s.group.join({s.group.add_consumer("other")}, s.request.topics, 0s);
+  s.group.offer(s.queue, {{7, 10, 1, 0}}, 0s);
+  s.receive();
+  s.group.offer_next(s.queue, {8, 60, 1, 0}, 0s);
+  s.group.keep_alive(consumer, s.topic, 50s);
+  EXPECT_TRUE(s.group.status(consumer, 100s).live);
+  s.group.release(consumer, true, 100s);
+  s.receive(100s);
+  EXPECT_EQ(s.response[0].event_id, 7u);
+  EXPECT_EQ(s.response[0].attempt, 2);
+}
+
 TEST(BuiltInQueue, ParksRetriesAndDiscards) {
   weir::Options options;
   options.max_attempts = 1;

@@ -181,7 +181,7 @@ const ORDERINGS: [Ordering; 3] = [Ordering::None, Ordering::Owner, Ordering::Str
 /// A setting's name, the values to try, and how the model takes one.
 type Knob = (&'static str, Range<u64>, fn(&mut Config, u64));
 
-pub const SETTINGS: [Knob; 12] = [
+pub const SETTINGS: [Knob; 13] = [
     ("lease-ms", 10..400, |config, ms| config.lease_ms = ms),
     ("stall-timeout-ms", 10..400, |config, ms| config.stall_timeout_ms = ms),
     ("backoff-ms", 0..30, |config, ms| config.backoff_ms = ms),
@@ -193,6 +193,7 @@ pub const SETTINGS: [Knob; 12] = [
     ("ordering", 0..3, |config, n| config.ordering = ORDERINGS[n as usize]),
     ("start-delay-ms", 0..60, |config, ms| config.start_delay_ms = ms),
     ("rejoin-wait-ms", 0..200, |config, ms| config.rejoin_wait_ms = ms),
+    ("follow-load", 0..2, |config, n| config.follow_load = n == 1),
     ("paused", 0..2, |config, n| config.paused = n == 1),
     ("max-in-flight", 1..9, |config, most| config.max_in_flight = Some(most as u32)),
     ("response-target-ms", 0..60, |config, ms| config.response_target_ms = (ms > 0).then_some(ms)),
@@ -294,6 +295,7 @@ pub fn config(rng: &mut Rng) -> Config {
     if rng.u8(..4) == 0 {
         (config.start_delay_ms, config.rejoin_wait_ms) = (rng.u64(..60), rng.u64(..200));
     }
+    (config.follow_load, config.load_interval_ms) = (rng.u8(..4) == 0, rng.u64(5..60));
     config.report_moves = rng.bool();
     config
 }
@@ -313,7 +315,7 @@ fn configure(rng: &mut Rng) -> Call {
     Call::Configure { topic, setting, value }
 }
 
-fn offer(rng: &mut Rng) -> Call {
+pub fn offer(rng: &mut Rng) -> Call {
     let age_ms = (rng.u8(..8) == 0).then(|| rng.u64(..500));
     let (events, entries) = (few_or_many(rng), rng.u64(..4));
     Call::Offer { queue: pick(rng), events, size_bytes: size(rng), entries, age_ms }

@@ -9,6 +9,7 @@ use crate::seen::Seen;
 use crate::{CONSUMERS, NODES, REGIONS, TOPICS, balance};
 
 const FAULTY_STEPS: usize = 1_500;
+const SKEWED_ROUNDS: usize = 40;
 const DRAIN_ROUNDS: usize = 3_000;
 /// Longer than any lease, backoff or timeout, and than the clock has stepped back.
 const AGES_MS: u64 = 1_000_000;
@@ -46,6 +47,10 @@ impl Cluster {
         }
 
         self.silent = [false; CONSUMERS];
+        if self.nodes[0].model.may_follow_load() {
+            self.step(Change::Forward { ms: AGES_MS });
+            self.skew();
+        }
         self.step(Change::Forward { ms: AGES_MS });
         (0..self.nodes.len()).for_each(|node| self.drain(node));
         self.check_balance();
@@ -95,13 +100,32 @@ impl Cluster {
         self.step(Change::Call { node, call });
     }
 
+    /// A slow consumer and a fast one, since random steps seldom keep anyone idle or behind for long.
+    fn skew(&mut self) {
+        for _ in 0..SKEWED_ROUNDS {
+            for (consumer, events) in [(0, 1), (1, 100)] {
+                let offer = action::offer(&mut self.rng);
+                self.call(0, offer);
+                self.poll_and_ack(0, consumer, Budget::new(1_000).with_max_events(events));
+            }
+            self.step(Change::Forward { ms: 9 });
+        }
+    }
+
+    fn poll_and_ack(&mut self, node: usize, consumer: usize, budget: Budget) {
+        self.call(node, Call::Poll { consumer, topics: [true; TOPICS], budget });
+        while !self.nodes[node].receipts.is_empty() {
+            self.call(node, Call::Settle { receipt: Pick::FIRST, how: Settle::Ack, keep: false });
+        }
+    }
+
     /// Healthy consumers and an operator, who have a bounded number of rounds to settle everything.
     fn drain(&mut self, node: usize) {
         self.step(Change::Learn { node });
         while self.nodes[node].has_open_polls() {
             self.call(node, Call::EndPoll { poll: Pick::FIRST, cancel: false });
         }
-        for name in ["paused", "start-delay-ms", "rejoin-wait-ms"] {
+        for name in ["paused", "start-delay-ms", "rejoin-wait-ms", "follow-load"] {
             let setting = action::SETTINGS.iter().position(|knob| knob.0 == name).unwrap();
             for topic in 0..TOPICS {
                 self.call(node, Call::Configure { topic: Some(topic), setting, value: Some(0) });
@@ -111,12 +135,7 @@ impl Cluster {
         self.nodes[node].receipts.clear();
         for _ in 0..DRAIN_ROUNDS {
             for consumer in 0..CONSUMERS {
-                let budget = Budget::new(1_000);
-                self.call(node, Call::Poll { consumer, topics: [true; TOPICS], budget });
-                while !self.nodes[node].receipts.is_empty() {
-                    let (receipt, how) = (Pick::FIRST, Settle::Ack);
-                    self.call(node, Call::Settle { receipt, how, keep: false });
-                }
+                self.poll_and_ack(node, consumer, Budget::new(1_000));
             }
             if self.nodes[node].is_drained() {
                 return;

@@ -1,6 +1,6 @@
 //! What the runs came across, so that a simulator that stops reaching a state fails.
 
-use weir::{Health, Reason, Verdict};
+use weir::{Health, MoveCause, Reason, Verdict};
 
 /// Each field but `steps` has one bit for each number of its enum.
 #[derive(Debug, Default)]
@@ -9,6 +9,7 @@ pub struct Seen {
     pub reasons: u32,
     pub healths: u32,
     pub verdicts: u32,
+    pub moves: u32,
 }
 
 impl Seen {
@@ -17,11 +18,13 @@ impl Seen {
         self.reasons |= other.reasons;
         self.healths |= other.healths;
         self.verdicts |= other.verdicts;
+        self.moves |= other.moves;
     }
 
     pub fn assert_complete(&self) {
         let seen =
             [self.reasons, self.healths, self.verdicts].map(|bits| bits.count_ones() as usize);
         assert_eq!(seen, [Reason::ALL.len(), Health::ALL.len(), Verdict::Discard as usize + 1]);
+        assert_eq!(self.moves.count_ones() as usize, MoveCause::ALL.len(), "{:b}", self.moves);
     }
 }

@@ -33,7 +33,7 @@ impl Model {
             && self.queues[queue].is_built_in()
             && entries[index].delivery == receipt.delivery
         {
-            self.keep_alive(holder, self.queues[queue].topic);
+            self.keep_alive(holder, self.queues[queue].topic, how != Settle::Renew);
         }
         match (how, state) {
             (_, State::Settled | State::InHand { .. }) => return false,

@@ -4,6 +4,7 @@
 //! Everything else it predicts. For a topic that the host keeps, its queues are the host's too.
 
 mod events;
+mod load;
 mod ordering;
 mod owners;
 mod poll;
@@ -34,6 +35,7 @@ pub struct Topic {
     /// When its start delay ends, and its wait for each consumer that has gone.
     pub starts_ms: Option<u64>,
     pub awaits_until_ms: [Option<u64>; CONSUMERS],
+    pub suspended: [bool; CONSUMERS],
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -47,6 +49,8 @@ pub struct Consumer {
     /// The events and bytes of its last response, and those that it can work through in time.
     pub last_got: [u64; 2],
     pub pace: [u64; 2],
+    /// When it was first given events since it was last heard to settle one.
+    pub owes_since_ms: Option<u64>,
 }
 
 impl Consumer {
@@ -134,9 +138,10 @@ impl Model {
     }
 
     /// Rule O8.
-    pub fn keep_alive(&mut self, consumer: ConsumerId, topic: usize) {
+    pub fn keep_alive(&mut self, consumer: ConsumerId, topic: usize, answers: bool) {
         let Some(consumer) = self.find_consumer(consumer) else { return };
         let known = self.consumers[consumer].as_mut().unwrap();
+        known.owes_since_ms.take_if(|_| answers);
         if let Some(set) = known.sets_with(topic).max_by_key(|&set| known.sets[set]) {
             known.sets[set].as_mut().unwrap().1 = self.now_ms;
         }
@@ -184,7 +189,9 @@ impl Model {
 
     pub fn may_take(&self, consumer: usize, queue: &Queue) -> bool {
         let open = queue.active && self.is_open_to_all(queue.topic);
-        (open || queue.owner == Some(consumer)) && self.is_live(consumer, queue.topic)
+        (open || queue.owner == Some(consumer))
+            && self.is_live(consumer, queue.topic)
+            && !self.is_suspended(consumer, queue.topic)
     }
 
     pub fn is_unordered(&self, topic: usize) -> bool {

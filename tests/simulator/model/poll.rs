@@ -117,7 +117,9 @@ impl Model {
             from_host: Vec::new(),
             events: 0,
             bytes: 0,
-            reason: if starting {
+            reason: if (0..TOPICS).any(|t| topics[t] && self.is_suspended(consumer, t)) {
+                Reason::Suspended
+            } else if starting {
                 Reason::Starting
             } else if has_any {
                 Reason::CaughtUp
@@ -225,6 +227,10 @@ impl Model {
             let known = self.consumers[consumer].as_mut().unwrap();
             known.last_poll = Some((self.now_ms, poll.reason));
             known.last_got = [poll.events.into(), poll.bytes];
+            if poll.events > 0 {
+                known.owes_since_ms =
+                    Some(known.owes_since_ms.unwrap_or(u64::MAX).min(poll.began_ms));
+            }
         }
     }
 

@@ -12,7 +12,9 @@ impl Model {
     pub fn is_member(&self, consumer: usize, number: usize) -> bool {
         self.topics[number].is_some_and(|topic| {
             topic.awaits_until_ms[consumer].is_some()
-                || self.is_live(consumer, number) && topic.starts_ms.is_none()
+                || self.is_live(consumer, number)
+                    && topic.starts_ms.is_none()
+                    && !topic.suspended[consumer]
         })
     }
 

@@ -28,6 +28,7 @@ impl Node {
     /// Reads the notices, whose moves must lead from the old owners to the new.
     pub(super) fn check_owners(&mut self) {
         let model = &mut self.model;
+        model.adopt_load(&mut self.group);
         let any = self.group.has_notices();
         let notices = std::iter::from_fn(|| self.group.next_notice()).collect_vec();
         assert_eq!(any, !notices.is_empty());
@@ -109,6 +110,7 @@ impl Node {
         };
         assert_eq!(status.health, health, "L3: {queue:?}");
         self.seen.healths |= 1 << health as u32;
+        self.seen.moves |= status.last_move.map_or(0, |cause| 1 << cause as u32);
         check_losses(model, status.losses, |loss| loss.queue == queue.id);
         if !queue.is_built_in() {
             assert_eq!((status.in_flight, status.counts), (queue.reported.1, None));

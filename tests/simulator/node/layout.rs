@@ -35,6 +35,7 @@ impl Node {
                     own: Default::default(),
                     starts_ms: None,
                     awaits_until_ms: [None; CONSUMERS],
+                    suspended: [false; CONSUMERS],
                 });
             }
             (0..REGIONS).for_each(|region| self.learn_region(number, region, spec.leaders[region]));

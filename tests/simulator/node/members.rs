@@ -20,6 +20,7 @@ impl Node {
             last_poll: None,
             last_got: [0; 2],
             pace: [0; 2],
+            owes_since_ms: None,
         };
         assert_eq!(self.model.consumers[consumer].get_or_insert(new).id, id);
         id
@@ -51,7 +52,7 @@ impl Node {
         let known = self.model.consumers[consumer].zip(self.model.topics[number]);
         let Some((Consumer { id, .. }, topic)) = known else { return };
         self.timed(|group, now_ms| group.keep_alive(id, topic.id, now_ms)).unwrap();
-        self.model.keep_alive(id, number);
+        self.model.keep_alive(id, number, true);
     }
 
     pub(super) fn leave(&mut self, consumer: usize) {

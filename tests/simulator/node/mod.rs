@@ -73,7 +73,13 @@ impl Node {
 
     /// A call that takes the time. Neither side knows that the clock has moved until there is one.
     fn timed<R>(&mut self, call: impl FnOnce(&mut Group, u64) -> R) -> R {
+        let may_follow_load = self.model.may_follow_load();
         self.model.advance(self.clock_ms);
+        // The model must know who is suspended before it can predict the call.
+        if may_follow_load {
+            self.group.tick(self.clock_ms);
+            self.check_owners();
+        }
         call(&mut self.group, self.clock_ms)
     }
 }

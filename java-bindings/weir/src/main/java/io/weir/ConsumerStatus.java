@@ -51,4 +51,12 @@ public final class ConsumerStatus {
   public Optional<Reason> lastReason() {
     return Reason.NUMBERS.optional(words[4]);
   }
+
+  /**
+   * Returns how long it is until the consumer is tried again, if {@code follow-load} has given its
+   * Regions to its peers because it let a lease end with nothing settled.
+   */
+  public OptionalLong suspendedMillis() {
+    return Arguments.optional(words[5]);
+  }
 }

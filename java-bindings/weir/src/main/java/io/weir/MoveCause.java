@@ -14,6 +14,10 @@ public enum MoveCause {
   WAIT_ENDED,
   /** The host stated a Region's last owner. */
   RESTORED,
+  /** An idle consumer traded one of its Regions for a backlogged one. */
+  LOAD,
+  /** An owner let a lease end with nothing settled. */
+  SUSPENDED,
   /** One that a later native library gives, and this jar does not know. */
   UNKNOWN;
 

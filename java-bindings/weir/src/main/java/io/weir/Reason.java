@@ -32,6 +32,8 @@ public enum Reason {
   PACED,
   /** A topic is collecting joins, and has not assigned its Regions yet. */
   STARTING,
+  /** The consumer let a lease end with nothing settled, so its peers have a topic for now. */
+  SUSPENDED,
   /** One that a later native library gives, and this jar does not know. */
   UNKNOWN;
 

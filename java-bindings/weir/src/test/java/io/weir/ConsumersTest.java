@@ -53,4 +53,17 @@ class ConsumersTest extends BrokerFixture {
     assertEquals(Optional.of(MoveCause.WAIT_ENDED), notices(Notice.Kind.MOVED).get(1).moveCause());
     assertEquals(1, broker.consumers().size());
   }
+
+  @Test
+  void aPeerTakesOverFromAConsumerThatNeverCommits() {
+    reopen(Options.builder().set("follow-load", "true").set("lease-ms", "1s"));
+    offer("r", 1);
+    poll("stuck", 100);
+    poll("peer", 100);
+    now += 1_000;
+    assertEquals(Reason.SUSPENDED, poll("stuck", 100).reason());
+    assertEquals(1, poll("peer", 100).size());
+    assertEquals(OptionalLong.of(5_000), broker.consumer("stuck").suspendedMillis());
+    assertEquals(Optional.of(MoveCause.SUSPENDED), broker.status(BUILT_IN, "r").lastMove());
+  }
 }
