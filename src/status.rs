@@ -1,6 +1,8 @@
 //! The facts that a group gives about its queues and consumers.
 
-use crate::{ConsumerName, Counts, Health, Losses, QueueName, Reason};
+use crate::{
+    ConsumerName, Counts, Health, Losses, MoveCause, QueueName, Reason, TopicId, WaitCause,
+};
 
 /// One queue at one moment.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -28,6 +30,23 @@ pub struct QueueStatus {
     pub failing: Option<Failing>,
     /// What the host has reported lost since the queue was added.
     pub losses: Losses,
+    /// Why it last went from one consumer to another, since it became active.
+    pub last_move: Option<MoveCause>,
+    /// What it waits for before its events go to an owner.
+    pub wait: Option<Wait>,
+}
+
+/// What a Region waits for.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Wait {
+    /// The kind of wait.
+    pub cause: WaitCause,
+    /// Who holds its events, or is to come back. In a host's queue it is who was last admitted an
+    /// event, unless that consumer has left.
+    pub holder: Option<ConsumerName>,
+    /// How long it lasts at most, unless leases are renewed. Unknown for a host's own leases.
+    pub left_ms: Option<u64>,
 }
 
 /// An event that nobody can take.
@@ -64,6 +83,15 @@ pub struct ConsumerStatus {
     pub since_last_poll_ms: Option<u64>,
     /// Why its last poll held no more.
     pub last_reason: Option<Reason>,
+    /// The topics that it is suspended from, each with the milliseconds until it is tried again.
+    pub suspensions: Vec<(TopicId, u64)>,
+}
+
+impl ConsumerStatus {
+    /// How long it is until the last of its suspensions ends.
+    pub fn suspended_ms(&self) -> Option<u64> {
+        self.suspensions.iter().map(|&(_, left_ms)| left_ms).max()
+    }
 }
 
 /// Totals since the group was made.

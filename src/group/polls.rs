@@ -2,11 +2,12 @@
 
 use super::{Consumer, Group};
 use crate::collections::{Key, Slot};
-use crate::poll::{LastPoll, Phase, Poll, Seat};
+use crate::ownership::{Debt, Waiting};
+use crate::poll::{LastPoll, Phase, Poll, Room, Seat};
 use crate::queue::Place;
 use crate::{
-    Blocked, Candidate, Error, Notice, Ordering, QueueId, Reason, Request, Response, Result,
-    Storage, Verdict, Visit, memory,
+    Blocked, Candidate, Error, MoveCause, Notice, Ordering, QueueId, Reason, Request, Response,
+    Result, Storage, Verdict, Visit, memory,
 };
 
 /// Enough for a host's usual concurrency; the buffers of further polls are freed.
@@ -59,7 +60,7 @@ impl Group {
         self.counters.polls += 1;
         self.consumers[consumer].hard_limit_bytes = request.budget.hard_limit_bytes;
         if self.touch(consumer, set) {
-            self.resubscribe(&[consumer]);
+            self.resubscribe(&[consumer], MoveCause::Joined);
         }
 
         let mut poll = self.spare_polls.pop().unwrap_or_default();
@@ -69,10 +70,12 @@ impl Group {
         poll.host_queues.clear();
         poll.deliveries.clear();
         poll.plain_in = self.epoch;
-        if !self.settings.are_plain() {
+        let is_plain = self.is_plain();
+        if !is_plain {
             self.apply_optional_rules(&mut poll, consumer, set);
         }
-        self.seat_owned(&mut poll, consumer, set);
+        let all = is_plain && self.membership.set_count(consumer) == 1;
+        self.seat_owned(&mut poll, consumer, (!all).then_some(set));
         for index in 0..self.membership.sets[set].shared.len() {
             self.seat_unowned(&mut poll, consumer, self.membership.sets[set].shared[index]);
         }
@@ -166,7 +169,11 @@ impl Group {
         let summary = poll.cursor.summary(self.config().max_wait_ms);
         if let Some(consumer) = self.consumers.find(poll.consumer) {
             let last_poll = LastPoll { at_ms: self.time.now_ms(), budget: poll.budget, summary };
-            self.consumers[consumer].last_poll = Some(last_poll);
+            let entry = &mut self.consumers[consumer];
+            entry.last_poll = Some(last_poll);
+            if poll.plain_in == Poll::NEVER_PLAIN && summary.events > 0 {
+                entry.debt.get_or_insert(Debt { since_ms: poll.began_ms, lapsed: false });
+            }
         }
         Response { deliveries: &self.recycle(poll).deliveries, summary }
     }
@@ -180,7 +187,8 @@ impl Group {
 
     #[cold]
     fn apply_optional_rules(&mut self, poll: &mut Poll, consumer: Slot, set: Slot) {
-        poll.plain_in = u64::MAX;
+        poll.plain_in = Poll::NEVER_PLAIN;
+        self.suspend_if_stuck(consumer);
         if let Some(target_ms) = self.config().response_target_ms {
             let Consumer { last_poll, pace, .. } = &mut self.consumers[consumer];
             if let Some(last_poll) = last_poll {
@@ -190,7 +198,16 @@ impl Group {
         }
         for index in 0..self.membership.sets[set].exclusive.len() {
             let topic = self.membership.sets[set].exclusive[index];
-            if self.settings.of(topic).ordering == Ordering::None {
+            if self.waits.runs(Waiting::Start { topic }) {
+                let queue = self.topics[topic].queues.values().find(|&&q| self.queues[q].active);
+                poll.cursor.note(Reason::Starting, queue.map(|&queue| self.queues.id(queue)), 0);
+            }
+            if self.follows_load(topic) {
+                self.plan_review();
+            }
+            if self.waits.runs(Waiting::Suspension { consumer, topic }) {
+                poll.cursor.note(Reason::Suspended, None, 0);
+            } else if self.settings.of(topic).ordering == Ordering::None {
                 self.seat_unowned(poll, consumer, topic);
             }
         }
@@ -238,8 +255,11 @@ impl Group {
     fn lease(&mut self, poll: &mut Poll, consumer: Slot, head: (QueueId, Place), more: usize) {
         let queue = head.0.slot();
         let config = self.settings.of_any(|| self.queues[queue].topic);
-        let in_flight = self.access().room_in_flight(queue, config);
-        let mut room = poll.cursor.room((in_flight - 1).min(more as u64) as usize);
+        let mut room = Room::default();
+        if more > 0 {
+            let in_flight = self.access().room_in_flight(queue, config);
+            room = poll.cursor.room((in_flight - 1).min(more as u64) as usize);
+        }
         self.built_in.lease_head(
             head,
             consumer,
@@ -252,12 +272,11 @@ impl Group {
         poll.cursor.fill(&room);
     }
 
+    /// With no set, all that the consumer owns.
     #[inline(always)]
-    fn seat_owned(&self, poll: &mut Poll, consumer: Slot, set: Slot) {
-        let only_set = self.membership.set_count(consumer) == 1;
-        let set = &self.membership.sets[set];
+    fn seat_owned(&self, poll: &mut Poll, consumer: Slot, set: Option<Slot>) {
         for (topic, queues) in self.ownership.owned(consumer) {
-            if only_set || set.contains(topic) {
+            if set.is_none_or(|set| self.membership.sets[set].contains(topic)) {
                 poll.cursor.note(Reason::CaughtUp, None, 0);
                 for queue in queues {
                     self.seat(poll, queue, false);

@@ -42,6 +42,26 @@ impl Ownership {
         self.pending.poorer.push(member);
     }
 
+    /// Two owned Regions of one topic change owners.
+    pub fn trade(&mut self, regions: [Slot; 2]) {
+        if let [Some(first), Some(second)] = regions.map(|region| self.owner(region)) {
+            self.hand_to(regions[0], second);
+            self.hand_to(regions[1], first);
+        }
+    }
+
+    /// Makes this Region the member's oldest, which it gives up last.
+    pub(super) fn hand_to(&mut self, region: Slot, member: Slot) {
+        let before = self.regions[region].owner;
+        self.detach(region);
+        self.regions[region].owner = before;
+        self.moves.set_owner(region, &mut self.regions[region], Some(member));
+        self.edit_holding(member, self.regions[region].topic, |this, holding| {
+            holding.push_front(&mut this.regions, region, |region| &mut region.links);
+        });
+        self.pending.richer.push(member);
+    }
+
     /// Takes the Region out of whichever list holds it.
     pub(super) fn detach(&mut self, region: Slot) {
         let topic = self.regions[region].topic;

@@ -4,10 +4,12 @@
 //! Everything else it predicts. For a topic that the host keeps, its queues are the host's too.
 
 mod events;
+mod load;
 mod ordering;
 mod owners;
 mod poll;
 mod queue;
+mod waits;
 
 use weir::{
     Config, ConsumerId, Counters, LossCause, Mode, Ordering, QueueId, Reason, Storage, TopicId,
@@ -30,6 +32,10 @@ pub struct Topic {
     pub led_by: Option<[u32; NODES]>,
     /// Its own values of `SETTINGS`.
     pub own: [Option<u64>; SETTINGS.len()],
+    /// When its start delay ends, and its wait for each consumer that has gone.
+    pub starts_ms: Option<u64>,
+    pub awaits_until_ms: [Option<u64>; CONSUMERS],
+    pub suspended: [bool; CONSUMERS],
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -43,6 +49,8 @@ pub struct Consumer {
     /// The events and bytes of its last response, and those that it can work through in time.
     pub last_got: [u64; 2],
     pub pace: [u64; 2],
+    /// When it was first given events since it was last heard to settle one.
+    pub owes_since_ms: Option<u64>,
 }
 
 impl Consumer {
@@ -119,6 +127,7 @@ impl Model {
                 self.evicted(consumer);
             }
         }
+        self.end_waits();
     }
 
     pub fn heard_from(&mut self, consumer: usize, topics: Topics) {
@@ -129,9 +138,10 @@ impl Model {
     }
 
     /// Rule O8.
-    pub fn keep_alive(&mut self, consumer: ConsumerId, topic: usize) {
+    pub fn keep_alive(&mut self, consumer: ConsumerId, topic: usize, answers: bool) {
         let Some(consumer) = self.find_consumer(consumer) else { return };
         let known = self.consumers[consumer].as_mut().unwrap();
+        known.owes_since_ms.take_if(|_| answers);
         if let Some(set) = known.sets_with(topic).max_by_key(|&set| known.sets[set]) {
             known.sets[set].as_mut().unwrap().1 = self.now_ms;
         }
@@ -156,10 +166,12 @@ impl Model {
     ) -> bool {
         let live = |model: &Self| -> Topics { std::array::from_fn(|t| model.is_live(consumer, t)) };
         let before = live(self);
+        let members = self.members();
         if let Some(known) = &mut self.consumers[consumer] {
             change(&mut known.sets);
         }
         let changed = before != live(self);
+        self.begin_waits(consumer, before, &members);
         self.upheavals += u32::from(changed);
         changed
     }
@@ -177,7 +189,9 @@ impl Model {
 
     pub fn may_take(&self, consumer: usize, queue: &Queue) -> bool {
         let open = queue.active && self.is_open_to_all(queue.topic);
-        (open || queue.owner == Some(consumer)) && self.is_live(consumer, queue.topic)
+        (open || queue.owner == Some(consumer))
+            && self.is_live(consumer, queue.topic)
+            && !self.is_suspended(consumer, queue.topic)
     }
 
     pub fn is_unordered(&self, topic: usize) -> bool {

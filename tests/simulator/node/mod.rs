@@ -45,6 +45,7 @@ impl Node {
             Call::Evict { consumer } => self.evict(consumer),
             Call::Release { consumer, failed } => self.release(consumer, failed),
             Call::Unsubscribe { consumer, topic } => self.unsubscribe(consumer, topic),
+            Call::SetLastOwner { queue, consumer } => self.set_last_owner(queue, consumer),
             Call::ForgetIdle => self.forget_idle(),
             Call::Offer { queue, events, size_bytes, entries, age_ms } => {
                 let events = (0..events).map(|_| self.new_event(size_bytes, entries, age_ms));
@@ -72,7 +73,13 @@ impl Node {
 
     /// A call that takes the time. Neither side knows that the clock has moved until there is one.
     fn timed<R>(&mut self, call: impl FnOnce(&mut Group, u64) -> R) -> R {
+        let may_follow_load = self.model.may_follow_load();
         self.model.advance(self.clock_ms);
+        // The model must know who is suspended before it can predict the call.
+        if may_follow_load {
+            self.group.tick(self.clock_ms);
+            self.check_owners();
+        }
         call(&mut self.group, self.clock_ms)
     }
 }

@@ -49,6 +49,14 @@ public final class ConsumerStatus {
 
   /** Returns why its last poll held no more. */
   public Optional<Reason> lastReason() {
-    return words[4] == Native.NONE ? Optional.empty() : Optional.of(Reason.NUMBERS.of(words[4]));
+    return Reason.NUMBERS.optional(words[4]);
+  }
+
+  /**
+   * Returns how long it is until the consumer is tried again, if {@code follow-load} has given its
+   * Regions to its peers because it let a lease end with nothing settled.
+   */
+  public OptionalLong suspendedMillis() {
+    return Arguments.optional(words[5]);
   }
 }
