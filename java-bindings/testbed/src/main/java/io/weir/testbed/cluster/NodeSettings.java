@@ -1,13 +1,7 @@
 package io.weir.testbed.cluster;
 
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.util.List;
 import java.util.Properties;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ThreadLocalRandom;
 
 /** Makes the {@code iotdb-system.properties} of one cluster's nodes, on free loopback ports. */
 final class NodeSettings {
@@ -15,14 +9,6 @@ final class NodeSettings {
   static final String CONFIG_PORT = "cn_internal_port";
   static final String CLIENT_PORT = "dn_rpc_port";
   static final String METRICS_PORT = "dn_metric_prometheus_reporter_port";
-
-  /** Below the ephemeral range, so no outgoing connection takes the port of a node that is down. */
-  private static final int FIRST_PORT = 20_000;
-
-  private static final int LAST_PORT = 32_000;
-
-  /** Shared, because a port stays free until its node has started. */
-  private static final Set<Integer> TAKEN = ConcurrentHashMap.newKeySet();
 
   private final Setup setup;
   private final String seedPort;
@@ -75,20 +61,7 @@ final class NodeSettings {
     return settings;
   }
 
-  private String freePort() {
-    while (true) {
-      int port = ThreadLocalRandom.current().nextInt(FIRST_PORT, LAST_PORT);
-      if (TAKEN.add(port) && isFree(port)) {
-        return Integer.toString(port);
-      }
-    }
-  }
-
-  private static boolean isFree(int port) {
-    try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
-      return socket.isBound();
-    } catch (IOException inUse) {
-      return false;
-    }
+  private static String freePort() {
+    return Integer.toString(Ports.next());
   }
 }
