@@ -478,9 +478,10 @@ class PipeTopicTest implements HostFacts {
     Thread.sleep(5);
     expect("b");
     assertTrue(topic.nack("a", held));
-    host.leaseMs = OptionalLong.of(1);
+    // Long enough to outlast the poll that begins it, on a busy machine too.
+    host.leaseMs = OptionalLong.of(500);
     expect("a", held);
-    Thread.sleep(5);
+    Thread.sleep(550);
     expect("b", held);
   }
 
