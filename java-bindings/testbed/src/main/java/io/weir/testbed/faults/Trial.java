@@ -40,7 +40,7 @@ final class Trial implements AutoCloseable {
     bench.consumer(
         bench.settings("keeper").neverTimedOut(), workload.topics().toArray(String[]::new));
     consumers = new Consumers(bench, workload.topics(), history, seed);
-    losses = new LossCounts(cluster);
+    losses = new LossCounts(cluster, bench.group());
     nemesis = new Nemesis(cluster, workload, consumers, losses);
   }
 

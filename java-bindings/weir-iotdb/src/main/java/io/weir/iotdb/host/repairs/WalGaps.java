@@ -178,6 +178,7 @@ public final class WalGaps extends Repair {
     return firsts;
   }
 
+  @SuppressWarnings("try") // The same object is read as an iterator.
   private static <T> T read(QueueView queue, Function<Iterator<?>, T> reading) {
     Iterator<?> entries = ((AuditedView) queue).weirReadWal(Long.MIN_VALUE);
     try (Closeable file = (Closeable) entries) {
