@@ -2,6 +2,7 @@ package io.weir.iotdb.host.consensus;
 
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.Views.QueueView;
+import io.weir.iotdb.host.consensus.Views.RegionProgressView;
 import io.weir.iotdb.weave.Weave;
 import java.util.HashMap;
 import java.util.Map;
@@ -51,10 +52,14 @@ public final class Positions {
   }
 
   /** The queue's committed progress, as this node knows it. */
-  public static Map<?, ?> committed(QueueView queue) {
+  public static RegionProgressView committedProgress(QueueView queue) {
     return queue
         .weirCommits()
-        .weirCommitted(queue.getConsumerGroupId(), queue.getTopicName(), queue.weirRegionId())
-        .getWriterPositions();
+        .weirCommitted(queue.getConsumerGroupId(), queue.getTopicName(), queue.weirRegionId());
+  }
+
+  /** The same as each writer's position. */
+  public static Map<?, ?> committed(QueueView queue) {
+    return committedProgress(queue).getWriterPositions();
   }
 }

@@ -62,10 +62,7 @@ final class PrefetchingQueue implements RegionQueue {
   public boolean resumes() {
     return host instanceof ActivationView
         || isSet(host.weirProgressAtBind())
-        || isSet(
-            host.weirCommits()
-                .weirCommitted(
-                    host.getConsumerGroupId(), host.getTopicName(), host.weirRegionId()));
+        || isSet(Positions.committedProgress(host));
   }
 
   private static boolean isSet(RegionProgressView progress) {

@@ -62,10 +62,7 @@ public final class LeaderReturns extends Repair {
 
   private static List<SubscriptionEvent> passOverCommitted(Object host) {
     QueueView queue = (QueueView) host;
-    RegionProgressView progress =
-        queue
-            .weirCommits()
-            .weirCommitted(queue.getConsumerGroupId(), queue.getTopicName(), queue.weirRegionId());
+    RegionProgressView progress = Positions.committedProgress(queue);
     List<SubscriptionEvent> committed = new ArrayList<>();
     if (progress != null) {
       ((ReturningView) host).weirPassOver(progress);
