@@ -15,9 +15,10 @@ demo: testbed
 test-iotdb: testbed
 	$(MAVEN) -pl testbed $(if $(IOTDB_LIB),'-Diotdb.lib=$(abspath $(IOTDB_LIB))') '-Dtest=*Test,*IT' test
 
-# FAULTS=N and SEED=N choose the schedule.
+# FAULTS=N and SEED=N choose the schedule, and ORDERING=WORD the setting of that name.
 faults: testbed
-	$(TESTBED) faults $(if $(FAULTS),--faults $(FAULTS)) $(if $(SEED),--seed $(SEED))
+	$(TESTBED) faults $(if $(FAULTS),--faults $(FAULTS)) $(if $(SEED),--seed $(SEED)) \
+	  $(if $(ORDERING),--ordering $(ORDERING))
 
 chaos: testbed
 	$(TESTBED) chaos

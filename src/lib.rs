@@ -66,5 +66,5 @@ pub use poll::{
 };
 pub use queue::{Counts, Delivery, Event, Outcome, Parked};
 pub use registry::{Mode, Storage};
-pub use settings::{Config, Exhausted, Order, Ordering, Scope, Setting, SettingValue};
+pub use settings::{Config, Exhausted, Handover, Order, Ordering, Scope, Setting, SettingValue};
 pub use status::{Blocked, ConsumerStatus, Counters, Failing, QueueStatus, Wait};

@@ -57,6 +57,8 @@ pub(crate) struct Consumer {
     pub pace: Pace,
     /// Kept only while an optional rule is on.
     pub debt: Option<Debt>,
+    /// When its latest poll began. The largest tick while it cannot be busy with a response.
+    pub polled_tick: u64,
 }
 
 impl Consumer {
@@ -67,6 +69,7 @@ impl Consumer {
             last_poll: None,
             pace: Pace::default(),
             debt: None,
+            polled_tick: u64::MAX,
         }
     }
 }

@@ -45,7 +45,8 @@ pub struct Wait {
     /// Who holds its events, or is to come back. In a host's queue it is who was last admitted an
     /// event, unless that consumer has left.
     pub holder: Option<ConsumerName>,
-    /// How long it lasts at most, unless leases are renewed. Unknown for a host's own leases.
+    /// How long it lasts at most, unless leases are renewed. A host's own leases are taken to last
+    /// `lease-ms`; once one has outlived that, it is unknown.
     pub left_ms: Option<u64>,
 }
 

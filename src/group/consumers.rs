@@ -86,6 +86,7 @@ impl Group {
         let consumer = self.consumers.resolve(consumer)?;
         self.tick(now_ms);
         self.hand_back_held(consumer, None);
+        self.consumers[consumer].polled_tick = u64::MAX;
         if self.membership.remove_all(consumer, &mut self.time) {
             self.resubscribe(&[consumer], MoveCause::Left);
         }

@@ -142,15 +142,24 @@ impl Group {
         if let Some(left_ms) = self.waits.left_ms(Waiting::Rejoin { consumer, topic }, &self.time) {
             return wait(WaitCause::Rejoin, Some(consumer), Some(left_ms));
         }
-        if self.access().is_open_to_all(queue) {
+        if self.access().is_open_to_all(queue) || self.access().is_handed_over(queue, consumer) {
             return None;
         }
         let (holder, left_ms) = match storage {
             Storage::BuiltIn => {
                 let leases = self.built_in.leases_left_ms(queue, &self.time);
-                (Some(self.built_in.holder(queue)?), leases.map(|(_, left_ms)| left_ms).max())
+                let holder = self.built_in.holder(queue)?;
+                (
+                    self.consumers.get(holder).map(|_| holder),
+                    leases.map(|(_, left_ms)| left_ms).max(),
+                )
             }
-            Storage::Host => (self.consumers.find(self.host_queues[queue].holder()?), None),
+            Storage::Host => {
+                let known = &self.host_queues[queue];
+                let ends_ms = known.admitted_ms.saturating_add(self.settings.of(topic).lease_ms);
+                let left_ms = ends_ms.checked_sub(self.time.now_ms());
+                (self.consumers.find(known.holder()?), left_ms.filter(|_| known.last_taker != 0))
+            }
         };
         wait(WaitCause::Handover, holder, left_ms).filter(|_| holder != Some(consumer))
     }

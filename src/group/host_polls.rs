@@ -163,7 +163,7 @@ impl Group {
         poll.cursor.force(size_bytes);
         poll.phase = Phase::Planned;
         if let Some(queue) = self.queues.find(queue) {
-            self.host_queues[queue].admit(poll.consumer);
+            self.host_queues[queue].admit(poll.consumer, self.time.now_ms());
             self.served(queue);
         }
         Ok(())

@@ -45,7 +45,7 @@ impl Group {
     pub(super) fn apply_report(&mut self, queue: Slot, report: &Report, tick: u64) {
         let known = &mut self.host_queues[queue];
         known.lag = report.lag();
-        known.in_flight = report.backlog.in_flight;
+        (known.in_flight, known.lingering) = (report.backlog.in_flight, report.backlog.lingering);
         let entry = &mut self.queues[queue];
         if !entry.turn.served_after(tick) {
             known.admitted_at_report = known.admitted;

@@ -82,7 +82,7 @@ impl Group {
         }
         let verdict = self.weigh(poll, *event, Storage::Host);
         if verdict == Verdict::Admit {
-            self.host_queues[queue].admit(poll.consumer);
+            self.host_queues[queue].admit(poll.consumer, self.time.now_ms());
         }
         verdict
     }

@@ -66,6 +66,7 @@ impl Group {
         let mut poll = self.spare_polls.pop().unwrap_or_default();
         (poll.consumer, poll.budget, poll.phase) = (request.consumer, request.budget, Phase::Begun);
         (poll.began_ms, poll.began_tick) = (self.time.now_ms(), self.next_tick());
+        self.consumers[consumer].polled_tick = poll.began_tick;
         poll.cursor.reset(&request.budget);
         poll.host_queues.clear();
         poll.deliveries.clear();

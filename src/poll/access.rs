@@ -8,7 +8,8 @@ use crate::queue::{Place, Queues};
 use crate::registry::{Consumer, Queue};
 use crate::settings::Settings;
 use crate::{
-    Blocked, Candidate, Config, ConsumerId, Mode, Ordering, PollId, QueueId, Reason, Storage,
+    Blocked, Candidate, Config, ConsumerId, Handover, Mode, Ordering, PollId, QueueId, Reason,
+    Storage,
 };
 
 /// The parts of a group that access depends on.
@@ -35,7 +36,9 @@ impl Access<'_> {
         let entry = &self.queues[queue];
         if entry.mode == Mode::Shared || unordered {
             Ok(queue)
-        } else if self.held_by_other(poll, consumer, queue, entry) {
+        } else if self.held_by_other(poll, consumer, queue, entry)
+            && !self.is_handed_over(queue, consumer)
+        {
             Err(Reason::Handover)
         } else if entry.storage == Storage::Host && self.in_other_hands(queue) {
             Err(Reason::NotReady)
@@ -114,6 +117,23 @@ impl Access<'_> {
             Storage::BuiltIn => self.built_in.leased(queue),
             Storage::Host => self.host_queues[queue].in_flight_now(),
         })
+    }
+
+    /// Whether `handover=poll` lets this consumer past the events that others hold. Whoever took
+    /// the last of them was let past all before.
+    #[cold]
+    pub fn is_handed_over(&self, queue: Slot, consumer: Slot) -> bool {
+        let Queue { topic, storage, ref turn, .. } = self.queues[queue];
+        let is_done = |taker: Slot| {
+            let came_back = |taker: &Consumer| !turn.served_after(taker.polled_tick);
+            taker == consumer || self.consumers.get(taker).is_none_or(came_back)
+        };
+        // A host may be yet to put back the events of a taker that has left.
+        let taker = match storage {
+            Storage::BuiltIn => self.built_in.holder(queue),
+            Storage::Host => self.consumers.find(self.host_queues[queue].last_taker()),
+        };
+        self.settings.of(topic).handover == Handover::Poll && taker.is_some_and(is_done)
     }
 
     /// Such a poll keeps no other from a Region.

@@ -7,10 +7,12 @@ pub(crate) struct HostQueue {
     /// As last reported.
     pub lag: Option<u64>,
     pub in_flight: u64,
+    pub lingering: u64,
     /// How many events were admitted in all, and of those how many the report knew of. Both wrap.
     pub admitted: u32,
     pub admitted_at_report: u32,
     pub last_taker: u64,
+    pub admitted_ms: u64,
     /// The poll that may have the head in its hands, so that no other overtakes it.
     pub visitor: u64,
 }
@@ -22,7 +24,8 @@ impl HostQueue {
     }
 
     #[inline]
-    pub fn admit(&mut self, consumer: ConsumerId) {
+    pub fn admit(&mut self, consumer: ConsumerId, now_ms: u64) {
+        self.admitted_ms = now_ms;
         (self.last_taker, self.admitted) = (consumer.raw(), self.admitted.wrapping_add(1));
     }
 
@@ -40,9 +43,10 @@ impl HostQueue {
         ConsumerId::from_raw(self.last_taker)
     }
 
-    /// What is yet to be delivered, and a count of deliveries that may wrap.
+    /// What a faster consumer could have had by now, and a count of deliveries that may wrap.
     pub fn waiting_and_delivered(&self) -> (u64, u32) {
-        (self.lag.unwrap_or(0).saturating_sub(self.in_flight_now()), self.admitted)
+        let out_of_reach = self.in_flight_now().saturating_add(self.lingering);
+        (self.lag.unwrap_or(0).saturating_sub(out_of_reach), self.admitted)
     }
 
     /// Why the queue had no event for a poll.

@@ -5,7 +5,7 @@ mod kind;
 mod table;
 mod values;
 
-pub use table::{Config, Exhausted, Order, Ordering};
+pub use table::{Config, Exhausted, Handover, Order, Ordering};
 pub use values::SettingValue;
 pub(crate) use values::Settings;
 

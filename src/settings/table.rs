@@ -84,6 +84,8 @@ settings! {
     follow_load: bool = false, "follow-load", Topic, Kind::Flag;
     /// How often the load is reviewed, where it is followed.
     load_interval_ms: u64 = 1_000, "load-interval-ms", Group, Kind::millis(1);
+    /// What a Region's new owner waits for: the old one's commit of all it holds, or only its next poll.
+    handover: Handover = Handover::Commit, "handover", Topic, Kind::Choice(&["commit", "poll"]);
 }
 
 /// What becomes of an event after its last attempt.
@@ -119,7 +121,19 @@ pub enum Ordering {
     Strict,
 }
 
+/// What a Region's new owner waits for while the old one holds events of it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Handover {
+    /// Until they are all settled or have come back.
+    Commit,
+    /// Or until the old owner polls again. That keeps the order if a consumer finishes each
+    /// response before it asks for the next, however late it commits.
+    Poll,
+}
+
 choices! {
+    Handover: [Handover::Commit, Handover::Poll];
     Exhausted: [Exhausted::Park, Exhausted::Discard];
     Order: [Order::Lag, Order::RoundRobin];
     Ordering: [Ordering::None, Ordering::Owner, Ordering::Strict];

@@ -40,6 +40,28 @@ fn a_dead_holders_events_go_to_the_new_owner_at_once_and_first() {
 }
 
 #[test]
+fn a_handover_can_end_at_the_old_owners_next_poll() {
+    for (storage, handover) in itertools::iproduct!(BOTH_HOSTS, ["commit", "poll"]) {
+        let mut broker = Broker::with(|config| config.lease_ms = 9_000);
+        broker.group.configure("handover", Some(handover)).unwrap();
+        let [queue] = broker.exclusive(storage);
+        broker.offer(queue, &[1; 2]);
+        assert_eq!(broker.poll("old", AMPLE.with_max_events(1)).ids(), [1]);
+        broker.poll("new", AMPLE);
+        broker.group.set_last_owner(queue, "new", broker.now_ms).unwrap();
+        broker.advance(2_000);
+        assert_eq!(broker.poll("new", AMPLE).summary.reason, Reason::Handover);
+        let wait = broker.status(queue).wait.unwrap();
+        assert_eq!((&*wait.holder.unwrap().name, wait.left_ms), ("old", Some(7_000)));
+
+        assert_eq!(broker.poll("old", AMPLE).ids(), []);
+        let ends = handover == "poll";
+        assert_eq!(broker.status(queue).wait.is_none(), ends);
+        assert_eq!(broker.poll("new", AMPLE).ids(), if ends { vec![2] } else { vec![] });
+    }
+}
+
+#[test]
 fn a_consumer_that_acks_without_polling_keeps_its_region() {
     for storage in BOTH_HOSTS {
         let mut broker = Broker::new();

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use fastrand::Rng;
-use weir::{Budget, Config, Exhausted, LossCause, Order, Ordering};
+use weir::{Budget, Config, Exhausted, Handover, LossCause, Order, Ordering};
 
 use crate::{CONSUMERS, REGIONS, TOPICS};
 
@@ -181,7 +181,7 @@ const ORDERINGS: [Ordering; 3] = [Ordering::None, Ordering::Owner, Ordering::Str
 /// A setting's name, the values to try, and how the model takes one.
 type Knob = (&'static str, Range<u64>, fn(&mut Config, u64));
 
-pub const SETTINGS: [Knob; 13] = [
+pub const SETTINGS: [Knob; 14] = [
     ("lease-ms", 10..400, |config, ms| config.lease_ms = ms),
     ("stall-timeout-ms", 10..400, |config, ms| config.stall_timeout_ms = ms),
     ("backoff-ms", 0..30, |config, ms| config.backoff_ms = ms),
@@ -191,6 +191,9 @@ pub const SETTINGS: [Knob; 13] = [
         config.exhausted = [Exhausted::Park, Exhausted::Discard][n as usize]
     }),
     ("ordering", 0..3, |config, n| config.ordering = ORDERINGS[n as usize]),
+    ("handover", 0..2, |config, n| {
+        config.handover = [Handover::Commit, Handover::Poll][n as usize]
+    }),
     ("start-delay-ms", 0..60, |config, ms| config.start_delay_ms = ms),
     ("rejoin-wait-ms", 0..200, |config, ms| config.rejoin_wait_ms = ms),
     ("follow-load", 0..2, |config, n| config.follow_load = n == 1),
@@ -296,6 +299,7 @@ pub fn config(rng: &mut Rng) -> Config {
         (config.start_delay_ms, config.rejoin_wait_ms) = (rng.u64(..60), rng.u64(..200));
     }
     (config.follow_load, config.load_interval_ms) = (rng.u8(..4) == 0, rng.u64(5..60));
+    config.handover = if rng.u8(..4) == 0 { Handover::Poll } else { Handover::Commit };
     config.report_moves = rng.bool();
     config
 }

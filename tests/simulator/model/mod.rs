@@ -51,6 +51,8 @@ pub struct Consumer {
     pub pace: [u64; 2],
     /// When it was first given events since it was last heard to settle one.
     pub owes_since_ms: Option<u64>,
+    /// The moment at which its latest poll began.
+    pub polled: u64,
 }
 
 impl Consumer {

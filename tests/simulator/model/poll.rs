@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::VecDeque;
 
 use weir::{
-    Blocked, Budget, Candidate, ConsumerId, Exhausted, Mode, Order, Ordering, QueueId, Reason,
-    Report, Verdict,
+    Blocked, Budget, Candidate, ConsumerId, Exhausted, Handover, Mode, Order, Ordering, QueueId,
+    Reason, Report, Verdict,
 };
 
 use super::{Model, Owed, Queue, Receipt, State};
@@ -82,6 +82,7 @@ impl Model {
     pub fn begin_poll(&mut self, consumer: usize, topics: Topics, budget: Budget) -> Poll {
         self.counters.polls += 1;
         let began = self.moment();
+        self.consumers[consumer].as_mut().unwrap().polled = began;
         let pace = self.pace(consumer);
         self.consumers[consumer].as_mut().unwrap().hard_limit_bytes = budget.hard_limit_bytes;
         let hers = || self.queues.iter().filter(|q| topics[q.topic] && self.may_take(consumer, q));
@@ -154,14 +155,15 @@ impl Model {
             let Some(at) = self.open_or_close(poll) else { continue };
             let queue = &self.queues[at];
             let exclusive = !self.is_open_to_all(queue.topic);
+            let waits = exclusive && !self.is_handed_over(queue, poll.consumer);
             if queue.is_built_in() {
                 let holder = queue.leaseholders().next().and(queue.served);
-                if exclusive && holder.is_some_and(|(_, holder)| holder != poll.consumer) {
+                if waits && holder.is_some_and(|(_, holder)| holder != poll.consumer) {
                     poll.close_queue(Reason::Handover);
                 } else {
                     self.serve_built_in(poll, at);
                 }
-            } else if exclusive && (place.reported_held_by_other || self.overtaken(poll, at)) {
+            } else if waits && (place.reported_held_by_other || self.overtaken(poll, at)) {
                 poll.close_queue(Reason::Handover);
             } else if exclusive && busy(queue) {
                 poll.close_queue(Reason::NotReady);
@@ -364,8 +366,9 @@ impl Model {
         let delivery = self.moment();
         let until_ms = self.now_ms + self.config_at(at).lease_ms;
         let unordered = self.is_unordered(self.queues[at].topic);
+        let may_overlap = self.config_at(at).handover == Handover::Poll;
         let queue = &mut self.queues[at];
-        queue.was_unordered |= unordered;
+        queue.was_unordered |= unordered || may_overlap;
         if let Some(index) = queue.find(event_id) {
             if unordered && queue.is_built_in() && queue.entries[index].delivery != 0 {
                 queue.entries[index].earlier.rotate_right(1);
@@ -376,6 +379,7 @@ impl Model {
             queue.entries[index].delivery = delivery;
         }
         queue.served = Some((delivery, poll.consumer));
+        queue.served_ms = self.now_ms;
         queue.unreported += 1;
         (queue.waiting_since, queue.refused) = (None, None);
         self.counters.deliveries += 1;

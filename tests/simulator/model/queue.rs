@@ -66,6 +66,7 @@ pub struct Queue {
     pub refused: Option<Blocked>,
     pub waiting_since: Option<u64>,
     pub served: Option<(u64, ConsumerId)>,
+    pub served_ms: u64,
     /// When the last poll that was sent to it began.
     pub visited_by: u64,
     /// Whether it has ever delivered with no order, so that several may hold its events.
@@ -95,6 +96,7 @@ impl Queue {
             refused: None,
             waiting_since: None,
             served: None,
+            served_ms: 0,
             visited_by: 0,
             was_unordered: false,
             stated: false,

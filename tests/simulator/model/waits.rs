@@ -1,6 +1,6 @@
 //! Rule O10: who counts for a topic's balance, besides or instead of its live consumers.
 
-use weir::{Mode, WaitCause};
+use weir::{ConsumerId, Handover, Mode, WaitCause};
 
 use super::{Model, Queue, State};
 use crate::action::Topics;
@@ -43,8 +43,20 @@ impl Model {
         });
         let in_flight = if queue.is_built_in() { queue.in_flight() } else { queue.reported.1 };
         let is_hers = queue.served.map(|(_, taker)| taker) == self.consumers[owner].map(|c| c.id);
-        (in_flight > 0 && !is_hers && !self.is_unordered(queue.topic))
-            .then(|| (WaitCause::Handover, ends.max()))
+        let is_over = self.is_handed_over(queue, self.consumers[owner].unwrap().id);
+        let host_ends = Some(queue.served_ms + self.config_of(queue.topic).lease_ms)
+            .filter(|&ms| !queue.is_built_in() && queue.served.is_some() && ms >= self.now_ms);
+        (in_flight > 0 && !is_hers && !is_over && !self.is_unordered(queue.topic))
+            .then(|| (WaitCause::Handover, ends.max().or(host_ends)))
+    }
+
+    /// Rule Q5, with `handover=poll`.
+    pub fn is_handed_over(&self, queue: &Queue, to: ConsumerId) -> bool {
+        let is_done = |(moment, taker)| match self.find_consumer(taker) {
+            Some(at) => taker == to || self.consumers[at].unwrap().polled > moment,
+            None => queue.is_built_in(),
+        };
+        self.config_of(queue.topic).handover == Handover::Poll && queue.served.is_some_and(is_done)
     }
 
     pub(super) fn members(&self) -> Members {

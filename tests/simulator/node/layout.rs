@@ -59,6 +59,7 @@ impl Node {
         let text = value.map(|value| match name {
             "exhausted" => ["park", "discard"][value as usize].into(),
             "ordering" => ["none", "owner", "strict"][value as usize].into(),
+            "handover" => ["commit", "poll"][value as usize].into(),
             "response-target-ms" if value == 0 => "off".into(),
             _ => value.to_string(),
         });

@@ -21,6 +21,7 @@ impl Node {
             last_got: [0; 2],
             pace: [0; 2],
             owes_since_ms: None,
+            polled: 0,
         };
         assert_eq!(self.model.consumers[consumer].get_or_insert(new).id, id);
         id

@@ -133,7 +133,10 @@ public final class QueueStatus {
     return Optional.ofNullable(texts[3]);
   }
 
-  /** Returns how long the wait lasts at most. It is unknown for a host's own leases. */
+  /**
+   * Returns how long the wait lasts at most. A host's own leases are taken to last {@code
+   * lease-ms}; once one has outlived that, it is unknown.
+   */
   public OptionalLong waitLeftMillis() {
     return optional(words[37]);
   }

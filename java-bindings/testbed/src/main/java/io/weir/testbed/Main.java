@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -41,6 +42,7 @@ public final class Main {
         --seconds SECONDS     how long chaos lasts (300)
         --faults NUMBER       how many faults (30)
         --seed NUMBER         which faults, in which order (1)
+        --ordering WORD       Weir's setting under faults: none, owner or strict (owner)
       IOTDB_LIB names a folder of IoTDB jars to use in place of the released host's.
       """;
 
@@ -63,7 +65,7 @@ public final class Main {
 
   private static CommandLine parse(String[] arguments) throws ParseException {
     Options options = new Options();
-    for (String name : List.of("on", "side", "patience", "seconds", "faults", "seed")) {
+    for (String name : List.of("on", "side", "patience", "seconds", "faults", "seed", "ordering")) {
       options.addOption(null, name, true, null);
     }
     return new DefaultParser().parse(options, arguments);
@@ -84,7 +86,7 @@ public final class Main {
       case "list" -> {
         for (Catalog.Entry entry : Catalog.all()) {
           System.out.printf(
-              "%-18s %-20s %s%n", entry.name(), entry.suite().label(), entry.scenario().work());
+              "%-22s %-20s %s%n", entry.name(), entry.suite().label(), entry.scenario().work());
         }
       }
       case "demo" -> {
@@ -116,7 +118,10 @@ public final class Main {
       }
       case "chaos" -> {
         Duration length = Duration.ofSeconds(positive(line, "seconds", 300));
-        return runFaults(new Faults(positive(line, "seed", 1), Long.MAX_VALUE, length), line, side);
+        return runFaults(
+            new Faults(positive(line, "seed", 1), Long.MAX_VALUE, length, ordering(line)),
+            line,
+            side);
       }
       default -> throw new IllegalArgumentException("unknown command '" + words.get(0) + "'");
     }
@@ -125,7 +130,19 @@ public final class Main {
 
   private static Faults counted(CommandLine line) {
     return new Faults(
-        positive(line, "seed", 1), positive(line, "faults", 30), ChronoUnit.FOREVER.getDuration());
+        positive(line, "seed", 1),
+        positive(line, "faults", 30),
+        ChronoUnit.FOREVER.getDuration(),
+        ordering(line));
+  }
+
+  private static String ordering(CommandLine line) {
+    String ordering = line.getOptionValue("ordering", "owner").strip().toLowerCase(Locale.ROOT);
+    if (!List.of("none", "owner", "strict").contains(ordering)) {
+      throw new IllegalArgumentException(
+          "--ordering is none, owner or strict, not '" + ordering + "'");
+    }
+    return ordering;
   }
 
   /** The patience outlasts the 60 s after which status must call a Region stalled. */

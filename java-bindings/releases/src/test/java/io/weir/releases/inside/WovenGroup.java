@@ -1,5 +1,6 @@
 package io.weir.releases.inside;
 
+import io.weir.iotdb.host.common.ConnectionHooks;
 import io.weir.iotdb.host.common.ReceiverHooks;
 import java.time.Duration;
 import java.util.List;
@@ -20,7 +21,7 @@ public final class WovenGroup extends RealGroup {
 
   @Override
   public void leave(String consumer) {
-    ReceiverHooks.leave(config(consumer));
+    ConnectionHooks.leave(config(consumer));
   }
 
   @Override

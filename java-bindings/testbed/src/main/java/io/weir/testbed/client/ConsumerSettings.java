@@ -27,6 +27,17 @@ public final class ConsumerSettings {
     return this;
   }
 
+  /** Commits by itself every five seconds, which is the client's default. */
+  public ConsumerSettings autoCommit() {
+    properties.remove("auto-commit");
+    return this;
+  }
+
+  public ConsumerSettings autoCommit(Duration interval) {
+    properties.put("auto-commit-interval-ms", interval.toMillis());
+    return autoCommit();
+  }
+
   /** The largest response that the consumer takes. */
   public ConsumerSettings frame(int bytes) {
     properties.put("thrift-max-frame-size", bytes);

@@ -21,7 +21,7 @@ public record Status(List<Queue> queues, List<Topic> topics, List<Group> groups,
   public record Topic(String group, String topic, Long lost) {}
 
   /** A group's counters. */
-  public record Group(String group, Long failures, Long lost) {}
+  public record Group(String group, Long moves, Long failures, Long lost) {}
 
   /** What the agent makes of its host; {@code check --json} prints the same. */
   public record Report(String release, List<Part> parts) {}

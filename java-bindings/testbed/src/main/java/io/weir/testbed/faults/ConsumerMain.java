@@ -7,14 +7,11 @@ import io.weir.testbed.client.ConsumerSettings;
 import io.weir.testbed.client.Delivery;
 import io.weir.testbed.client.Row;
 import io.weir.testbed.cluster.Wait;
-import io.weir.testbed.launcher.LauncherAgent;
+import io.weir.testbed.scenario.ClientJvm;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * The program of a {@link ConsumerProcess}. It takes orders, and prints each row before its commit.
@@ -37,13 +34,10 @@ final class ConsumerMain {
 
   private ConsumerMain() {}
 
-  /** Arguments: the owner's process id, the ports, the group, the name, and the topics. */
   public static void main(String[] arguments) {
-    LauncherAgent.dieWith(Long.parseLong(arguments[0]));
-    List<Integer> ports = Stream.of(arguments[1].split(",", -1)).map(Integer::valueOf).toList();
-    ConsumerSettings settings =
-        new ConsumerSettings(ports, arguments[2], arguments[3], Path.of("downloads")).attentive();
-    String[] topics = Arrays.copyOfRange(arguments, 4, arguments.length);
+    ClientJvm.Brief brief = ClientJvm.begin(arguments);
+    ConsumerSettings settings = brief.settings().attentive();
+    String[] topics = brief.topics().toArray(String[]::new);
     BufferedReader orders = new BufferedReader(new InputStreamReader(System.in, UTF_8));
     new Thread(() -> orders.lines().forEach(line -> order = Order.valueOf(line))).start();
 

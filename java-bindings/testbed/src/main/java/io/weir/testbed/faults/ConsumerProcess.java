@@ -3,17 +3,16 @@ package io.weir.testbed.faults;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.weir.testbed.client.Row;
-import io.weir.testbed.cluster.Host;
 import io.weir.testbed.cluster.Signal;
 import io.weir.testbed.cluster.Wait;
 import io.weir.testbed.scenario.Bench;
+import io.weir.testbed.scenario.ClientJvm;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A stock consumer in a JVM of its own, so that it can really be killed and frozen. */
@@ -30,28 +29,7 @@ final class ConsumerProcess {
   /** It begins at rest. */
   ConsumerProcess(Bench bench, String name, List<String> topics, History history) {
     this.name = name;
-    ProcessBuilder builder =
-        new ProcessBuilder(
-            Host.java(),
-            "-Xmx512m",
-            "-XX:+UseSerialGC",
-            "-XX:TieredStopAtLevel=1",
-            "-Dlogback.configurationFile=testbed-logback.xml",
-            ConsumerMain.class.getName(),
-            Long.toString(ProcessHandle.current().pid()),
-            bench.cluster().dataNodes().stream()
-                .map(node -> Integer.toString(node.clientPort()))
-                .collect(Collectors.joining(",")),
-            bench.group(),
-            name);
-    builder.command().addAll(topics);
-    builder.environment().put("CLASSPATH", Host.classPath());
-    try {
-      process =
-          builder.directory(bench.cluster().folder().toFile()).redirectErrorStream(true).start();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    process = ClientJvm.start(bench, ConsumerMain.class, name, topics);
     orders = new PrintStream(process.getOutputStream(), true, UTF_8);
     reader = new Thread(() -> record(history), name);
     reader.start();

@@ -15,12 +15,12 @@ import java.util.List;
  * A seeded schedule of faults on three nodes. It ends after that many faults, after the episode in
  * which its time is up, or at the first thing that is wrong.
  */
-public record Faults(long seed, long count, Duration length) implements Scenario {
+public record Faults(long seed, long count, Duration length, String ordering) implements Scenario {
   private static final long TIMEOUT_MS = 10_000;
 
   @Override
   public String work() {
-    return "Faults on 3 DataNodes, seed " + seed;
+    return "Faults on 3 DataNodes, seed " + seed + ", ordering=" + ordering;
   }
 
   /** With two replicas, a Region has a third node to migrate to. */
@@ -29,6 +29,7 @@ public record Faults(long seed, long count, Duration length) implements Scenario
     return Setups.withShortRetention(Setups.REPLICATED)
         .with(Setups.REPLICAS, 2)
         .with(Setups.LEASE, TIMEOUT_MS)
+        .withAgentOption("ordering=" + ordering)
         .withAgentOption("exclusive=owned*")
         .withAgentOption("consumer-timeout-ms=" + TIMEOUT_MS);
   }
@@ -44,7 +45,7 @@ public record Faults(long seed, long count, Duration length) implements Scenario
   public void run(Bench bench, Findings findings) {
     Schedule schedule = new Schedule(seed, count);
     long faults = 0;
-    try (Trial trial = new Trial(bench, seed)) {
+    try (Trial trial = new Trial(bench, seed, !ordering.equals("none"))) {
       List<String> wrong;
       long start = System.nanoTime();
       try {
@@ -73,7 +74,9 @@ public record Faults(long seed, long count, Duration length) implements Scenario
   private void explain(List<String> wrong, long faults, Cluster cluster) {
     wrong.forEach(line -> System.out.println("WRONG: " + line));
     System.out.printf("The schedule of `faults --seed %d --faults %d`:%n", seed, faults);
-    new Faults(seed, faults, length).plan().forEach(line -> System.out.println("  " + line));
+    new Faults(seed, faults, length, ordering)
+        .plan()
+        .forEach(line -> System.out.println("  " + line));
     System.out.println("The nodes' logs and status are in " + Evidence.keep(cluster));
   }
 }

@@ -32,10 +32,10 @@ final class Trial implements AutoCloseable {
   private final Nemesis nemesis;
   private long storedRows;
 
-  Trial(Bench bench, long seed) {
+  Trial(Bench bench, long seed, boolean keepsOrder) {
     this.bench = bench;
     cluster = bench.cluster();
-    workload = new Workload(bench, history);
+    workload = new Workload(bench, history, keepsOrder);
     // IoTDB drops a subscription with its last consumer. This one stays, and never polls.
     bench.consumer(
         bench.settings("keeper").neverTimedOut(), workload.topics().toArray(String[]::new));

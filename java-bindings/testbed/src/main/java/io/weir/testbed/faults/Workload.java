@@ -32,13 +32,15 @@ final class Workload {
 
   private final Bench bench;
   private final History history;
+  private final boolean keepsOrder;
   private final Writer writer = new Writer();
   private final List<Lane> lanes = new ArrayList<>();
   private final List<Row> acknowledged = new ArrayList<>();
   private final Map<String, Set<Row>> seenByDevice = new HashMap<>();
   private long refused;
 
-  Workload(Bench bench, History history) {
+  Workload(Bench bench, History history, boolean keepsOrder) {
+    this.keepsOrder = keepsOrder;
     this.bench = bench;
     this.history = history;
     Mode owned = Host.hasConsensusBroker() ? Mode.CONSENSUS : Mode.LIVE;
@@ -142,7 +144,9 @@ final class Workload {
     } finally {
       acknowledged.addAll(rows);
     }
-    if (lane.mode == Mode.CONSENSUS && lane.region.leader().equals(Optional.of(leader))) {
+    if (keepsOrder
+        && lane.mode == Mode.CONSENSUS
+        && lane.region.leader().equals(Optional.of(leader))) {
       history.ordered(rows, leader.toString());
     }
   }

@@ -27,9 +27,21 @@ import io.weir.testbed.scenario.consensus.Watermarks;
 import io.weir.testbed.scenario.contract.EndlessLease;
 import io.weir.testbed.scenario.contract.Expiry;
 import io.weir.testbed.scenario.contract.LostConnection;
+import io.weir.testbed.scenario.contract.OtherPipes;
 import io.weir.testbed.scenario.contract.ProgressAfterRestart;
 import io.weir.testbed.scenario.contract.RegionError;
 import io.weir.testbed.scenario.contract.SameName;
+import io.weir.testbed.scenario.flow.DeadHolder;
+import io.weir.testbed.scenario.flow.Hoarder;
+import io.weir.testbed.scenario.flow.HotRegions;
+import io.weir.testbed.scenario.flow.LongResponse;
+import io.weir.testbed.scenario.flow.NetworkBreak;
+import io.weir.testbed.scenario.flow.PipeDeal;
+import io.weir.testbed.scenario.flow.RollingRestart;
+import io.weir.testbed.scenario.flow.SlowButAlive;
+import io.weir.testbed.scenario.flow.SlowConsumer;
+import io.weir.testbed.scenario.flow.StaggeredStart;
+import io.weir.testbed.scenario.flow.Variant;
 import io.weir.testbed.scenario.losses.ClusterLag;
 import io.weir.testbed.scenario.losses.CrashTwice;
 import io.weir.testbed.scenario.losses.CrashedSender;
@@ -83,6 +95,10 @@ public final class Catalog {
     LOSSES,
     /** The same with several nodes or many starts. */
     LOSSES_LONG,
+    /** Consumers that die, hang on or lose their connection. */
+    LIVENESS,
+    /** How soon uneven work is done. It takes minutes, so the tests leave it out. */
+    FLOW,
 
     CONSENSUS_SPEED;
 
@@ -152,6 +168,7 @@ public final class Catalog {
     add(suite, "c-over-frame", new OverFrame(Mode.CONSENSUS, 1300));
     add(suite, "c-close", new ComeBack(Mode.CONSENSUS, Ending.CLOSES));
     add(suite, "c-mixed", new TwoTopics(Mode.CONSENSUS, Mode.LIVE));
+    add(suite, "c-other-pipes", new OtherPipes());
     add(suite, "c-poison", new Poison(0));
     add(suite, "c-same-name", new SameName(Mode.CONSENSUS, Mode.CONSENSUS), Need.RELEASE_2012);
     add(suite, "c-same-name-pipe", new SameName(Mode.LIVE, Mode.LIVE), Need.RELEASE_2012);
@@ -226,6 +243,34 @@ public final class Catalog {
 
     suite = Suite.LONG;
     add(suite, "c-fresh-starts-100", new FreshStarts(100));
+
+    add(suite, "pipe-deal", new PipeDeal());
+
+    suite = Suite.LIVENESS;
+    add(suite, "dead-holder", new DeadHolder(Mode.LIVE, false));
+    add(suite, "dead-holder-returns", new DeadHolder(Mode.LIVE, true));
+    add(suite, "break", new NetworkBreak(Mode.LIVE));
+    add(suite, "c-dead-holder", new DeadHolder(Mode.CONSENSUS, false));
+    add(suite, "c-dead-holder-returns", new DeadHolder(Mode.CONSENSUS, true));
+    add(suite, "c-break", new NetworkBreak(Mode.CONSENSUS));
+    add(suite, "c-slow-but-alive", new SlowButAlive());
+    add(suite, "c-hoarder", new Hoarder());
+
+    suite = Suite.FLOW;
+    add(suite, "c-long-response", new LongResponse());
+    add(suite, "c-rolling", new RollingRestart(Variant.AUTO_COMMIT));
+    add(suite, "c-rolling-commit", new RollingRestart(Variant.COMMIT_EACH));
+    add(suite, "c-rolling-poll", new RollingRestart(Variant.HANDOVER_AT_POLL));
+    add(suite, "c-rolling-rejoin", new RollingRestart(Variant.REJOIN_WAIT));
+    add(suite, "c-hot", new HotRegions(Variant.AUTO_COMMIT));
+    add(suite, "c-hot-commit", new HotRegions(Variant.COMMIT_EACH));
+    add(suite, "c-hot-poll", new HotRegions(Variant.HANDOVER_AT_POLL));
+    add(suite, "c-hot-none", new HotRegions(Variant.UNORDERED));
+    add(suite, "c-slow", new SlowConsumer(8, Variant.AUTO_COMMIT));
+    add(suite, "c-slow-poll", new SlowConsumer(8, Variant.HANDOVER_AT_POLL));
+    add(suite, "c-slow-none", new SlowConsumer(8, Variant.UNORDERED));
+    add(suite, "c-staggered", new StaggeredStart(Variant.AUTO_COMMIT));
+    add(suite, "c-staggered-poll", new StaggeredStart(Variant.HANDOVER_AT_POLL));
 
     suite = Suite.CONSENSUS_SPEED;
     add(suite, "c-drain-1", new Drain(1, false));

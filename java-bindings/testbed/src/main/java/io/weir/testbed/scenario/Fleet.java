@@ -7,6 +7,7 @@ import java.util.stream.IntStream;
 
 /** A database with enough devices for each of the Regions that {@link Setups#REGIONS} sets. */
 public final class Fleet {
+  public static final int ROWS_IN_ENTRY = 10;
   private static final int DEVICES_PER_REGION = 12;
 
   private final Bench bench;
@@ -28,7 +29,7 @@ public final class Fleet {
 
   /** Writes ten rows to each device. */
   public void writeRound() {
-    devices.forEach(device -> bench.write(device, 10, Long.BYTES));
+    devices.forEach(device -> bench.write(device, ROWS_IN_ENTRY, Long.BYTES));
   }
 
   /** Writes a round, and returns the Regions from which each consumer received it. */

@@ -26,6 +26,6 @@ public enum Mode {
    * frees its WAL unread, and before 2.0.12 binds no queue either.
    */
   public boolean isServedWithoutAgent() {
-    return this != CONSENSUS;
+    return this != CONSENSUS && Host.hasSubscriptionOn();
   }
 }

@@ -1,14 +1,12 @@
 package io.weir.iotdb.broker;
 
 import io.weir.Broker;
-import io.weir.ConsumerStatus;
 import io.weir.GroupFailedException;
 import io.weir.Health;
 import io.weir.LimitExceededException;
 import io.weir.LossCause;
 import io.weir.NotFoundException;
 import io.weir.Notice;
-import io.weir.Options;
 import io.weir.QueueFullException;
 import io.weir.QueueStatus;
 import io.weir.Storage;
@@ -35,13 +33,11 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * progress, so every uncommitted event comes again after a restart.
  */
 public final class Group {
-  /** The core's limit on queued events. */
-  private static final long LARGEST_CAPACITY = 50_000_000;
-
   private final String name;
-  private final HostFacts host;
   private final Broker<Object> broker;
   private final Poller poller;
+  private final GroupSettings settings;
+  private final Consumers consumers;
   private final Map<String, Topic> topics = new ConcurrentHashMap<>();
 
   /** For each topic that the broker does not have yet, the call that adds it. */
@@ -54,28 +50,16 @@ public final class Group {
 
   Group(String name, AgentOptions options, HostFacts host) {
     this.name = name;
-    this.host = host;
     this.refusals = new Refusals(name);
     this.broker =
         Broker.<Object>builder()
-            .options(settings(options, host))
+            .options(GroupSettings.initial(options, host))
             .listener(this::notice)
             .onQueueFault(this::queueFault)
             .build();
     this.poller = new Poller(broker, arrivals, options.pipeEventsPerPoll(), host.responseBytes());
-  }
-
-  private static Options settings(AgentOptions options, HostFacts host) {
-    // The host cannot be refused an event; pipe topics hold back before it makes one.
-    Options.Builder settings =
-        Options.builder()
-            .queueCapacity(LARGEST_CAPACITY)
-            .reportMoves(true)
-            .lease(host.lease())
-            .unlimitedAttempts();
-    host.consumerTimeout().ifPresent(settings::consumerTimeout);
-    options.settings().forEach(settings::set);
-    return settings.build();
+    this.settings = new GroupSettings(broker, options);
+    this.consumers = new Consumers(this, host, settings.leaseMs());
   }
 
   public String name() {
@@ -84,6 +68,10 @@ public final class Group {
 
   public Broker<Object> broker() {
     return broker;
+  }
+
+  public Consumers consumers() {
+    return consumers;
   }
 
   public boolean failed() {
@@ -166,7 +154,11 @@ public final class Group {
     List<Object> events = Collections.emptyList();
     try {
       if (!failed() && !polled.isEmpty()) {
+        // A topic can be altered at any time, and leases begin only in polls.
+        polled.forEach(
+            (key, topic) -> topic.leaseMs().ifPresent(ms -> settings.followLease(key, ms)));
         events = poller.poll(poll, polled);
+        consumers.polled(poll.consumer(), !events.isEmpty());
       }
     } catch (GroupFailedException e) {
       fail(e);
@@ -180,48 +172,6 @@ public final class Group {
       throw new IllegalStateException("Weir: " + failure());
     }
     return events;
-  }
-
-  /** The consumer closed in good order: its Regions and events go to others at once. */
-  public void leave(String consumer) {
-    part(() -> broker.leave(consumer));
-  }
-
-  /** The host gave the consumer up: its Regions move, and its events wait for their leases. */
-  public void evict(String consumer) {
-    part(() -> broker.evict(consumer));
-  }
-
-  /** The consumer gave those topics up in good order. */
-  public void unsubscribe(String consumer, Set<String> topicNames) {
-    topicNames.forEach(topic -> part(() -> broker.unsubscribe(consumer, topic)));
-  }
-
-  /** Takes consumers off topics that they no longer subscribe to, whichever node they told. */
-  public void followSubscriptions() {
-    part(
-        () -> {
-          for (ConsumerStatus consumer : broker.consumers()) {
-            Set<String> subscribed = host.subscribedTopics(name, consumer.name());
-            for (String topic : consumer.topics()) {
-              if (!subscribed.contains(topic)) {
-                part(() -> broker.unsubscribe(consumer.name(), topic));
-              }
-            }
-          }
-        });
-  }
-
-  /** Weir refuses a parting only if the topic is gone or the name was never valid. */
-  private void part(Runnable call) {
-    try {
-      call.run();
-      signal();
-    } catch (GroupFailedException e) {
-      fail(e);
-    } catch (WeirException alreadyGone) {
-      return;
-    }
   }
 
   public OptionalLong retentionUsedPercent(String topicName, String region) {
@@ -314,7 +264,7 @@ public final class Group {
     try {
       if (!failed()) {
         broker.tick();
-        followSubscriptions();
+        consumers.followSubscriptions();
         refresh();
       }
     } catch (WeirException e) {
@@ -350,7 +300,14 @@ public final class Group {
   }
 
   void addTopic(String topicName, TopicMode mode, Storage storage, Topic topic) {
-    unadded.put(topicName, () -> broker.addTopic(topicName, mode, storage));
+    unadded.put(
+        topicName,
+        () -> {
+          if (!broker.hasTopic(topicName)) {
+            broker.addTopic(topicName, mode, storage);
+          }
+          settings.topicAdded(topicName);
+        });
     addToBroker(topicName);
     topics.put(topicName, topic);
   }
@@ -365,7 +322,11 @@ public final class Group {
 
   void removeTopic(String topicName) {
     if (topics.remove(topicName) != null && unadded.remove(topicName) == null) {
-      run(() -> broker.removeTopic(topicName));
+      run(
+          () -> {
+            broker.removeTopic(topicName);
+            settings.topicRemoved(topicName);
+          });
     }
   }
 

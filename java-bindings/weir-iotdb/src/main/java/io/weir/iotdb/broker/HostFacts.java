@@ -6,6 +6,9 @@ import java.util.Set;
 
 /** What the groups need to know of their host. Not asked before the first group opens. */
 public interface HostFacts {
+  /** Stands for a lease that never ends. */
+  Duration ENDLESS = Duration.ofDays(36_500);
+
   Duration lease();
 
   /** How far a response is filled, whatever the frames allow. A larger event goes alone. */

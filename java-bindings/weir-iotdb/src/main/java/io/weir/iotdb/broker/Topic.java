@@ -15,6 +15,11 @@ public interface Topic {
     return OptionalLong.empty();
   }
 
+  /** The topic's lease, if the host keeps one for it. At 0 or less it never ends. */
+  default OptionalLong leaseMs() {
+    return OptionalLong.empty();
+  }
+
   /** Called once for each poll that names the topic. */
   default void beforePoll(Poll poll) {}
 

@@ -57,6 +57,7 @@ final class StatusText {
         .right("AGE", queue -> duration(queue.getAgeMs()))
         .right("LOST", QueueReport::getLost)
         .left("STATUS", QueueReport::getStatus)
+        .left("LAST-MOVE", QueueReport::getLastMove)
         .left("NOTE", StatusText::note)
         .toString();
   }
@@ -80,7 +81,7 @@ final class StatusText {
     return new Table<>(consumers)
         .left("GROUP", consumer -> name(consumer.getGroup()))
         .left("CONSUMER", consumer -> name(consumer.getConsumer()))
-        .left("STATE", consumer -> consumer.isLive() ? "live" : "evicted")
+        .left("STATE", StatusText::state)
         .right(
             "LAST-POLL",
             consumer ->
@@ -107,6 +108,32 @@ final class StatusText {
         .toString();
   }
 
+  private static String state(ConsumerReport consumer) {
+    if (consumer.getSuspendedMs() != null) {
+      return "suspended for " + duration(consumer.getSuspendedMs());
+    }
+    if (consumer.isLive()) {
+      return "live";
+    }
+    return consumer.getRegions().isEmpty() ? "evicted" : "awaited";
+  }
+
+  private static String waitOf(QueueReport queue) {
+    String holder = queue.getWaitHolder() == null ? "its last owner" : name(queue.getWaitHolder());
+    String left =
+        queue.getWaitLeftMs() == null
+            ? ""
+            : ", at most " + duration(queue.getWaitLeftMs()) + " more";
+    switch (queue.getWait()) {
+      case "handover":
+        return "waits for the events that " + holder + " holds" + left;
+      case "rejoin":
+        return "waits for " + holder + " to come back" + left;
+      default:
+        return "waits for consumers to join" + left;
+    }
+  }
+
   private static String holdings(ConsumerReport consumer) {
     Map<String, List<String>> regions = consumer.getRegions();
     List<String> parts = new ArrayList<>();
@@ -128,6 +155,9 @@ final class StatusText {
 
   static String note(QueueReport queue) {
     List<String> notes = new ArrayList<>();
+    if (queue.getWait() != null) {
+      notes.add(waitOf(queue));
+    }
     if (queue.getNeededFrameBytes() != null) {
       notes.add(
           "event "

@@ -4,6 +4,7 @@ import static io.weir.iotdb.cli.Cells.count;
 import static io.weir.iotdb.cli.Cells.name;
 
 import io.weir.Health;
+import io.weir.iotdb.ops.report.ConsumerReport;
 import io.weir.iotdb.ops.report.GroupReport;
 import io.weir.iotdb.ops.report.HostReport;
 import io.weir.iotdb.ops.report.QueueReport;
@@ -38,6 +39,16 @@ final class Verdict {
                 + group.getLost()
                 + "; the last to "
                 + group.getLossCause());
+      }
+    }
+    for (ConsumerReport consumer : report.consumers()) {
+      if (consumer.getSuspendedMs() != null) {
+        warnings.add(
+            "Group "
+                + name(consumer.getGroup())
+                + ", consumer "
+                + name(consumer.getConsumer())
+                + ": it let a lease end without a commit, and its peers have its Regions");
       }
     }
     // A topic's total is unknown while one Region's lag is, but the rest may be too much already.

@@ -9,6 +9,7 @@ import io.weir.TopicMode;
 import io.weir.UnknownIdException;
 import io.weir.iotdb.broker.Group;
 import io.weir.iotdb.broker.Groups;
+import io.weir.iotdb.broker.Leaders;
 import io.weir.iotdb.broker.Poll;
 import io.weir.iotdb.broker.Topic;
 import io.weir.iotdb.support.Chore;
@@ -167,6 +168,16 @@ public final class ConsensusTopic implements Topic {
 
   public void committed(String region, long eventId) {
     unlessGone(() -> group.broker().committed(name, region, eventId));
+  }
+
+  /** The consumer has committed, nacked or renewed an event. */
+  public void answered(String consumer) {
+    unlessGone(() -> group.broker().keepAlive(consumer, name));
+  }
+
+  @Override
+  public OptionalLong leaseMs() {
+    return feeds.values().stream().mapToLong(feed -> feed.queue().leaseMs()).findAny();
   }
 
   /** The host has emptied the Region's queue and moved it to another position. */

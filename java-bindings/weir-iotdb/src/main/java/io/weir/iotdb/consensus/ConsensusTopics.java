@@ -1,5 +1,7 @@
 package io.weir.iotdb.consensus;
 
+import io.weir.iotdb.broker.Catalog;
+import io.weir.iotdb.broker.Leaders;
 import io.weir.iotdb.support.Chore;
 import java.util.Collections;
 import java.util.List;
@@ -23,17 +25,11 @@ public final class ConsensusTopics {
   private final Map<String, Map<String, ConsensusTopic>> byGroup = new ConcurrentHashMap<>();
 
   public ConsensusTopics(Catalog catalog) {
-    this(new Leaders(catalog, ConsensusTopics::inBackground, System::nanoTime));
+    this(new Leaders(catalog));
   }
 
   ConsensusTopics(Leaders leaders) {
     this.leaders = leaders;
-  }
-
-  private static void inBackground(Runnable task) {
-    Thread thread = new Thread(task, "weir-regions");
-    thread.setDaemon(true);
-    thread.start();
   }
 
   public Optional<ConsensusTopic> find(String group, String topic) {

@@ -43,15 +43,17 @@ final class RegionFeed implements HostQueue<Object> {
       return;
     }
     long nextIndex = queue.nextIndex();
-    backlog
-        .wal(queue.walIndex(), nextIndex)
-        .pending(queue.pending())
-        .buffered(queue.buffered())
-        .lingering(queue.lingering())
-        .ready(queue.ready());
-    long inFlight = queue.inFlight();
-    if (inFlight > 0) {
-      backlog.inFlight(inFlight).holder(queue.holder());
+    backlog.wal(queue.walIndex(), nextIndex).pending(queue.pending()).buffered(queue.buffered());
+    long lingering = queue.lingering();
+    backlog.ready(queue.ready());
+    long entries = queue.inFlight();
+    long events = Math.min(entries, queue.inFlightEvents());
+    // What is in flight counts in events, as max-in-flight does. Their other entries are lag that
+    // no
+    // poll can take, like those that linger.
+    backlog.lingering(lingering + entries - events);
+    if (events > 0) {
+      backlog.inFlight(events).holder(queue.holder());
     }
   }
 
@@ -123,6 +125,15 @@ final class RegionFeed implements HostQueue<Object> {
     putBackAll(lease -> lease.consumer.equals(consumer));
   }
 
+  @Override
+  public void release(String consumer, boolean failed) {
+    if (failed) {
+      nackAll(lease -> lease.consumer.equals(consumer));
+    } else {
+      release(consumer);
+    }
+  }
+
   /** A follower refuses commits, so its events would stay in flight until their leases end. */
   void releaseAll() {
     putBackAll(lease -> true);
@@ -144,10 +155,12 @@ final class RegionFeed implements HostQueue<Object> {
    * handover is not polled, so it would never do so again.
    */
   void endOverdueLeases() {
-    if (queue.inFlight() > 0) {
-      queue.leases().stream()
-          .filter(lease -> lease.ended)
-          .forEach(lease -> queue.nack(lease.consumer, lease.event));
-    }
+    nackAll(lease -> lease.ended);
+  }
+
+  private void nackAll(Predicate<RegionQueue.Lease> chosen) {
+    queue.leases().stream()
+        .filter(chosen)
+        .forEach(lease -> queue.nack(lease.consumer, lease.event));
   }
 }

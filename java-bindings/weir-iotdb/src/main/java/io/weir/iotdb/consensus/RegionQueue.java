@@ -59,6 +59,12 @@ public interface RegionQueue {
   /** Entries in the events that a consumer holds. */
   long inFlight();
 
+  /** The number of those events. */
+  long inFlightEvents();
+
+  /** How long the host lets a consumer hold an event; at 0 or less, for ever. */
+  long leaseMs();
+
   /** One of the consumers that hold events, or null. */
   String holder();
 

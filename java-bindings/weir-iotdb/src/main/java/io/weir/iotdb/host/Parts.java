@@ -8,6 +8,7 @@ import io.weir.iotdb.host.consensus.ConsensusBroker;
 import io.weir.iotdb.host.consensus.LossSeams;
 import io.weir.iotdb.host.metrics.Metrics;
 import io.weir.iotdb.host.pipe.PipeBroker;
+import io.weir.iotdb.host.pipe.PipeDeal;
 import io.weir.iotdb.host.repairs.AbsentEntries;
 import io.weir.iotdb.host.repairs.BindAtStart;
 import io.weir.iotdb.host.repairs.CrashedWal;
@@ -19,9 +20,11 @@ import io.weir.iotdb.host.repairs.KeptReader;
 import io.weir.iotdb.host.repairs.LagGauge;
 import io.weir.iotdb.host.repairs.LeaderReturns;
 import io.weir.iotdb.host.repairs.LiveWriters;
+import io.weir.iotdb.host.repairs.LogInterval;
 import io.weir.iotdb.host.repairs.MissedLeader;
 import io.weir.iotdb.host.repairs.NewestProgress;
 import io.weir.iotdb.host.repairs.OldReadError;
+import io.weir.iotdb.host.repairs.OtherPipes;
 import io.weir.iotdb.host.repairs.Repair;
 import io.weir.iotdb.host.repairs.ReplayStart;
 import io.weir.iotdb.host.repairs.ReplicatedWrites;
@@ -80,6 +83,9 @@ public final class Parts {
     return Arrays.asList(
         new SubscriptionSwitch(options.enableSubscription()),
         new PipeBroker(options),
+        new PipeDeal(),
+        new OtherPipes(),
+        new LogInterval(),
         new WalIndex(),
         new ConsensusBroker(options, WalIndex.NAME),
         new LossSeams(),
@@ -144,7 +150,10 @@ public final class Parts {
     }
   }
 
-  /** The switch needs no library: left off, it would let the host free every backlog. */
+  /**
+   * The switch needs no library: left off, it would let the host free every backlog. Nor does the
+   * repair of what a subscription then does to other pipes.
+   */
   private static Optional<String> veto(
       Part part, AgentOptions options, Optional<String> libraryFault) {
     if (part instanceof SubscriptionSwitch) {
@@ -156,7 +165,9 @@ public final class Parts {
     if (options.repairsOff().contains(part.name())) {
       return Optional.of("turned off by repairs=-" + part.name());
     }
-    return libraryFault.map(cause -> "the native library did not load: " + cause);
+    return libraryFault
+        .filter(cause -> !(part instanceof OtherPipes))
+        .map(cause -> "the native library did not load: " + cause);
   }
 
   public HostReport report() {

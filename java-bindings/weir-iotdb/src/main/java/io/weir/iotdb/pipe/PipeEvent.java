@@ -158,15 +158,6 @@ final class PipeEvent {
     return isHeldBy(consumer) && broker.renew(token);
   }
 
-  /** Gives the event back at no cost, if that consumer holds it. */
-  synchronized boolean handBackFrom(String consumer) {
-    if (!isHeldBy(consumer)) {
-      return false;
-    }
-    holder = null;
-    return broker.handBack(token);
-  }
-
   /** Whether Weir took the ack. The event is then still to be committed in the host. */
   synchronized boolean ack(String consumer) {
     if (!isHeldBy(consumer) || !readToEnd || !broker.ack(token).isPresent()) {

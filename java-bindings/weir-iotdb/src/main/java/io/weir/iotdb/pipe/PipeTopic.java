@@ -11,7 +11,6 @@ import io.weir.iotdb.broker.Poll;
 import io.weir.iotdb.broker.Topic;
 import io.weir.iotdb.pipe.RegionQueues.Spot;
 import io.weir.iotdb.support.Log;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ConcurrentModificationException;
 import java.util.Map;
@@ -29,8 +28,6 @@ import java.util.function.Predicate;
  * and stores the progress; an event is committed there only after Weir has taken its ack.
  */
 public final class PipeTopic implements Topic {
-  private static final long ENDLESS_LEASE_MS = Duration.ofDays(36_500).toMillis();
-
   private final String name;
   private final SourceQueue source;
   private final PageStore store;
@@ -47,7 +44,7 @@ public final class PipeTopic implements Topic {
   private final AtomicLong offers = new AtomicLong();
   private final AtomicBoolean uncountable = new AtomicBoolean();
   private Group group;
-  private volatile OptionalLong leaseMs = OptionalLong.empty();
+  private volatile boolean exclusive;
   private volatile RegionQueues regions;
 
   private PipeTopic(String name, SourceQueue source, PageStore store) {
@@ -60,7 +57,8 @@ public final class PipeTopic implements Topic {
   /** Adds a topic to its group. */
   public static PipeTopic open(String groupName, String name, SourceQueue source, PageStore store) {
     PipeTopic topic = new PipeTopic(name, source, store);
-    TopicMode mode = Groups.options().isExclusive(name) ? TopicMode.EXCLUSIVE : TopicMode.SHARED;
+    topic.exclusive = Groups.options().isExclusive(name);
+    TopicMode mode = topic.exclusive ? TopicMode.EXCLUSIVE : TopicMode.SHARED;
     topic.group = Groups.attach(groupName, name, mode, Storage.BUILT_IN, topic);
     topic.regions = new RegionQueues(topic.group.broker(), name);
     return topic;
@@ -139,27 +137,13 @@ public final class PipeTopic implements Topic {
   @Override
   public void beforePoll(Poll poll) {
     source.notePoll();
-    followLease();
     // Also when other topics fill every response, this one must have an event to compete with.
     replenish(poll);
   }
 
-  /** The topic can be altered at any time, and leases begin only in polls. */
-  private void followLease() {
-    if (isOpen() && !source.leaseMs().equals(leaseMs)) {
-      synchronized (this) {
-        OptionalLong now = source.leaseMs();
-        now.ifPresent(
-            ms ->
-                group
-                    .broker()
-                    .configureTopic(
-                        name,
-                        "lease-ms",
-                        Long.toString(ms > 0 ? Math.min(ms, ENDLESS_LEASE_MS) : ENDLESS_LEASE_MS)));
-        leaseMs = now;
-      }
-    }
+  @Override
+  public OptionalLong leaseMs() {
+    return source.leaseMs();
   }
 
   @Override
@@ -214,16 +198,6 @@ public final class PipeTopic implements Topic {
     return nacked;
   }
 
-  /** Gives back all that the consumer holds, at no cost, and returns how many events that is. */
-  public int handBackAll(String consumer) {
-    int count = 0;
-    for (PipeEvent event : eventsById.values()) {
-      count += ask(event, held -> held.handBackFrom(consumer)) ? 1 : 0;
-    }
-    group.signal();
-    return count;
-  }
-
   public boolean renew(String consumer, Object eventId) {
     return ask(eventsById.get(eventId), held -> held.renew(consumer));
   }
@@ -263,7 +237,14 @@ public final class PipeTopic implements Topic {
             offerWhatWaits();
             commitUnwanted();
             recount();
+            reportSpread();
           });
+    }
+  }
+
+  private void reportSpread() {
+    if (exclusive) {
+      source.spread().ifPresent(spread -> group.attempt(name, () -> regions.report(spread)));
     }
   }
 

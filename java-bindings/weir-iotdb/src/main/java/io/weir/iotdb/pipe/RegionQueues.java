@@ -25,6 +25,7 @@ final class RegionQueues {
   /** The Regions that have a queue, and how many events each has that the host has not freed. */
   private final Map<Integer, Integer> eventsByRegion = new HashMap<>();
 
+  private Map<Integer, Integer> regionsByNode;
   private boolean closed;
 
   RegionQueues(Broker<Object> broker, String topic) {
@@ -88,6 +89,14 @@ final class RegionQueues {
       eventsByRegion
           .keySet()
           .forEach(region -> broker.setUnoffered(topic, name(region), OptionalLong.empty()));
+    }
+  }
+
+  /** Tells Weir which nodes lead the topic's Regions, if that has changed. */
+  synchronized void report(SourceQueue.Spread spread) {
+    if (!closed && !spread.regionsByNode.equals(regionsByNode)) {
+      broker.setLeaders(topic, spread.localNode, spread.regionsByNode);
+      regionsByNode = spread.regionsByNode;
     }
   }
 

@@ -1,6 +1,7 @@
 package io.weir.iotdb.pipe;
 
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /** The host's queue of one pipe topic, which turns entries into events. */
@@ -17,6 +18,22 @@ public interface SourceQueue {
   /** The topic's lease, on a host that has one for each topic. At 0 or less it never ends. */
   default OptionalLong leaseMs() {
     return OptionalLong.empty();
+  }
+
+  /** Empty on a host that cannot tell. */
+  default Optional<Spread> spread() {
+    return Optional.empty();
+  }
+
+  /** How many of the topic's Regions each node of the cluster leads. */
+  final class Spread {
+    final int localNode;
+    final Map<Integer, Integer> regionsByNode;
+
+    public Spread(int localNode, Map<Integer, Integer> regionsByNode) {
+      this.localNode = localNode;
+      this.regionsByNode = regionsByNode;
+    }
   }
 
   /** Runs the task unless the queue is closed, and keeps the queue from closing meanwhile. */

@@ -41,6 +41,7 @@ public final class AgentOptions {
   private final List<Pattern> exclusive = new ArrayList<>();
   private final Set<String> repairsOff = new LinkedHashSet<>();
   private final Map<String, String> settings = new LinkedHashMap<>();
+  private final List<TopicSetting> topicSettings = new ArrayList<>();
   private OptionalInt pipeEventsPerPoll = OptionalInt.empty();
   private boolean enableSubscription;
   private int prefetchMib = 64;
@@ -66,14 +67,23 @@ public final class AgentOptions {
         continue;
       }
       String[] parts = pair.split("=", 2);
-      name = parts[0].trim().toLowerCase(Locale.ROOT).replace('_', '-');
-      options.set(name, parts.length == 2 ? parts[1].trim() : "");
+      String[] key = parts[0].split("@", 2);
+      String value = parts.length == 2 ? parts[1].trim() : "";
+      name = key[0].trim().toLowerCase(Locale.ROOT).replace('_', '-');
+      if (key.length == 2) {
+        String setting = name;
+        name += "@" + key[1].trim();
+        options.topicSettings.add(
+            new TopicSetting(name, setting, glob(name, key[1].trim()), value));
+      } else {
+        options.set(name, value);
+      }
       if (!given.add(name) && !name.equals("exclusive") && !name.equals("repairs")) {
         throw new IllegalArgumentException("option " + name + " is given twice");
       }
     }
     options.expandDiscardAfter();
-    if (!options.settings.isEmpty()) {
+    if (!options.settings.isEmpty() || !options.topicSettings.isEmpty()) {
       options.checkSettings(given.contains("discard-after"));
     }
     return options;
@@ -127,10 +137,13 @@ public final class AgentOptions {
       Weir.load();
     } catch (RuntimeException | LinkageError e) {
       // No group will open to use them, and the DataNode must still start.
+      List<String> ignored = new ArrayList<>(settings.keySet());
+      topicSettings.forEach(setting -> ignored.add(setting.option));
       Log.warn(
           "without its native library it ignores the options "
-              + Log.quote(String.join(", ", settings.keySet())));
+              + Log.quote(String.join(", ", ignored)));
       settings.clear();
+      topicSettings.clear();
       return;
     }
     try (Broker<Object> trial = Broker.builder().build()) {
@@ -158,6 +171,7 @@ public final class AgentOptions {
         }
       }
       trial.settings().forEach(setting -> settings.replace(setting.name(), setting.value()));
+      topicSettings.replaceAll(setting -> setting.checkedOn(trial, names));
     }
   }
 
@@ -217,9 +231,28 @@ public final class AgentOptions {
     return Collections.unmodifiableMap(settings);
   }
 
+  /** The settings that were given for a glob that matches the topic. Of two, the later holds. */
+  public Map<String, String> settings(String topic) {
+    Map<String, String> matching = new LinkedHashMap<>();
+    topicSettings.stream()
+        .filter(setting -> setting.holdsFor(topic))
+        .forEach(setting -> matching.put(setting.name, setting.value));
+    return matching;
+  }
+
   /** The lease, cut to what the host's own setting can hold. Empty if none was given. */
   public OptionalInt leaseMs() {
-    String ms = settings.get("lease-ms");
+    return asHostsLease(settings.get("lease-ms"));
+  }
+
+  /** The same for a lease that was given for a glob that matches the topic. */
+  public OptionalInt leaseMs(String topic) {
+    return topicSettings.isEmpty()
+        ? OptionalInt.empty()
+        : asHostsLease(settings(topic).get("lease-ms"));
+  }
+
+  private static OptionalInt asHostsLease(String ms) {
     return ms == null
         ? OptionalInt.empty()
         : OptionalInt.of(new BigInteger(ms).min(BigInteger.valueOf(Integer.MAX_VALUE)).intValue());

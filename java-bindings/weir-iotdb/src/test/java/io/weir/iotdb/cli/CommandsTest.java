@@ -64,11 +64,11 @@ class CommandsTest {
     for (String line :
         asList(
             "GROUP  TOPIC   REGION          OWNER  LAG  IN-FLIGHT    BYTES~  LOST  STATUS      "
-                + " NOTE",
-            "busy   audit   DataRegion[2]   -        0          0      0 B~     0  caught_up",
+                + " LAST-MOVE  NOTE",
+            "busy   audit   DataRegion[2]   -        0          0      0 B~     0  caught_up    -",
             "busy   orders  DataRegion[9]   ann      1          0  4.9 KiB~     0  blocked     "
-                + " event 1 needs thriftMaxFrameSize >= 5000",
-            "busy   orders  DataRegion[10]  ann      3          1    100 B~     0  catching_up",
+                + " -          event 1 needs thriftMaxFrameSize >= 5000",
+            "busy   orders  DataRegion[10]  ann      3          1    100 B~     0  catching_up  -",
             "busy   orders        2          1    4  5.0 KiB~       0     0  blocked",
             "busy   ann       live~ ago  blocked    orders: DataRegion[9] DataRegion[10]")) {
       String pattern = Pattern.quote(line + "\n").replace("~", "\\E +(AGE|-|\\d+\\.\\d s)\\Q");

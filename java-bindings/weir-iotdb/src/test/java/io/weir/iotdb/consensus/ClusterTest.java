@@ -2,6 +2,7 @@ package io.weir.iotdb.consensus;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import io.weir.iotdb.broker.Leaders;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

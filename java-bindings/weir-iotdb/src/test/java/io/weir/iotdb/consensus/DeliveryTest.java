@@ -40,14 +40,14 @@ class DeliveryTest {
 
   /** Makes "b" the owner of the first Region, while "a" keeps what it holds. */
   private void moveToB() {
-    node.group().evict("a");
+    node.group().broker().evict("a");
     expect("b");
     assertEquals(Optional.of("b"), node.status("t", "r1").owner());
   }
 
   @Test
   void aResponseIsFilledInOrderUpToTheBudget() {
-    start("");
+    start("response-target-ms=off");
     Event first = queue.add(400 * KIB);
     Event second = queue.add(400 * KIB);
     Event third = queue.add(400 * KIB);
@@ -58,7 +58,7 @@ class DeliveryTest {
 
   @Test
   void aResponseThatIsLateHoldsOneEventOfEachRegion() {
-    start("");
+    start("response-target-ms=off");
     Event first = queue.add(1);
     queue.add(1);
     Event other = node.bind("t", "r2").add(1);
@@ -98,7 +98,7 @@ class DeliveryTest {
     assertEquals(Health.BLOCKED, node.status("t", "r1").health());
     assertEquals(0, huge.nacks);
     long frame = node.status("t", "r1").blockedSizeBytes().getAsLong();
-    node.group().leave("a");
+    node.group().consumers().leave("a");
     assertTrue(node.poll(new Poll("b", null, frame, TIMEOUT_MS)).contains(huge));
   }
 
@@ -114,7 +114,7 @@ class DeliveryTest {
 
   @Test
   void anEventThatCannotBeSerializedDoesNotFailThePoll() {
-    start("");
+    start("response-target-ms=off");
     Event broken = queue.add(MemoryQueue.UNSERIALIZABLE);
     Event sound = queue.add(1);
     expect("a", broken, sound);
@@ -140,7 +140,7 @@ class DeliveryTest {
     start("");
     Event event = queue.add(1);
     expect("a", event);
-    node.group().leave("a");
+    node.group().consumers().leave("a");
     expect("b", event);
     assertEquals(0, event.nacks);
   }
@@ -244,5 +244,67 @@ class DeliveryTest {
     node.topics.unsubscribed(node.groupName, "without Regions");
     assertFalse(node.group().broker().hasTopic("without Regions"));
     expect("a", queue.add(1));
+  }
+
+  @Test
+  void aDeathUsesAnAttemptAndACutDoesNot() {
+    start("");
+    Event event = queue.add(1);
+    expect("a", event);
+    node.group().consumers().lose("a", false);
+    expect("b", event);
+    assertEquals(0, event.nacks);
+    node.group().consumers().lose("b", true);
+    expect("c", event);
+    assertEquals(1, event.nacks);
+  }
+
+  @Test
+  void aNewConnectionGetsTheLostResponseFirst() {
+    start("");
+    Event lost = queue.add(1);
+    expect("a", lost);
+    queue.add(1);
+    node.group().consumers().connected("a");
+    assertEquals(lost, node.poll("a").get(0));
+  }
+
+  @Test
+  void aHeartbeatBringsNoEvictedConsumerBack() {
+    start("");
+    expect("a", queue.add(1));
+    moveToB();
+    node.group().consumers().beat("a");
+    assertFalse(
+        node.group().broker().consumers().stream()
+            .anyMatch(one -> one.name().equals("a") && one.live()));
+  }
+
+  @Test
+  void maxInFlightCountsEventsAndLagTheirEntries() {
+    start("max-in-flight@t=2,response-target-ms=off");
+    queue.entriesInEvent = 64;
+    expect("a", queue.add(1));
+    Event second = queue.add(1);
+    queue.add(1);
+    expect("a", second);
+    expect("a");
+    assertEquals(2, node.status("t", "r1").inFlight());
+    assertEquals(3 * 64, node.status("t", "r1").lag().getAsLong());
+  }
+
+  @Test
+  void theResponseTargetFollowsTheShortestLease() {
+    start("");
+    for (long[] leaseAndTarget : new long[][] {{600_000, 1000}, {2_000, 200}, {0, 1000}}) {
+      queue.leaseMs = leaseAndTarget[0];
+      expect("a");
+      assertEquals(
+          Optional.of(Long.toString(leaseAndTarget[1])),
+          node.group().broker().settings().stream()
+              .filter(one -> one.name().equals("response-target-ms"))
+              .map(one -> one.value())
+              .findAny());
+    }
   }
 }

@@ -37,6 +37,8 @@ final class MemoryQueue implements RegionQueue {
   volatile boolean refusesCommits;
   volatile long walIndex;
   volatile long nextIndex = 1;
+  volatile long leaseMs = 600_000;
+  volatile long entriesInEvent = 1;
   volatile long pending;
   volatile long buffered;
   volatile long lingering;
@@ -130,12 +132,22 @@ final class MemoryQueue implements RegionQueue {
 
   @Override
   public synchronized long ready() {
-    return ready.size();
+    return ready.size() * entriesInEvent;
   }
 
   @Override
   public synchronized long inFlight() {
+    return inFlight.size() * entriesInEvent;
+  }
+
+  @Override
+  public synchronized long inFlightEvents() {
     return inFlight.size();
+  }
+
+  @Override
+  public long leaseMs() {
+    return leaseMs;
   }
 
   @Override

@@ -1,9 +1,11 @@
 package io.weir.iotdb.consensus;
 
 import io.weir.QueueStatus;
+import io.weir.iotdb.broker.Catalog;
 import io.weir.iotdb.broker.Group;
 import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.broker.HostFacts;
+import io.weir.iotdb.broker.Leaders;
 import io.weir.iotdb.broker.Poll;
 import io.weir.iotdb.settings.AgentOptions;
 import java.io.IOException;

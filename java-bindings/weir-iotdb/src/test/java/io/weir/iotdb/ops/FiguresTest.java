@@ -76,7 +76,7 @@ class FiguresTest {
     assertEquals(4, series.get("weir_topic_lag g orders"));
     assertEquals(2, series.get("weir_consumer_regions g ann"));
 
-    Groups.find("g").get().leave("ann");
+    Groups.find("g").get().consumers().leave("ann");
     assertFalse(series().keySet().stream().anyMatch(name -> name.endsWith(" ann")));
   }
 

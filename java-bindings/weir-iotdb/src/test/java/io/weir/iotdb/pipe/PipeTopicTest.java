@@ -156,7 +156,7 @@ class PipeTopicTest implements HostFacts {
     assertTrue(topic.nack("a", event));
     expect("b", event);
     assertEquals(Arrays.asList(700 * KIB, 9), read("b", event, FRAME));
-    group.leave("b");
+    group.consumers().leave("b");
     consume("c", event);
     assertEquals(0, event.restarts);
     assertEquals(1, event.commits);
@@ -169,7 +169,7 @@ class PipeTopicTest implements HostFacts {
     FakeEvent event = host.add(1, 10, 10, 10);
     expect("a", event);
     read("a", event, FRAME);
-    group.leave("a");
+    group.consumers().leave("a");
     expect("b", event);
     assertFalse(topic.ack("a", event));
     assertFalse(topic.ack("b", event));
@@ -194,7 +194,7 @@ class PipeTopicTest implements HostFacts {
 
   @Test
   void aResponseHoldsOnePipeEventForEachTopicUnlessToldOtherwise() {
-    start("pipe-events-per-poll=2");
+    start("pipe-events-per-poll=2,response-target-ms=off");
     FakeEvent[] events = {host.add(1, 9, 9), host.add(1, 9, 9), host.add(1, 9, 9)};
     host.prefetch();
     host.prefetch();
@@ -309,7 +309,7 @@ class PipeTopicTest implements HostFacts {
     FakeEvent next = host.add(1, 9, 9);
     expect("b");
     unsubscribed.add("a");
-    group.followSubscriptions();
+    group.consumers().followSubscriptions();
     consume("b", event);
     consume("b", next);
   }
@@ -420,7 +420,7 @@ class PipeTopicTest implements HostFacts {
     FakeEvent event = new FakeEvent(1, 9, 9);
     topic.offer(event);
     Response<Object> slow = group.broker().poll("a", queues.keySet(), Budget.of(FRAME));
-    group.leave("a");
+    group.consumers().leave("a");
     expect("b", event);
     assertNull(topic.deliver(new Poll("a", null, FRAME, 60_000), slow, 0));
     read("b", event, FRAME);
@@ -432,10 +432,10 @@ class PipeTopicTest implements HostFacts {
     start("");
     FakeEvent event = host.add(1, 9, 9);
     expect("a", event);
-    group.evict("a");
-    group.followSubscriptions();
+    group.broker().evict("a");
+    group.consumers().followSubscriptions();
     expect("b");
-    group.unsubscribe("a", queues.keySet());
+    group.consumers().unsubscribe("a", queues.keySet());
     consume("b", event);
   }
 
@@ -494,7 +494,7 @@ class PipeTopicTest implements HostFacts {
     expect("a", first);
     expect("a", second);
     expect("b", others);
-    assertEquals(2, topic.handBackAll("a"));
+    group.consumers().lose("a", false);
     expect("b", first);
     expect("b", second);
     assertEquals(0, group.broker().counters().failures());

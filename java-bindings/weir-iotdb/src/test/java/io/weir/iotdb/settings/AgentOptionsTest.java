@@ -146,4 +146,31 @@ class AgentOptionsTest {
   void namesStayTextInMessages() {
     assertEquals("\"a\\\"b\\u000a\\u001b[2J\"", Log.quote("a\"b\n\033[2J"));
   }
+
+  @Test
+  void aSettingCanBeGivenForTheTopicsOfAGlob() {
+    AgentOptions options =
+        AgentOptions.parse("ordering@*=none, Ordering @ Orders_* = STRICT,lease_ms@Orders_?=30s");
+    assertEquals(Collections.singletonMap("ordering", "none"), options.settings("orders_1"));
+    assertEquals(Collections.singletonMap("ordering", "strict"), options.settings("Orders_12"));
+    assertEquals(OptionalInt.of(30_000), options.leaseMs("Orders_1"));
+    assertEquals(Collections.emptyMap(), options.settings());
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "ordering@a*=some | none or owner or strict",
+        "consumer-timeout-ms@a*=5s | consumer-timeout-ms",
+        "prefetch-mb@a*=5 | names no setting",
+        "queue-capacity@a*=5 | names no setting",
+        "ordering@=none | a topic name",
+        "ordering@a=none,ordering@a=strict | given twice"
+      })
+  void aBadSettingForTopicsIsRefused(String text, String words) {
+    String message =
+        assertThrows(IllegalArgumentException.class, () -> AgentOptions.parse(text)).getMessage();
+    assertTrue(message.contains(words), message);
+  }
 }

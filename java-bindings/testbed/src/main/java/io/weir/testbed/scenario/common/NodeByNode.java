@@ -1,8 +1,10 @@
 package io.weir.testbed.scenario.common;
 
+import io.weir.testbed.cluster.Cluster;
 import io.weir.testbed.cluster.Node;
 import io.weir.testbed.cluster.Setup;
 import io.weir.testbed.cluster.Side;
+import io.weir.testbed.cluster.Status;
 import io.weir.testbed.cluster.Wait;
 import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Crowd;
@@ -37,7 +39,7 @@ public record NodeByNode(Mode mode) implements Scenario {
     for (Side side : List.of(Side.STOCK, bench.cluster().side())) {
       for (Node node : bench.cluster().dataNodes()) {
         node.stop();
-        bench.cluster().restart(node, side);
+        restart(bench.cluster(), node, side);
         bench.reconnect();
         fleet.writeRound();
         if (servesWithoutAgent) {
@@ -50,8 +52,37 @@ public record NodeByNode(Mode mode) implements Scenario {
     if (servesWithoutAgent) {
       findings.expect("most rows missing after a step", mostBehind, 0);
     }
-    findings.expectAllRows(bench.ledger());
+    if (servesWithoutAgent || bench.ledger().missing() == 0) {
+      findings.expectAllRows(bench.ledger());
+    } else {
+      findings.expectAtMost(
+          "rows whose WAL was freed while the agent was out",
+          bench.ledger().missing(),
+          Fleet.ROWS_IN_ENTRY * lostEntries(bench));
+    }
+    findings.note("entries counted as lost", lostEntries(bench));
+    bench.ledger().writeOffMissing();
+    fleet.writeRound();
+    awaitRows(bench);
+    findings.expect("rows missing of a later round", bench.ledger().missing(), 0);
     findings.note("rows repeated", bench.ledger().repeated());
+  }
+
+  /** Without the agent a node is as released, and so may have subscription switched off. */
+  private static void restart(Cluster cluster, Node node, Side side) {
+    if (side == cluster.side()) {
+      cluster.restart(node, side);
+    } else if (!cluster.tryRestart(node, List.of())) {
+      throw new IllegalStateException(node + " did not start without the agent");
+    }
+  }
+
+  private static long lostEntries(Bench bench) {
+    return bench.cluster().dataNodes().stream()
+        .filter(node -> bench.cluster().side() == Side.WEIR)
+        .flatMap(node -> Status.of(node).group(bench.group()).stream())
+        .mapToLong(Status.Group::lost)
+        .sum();
   }
 
   /** A pipe has a replicated write only once its leader has flushed, after the write came. */

@@ -15,6 +15,7 @@ import java.util.List;
 /** Without its native library the agent leaves the brokers as they are, and says why. */
 public record NoLibrary() implements Scenario {
   private static final String MISSING = "/no/such/file";
+  private static final List<String> STAND_ALONE = List.of("switch", "other-pipes");
 
   @Override
   public String work() {
@@ -33,9 +34,9 @@ public record NoLibrary() implements Scenario {
     findings.expect("starts", bench.cluster().tryRestart(bench.node(), options), true);
     findings.expect("the log names the file", bench.node().log().contains(MISSING), true);
     findings.expect(
-        "parts that are on, but for the switch",
+        "parts that are on, but for those that need no library",
         Status.of(bench.node()).host().parts().stream()
-            .filter(part -> part.state().equals("on") && !part.name().equals("switch"))
+            .filter(part -> part.state().equals("on") && !STAND_ALONE.contains(part.name()))
             .map(Status.Part::name)
             .toList(),
         List.of());

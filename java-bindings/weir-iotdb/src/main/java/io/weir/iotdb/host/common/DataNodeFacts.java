@@ -7,6 +7,7 @@ import io.weir.iotdb.weave.Seams;
 import io.weir.iotdb.weave.Weave;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import net.bytebuddy.asm.Advice;
 import org.apache.iotdb.commons.subscription.config.SubscriptionConfig;
@@ -26,7 +27,11 @@ public final class DataNodeFacts implements HostFacts {
     long getSubscriptionConsensusConsumerEvictionTimeoutMs();
   }
 
-  private DataNodeFacts() {}
+  private final boolean hasEndlessLeases;
+
+  private DataNodeFacts(boolean hasEndlessLeases) {
+    this.hasEndlessLeases = hasEndlessLeases;
+  }
 
   static HostFacts describe(Weave weave, AgentOptions options) {
     weave.uses(DataNodeFacts.class);
@@ -37,7 +42,11 @@ public final class DataNodeFacts implements HostFacts {
     if (options.leaseMs().isPresent()) {
       config.advise("getSubscriptionRecycleUncommittedEventIntervalMs", 0, Lease.class);
     }
-    return new DataNodeFacts();
+    boolean hasTopicLeases = weave.host().has(Names.TOPIC_AGENT, Names.TOPIC_LEASE);
+    if (hasTopicLeases) {
+      weave.on(Names.TOPIC_AGENT).advise(Names.TOPIC_LEASE, 2, TopicLease.class);
+    }
+    return new DataNodeFacts(hasTopicLeases);
   }
 
   public static int nodeId() {
@@ -51,8 +60,8 @@ public final class DataNodeFacts implements HostFacts {
 
   @Override
   public Duration lease() {
-    return atLeastOneMs(
-        SubscriptionConfig.getInstance().getSubscriptionRecycleUncommittedEventIntervalMs());
+    long ms = SubscriptionConfig.getInstance().getSubscriptionRecycleUncommittedEventIntervalMs();
+    return hasEndlessLeases && ms <= 0 ? ENDLESS : atLeastOneMs(ms);
   }
 
   @Override
@@ -83,6 +92,19 @@ public final class DataNodeFacts implements HostFacts {
     @Advice.OnMethodExit
     static void exit(@Advice.Return(readOnly = false) int leaseMs) {
       leaseMs = Groups.options().leaseMs().orElse(leaseMs);
+    }
+  }
+
+  /** The same for a lease that is given for some topics. */
+  @SuppressWarnings("UnusedVariable") // Advice gives its result by assigning a parameter.
+  static final class TopicLease {
+    private TopicLease() {}
+
+    @Advice.OnMethodExit
+    static void exit(
+        @Advice.Argument(0) String topic, @Advice.Return(readOnly = false) long leaseMs) {
+      OptionalInt given = Groups.options().leaseMs(topic);
+      leaseMs = given.isPresent() ? given.getAsInt() : leaseMs;
     }
   }
 }

@@ -21,5 +21,8 @@ public final class Names {
   public static final String WAL_ITERATOR = CONSENSUS + "ProgressWALIterator";
   public static final String REPLICA = "org.apache.iotdb.consensus.iot.IoTConsensusServerImpl";
 
+  /** A method of the topic agent, on a host where a topic may have a lease of its own. */
+  public static final String TOPIC_LEASE = "getTopicRecycleUncommittedEventIntervalMs";
+
   private Names() {}
 }

@@ -16,7 +16,7 @@ import org.apache.iotdb.db.subscription.event.SubscriptionEvent;
 import org.apache.iotdb.rpc.subscription.config.ConsumerConfig;
 import org.apache.iotdb.rpc.subscription.payload.request.PipeSubscribeUnsubscribeReq;
 
-/** Takes polls and partings from the host's receiver to the groups. */
+/** Takes polls and subscriptions from the host's receiver to the groups. */
 public final class ReceiverHooks {
   private static final ThreadLocal<Long> FRAME_BYTES =
       ThreadLocal.withInitial(() -> Long.MAX_VALUE);
@@ -83,23 +83,14 @@ public final class ReceiverHooks {
     return events;
   }
 
-  public static void leave(ConsumerConfig consumer) {
-    if (consumer != null) {
-      group(consumer).ifPresent(group -> group.leave(consumer.getConsumerId()));
-    }
-  }
-
-  public static void evict(ConsumerConfig consumer) {
-    group(consumer).ifPresent(group -> group.evict(consumer.getConsumerId()));
-  }
-
   public static void unsubscribed(ConsumerConfig consumer) {
-    group(consumer).ifPresent(Group::followSubscriptions);
+    group(consumer).ifPresent(group -> group.consumers().followSubscriptions());
   }
 
   public static void gaveUp(ConsumerConfig consumer, Set<String> topics) {
     if (consumer != null) {
-      group(consumer).ifPresent(group -> group.unsubscribe(consumer.getConsumerId(), topics));
+      group(consumer)
+          .ifPresent(group -> group.consumers().unsubscribe(consumer.getConsumerId(), topics));
     }
   }
 
@@ -125,39 +116,6 @@ public final class ReceiverHooks {
         @Advice.Enter List<SubscriptionEvent> first,
         @Advice.Return(readOnly = false) List<SubscriptionEvent> events) {
       events = first != null ? first : pollAfterHost(consumer, topics, progress, events);
-    }
-  }
-
-  /**
-   * A connection ends without a close request, on a host that then gives the consumer's events
-   * back. They must not wait for an owner that may be dead. One whose id a newer connection has
-   * taken over is invalidated.
-   */
-  static final class Cut {
-    @Advice.OnMethodEnter
-    static void enter(
-        @Advice.FieldValue("consumerConfigThreadLocal") ThreadLocal<ConsumerConfig> consumer,
-        @Advice.FieldValue("consumerInvalidated") boolean invalidated) {
-      if (consumer.get() != null && !invalidated) {
-        evict(consumer.get());
-      }
-    }
-  }
-
-  /** A close request. */
-  static final class Close {
-    @Advice.OnMethodEnter
-    static void enter(
-        @Advice.FieldValue("consumerConfigThreadLocal") ThreadLocal<ConsumerConfig> consumer) {
-      leave(consumer.get());
-    }
-  }
-
-  /** Follows a close request, which has left nothing to evict, or the host's own timeout. */
-  static final class Drop {
-    @Advice.OnMethodEnter
-    static void enter(@Advice.Argument(0) ConsumerConfig consumer) {
-      evict(consumer);
     }
   }
 

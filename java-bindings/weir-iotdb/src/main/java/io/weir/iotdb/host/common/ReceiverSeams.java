@@ -24,15 +24,11 @@ public final class ReceiverSeams {
                 "getMaxBytes",
                 ReceiverHooks.class,
                 "takeFrameSize")
-            .advise("handlePipeSubscribeCloseInternal", 1, ReceiverHooks.Close.class)
-            .advise("closeConsumer", 1, ReceiverHooks.Drop.class)
             .advise("subscribe", 2, ReceiverHooks.Subscribe.class)
             .advise(
                 "handlePipeSubscribeUnsubscribeInternal", 1, ReceiverHooks.UnsubscribeRequest.class)
             .advise("unsubscribe", 2, ReceiverHooks.Unsubscribe.class);
-    if (receiver.has("releaseInFlightEvents")) {
-      receiver.advise("handleExit", 0, ReceiverHooks.Cut.class);
-    }
+    ConnectionHooks.describe(receiver);
     Seams brokers = weave.on(Names.BROKER_AGENT);
     brokers.advise("poll", brokers.arity("poll", 4, 3), ReceiverHooks.PollAdvice.class);
   }

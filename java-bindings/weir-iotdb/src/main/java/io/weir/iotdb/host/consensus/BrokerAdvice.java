@@ -3,6 +3,7 @@ package io.weir.iotdb.host.consensus;
 import java.util.Collections;
 import java.util.List;
 import net.bytebuddy.asm.Advice;
+import org.apache.iotdb.rpc.subscription.payload.poll.SubscriptionCommitContext;
 
 /** The code that goes into the host's broker and its setup: which queues exist, and who leads. */
 @SuppressWarnings("UnusedVariable") // Advice sets a result or an argument by assigning to it.
@@ -19,6 +20,19 @@ final class BrokerAdvice {
     @Advice.OnMethodExit
     static void exit(@Advice.Return(readOnly = false) List<?> events) {
       events = Collections.emptyList();
+    }
+  }
+
+  /** A request to commit, nack or renew. Weir's own nacks go straight to the queues. */
+  static final class Answered {
+    private Answered() {}
+
+    @Advice.OnMethodExit
+    static void exit(
+        @Advice.This Object broker,
+        @Advice.Argument(0) String consumer,
+        @Advice.Argument(1) List<SubscriptionCommitContext> events) {
+      Hooks.get().answered(broker, consumer, events);
     }
   }
 

@@ -74,6 +74,8 @@ public final class ConsensusBroker implements Part {
     broker
         .implement(Views.BrokerView.class)
         .replace("poll", 4, BrokerAdvice.NoPoll.class)
+        .advise("commit", 3, BrokerAdvice.Answered.class)
+        .advise("refreshInFlightEventLeases", 2, BrokerAdvice.Answered.class)
         .advise("bindConsensusPrefetchingQueue", 11, BrokerAdvice.Bound.class)
         .advise("unbindByRegion", 1, BrokerAdvice.RegionRemoved.class)
         .advise(remove, broker.arity(remove, 2, 3), BrokerAdvice.TopicRemoved.class);

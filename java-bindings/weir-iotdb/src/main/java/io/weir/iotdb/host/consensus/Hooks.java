@@ -4,6 +4,7 @@ import io.weir.LossCause;
 import io.weir.iotdb.consensus.ConsensusTopic;
 import io.weir.iotdb.consensus.ConsensusTopics;
 import io.weir.iotdb.consensus.RegionQueue;
+import io.weir.iotdb.host.common.HostCatalog;
 import io.weir.iotdb.host.consensus.Views.BrokerView;
 import io.weir.iotdb.host.consensus.Views.ConverterView;
 import io.weir.iotdb.host.consensus.Views.QueueView;
@@ -122,6 +123,17 @@ public final class Hooks {
   public void committed(Object queue, SubscriptionCommitContext context) {
     long eventId = PrefetchingQueue.idOf(context);
     withTopic(queue, topic -> topic.committed(regionOf(queue), eventId));
+  }
+
+  public void answered(Object hostBroker, String consumer, List<SubscriptionCommitContext> events) {
+    String group = ((BrokerView) hostBroker).weirGroup();
+    guard(
+        () ->
+            events.stream()
+                .map(SubscriptionCommitContext::getTopicName)
+                .distinct()
+                .forEach(
+                    name -> topics.find(group, name).ifPresent(topic -> topic.answered(consumer))));
   }
 
   /** The host's own figure stands only for a queue that Weir does not serve. */

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.Lock;
 import java.util.function.Consumer;
+import org.apache.iotdb.commons.subscription.config.SubscriptionConfig;
 import org.apache.iotdb.db.subscription.agent.SubscriptionAgent;
 import org.apache.iotdb.db.subscription.event.SubscriptionEvent;
 import org.apache.iotdb.rpc.subscription.payload.poll.ErrorPayload;
@@ -152,6 +153,19 @@ final class PrefetchingQueue implements RegionQueue {
   @Override
   public long inFlight() {
     return entries(host.weirInFlightEvents().values());
+  }
+
+  @Override
+  public long inFlightEvents() {
+    return host.weirInFlightEvents().size();
+  }
+
+  @Override
+  public long leaseMs() {
+    return host instanceof TopicLeaseView
+        ? ((TopicLeaseView) host).weirTopicLeaseMs()
+        : Math.max(
+            1, SubscriptionConfig.getInstance().getSubscriptionRecycleUncommittedEventIntervalMs());
   }
 
   @Override

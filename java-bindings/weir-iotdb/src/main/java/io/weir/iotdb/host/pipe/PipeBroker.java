@@ -37,6 +37,10 @@ public final class PipeBroker implements Part {
 
   @Override
   public Optional<String> unneeded(HostClasses host) {
+    return absence(host);
+  }
+
+  static Optional<String> absence(HostClasses host) {
     return host.has(Names.BROKER_AGENT)
         ? Optional.empty()
         : Optional.of("this release has no subscriptions");
@@ -79,10 +83,7 @@ public final class PipeBroker implements Part {
     if (queue.has("refreshInFlightEventLease")) {
       queue.replace("refreshInFlightEventLeaseInternal", 2, QueueAdvice.Renew.class);
     }
-    if (queue.has("requeueInFlightEvents")) {
-      queue.replace("requeueInFlightEvents", 1, QueueAdvice.Requeue.class);
-    }
-    if (weave.host().has(Names.TOPIC_AGENT, "getTopicRecycleUncommittedEventIntervalMs")) {
+    if (weave.host().has(Names.TOPIC_AGENT, Names.TOPIC_LEASE)) {
       queue.implement(HostViews.LeaseView.class);
     }
     weave

@@ -80,18 +80,6 @@ final class QueueAdvice {
     }
   }
 
-  /** The consumer's connection is cut, or a newer instance has taken its id over. */
-  static final class Requeue {
-    @Advice.OnMethodExit
-    static void exit(
-        @Advice.This Object queue,
-        @Advice.Argument(0) String consumer,
-        @Advice.Return(readOnly = false) int count) {
-      PipeTopic topic = QueueHooks.topic(queue);
-      count = topic == null ? 0 : topic.handBackAll(consumer);
-    }
-  }
-
   static final class CleanUp {
     @Advice.OnMethodEnter
     static void enter(@Advice.This Object queue) {

@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The cure of one fault of IoTDB's consensus broker. A subclass says what the fault is, how to tell
- * that a host has it, and what cures it.
+ * The cure of one fault of IoTDB's. A subclass says what the fault is, how to tell that a host has
+ * it, and what cures it.
  */
 public abstract class Repair implements Part {
   private final String name;
@@ -21,6 +21,11 @@ public abstract class Repair implements Part {
   }
 
   abstract boolean hasFault(HostClasses host);
+
+  /** Whether the host has the code in question, which for most is the consensus broker. */
+  boolean concerns(HostClasses host) {
+    return host.has(Names.CONSENSUS_BROKER);
+  }
 
   @Override
   public final String name() {
@@ -34,7 +39,7 @@ public abstract class Repair implements Part {
 
   @Override
   public final Optional<String> unneeded(HostClasses host) {
-    return host.has(Names.CONSENSUS_BROKER) && hasFault(host)
+    return concerns(host) && hasFault(host)
         ? Optional.empty()
         : Optional.of("this release does not have the fault");
   }

@@ -17,6 +17,7 @@ public final class ConsumerReport {
   private final long leased;
   private final Long lastPollAgoMs;
   private final String lastPollReason;
+  private final Long suspendedMs;
 
   ConsumerReport(String group, ConsumerStatus status, List<QueueReport> owned) {
     this.group = group;
@@ -28,6 +29,7 @@ public final class ConsumerReport {
       regions.computeIfAbsent(queue.getTopic(), topic -> new ArrayList<>()).add(queue.getRegion());
     }
     leased = status.leased();
+    suspendedMs = QueueReport.orNull(status.suspendedMillis());
     lastPollAgoMs = QueueReport.orNull(status.sinceLastPollMillis());
     lastPollReason = status.lastReason().map(QueueReport::word).orElse(null);
   }
@@ -65,5 +67,10 @@ public final class ConsumerReport {
   /** Why its last poll held no more. */
   public String getLastPollReason() {
     return lastPollReason;
+  }
+
+  /** How long until it is tried again, if its peers have its Regions because it commits nothing. */
+  public Long getSuspendedMs() {
+    return suspendedMs;
   }
 }

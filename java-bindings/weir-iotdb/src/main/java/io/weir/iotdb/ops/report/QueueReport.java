@@ -26,6 +26,10 @@ public final class QueueReport {
   private final long lost;
   private final String lossCause;
   private final Long retentionUsedPercent;
+  private final String wait;
+  private final String waitHolder;
+  private final Long waitLeftMs;
+  private final String lastMove;
 
   QueueReport(String group, QueueStatus queue, OptionalLong retentionUsed) {
     this.group = group;
@@ -45,6 +49,10 @@ public final class QueueReport {
     fault = queue.fault().map(Object::toString).orElse(null);
     lost = queue.losses().entries();
     lossCause = lastCause(queue.losses());
+    wait = queue.waitCause().map(QueueReport::word).orElse(null);
+    waitHolder = queue.waitHolder().orElse(null);
+    waitLeftMs = orNull(queue.waitLeftMillis());
+    lastMove = queue.lastMove().map(QueueReport::word).orElse(null);
     // The share is measured once a second, and must not outlast the backlog.
     boolean drained = retentionUsed.isPresent() && queue.lag().equals(OptionalLong.of(0));
     retentionUsedPercent = orNull(drained ? OptionalLong.of(0) : retentionUsed);
@@ -142,5 +150,25 @@ public final class QueueReport {
    */
   public Long getRetentionUsedPercent() {
     return retentionUsedPercent;
+  }
+
+  /** What keeps its events from an owner: {@code handover}, {@code rejoin} or {@code start}. */
+  public String getWait() {
+    return wait;
+  }
+
+  /** Who holds its events in that wait, or is to come back. */
+  public String getWaitHolder() {
+    return waitHolder;
+  }
+
+  /** How long that wait lasts at most, unless leases are renewed. */
+  public Long getWaitLeftMs() {
+    return waitLeftMs;
+  }
+
+  /** Why it last went from one consumer to another. */
+  public String getLastMove() {
+    return lastMove;
   }
 }

@@ -1,11 +1,10 @@
-package io.weir.iotdb.host.consensus;
+package io.weir.iotdb.host.common;
 
-import io.weir.iotdb.consensus.Catalog;
-import io.weir.iotdb.host.common.ConfigNode;
-import io.weir.iotdb.host.common.DataNodeFacts;
+import io.weir.iotdb.broker.Catalog;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.iotdb.common.rpc.thrift.TConsensusGroupType;
 import org.apache.iotdb.commons.consensus.ConsensusGroupId;
 import org.apache.iotdb.confignode.rpc.thrift.TRegionInfo;
@@ -14,7 +13,7 @@ import org.apache.iotdb.confignode.rpc.thrift.TShowRegionResp;
 import org.apache.iotdb.rpc.TSStatusCode;
 
 /** Answers through the DataNode's own connection to the ConfigNode. */
-final class HostCatalog implements Catalog {
+public final class HostCatalog implements Catalog {
   @Override
   public int localNodeId() {
     return DataNodeFacts.nodeId();
@@ -24,13 +23,12 @@ final class HostCatalog implements Catalog {
   public Map<String, String> databasesByRegion() throws IOException {
     Map<String, String> databases = new HashMap<>();
     for (boolean tableModel : new boolean[] {false, true}) {
-      TShowRegionResp answer =
-          ConfigNode.ask(
-              client ->
-                  client.showRegion(
-                      new TShowRegionReq()
-                          .setConsensusGroupType(TConsensusGroupType.DataRegion)
-                          .setIsTableModel(tableModel)));
+      TShowRegionReq request =
+          new TShowRegionReq().setConsensusGroupType(TConsensusGroupType.DataRegion);
+      // By name, since 1.3 has no table model.
+      Optional.ofNullable(TShowRegionReq._Fields.findByName("isTableModel"))
+          .ifPresent(field -> request.setFieldValue(field, tableModel));
+      TShowRegionResp answer = ConfigNode.ask(client -> client.showRegion(request));
       if (answer.getStatus().getCode() != TSStatusCode.SUCCESS_STATUS.getStatusCode()) {
         throw new IOException("the ConfigNode answered " + answer.getStatus());
       }

@@ -1,9 +1,10 @@
-package io.weir.iotdb.consensus;
+package io.weir.iotdb.broker;
 
 import io.weir.iotdb.support.Log;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -20,8 +21,8 @@ import java.util.function.Predicate;
  * <p>The host announces leaders to every node, but names no database and never says that a Region
  * elsewhere is gone. For Regions without a replica here, both come from the {@link Catalog}.
  */
-final class Leaders {
-  static final long CATALOG_LIFETIME_NANOS = TimeUnit.SECONDS.toNanos(30);
+public final class Leaders {
+  public static final long CATALOG_LIFETIME_NANOS = TimeUnit.SECONDS.toNanos(30);
 
   private final Catalog catalog;
   private final Executor background;
@@ -34,23 +35,33 @@ final class Leaders {
   private volatile boolean catalogUnreadable;
   private volatile long catalogReadNanos;
 
-  Leaders(Catalog catalog, Executor background, LongSupplier nanoClock) {
+  public Leaders(Catalog catalog) {
+    this(catalog, Leaders::inBackground, System::nanoTime);
+  }
+
+  public Leaders(Catalog catalog, Executor background, LongSupplier nanoClock) {
     this.catalog = catalog;
     this.background = background;
     this.nanoClock = nanoClock;
   }
 
+  private static void inBackground(Runnable task) {
+    Thread thread = new Thread(task, "weir-regions");
+    thread.setDaemon(true);
+    thread.start();
+  }
+
   /** Changes whenever {@link #count} may give another result. */
-  long version() {
+  public long version() {
     return version.get();
   }
 
-  int localNodeId() {
+  public int localNodeId() {
     return catalog.localNodeId();
   }
 
   /** A negative node id means that the Region has no leader. */
-  void set(String region, int nodeId) {
+  public void set(String region, int nodeId) {
     Integer before = nodeId < 0 ? nodeByRegion.remove(region) : nodeByRegion.put(region, nodeId);
     if (before == null && nodeId >= 0) {
       catalogOutdated = true;
@@ -58,12 +69,12 @@ final class Leaders {
     version.incrementAndGet();
   }
 
-  boolean leads(int nodeId, String region) {
+  public boolean leads(int nodeId, String region) {
     return Integer.valueOf(nodeId).equals(nodeByRegion.get(region));
   }
 
   /** A replica has left this node: its Region was deleted, or lives on elsewhere. */
-  void replicaRemoved(String region) {
+  public void replicaRemoved(String region) {
     Map<String, String> others = new HashMap<>(databaseByRegion);
     others.remove(region);
     databaseByRegion = others;
@@ -72,7 +83,7 @@ final class Leaders {
   }
 
   /** How many of a topic's Regions each node leads: those bound here, and others in its scope. */
-  Map<Integer, Integer> count(Set<String> boundHere, Predicate<String> scope) {
+  public Map<Integer, Integer> count(Set<String> boundHere, Predicate<String> scope) {
     Map<String, String> databases = databaseByRegion;
     Map<String, Boolean> inScope = new HashMap<>();
     Map<Integer, Integer> regionsByNode = new HashMap<>();
@@ -87,8 +98,15 @@ final class Leaders {
     return regionsByNode;
   }
 
+  /** How many of these each node leads. One that the catalog does not have is no DataRegion. */
+  public Map<Integer, Integer> count(Set<String> regions) {
+    Set<String> known = new HashSet<>(regions);
+    known.retainAll(databaseByRegion.keySet());
+    return count(known, database -> false);
+  }
+
   /** Reads the catalog in the background if that is due. A node that leads alone never needs it. */
-  void refresh() {
+  public void refresh() {
     boolean due =
         catalogOutdated || nanoClock.getAsLong() - catalogReadNanos >= CATALOG_LIFETIME_NANOS;
     if (due && anotherNodeLeads() && reading.compareAndSet(false, true)) {

@@ -1,4 +1,4 @@
-package io.weir.iotdb.consensus;
+package io.weir.iotdb.broker;
 
 import java.io.IOException;
 import java.util.Map;

@@ -1,0 +1,114 @@
+package io.weir.iotdb.broker;
+
+import io.weir.Broker;
+import io.weir.ConsumerStatus;
+import io.weir.GroupFailedException;
+import io.weir.WeirException;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+
+/** Tells a group's broker what the host sees of its consumers, besides their polls. */
+public final class Consumers {
+  private final Group group;
+  private final Broker<Object> broker;
+  private final HostFacts host;
+  private final long leaseMs;
+
+  /** Those whose last response had events, and when they got it. */
+  private final Map<String, Long> servedNanos = new ConcurrentHashMap<>();
+
+  Consumers(Group group, HostFacts host, long leaseMs) {
+    this.group = group;
+    this.broker = group.broker();
+    this.host = host;
+    this.leaseMs = leaseMs;
+  }
+
+  void polled(String consumer, boolean gotEvents) {
+    if (gotEvents) {
+      servedNanos.put(consumer, System.nanoTime());
+    } else {
+      servedNanos.remove(consumer);
+    }
+  }
+
+  /**
+   * A heartbeat keeps the Regions of a consumer that may be working through its last response. It
+   * comes from a thread of its own, also when the work hangs, so it does that for one lease at
+   * most.
+   */
+  public void beat(String consumer) {
+    Long served = servedNanos.get(consumer);
+    if (served != null && TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - served) < leaseMs) {
+      tell(
+          () -> {
+            ConsumerStatus status = broker.consumer(consumer);
+            if (status.live()) {
+              broker.join(status.topics(), Collections.singleton(consumer));
+            }
+          });
+    }
+  }
+
+  /** The consumer has a new connection, and may never have got what was sent over the old one. */
+  public void connected(String consumer) {
+    tell(() -> broker.release(consumer, false));
+  }
+
+  /** The consumer closed in good order: its Regions and events go to others at once. */
+  public void leave(String consumer) {
+    servedNanos.remove(consumer);
+    tell(() -> broker.leave(consumer));
+  }
+
+  /**
+   * The consumer is gone without a word: likewise.
+   *
+   * @param dead whether it is known to have died, so that its events may have been the cause
+   */
+  public void lose(String consumer, boolean dead) {
+    servedNanos.remove(consumer);
+    tell(
+        () -> {
+          broker.evict(consumer);
+          broker.release(consumer, dead);
+        });
+  }
+
+  /** The consumer gave those topics up in good order. */
+  public void unsubscribe(String consumer, Set<String> topics) {
+    topics.forEach(topic -> tell(() -> broker.unsubscribe(consumer, topic)));
+  }
+
+  /** Takes consumers off topics that they no longer subscribe to, whichever node they told. */
+  public void followSubscriptions() {
+    tell(
+        () -> {
+          for (ConsumerStatus consumer : broker.consumers()) {
+            Set<String> subscribed = host.subscribedTopics(group.name(), consumer.name());
+            for (String topic : consumer.topics()) {
+              if (!subscribed.contains(topic)) {
+                tell(() -> broker.unsubscribe(consumer.name(), topic));
+              }
+            }
+          }
+        });
+  }
+
+  /**
+   * Weir refuses such a call only if the topic or consumer is gone, or its name was never valid.
+   */
+  private void tell(Runnable call) {
+    try {
+      call.run();
+      group.signal();
+    } catch (GroupFailedException e) {
+      group.fail(e);
+    } catch (WeirException alreadyGone) {
+      return;
+    }
+  }
+}

@@ -1,0 +1,119 @@
+package io.weir.iotdb.host.common;
+
+import io.weir.iotdb.broker.Consumers;
+import io.weir.iotdb.broker.Group;
+import io.weir.iotdb.broker.Groups;
+import io.weir.iotdb.weave.Seams;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import net.bytebuddy.asm.Advice;
+import org.apache.iotdb.rpc.subscription.config.ConsumerConfig;
+
+/** Follows each consumer's connection, which the host serves on a thread of its own. */
+public final class ConnectionHooks {
+  private static final String CONSUMER = "consumerConfigThreadLocal";
+
+  /** The host forgets whose a connection was as soon as a newer one takes over. */
+  private static final ThreadLocal<ConsumerConfig> OWNER = new ThreadLocal<>();
+
+  /** By group and consumer. The end of an older connection says nothing of its consumer. */
+  private static final Map<List<String>, Thread> NEWEST = new ConcurrentHashMap<>();
+
+  private ConnectionHooks() {}
+
+  static void describe(Seams receiver) {
+    String heartbeat = "handleSubscriptionHeartbeatInternal";
+    receiver
+        .advise("handlePipeSubscribeHandshakeInternal", 1, Handshake.class)
+        .advise(
+            receiver.has(heartbeat) ? heartbeat : "handlePipeSubscribeHeartbeatInternal",
+            1,
+            Heartbeat.class)
+        .advise("handlePipeSubscribeCloseInternal", 1, Close.class)
+        .advise("closeConsumer", 1, Drop.class)
+        .advise("handleExit", 0, Cut.class);
+  }
+
+  public static void connected(ConsumerConfig consumer) {
+    disown();
+    OWNER.set(consumer);
+    NEWEST.put(key(consumer), Thread.currentThread());
+    peers(consumer).ifPresent(peers -> peers.connected(consumer.getConsumerId()));
+  }
+
+  public static void beat(ConsumerConfig consumer) {
+    peers(consumer).ifPresent(peers -> peers.beat(consumer.getConsumerId()));
+  }
+
+  public static void leave(ConsumerConfig consumer) {
+    disown();
+    peers(consumer).ifPresent(peers -> peers.leave(consumer.getConsumerId()));
+  }
+
+  /** A break of the network looks the same as a death, so it costs no attempt. */
+  public static void cut() {
+    disown().ifPresent(consumer -> lose(consumer, false));
+  }
+
+  public static void lose(ConsumerConfig consumer, boolean dead) {
+    peers(consumer).ifPresent(peers -> peers.lose(consumer.getConsumerId(), dead));
+  }
+
+  /** Returns this connection's consumer, unless that has a newer one. */
+  private static Optional<ConsumerConfig> disown() {
+    Optional<ConsumerConfig> owner = Optional.ofNullable(OWNER.get());
+    OWNER.remove();
+    return owner.filter(consumer -> NEWEST.remove(key(consumer), Thread.currentThread()));
+  }
+
+  private static List<String> key(ConsumerConfig consumer) {
+    return Arrays.asList(consumer.getConsumerGroupId(), consumer.getConsumerId());
+  }
+
+  private static Optional<Consumers> peers(ConsumerConfig consumer) {
+    return Optional.ofNullable(consumer)
+        .flatMap(known -> Groups.find(known.getConsumerGroupId()))
+        .map(Group::consumers);
+  }
+
+  static final class Handshake {
+    @Advice.OnMethodExit
+    static void exit(@Advice.FieldValue(CONSUMER) ThreadLocal<ConsumerConfig> consumer) {
+      connected(consumer.get());
+    }
+  }
+
+  static final class Heartbeat {
+    @Advice.OnMethodEnter
+    static void enter(@Advice.FieldValue(CONSUMER) ThreadLocal<ConsumerConfig> consumer) {
+      beat(consumer.get());
+    }
+  }
+
+  /** A close request. */
+  static final class Close {
+    @Advice.OnMethodEnter
+    static void enter(@Advice.FieldValue(CONSUMER) ThreadLocal<ConsumerConfig> consumer) {
+      leave(consumer.get());
+    }
+  }
+
+  /** Follows a close request, which has left nothing to lose, or several missed heartbeats. */
+  static final class Drop {
+    @Advice.OnMethodEnter
+    static void enter(@Advice.Argument(0) ConsumerConfig consumer) {
+      lose(consumer, true);
+    }
+  }
+
+  /** The connection has ended, with or without a close request. */
+  static final class Cut {
+    @Advice.OnMethodEnter
+    static void enter() {
+      cut();
+    }
+  }
+}

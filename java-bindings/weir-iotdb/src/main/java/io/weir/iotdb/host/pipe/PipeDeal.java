@@ -1,0 +1,76 @@
+package io.weir.iotdb.host.pipe;
+
+import io.weir.iotdb.broker.Leaders;
+import io.weir.iotdb.host.common.HostCatalog;
+import io.weir.iotdb.pipe.SourceQueue;
+import io.weir.iotdb.weave.HostClasses;
+import io.weir.iotdb.weave.Part;
+import io.weir.iotdb.weave.Reads;
+import io.weir.iotdb.weave.Weave;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.iotdb.commons.consensus.DataRegionId;
+import org.apache.iotdb.commons.pipe.agent.task.meta.PipeMeta;
+import org.apache.iotdb.commons.pipe.agent.task.meta.PipeMetaKeeper;
+import org.apache.iotdb.db.pipe.agent.PipeDataNodeAgent;
+
+/**
+ * Lets exclusive pipe topics be dealt over the cluster. A pipe's description, which each node has,
+ * names the leader of every Region that it reads.
+ */
+public final class PipeDeal implements Part {
+  /** {@code PipeTaskAgent}. */
+  public interface PipesView {
+    @Reads("pipeMetaKeeper")
+    PipeMetaKeeper weirPipes();
+  }
+
+  @Override
+  public String name() {
+    return "pipe-deal";
+  }
+
+  @Override
+  public List<String> needs() {
+    return Collections.singletonList(PipeBroker.NAME);
+  }
+
+  @Override
+  public Optional<String> unneeded(HostClasses host) {
+    return PipeBroker.absence(host);
+  }
+
+  @Override
+  public void describe(Weave weave) {
+    weave.uses(PipeDeal.class);
+    weave.on("org.apache.iotdb.commons.pipe.agent.task.PipeTaskAgent").implement(PipesView.class);
+    weave.prepare(
+        () -> {
+          Leaders leaders = new Leaders(new HostCatalog());
+          HostQueueSource.findSpreadsWith(pipeName -> spread(pipeName, leaders));
+        });
+  }
+
+  /** The description lists schema Regions too, which only the catalog tells from the others. */
+  private static Optional<SourceQueue.Spread> spread(String pipeName, Leaders leaders) {
+    Set<String> regions = new HashSet<>();
+    Object pipes = PipeDataNodeAgent.task();
+    for (PipeMeta pipe : ((PipesView) pipes).weirPipes().getPipeMetaList()) {
+      if (pipe.getStaticMeta().getPipeName().equals(pipeName)) {
+        pipe.getRuntimeMeta()
+            .getConsensusGroupId2TaskMetaMap()
+            .forEach(
+                (id, task) -> {
+                  String region = new DataRegionId(id).toString();
+                  regions.add(region);
+                  leaders.set(region, task.getLeaderNodeId());
+                });
+      }
+    }
+    leaders.refresh();
+    return Optional.of(new SourceQueue.Spread(leaders.localNodeId(), leaders.count(regions)));
+  }
+}
