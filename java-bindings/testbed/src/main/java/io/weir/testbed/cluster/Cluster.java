@@ -141,7 +141,8 @@ public final class Cluster implements AutoCloseable {
     node.start(mainClass, description.ownerPid(), jvmOptions);
   }
 
-  private void awaitRunning(Node node) {
+  /** Waits until the node takes queries, and the cluster knows that. */
+  public void awaitRunning(Node node) {
     if (!node.awaitListening(NodeSettings.CLIENT_PORT)
         || !Wait.until(Node.START_LIMIT, () -> isRunning(node))) {
       throw node.failedToStart();

@@ -25,8 +25,8 @@ record Nemesis(Cluster cluster, Workload workload, Consumers consumers, LossCoun
       case RESTART_FOLLOWER -> bounce(List.of(follower), Node::stop);
       case RESTART_ALL -> bounce(cluster.dataNodes(), Node::stop);
       case LEADER_DIES -> end(List.of(leader), Node::kill);
-      case PAUSE_LEADER -> leader.pauseDuring(() -> Wait.sleep(PAUSE));
-      case PAUSE_FOLLOWER -> follower.pauseDuring(() -> Wait.sleep(PAUSE));
+      case PAUSE_LEADER -> pause(leader);
+      case PAUSE_FOLLOWER -> pause(follower);
       case MOVE_LEADER -> region.moveLeaderTo(follower);
       case MIGRATE_LEADER -> region.migrateFrom(leader);
       case MIGRATE_FOLLOWER -> region.migrateFrom(follower);
@@ -36,6 +36,12 @@ record Nemesis(Cluster cluster, Workload workload, Consumers consumers, LossCoun
       case CONSUMER_HANGS -> consumers.freezeOne();
       case CONSUMER_NEVER_COMMITS -> consumers.makeOneNeverCommit();
     }
+  }
+
+  /** 2.0.12 then refuses every login until it has heard from the ConfigNode again. */
+  private void pause(Node node) {
+    node.pauseDuring(() -> Wait.sleep(PAUSE));
+    cluster.awaitRunning(node);
   }
 
   private void bounce(List<Node> nodes, Consumer<Node> how) {

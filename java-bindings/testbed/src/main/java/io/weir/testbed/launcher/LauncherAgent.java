@@ -20,6 +20,7 @@ public final class LauncherAgent {
       WalIndexCorrection.installIfNeeded(instrumentation);
     }
     Probe.install(instrumentation);
+    EmptyNodeLog.HATCH.open(EmptyNodeLog::ask);
     Saboteur.install();
     Tripwire.install(instrumentation);
     dieWith(Long.parseLong(ownerPid));

@@ -63,6 +63,7 @@ import io.weir.testbed.scenario.pipe.Filters;
 import io.weir.testbed.scenario.pipe.Formats;
 import io.weir.testbed.scenario.pipe.HostMetrics;
 import io.weir.testbed.scenario.pipe.LargeFile;
+import io.weir.testbed.scenario.pipe.LogInterval;
 import io.weir.testbed.scenario.startup.BadOption;
 import io.weir.testbed.scenario.startup.CheckCommand;
 import io.weir.testbed.scenario.startup.LoopbackOnly;
@@ -123,6 +124,7 @@ public final class Catalog {
   static {
     Suite suite = Suite.PIPE_FAULTS;
     add(suite, "exclusive", new ExclusiveRegions());
+    add(suite, "log-interval", new LogInterval(), Need.SPACED_WARNINGS);
     add(suite, "file-lag", new FileLag(true));
     add(suite, "two-topics", new TwoTopics(Mode.LIVE, Mode.LIVE));
     add(suite, "near-frame", new NearFrame(Mode.LIVE));
@@ -267,6 +269,7 @@ public final class Catalog {
     add(suite, "c-hot-poll", new HotRegions(Variant.HANDOVER_AT_POLL));
     add(suite, "c-hot-none", new HotRegions(Variant.UNORDERED));
     add(suite, "c-slow", new SlowConsumer(8, Variant.AUTO_COMMIT));
+    add(suite, "c-slow-16", new SlowConsumer(16, Variant.AUTO_COMMIT));
     add(suite, "c-slow-poll", new SlowConsumer(8, Variant.HANDOVER_AT_POLL));
     add(suite, "c-slow-none", new SlowConsumer(8, Variant.UNORDERED));
     add(suite, "c-staggered", new StaggeredStart(Variant.AUTO_COMMIT));

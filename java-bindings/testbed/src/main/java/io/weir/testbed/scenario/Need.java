@@ -1,11 +1,13 @@
 package io.weir.testbed.scenario;
 
 import io.weir.testbed.cluster.Host;
+import io.weir.testbed.launcher.EmptyNodeLog;
 
 /** What a scenario needs of the host. On a host without it the scenario is skipped. */
 public enum Need {
   CONSENSUS_BROKER("a build with the consensus broker"),
   RELEASE_2012("the subscription classes of 2.0.12"),
+  SPACED_WARNINGS("a build that spaces its subscription warnings"),
   SWITCHED_OFF("a build with subscription switched off");
 
   private final String words;
@@ -18,6 +20,7 @@ public enum Need {
     return switch (this) {
       case CONSENSUS_BROKER -> Host.hasConsensusBroker();
       case RELEASE_2012 -> Host.isAtLeast2012();
+      case SPACED_WARNINGS -> Host.has(EmptyNodeLog.SPACER);
       case SWITCHED_OFF -> !Host.hasSubscriptionOn();
     };
   }
