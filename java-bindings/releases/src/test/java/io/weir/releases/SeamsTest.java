@@ -72,6 +72,8 @@ class SeamsTest {
         List.of(
             "PipeStaticMeta has no generateSubscriptionPipeName",
             "MetricService has no getMetricManager",
+            "TShowRegionReq has no setFieldValue",
+            "TShowRegionReq$_Fields has no findByName",
             "IoTConsensusServerImpl has 0 methods getConfiguration that fit",
             "SubscriptionWalRetentionPolicy has 0 methods getRetentionBytes that fit",
             "SubscriptionWalRetentionPolicy has 0 methods getRetentionMs that fit",

@@ -11,7 +11,13 @@ import java.util.List;
 /** Installs the agent's parts as its {@code premain} does. */
 public final class Agent {
   public Agent(HostLoader host) {
-    Parts parts = new Parts(host, Parts.options(null), Parts.loadLibrary(), Collections::emptySet);
+    // The cases are about the budget, so no response is cut short by its consumer's pace.
+    Parts parts =
+        new Parts(
+            host,
+            Parts.options("response-target-ms=off"),
+            Parts.loadLibrary(),
+            Collections::emptySet);
     assertEquals(List.of(), parts.report().unservedBrokers(), () -> Json.write(parts.report()));
     parts.install(host.instrumentation());
   }

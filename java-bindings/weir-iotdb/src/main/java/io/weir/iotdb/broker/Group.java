@@ -19,6 +19,7 @@ import io.weir.iotdb.support.Log;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -287,7 +288,12 @@ public final class Group {
   private void notice(Notice<Object> notice) {
     String line = "group " + Log.quote(name) + ": " + notice;
     if (notice.kind() == Notice.Kind.MOVED) {
-      Log.info(line);
+      Log.info(
+          line
+              + notice
+                  .moveCause()
+                  .map(cause -> " (cause: " + cause.name().toLowerCase(Locale.ROOT) + ")")
+                  .orElse(""));
     } else if (notice.kind() == Notice.Kind.LOST) {
       Log.error(line);
     } else {

@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.Function;
 import org.apache.iotdb.commons.pipe.agent.task.meta.PipeStaticMeta;
 import org.apache.iotdb.commons.pipe.event.EnrichedEvent;
 import org.apache.iotdb.pipe.api.event.dml.insertion.TabletInsertionEvent;
@@ -16,8 +15,6 @@ import org.apache.iotdb.pipe.api.event.dml.insertion.TsFileInsertionEvent;
 
 /** A {@code SubscriptionPrefetchingQueue} as the source of a pipe topic. */
 final class HostQueueSource implements SourceQueue {
-  private static volatile Function<String, Optional<Spread>> spreads = pipe -> Optional.empty();
-
   private final QueueView queue;
   private final boolean pollsPrefetch;
   private final String pipeName;
@@ -29,13 +26,9 @@ final class HostQueueSource implements SourceQueue {
         PipeStaticMeta.generateSubscriptionPipeName(queue.weirTopic(), queue.weirGroup());
   }
 
-  static void findSpreadsWith(Function<String, Optional<Spread>> byPipeName) {
-    spreads = byPipeName;
-  }
-
   @Override
   public Optional<Spread> spread() {
-    return spreads.apply(pipeName);
+    return Spreads.of(pipeName);
   }
 
   @Override

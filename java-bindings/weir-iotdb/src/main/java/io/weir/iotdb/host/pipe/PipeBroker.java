@@ -18,7 +18,7 @@ public final class PipeBroker implements Part {
   private static final String INPUT = ROOT + "broker.SubscriptionBlockingPendingQueue";
   static final String TABLET_BATCH = ROOT + "event.batch.SubscriptionPipeTabletEventBatch";
   static final String WRITTEN_FILE = ROOT + "event.pipe.SubscriptionPipeTsFileBatchEvents";
-  private static final String RESPONSE = ROOT + "event.response.SubscriptionEventResponse";
+  static final String RESPONSE = ROOT + "event.response.SubscriptionEventResponse";
   private static final String SOURCE =
       "org.apache.iotdb.db.pipe.source.dataregion.IoTDBDataRegionSource";
   private static final String SOURCE_BY_OLD_NAME =
@@ -37,10 +37,6 @@ public final class PipeBroker implements Part {
 
   @Override
   public Optional<String> unneeded(HostClasses host) {
-    return absence(host);
-  }
-
-  static Optional<String> absence(HostClasses host) {
     return host.has(Names.BROKER_AGENT)
         ? Optional.empty()
         : Optional.of("this release has no subscriptions");

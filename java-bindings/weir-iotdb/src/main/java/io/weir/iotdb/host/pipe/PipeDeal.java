@@ -40,7 +40,9 @@ public final class PipeDeal implements Part {
 
   @Override
   public Optional<String> unneeded(HostClasses host) {
-    return PipeBroker.absence(host);
+    return host.has(PipeBroker.RESPONSE)
+        ? Optional.empty()
+        : Optional.of("this release has no pipe broker that Weir can serve");
   }
 
   @Override
@@ -50,12 +52,12 @@ public final class PipeDeal implements Part {
     weave.prepare(
         () -> {
           Leaders leaders = new Leaders(new HostCatalog());
-          HostQueueSource.findSpreadsWith(pipeName -> spread(pipeName, leaders));
+          Spreads.findWith(pipeName -> spread(pipeName, leaders));
         });
   }
 
   /** The description lists schema Regions too, which only the catalog tells from the others. */
-  private static Optional<SourceQueue.Spread> spread(String pipeName, Leaders leaders) {
+  private static SourceQueue.Spread spread(String pipeName, Leaders leaders) {
     Set<String> regions = new HashSet<>();
     Object pipes = PipeDataNodeAgent.task();
     for (PipeMeta pipe : ((PipesView) pipes).weirPipes().getPipeMetaList()) {
@@ -71,6 +73,6 @@ public final class PipeDeal implements Part {
       }
     }
     leaders.refresh();
-    return Optional.of(new SourceQueue.Spread(leaders.localNodeId(), leaders.count(regions)));
+    return new SourceQueue.Spread(leaders.localNodeId(), leaders.count(regions));
   }
 }
