@@ -13,6 +13,7 @@ public record Status(List<Queue> queues, List<Topic> topics, List<Group> groups,
       String region,
       String owner,
       Long lag,
+      Long bytes,
       Long lost,
       String status,
       @SerializedName("needed_frame_bytes") Long neededFrameBytes) {}

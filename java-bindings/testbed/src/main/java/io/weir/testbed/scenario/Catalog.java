@@ -64,6 +64,7 @@ import io.weir.testbed.scenario.pipe.Formats;
 import io.weir.testbed.scenario.pipe.HostMetrics;
 import io.weir.testbed.scenario.pipe.LargeFile;
 import io.weir.testbed.scenario.pipe.LogInterval;
+import io.weir.testbed.scenario.pipe.ReadAhead;
 import io.weir.testbed.scenario.startup.BadOption;
 import io.weir.testbed.scenario.startup.CheckCommand;
 import io.weir.testbed.scenario.startup.LoopbackOnly;
@@ -158,6 +159,7 @@ public final class Catalog {
 
     suite = Suite.LONG;
     add(suite, "node-by-node", new NodeByNode(Mode.LIVE));
+    add(suite, "read-ahead", new ReadAhead());
 
     suite = Suite.CONSENSUS_FAULTS;
     add(suite, "c-ownership", new Ownership());
