@@ -87,6 +87,8 @@ class OperationsIT {
     assertTrue(run("explain", bench.group(), "large").expect(0).contains("owns no Region"));
     small.close();
     bench.drain(large);
+    String afterMove = run("explain", bench.group(), "large").expect(0);
+    assertTrue(afterMove.matches("(?s).*LAST-MOVE.* large .* left\n"), afterMove);
     assertEquals(0, bench.ledger().missing());
     awaitMetric("weir_topic_lag", 0);
     awaitMetric("weir_moves_total", 1);

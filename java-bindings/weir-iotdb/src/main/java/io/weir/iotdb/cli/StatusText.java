@@ -45,7 +45,7 @@ final class StatusText {
     return Stream.concat(tables, faults).filter(part -> !part.isEmpty()).collect(joining("\n\n"));
   }
 
-  private static String queues(List<QueueReport> queues) {
+  static String queues(List<QueueReport> queues) {
     return new Table<>(queues)
         .left("GROUP", queue -> name(queue.getGroup()))
         .left("TOPIC", queue -> name(queue.getTopic()))

@@ -154,6 +154,9 @@ class CommandsTest {
   void explainGivesTheCoresSentence() {
     String sentence = run("explain busy ann " + node.pid()).output();
     assertTrue(sentence.contains("DataRegion[9]") && sentence.contains("5000"), sentence);
+    assertEquals(
+        asList("DataRegion[9]", "DataRegion[10]"),
+        run("explain --json busy ann").column("queues", "region"));
     run("explain busy zoe").assertRefused("has no consumer \"zoe\"");
     run("explain idle ann").assertRefused("has no group \"idle\"");
     run("explain busy ").assertRefused("has no consumer \"\"");
