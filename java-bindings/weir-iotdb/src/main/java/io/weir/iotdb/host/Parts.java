@@ -25,6 +25,7 @@ import io.weir.iotdb.host.repairs.MissedLeader;
 import io.weir.iotdb.host.repairs.NewestProgress;
 import io.weir.iotdb.host.repairs.OldReadError;
 import io.weir.iotdb.host.repairs.OtherPipes;
+import io.weir.iotdb.host.repairs.ParserSlot;
 import io.weir.iotdb.host.repairs.Repair;
 import io.weir.iotdb.host.repairs.ReplayStart;
 import io.weir.iotdb.host.repairs.ReplicatedWrites;
@@ -86,6 +87,7 @@ public final class Parts {
         new PipeDeal(),
         new OtherPipes(),
         new LogInterval(),
+        new ParserSlot(),
         new WalIndex(),
         new ConsensusBroker(options, WalIndex.NAME),
         new LossSeams(),

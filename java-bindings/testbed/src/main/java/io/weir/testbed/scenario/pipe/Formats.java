@@ -26,11 +26,12 @@ public record Formats(Mode mode, boolean tsFiles) implements Scenario {
   @Override
   public void run(Bench bench, Findings findings) {
     List<String> devices = List.of(bench.region("a"), bench.region("b"));
-    // The large file takes more than one piece or page.
+    // Each file takes more than one piece or event, so one is half read while the other begins.
     for (int tablet = 0; tablet < 10; tablet++) {
-      bench.write(devices.get(0) + tablet, 100, 10_000);
+      for (String device : devices) {
+        bench.write(device + tablet, 100, 10_000);
+      }
     }
-    bench.write(devices.get(1), 100, Long.BYTES);
     bench.flush();
     String[] format = tsFiles ? new String[] {"format", Consumer.TS_FILE_FORMAT} : new String[0];
     Consumer consumer =
