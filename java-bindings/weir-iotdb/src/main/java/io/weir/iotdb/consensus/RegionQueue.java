@@ -68,6 +68,7 @@ public interface RegionQueue {
   /** One of the consumers that hold events, or null. */
   String holder();
 
+  /** In the order of their events. */
   List<Lease> leases();
 
   /** This Region's part of the positions that a client sends with a poll, or null. */
@@ -102,7 +103,7 @@ public interface RegionQueue {
   /** An event in a consumer's hands. */
   final class Lease {
     final String consumer;
-    final Object event;
+    public final Object event;
     final boolean ended;
 
     public Lease(String consumer, Object event, boolean ended) {

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.Lock;
@@ -181,6 +182,8 @@ final class PrefetchingQueue implements RegionQueue {
     List<Lease> leases = new ArrayList<>();
     host.weirInFlightEvents()
         .forEach((key, event) -> leases.add(new Lease(key.weirConsumer(), event, hasEnded(event))));
+    // They go back one by one, and a poll in between must not find a later one first.
+    leases.sort(Comparator.comparing(lease -> context(lease.event)));
     return leases;
   }
 
