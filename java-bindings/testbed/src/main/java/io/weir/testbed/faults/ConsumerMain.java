@@ -25,6 +25,7 @@ final class ConsumerMain {
   }
 
   static final String ROW = "row";
+  static final String HOARDED = "hoarded";
   private static final Duration POLL = Duration.ofSeconds(3);
 
   /** Time between reading and committing, for faults to fall into. */
@@ -59,7 +60,7 @@ final class ConsumerMain {
         switch (obeyed) {
           case WORK -> work(consumer);
           case REST -> Wait.sleep(WORK);
-          case NEVER_COMMIT -> consumer.poll(POLL);
+          case NEVER_COMMIT -> print(HOARDED, consumer.poll(POLL));
         }
       } catch (IllegalStateException nodeIsDown) {
         System.out.println(nodeIsDown.getMessage());
@@ -73,11 +74,17 @@ final class ConsumerMain {
     if (events.isEmpty()) {
       return;
     }
+    print(ROW, events);
+    Wait.sleep(WORK);
+    consumer.commit(events);
+  }
+
+  private static void print(String kind, List<Delivery> events) {
     for (Delivery event : events) {
       for (Row row : event.rows()) {
         // One write a line, so that a kill never leaves half of one.
         System.out.print(
-            ROW
+            kind
                 + " "
                 + System.nanoTime()
                 + " "
@@ -89,7 +96,5 @@ final class ConsumerMain {
                 + "\n");
       }
     }
-    Wait.sleep(WORK);
-    consumer.commit(events);
   }
 }

@@ -67,12 +67,16 @@ final class ConsumerProcess {
     }
   }
 
+  private static Row row(String[] word) {
+    return new Row(word[2], Long.parseLong(word[3]), Integer.parseInt(word[4]));
+  }
+
   private void record(String line, History history) {
     String[] word = line.split(" ", -1);
     if (word[0].equals(ConsumerMain.ROW)) {
-      history.receive(
-          Long.parseLong(word[1]),
-          new Row(word[2], Long.parseLong(word[3]), Integer.parseInt(word[4])));
+      history.receive(Long.parseLong(word[1]), row(word));
+    } else if (word[0].equals(ConsumerMain.HOARDED)) {
+      history.hoard(Long.parseLong(word[1]), row(word));
     } else if (Stream.of(ConsumerMain.Order.values())
         .anyMatch(order -> order.name().equals(line))) {
       obeyed = line;

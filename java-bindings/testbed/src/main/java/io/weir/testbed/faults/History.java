@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** What was written and delivered in a run. A row's device stands for its Region and its topic. */
 final class History {
@@ -16,6 +17,7 @@ final class History {
   record Receipt(long nanos, Row row) {}
 
   private final List<Receipt> receipts = new ArrayList<>();
+  private final List<Receipt> hoarded = new ArrayList<>();
   private final Set<Row> delivered = new HashSet<>();
   private final Map<Row, String> writers = new HashMap<>();
 
@@ -24,13 +26,20 @@ final class History {
     delivered.add(row);
   }
 
+  /** The row reached a consumer that will not commit it. It is still owed, but has had its turn. */
+  synchronized void hoard(long nanos, Row row) {
+    hoarded.add(new Receipt(nanos, row));
+  }
+
   /** These rows of an exclusive Region went through that leader, and must keep their order. */
   synchronized void ordered(List<Row> rows, String leader) {
     rows.forEach(row -> writers.put(row, leader));
   }
 
   synchronized List<Receipt> receipts() {
-    return receipts.stream().sorted(Comparator.comparingLong(Receipt::nanos)).toList();
+    return Stream.concat(receipts.stream(), hoarded.stream())
+        .sorted(Comparator.comparingLong(Receipt::nanos))
+        .toList();
   }
 
   synchronized boolean isDelivered(Row row) {

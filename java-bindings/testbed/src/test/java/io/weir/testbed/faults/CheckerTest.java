@@ -84,6 +84,17 @@ class CheckerTest {
   }
 
   @Test
+  void aHoardedRowHasHadItsTurnAndIsStillOwed() {
+    history.ordered(rows(1, 2), "a");
+    history.hoard(clock++, rows(1).get(0));
+    deliver(2);
+    assertEquals(1, check(2, 0, false).size());
+
+    deliver(1);
+    assertEquals(List.of(), check(2, 0, true));
+  }
+
+  @Test
   void orderGoesByTheConsumersClockAndNotByWhoReportsFirst() {
     history.ordered(rows(1, 2), "a");
     history.receive(20, rows(2).get(0));
