@@ -158,7 +158,7 @@ public final class Catalog {
     add(suite, "no-library", new NoLibrary());
 
     suite = Suite.LONG;
-    add(suite, "node-by-node", new NodeByNode(Mode.LIVE));
+    add(suite, "node-by-node", new NodeByNode(Mode.LIVE, false));
     add(suite, "read-ahead", new ReadAhead());
 
     suite = Suite.CONSENSUS_FAULTS;
@@ -195,7 +195,7 @@ public final class Catalog {
     add(suite, "c-progress-stop", new StoredProgress(false));
     add(suite, "c-progress-kill", new StoredProgress(true));
     add(suite, "c-weir-fails", new WeirFails(Mode.CONSENSUS));
-    add(suite, "c-node-by-node", new NodeByNode(Mode.CONSENSUS));
+    add(suite, "c-node-by-node", new NodeByNode(Mode.CONSENSUS, false));
     add(suite, "c-discard", new Poison(Setups.DISCARD_AFTER));
 
     suite = Suite.CONTRACTS;
@@ -243,6 +243,7 @@ public final class Catalog {
     add(suite, "c-successor-backlog", new LateSuccessor(50));
     add(suite, "c-retention-restart", new RetentionAndRestart());
     add(suite, "c-rpc-buffers-40", new LargeBacklogs(4, 40, 12));
+    add(suite, "c-node-by-node-count", new NodeByNode(Mode.CONSENSUS, true));
     add(suite, "c-fresh-starts", new FreshStarts(20));
 
     suite = Suite.LONG;

@@ -15,8 +15,13 @@ import io.weir.testbed.scenario.Scenario;
 import io.weir.testbed.scenario.Setups;
 import java.util.List;
 
-/** The manual's way to take the agent out of a running cluster, and to put it in again. */
-public record NodeByNode(Mode mode) implements Scenario {
+/**
+ * The manual's way to take the agent out of a running cluster, and to put it in again.
+ *
+ * @param countsAll whether each row that IoTDB freed meanwhile must be counted as lost
+ */
+public record NodeByNode(Mode mode, boolean countsAll) implements Scenario {
+  private static final String FREED = "rows whose WAL was freed while the agent was out";
 
   @Override
   public String work() {
@@ -51,14 +56,12 @@ public record NodeByNode(Mode mode) implements Scenario {
     awaitRows(bench);
     if (servesWithoutAgent) {
       findings.expect("most rows missing after a step", mostBehind, 0);
-    }
-    if (servesWithoutAgent || bench.ledger().missing() == 0) {
       findings.expectAllRows(bench.ledger());
-    } else {
+    } else if (countsAll) {
       findings.expectAtMost(
-          "rows whose WAL was freed while the agent was out",
-          bench.ledger().missing(),
-          Fleet.ROWS_IN_ENTRY * lostEntries(bench));
+          FREED, bench.ledger().missing(), Fleet.ROWS_IN_ENTRY * lostEntries(bench));
+    } else {
+      findings.note(FREED, bench.ledger().missing());
     }
     findings.note("entries counted as lost", lostEntries(bench));
     bench.ledger().writeOffMissing();

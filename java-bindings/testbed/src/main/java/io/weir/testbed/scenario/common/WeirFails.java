@@ -43,7 +43,7 @@ public record WeirFails(Mode mode) implements Scenario {
     findings.expect("a poll names the remedy", pollError(consumer).contains(REMEDY), true);
     findings.expect(
         "log lines of Weir's with the remedy",
-        bench.node().log().lines().filter(WeirFails::isRemedy).count(),
+        bench.node().log().lines().filter(line -> isRemedy(line, bench.group())).count(),
         1);
 
     bench.restart(Side.WEIR);
@@ -52,8 +52,9 @@ public record WeirFails(Mode mode) implements Scenario {
     findings.expectAllRows(bench.ledger());
   }
 
-  private static boolean isRemedy(String line) {
-    return line.contains(" ERROR ") && line.contains(REMEDY);
+  /** The panic also stops the groups that earlier scenarios left, and each says so. */
+  private static boolean isRemedy(String line, String group) {
+    return line.contains(" ERROR ") && line.contains(REMEDY) && line.contains(group);
   }
 
   private static String pollError(Consumer consumer) {
