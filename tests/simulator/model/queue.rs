@@ -186,6 +186,18 @@ impl Queue {
         self.entries.iter().filter(|entry| entry.state != State::Settled)
     }
 
+    /// Events that went out with no order are owed no handover. A newcomer is spared it if it gets
+    /// the slot of their last taker, which is an id's lowest 26 bits.
+    pub fn let_pass_for_last_taker(&mut self, newcomer: ConsumerId) {
+        let applies = self.is_built_in() && self.was_unordered;
+        if let Some((_, taker)) = &mut self.served
+            && applies
+            && (taker.raw() ^ newcomer.raw()).trailing_zeros() >= 26
+        {
+            *taker = newcomer;
+        }
+    }
+
     pub fn leaseholders(&self) -> impl Iterator<Item = ConsumerId> {
         self.entries.iter().filter_map(|entry| match entry.state {
             State::Leased { holder, .. } => Some(holder),

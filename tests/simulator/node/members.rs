@@ -21,9 +21,10 @@ impl Node {
             last_got: [0; 2],
             pace: [0; 2],
             owes_since_ms: None,
-            polled: 0,
+            polled: u64::MAX,
         };
         assert_eq!(self.model.consumers[consumer].get_or_insert(new).id, id);
+        self.model.queues.iter_mut().for_each(|queue| queue.let_pass_for_last_taker(id));
         id
     }
 
