@@ -136,10 +136,14 @@ impl Model {
     /// Takes one report for each of the poll's host queues.
     pub fn plan_poll(&mut self, poll: &mut Poll, reports: &[Report]) {
         for (&id, report) in poll.host_queues.iter().zip(reports) {
-            let Some(queue) = self.find_queue(id) else { continue };
+            let place = poll.line.iter_mut().find(|place| place.queue == id).unwrap();
+            let Some(queue) = self.find_queue(id) else {
+                // It was removed before it had a rank, and is passed over first.
+                place.rank = (false, 0, Reverse(u64::MAX), 0, 0, 0);
+                continue;
+            };
             self.queues[queue].take_report(report, poll.began, self.now_ms);
             let holder = report.holder.or(self.queues[queue].served.map(|(_, taker)| taker));
-            let place = poll.line.iter_mut().find(|place| place.queue == id).unwrap();
             place.rank = self.rank(&self.queues[queue], place.borrowed);
             place.reported_held_by_other =
                 report.backlog.in_flight > 0 && holder != Some(poll.consumer);
