@@ -1,5 +1,7 @@
 package io.weir.testbed.scenario;
 
+import io.weir.testbed.scenario.losses.ReturningReplica;
+
 import io.weir.testbed.launcher.Tripwire;
 import io.weir.testbed.scenario.common.ComeBack;
 import io.weir.testbed.scenario.common.ComeBack.Ending;
@@ -239,8 +241,11 @@ public final class Catalog {
     add(suite, "c-migrate", new Migration(0));
     add(suite, "c-migrate-backlog", new Migration(50));
     add(suite, "c-crashed-sender", new CrashedSender());
-    add(suite, "c-successor", new LateSuccessor(0));
-    add(suite, "c-successor-backlog", new LateSuccessor(50));
+    add(suite, "c-successor", new LateSuccessor(0, false));
+    add(suite, "c-successor-backlog", new LateSuccessor(50, false));
+    add(suite, "c-successor-restarts", new LateSuccessor(50, true));
+    add(suite, "returning-replica", new ReturningReplica(Mode.LIVE));
+    add(suite, "c-returning-replica", new ReturningReplica(Mode.CONSENSUS));
     add(suite, "c-retention-restart", new RetentionAndRestart());
     add(suite, "c-rpc-buffers-40", new LargeBacklogs(4, 40, 12));
     add(suite, "c-node-by-node-count", new NodeByNode(Mode.CONSENSUS, true));

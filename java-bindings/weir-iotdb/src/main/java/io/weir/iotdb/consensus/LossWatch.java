@@ -72,6 +72,10 @@ public final class LossWatch {
     joinedAt.keySet().retainAll(nowReplicas);
   }
 
+  public synchronized boolean hasNewcomers() {
+    return !joinedAt.isEmpty();
+  }
+
   /** Another node goes on with the Region: that one, or else any of the replicas. */
   public void handOver(OptionalInt successor, long written, long lag) {
     long entries = 0;

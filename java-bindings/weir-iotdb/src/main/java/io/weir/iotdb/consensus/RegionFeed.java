@@ -49,9 +49,8 @@ final class RegionFeed implements HostQueue<Object> {
     long entries = queue.inFlight();
     long events = Math.min(entries, queue.inFlightEvents());
     // What is in flight counts in events, as max-in-flight does. Their other entries are lag that
-    // no
-    // poll can take, like those that linger.
-    backlog.lingering(lingering + entries - events);
+    // no poll can take, like those that linger.
+backlog.lingering(lingering + entries - events);
     if (events > 0) {
       backlog.inFlight(events).holder(queue.holder());
     }

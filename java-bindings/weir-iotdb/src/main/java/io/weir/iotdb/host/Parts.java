@@ -1,5 +1,7 @@
 package io.weir.iotdb.host;
 
+import io.weir.iotdb.host.repairs.EntryNumbers;
+
 import io.weir.Weir;
 import io.weir.iotdb.broker.Frames;
 import io.weir.iotdb.host.common.Names;
@@ -87,7 +89,7 @@ public final class Parts {
         new PipeDeal(),
         new OtherPipes(),
         new LogInterval(),
-        new ParserSlot(),
+        new ParserSlot(), new EntryNumbers(),
         new WalIndex(),
         new ConsensusBroker(options, WalIndex.NAME),
         new LossSeams(),

@@ -12,10 +12,10 @@ import io.weir.testbed.scenario.Scenario;
 import io.weir.testbed.scenario.Setups;
 
 /** A migrated replica lacks the backlog, and takes over only later, from a leader that has died. */
-public record LateSuccessor(int backlog) implements Scenario {
+public record LateSuccessor(int backlog, boolean restarts) implements Scenario {
   @Override
   public String work() {
-    return "Migrate the follower with " + backlog + " rows unread; the leader dies";
+    return "Migrate the follower with " + backlog + " rows unread; the leader dies" + (restarts ? " while it restarts" : "");
   }
 
   @Override
@@ -34,7 +34,14 @@ public record LateSuccessor(int backlog) implements Scenario {
     Node leader = region.awaitLeader();
     region.migrateFrom(region.followers().get(0));
     Wait.sleep(Commits.TOLD_AGAIN);
+    Node successor = region.followers().get(0);
+    if (restarts) {
+      successor.stop();
+    }
     leader.kill();
+    if (restarts) {
+      bench.cluster().restart(successor, bench.cluster().side());
+    }
     region.awaitLeader();
     bench.reconnect();
     bench.writeEntries(device, 5, Long.BYTES);

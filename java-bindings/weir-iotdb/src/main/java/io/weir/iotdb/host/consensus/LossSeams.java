@@ -1,5 +1,7 @@
 package io.weir.iotdb.host.consensus;
 
+import io.weir.iotdb.host.common.Stamps;
+
 import io.weir.iotdb.consensus.LossWatch;
 import io.weir.iotdb.host.common.DataNodeFacts;
 import io.weir.iotdb.host.common.Names;
@@ -63,7 +65,7 @@ public final class LossSeams implements Part {
   @Override
   public void describe(Weave weave) {
     Replicas.describe(weave);
-    Positions.describe(weave);
+    Positions.describe(weave); Stamps.describe(weave);
     if (weave.host().has(Writers.STATE, "appliedLocalSeq")) {
       Writers.describe(weave);
     }
@@ -179,17 +181,22 @@ public final class LossSeams implements Part {
             .forEach(queue -> handOver(queue, OptionalInt.empty()));
   }
 
+    /** The successor counts what it lacks, from the progress and its files' stamps, if it can. */
   private static void handOver(QueueView queue, OptionalInt successor) {
     if (queue.isActive()) {
       Hooks.guard(
           () -> {
             look(queue);
-            watch(queue).handOver(successor, written(queue), lag(queue));
+            if (watch(queue).hasNewcomers()
+                && (Positions.committed(queue).isEmpty()
+                    || !new Stamps(queue.weirRegionId()).areComplete())) {
+              watch(queue).handOver(successor, written(queue), lag(queue));
+            }
           });
     }
   }
 
-  static final class Created {
+static final class Created {
     private Created() {}
 
     @Advice.OnMethodExit

@@ -1,6 +1,7 @@
 package io.weir.iotdb.host.consensus;
 
 import java.io.File;
+import org.apache.iotdb.db.storageengine.dataregion.wal.utils.WALFileStatus;
 import java.util.Arrays;
 import org.apache.iotdb.consensus.iot.log.ConsensusReqReader;
 import org.apache.iotdb.db.storageengine.dataregion.wal.node.WALNode;
@@ -15,7 +16,9 @@ public final class Wal {
     // A file is named after the last index before it.
     long before = wal.getCurrentSearchIndex();
     for (File file : files(wal)) {
-      before = Math.min(before, WALFileUtils.parseStartSearchIndex(file.getName()));
+      if (WALFileUtils.parseStatusCode(file.getName()) == WALFileStatus.CONTAINS_SEARCH_INDEX) {
+before = Math.min(before, WALFileUtils.parseStartSearchIndex(file.getName()));
+}
     }
     return before + 1;
   }

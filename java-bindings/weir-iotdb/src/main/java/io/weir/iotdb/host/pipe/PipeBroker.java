@@ -18,7 +18,7 @@ public final class PipeBroker implements Part {
   private static final String INPUT = ROOT + "broker.SubscriptionBlockingPendingQueue";
   static final String TABLET_BATCH = ROOT + "event.batch.SubscriptionPipeTabletEventBatch";
   static final String WRITTEN_FILE = ROOT + "event.pipe.SubscriptionPipeTsFileBatchEvents";
-  static final String RESPONSE = ROOT + "event.response.SubscriptionEventResponse";
+  public static final String RESPONSE = ROOT + "event.response.SubscriptionEventResponse";
   private static final String SOURCE =
       "org.apache.iotdb.db.pipe.source.dataregion.IoTDBDataRegionSource";
   private static final String SOURCE_BY_OLD_NAME =

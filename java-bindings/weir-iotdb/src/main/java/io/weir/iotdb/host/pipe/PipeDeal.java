@@ -1,5 +1,7 @@
 package io.weir.iotdb.host.pipe;
 
+import io.weir.iotdb.host.common.Pipes;
+
 import io.weir.iotdb.broker.Leaders;
 import io.weir.iotdb.host.common.HostCatalog;
 import io.weir.iotdb.pipe.SourceQueue;
@@ -22,12 +24,6 @@ import org.apache.iotdb.db.pipe.agent.PipeDataNodeAgent;
  * names the leader of every Region that it reads.
  */
 public final class PipeDeal implements Part {
-  /** {@code PipeTaskAgent}. */
-  public interface PipesView {
-    @Reads("pipeMetaKeeper")
-    PipeMetaKeeper weirPipes();
-  }
-
   @Override
   public String name() {
     return "pipe-deal";
@@ -48,7 +44,7 @@ public final class PipeDeal implements Part {
   @Override
   public void describe(Weave weave) {
     weave.uses(PipeDeal.class);
-    weave.on("org.apache.iotdb.commons.pipe.agent.task.PipeTaskAgent").implement(PipesView.class);
+    Pipes.describe(weave);
     weave.prepare(
         () -> {
           Leaders leaders = new Leaders(new HostCatalog());
@@ -59,8 +55,7 @@ public final class PipeDeal implements Part {
   /** The description lists schema Regions too, which only the catalog tells from the others. */
   private static SourceQueue.Spread spread(String pipeName, Leaders leaders) {
     Set<String> regions = new HashSet<>();
-    Object pipes = PipeDataNodeAgent.task();
-    for (PipeMeta pipe : ((PipesView) pipes).weirPipes().getPipeMetaList()) {
+    for (PipeMeta pipe : Pipes.all()) {
       if (pipe.getStaticMeta().getPipeName().equals(pipeName)) {
         pipe.getRuntimeMeta()
             .getConsensusGroupId2TaskMetaMap()

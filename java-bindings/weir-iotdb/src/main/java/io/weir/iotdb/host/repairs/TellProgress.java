@@ -1,5 +1,7 @@
 package io.weir.iotdb.host.repairs;
 
+import java.util.Set;
+
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
 import io.weir.iotdb.host.consensus.Hooks;
@@ -24,7 +26,7 @@ import java.util.concurrent.TimeUnit;
  * successor repeats those rows, or takes them for lost.
  */
 public final class TellProgress extends Repair {
-  /** For replicas that have come since the last commit. */
+  /** For replicas that were down at the last commit. */
   private static final long AGAIN_NANOS = TimeUnit.SECONDS.toNanos(10);
 
   /** Used by the upkeep's thread alone. */
@@ -42,17 +44,16 @@ public final class TellProgress extends Repair {
   private static final class Told {
     private final long atNanos = System.nanoTime();
     private final Map<?, ?> progress;
-    private final Future<?> telling;
+    private final Set<Integer> replicas; private final Future<?> telling;
 
-    Told(Map<?, ?> progress, Future<?> telling) {
-      this.progress = progress;
+ Told(Map<?, ?> progress, Set<Integer> replicas, Future<?> telling) { this.progress = progress; this.replicas = replicas;
       this.telling = telling;
     }
 
     /** A replica that hangs holds the telling up, and no more is queued behind it. */
-    boolean isOutdatedBy(Map<?, ?> now) {
+    boolean isOutdatedBy(Map<?, ?> now, Set<Integer> nowReplicas) {
       return telling.isDone()
-          && (!progress.equals(now) || System.nanoTime() - atNanos >= AGAIN_NANOS);
+          && (!progress.equals(now) || !replicas.equals(nowReplicas) || System.nanoTime() - atNanos >= AGAIN_NANOS);
     }
   }
 
@@ -74,14 +75,14 @@ public final class TellProgress extends Repair {
   }
 
   private void tend(QueueView queue) {
-    if (!queue.isActive() || !queue.weirAwake() || Replicas.of(queue).size() < 2) {
+    Set<Integer> replicas = Replicas.of(queue); if (!queue.isActive() || !queue.weirAwake() || replicas.size() < 2) {
       return;
     }
     Map<?, ?> progress = Positions.committed(queue);
     Told told = toldByQueue.get(queue);
-    if (told == null || told.isOutdatedBy(progress)) {
+    if (told == null || told.isOutdatedBy(progress, replicas)) {
       ExecutorService teller = ((TellingView) queue.weirCommits()).weirTeller();
-      toldByQueue.put(queue, new Told(progress, teller.submit(() -> tell(queue))));
+      toldByQueue.put(queue, new Told(progress, replicas, teller.submit(() -> tell(queue))));
     }
   }
 

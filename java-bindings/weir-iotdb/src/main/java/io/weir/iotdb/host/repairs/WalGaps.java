@@ -1,5 +1,10 @@
 package io.weir.iotdb.host.repairs;
 
+import java.util.Arrays;
+import io.weir.iotdb.ops.report.HostReport;
+import io.weir.iotdb.host.consensus.LossSeams;
+import io.weir.iotdb.host.common.Stamps;
+
 import io.weir.LossCause;
 import io.weir.iotdb.consensus.Gaps;
 import io.weir.iotdb.host.common.DataNodeFacts;
@@ -40,65 +45,45 @@ import net.bytebuddy.asm.Advice;
  * had them. Nothing can bring them back, so they are counted as lost.
  */
 public final class WalGaps extends Repair {
-  /** By then the node has heard which replicas are up, and how much each has written. */
+    /** By then the node has also heard from the other replicas how much each has written. */
   private static final int SETTLED_LOOKS = 3;
 
   /** Used by the upkeep's thread alone. */
-  private final Map<QueueView, Audit> auditByQueue = new WeakHashMap<>();
+  private final Map<QueueView, Gaps> gapsByQueue = new WeakHashMap<>();
 
   /** {@code ConsensusPrefetchingQueue}. */
   public interface AuditedView {
-    @Reads("recoveryWriterProgressByWriter")
-    Map<?, ?> weirProgressAtTakeover();
-
     @Calls("createSubscriptionWALIterator")
     Iterator<?> weirReadWal(long fromIndex);
 
-    /** What the queue has read between a takeover and its check, and the WAL may have let go. */
-    @Keeps("weirFirstRead")
-    Firsts weirFirstRead();
+    /** Null once it has been checked. */
+    @Keeps("weirTakeover")
+    Takeover weirTakeover();
 
-    @Keeps("weirFirstRead")
-    void weirFirstRead(Firsts firsts);
+    @Keeps("weirTakeover")
+    void weirTakeover(Takeover takeover);
   }
 
-  /** Each node's first entry in a stretch of the WAL. Nameless entries before it may be its too. */
-  public static final class Firsts {
-    private final Map<Integer, Long> byNode = new HashMap<>();
-    private long nameless;
+  /** A queue's start from committed progress. */
+  public static final class Takeover {
+    /** What the queue has read since, and the WAL may have let go. */
+    public final FirstEntries read = new FirstEntries();
 
-    public synchronized void note(Object request) {
-      StampView entry = (StampView) request;
-      int node = CrashedWal.nodeOf(entry.getNodeId());
-      if (node < 0) {
-        nameless++;
-      } else {
-        byNode.putIfAbsent(
-            node, entry.getProgressLocalSeq() - (node == DataNodeFacts.nodeId() ? 0 : nameless));
-      }
+    private final Map<?, ?> progress;
+
+    /** If so, its own cursor shows what it skips of this node's entries. */
+    private final boolean keptItsPlace;
+
+    private int looks;
+
+    private Takeover(Map<?, ?> progress, boolean keptItsPlace) {
+      this.progress = new HashMap<>(progress);
+      this.keptItsPlace = keptItsPlace;
     }
-
-    /**
-     * Lowers each node's figure to its first entry here, or by the nameless ones if it has none.
-     */
-    synchronized void lower(Map<Integer, Long> first) {
-      first.replaceAll(
-          (node, entry) ->
-              node == DataNodeFacts.nodeId() || byNode.containsKey(node)
-                  ? entry
-                  : entry - nameless);
-      byNode.forEach((node, entry) -> first.merge(node, entry, Math::min));
-    }
-  }
-
-  private static final class Audit {
-    private final Gaps gaps = new Gaps();
-    private int looksAsLeader;
-    private boolean hasLed;
   }
 
   public WalGaps() {
-    super("wal-gaps", ConsensusBroker.NAME, CrashedWal.NAME);
+    super("wal-gaps", ConsensusBroker.NAME, CrashedWal.NAME, HostReport.LOSSES);
   }
 
   /** No release is known to be without it. */
@@ -111,69 +96,85 @@ public final class WalGaps extends Repair {
   public void describe(Weave weave) {
     weave.uses(WalGaps.class);
     Positions.describe(weave);
-    Replicas.describe(weave);
+    Stamps.describe(weave);
     Writers.describe(weave);
     weave
         .on(Names.CONSENSUS_QUEUE)
         .implement(AuditedView.class)
         .advise("installRecoveryWriterProgress", 1, TakesOver.class)
+        .advise("applySeekResetUnderWriteLock", 1, Sought.class)
         .advise("markMaterializedProgress", 1, HasRead.class);
     weave.prepare(() -> Hooks.get().addUpkeep(this::tend));
   }
 
-  private void tend(QueueView queue) {
-    Audit audit = auditByQueue.computeIfAbsent(queue, first -> new Audit());
-    if (!queue.isActive() || !queue.weirAwake()) {
-      audit.looksAsLeader = 0;
-    } else if (audit.looksAsLeader < SETTLED_LOOKS && ++audit.looksAsLeader == SETTLED_LOOKS) {
-      check(queue, audit);
-      audit.hasLed = true;
-      ((AuditedView) queue).weirFirstRead(null);
+  public static void takesOver(Object host, Map<?, ?> progress) {
+    QueueView queue = (QueueView) host;
+    if (!progress.isEmpty()) {
+      ((AuditedView) host).weirTakeover(new Takeover(progress, queue.weirAwake()));
+      if (!queue.weirAwake()) {
+        LossSeams.sought(host);
+      }
     }
   }
 
-  private static void check(QueueView queue, Audit audit) {
-    Map<?, ?> progress = new HashMap<>(((AuditedView) queue).weirProgressAtTakeover());
-    boolean cut = Wal.hasLostFiles(queue.weirWal());
-    // A leader that hands over in person counts what a migrated replica lacks.
-    if (progress.isEmpty() || (!cut && Replicas.live(queue).containsAll(Replicas.of(queue)))) {
+  private void tend(QueueView queue) {
+    Takeover takeover = ((AuditedView) queue).weirTakeover();
+    if (takeover == null || !queue.isActive() || !queue.weirAwake()) {
       return;
     }
-    Map<Integer, Long> applied = Writers.applied(queue);
+    // Also at once, since a commit soon hides the gap from the next leader.
+    if (takeover.looks == 0 || takeover.looks == SETTLED_LOOKS - 1) {
+      check(queue, takeover);
+    }
+    if (++takeover.looks == SETTLED_LOOKS && takeover.equals(((AuditedView) queue).weirTakeover())) {
+      ((AuditedView) queue).weirTakeover(null);
+    }
+  }
 
+  private void check(QueueView queue, Takeover takeover) {
+    // Before the WAL is sealed, so that it has each of these entries that it ever had.
+    Stamps stamps = new Stamps(queue.weirRegionId());
+    Map<Integer, Long> first = new HashMap<>();
+    for (Map<Integer, Long> last : Arrays.asList(stamps.lastEntries(), Writers.applied(queue))) {
+      last.forEach((node, entry) -> first.merge(node, entry + 1, Math::max));
+    }
     Wal.seal(queue.weirWal());
     StampView oldest =
         read(queue, entries -> entries.hasNext() ? (StampView) entries.next() : null);
-    long committedMs =
-        Collections.max(Positions.byNode(progress, PositionView::getPhysicalTime).values());
-    if (cut && oldest != null && oldest.getPhysicalTime() < committedMs) {
+    Map.Entry<Integer, Long> newestCommit =
+        Collections.max(
+            Positions.byNode(takeover.progress, PositionView::getPhysicalTime).entrySet(),
+            Map.Entry.comparingByValue());
+    if (oldest != null && oldest.getPhysicalTime() <= newestCommit.getValue()) {
       return;
     }
-    Map<Integer, Long> first = new HashMap<>();
-    applied.forEach((node, last) -> first.put(node, last + 1));
+
     first.put(DataNodeFacts.nodeId(), Wal.firstIndex(queue.weirWal()));
     read(queue, WalGaps::firsts).lower(first);
-    Optional.ofNullable(((AuditedView) queue).weirFirstRead()).ifPresent(read -> read.lower(first));
-    if (audit.hasLed) {
-      // The queue's own cursor shows what it skips of this node's entries.
+    takeover.read.lower(first);
+    if (takeover.keptItsPlace) {
       first.remove(DataNodeFacts.nodeId());
     }
     Map<Integer, Long> committed = new HashMap<>();
-    Positions.byNode(progress, PositionView::getLocalSeq)
+    Positions.byNode(takeover.progress, PositionView::getLocalSeq)
         .forEach((writer, entry) -> committed.merge(CrashedWal.nodeOf(writer), entry, Math::max));
+    int lastWriter = CrashedWal.nodeOf(newestCommit.getKey());
     Set<Integer> suspects =
-        cut && oldest != null
-            ? Collections.singleton(CrashedWal.nodeOf(oldest.getNodeId()))
-            : cut ? Collections.emptySet() : first.keySet();
-    long entries = audit.gaps.count(committed, first, suspects);
+        stamps.writersSince(lastWriter, committed.get(lastWriter), newestCommit.getValue());
+    boolean cut = Wal.hasLostFiles(queue.weirWal());
+    if (cut && oldest != null) {
+      suspects.add(CrashedWal.nodeOf(oldest.getNodeId()));
+    }
+    long entries =
+        gapsByQueue.computeIfAbsent(queue, key -> new Gaps()).count(committed, first, suspects);
     if (entries > 0) {
       Hooks.get()
           .lost(queue, cut ? LossCause.RETENTION : LossCause.MIGRATION, OptionalLong.of(entries));
     }
   }
 
-  private static Firsts firsts(Iterator<?> entries) {
-    Firsts firsts = new Firsts();
+  private static FirstEntries firsts(Iterator<?> entries) {
+    FirstEntries firsts = new FirstEntries();
     entries.forEachRemaining(firsts::note);
     return firsts;
   }
@@ -192,8 +193,20 @@ public final class WalGaps extends Repair {
     private TakesOver() {}
 
     @Advice.OnMethodExit
+    static void exit(
+        @Advice.This Object queue,
+        @Advice.FieldValue("recoveryWriterProgressByWriter") Map<?, ?> progress) {
+      takesOver(queue, progress);
+    }
+  }
+
+  /** A seek asks for what the WAL still has, and no more. */
+  static final class Sought {
+    private Sought() {}
+
+    @Advice.OnMethodExit
     static void exit(@Advice.This Object queue) {
-      ((AuditedView) queue).weirFirstRead(new Firsts());
+      ((AuditedView) queue).weirTakeover(null);
     }
   }
 
@@ -202,9 +215,9 @@ public final class WalGaps extends Repair {
 
     @Advice.OnMethodEnter
     static void enter(@Advice.This Object queue, @Advice.Argument(0) Object entry) {
-      Firsts firsts = ((AuditedView) queue).weirFirstRead();
-      if (firsts != null) {
-        firsts.note(entry);
+      Takeover takeover = ((AuditedView) queue).weirTakeover();
+      if (takeover != null) {
+        takeover.read.note(entry);
       }
     }
   }

@@ -1,0 +1,28 @@
+package io.weir.iotdb.host.common;
+
+import org.apache.iotdb.db.pipe.agent.PipeDataNodeAgent;
+import org.apache.iotdb.commons.pipe.agent.task.meta.PipeMeta;
+import org.apache.iotdb.commons.pipe.agent.task.meta.PipeMetaKeeper;
+import io.weir.iotdb.weave.Reads;
+import io.weir.iotdb.weave.Weave;
+
+/** The descriptions of all pipes of the cluster, which every DataNode has. */
+public final class Pipes {
+  /** {@code PipeTaskAgent}. */
+  public interface PipesView {
+    @Reads("pipeMetaKeeper")
+    PipeMetaKeeper weirPipes();
+  }
+
+  private Pipes() {}
+
+  public static void describe(Weave weave) {
+    weave.uses(Pipes.class);
+    weave.on("org.apache.iotdb.commons.pipe.agent.task.PipeTaskAgent").implement(PipesView.class);
+  }
+
+  public static Iterable<PipeMeta> all() {
+    Object pipes = PipeDataNodeAgent.task();
+    return ((PipesView) pipes).weirPipes().getPipeMetaList();
+  }
+}

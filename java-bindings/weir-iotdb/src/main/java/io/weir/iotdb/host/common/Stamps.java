@@ -1,0 +1,101 @@
+package io.weir.iotdb.host.common;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import org.apache.iotdb.commons.consensus.DataRegionId;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import io.weir.iotdb.weave.Reads;
+import java.util.Set;
+import java.util.stream.Stream;
+import io.weir.iotdb.weave.Weave;
+
+import org.apache.iotdb.commons.consensus.index.ProgressIndex;
+import org.apache.iotdb.commons.consensus.index.impl.HybridProgressIndex;
+import org.apache.iotdb.commons.consensus.index.impl.RecoverProgressIndex;
+import org.apache.iotdb.db.storageengine.StorageEngine;
+import org.apache.iotdb.db.storageengine.dataregion.DataRegion;
+import org.apache.iotdb.db.storageengine.dataregion.tsfile.TsFileResource;
+
+/**
+ * Each node numbers the entries that it writes to a Region. IoTDB stamps a TsFile with each node's
+ * last number in it, and so those numbers outlast restarts, the WAL and migrations.
+ */
+public final class Stamps {
+  /** {@code IoTProgressIndex}. */
+  public interface IndexView {
+    @Reads("peerId2SearchIndex")
+    Map<Integer, Long> weirLastEntries();
+  }
+
+  private final List<TsFileResource> files = new ArrayList<>();
+
+  /** Those of this node's replica of the Region. */
+  public Stamps(Object regionId) {
+    DataRegion region = StorageEngine.getInstance().getDataRegion((DataRegionId) regionId);
+    if (region != null) {
+      files.addAll(region.getTsFileManager().getTsFileList(true));
+      files.addAll(region.getTsFileManager().getTsFileList(false));
+    }
+  }
+
+  public static void describe(Weave weave) {
+    weave.uses(Stamps.class);
+    weave
+        .on("org.apache.iotdb.commons.consensus.index.impl.IoTProgressIndex")
+        .implement(IndexView.class);
+  }
+
+  /** By node, the last entry that a file or a pipe with this index has. */
+  public static Map<Integer, Long> lastEntries(ProgressIndex index) {
+    return parts(index)
+        .filter(IndexView.class::isInstance)
+        .map(part -> ((IndexView) part).weirLastEntries())
+        .findAny()
+        .orElse(Collections.emptyMap());
+  }
+
+  /** The same over all files. */
+  public Map<Integer, Long> lastEntries() {
+    Map<Integer, Long> last = new HashMap<>();
+    for (TsFileResource file : files) {
+      lastEntries(file.getMaxProgressIndex())
+          .forEach((node, entry) -> last.merge(node, entry, Math::max));
+    }
+    return last;
+  }
+
+  /** A file that was open at a crash has lost its numbers. */
+  public boolean areComplete() {
+    return files.stream()
+        .flatMap(file -> parts(file.getMaxProgressIndex()))
+        .noneMatch(RecoverProgressIndex.class::isInstance);
+  }
+
+  /**
+   * The nodes that may have written after that entry of that node, which has that time. A compacted
+   * file mixes old entries with new ones, and so says nothing.
+   */
+  public Set<Integer> writersSince(int node, long entry, long timeMs) {
+    Set<Integer> writers = new HashSet<>();
+    for (TsFileResource file : files) {
+      // Its parts are: created, version, inner compactions, cross compactions.
+      String name = file.getTsFile().getName();
+      Map<Integer, Long> last = lastEntries(file.getMaxProgressIndex());
+      if (name.endsWith("-0-0.tsfile")
+          && (Long.parseLong(name.substring(0, name.indexOf('-'))) > timeMs
+              || last.getOrDefault(node, 0L) >= entry)) {
+        writers.addAll(last.keySet());
+      }
+    }
+    return writers;
+  }
+
+  private static Stream<ProgressIndex> parts(ProgressIndex index) {
+    return index instanceof HybridProgressIndex
+        ? ((HybridProgressIndex) index).getType2Index().values().stream()
+        : Stream.of(index);
+  }
+}
