@@ -20,6 +20,8 @@ pub(crate) enum Due {
     Wait(Waiting),
     /// The load is to be reviewed.
     Review,
+    /// A queue has waited long enough for its old owner to poll again.
+    Grace(Slot),
 }
 
 #[derive(Debug)]

@@ -22,7 +22,7 @@ use crate::lag::Ledger;
 use crate::name::Name;
 use crate::notice::Notices;
 use crate::ownership::{Load, Membership, Ownership, Waits};
-use crate::poll::{Access, HostQueue, Poll};
+use crate::poll::{Access, Graces, HostQueue, Poll};
 use crate::queue::Queues;
 use crate::registry::{Consumer, Queue, Topic};
 use crate::settings::Settings;
@@ -64,6 +64,7 @@ pub struct Group {
     membership: Membership,
     ownership: Ownership,
     waits: Waits,
+    graces: Graces,
     load: Load,
     review_is_planned: bool,
     /// It grows only when a Region first moves.
@@ -102,6 +103,7 @@ impl Group {
             membership: Membership::default(),
             ownership,
             waits: Waits::default(),
+            graces: Graces::default(),
             load: Load::default(),
             review_is_planned: false,
             last_moves: Table::default(),
@@ -158,6 +160,7 @@ impl Group {
         while let Some((timer, due)) = self.time.first_due() {
             match due {
                 Due::Hold => self.expire_hold(timer),
+                Due::Grace(queue) => self.graces.end(queue, &mut self.time),
                 Due::Wait(wait) => {
                     self.waits.end(wait, &mut self.time);
                     ended.push(wait);
@@ -184,7 +187,7 @@ impl Group {
     #[inline]
     fn access(&self) -> Access<'_> {
         let Self { queues, consumers, membership, ownership, built_in, .. } = self;
-        let Self { host_queues, open_polls, settings, waits, .. } = self;
+        let Self { host_queues, open_polls, settings, waits, graces, .. } = self;
         let now_ms = self.time.now_ms();
         Access {
             queues,
@@ -196,6 +199,7 @@ impl Group {
             open_polls,
             settings,
             waits,
+            graces,
             now_ms,
             epoch: self.epoch,
         }

@@ -143,6 +143,7 @@ impl Group {
         let consumer = self.consumers.resolve(consumer)?;
         self.tick(now_ms);
         self.consumers[consumer].debt = None;
+        self.graces.end_all_of(consumer, &mut self.time);
         let held = self.built_in.held(consumer).collect_vec();
         held.iter().for_each(|&place| self.built_in.revoke(place));
         self.take_back(&held, failed);

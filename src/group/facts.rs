@@ -131,7 +131,7 @@ impl Group {
     }
 
     pub(super) fn wait_of(&self, queue: Slot) -> Option<Wait> {
-        let Queue { topic, active, storage, .. } = self.queues[queue];
+        let Queue { topic, active, .. } = self.queues[queue];
         let wait = |cause, holder: Option<Slot>, left_ms| {
             Some(Wait { cause, holder: holder.map(|who| self.consumer_name_at(who)), left_ms })
         };
@@ -142,7 +142,19 @@ impl Group {
         if let Some(left_ms) = self.waits.left_ms(Waiting::Rejoin { consumer, topic }, &self.time) {
             return wait(WaitCause::Rejoin, Some(consumer), Some(left_ms));
         }
-        if self.access().is_open_to_all(queue) || self.access().is_handed_over(queue, consumer) {
+        if self.access().is_open_to_all(queue) {
+            return None;
+        }
+        let grace = self.graces.of(queue).filter(|grace| grace.old_owner != consumer);
+        self.wait_for_holder(queue, consumer).or_else(|| {
+            let grace = grace?;
+            wait(WaitCause::Handover, Some(grace.old_owner), Some(self.time.left_ms(grace.timer)))
+        })
+    }
+
+    fn wait_for_holder(&self, queue: Slot, owner: Slot) -> Option<Wait> {
+        let Queue { topic, storage, .. } = self.queues[queue];
+        if self.access().is_handed_over(queue, owner) {
             return None;
         }
         let (holder, left_ms) = match storage {
@@ -161,6 +173,10 @@ impl Group {
                 (self.consumers.find(known.holder()?), left_ms.filter(|_| known.last_taker != 0))
             }
         };
-        wait(WaitCause::Handover, holder, left_ms).filter(|_| holder != Some(consumer))
+        (holder != Some(owner)).then(|| Wait {
+            cause: WaitCause::Handover,
+            holder: holder.map(|who| self.consumer_name_at(who)),
+            left_ms,
+        })
     }
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::Group;
+use super::{Group, Queue};
 use crate::collections::{Key, Slot};
 use crate::name::{self, Name};
 use crate::ownership::{Move, Waiting};
@@ -69,6 +69,16 @@ impl Group {
                 self.counters.moves += 1;
                 self.last_moves.put(change.region, Some(cause));
             }
+            if let Some(from) = change.from {
+                let Queue { topic, ref turn, .. } = self.queues[change.region];
+                let grace_ms = self.settings.of(topic).handover_grace_ms;
+                if grace_ms > 0
+                    && turn.served_after(self.consumers[from].polled_tick)
+                    && self.membership.is_live_for(from, topic)
+                {
+                    self.graces.begin(change.region, from, grace_ms, &mut self.time);
+                }
+            }
             if report_moves {
                 reported.push(change);
             }
@@ -109,6 +119,9 @@ impl Group {
         self.rebalance(cause);
         for &consumer in consumers {
             self.idle_consumers.remove(&consumer);
+            if self.membership.set_count(consumer) == 0 {
+                self.graces.end_all_of(consumer, &mut self.time);
+            }
             self.note_if_idle(consumer);
             // One that comes back, or is tried again, starts afresh.
             if cause != MoveCause::Suspended {

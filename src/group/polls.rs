@@ -67,6 +67,7 @@ impl Group {
         (poll.consumer, poll.budget, poll.phase) = (request.consumer, request.budget, Phase::Begun);
         (poll.began_ms, poll.began_tick) = (self.time.now_ms(), self.next_tick());
         self.consumers[consumer].polled_tick = poll.began_tick;
+        self.graces.end_all_of(consumer, &mut self.time);
         poll.cursor.reset(&request.budget);
         poll.host_queues.clear();
         poll.deliveries.clear();

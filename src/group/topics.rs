@@ -266,6 +266,7 @@ impl Group {
     fn deactivate(&mut self, queue: Slot) {
         self.empty(queue);
         self.load.forget(queue);
+        self.graces.end(queue, &mut self.time);
         if self.last_moves.get(queue).is_some() {
             self.last_moves[queue] = None;
         }

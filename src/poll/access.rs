@@ -1,7 +1,7 @@
 //! Who may take from a queue now, and if not, why (rules O1, Q5, Q9, P4 and P9). It is the same for both
 //! kinds of storage; they differ only in how it is known who holds a Region's events.
 
-use super::{HostQueue, Poll};
+use super::{Graces, HostQueue, Poll};
 use crate::collections::{Key, Slab, Slot, Table};
 use crate::ownership::{Membership, Ownership, Waiting, Waits};
 use crate::queue::{Place, Queues};
@@ -19,6 +19,7 @@ pub(crate) struct Access<'a> {
     pub membership: &'a Membership,
     pub ownership: &'a Ownership,
     pub waits: &'a Waits,
+    pub graces: &'a Graces,
     pub built_in: &'a Queues,
     pub host_queues: &'a Table<HostQueue>,
     /// The poll that asks is lent out, so it does not find itself here.
@@ -38,6 +39,7 @@ impl Access<'_> {
             Ok(queue)
         } else if self.held_by_other(poll, consumer, queue, entry)
             && !self.is_handed_over(queue, consumer)
+            || self.graces.of(queue).is_some()
         {
             Err(Reason::Handover)
         } else if entry.storage == Storage::Host && self.in_other_hands(queue) {

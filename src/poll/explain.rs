@@ -77,7 +77,9 @@ impl LastPoll {
                 "it flows again when some of them are settled, or with a higher max-in-flight",
             ),
             Reason::Handover => (
-                format!("the previous owner of {queue} still holds events of it"),
+                format!(
+                    "the previous owner of {queue} still holds events of it, or is working through them"
+                ),
                 "the Region flows again when they are settled or their leases end",
             ),
             Reason::Blocked => (

@@ -86,6 +86,8 @@ settings! {
     load_interval_ms: u64 = 1_000, "load-interval-ms", Group, Kind::millis(1);
     /// What a Region's new owner waits for: the old one's commit of all it holds, or only its next poll.
     handover: Handover = Handover::Commit, "handover", Topic, Kind::Choice(&["commit", "poll"]);
+    /// How long a Region that moves waits for its old owner's next poll, though all is committed.
+    handover_grace_ms: u64 = 0, "handover-grace-ms", Topic, Kind::millis(0);
 }
 
 /// What becomes of an event after its last attempt.

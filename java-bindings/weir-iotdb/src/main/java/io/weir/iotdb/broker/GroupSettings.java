@@ -24,6 +24,12 @@ final class GroupSettings {
   private static final String TARGET = "response-target-ms";
   private static final long LONGEST_TARGET_MS = 1000;
   private static final long TARGETS_IN_A_TIMEOUT = 10;
+
+/** Auto-commit goes by the clock, and may commit a response before it is worked through. */
+private static final String GRACE = "handover-grace-ms";
+
+private static final long TARGETS_IN_A_GRACE = 3;
+
   private static final long ENDLESS_MS = HostFacts.ENDLESS.toMillis();
 
   private final Broker<Object> broker;
@@ -49,7 +55,7 @@ final class GroupSettings {
             .reportMoves(true)
             .lease(host.lease())
             .unlimitedAttempts()
-            .set("follow-load", "true")
+            .set("follow-load", "true").set(GRACE, Long.toString(TARGETS_IN_A_GRACE * LONGEST_TARGET_MS))
             .set("max-in-flight", MAX_IN_FLIGHT);
     host.consumerTimeout().ifPresent(settings::consumerTimeout);
     options.settings().forEach(settings::set);
