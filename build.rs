@@ -28,6 +28,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let constants = [
         include!("src/poll/reason.rs")("REASON"),
         include!("src/lag/health.rs")("HEALTH"),
+        include!("src/lag/direction.rs")("DIRECTION"),
         include!("src/lag/cause.rs")("LOSS"),
         include!("src/ownership/move_cause.rs")("MOVE"),
         include!("src/poll/wait_cause.rs")("WAIT"),

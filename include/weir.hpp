@@ -298,6 +298,7 @@ class Group {
   Totals totals(Time at = now) {
     return detail::get_sized<Totals>(weir_group_get_totals, group_, at.count());
   }
+  std::int64_t acknowledge_losses() { return id<std::int64_t>(weir_group_acknowledge_losses); }
 
   // Settings by name. With no value, a group's goes back to its default and a topic's to the
   // group's.
@@ -416,6 +417,9 @@ class Group {
   }
   std::optional<ConsumerId> forget_idle_consumer() {
     return detail::unless_zero<ConsumerId>(id<std::uint64_t>(weir_consumer_forget_idle));
+  }
+  std::optional<ConsumerId> next_woken(Time at = now) {
+    return detail::unless_zero<ConsumerId>(id<std::uint64_t>(weir_group_next_woken, at.count()));
   }
   std::vector<QueueId> owned(ConsumerId consumer) const {
     return ids<QueueId>(weir_consumer_list_queues, detail::raw(consumer));

@@ -22,6 +22,8 @@ pub(crate) enum Due {
     Review,
     /// A queue has waited long enough for its old owner to poll again.
     Grace(Slot),
+    /// A consumer that was named to be woken has not polled.
+    Named(Slot),
 }
 
 #[derive(Debug)]
@@ -52,12 +54,9 @@ impl Deadlines {
         self.now_ms
     }
 
-    /// Returns whether anything is due. A time earlier than one already seen changes nothing.
+    /// Returns whether anything is due at this later time.
     #[inline]
     pub fn advance(&mut self, now_ms: u64) -> bool {
-        if now_ms <= self.now_ms {
-            return false;
-        }
         self.now_ms = now_ms;
         self.next_ms().is_some_and(|at_ms| at_ms <= now_ms)
     }
@@ -76,12 +75,11 @@ impl Deadlines {
         self.timers[timer].at_ms.saturating_sub(self.now_ms)
     }
 
-    /// Returns the slot that the next timer gets.
+    /// Returns how many slots there may then be.
     #[inline(always)]
-    pub fn reserve(&mut self, timers: usize) -> Result<Slot> {
+    pub fn reserve(&mut self, timers: usize) -> Result<usize> {
         self.lines.try_reserve(1)?;
-        self.timers.reserve(timers)?;
-        Ok(self.timers.next_slot())
+        self.timers.reserve(timers)
     }
 
     #[inline]

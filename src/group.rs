@@ -8,21 +8,26 @@ mod host_polls;
 mod host_queues;
 mod host_steps;
 mod lag;
+mod lines;
 mod load;
 mod owners;
 mod polls;
+mod rounds;
 mod settings;
 mod topics;
+mod wakes;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use rustc_hash::FxHashMap;
+
 use crate::collections::{Slab, Slot, Stamps, Table};
 use crate::deadlines::{Deadlines, Due};
-use crate::lag::Ledger;
+use crate::lag::{History, Ledger};
 use crate::name::Name;
 use crate::notice::Notices;
 use crate::ownership::{Load, Membership, Ownership, Waits};
-use crate::poll::{Access, Graces, HostQueue, Poll};
+use crate::poll::{Access, Graces, HostQueue, Line, Poll, Wakes};
 use crate::queue::Queues;
 use crate::registry::{Consumer, Queue, Topic};
 use crate::settings::Settings;
@@ -65,6 +70,10 @@ pub struct Group {
     ownership: Ownership,
     waits: Waits,
     graces: Graces,
+    wakes: Wakes,
+    /// By consumer, for those with very many backlogged Regions.
+    lines: FxHashMap<Slot, Line>,
+    history: History,
     load: Load,
     review_is_planned: bool,
     /// It grows only when a Region first moves.
@@ -104,6 +113,9 @@ impl Group {
             ownership,
             waits: Waits::default(),
             graces: Graces::default(),
+            wakes: Wakes::default(),
+            lines: FxHashMap::default(),
+            history: History::default(),
             load: Load::default(),
             review_is_planned: false,
             last_moves: Table::default(),
@@ -130,8 +142,13 @@ impl Group {
     /// Does what has fallen due: ends leases, backoffs and waits, and evicts silent consumers.
     #[inline(always)]
     pub fn tick(&mut self, now_ms: u64) {
-        if self.time.advance(now_ms) {
-            self.do_what_is_due();
+        if now_ms > self.time.now_ms() {
+            if self.history.is_due(now_ms) {
+                self.sample_lags(now_ms);
+            }
+            if self.time.advance(now_ms) {
+                self.do_what_is_due();
+            }
         }
     }
 
@@ -160,6 +177,7 @@ impl Group {
         while let Some((timer, due)) = self.time.first_due() {
             match due {
                 Due::Hold => self.expire_hold(timer),
+                Due::Named(consumer) => self.end_waiting(consumer),
                 Due::Grace(queue) => self.graces.end(queue, &mut self.time),
                 Due::Wait(wait) => {
                     self.waits.end(wait, &mut self.time);
@@ -187,9 +205,10 @@ impl Group {
     #[inline]
     fn access(&self) -> Access<'_> {
         let Self { queues, consumers, membership, ownership, built_in, .. } = self;
-        let Self { host_queues, open_polls, settings, waits, graces, .. } = self;
+        let Self { host_queues, open_polls, settings, waits, graces, topics, .. } = self;
         let now_ms = self.time.now_ms();
         Access {
+            topics,
             queues,
             consumers,
             membership,

@@ -57,7 +57,7 @@ mod status;
 pub use error::{Error, ErrorCode, Result};
 pub use group::Group;
 pub use id::{ConsumerId, PollId, QueueId, Token, TopicId, TopicSetId};
-pub use lag::{Backlog, Health, LossCause, Losses, Totals};
+pub use lag::{Backlog, Direction, Health, LossCause, Losses, Totals, Trend};
 pub use name::{ConsumerName, QueueName};
 pub use notice::Notice;
 pub use ownership::{Leader, MoveCause};

@@ -1,7 +1,7 @@
 //! The facts that a group gives about its queues and consumers.
 
 use crate::{
-    ConsumerName, Counts, Health, Losses, MoveCause, QueueName, Reason, TopicId, WaitCause,
+    ConsumerName, Counts, Health, Losses, MoveCause, QueueName, Reason, TopicId, Trend, WaitCause,
 };
 
 /// One queue at one moment.
@@ -34,6 +34,8 @@ pub struct QueueStatus {
     pub last_move: Option<MoveCause>,
     /// What it waits for before its events go to an owner.
     pub wait: Option<Wait>,
+    /// How its lag has changed; `None` until it has been known for some 15 s.
+    pub trend: Option<Trend>,
 }
 
 /// What a Region waits for.

@@ -6,12 +6,13 @@
 #include <future>
 #include <thread>
 
+#include "bells.hpp"
 #include "logs.hpp"
 
 class Worker {
  public:
-  Worker(weir::Group &group, const Logs &logs, weir::TopicSetId topics, const std::string &name)
-      : group_(group), logs_(logs), request_{group.add_consumer(name), topics, kBudgetBytes} {
+  Worker(weir::Group &group, Bells &bells, const Logs &logs, weir::TopicSetId topics, const std::string &name)
+      : group_(group), bells_(bells), logs_(logs), request_{group.add_consumer(name), topics, kBudgetBytes} {
     thread_ = std::async(std::launch::async, [this] { work(); });
   }
 
@@ -20,6 +21,7 @@ class Worker {
   // Stops without a word, perhaps holding events. Weir finds out by its timeouts.
   void die() {
     stopping_ = true;
+    bells_.wake(request_.consumer);
     thread_.get();
   }
 
@@ -32,13 +34,16 @@ class Worker {
   static constexpr std::int64_t kBudgetBytes = 16 * 1024;
   // Stands for real work, so that there is lag to watch.
   static constexpr std::chrono::milliseconds kPause{20};
+  // Well within the consumer timeout, since only a poll keeps an idle worker live.
+  static constexpr std::chrono::milliseconds kLongestWait{400};
 
   void work() {
     // snippet: work
     weir::Response response;
     while (!stopping_) {
       group_.poll(request_, response);
-      if (response.empty()) std::this_thread::sleep_for(kPause);
+      bells_.ring();
+      if (response.empty()) bells_.wait(request_.consumer, kLongestWait);
       for (const weir::Delivery &delivery : response) {
         std::this_thread::sleep_for(kPause);
         if (stopping_) return;
@@ -53,6 +58,7 @@ class Worker {
   }
 
   weir::Group &group_;
+  Bells &bells_;
   const Logs &logs_;
   const weir::Request request_;
   std::atomic<bool> stopping_{false};

@@ -252,6 +252,8 @@ impl Host {
             Call::Evict(c) => weir_consumer_evict(g, consumers.pick(c), now),
             Call::Release(c, failed) => weir_consumer_release(g, consumers.pick(c), failed.0, now),
             Call::ForgetIdle => weir_consumer_forget_idle(g, &mut 0),
+            Call::NextWoken => weir_group_next_woken(g, self.now_ms, &mut 0),
+            Call::AcknowledgeLosses => weir_group_acknowledge_losses(g, &mut 0),
             Call::ReadConsumer(c, n) => {
                 let c = consumers.pick(c);
                 worst([

@@ -58,6 +58,8 @@ pub enum Call {
     Evict(Pick),
     Release(Pick, Number),
     ForgetIdle,
+    NextWoken,
+    AcknowledgeLosses,
     ReadConsumer(Pick, u8),
     Find(Pick, Pick, u8),
     Settle(u8, Vec<Pick>),

@@ -184,6 +184,26 @@ pub unsafe extern "C" fn weir_consumer_forget_idle(
     })
 }
 
+/// Gives a consumer whose last poll was empty and who would now get something, or 0. A host that
+/// holds empty polls back calls this after any call, until it gives 0, and polls again for each.
+/// Each is named once for each empty poll, and no more for a queue than it has events ready. One
+/// that has not polled `max-wait-ms` later gives way to another; one that is evicted is not named.
+/// Report a queue of your own when it has an event ready, and when one is settled or comes back.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weir_group_next_woken(
+    group: weir_group,
+    now_ms: i64,
+    consumer_out: *mut weir_consumer_id,
+) -> weir_result {
+    entry(|| {
+        // SAFETY: the header's rule on pointers.
+        let out = unsafe { Out::one("consumer_out", consumer_out) }?;
+        let now_ms = time(now_ms)?;
+        out.set(with_group(group, |group| group.next_woken(now_ms))?.map_or(0, ConsumerId::raw));
+        Ok(())
+    })
+}
+
 /// Lists the queues that the consumer owns.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn weir_consumer_list_queues(

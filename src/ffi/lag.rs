@@ -1,13 +1,13 @@
-//! Totals and losses.
+//! Totals, trends and losses.
 
 use super::arguments::{amount_or_none, signed, signed_or_none, time};
 use super::errors::entry;
-use super::pointers::{Growing, GrowingOut};
+use super::pointers::{Growing, GrowingOut, Out};
 use super::{
     WEIR_LOSS_CAUSE_CAPACITY, WEIR_NONE, weir_group, weir_queue_id, weir_result, weir_topic_id,
 };
 use crate::boundary::with_group;
-use crate::{LossCause, Losses, QueueId, TopicId, Totals};
+use crate::{LossCause, Losses, QueueId, TopicId, Totals, Trend};
 
 /// The losses that the host has reported of a Region, a topic or a group.
 #[derive(Clone, Copy, Default)]
@@ -39,6 +39,31 @@ impl weir_losses {
     }
 }
 
+/// How a lag has changed over the last minute or so.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct weir_trend {
+    /// A WEIR_DIRECTION_* number, or WEIR_NONE until the lag has been known for some 15 s.
+    pub direction: i64,
+    /// The lag now, less the lag at the start.
+    pub change: i64,
+    /// How long ago the start was; 0 while the direction is WEIR_NONE.
+    pub over_ms: i64,
+    /// When the lag will be 0 at this rate, or WEIR_NONE if it is not shrinking.
+    pub catch_up_ms: i64,
+}
+
+impl weir_trend {
+    pub(super) fn of(trend: Option<Trend>) -> Self {
+        Self {
+            direction: trend.map_or(WEIR_NONE, |trend| trend.direction as i64),
+            change: trend.map_or(0, |trend| trend.change),
+            over_ms: trend.map_or(0, |trend| signed(trend.over_ms)),
+            catch_up_ms: signed_or_none(trend.and_then(|trend| trend.catch_up_ms)),
+        }
+    }
+}
+
 /// The active queues of a topic or a group, added up.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
@@ -54,6 +79,10 @@ pub struct weir_totals {
     pub health: i64,
     /// All that was reported lost, also of queues that are inactive or removed.
     pub losses: weir_losses,
+    /// How many of those losses came after the last weir_group_acknowledge_losses().
+    pub unacknowledged_losses: i64,
+    /// How the lag has changed.
+    pub trend: weir_trend,
 }
 
 // SAFETY: it is all 64-bit integers, and the first is its size.
@@ -68,6 +97,8 @@ impl weir_totals {
             in_flight: signed(totals.in_flight),
             health: totals.health as i64,
             losses: weir_losses::of(&totals.losses),
+            unacknowledged_losses: signed(totals.losses.unacknowledged),
+            trend: weir_trend::of(totals.trend),
         }
     }
 }
@@ -86,6 +117,21 @@ pub extern "C" fn weir_queue_report_loss(
     entry(|| {
         let (cause, entries) = (LossCause::checked(cause)?, amount_or_none("entries", entries)?);
         with_group(group, |group| group.report_loss(QueueId::from_raw(queue), cause, entries))
+    })
+}
+
+/// Says that somebody has seen all losses so far, which clears `unacknowledged_losses` in the group,
+/// its topics and their Regions. The other counts stay. Gives how many reports that was.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weir_group_acknowledge_losses(
+    group: weir_group,
+    reports_out: *mut i64,
+) -> weir_result {
+    entry(|| {
+        // SAFETY: the header's rule on pointers.
+        let out = unsafe { Out::one("reports_out", reports_out) }?;
+        out.set(signed(with_group(group, |group| Ok(group.acknowledge_losses()))?));
+        Ok(())
     })
 }
 

@@ -6,7 +6,7 @@ use super::arguments::{amount, signed, signed_or_none};
 use super::errors::{self, entry};
 use super::pointers::{self, Out};
 use super::{weir_report, weir_result};
-use crate::{Budget, Health, LossCause, MoveCause, Reason, WaitCause, boundary};
+use crate::{Budget, Direction, Health, LossCause, MoveCause, Reason, WaitCause, boundary};
 
 const UNKNOWN: *const c_char = c"unknown".as_ptr();
 
@@ -63,6 +63,12 @@ pub extern "C" fn weir_move_cause_name(cause: i64) -> *const c_char {
 #[unsafe(no_mangle)]
 pub extern "C" fn weir_wait_cause_name(cause: i64) -> *const c_char {
     WaitCause::from_number(cause).map_or(UNKNOWN, WaitCause::c_name)
+}
+
+/// A WEIR_DIRECTION_* number as static text, such as "steady"; "unknown" for any other number.
+#[unsafe(no_mangle)]
+pub extern "C" fn weir_direction_name(direction: i64) -> *const c_char {
+    Direction::from_number(direction).map_or(UNKNOWN, Direction::c_name)
 }
 
 /// Nine tenths of a consumer's limit, rounded down: the budget as IoTDB reckons it.

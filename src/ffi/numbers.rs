@@ -89,7 +89,7 @@ pub const WEIR_VERDICT_BLOCKED: i64 = 2;
 /// Give the event up: its attempts are used, and the group is set to discard such events.
 pub const WEIR_VERDICT_DISCARD: i64 = 3;
 
-// WEIR_REASON_*, WEIR_HEALTH_*, WEIR_LOSS_*, WEIR_MOVE_* and WEIR_WAIT_*.
+// WEIR_REASON_*, WEIR_HEALTH_*, WEIR_DIRECTION_*, WEIR_LOSS_*, WEIR_MOVE_* and WEIR_WAIT_*.
 include!(concat!(env!("OUT_DIR"), "/numbered.rs"));
 
 /// No notice was waiting.

@@ -8,7 +8,7 @@ use super::{
     WEIR_MESSAGE_CAPACITY, WEIR_NAME_CAPACITY, WEIR_NONE, WEIR_NOTICE_BLOCKED,
     WEIR_NOTICE_DISCARDED, WEIR_NOTICE_EVICTED, WEIR_NOTICE_LOST, WEIR_NOTICE_MOVED,
     WEIR_NOTICE_NONE, WEIR_NOTICE_PARKED, weir_consumer_id, weir_event, weir_losses, weir_queue_id,
-    weir_token, weir_topic_id,
+    weir_token, weir_topic_id, weir_trend,
 };
 use crate::{
     ConsumerName, ConsumerStatus, Counters, Counts, Delivery, MoveCause, Notice, Outcome, QueueId,
@@ -181,6 +181,10 @@ pub struct weir_queue_status {
     pub wait_holder: weir_consumer_id,
     /// How long the wait lasts at most, or WEIR_NONE if Weir cannot know.
     pub wait_left_ms: i64,
+    /// How many of its losses came after the last weir_group_acknowledge_losses().
+    pub unacknowledged_losses: i64,
+    /// How the lag has changed.
+    pub trend: weir_trend,
 }
 
 // SAFETY: it is all 64-bit integers, and the first is its size.
@@ -213,6 +217,8 @@ impl weir_queue_status {
             wait: wait.map_or(WEIR_NONE, |wait| wait.cause as i64),
             wait_holder: wait.and_then(|wait| wait.holder.as_ref()).map_or(0, |who| who.id.raw()),
             wait_left_ms: signed_or_none(wait.and_then(|wait| wait.left_ms)),
+            unacknowledged_losses: signed(status.losses.unacknowledged),
+            trend: weir_trend::of(status.trend),
         }
     }
 }

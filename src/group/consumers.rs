@@ -87,6 +87,7 @@ impl Group {
         self.tick(now_ms);
         self.hand_back_held(consumer, None);
         self.consumers[consumer].polled_tick = u64::MAX;
+        self.end_waiting(consumer);
         if self.membership.remove_all(consumer, &mut self.time) {
             self.resubscribe(&[consumer], MoveCause::Left);
         }
@@ -208,6 +209,9 @@ impl Group {
         self.membership.reserve_consumers(slots)?;
         self.ownership.reserve_members(slots)?;
         self.built_in.reserve_consumers(slots)?;
+        if self.wakes.is_on {
+            self.wakes.reserve_consumers(slots)?;
+        }
         memory::check_for_consumers(0)
     }
 
@@ -247,6 +251,7 @@ impl Group {
     }
 
     fn drop_consumer(&mut self, consumer: Slot) {
+        self.end_waiting(consumer);
         self.idle_consumers.remove(&consumer);
         self.consumers_by_name.remove(&self.consumers.remove(consumer).name);
     }

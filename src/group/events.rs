@@ -3,7 +3,7 @@
 use super::{Group, Queue};
 use crate::collections::{Key, Slot};
 use crate::lag::Vitals;
-use crate::queue::{Fate, Place, Released};
+use crate::queue::{Fate, Place, Released, leading_rounds};
 use crate::{
     Blocked, Error, Event, Failing, Notice, Ordering, Outcome, Parked, QueueId, Result, Storage,
     Token, memory,
@@ -70,7 +70,7 @@ impl Group {
     /// The consumer is done with the event. A late ack counts until the event is delivered again.
     pub fn ack(&mut self, token: Token, now_ms: u64) -> Outcome {
         self.tick(now_ms);
-        let released = self.ack_run(&[token], &mut None).map(|(released, _)| released);
+        let released = self.ack_run(token, 1, &mut None).map(|(released, _)| released);
         self.outcome(released)
     }
 
@@ -83,16 +83,28 @@ impl Group {
         mut stale: impl FnMut(usize),
     ) -> usize {
         self.tick(now_ms);
-        let (mut index, mut accepted, mut heard) = (0, 0, None);
-        while index < tokens.len() {
-            let Some((released, run)) = self.ack_run(&tokens[index..], &mut heard) else {
-                stale(index);
-                index += 1;
-                continue;
-            };
-            self.record(released);
-            index += run;
-            accepted += run;
+        let (mut start, mut accepted, mut heard, mut missed) = (0, 0, None, Vec::new());
+        while start < tokens.len() {
+            let (width, rounds) = leading_rounds(&tokens[start..]);
+            for first in start..start + width {
+                let mut round = 0;
+                while round < rounds {
+                    let index = first + round * width;
+                    let Some((released, run)) =
+                        self.ack_run(tokens[index], rounds - round, &mut heard)
+                    else {
+                        missed.push(index);
+                        round += 1;
+                        continue;
+                    };
+                    self.record(released);
+                    round += run;
+                    accepted += run;
+                }
+            }
+            missed.sort_unstable();
+            missed.drain(..).for_each(&mut stale);
+            start += width * rounds;
         }
         accepted
     }
@@ -185,6 +197,7 @@ impl Group {
         self.tick(now_ms);
         self.built_in.retry(place, &mut self.time);
         self.queues[queue.slot()].vitals.forgiven(event_id);
+        self.wakes.stir(queue.slot());
         self.restore_order(queue.slot());
         Ok(())
     }
@@ -242,6 +255,7 @@ impl Group {
 
     pub(super) fn empty(&mut self, queue: Slot) {
         self.queues[queue].vitals = Vitals::default();
+        self.history.forget(queue);
         match self.queues[queue].storage {
             Storage::Host => {
                 self.host_queues[queue].forget_report();
@@ -270,6 +284,7 @@ impl Group {
 
     fn record_setback(&mut self, released: Released) {
         let Released { fate, queue, event_id, failed_attempts: attempts, holder } = released;
+        self.wakes.stir(queue);
         if fate == Fate::HandedBack {
             holder.into_iter().for_each(|holder| self.consumers[holder].debt = None);
             return self.deferred(queue);
@@ -298,6 +313,7 @@ impl Group {
     fn work_changed(&mut self, queue: Slot) {
         self.observe_work(queue);
         self.list_busy(queue);
+        self.wakes.stir(queue);
     }
 
     #[inline]
@@ -333,16 +349,17 @@ impl Group {
         place.ok_or_else(|| Error::NotFound { what: "parked event", name: event_id.to_string() })
     }
 
-    /// Acks as many tokens as go together, and says how many; `None` if the first is stale.
+    /// Acks up to `most` tokens that count up from the first, and says how many; `None` if it is stale.
     /// `heard` is the holder and topic of the call's last run, which need not be noted again.
     #[inline]
     fn ack_run(
         &mut self,
-        tokens: &[Token],
+        first: Token,
+        most: usize,
         heard: &mut Option<(Slot, Slot)>,
     ) -> Option<(Released, usize)> {
-        let latest = self.built_in.find_run(tokens);
-        let place = latest.or_else(|| self.built_in.find_earlier(tokens[0]))?;
+        let latest = self.built_in.find_run(first, most);
+        let place = latest.or_else(|| self.built_in.find_earlier(first))?;
         let Queue { topic, ref mut vitals, .. } = self.queues[self.built_in.queue_of(place)];
         vitals.settled(self.built_in.event_ids(place));
         let released = self.built_in.settle(place, Fate::Acked, &mut self.time);

@@ -52,7 +52,8 @@ impl Group {
         }
         self.open_polls.reserve(1)?;
         self.check_memory_for_poll()?;
-        let poll = self.open_poll(request, consumer, set, now_ms);
+        let mut poll = self.open_poll(request, consumer, set, now_ms);
+        self.seat_all(&mut poll, consumer, set);
         Ok(self.open_polls.insert(poll))
     }
 

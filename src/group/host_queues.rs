@@ -14,6 +14,10 @@ impl Group {
         let queue = self.host_queue(queue)?;
         self.tick(now_ms);
         self.apply_report(queue, report, self.ticks);
+        let known = &mut self.host_queues[queue];
+        known.ready = report.ready();
+        known.announced = known.ready > 0;
+        self.wakes.stir(queue);
         Ok(())
     }
 
@@ -36,6 +40,8 @@ impl Group {
     pub fn handed_back(&mut self, queue: QueueId) -> Result<()> {
         let queue = self.host_queue(queue)?;
         self.deferred(queue);
+        self.host_queues[queue].ready = self.host_queues[queue].ready.saturating_add(1);
+        self.wakes.stir(queue);
         self.acquit_last_taker(queue);
         Ok(())
     }
@@ -45,7 +51,8 @@ impl Group {
     pub(super) fn apply_report(&mut self, queue: Slot, report: &Report, tick: u64) {
         let known = &mut self.host_queues[queue];
         known.lag = report.lag();
-        (known.in_flight, known.lingering) = (report.backlog.in_flight, report.backlog.lingering);
+        known.in_flight = report.backlog.in_flight;
+        known.lingering = report.backlog.lingering.try_into().unwrap_or(u32::MAX);
         let entry = &mut self.queues[queue];
         if !entry.turn.served_after(tick) {
             known.admitted_at_report = known.admitted;

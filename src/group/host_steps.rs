@@ -16,11 +16,19 @@ impl Group {
             if let (Some(index), Some(queue)) = (seat.host_index, self.queues.find(seat.queue)) {
                 let report = report(index as usize);
                 self.apply_report(queue, &report, poll.began_tick);
-                let known = &self.host_queues[queue];
+                let known = &mut self.host_queues[queue];
                 let holder = report.holder.map_or(known.last_taker, ConsumerId::raw);
                 seat.held_by_other = known.in_flight > 0 && holder != poll.consumer.raw();
-                seat.rank =
-                    self.queues[queue].turn.rank(self.config().order, known.lag, seat.borrowed);
+                // Weir will not see the end of a hold that only this report knows of.
+                let unforeseen = seat.held_by_other && !known.is_held_by_other(poll.consumer);
+                let announced = if known.announced { known.ready } else { 0 };
+                known.ready = if unforeseen { 0 } else { report.ready().max(announced) };
+                self.wakes.stir(queue);
+                seat.rank = self.queues[queue].turn.rank(
+                    self.settings.of_group.order,
+                    known.lag,
+                    seat.borrowed,
+                );
             }
         }
         self.put_in_order(poll);
@@ -35,7 +43,8 @@ impl Group {
         }
         poll.phase = Phase::Planned;
         let visit = self.serve_built_in(poll)?;
-        self.host_queues[visit.queue.slot()].visitor = id.raw();
+        let known = &mut self.host_queues[visit.queue.slot()];
+        (known.visitor, known.announced) = (id.raw(), false);
         poll.phase = Phase::Visiting;
         Some(visit)
     }
@@ -61,7 +70,9 @@ impl Group {
     #[inline]
     fn found_empty(&mut self, poll: &mut Poll) {
         let seat = poll.cursor.seat();
-        let Some(queue) = self.queues.find(seat.queue).filter(|_| !seat.served) else {
+        let queue =
+            self.queues.find(seat.queue).inspect(|&queue| self.host_queues[queue].gave_nothing());
+        let Some(queue) = queue.filter(|_| !seat.served) else {
             return poll.cursor.close(Reason::CaughtUp);
         };
         self.queues[queue].turn.found_empty();

@@ -34,6 +34,8 @@ impl Group {
             losses: self.losses.of_queue(queue),
             last_move: self.last_moves.get(queue).copied().flatten(),
             wait: self.wait_of(queue),
+            trend: lag
+                .and_then(|lag| self.history.trend([queue].into_iter(), lag, self.time.now_ms())),
         })
     }
 
@@ -44,13 +46,13 @@ impl Group {
     pub fn topic_totals(&mut self, topic: TopicId, now_ms: u64) -> Result<Totals> {
         let topic = self.topics.resolve(topic)?;
         self.tick(now_ms);
-        Ok(self.add_up(self.topics[topic].queues.values().copied(), self.losses.of_topic(topic)))
+        Ok(self.add_up(|| self.topics[topic].queues.values().copied(), self.losses.of_topic(topic)))
     }
 
     /// All active queues, added up. The losses include those of topics that were removed.
     pub fn totals(&mut self, now_ms: u64) -> Totals {
         self.tick(now_ms);
-        self.add_up(self.queues.slots(), self.losses.of_group)
+        self.add_up(|| self.queues.slots(), self.losses.of_group)
     }
 
     /// Says that entries of a Region will never be delivered: how many, or `None` if the host
@@ -76,20 +78,52 @@ impl Group {
         Ok(())
     }
 
-    fn add_up(&self, queues: impl Iterator<Item = Slot>, losses: Losses) -> Totals {
+    /// Says that somebody has seen all losses so far, which clears [`Losses::unacknowledged`] in the
+    /// group, its topics and their Regions. The other counts stay. Returns how many reports that was.
+    pub fn acknowledge_losses(&mut self) -> u64 {
+        self.losses.acknowledge()
+    }
+
+    /// The time is about to move on to `now_ms`, and the lags are still those of before.
+    #[cold]
+    pub(super) fn sample_lags(&mut self, now_ms: u64) {
+        let mut history = std::mem::take(&mut self.history);
+        // Before the first call that gives a time, the group's is 0 and says nothing.
+        let at_ms = Some(self.time.now_ms()).filter(|&ms| ms > 0).unwrap_or(now_ms);
+        let active = self.queues.slots().filter(|&queue| self.queues[queue].active);
+        history.sample(
+            at_ms,
+            now_ms,
+            active.filter_map(|queue| Some((queue, self.lag_of(queue)?))),
+        );
+        self.history = history;
+    }
+
+    fn add_up<Q: Iterator<Item = Slot>>(&self, queues: impl Fn() -> Q, losses: Losses) -> Totals {
         let mut totals = Totals::new(losses);
-        for (health, lag, in_flight) in queues.map(|queue| self.gauge(queue)) {
+        for (health, lag, in_flight) in queues().map(|queue| self.gauge(queue)) {
             totals.add(health, lag, in_flight);
         }
+        let active = queues().filter(|&queue| self.queues[queue].active);
+        let lag = totals.lag.filter(|_| totals.regions > 0);
+        totals.trend = lag.and_then(|lag| self.history.trend(active, lag, self.time.now_ms()));
         totals
+    }
+
+    fn lag_of(&self, queue: Slot) -> Option<u64> {
+        match self.queues[queue].storage {
+            Storage::BuiltIn => self.built_in.lag(queue),
+            Storage::Host => self.host_queues[queue].lag,
+        }
     }
 
     /// A queue's health, its lag and its events in flight.
     fn gauge(&self, queue: Slot) -> (Health, Option<u64>, u64) {
         let Queue { storage, active, ref vitals, .. } = self.queues[queue];
-        let (lag, in_flight) = match storage {
-            Storage::BuiltIn => (self.built_in.lag(queue), self.built_in.leased(queue)),
-            Storage::Host => (self.host_queues[queue].lag, self.host_queues[queue].in_flight),
+        let lag = self.lag_of(queue);
+        let in_flight = match storage {
+            Storage::BuiltIn => self.built_in.leased(queue),
+            Storage::Host => self.host_queues[queue].in_flight,
         };
         let signs = Signs { active, blocked: self.access().blocked(queue).is_some(), lag };
         (vitals.health(&signs, self.config_of(queue), self.time.now_ms()), lag, in_flight)

@@ -62,9 +62,11 @@ impl Group {
 
     pub(super) fn rebalance(&mut self, cause: MoveCause) {
         self.epoch += 1;
+        self.lines.clear();
         let report_moves = self.config().report_moves;
         let mut reported = Vec::new();
         self.ownership.rebalance(|change| {
+            self.wakes.stir(change.region);
             if change.from.is_some() && change.to.is_some() {
                 self.counters.moves += 1;
                 self.last_moves.put(change.region, Some(cause));
@@ -118,6 +120,10 @@ impl Group {
         }
         self.rebalance(cause);
         for &consumer in consumers {
+            // What is open to all may have opened to one that waits, without a move.
+            if self.wakes.is_waiting(consumer) {
+                self.stir_for(consumer);
+            }
             self.idle_consumers.remove(&consumer);
             if self.membership.set_count(consumer) == 0 {
                 self.graces.end_all_of(consumer, &mut self.time);
@@ -149,8 +155,10 @@ impl Group {
         }
         live.retain(|&topic| {
             let start = Waiting::Start { topic };
-            if cause == MoveCause::Joined && self.ownership.subscribers(topic) == 0 {
-                self.waits.begin(start, self.settings.of(topic).start_delay_ms, &mut self.time);
+            let delay_ms = self.settings.of(topic).start_delay_ms;
+            if cause == MoveCause::Joined && delay_ms > 0 && self.ownership.subscribers(topic) == 0
+            {
+                self.waits.begin(start, delay_ms, &mut self.time);
             }
             !self.waits.runs(start) && !self.waits.runs(Waiting::Suspension { consumer, topic })
         });

@@ -3,11 +3,10 @@
 use super::{Consumer, Group};
 use crate::collections::{Key, Slot};
 use crate::ownership::{Debt, Waiting};
-use crate::poll::{LastPoll, Phase, Poll, Room, Seat};
-use crate::queue::Place;
+use crate::poll::{LastPoll, Phase, Poll, Seat};
 use crate::{
-    Blocked, Candidate, Error, MoveCause, Notice, Ordering, QueueId, Reason, Request, Response,
-    Result, Storage, Verdict, Visit, memory,
+    Blocked, Candidate, Error, MoveCause, Notice, Ordering, Reason, Request, Response, Result,
+    Storage, Verdict, Visit, memory,
 };
 
 /// Enough for a host's usual concurrency; the buffers of further polls are freed.
@@ -27,6 +26,10 @@ impl Group {
         }
         self.check_memory_for_poll()?;
         let mut poll = self.open_poll(request, consumer, set, now_ms);
+        if self.may_keep_line(consumer, set) {
+            return Ok(self.poll_in_line(poll, consumer, set));
+        }
+        self.seat_all(&mut poll, consumer, set);
         self.put_in_order(&mut poll);
         self.serve_built_in(&mut poll);
         Ok(self.close_poll(poll))
@@ -68,30 +71,36 @@ impl Group {
         (poll.began_ms, poll.began_tick) = (self.time.now_ms(), self.next_tick());
         self.consumers[consumer].polled_tick = poll.began_tick;
         self.graces.end_all_of(consumer, &mut self.time);
+        self.end_waiting(consumer);
+        poll.topics = request.topics;
         poll.cursor.reset(&request.budget);
         poll.host_queues.clear();
         poll.deliveries.clear();
         poll.plain_in = self.epoch;
-        let is_plain = self.is_plain();
-        if !is_plain {
+        if !self.is_plain() {
             self.apply_optional_rules(&mut poll, consumer, set);
         }
-        let all = is_plain && self.membership.set_count(consumer) == 1;
-        self.seat_owned(&mut poll, consumer, (!all).then_some(set));
-        for index in 0..self.membership.sets[set].shared.len() {
-            self.seat_unowned(&mut poll, consumer, self.membership.sets[set].shared[index]);
-        }
         poll
+    }
+
+    #[inline(always)]
+    pub(super) fn seat_all(&mut self, poll: &mut Poll, consumer: Slot, set: Slot) {
+        self.drop_line(consumer);
+        let all = poll.plain_in == self.epoch && self.membership.set_count(consumer) == 1;
+        self.seat_owned(poll, consumer, (!all).then_some(set));
+        for index in 0..self.membership.sets[set].shared.len() {
+            self.seat_unowned(poll, consumer, self.membership.sets[set].shared[index]);
+        }
     }
 
     #[inline]
     pub(super) fn put_in_order(&self, poll: &mut Poll) {
         if poll.cursor.seats.len() > 1 {
-            self.sort_seats(poll);
+            self.sort_seats(&mut poll.cursor.seats);
         }
     }
 
-    fn sort_seats(&self, poll: &mut Poll) {
+    pub(super) fn sort_seats(&self, seats: &mut [Seat]) {
         // A queue that was removed since it was seated has no name, and is passed over in its turn.
         let queue = |seat: &Seat| Some(&self.queues[self.queues.find(seat.queue)?]);
         let by_name = |a: &Seat, b: &Seat| match (queue(a), queue(b)) {
@@ -99,7 +108,7 @@ impl Group {
             (Some(a), Some(b)) => self.topics[a.topic].name.cmp(&self.topics[b.topic].name),
             (a, b) => a.is_some().cmp(&b.is_some()),
         };
-        poll.cursor.seats.sort_unstable_by(|a, b| a.rank.cmp(&b.rank).then_with(|| by_name(a, b)));
+        seats.sort_unstable_by(|a, b| a.rank.cmp(&b.rank).then_with(|| by_name(a, b)));
     }
 
     /// Serves built-in queues until the response is done, or a host's queue has its turn.
@@ -163,18 +172,36 @@ impl Group {
 
     #[inline(always)]
     pub(super) fn close_poll(&mut self, poll: Box<Poll>) -> Response<'_> {
+        self.pass_over_unserved(&poll);
+        self.respond(poll)
+    }
+
+    #[inline(always)]
+    pub(super) fn pass_over_unserved(&mut self, poll: &Poll) {
         for queue in poll.cursor.unserved() {
             if let Some(queue) = self.queues.find(queue) {
                 self.left_unserved(queue);
             }
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn respond(&mut self, poll: Box<Poll>) -> Response<'_> {
         let summary = poll.cursor.summary(self.config().max_wait_ms);
         if let Some(consumer) = self.consumers.find(poll.consumer) {
-            let last_poll = LastPoll { at_ms: self.time.now_ms(), budget: poll.budget, summary };
+            let last_poll = LastPoll {
+                at_ms: self.time.now_ms(),
+                topics: poll.topics,
+                budget: poll.budget,
+                summary,
+            };
             let entry = &mut self.consumers[consumer];
             entry.last_poll = Some(last_poll);
             if poll.plain_in == Poll::NEVER_PLAIN && summary.events > 0 {
                 entry.debt.get_or_insert(Debt { since_ms: poll.began_ms, lapsed: false });
+            }
+            if self.wakes.is_on && summary.events == 0 {
+                self.begin_waiting(consumer);
             }
         }
         Response { deliveries: &self.recycle(poll).deliveries, summary }
@@ -218,6 +245,9 @@ impl Group {
     // Out of line, which keeps the steps of a poll over host queues short.
     #[inline(never)]
     fn serve_queue(&mut self, poll: &mut Poll, consumer: Slot) {
+        if poll.cursor.begins_round() && self.serve_rounds(poll, consumer) {
+            return;
+        }
         let Seat { queue: id, served, .. } = *poll.cursor.seat();
         let queue = id.slot();
         let room = poll.budget.max_built_in_events as usize - poll.deliveries.len();
@@ -228,11 +258,14 @@ impl Group {
         match head {
             // Short of memory, a response ends early: delivering is how memory is won back.
             Some((place, head))
-                if room > 0 && self.built_in.can_lease(&mut poll.deliveries, &mut self.time) =>
+                if room > 0
+                    && poll.deliveries.try_reserve(1).is_ok()
+                    && self.built_in.can_lease(1, &mut self.time) =>
             {
-                let only_queue = poll.cursor.seats.len() == 1;
                 if self.weigh(poll, head, Storage::BuiltIn) == Verdict::Admit {
-                    self.lease(poll, consumer, (id, place), if only_queue { room - 1 } else { 0 });
+                    let config = self.settings.of_any(|| self.queues[queue].topic);
+                    let leased = self.built_in.lease((id, place), consumer, config, &mut self.time);
+                    poll.deliveries.extend(leased);
                 }
             }
             Some(_) => {
@@ -250,28 +283,6 @@ impl Group {
                 poll.cursor.close(reason);
             }
         }
-    }
-
-    /// Leases the admitted head. A queue that has no other to take turns with need not come round
-    /// again for each event, so up to `more` that plainly fit go with it.
-    fn lease(&mut self, poll: &mut Poll, consumer: Slot, head: (QueueId, Place), more: usize) {
-        let queue = head.0.slot();
-        let config = self.settings.of_any(|| self.queues[queue].topic);
-        let mut room = Room::default();
-        if more > 0 {
-            let in_flight = self.access().room_in_flight(queue, config);
-            room = poll.cursor.room((in_flight - 1).min(more as u64) as usize);
-        }
-        self.built_in.lease_head(
-            head,
-            consumer,
-            config,
-            &mut self.time,
-            &mut room,
-            &mut poll.deliveries,
-        );
-        self.counters.deliveries += u64::from(room.taken_events);
-        poll.cursor.fill(&room);
     }
 
     /// With no set, all that the consumer owns.
@@ -304,7 +315,7 @@ impl Group {
 
     /// Returns whether the queue is worth a visit. A host's queue is ranked once it is reported.
     #[inline(always)]
-    fn seat(&self, poll: &mut Poll, slot: Slot, borrowed: bool) -> bool {
+    pub(super) fn seat(&self, poll: &mut Poll, slot: Slot, borrowed: bool) -> bool {
         let (queue, entry) = (self.queues.id(slot), &self.queues[slot]);
         let is_built_in = entry.storage == Storage::BuiltIn;
         if is_built_in && self.built_in.is_idle(slot) {

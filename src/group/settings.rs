@@ -21,7 +21,7 @@ impl Group {
     /// The name is unknown or the value is bad. The message gives the nearest name, or the range.
     pub fn configure(&mut self, name: &str, value: Option<&str>) -> Result<()> {
         self.change_settings(self.topics.slots().collect(), |all| all.set_for_group(name, value))?;
-        self.ownership.report_first_owners(self.config().report_moves);
+        self.ownership.report_first_owners(self.config().report_moves || self.wakes.is_on);
         Ok(())
     }
 
@@ -69,6 +69,8 @@ impl Group {
         let before = memory::collect(before.map(|config| Ok((config.paused, config.ordering))))?;
         change(&mut self.settings)?;
         self.epoch += 1;
+        self.wakes.doubts_all = true;
+        self.lines.clear();
         for (topic, (was_paused, ordering)) in topics.into_iter().zip(before) {
             if was_paused || ordering != self.settings.of(topic).ordering {
                 for queue in self.topics[topic].queues.values().copied().collect::<Vec<Slot>>() {

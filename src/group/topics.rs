@@ -209,6 +209,9 @@ impl Group {
 
     fn reserve_queues(&mut self, topic: Slot, regions: &[&str]) -> Result<()> {
         let slots = self.queues.reserve(regions.len())?;
+        if self.wakes.is_on {
+            self.wakes.reserve_queues(slots)?;
+        }
         let Topic { mode, storage, queues, busy, .. } = &mut self.topics[topic];
         match storage {
             Storage::BuiltIn => self.built_in.reserve_queues(slots)?,

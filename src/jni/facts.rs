@@ -119,6 +119,10 @@ natives! {
         with_group(group, |group| group.report_loss(queue, cause, entries.try_into().ok()))
     }
 
+    fn acknowledgeLosses(_, group: u64) -> u64 {
+        with_group(group, |group| Ok(group.acknowledge_losses()))
+    }
+
     fn consumerStatus(jvm, group: u64, now_ms: i64, consumer: ConsumerId, texts: Texts) -> Longs {
         let status = with_group(group, |group| group.consumer_status(consumer, time(now_ms)))?;
         jvm.write_texts(texts, &[Some(&status.consumer.name)])?;

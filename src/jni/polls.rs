@@ -98,6 +98,25 @@ natives! {
         })
     }
 
+    // The scratch buffer must have room for the largest response that the budget allows.
+    fn pollAtOnce(
+        _, group: u64, now_ms: i64, consumer: ConsumerId, topics: TopicSetId, bytes: i64,
+        hard_limit: i64, max_events: i32, max_built_in: i32, one_per_region: bool, scratch: Scratch,
+    ) -> () {
+        let budget = records::budget(bytes, hard_limit, max_events, max_built_in, one_per_region);
+        let (request, now_ms) = (Request { consumer, topics, budget }, time(now_ms));
+        let words = scratch.words();
+        with_group(group, |group| {
+            let (summary, deliveries) = write_deliveries(&group.poll(&request, now_ms)?, words);
+            write_summary(group, &summary, deliveries, words);
+            Ok(())
+        })
+    }
+
+    fn nextWoken(_, group: u64, now_ms: i64) -> u64 {
+        with_group(group, |group| Ok(group.next_woken(time(now_ms))?.map_or(0, ConsumerId::raw)))
+    }
+
     fn beginPoll(
         _, group: u64, now_ms: i64, consumer: ConsumerId, topics: TopicSetId, bytes: i64,
         hard_limit: i64, max_events: i32, max_built_in: i32, one_per_region: bool, scratch: Scratch,

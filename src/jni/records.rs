@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use crate::{
     Backlog, Budget, ConsumerId, ConsumerStatus, Counters, Delivery, Error, Event, Losses, Parked,
-    QueueStatus, Report, Result, Summary, Token, Totals, boundary,
+    QueueStatus, Report, Result, Summary, Token, Totals, Trend, boundary,
 };
 
 /// Stands for an absent count, size or time.
@@ -161,15 +161,25 @@ pub(super) fn queue_status_words(status: &QueueStatus) -> Vec<i64> {
         status.last_move.map_or(NONE, |cause| cause as i64),
         status.wait.as_ref().map_or(NONE, |wait| wait.cause as i64),
         optional(status.wait.as_ref().and_then(|wait| wait.left_ms)),
+        count(status.losses.unacknowledged),
     ]);
+    words.extend(trend_words(status.trend));
     words
 }
 
 pub(super) fn totals_words(totals: &Totals) -> Vec<i64> {
-    let Totals { regions, lag, in_flight, health, losses } = *totals;
+    let Totals { regions, lag, in_flight, health, losses, trend } = *totals;
     let mut words = vec![count(regions), optional(lag), count(in_flight), health as i64];
     words.extend(losses_words(&losses));
+    words.push(count(losses.unacknowledged));
+    words.extend(trend_words(trend));
     words
+}
+
+fn trend_words(trend: Option<Trend>) -> [i64; 4] {
+    trend.map_or([NONE; 4], |trend| {
+        [trend.direction as i64, trend.change, count(trend.over_ms), optional(trend.catch_up_ms)]
+    })
 }
 
 /// It has room for every later cause, so that the records around it can grow.

@@ -22,6 +22,8 @@ pub struct Losses {
     pub reports: u64,
     /// How many of those were of an unknown size, and so are in no count of entries.
     pub uncounted: u64,
+    /// How many of them came after the last [`acknowledge_losses`](crate::Group::acknowledge_losses).
+    pub unacknowledged: u64,
     /// The cause of the latest.
     pub last_cause: Option<LossCause>,
     /// Indexed by the cause's number.
@@ -41,6 +43,7 @@ impl Losses {
 
     fn add(&mut self, cause: LossCause, entries: Option<u64>) {
         self.reports += 1;
+        self.unacknowledged += 1;
         self.uncounted += u64::from(entries.is_none());
         self.last_cause = Some(cause);
         self.by_cause[cause as usize] = self.entries_by(cause).saturating_add(entries.unwrap_or(0));
@@ -70,6 +73,13 @@ impl Ledger {
         self.of_topics.entry(topic).or_default().add(cause, entries);
         self.of_queues.entry(queue).or_default().add(cause, entries);
         Ok(())
+    }
+
+    /// Returns how many reports that was.
+    pub fn acknowledge(&mut self) -> u64 {
+        let parts = self.of_topics.values_mut().chain(self.of_queues.values_mut());
+        parts.for_each(|losses| losses.unacknowledged = 0);
+        std::mem::take(&mut self.of_group.unacknowledged)
     }
 
     pub fn of_topic(&self, topic: Slot) -> Losses {

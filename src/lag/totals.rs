@@ -1,6 +1,6 @@
 //! Rule L7: several queues added up.
 
-use crate::{Health, Losses};
+use crate::{Health, Losses, Trend};
 
 /// The active queues of a topic or a group, added up. Sums saturate.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -16,11 +16,20 @@ pub struct Totals {
     pub health: Health,
     /// All that was reported lost, also of queues that are inactive or removed.
     pub losses: Losses,
+    /// How the total lag has changed, since all of the queues' lags were known.
+    pub trend: Option<Trend>,
 }
 
 impl Totals {
     pub(crate) fn new(losses: Losses) -> Self {
-        Self { regions: 0, lag: Some(0), in_flight: 0, health: Health::Inactive, losses }
+        Self {
+            regions: 0,
+            lag: Some(0),
+            in_flight: 0,
+            health: Health::Inactive,
+            losses,
+            trend: None,
+        }
     }
 
     pub(crate) fn add(&mut self, health: Health, lag: Option<u64>, in_flight: u64) {

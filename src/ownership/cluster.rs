@@ -1,16 +1,17 @@
 //! Rule O7: balance over a whole cluster, from nodes that never talk to each other.
 //!
-//! Every node lays all leaders out in one row, by topic name and then node id, and deals the row
-//! round robin to the live consumers sorted by name. The nodes' stretches of one topic adjoin, so
-//! together they are level. A node takes from the deal only how many each consumer gets here.
+//! Every node works out the same [`Deal`] from the same leaders and consumers, and takes from it
+//! only how many Regions each consumer gets here. Topics with the same consumers are dealt together.
 //!
-//! A topic whose leaders the host never gave is this node's own affair. It stays out of the row,
+//! A topic whose leaders the host never gave is this node's own affair. It stays out of the deal,
 //! since the other nodes cannot count it.
 
-use rustc_hash::FxHashMap;
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Ownership;
 use super::claims::Returns;
+use super::deal::{self, Deal, Stretch};
 use crate::collections::Slot;
 
 /// How many of a topic's Regions one node leads.
@@ -22,32 +23,49 @@ pub struct Leader {
     pub regions: u32,
 }
 
-/// A topic's leaders on the nodes with smaller and with greater ids than this one.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+/// A topic's leaders on the other nodes.
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct Elsewhere {
-    before: u64,
-    after: u64,
+    local_node: u32,
+    /// By node, and without those that lead none.
+    leaders: Vec<Leader>,
+}
+
+/// How many of each topic's Regions here each of its members is to own.
+#[derive(Default)]
+struct Quotas {
+    each: FxHashMap<Slot, u32>,
+    /// Pairs of a topic and a member that gets one more.
+    spares: FxHashSet<(Slot, Slot)>,
+}
+
+impl Quotas {
+    fn of(&self, topic: Slot, member: Slot) -> Option<u32> {
+        Some(self.each.get(&topic)? + u32::from(self.spares.contains(&(topic, member))))
+    }
 }
 
 impl Ownership {
     /// Returns whether anything changed.
     pub fn set_leaders(&mut self, topic: Slot, local_node: u32, leaders: &[Leader]) -> bool {
-        let led_by = |wanted: fn(&u32, &u32) -> bool| -> u64 {
-            let nodes = leaders.iter().filter(|leader| wanted(&leader.node, &local_node));
-            nodes.map(|leader| u64::from(leader.regions)).sum()
-        };
-        let elsewhere = Elsewhere { before: led_by(u32::lt), after: led_by(u32::gt) };
-        self.set_elsewhere(topic, Some(elsewhere))
+        let others =
+            leaders.iter().filter(|leader| leader.node != local_node && leader.regions > 0);
+        let leaders = others.copied().sorted_unstable_by_key(|leader| leader.node).collect();
+        self.set_elsewhere(topic, Some(Elsewhere { local_node, leaders }))
     }
 
     pub(super) fn set_elsewhere(&mut self, topic: Slot, new: Option<Elsewhere>) -> bool {
-        let old = std::mem::replace(&mut self.topics[topic].elsewhere, new);
-        self.clustered_topics += usize::from(new.unwrap_or_default() != Elsewhere::default());
-        self.clustered_topics -= usize::from(old.unwrap_or_default() != Elsewhere::default());
-        if old.unwrap_or_default() != new.unwrap_or_default() && self.clustered_topics == 0 {
+        let is_spread =
+            |known: Option<&Elsewhere>| known.is_some_and(|known| !known.leaders.is_empty());
+        let old = std::mem::replace(&mut self.topics[topic].elsewhere, new.map(Box::new));
+        let (old, new) = (old.as_deref(), self.topics[topic].elsewhere.as_deref());
+        let changed = old != new;
+        self.clustered_topics += usize::from(is_spread(new));
+        self.clustered_topics -= usize::from(is_spread(old));
+        if is_spread(old) && self.clustered_topics == 0 {
             self.doubt_everything();
         }
-        old != new
+        changed
     }
 
     /// Quotas were even over the cluster, which says little about this node's part alone.
@@ -59,57 +77,90 @@ impl Ownership {
     }
 
     pub(super) fn deal_quotas(&mut self, returns: &Returns) {
-        let mut rosters: FxHashMap<Vec<Slot>, Vec<Slot>> = FxHashMap::default();
-        let mut dealt = 0;
-        for topic in self.topics_by_name.values().copied().collect::<Vec<Slot>>() {
-            let entry = &self.topics[topic];
-            let Some(Elsewhere { before, after }) = entry.elsewhere else { continue };
-            let local = u64::from(entry.regions);
-            if local > 0 && !entry.classes.is_empty() {
-                let roster = rosters.entry(entry.classes.clone());
-                let roster = roster.or_insert_with_key(|classes| self.by_name(classes));
-                self.meet_quotas(topic, roster, dealt + before, local, returns);
-            }
-            dealt += before + local + after;
-        }
-    }
-
-    fn by_name(&self, classes: &[Slot]) -> Vec<Slot> {
-        let mut roster: Vec<Slot> = classes.iter().flat_map(|&c| self.members_of(c)).collect();
-        roster.sort_unstable_by_key(|&member| &self.members[member].name);
-        roster
-    }
-
-    /// This node's stretch of the row begins at `start` and is `local` long.
-    fn meet_quotas(
-        &mut self,
-        topic: Slot,
-        roster: &[Slot],
-        start: u64,
-        local: u64,
-        returns: &Returns,
-    ) {
-        let size = roster.len() as u64;
-        let quota = |turn: u64| (local / size) as u32 + u32::from(turn < local % size);
-        let excess = |this: &Self, member: Slot| {
-            let name = |&member: &Slot| &this.members[member].name;
-            let position = roster.partition_point(|other| name(other) < name(&member)) as u64;
-            this.held(member, topic).cmp(&quota((position + size - start % size) % size))
-        };
-        self.give_back(returns.get(&topic).map_or(&[], Vec::as_slice), |this, taker, giver| {
-            excess(this, taker).is_lt() && giver.is_none_or(|giver| excess(this, giver).is_gt())
+        let topics = self.topics_by_name.iter().filter(|&(_, &topic)| {
+            self.topics[topic].elsewhere.is_some() && !self.topics[topic].classes.is_empty()
         });
-        let quotas = (0..size).map(|turn| (roster[((start + turn) % size) as usize], quota(turn)));
-        for (member, quota) in quotas.clone() {
-            let held = self.held(member, topic);
-            if held > quota {
-                self.release(member, topic, held - quota);
+        let mut by_classes: FxHashMap<&[Slot], Vec<(&str, Slot)>> = FxHashMap::default();
+        for (name, &topic) in topics {
+            by_classes.entry(&self.topics[topic].classes).or_default().push((name, topic));
+        }
+        let (mut quotas, mut due) = (Quotas::default(), Vec::new());
+        for (classes, topics) in by_classes {
+            self.deal(classes, &topics, &mut quotas, &mut due);
+        }
+        // The order of a hash map must not show in who gets which Region.
+        due.sort_by_key(|&(topic, _)| topic);
+        self.meet_quotas(&quotas, &due, returns);
+    }
+
+    /// Adds to `due` each pair of a topic and a member whose quota is not 0.
+    fn deal(
+        &self,
+        classes: &[Slot],
+        topics: &[(&str, Slot)],
+        quotas: &mut Quotas,
+        due: &mut Vec<(Slot, Slot)>,
+    ) {
+        let members = classes.iter().flat_map(|&class| self.members_of(class));
+        let named = members.map(|member| (&self.members[member].name, member));
+        let placed =
+            named.map(|(name, member)| (deal::hash(name, 0), name, member)).sorted_unstable();
+        let (names, roster): (Vec<u64>, Vec<Slot>) =
+            placed.map(|(point, _, member)| (point, member)).unzip();
+
+        let (mut stretches, mut local_stretches) = (Vec::new(), Vec::new());
+        for (index, &(name, topic)) in topics.iter().enumerate() {
+            let Some(Elsewhere { local_node, leaders }) = self.topics[topic].elsewhere.as_deref()
+            else {
+                continue;
+            };
+            let local = Leader { node: *local_node, regions: self.topics[topic].regions };
+            let (before, after) =
+                leaders.split_at(leaders.partition_point(|leader| leader.node < local.node));
+            local_stretches.push(stretches.len() + before.len());
+            stretches.extend(before.iter().chain([&local]).chain(after).map(|leader| Stretch {
+                topic: index,
+                seed: deal::hash(name, u64::from(leader.node) + 1),
+                spares: leader.regions as usize % names.len(),
+            }));
+        }
+        let takers = Deal::new(&names, &stretches).takers;
+
+        for (&(_, topic), stretch) in topics.iter().zip(local_stretches) {
+            let each = self.topics[topic].regions / names.len() as u32;
+            let spares = takers[stretch].iter().map(|&place| (topic, roster[place]));
+            quotas.each.insert(topic, each);
+            quotas.spares.extend(spares.clone());
+            match each {
+                0 => due.extend(spares),
+                _ => due.extend(roster.iter().map(|&member| (topic, member))),
             }
         }
-        for (member, quota) in quotas {
-            let held = self.held(member, topic);
-            if held < quota {
-                self.grant(member, topic, quota - held);
+    }
+
+    fn meet_quotas(&mut self, quotas: &Quotas, due: &[(Slot, Slot)], returns: &Returns) {
+        let excess = |this: &Self, topic: Slot, member: Slot| {
+            quotas
+                .of(topic, member)
+                .map_or(0, |quota| i64::from(this.held(member, topic)) - i64::from(quota))
+        };
+        for (&topic, returns) in returns {
+            self.give_back(returns, |this, taker, giver| {
+                excess(this, topic, taker) < 0
+                    && giver.is_none_or(|giver| excess(this, topic, giver) > 0)
+            });
+        }
+        let members = self.classes.slots().flat_map(|class| self.members_of(class));
+        let held =
+            members.flat_map(|member| self.owned(member).map(move |(topic, _)| (topic, member)));
+        for (topic, member) in
+            held.filter(|&(topic, member)| excess(self, topic, member) > 0).collect_vec()
+        {
+            self.release(member, topic, excess(self, topic, member) as u32);
+        }
+        for &(topic, member) in due {
+            if self.topics[topic].orphans.len() > 0 && excess(self, topic, member) < 0 {
+                self.grant(member, topic, -excess(self, topic, member) as u32);
             }
         }
     }

@@ -160,6 +160,11 @@ impl Membership {
         self.sets_of(consumer).map(|set| self.sets[set].topics()).kmerge().dedup()
     }
 
+    /// The same in no order, and once for each of its sets.
+    pub fn each_topic_of(&self, consumer: Slot) -> impl Iterator<Item = Slot> {
+        self.sets_of(consumer).flat_map(|set| self.sets[set].topics())
+    }
+
     #[inline]
     pub fn is_live_for(&self, consumer: Slot, topic: Slot) -> bool {
         self.sets_of(consumer).any(|set| self.sets[set].contains(topic))

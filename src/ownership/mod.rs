@@ -6,6 +6,7 @@
 
 mod claims;
 mod cluster;
+mod deal;
 mod holdings;
 mod load;
 mod membership;
@@ -17,7 +18,7 @@ mod standings;
 mod totals;
 mod waits;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 pub use cluster::Leader;
@@ -40,6 +41,8 @@ pub(crate) struct Ownership {
     members: Table<Member>,
     classes: Slab<u64, Class>,
     class_by_topics: HashMap<Arc<[Slot]>, Slot>,
+    /// Each total that a class has members of, with that class.
+    totals_and_classes: BTreeSet<(u32, Slot)>,
     /// How many topics have leaders on other nodes.
     clustered_topics: usize,
     pending: Pending,
@@ -53,9 +56,11 @@ struct Topic {
     regions: u32,
     orphans: List,
     classes: Vec<Slot>,
+    /// As of the last rebalance.
+    subscribers: u32,
     /// For each count above zero, how many members hold that many of the topic's Regions.
     holders_by_count: BTreeMap<u32, u32>,
-    elsewhere: Option<cluster::Elsewhere>,
+    elsewhere: Option<Box<cluster::Elsewhere>>,
 }
 
 #[derive(Debug, Default)]
@@ -90,6 +95,8 @@ struct Holding {
 struct Class {
     topics: Arc<[Slot]>,
     size: u32,
+    /// Its size as its topics know it.
+    counted: u32,
     by_total: BTreeMap<u32, List>,
 }
 
@@ -250,7 +257,8 @@ impl Ownership {
             return class;
         }
         let shared: Arc<[Slot]> = topics.into();
-        let class = Class { topics: shared.clone(), size: 0, by_total: BTreeMap::new() };
+        let class =
+            Class { topics: shared.clone(), size: 0, counted: 0, by_total: BTreeMap::new() };
         let class = self.classes.insert(class).slot();
         self.class_by_topics.insert(shared, class);
         for &topic in topics {
@@ -264,18 +272,27 @@ impl Ownership {
         let mut topics = std::mem::take(&mut self.pending.topics);
         self.pending.classes.sort_unstable();
         self.pending.classes.dedup();
-        for class in self.pending.classes.drain(..) {
-            topics.extend_from_slice(&self.classes[class].topics);
-            if self.classes[class].size == 0 {
-                let emptied = self.classes.remove(class).topics;
-                self.class_by_topics.remove(&emptied);
-                for &topic in emptied.iter() {
-                    self.topics[topic].classes.retain(|&other| other != class);
-                }
+        let mut any_emptied = false;
+        for slot in self.pending.classes.drain(..) {
+            let class = &mut self.classes[slot];
+            let before = std::mem::replace(&mut class.counted, class.size);
+            topics.extend_from_slice(&class.topics);
+            for &topic in class.topics.iter() {
+                self.topics[topic].subscribers =
+                    self.topics[topic].subscribers + class.size - before;
+            }
+            if class.size == 0 {
+                self.class_by_topics.remove(&self.classes.remove(slot).topics);
+                any_emptied = true;
             }
         }
         topics.sort_unstable();
         topics.dedup();
+        if any_emptied {
+            for &topic in &topics {
+                self.topics[topic].classes.retain(|&class| self.classes.get(class).is_some());
+            }
+        }
         topics
     }
 }

@@ -5,8 +5,8 @@
 
 use std::ops::RangeBounds;
 
-use super::Ownership;
 use super::standings::First;
+use super::{Ownership, Topic};
 use crate::collections::Slot;
 
 #[derive(Clone, Copy)]
@@ -44,8 +44,7 @@ impl Ownership {
     }
 
     fn uneven(&self, topic: Slot) -> Option<Share> {
-        let subscribers = self.subscribers(topic);
-        let regions = self.topics[topic].regions;
+        let Topic { subscribers, regions, .. } = self.topics[topic];
         let base = regions.checked_div(subscribers)?;
         let spare = regions % subscribers;
         let level = self.holders(topic, base + 1..=base + 1) == spare
@@ -97,7 +96,7 @@ impl Ownership {
         if wanted == 0 {
             return Vec::new();
         }
-        self.standings(&self.topics[topic].classes, first)
+        self.standings_in(topic, first)
             .map(|member| (member, self.held(member, topic)))
             .filter(|(_, held)| counts.contains(held))
             .take(wanted as usize)

@@ -3,10 +3,12 @@
 
 use std::iter::successors;
 
-use itertools::Itertools;
+use itertools::{Either, Itertools};
 
 use super::Ownership;
-use crate::collections::Slot;
+use crate::collections::{List, Slot};
+
+const FEW_CLASSES: usize = 8;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum First {
@@ -51,6 +53,38 @@ impl Ownership {
         keyed.kmerge().map(|(_, _, member)| member)
     }
 
+    /// The topic's subscribers by total.
+    pub(super) fn standings_in(&self, topic: Slot, first: First) -> impl Iterator<Item = Slot> {
+        let classes = &self.topics[topic].classes;
+        match self.are_few(classes.len()) {
+            true => Either::Left(self.standings(classes, first)),
+            false => Either::Right(self.standings_where(first, move |class| {
+                self.classes[class].topics.binary_search(&topic).is_ok()
+            })),
+        }
+    }
+
+    /// Whether it is quicker to merge that many classes than to pick them out of all as they come.
+    pub(super) fn are_few(&self, classes: usize) -> bool {
+        classes.saturating_mul(classes)
+            <= self.totals_and_classes.len().max(FEW_CLASSES * FEW_CLASSES)
+    }
+
+    /// As [`standings`](Self::standings), at no cost for the classes that are not reached.
+    pub(super) fn standings_where(
+        &self,
+        first: First,
+        wanted: impl Fn(Slot) -> bool,
+    ) -> impl Iterator<Item = Slot> {
+        let all = match first {
+            First::Poorest => Either::Left(self.totals_and_classes.iter()),
+            First::Richest => Either::Right(self.totals_and_classes.iter().rev()),
+        };
+        all.filter(move |&&(_, class)| wanted(class)).flat_map(|&(total, class)| {
+            self.classes[class].by_total[&total].iter(&self.members, |member| member.links)
+        })
+    }
+
     fn class_standings(&self, class: Slot, first: First) -> impl Iterator<Item = Slot> {
         let mut totals = self.classes[class].by_total.values();
         let mut next_total = move || match first {
@@ -63,22 +97,26 @@ impl Ownership {
     }
 
     fn list(&mut self, member: Slot) {
-        let Some(class) = self.members[member].class else { return };
-        let class = &mut self.classes[class];
+        let Some(slot) = self.members[member].class else { return };
+        let (class, total) = (&mut self.classes[slot], self.members[member].total);
         class.size += 1;
-        let peers = class.by_total.entry(self.members[member].total).or_default();
+        let peers = class.by_total.entry(total).or_insert_with(|| {
+            self.totals_and_classes.insert((total, slot));
+            List::default()
+        });
         peers.push_back(&mut self.members, member, |member| &mut member.links);
     }
 
     fn unlist(&mut self, member: Slot) {
-        let Some(class) = self.members[member].class else { return };
-        let class = &mut self.classes[class];
+        let Some(slot) = self.members[member].class else { return };
+        let class = &mut self.classes[slot];
         class.size -= 1;
         let total = self.members[member].total;
         let peers = class.by_total.get_mut(&total).expect("a member is listed under its total");
         peers.remove(&mut self.members, member, |member| &mut member.links);
         if peers.len() == 0 {
             class.by_total.remove(&total);
+            self.totals_and_classes.remove(&(total, slot));
         }
     }
 }

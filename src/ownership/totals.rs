@@ -13,8 +13,8 @@ use super::Ownership;
 use super::standings::First;
 use crate::collections::Slot;
 
-/// For each class, the classes that share a topic with it, itself included.
-type Neighbours = FxHashMap<Slot, Vec<Slot>>;
+/// For each class, the classes that share a topic with it, itself included; `None` if they are many.
+type Neighbours = FxHashMap<Slot, Option<Vec<Slot>>>;
 
 /// Members to examine, the most extreme total first and then in the order that they came.
 struct Suspects {
@@ -50,6 +50,8 @@ struct Transfer {
 impl Ownership {
     pub(super) fn even_out_totals(&mut self) {
         let mut neighbours = Neighbours::default();
+        // Usually, levelling the topics has evened the totals too.
+
         if !self.any_gap_near_changes(&mut neighbours) {
             return;
         }
@@ -70,9 +72,17 @@ impl Ownership {
             };
             let Some(class) = self.members[member].class else { continue };
             let near = neighbours.entry(class).or_insert_with(|| self.neighbours(class));
-            let transfer = match suspects.first {
-                First::Poorest => self.find(near, First::Richest, |giver| (giver, member)),
-                First::Richest => self.find(near, First::Poorest, |taker| (member, taker)),
+            let first = match suspects.first {
+                First::Poorest => First::Richest,
+                First::Richest => First::Poorest,
+            };
+            let transfer = match near {
+                Some(near) => self.find(member, first, self.standings(near, first)),
+                None => self.find(
+                    member,
+                    first,
+                    self.standings_where(first, |other| self.share_a_topic(class, other)),
+                ),
             };
             if let Some(Transfer { giver, taker, topic }) = transfer {
                 self.release(giver, topic, 1);
@@ -88,32 +98,43 @@ impl Ownership {
             && self.total(giver) >= self.total(taker) + 2
     }
 
-    /// A shortcut for the usual case, in which levelling the topics has evened the totals too.
     fn any_gap_near_changes(&self, neighbours: &mut Neighbours) -> bool {
+        let (least, most) = (self.totals_and_classes.first(), self.totals_and_classes.last());
+        if least.zip(most).is_none_or(|(least, most)| most.0 - least.0 < 2) {
+            return false;
+        }
         let changed = self.pending.poorer.iter().chain(&self.pending.richer);
         for class in changed.filter_map(|&member| self.members[member].class).dedup() {
             neighbours.entry(class).or_insert_with(|| self.neighbours(class));
         }
         neighbours.values().any(|near| {
-            let totals = near.iter().flat_map(|&class| self.classes[class].by_total.keys());
-            totals.minmax().into_option().is_some_and(|(least, most)| most - least >= 2)
+            near.as_ref().is_none_or(|near| {
+                let totals = near.iter().flat_map(|&class| self.classes[class].by_total.keys());
+                totals.minmax().into_option().is_some_and(|(least, most)| most - least >= 2)
+            })
         })
     }
 
-    fn neighbours(&self, class: Slot) -> Vec<Slot> {
-        let topics = self.classes[class].topics.iter();
-        topics.flat_map(|&topic| &self.topics[topic].classes).copied().dedup().unique().collect()
+    fn neighbours(&self, class: Slot) -> Option<Vec<Slot>> {
+        let of_topics = self.classes[class].topics.iter().map(|&topic| &self.topics[topic].classes);
+        let are_few = of_topics.clone().all(|classes| self.are_few(classes.len()));
+        are_few.then(|| of_topics.flatten().copied().dedup().unique().collect())
     }
 
-    /// The transfer across the widest gap, where `pair` makes a giver and a taker of a neighbour.
+    fn share_a_topic(&self, one: Slot, other: Slot) -> bool {
+        let [one, other] = [one, other].map(|class| self.classes[class].topics.iter());
+        one.merge_join_by(other, Ord::cmp).any(|topic| topic.is_both())
+    }
+
+    /// The transfer across the widest gap between the member and the others, who come in that order.
     fn find(
         &self,
-        near: &[Slot],
+        member: Slot,
         first: First,
-        pair: impl Fn(Slot) -> (Slot, Slot),
+        others: impl Iterator<Item = Slot>,
     ) -> Option<Transfer> {
-        self.standings(near, first)
-            .map(pair)
+        others
+            .map(|other| if first == First::Richest { (other, member) } else { (member, other) })
             .take_while(|&(giver, taker)| self.total(giver) >= self.total(taker) + 2)
             .find_map(|(giver, taker)| {
                 Some(Transfer { giver, taker, topic: self.topic_to_give(giver, taker)? })

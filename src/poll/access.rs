@@ -1,19 +1,20 @@
 //! Who may take from a queue now, and if not, why (rules O1, Q5, Q9, P4 and P9). It is the same for both
 //! kinds of storage; they differ only in how it is known who holds a Region's events.
 
-use super::{Graces, HostQueue, Poll};
+use super::{Graces, HostQueue, Poll, Seat};
 use crate::collections::{Key, Slab, Slot, Table};
 use crate::ownership::{Membership, Ownership, Waiting, Waits};
 use crate::queue::{Place, Queues};
-use crate::registry::{Consumer, Queue};
+use crate::registry::{Consumer, Queue, Topic};
 use crate::settings::Settings;
 use crate::{
     Blocked, Candidate, Config, ConsumerId, Handover, Mode, Ordering, PollId, QueueId, Reason,
-    Storage,
+    Storage, TopicId,
 };
 
 /// The parts of a group that access depends on.
 pub(crate) struct Access<'a> {
+    pub topics: &'a Slab<TopicId, Topic>,
     pub queues: &'a Slab<QueueId, Queue>,
     pub consumers: &'a Slab<ConsumerId, Consumer>,
     pub membership: &'a Membership,
@@ -33,14 +34,21 @@ impl Access<'_> {
     /// Whether the poll may take from the queue whose turn it is.
     #[inline(always)]
     pub fn before_taking(&self, poll: &Poll, consumer: Slot) -> Result<Slot, Reason> {
-        let (queue, unordered) = self.open_to(poll)?;
+        self.before_taking_from(poll.cursor.seat(), poll, consumer)
+    }
+
+    #[inline(always)]
+    pub fn before_taking_from(
+        &self,
+        seat: &Seat,
+        poll: &Poll,
+        consumer: Slot,
+    ) -> Result<Slot, Reason> {
+        let (queue, unordered) = self.open_to(seat, poll)?;
         let entry = &self.queues[queue];
         if entry.mode == Mode::Shared || unordered {
             Ok(queue)
-        } else if self.held_by_other(poll, consumer, queue, entry)
-            && !self.is_handed_over(queue, consumer)
-            || self.graces.of(queue).is_some()
-        {
+        } else if self.must_wait(self.held_by_other(seat, poll, consumer, entry), queue, consumer) {
             Err(Reason::Handover)
         } else if entry.storage == Storage::Host && self.in_other_hands(queue) {
             Err(Reason::NotReady)
@@ -52,7 +60,7 @@ impl Access<'_> {
     /// Whether it still may, now that the host has taken an event: other calls came in between.
     #[inline(always)]
     pub fn after_taking(&self, id: PollId, poll: &Poll) -> Result<Slot, Reason> {
-        let (queue, unordered) = self.open_to(poll)?;
+        let (queue, unordered) = self.open_to(poll.cursor.seat(), poll)?;
         // This poll stalled for so long that another went past it, and may hold the Region now.
         let passed = self.host_queues[queue].visitor != id.raw();
         if passed && !unordered && self.queues[queue].mode == Mode::Exclusive {
@@ -138,6 +146,12 @@ impl Access<'_> {
         self.settings.of(topic).handover == Handover::Poll && taker.is_some_and(is_done)
     }
 
+    /// Whether the Region's handover to this consumer is still under way.
+    #[inline(always)]
+    pub(super) fn must_wait(&self, held_by_other: bool, queue: Slot, consumer: Slot) -> bool {
+        held_by_other && !self.is_handed_over(queue, consumer) || self.graces.of(queue).is_some()
+    }
+
     /// Such a poll keeps no other from a Region.
     pub fn is_abandoned(&self, poll: &Poll) -> bool {
         self.now_ms.saturating_sub(poll.began_ms) > self.settings.of_group.consumer_timeout_ms
@@ -146,8 +160,7 @@ impl Access<'_> {
     /// What holds both before and after the host takes an event. Also says whether the queue's
     /// topic needs no order.
     #[inline(always)]
-    fn open_to(&self, poll: &Poll) -> Result<(Slot, bool), Reason> {
-        let seat = poll.cursor.seat();
+    fn open_to(&self, seat: &Seat, poll: &Poll) -> Result<(Slot, bool), Reason> {
         if poll.plain_in == self.epoch {
             return Ok((seat.queue.slot(), false));
         }
@@ -168,7 +181,7 @@ impl Access<'_> {
     }
 
     #[inline(always)]
-    fn is_entitled(&self, consumer: Slot, queue: Slot) -> bool {
+    pub(super) fn is_entitled(&self, consumer: Slot, queue: Slot) -> bool {
         let Queue { active, topic, .. } = self.queues[queue];
         (self.ownership.owner(queue) == Some(consumer) || active && self.is_open_to_all(queue))
             && self.membership.is_live_for(consumer, topic)
@@ -182,14 +195,15 @@ impl Access<'_> {
     }
 
     #[inline]
-    fn held_by_other(&self, poll: &Poll, consumer: Slot, queue: Slot, entry: &Queue) -> bool {
+    fn held_by_other(&self, seat: &Seat, poll: &Poll, consumer: Slot, entry: &Queue) -> bool {
+        let queue = seat.queue.slot();
         match entry.storage {
             Storage::BuiltIn => {
                 self.built_in.holder(queue).is_some_and(|holder| holder != consumer)
             }
             // Another consumer may have been admitted an event since the host made its report.
             Storage::Host => {
-                poll.cursor.seat().held_by_other
+                seat.held_by_other
                     || self.host_queues[queue].last_taker != poll.consumer.raw()
                         && entry.turn.served_after(poll.began_tick)
             }
@@ -197,7 +211,7 @@ impl Access<'_> {
     }
 
     #[inline(always)]
-    fn in_other_hands(&self, queue: Slot) -> bool {
+    pub(super) fn in_other_hands(&self, queue: Slot) -> bool {
         let visitor = self.open_polls.find(PollId::from_bits(self.host_queues[queue].visitor));
         visitor.and_then(|visitor| self.open_polls.get(visitor)).is_some_and(|visitor| {
             visitor.has_in_hand(self.queues.id(queue)) && !self.is_abandoned(visitor)

@@ -91,34 +91,6 @@ pub(super) enum Fit {
     Never,
 }
 
-/// A copy of what is left of a budget, small enough for registers while a run of events is leased.
-#[derive(Default)]
-pub(crate) struct Room {
-    events: u32,
-    bytes: u64,
-    pub taken_events: u32,
-    pub(super) taken_bytes: u64,
-}
-
-impl Room {
-    /// Takes events from the front while they fit. One without a size must not join the others.
-    #[inline]
-    pub fn take<T>(&mut self, events: &[T], size_bytes: impl Fn(&T) -> Option<u64>) -> usize {
-        let mut left_bytes = self.bytes;
-        let allowed = &events[..events.len().min(self.events as usize)];
-        let fitting = allowed.iter().map_while(size_bytes).take_while(|&size_bytes| {
-            let fits = left_bytes > 0 && size_bytes <= left_bytes;
-            if fits {
-                left_bytes -= size_bytes;
-            }
-            fits
-        });
-        let taken = fitting.count();
-        (self.taken_events, self.taken_bytes) = (taken as u32, self.bytes - left_bytes);
-        taken
-    }
-}
-
 /// What is left of a budget.
 #[derive(Debug, Default)]
 pub(super) struct Meter {
@@ -158,11 +130,10 @@ impl Meter {
     }
 
     #[inline]
-    pub fn room(&self, events: usize, pace: Pace) -> Room {
+    pub fn room(&self, pace: Pace) -> (usize, u64) {
         let most_events = pace.events.min(self.max_events.into()) as u32;
-        let allowed = self.steps_left.min(most_events.saturating_sub(self.events));
-        let bytes = self.bytes.min(pace.bytes).saturating_sub(self.used_bytes);
-        Room { events: events.min(allowed as usize) as u32, bytes, taken_events: 0, taken_bytes: 0 }
+        let events = self.steps_left.min(most_events.saturating_sub(self.events));
+        (events as usize, self.bytes.min(pace.bytes).saturating_sub(self.used_bytes))
     }
 
     #[inline]

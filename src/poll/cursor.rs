@@ -3,7 +3,7 @@
 //! The cursor knows nothing of where events are kept. Both kinds of host go through it.
 
 use super::Pace;
-use super::budget::{Fit, Meter, Room};
+use super::budget::{Fit, Meter};
 use crate::{Budget, QueueId, Reason, Summary, Verdict};
 
 /// One queue's part in one poll.
@@ -28,6 +28,8 @@ pub(crate) struct Cursor {
     staying: usize,
     meter: Meter,
     pub pace: Pace,
+    /// While so, the first round does not end with the last seat.
+    pub awaits_seats: bool,
     one_per_region: bool,
     ended: bool,
     /// Whether one of the consumer's own queues was at its limit of events in flight.
@@ -75,19 +77,37 @@ impl Cursor {
         Verdict::Admit
     }
 
-    /// What is left for at most that many further events of the queue just served.
+    /// Whether the current queue is the first of a round that others can follow.
     #[inline]
-    pub fn room(&self, events: usize) -> Room {
-        self.meter.room(if self.current().is_some() { events } else { 0 }, self.pace)
+    pub fn begins_round(&self) -> bool {
+        self.current == 0 && !self.one_per_region && !self.awaits_seats
     }
 
-    /// Adds what was taken from the room to the response.
+    /// The events and bytes that are left of the budget and the pace.
     #[inline]
-    pub fn fill(&mut self, room: &Room) {
-        if room.taken_events > 0 {
-            self.meter.add(room.taken_events, room.taken_bytes);
-            self.end_if_spent();
-            self.end_if_paced();
+    pub fn room(&self) -> (usize, u64) {
+        self.meter.room(self.pace)
+    }
+
+    /// Adds whole rounds to the response.
+    #[inline]
+    pub fn take_rounds(&mut self, events: u32, bytes: u64) {
+        self.seats.iter_mut().for_each(|seat| seat.served = true);
+        self.meter.add(events, bytes);
+        self.end_if_spent();
+        self.end_if_paced();
+    }
+
+    /// Whether every seat so far has had its turn, and the response has room.
+    pub fn wants_seats(&self) -> bool {
+        !self.ended && self.current == self.seats.len()
+    }
+
+    /// No further seat is to come. The first round can be over only if every queue was seated.
+    pub fn close_seating(&mut self, all_were_seated: bool) {
+        self.awaits_seats = false;
+        if all_were_seated {
+            self.end_round_if_over();
         }
     }
 
@@ -169,7 +189,12 @@ impl Cursor {
     #[inline]
     fn move_on(&mut self) {
         self.current += 1;
-        if self.current == self.seats.len() {
+        self.end_round_if_over();
+    }
+
+    #[inline]
+    fn end_round_if_over(&mut self) {
+        if self.current == self.seats.len() && !self.awaits_seats {
             self.seats.truncate(self.staying);
             (self.current, self.staying) = (0, 0);
             self.end_if_paced();

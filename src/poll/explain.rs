@@ -2,11 +2,12 @@
 
 use itertools::Itertools;
 
-use crate::{Budget, ConsumerName, QueueName, Reason, Summary};
+use crate::{Budget, ConsumerName, QueueName, Reason, Summary, TopicSetId};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct LastPoll {
     pub at_ms: u64,
+    pub topics: TopicSetId,
     pub budget: Budget,
     pub summary: Summary,
 }

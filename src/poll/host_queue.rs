@@ -7,7 +7,11 @@ pub(crate) struct HostQueue {
     /// As last reported.
     pub lag: Option<u64>,
     pub in_flight: u64,
-    pub lingering: u64,
+    pub lingering: u32,
+    /// Events that a poll could take, as far as is known. It saturates.
+    pub ready: u16,
+    /// Whether a report outside a poll has told of some since the last visit began.
+    pub announced: bool,
     /// How many events were admitted in all, and of those how many the report knew of. Both wrap.
     pub admitted: u32,
     pub admitted_at_report: u32,
@@ -19,13 +23,15 @@ pub(crate) struct HostQueue {
 
 impl HostQueue {
     pub fn forget_report(&mut self) {
-        (self.lag, self.in_flight) = (None, 0);
+        (self.lag, self.in_flight, self.ready) = (None, 0, 0);
         self.admitted_at_report = self.admitted;
     }
 
     #[inline]
     pub fn admit(&mut self, consumer: ConsumerId, now_ms: u64) {
         self.admitted_ms = now_ms;
+        // A report that came during the visit has left this event out already.
+        self.ready = self.ready.saturating_sub(u16::from(!self.announced));
         (self.last_taker, self.admitted) = (consumer.raw(), self.admitted.wrapping_add(1));
     }
 
@@ -39,13 +45,25 @@ impl HostQueue {
         (self.in_flight > 0).then_some(self.last_taker())
     }
 
+    pub fn is_held_by_other(&self, consumer: ConsumerId) -> bool {
+        self.in_flight_now() > 0 && self.last_taker != 0 && self.last_taker != consumer.raw()
+    }
+
+    /// A poll could take nothing. What was announced meanwhile it may have missed.
+    #[inline]
+    pub fn gave_nothing(&mut self) {
+        if !self.announced {
+            self.ready = 0;
+        }
+    }
+
     pub fn last_taker(&self) -> ConsumerId {
         ConsumerId::from_raw(self.last_taker)
     }
 
     /// What a faster consumer could have had by now, and a count of deliveries that may wrap.
     pub fn waiting_and_delivered(&self) -> (u64, u32) {
-        let out_of_reach = self.in_flight_now().saturating_add(self.lingering);
+        let out_of_reach = self.in_flight_now().saturating_add(self.lingering.into());
         (self.lag.unwrap_or(0).saturating_sub(out_of_reach), self.admitted)
     }
 

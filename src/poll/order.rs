@@ -31,6 +31,10 @@ impl Turn {
         }
     }
 
+    pub fn waiting_since(&self) -> Option<u64> {
+        (self.waiting_since != NOT_WAITING).then_some(self.waiting_since)
+    }
+
     #[inline]
     pub fn left_unserved(&mut self, tick: u64) {
         self.waiting_since = self.waiting_since.min(tick);

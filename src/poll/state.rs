@@ -1,7 +1,7 @@
 //! One poll under way.
 
 use super::Cursor;
-use crate::{Budget, ConsumerId, Delivery, QueueId};
+use crate::{Budget, ConsumerId, Delivery, QueueId, TopicSetId};
 
 /// Where a poll is in the protocol.
 #[derive(Debug, Clone, Copy)]
@@ -18,6 +18,7 @@ pub(crate) enum Phase {
 #[derive(Debug)]
 pub(crate) struct Poll {
     pub consumer: ConsumerId,
+    pub topics: TopicSetId,
     pub budget: Budget,
     pub began_ms: u64,
     pub began_tick: u64,
@@ -33,6 +34,7 @@ impl Default for Poll {
     fn default() -> Self {
         Self {
             consumer: ConsumerId::from_raw(0),
+            topics: TopicSetId::from_raw(0),
             budget: Budget::new(0),
             began_ms: 0,
             began_tick: 0,

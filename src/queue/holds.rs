@@ -26,8 +26,8 @@ impl Holds {
     }
 
     #[inline]
-    pub fn reserve_one(&mut self, time: &mut Deadlines) -> Result<()> {
-        self.holds.reserve(time.reserve(1)? as usize + 1)
+    pub fn reserve(&mut self, holds: usize, time: &mut Deadlines) -> Result<()> {
+        self.holds.reserve(time.reserve(holds)?)
     }
 
     pub fn add_consumer(&mut self, consumer: Slot) {

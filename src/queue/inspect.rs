@@ -1,9 +1,9 @@
 //! Reading a built-in queue: its head, its lag (rule L4) and its frontier (rule Q6).
 
-use super::block::Place;
+use super::block::{self, Place};
 use super::{Counts, Parked, Queues};
 use crate::collections::Slot;
-use crate::{Candidate, Reason};
+use crate::{Candidate, Config, Reason, Storage};
 
 impl Queues {
     /// The next event, if one can be delivered now.
@@ -14,6 +14,35 @@ impl Queues {
         let index = block.ready.trailing_zeros() as usize;
         let backing_off = block.hold_of(index).is_some();
         (!backing_off).then(|| (Place::of(slot, index), block.entries[index].candidate()))
+    }
+
+    /// How many neighbours are ready from the first ready event on, up to `most`.
+    #[inline]
+    pub fn ready_run(&self, queue: Slot, most: usize) -> usize {
+        let block = self.lanes[queue].contents().and_then(|contents| contents.first_ready);
+        block.map(|slot| &self.blocks[slot]).map_or(0, |block| {
+            let first = block.ready.trailing_zeros() as usize;
+            block::neighbours(block.ready & !block.held, first).len().min(most)
+        })
+    }
+
+    /// That many events of the [`ready_run`](Self::ready_run).
+    #[inline]
+    pub fn first_ready(&self, queue: Slot, events: usize) -> Place {
+        let slot = self.lanes[queue].contents().and_then(|contents| contents.first_ready);
+        let slot = slot.expect("a queue with a run has a ready event");
+        let first = self.blocks[slot].ready.trailing_zeros() as usize;
+        Place { block: slot, events: block::set_of(first..first + events) }
+    }
+
+    /// The size of these neighbours; `None` if one may have to go alone, or to another consumer.
+    #[inline]
+    pub fn plain_bytes(&self, run: Place, config: &Config) -> Option<u64> {
+        let entries = self.blocks[run.block].entries[run.span()].iter();
+        let (bytes, failures) = entries.fold((0, 0), |(bytes, failures), entry| {
+            (bytes + entry.event.size_bytes, failures | entry.failed_attempts)
+        });
+        (failures == 0 && !config.is_last_attempt(0, Storage::BuiltIn)).then_some(bytes)
     }
 
     /// Why there is no head (rule P7). A full queue does not wait for the host, whose next offer it

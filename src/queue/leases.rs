@@ -1,13 +1,11 @@
 //! Rules Q2 and Q3: delivering events, and each way in which a delivery ends.
 
-use std::ops::Range;
-
-use super::block::{self, BLOCK_EVENTS, Place, STAMP_BITS};
+use super::block::{self, Place, STAMP_BITS};
 use super::{Delivery, Queues};
 use crate::collections::{Key, Slot};
 use crate::deadlines::Deadlines;
-use crate::poll::Room;
-use crate::{Candidate, Config, Exhausted, Ordering, QueueId, Storage, Token};
+
+use crate::{Candidate, Config, Exhausted, Ordering, QueueId, Token};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Fate {
@@ -31,79 +29,63 @@ pub(crate) struct Released {
 }
 
 impl Queues {
-    /// Whether there is memory for one [`lease_head`](Self::lease_head).
+    /// Whether there is memory for that many calls of [`lease`](Self::lease).
     #[inline]
-    pub fn can_lease(&mut self, deliveries: &mut Vec<Delivery>, time: &mut Deadlines) -> bool {
-        deliveries.try_reserve(BLOCK_EVENTS).is_ok() && self.holds.reserve_one(time).is_ok()
+    pub fn can_lease(&mut self, leases: usize, time: &mut Deadlines) -> bool {
+        self.holds.reserve(leases, time).is_ok()
     }
 
-    /// Delivers the queue's head, which must be ready, and as many of its neighbours as the room
-    /// takes.
+    /// Delivers neighbouring events, which must be ready.
     #[inline]
-    pub fn lease_head(
+    pub fn lease(
         &mut self,
-        (queue, head): (QueueId, Place),
+        (queue, events): (QueueId, Place),
         consumer: Slot,
         config: &Config,
         time: &mut Deadlines,
-        room: &mut Room,
-        deliveries: &mut Vec<Delivery>,
-    ) {
-        let contents = self.lanes[queue.slot()].contents_mut();
-        let slot = head.block;
+    ) -> impl Iterator<Item = Delivery> {
+        let (slot, span) = (events.block, events.span());
         let (block, stamp) = (&mut self.blocks[slot], self.stamps.draw(STAMP_BITS) as u32);
-        let Range { start, end } = block::neighbours(block.ready & !block.held, head.first());
-        let unordered = config.ordering == Ordering::None;
-        let more = room.take(&block.entries[start + 1..end], |entry| {
-            // One that has failed may be meant for another consumer.
-            let apart = unordered && entry.failed_attempts > 0
-                || config.is_last_attempt(entry.failed_attempts, Storage::BuiltIn);
-            (!apart).then_some(entry.event.size_bytes)
-        });
-        let span = start..start + 1 + more;
-        let leased = Place { block: slot, events: block::set_of(span.clone()) };
-        if unordered {
-            self.earlier.keep(leased, &block.entries);
+        if config.ordering == Ordering::None {
+            self.earlier.keep(events, &block.entries);
         }
-        let hold = self.holds.add(leased, Some(consumer), config.lease_ms, time);
-        deliveries.extend(block.entries[span.clone()].iter_mut().zip(span).map(
-            |(entry, index)| {
-                (entry.stamp, entry.hold) = (stamp, hold);
-                Delivery {
-                    token: block::token(stamp, slot, index),
-                    queue,
-                    event_id: entry.event.id,
-                    size_bytes: entry.event.size_bytes,
-                    attempt: entry.failed_attempts.saturating_add(1),
-                }
-            },
-        ));
-        block.ready &= !leased.events;
-        contents.leased += leased.len();
+        let hold = self.holds.add(events, Some(consumer), config.lease_ms, time);
+        block.entries[span.clone()]
+            .iter_mut()
+            .for_each(|entry| (entry.stamp, entry.hold) = (stamp, hold));
+        block.ready &= !events.events;
+        block.held |= events.events;
+        let contents = self.lanes[queue.slot()].contents_mut();
+        contents.leased += span.len() as u32;
         contents.holder = consumer;
-        block.held |= leased.events;
-        self.note_fewer_ready(queue.slot(), leased.len());
+        self.note_fewer_ready(queue.slot(), span.len() as u32);
+        self.blocks[slot].entries[span.clone()].iter().zip(span).map(move |(entry, index)| {
+            Delivery {
+                token: block::token(stamp, slot, index),
+                queue,
+                event_id: entry.event.id,
+                size_bytes: entry.event.size_bytes,
+                attempt: entry.failed_attempts.saturating_add(1),
+            }
+        })
     }
 
-    /// The events of as many tokens, from the first on, as can be acked together; `None` if the
-    /// first is stale. A token stays good for an ack until its event is delivered again.
+    /// The events of as many tokens, counting up from this one, as can be acked together; `None` if
+    /// it is stale. A token stays good for an ack until its event is delivered again.
     #[inline]
-    pub fn find_run(&self, tokens: &[Token]) -> Option<Place> {
-        let (&first, rest) = tokens.split_first()?;
+    pub fn find_run(&self, first: Token, most: usize) -> Option<Place> {
         let slot = block::block_of(first);
         let block = self.blocks.get(slot)?;
         let start = block.index_of(first)?;
         // The events of one hold were delivered together, so their tokens count up.
         let same_hold =
             block.hold_of(start).map_or(1 << start, |hold| self.holds.place(hold).events);
-        let rest = &rest[..rest.len().min(block::neighbours(same_hold, start).len() - 1)];
-        let more =
-            rest.iter().zip(first.raw() + 1..).take_while(|&(token, next)| token.raw() == next);
-        Some(Place { block: slot, events: block::set_of(start..start + 1 + more.count()) })
+        let run = block::neighbours(same_hold, start).len().min(most);
+        Some(Place { block: slot, events: block::set_of(start..start + run) })
     }
 
     pub fn find_leased(&self, token: Token) -> Option<Place> {
-        let place = self.find_run(&[token])?;
+        let place = self.find_run(token, 1)?;
         let block = &self.blocks[place.block];
         ((block.ready | block.parked) & place.events == 0).then_some(place)
     }

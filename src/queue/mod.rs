@@ -11,10 +11,12 @@ mod inspect;
 mod lane;
 mod leases;
 mod ordering;
+mod strides;
 
 pub(crate) use block::Place;
 pub use event::{Counts, Delivery, Event, Outcome, Parked};
 pub(crate) use leases::{Fate, Released};
+pub(crate) use strides::leading_rounds;
 
 use crate::collections::{Key, Slab, Slot, Stamps, Table};
 use crate::deadlines::Deadlines;

@@ -91,6 +91,8 @@ weir_result make_call(const scene *s, int number, spoiler *spoil) {
   CALL(weir_consumer_join(g, P(&(uint64_t){ID(consumer)}), 1, ID(topics), NOW));
   CALL(weir_consumer_keep_alive(g, ID(consumer), ID(topic), NOW));
   CALL(weir_consumer_forget_idle(g, P(ids)));
+  CALL(weir_group_next_woken(g, NOW, P(ids)));
+  CALL(weir_group_acknowledge_losses(g, P(&number_out)));
   CALL(weir_consumer_list_queues(g, ID(consumer), LIST));
   CALL(weir_consumer_list_topics(g, ID(consumer), LIST));
   CALL(weir_consumer_get_status(g, ID(consumer), NOW, P(&SIZED(weir_consumer_status))));

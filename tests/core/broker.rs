@@ -198,11 +198,16 @@ impl Broker {
         self.group.queue_status(queue, self.now_ms).unwrap()
     }
 
+    pub fn next_woken(&mut self) -> Option<String> {
+        let consumer = self.group.next_woken(self.now_ms).unwrap()?;
+        Some(self.group.consumer_name(consumer).unwrap().name.to_string())
+    }
+
     pub fn notices(&mut self) -> Vec<Notice> {
         std::iter::from_fn(|| self.group.next_notice()).collect()
     }
 
-    fn refresh(&mut self, queue: QueueId) {
+    pub fn refresh(&mut self, queue: QueueId) {
         if let Some(kept) = self.kept.get(&queue) {
             self.group.report(queue, &kept.report(), self.now_ms).unwrap();
         }

@@ -62,3 +62,18 @@ fn losses_saturate() {
     }
     assert_eq!(broker.group.totals(0).losses.entries(), u64::MAX);
 }
+
+#[test]
+fn acknowledging_losses_keeps_their_count() {
+    let mut broker = Broker::new();
+    let [queue] = broker.exclusive(Storage::Host);
+    broker.group.report_loss(queue, Retention, Some(7)).unwrap();
+    broker.group.report_loss(queue, Retention, None).unwrap();
+    assert_eq!([broker.group.acknowledge_losses(), broker.group.acknowledge_losses()], [2, 0]);
+    broker.group.report_loss(queue, Migration, Some(1)).unwrap();
+    let topic = broker.group.find_topic("t").unwrap();
+    let of_topic = broker.group.topic_totals(topic, 0).unwrap().losses;
+    for losses in [broker.status(queue).losses, of_topic, broker.group.totals(0).losses] {
+        assert_eq!((losses.reports, losses.entries(), losses.unacknowledged), (3, 8, 1));
+    }
+}

@@ -19,3 +19,5 @@ mod queue;
 mod reporting;
 mod restarts;
 mod settings;
+mod trend;
+mod wakes;

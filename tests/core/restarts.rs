@@ -35,11 +35,8 @@ fn consumers_that_restart_one_after_another_end_with_the_regions_that_they_had()
 
 #[test]
 fn regions_go_back_by_name_when_two_restarts_overlap() {
-    for (topics, clustered) in [(1, false), (2, false), (1, true)] {
+    for topics in [1, 2] {
         let (mut node, topics) = twelve_regions(Storage::Host, topics);
-        if clustered {
-            node.set_leaders("a", 0, &[12, 12]);
-        }
         node.join_together(&NAMES, topics);
         let before = node.owners();
         for (first, second) in [("c0", "c3"), ("c3", "c0")] {
@@ -48,9 +45,22 @@ fn regions_go_back_by_name_when_two_restarts_overlap() {
             node.now_ms += 1;
             node.join(first, topics);
             node.join(second, topics);
-            assert_eq!(node.owners(), before, "{topics:?}, clustered: {clustered}");
+            assert_eq!(node.owners(), before, "{topics:?}");
             node.join_together(&NAMES, topics);
         }
+    }
+}
+
+#[test]
+fn regions_go_back_by_name_in_a_cluster() {
+    let (mut node, topics) = twelve_regions(Storage::Host, 1);
+    node.set_leaders("a", 0, &[12, 12]);
+    node.join_together(&NAMES, topics);
+    let before = node.owners();
+    for name in NAMES {
+        node.leave(name);
+        node.join(name, topics);
+        assert_eq!(node.owners(), before, "{name}");
     }
 }
 

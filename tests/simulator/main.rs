@@ -20,6 +20,7 @@ const NODES: usize = 3;
 const TOPICS: usize = 3;
 const REGIONS: usize = 5;
 const CONSUMERS: usize = 5;
+const NAMES: [&str; CONSUMERS] = ["c0", "c1", "c2", "c3", "c4"];
 
 const QUICK_SEEDS: u64 = 100;
 const SOAK_STEPS: u64 = 100_000_000;

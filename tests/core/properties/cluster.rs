@@ -107,3 +107,53 @@ fn quotas_cost_a_bounded_multiple_of_the_fewest_moves() {
         assert!(quotas <= 3 * fewest);
     }
 }
+
+/// The mean and the worst moves at a join of one of 20 names, and the fewest that would do.
+fn moves_at_a_join(topics: usize, led_by_each: usize, consumers: usize) -> [usize; 3] {
+    let names = (0..topics).map(|topic| format!("topic-{topic}")).collect_vec();
+    let names = names.iter().map(String::as_str).collect_vec();
+    let members = (0..consumers).map(|number| format!("consumer-{number}")).collect_vec();
+    let node = |local: usize| {
+        let mut node = Node::new(Storage::Host);
+        for topic in &names {
+            node.bind(topic, local * led_by_each..(local + 1) * led_by_each);
+            node.set_leaders(topic, local, &[led_by_each; 3]);
+        }
+        node.join_together(&members.iter().map(String::as_str).collect_vec(), &names);
+        node
+    };
+    let mut nodes = (0..3).map(node).collect_vec();
+    let moves = (0..20).map(|number| {
+        let (before, name) = (owners(&nodes), format!("consumer-{}", consumers + number));
+        nodes.iter_mut().for_each(|node| node.join(&name, &names));
+        let after = owners(&nodes);
+        assert!(
+            balance::spread(
+                after
+                    .values()
+                    .counts()
+                    .into_values()
+                    .collect_vec()
+                    .iter()
+                    .map(|&total| total as u32)
+            ) <= 1
+        );
+        nodes.iter_mut().for_each(|node| node.leave(&name));
+        moved(&before, &after).len().max(moved(&after, &owners(&nodes)).len())
+    });
+    let moves = moves.collect_vec();
+    let fewest = 3 * topics * led_by_each / (consumers + 1);
+    [moves.iter().sum::<usize>() / moves.len(), *moves.iter().max().unwrap(), fewest]
+}
+
+#[test]
+fn a_join_or_leave_moves_little_however_many_topics_there_are() {
+    for (topics, led_by_each, consumers) in [(100, 3, 40), (100, 3, 10), (300, 1, 20), (10, 30, 40)]
+    {
+        let [mean, worst, fewest] = moves_at_a_join(topics, led_by_each, consumers);
+        println!(
+            "{topics} topics of 3 x {led_by_each}, {consumers} consumers: mean {mean}, worst {worst}, fewest {fewest}"
+        );
+        assert!(mean <= 3 * fewest && (topics < 100 || worst <= 3 * fewest));
+    }
+}

@@ -2,8 +2,10 @@
 
 mod cluster;
 mod history;
+mod lines;
 mod ownership;
 mod polls;
+mod wakes;
 
 use proptest::strategy::Strategy;
 use proptest::test_runner::{Config, RngSeed, TestRunner};

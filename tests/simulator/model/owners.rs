@@ -1,10 +1,11 @@
 //! Rules O1, O2, O6 and O7: which assignments a node may choose.
 
-use weir::{Group, Mode};
+use itertools::Itertools;
+use weir::{Config, Group, Leader, Mode, Storage};
 
-use super::{Model, Queue};
+use super::{Model, Queue, Topic};
 use crate::balance::{self, Loads};
-use crate::{CONSUMERS, TOPICS};
+use crate::{CONSUMERS, NAMES, TOPICS};
 
 type Table = Loads<TOPICS, CONSUMERS>;
 
@@ -52,31 +53,54 @@ impl Model {
         loads
     }
 
-    /// This node's share of the deal, if other nodes lead too. Names sort as the numbers do.
+    /// This node's share of the deal, if other nodes lead too. It depends on no history, so a new
+    /// group gives it. That the shares of all nodes are balanced together is checked for the cluster.
     fn quotas(&self) -> Option<Table> {
-        let mut quotas = self.loads().map(|topic| topic.map(|load| load.and(Some(0))));
-        let (mut slot, mut others_lead) = (0, false);
+        let is_dealt = |topic: &Topic| topic.mode == Mode::Exclusive && topic.led_by.is_some();
+        let others =
+            self.topics.iter().flatten().filter(|topic| is_dealt(topic)).flat_map(|topic| {
+                topic
+                    .led_by
+                    .into_iter()
+                    .flatten()
+                    .enumerate()
+                    .filter(|&(node, _)| node != self.node)
+            });
+        if others.map(|(_, regions)| regions).sum::<u32>() == 0 {
+            return None;
+        }
+
+        let (mut fresh, mut quotas) = (Group::new(Config::default()).unwrap(), self.loads());
+        let consumers = (0..CONSUMERS)
+            .map(|consumer| fresh.add_consumer(NAMES[consumer]).unwrap())
+            .collect_vec();
+        let mut dealt = Vec::new();
         for (number, topic) in self.topics.iter().enumerate() {
-            let Some(topic) = topic.filter(|topic| topic.mode == Mode::Exclusive) else { continue };
-            let live = || (0..CONSUMERS).filter(|&consumer| self.is_member(consumer, number));
-            let active = self.queues.iter().filter(|queue| queue.topic == number && queue.active);
-            let Some(mut led_by) = topic.led_by else {
-                assert!(balance::is_level(&[self.loads()[number]]), "O1: topic {number}");
-                quotas[number] = self.loads()[number];
+            let Some(led_by) = topic.filter(is_dealt).and_then(|topic| topic.led_by) else {
+                assert!(balance::is_level(&[quotas[number]]), "O1: topic {number}");
                 continue;
             };
-            led_by[self.node] = active.count() as u32;
-            for (node, regions) in led_by.into_iter().enumerate() {
-                for _ in 0..regions {
-                    others_lead |= node != self.node;
-                    if node == self.node && live().count() > 0 {
-                        let consumer = live().nth(slot % live().count()).unwrap();
-                        quotas[number][consumer] = quotas[number][consumer].map(|quota| quota + 1);
-                    }
-                    slot += 1;
-                }
+            let id =
+                fresh.add_topic(&format!("t{number}"), Mode::Exclusive, Storage::Host).unwrap();
+            let active = self.queues.iter().filter(|queue| queue.topic == number && queue.active);
+            let queues = (0..active.count())
+                .map(|region| fresh.add_queue(id, &region.to_string()).unwrap())
+                .collect_vec();
+            let leaders =
+                (0..).zip(led_by).map(|(node, regions)| Leader { node, regions }).collect_vec();
+            fresh.set_leaders(id, self.node as u32, &leaders).unwrap();
+            let members = (0..CONSUMERS).filter(|&consumer| self.is_member(consumer, number));
+            let set = fresh.topic_set(&[id]).unwrap();
+            fresh.join(&members.map(|member| consumers[member]).collect_vec(), set, 0).unwrap();
+            dealt.push((number, queues));
+        }
+        for (number, queues) in dealt {
+            for (quota, &consumer) in quotas[number].iter_mut().zip(&consumers) {
+                let owned =
+                    queues.iter().filter(|&&queue| fresh.owner(queue).unwrap() == Some(consumer));
+                *quota = quota.and(Some(owned.count() as u32));
             }
         }
-        others_lead.then_some(quotas)
+        Some(quotas)
     }
 }

@@ -3,11 +3,10 @@
 use weir::{ConsumerId, Mode, TopicId, TopicSetId};
 
 use super::Node;
+use crate::NAMES;
 use crate::action::{Pick, Topics};
 use crate::model::{Consumer, Queue};
 use crate::{CONSUMERS, TOPICS};
-
-const NAMES: [&str; CONSUMERS] = ["c0", "c1", "c2", "c3", "c4"];
 
 impl Node {
     pub(super) fn consumer(&mut self, consumer: usize) -> ConsumerId {

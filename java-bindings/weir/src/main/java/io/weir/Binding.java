@@ -31,7 +31,8 @@ final class Binding<E> {
   /** Null for a built-in queue. */
   final HostQueue<E> host;
 
-  final Map<Long, E> events = new ConcurrentHashMap<>();
+  /** Hold the monitor to use it. */
+final Payloads<E> events = new Payloads<>();
   private long lastEventId;
 
   /** What each task threw when it was last tried. It is replaced, never changed. */
@@ -93,12 +94,12 @@ final class Binding<E> {
   /** Keeps the events, and has their descriptors offered. Returns the id of the first. */
   synchronized long keep(List<Offer<E>> offers, Consumer<EventBatch> offer) {
     long first = lastEventId + 1;
-    EventBatch batch = new EventBatch();
+    EventBatch batch = new EventBatch(offers.size());
     try {
       for (Offer<E> one : offers) {
         long eventId = first + batch.size();
         batch.add(eventId, present(one, "an offer").sizeBytes, one.entries, one.timestampMillis);
-        // Kept before it is offered, because a poll may lease it at once.
+        // Kept before it is offered: once the core has it, nothing may fail.
         events.put(eventId, one.event);
       }
       offer.accept(batch);
@@ -110,16 +111,14 @@ final class Binding<E> {
     return first;
   }
 
-  /** Forgets all payloads, and returns them in the order of their offers. */
-  List<E> dropEvents() {
-    List<E> dropped = new ArrayList<>();
-    for (Long eventId : new TreeMap<>(events).keySet()) {
-      // An ack that races with this gets the event, or this does, never both.
-      E event = events.remove(eventId);
-      if (event != null) {
-        dropped.add(event);
-      }
-    }
-    return dropped;
+  /** Returns null if there is none. */
+synchronized E event(long eventId) { return events.get(eventId); }
+
+/** Returns null if there was none. */
+synchronized E removeEvent(long eventId) { return events.remove(eventId); }
+
+/** Forgets all payloads, and returns them in the order of their offers. */
+synchronized List<E> dropEvents() {
+return events.removeAll();
   }
 }

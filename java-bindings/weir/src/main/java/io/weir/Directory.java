@@ -142,7 +142,7 @@ final class Directory<E> {
     return topicSets.computeIfAbsent(
         new HashSet<>(names),
         copy ->
-            new TopicSet(copy, group.topicSet(copy.stream().mapToLong(this::topicId).toArray())));
+            new TopicSet(copy, copy.stream().anyMatch(name -> topic(name).storage == Storage.HOST), group.topicSet(copy.stream().mapToLong(this::topicId).toArray())));
   }
 
   private void forgetTopicSets() {
@@ -172,9 +172,7 @@ final class Directory<E> {
 
   private List<E> unlist(Binding<E> binding) {
     bySlot.set(slot(binding.id), null);
-    synchronized (binding) {
-      return binding.dropEvents();
-    }
+    return binding.dropEvents();
   }
 
   private static int slot(long id) {

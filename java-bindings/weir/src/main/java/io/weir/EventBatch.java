@@ -8,11 +8,13 @@ import java.util.Arrays;
 public final class EventBatch {
   private static final int WORDS = 4;
 
-  long[] words = new long[WORDS];
+  long[] words;
   private int size;
 
   /** Makes an empty batch. */
-  public EventBatch() {}
+  public EventBatch() { this(1); }
+
+EventBatch(int capacity) { words = new long[Math.max(1, capacity) * WORDS]; }
 
   /** Adds an event of one entry that comes about when it is offered, and returns this batch. */
   public EventBatch add(long id, long sizeBytes) {

@@ -13,8 +13,9 @@ public final class Losses {
 
   private final long[] words;
   private final int start;
+private final long unacknowledged;
 
-  Losses(long[] words, int start) {
+  Losses(long[] words, int start, long unacknowledged) { this.unacknowledged = unacknowledged;
     this.words = words;
     this.start = start;
   }
@@ -44,4 +45,7 @@ public final class Losses {
     int number = present(cause, "the cause").number();
     return number < 0 ? 0 : words[start + BY_CAUSE + number];
   }
+
+/** Returns how many losses were reported after the last {@link Broker#acknowledgeLosses}. */
+public long unacknowledged() { return unacknowledged; }
 }

@@ -1,5 +1,7 @@
 package io.weir;
 
+import static io.weir.Arguments.present;
+
 import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
@@ -14,8 +16,9 @@ final class Roster {
   static final class Poller {
     final long id;
     final TopicSet topics;
+final Bell bell;
 
-    Poller(long id, TopicSet topics) {
+    Poller(long id, TopicSet topics, Bell bell) { this.bell = bell;
       this.id = id;
       this.topics = topics;
     }
@@ -23,9 +26,10 @@ final class Roster {
 
   private final Group group;
   private final Directory<?> directory;
+private final Bells bells;
   private final Map<String, Poller> pollers = new ConcurrentHashMap<>();
 
-  Roster(Group group, Directory<?> directory) {
+  Roster(Group group, Directory<?> directory, Bells bells) { this.bells = bells;
     this.group = group;
     this.directory = directory;
   }
@@ -38,8 +42,10 @@ final class Roster {
   Poller refresh(PollRequest request) {
     // The topics first, so that a poll of an unknown one adds no consumer.
     TopicSet topics = directory.topicSet(request.topics());
-    Poller poller = new Poller(group.addConsumer(request.consumer()), topics);
-    pollers.put(request.consumer(), poller);
+    long id = group.addConsumer(request.consumer());
+Poller poller = new Poller(id, topics, bells.of(id));
+Poller earlier = pollers.put(request.consumer(), poller);
+if (earlier != null && earlier.id != id) { bells.forget(earlier.id); }
     return poller;
   }
 
@@ -67,8 +73,12 @@ final class Roster {
   }
 
   void forget(String name) {
-    pollers.remove(name);
-  }
+    Optional.ofNullable(pollers.remove(name)).ifPresent(poller -> bells.forget(poller.id)); }
+
+/** Empty if the consumer has not polled, or is forgotten. */
+Optional<Bell> bell(String name) {
+return Optional.ofNullable(pollers.get(present(name, "the consumer's name"))).map(poller -> poller.bell);
+}
 
   void forgetIdle() {
     for (Optional<String> name = group.forgetIdleConsumer();

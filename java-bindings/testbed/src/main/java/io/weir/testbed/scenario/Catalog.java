@@ -1,5 +1,9 @@
 package io.weir.testbed.scenario;
 
+import io.weir.testbed.scenario.speed.Drain;
+import io.weir.testbed.scenario.speed.IdleCost;
+import io.weir.testbed.scenario.speed.Latency;
+
 import io.weir.testbed.scenario.losses.ReturningReplica;
 
 import io.weir.testbed.launcher.Tripwire;
@@ -15,7 +19,6 @@ import io.weir.testbed.scenario.common.RegionRemoval;
 import io.weir.testbed.scenario.common.SwitchedOff;
 import io.weir.testbed.scenario.common.TwoTopics;
 import io.weir.testbed.scenario.common.WeirFails;
-import io.weir.testbed.scenario.consensus.Drain;
 import io.weir.testbed.scenario.consensus.EndlessBacklogs;
 import io.weir.testbed.scenario.consensus.LeaseRefresh;
 import io.weir.testbed.scenario.consensus.Ownership;
@@ -104,6 +107,7 @@ public final class Catalog {
     /** How soon uneven work is done. It takes minutes, so the tests leave it out. */
     FLOW,
 
+    PIPE_SPEED,
     CONSENSUS_SPEED;
 
     public String label() {
@@ -284,10 +288,19 @@ public final class Catalog {
     add(suite, "c-staggered-poll", new StaggeredStart(Variant.HANDOVER_AT_POLL));
 
     suite = Suite.CONSENSUS_SPEED;
-    add(suite, "c-drain-1", new Drain(1, false));
-    add(suite, "c-drain-8", new Drain(8, false));
-    add(suite, "c-drain-1-lifted", new Drain(1, true));
-    add(suite, "c-drain-8-lifted", new Drain(8, true));
+    add(suite, "c-drain-1", new Drain(Mode.CONSENSUS, 1, false));
+    add(suite, "c-drain-8", new Drain(Mode.CONSENSUS, 8, false));
+    add(suite, "c-drain-1-lifted", new Drain(Mode.CONSENSUS, 1, true));
+    add(suite, "c-drain-8-lifted", new Drain(Mode.CONSENSUS, 8, true));
+add(suite, "c-latency", new Latency(1, 300, 200));
+add(suite, "c-latency-sparse", new Latency(1, 40, 3000));
+add(suite, "c-latency-3", new Latency(3, 300, 200));
+add(suite, "c-idle-40", new IdleCost(Mode.CONSENSUS, 40));
+
+suite = Suite.PIPE_SPEED;
+add(suite, "drain", new Drain(Mode.LIVE, 1, false));
+add(suite, "unpolled", new IdleCost(Mode.LIVE, 0));
+add(suite, "idle-40", new IdleCost(Mode.LIVE, 40));
   }
 
   private Catalog() {}

@@ -53,7 +53,25 @@ public final class Consumers {
     }
   }
 
-  /** The consumer has a new connection, and may never have got what was sent over the old one. */
+  /** Waits after an empty poll. Returns false if the consumer has gone meanwhile, or the group. */
+boolean await(String consumer, long timeoutMs) {
+long endNanos = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(timeoutMs);
+try {
+return broker.await(consumer, timeoutMs) || System.nanoTime() - endNanos >= 0;
+} catch (InterruptedException e) {
+Thread.currentThread().interrupt();
+return false;
+} catch (WeirException metAgainByTheNextPoll) {
+return false;
+}
+}
+
+/** Whether the consumer's client has nothing else to poll while a poll of these topics waits. */
+boolean pollsOnly(String consumer, Set<String> topics) {
+return host.isOnlyNode() && topics.equals(host.subscribedTopics(group.name(), consumer));
+}
+
+/** The consumer has a new connection, and may never have got what was sent over the old one. */
   public void connected(String consumer) {
     tell(() -> broker.release(consumer, false));
   }
@@ -104,7 +122,6 @@ public final class Consumers {
   private void tell(Runnable call) {
     try {
       call.run();
-      group.signal();
     } catch (GroupFailedException e) {
       group.fail(e);
     } catch (WeirException alreadyGone) {

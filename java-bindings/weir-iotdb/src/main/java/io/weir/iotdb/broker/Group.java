@@ -45,7 +45,7 @@ public final class Group {
   private final Map<String, Runnable> unadded = new ConcurrentHashMap<>();
 
   private final Refusals refusals;
-  private final Arrivals arrivals = new Arrivals();
+  
   private final AtomicBoolean failed = new AtomicBoolean();
   private volatile boolean closed;
 
@@ -58,7 +58,7 @@ public final class Group {
             .listener(this::notice)
             .onQueueFault(this::queueFault)
             .build();
-    this.poller = new Poller(broker, arrivals, options.pipeEventsPerPoll(), host.responseBytes());
+    this.poller = new Poller(this, options.pipeEventsPerPoll(), host.responseBytes());
     this.settings = new GroupSettings(broker, options);
     this.consumers = new Consumers(this, host, settings.leaseMs());
   }
@@ -77,11 +77,6 @@ public final class Group {
 
   public boolean failed() {
     return failed.get();
-  }
-
-  /** Wakes the polls that wait for an event. */
-  public void signal() {
-    arrivals.signal();
   }
 
   /** Runs calls that add nothing to Weir. If one fails, so has the group. Never throws. */

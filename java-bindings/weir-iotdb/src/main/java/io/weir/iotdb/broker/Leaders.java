@@ -1,5 +1,7 @@
 package io.weir.iotdb.broker;
 
+import io.weir.iotdb.support.Chore;
+
 import io.weir.iotdb.support.Log;
 import java.io.IOException;
 import java.util.Collections;
@@ -46,9 +48,7 @@ public final class Leaders {
   }
 
   private static void inBackground(Runnable task) {
-    Thread thread = new Thread(task, "weir-regions");
-    thread.setDaemon(true);
-    thread.start();
+    Chore.daemon("weir-regions", task).start();
   }
 
   /** Changes whenever {@link #count} may give another result. */

@@ -12,25 +12,19 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 
-/** Runs a poll: asks Weir for the response, and asks again while an event is about to be ready. */
+/** Runs a poll: asks Weir for the response, and plans the wait if there is none. */
 final class Poller {
-  /** Not every event is signalled: a batch that lingers is sealed only when somebody looks. */
-  private static final long LOOK_AGAIN_MS = 10;
+private final Group group;
+private final OptionalInt pipeEventsPerPoll;
+private final long responseBytes;
 
-  private final Broker<Object> broker;
-  private final Arrivals arrivals;
-  private final OptionalInt pipeEventsPerPoll;
-  private final long responseBytes;
+Poller(Group group, OptionalInt pipeEventsPerPoll, long responseBytes) {
+this.group = group;
+this.responseBytes = responseBytes;
+this.pipeEventsPerPoll = pipeEventsPerPoll;
+}
 
-  Poller(
-      Broker<Object> broker, Arrivals arrivals, OptionalInt pipeEventsPerPoll, long responseBytes) {
-    this.responseBytes = responseBytes;
-    this.broker = broker;
-    this.arrivals = arrivals;
-    this.pipeEventsPerPoll = pipeEventsPerPoll;
-  }
-
-  List<Object> poll(Poll poll, Map<String, Topic> topics) {
+List<Object> poll(Poll poll, Map<String, Topic> topics) {
     long frameBytes = poll.frameBytes();
     // The budget sees only first pages, but the client holds all pages of a response at once.
     Budget budget =
@@ -41,13 +35,15 @@ final class Poller {
     topics.values().forEach(topic -> topic.beforePoll(poll));
     Optional<Object> error = takeError(poll, topics.values());
     while (!error.isPresent()) {
-      long seen = arrivals.count();
-      Response<Object> response = broker.poll(request);
+      Response<Object> response = group.broker().poll(request);
       if (response.size() > 0) {
         return deliver(poll, topics, response);
       }
       error = takeError(poll, topics.values());
-      if (!error.isPresent() && !looksAgain(poll, topics.values(), response, seen)) {
+      if (!error.isPresent() && !findsMore(poll, topics.values())) {
+boolean holdsUpNothing = group.consumers().pollsOnly(poll.consumer(), topics.keySet());
+boolean isTold = topics.values().stream().allMatch(Topic::tellsOfEachEvent);
+Parking.ofThread().plan(group, poll, response, holdsUpNothing, isTold);
         return Collections.emptyList();
       }
     }
@@ -65,22 +61,13 @@ final class Poller {
   }
 
   /** Half of the client's time is left for it to read what a last look finds. */
-  private boolean looksAgain(
-      Poll poll, Collection<Topic> topics, Response<Object> response, long seen) {
-    return poll.elapsedMs() < poll.remainingMs()
-        && (replenish(poll, topics) || await(poll, response, seen));
-  }
-
-  private static boolean replenish(Poll poll, Collection<Topic> topics) {
-    boolean more = false;
+  private static boolean findsMore(Poll poll, Collection<Topic> topics) {
+if (poll.elapsedMs() >= poll.remainingMs()) { return false; }
+boolean more = false;
     for (Topic topic : topics) {
       more |= topic.replenish(poll);
     }
     return more;
-  }
-
-  private boolean await(Poll poll, Response<Object> response, long seen) {
-    return poll.elapsedMs() < response.waitMillis() && arrivals.await(seen, LOOK_AGAIN_MS);
   }
 
   private static List<Object> deliver(

@@ -23,6 +23,9 @@ public interface Topic {
   /** Called once for each poll that names the topic. */
   default void beforePoll(Poll poll) {}
 
+/** Whether the host tells of each event as it becomes ready, so that nobody need look for one. */
+default boolean tellsOfEachEvent() { return false; }
+
   /**
    * An error that the host has for this consumer. It goes in a response of its own, since the
    * client nacks whatever comes with one.

@@ -162,9 +162,10 @@ public final class ConsensusTopic implements Topic {
     }
   }
 
-  public void eventReady() {
-    group.signal();
-  }
+  public void eventReady(String region) { unlessGone(() -> group.broker().changed(name, region)); }
+
+@Override
+public boolean tellsOfEachEvent() { return true; }
 
   public void committed(String region, long eventId) {
     unlessGone(() -> group.broker().committed(name, region, eventId));

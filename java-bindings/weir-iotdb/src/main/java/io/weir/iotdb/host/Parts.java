@@ -1,5 +1,8 @@
 package io.weir.iotdb.host;
 
+import io.weir.iotdb.host.repairs.IdleSpin;
+import io.weir.iotdb.host.repairs.Linger;
+
 import io.weir.iotdb.host.repairs.EntryNumbers;
 
 import io.weir.Weir;
@@ -89,7 +92,7 @@ public final class Parts {
         new PipeDeal(),
         new OtherPipes(),
         new LogInterval(),
-        new ParserSlot(), new EntryNumbers(),
+        new ParserSlot(), new EntryNumbers(), new IdleSpin(),
         new WalIndex(),
         new ConsensusBroker(options, WalIndex.NAME),
         new LossSeams(),
@@ -111,7 +114,7 @@ public final class Parts {
         new GoneWriters(),
         new IdleWriters(),
         new AbsentEntries(),
-        new OldReadError(),
+        new OldReadError(), new Linger(),
         new DeadPeers(),
         new LagGauge());
   }

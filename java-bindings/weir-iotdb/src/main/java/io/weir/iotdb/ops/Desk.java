@@ -83,7 +83,7 @@ public final class Desk {
         }
         // Commits the discarded events in the host now, and wakes polls for the retried ones.
         group.refresh();
-        group.signal();
+        
       }
     }
     return handled;

@@ -116,7 +116,6 @@ public final class PipeTopic implements Topic {
           }
         });
     offers.incrementAndGet();
-    group.signal();
   }
 
   private void offerInTurn(Runnable offer) {
@@ -193,9 +192,7 @@ public final class PipeTopic implements Topic {
   }
 
   public boolean nack(String consumer, Object eventId) {
-    boolean nacked = ask(eventsById.get(eventId), held -> held.nack(consumer));
-    group.signal();
-    return nacked;
+    return ask(eventsById.get(eventId), held -> held.nack(consumer));
   }
 
   public boolean renew(String consumer, Object eventId) {

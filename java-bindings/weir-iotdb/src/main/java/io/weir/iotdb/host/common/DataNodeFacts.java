@@ -28,6 +28,7 @@ public final class DataNodeFacts implements HostFacts {
   }
 
   private final boolean hasEndlessLeases;
+private final NodeCount nodes = new NodeCount();
 
   private DataNodeFacts(boolean hasEndlessLeases) {
     this.hasEndlessLeases = hasEndlessLeases;
@@ -59,6 +60,9 @@ public final class DataNodeFacts implements HostFacts {
   }
 
   @Override
+public boolean isOnlyNode() { return nodes.isAlone(); }
+
+@Override
   public Duration lease() {
     long ms = SubscriptionConfig.getInstance().getSubscriptionRecycleUncommittedEventIntervalMs();
     return hasEndlessLeases && ms <= 0 ? ENDLESS : atLeastOneMs(ms);

@@ -1,5 +1,10 @@
 package io.weir.iotdb.host.common;
 
+import java.nio.ByteBuffer;
+import io.weir.iotdb.broker.Parking;
+
+import org.apache.iotdb.service.rpc.thrift.TPipeSubscribeReq;
+
 import io.weir.iotdb.broker.Frames;
 import io.weir.iotdb.broker.Group;
 import io.weir.iotdb.broker.Groups;
@@ -64,6 +69,7 @@ public final class ReceiverHooks {
       Map<String, ?> progress,
       List<SubscriptionEvent> hosts) {
     HOST_ANSWERED.set(!hosts.isEmpty());
+Parking.ofThread().cancel();
     return hosts.isEmpty() ? poll(consumer, topics, progress) : hosts;
   }
 
@@ -77,7 +83,7 @@ public final class ReceiverHooks {
               consumer.getConsumerId(),
               progress,
               frameBytes(),
-              SubscriptionAgent.receiver().remainingMs());
+              Math.max(0, SubscriptionAgent.receiver().remainingMs() - Parking.ofThread().elapsedMs()));
       group.get().poll(poll, topics).forEach(event -> events.add((SubscriptionEvent) event));
     }
     return events;
@@ -98,7 +104,23 @@ public final class ReceiverHooks {
     return Groups.find(consumer.getConsumerGroupId());
   }
 
-  /** The progress is null on hosts whose polls carry none. */
+  /** The host reads a request's body as it goes, so each handling gets a view of its own. */
+static final class Handle {
+@Advice.OnMethodEnter
+static ByteBuffer enter(@Advice.Argument(0) TPipeSubscribeReq request) {
+Parking.ofThread().begin();
+return request.body == null ? null : request.body.duplicate();
+}
+
+@Advice.OnMethodExit(repeatOn = Advice.OnNonDefaultValue.class)
+static boolean exit(@Advice.Argument(0) TPipeSubscribeReq request, @Advice.Enter ByteBuffer body) {
+boolean again = Parking.ofThread().await();
+if (again) { request.body = body.duplicate(); }
+return again;
+}
+}
+
+/** The progress is null on hosts whose polls carry none. */
   static final class PollAdvice {
     @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class)
     static List<SubscriptionEvent> enter(

@@ -117,7 +117,7 @@ public final class Hooks {
   }
 
   public void eventReady(Object queue) {
-    withTopic(queue, ConsensusTopic::eventReady);
+    withTopic(queue, topic -> topic.eventReady(regionOf(queue)));
   }
 
   public void committed(Object queue, SubscriptionCommitContext context) {

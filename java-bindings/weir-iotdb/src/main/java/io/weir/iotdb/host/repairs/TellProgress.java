@@ -29,6 +29,9 @@ public final class TellProgress extends Repair {
   /** For replicas that were down at the last commit. */
   private static final long AGAIN_NANOS = TimeUnit.SECONDS.toNanos(10);
 
+/** The host tells the replicas on its cached route, which learns of a new one late. */
+private static final long NEW_ROUTE_NANOS = TimeUnit.SECONDS.toNanos(30);
+
   /** Used by the upkeep's thread alone. */
   private final Map<QueueView, Told> toldByQueue = new WeakHashMap<>();
 
@@ -42,22 +45,27 @@ public final class TellProgress extends Repair {
   }
 
   private static final class Told {
-    private final long atNanos = System.nanoTime();
-    private final Map<?, ?> progress;
-    private final Set<Integer> replicas; private final Future<?> telling;
+private final long atNanos = System.nanoTime();
+private final Map<?, ?> progress;
+private final Set<Integer> replicas;
+private final long replicasSinceNanos;
+private final Future<?> telling;
 
- Told(Map<?, ?> progress, Set<Integer> replicas, Future<?> telling) { this.progress = progress; this.replicas = replicas;
-      this.telling = telling;
-    }
+Told(Map<?, ?> progress, Set<Integer> replicas, Told before, Future<?> telling) {
+this.progress = progress;
+this.replicas = replicas;
+this.replicasSinceNanos = before != null && before.replicas.equals(replicas) ? before.replicasSinceNanos : atNanos;
+this.telling = telling;
+}
 
-    /** A replica that hangs holds the telling up, and no more is queued behind it. */
-    boolean isOutdatedBy(Map<?, ?> now, Set<Integer> nowReplicas) {
-      return telling.isDone()
-          && (!progress.equals(now) || !replicas.equals(nowReplicas) || System.nanoTime() - atNanos >= AGAIN_NANOS);
-    }
-  }
+/** A replica that hangs holds the telling up, and no more is queued behind it. */
+boolean isOutdatedBy(Map<?, ?> now, Set<Integer> nowReplicas) {
+long nowNanos = System.nanoTime();
+return telling.isDone() && (!progress.equals(now) || !replicas.equals(nowReplicas) || nowNanos - replicasSinceNanos < NEW_ROUTE_NANOS || nowNanos - atNanos >= AGAIN_NANOS);
+}
+}
 
-  public TellProgress() {
+public TellProgress() {
     super("tell-progress", ConsensusBroker.NAME);
   }
 
@@ -82,7 +90,7 @@ public final class TellProgress extends Repair {
     Told told = toldByQueue.get(queue);
     if (told == null || told.isOutdatedBy(progress, replicas)) {
       ExecutorService teller = ((TellingView) queue.weirCommits()).weirTeller();
-      toldByQueue.put(queue, new Told(progress, replicas, teller.submit(() -> tell(queue))));
+      toldByQueue.put(queue, new Told(progress, replicas, told, teller.submit(() -> tell(queue))));
     }
   }
 

@@ -1,0 +1,72 @@
+package io.weir.iotdb.host.repairs;
+
+import java.util.concurrent.ScheduledExecutorService;
+
+import net.bytebuddy.asm.Advice;
+import io.weir.iotdb.support.Chore;
+import java.util.concurrent.Executors;
+import io.weir.iotdb.weave.HostClasses;
+import io.weir.iotdb.host.common.Names;
+import io.weir.iotdb.host.pipe.PipeBroker;
+import java.util.concurrent.TimeUnit;
+import io.weir.iotdb.weave.Weave;
+
+/**
+ * Lets the task that prefetches for a pipe topic rest when it has nothing to do.
+ *
+ * <p>The host submits the task again as soon as it returns, so a subscription that nobody polls
+ * takes most of a core. A poll prefetches for itself, and so does not wait for the task.
+ */
+public final class IdleSpin extends Repair {
+  private static final String TASKS = Names.SUBSCRIPTION + "task.subtask.";
+  private static final long REST_MS = 20;
+
+  private static final ScheduledExecutorService TIMER =
+      Executors.newSingleThreadScheduledExecutor(task -> Chore.daemon("weir-rest", task));
+
+  /** The subscription's subclass of {@code PipeSubtask}. */
+  public interface TaskView {
+    void submitSelf();
+  }
+
+  public IdleSpin() {
+    super("idle-spin", PipeBroker.NAME);
+  }
+
+  @Override
+  boolean concerns(HostClasses host) {
+    return host.has(PipeBroker.RESPONSE);
+  }
+
+  /** No release is known to be without it. */
+  @Override
+  boolean hasFault(HostClasses host) {
+    return true;
+  }
+
+  @Override
+  public void describe(Weave weave) {
+    String task = TASKS + "SubscriptionSinkSubtask";
+    weave.on(weave.host().has(task) ? task : TASKS + "SubscriptionConnectorSubtask").implement(TaskView.class);
+    weave.on("org.apache.iotdb.commons.pipe.agent.task.subtask.PipeSubtask").advise("onSuccess", 1, Returned.class);
+  }
+
+  /** Returns whether the task is submitted later. */
+  @SuppressWarnings("FutureReturnValueIgnored") // A task that cannot be submitted has been closed.
+  public static boolean rests(Object task, Boolean hadWork) {
+    if (!(task instanceof TaskView) || Boolean.TRUE.equals(hadWork)) {
+      return false;
+    }
+    TIMER.schedule(((TaskView) task)::submitSelf, REST_MS, TimeUnit.MILLISECONDS);
+    return true;
+  }
+
+  static final class Returned {
+    private Returned() {}
+
+    @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class)
+    static boolean enter(@Advice.This Object task, @Advice.Argument(0) Boolean hadWork) {
+      return rests(task, hadWork);
+    }
+  }
+}

@@ -1,0 +1,80 @@
+package io.weir.iotdb.host.repairs;
+
+import io.weir.iotdb.host.consensus.ConsensusBroker;
+import io.weir.iotdb.weave.HostClasses;
+import io.weir.iotdb.weave.Keeps;
+import io.weir.iotdb.host.common.Names;
+import io.weir.iotdb.weave.Seams;
+import java.util.concurrent.TimeUnit;
+import io.weir.iotdb.weave.Weave;
+
+import io.weir.iotdb.host.consensus.Views.QueueView;
+
+/**
+ * Seals a Region's batch at once while its writes are few.
+ *
+ * <p>The host lets each batch linger for 50 ms, in case more entries come. That fills batches under
+ * load, and otherwise only delays the one row that there is.
+ */
+public final class Linger extends Repair {
+  private static final String DELAY = "getSubscriptionConsensusBatchMaxDelayInMs";
+
+  /** With more entries than this in one linger time, batches linger as they do in stock. */
+  private static final long FEW_ENTRIES = 8;
+
+  /** {@code ConsensusPrefetchingQueue}. */
+  public interface LingeringView {
+    @Keeps("weirWriteRate")
+    WriteRate weirWriteRate();
+
+    @Keeps("weirWriteRate")
+    void weirWriteRate(WriteRate rate);
+  }
+
+  /** One round runs at a time, so this needs no lock. */
+  public static final class WriteRate {
+    private long startNanos = System.nanoTime();
+    private long indexAtStart;
+    private boolean wasLow;
+
+    boolean isLow(long index, long nowNanos, long windowNanos) {
+      long elapsedNanos = nowNanos - startNanos;
+      if (elapsedNanos >= windowNanos) {
+        wasLow = index - indexAtStart <= FEW_ENTRIES * (elapsedNanos / windowNanos);
+        startNanos = nowNanos;
+        indexAtStart = index;
+      }
+      return wasLow && index - indexAtStart <= FEW_ENTRIES;
+    }
+  }
+
+  public Linger() {
+    super("linger", ConsensusBroker.NAME);
+  }
+
+  /** No release is known to be without it. */
+  @Override
+  boolean hasFault(HostClasses host) {
+    return true;
+  }
+
+  @Override
+  public void describe(Weave weave) {
+    weave.uses(Linger.class);
+    Seams queue = weave.on(Names.CONSENSUS_QUEUE).implement(LingeringView.class);
+    String round = "drivePrefetchOnceUnderReadLock";
+    queue.filterCall(queue.has(round) ? round : "drivePrefetchOnce", 0, DELAY, Linger.class, "delayMs");
+  }
+
+  /** A consumer that has events to fetch is not waiting for this one. */
+  public static int delayMs(int configuredMs, Object host) {
+    QueueView queue = (QueueView) host;
+    LingeringView lingering = (LingeringView) host;
+    if (lingering.weirWriteRate() == null) {
+      lingering.weirWriteRate(new WriteRate());
+    }
+    long windowNanos = TimeUnit.MILLISECONDS.toNanos(Math.max(1, configuredMs));
+    boolean low = lingering.weirWriteRate().isLow(queue.weirWal().getCurrentSearchIndex(), System.nanoTime(), windowNanos);
+    return low && queue.weirReadyEvents().isEmpty() && queue.weirPendingEntries().size() <= FEW_ENTRIES ? 0 : configuredMs;
+  }
+}

@@ -1,0 +1,97 @@
+//! The last few samples of all lags in a group. A Region with no lag takes one bit in each.
+
+use crate::collections::Slot;
+use crate::{Result, Trend};
+
+const SAMPLES: usize = 5;
+const EVERY_MS: u64 = 15_000;
+const WORD_BITS: Slot = u64::BITS;
+
+#[derive(Debug, Default)]
+struct Sample {
+    at_ms: u64,
+    known: Vec<u64>,
+    /// By queue; those of 0 are left out.
+    lags: Vec<(Slot, u64)>,
+}
+
+impl Sample {
+    fn lag_of(&self, queue: Slot) -> Option<u64> {
+        let word = self.known.get((queue / WORD_BITS) as usize)?;
+        let index = self.lags.binary_search_by_key(&queue, |&(queue, _)| queue);
+        (word >> (queue % WORD_BITS) & 1 == 1).then(|| index.map_or(0, |index| self.lags[index].1))
+    }
+
+    fn add(&mut self, queue: Slot, lag: u64) -> Result<()> {
+        let word = (queue / WORD_BITS) as usize;
+        self.known.try_reserve(word + 1 - self.known.len())?;
+        self.known.resize(word + 1, 0);
+        if lag > 0 {
+            self.lags.try_reserve(1)?;
+            self.lags.push((queue, lag));
+        }
+        self.known[word] |= 1 << (queue % WORD_BITS);
+        Ok(())
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct History {
+    /// The oldest first.
+    samples: [Sample; SAMPLES],
+    next_ms: u64,
+}
+
+impl History {
+    #[inline]
+    pub fn is_due(&self, now_ms: u64) -> bool {
+        now_ms >= self.next_ms
+    }
+
+    /// The lags, by rising queue, are as of `at_ms`. Short of memory, some stay unknown.
+    pub fn sample(&mut self, at_ms: u64, now_ms: u64, mut lags: impl Iterator<Item = (Slot, u64)>) {
+        self.next_ms = now_ms.saturating_add(EVERY_MS);
+        self.samples.rotate_left(1);
+        let [.., newest] = &mut self.samples;
+        newest.at_ms = at_ms;
+        newest.known.clear();
+        newest.lags.clear();
+        _ = lags.try_for_each(|(queue, lag)| newest.add(queue, lag));
+    }
+
+    /// The queue's lag has jumped, as at a seek.
+    pub fn forget(&mut self, queue: Slot) {
+        for sample in &mut self.samples {
+            if let Some(word) = sample.known.get_mut((queue / WORD_BITS) as usize) {
+                *word &= !(1 << (queue % WORD_BITS));
+            }
+        }
+    }
+
+    /// The trend of these queues' total, which is `lag` now, over the samples that know them all.
+    pub fn trend(
+        &self,
+        queues: impl Iterator<Item = Slot>,
+        lag: u64,
+        now_ms: u64,
+    ) -> Option<Trend> {
+        let mut sums = [Some(0u64); SAMPLES];
+        for queue in queues {
+            for (sum, sample) in sums.iter_mut().zip(&self.samples) {
+                *sum = sum.and_then(|sum| Some(sum.saturating_add(sample.lag_of(queue)?)));
+            }
+        }
+        let (mut known, mut count) = ([(0, 0); SAMPLES], 0);
+        for (sum, sample) in sums.into_iter().zip(&self.samples) {
+            // A host that calls seldom leaves old samples, of which the newest will do.
+            if count > 0 && now_ms - sample.at_ms >= EVERY_MS * SAMPLES as u64 {
+                count = 0;
+            }
+            if let Some(sum) = sum {
+                known[count] = (sample.at_ms, sum);
+                count += 1;
+            }
+        }
+        Trend::of(&known[..count], now_ms, lag)
+    }
+}
