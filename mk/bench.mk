@@ -1,4 +1,4 @@
-# IOTDB_LIB=DIR adds IoTDB's consensus broker, from the jars in DIR, to the peers.
+# The poll's peer is IoTDB 2.0.12's broker from Maven, or with IOTDB_LIB=DIR that of the jars in DIR.
 
 BENCH = java-bindings/benchmarks/target
 # Without the host's logger: the benchmarks bring a silent one.
@@ -13,7 +13,7 @@ bench: bench-build
 	$(MAKE) bench-rust
 
 bench-rust:
-	cargo bench --locked --bench cases
+	cargo bench --locked --bench cases --bench growth
 
 bench-build: native
-	$(MAVEN) -q -DskipTests -pl weir,benchmarks package
+	$(MAVEN) -q -DskipTests $(if $(IOTDB_LIB),,-Ppeer) -pl weir,benchmarks package

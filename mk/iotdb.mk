@@ -2,7 +2,7 @@
 
 TESTBED := java-bindings/testbed/run
 
-.PHONY: testbed demo test-iotdb faults chaos
+.PHONY: testbed demo test-iotdb faults chaos test-alerts
 
 test: test-iotdb
 
@@ -22,3 +22,6 @@ faults: testbed
 
 chaos: testbed
 	$(TESTBED) chaos
+
+test-alerts:
+	promtool test rules tests/alerts.yml

@@ -6,9 +6,10 @@ from=$1 prefix=$2 version=$3
 here=$(dirname "$0")
 lib=$prefix/lib
 
-install -d "$prefix/include" "$lib/pkgconfig" "$lib/cmake/Weir" "$prefix/share/doc/weir"
+install -d "$prefix/include" "$lib/pkgconfig" "$lib/cmake/Weir" "$prefix/share/doc/weir" "$prefix/share/weir"
 install -m 644 "$here/../include/weir.h" "$here/../include/weir.hpp" "$prefix/include"
 install -m 644 "$here/../LICENSE" "$prefix/share/doc/weir"
+install -m 644 "$here/weir-alerts.yml" "$here/weir-dashboard.json" "$prefix/share/weir"
 install -m 644 "$from/libweir.a" "$lib"
 install -m 755 "$from/libweir.so" "$lib/libweir.so.1"
 ln -sf libweir.so.1 "$lib/libweir.so"

@@ -11,8 +11,12 @@
 
 class Worker {
  public:
-  Worker(weir::Group &group, Bells &bells, const Logs &logs, weir::TopicSetId topics, const std::string &name)
-      : group_(group), bells_(bells), logs_(logs), request_{group.add_consumer(name), topics, kBudgetBytes} {
+  Worker(weir::Group &group, Bells &bells, const Logs &logs, weir::TopicSetId topics,
+         const std::string &name)
+      : group_(group),
+        bells_(bells),
+        logs_(logs),
+        request_{group.add_consumer(name), topics, kBudgetBytes} {
     thread_ = std::async(std::launch::async, [this] { work(); });
   }
 

@@ -105,4 +105,25 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The poll's peer. Only `make bench` needs it, and it brings most of IoTDB. -->
+    <profile>
+      <id>peer</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.iotdb</groupId>
+          <artifactId>iotdb-server</artifactId>
+          <version>2.0.12</version>
+          <scope>runtime</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>ch.qos.logback</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -42,6 +42,18 @@
 
   <build>
     <finalName>testbed</finalName>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>../../packaging</directory>
+        <includes>
+          <include>weir-alerts.yml</include>
+          <include>weir-dashboard.json</include>
+        </includes>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

@@ -35,6 +35,18 @@
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
     </dependency>
+    <!-- Only its parser of the text format is used. -->
+    <dependency>
+      <groupId>org.hawkular.agent</groupId>
+      <artifactId>prometheus-scraper</artifactId>
+      <version>0.23.0.Final</version>
+      <exclusions>
+        <exclusion>
+          <groupId>io.prometheus.client</groupId>
+          <artifactId>model</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- The API that all hosts share. The agent checks each use of it against the host that it meets. -->
     <dependency>
       <groupId>org.apache.iotdb</groupId>
@@ -93,6 +105,14 @@
             <configuration>
               <relocations>
                 <relocation>
+                  <pattern>org.hawkular.agent.prometheus</pattern>
+                  <shadedPattern>io.weir.iotdb.shaded.prometheus</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.jboss.logging</pattern>
+                  <shadedPattern>io.weir.iotdb.shaded.logging</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>net.bytebuddy</pattern>
                   <shadedPattern>io.weir.iotdb.shaded.bytebuddy</shadedPattern>
                 </relocation>
@@ -106,6 +126,18 @@
                 </relocation>
               </relocations>
               <filters>
+                <filter>
+                  <artifact>org.hawkular.agent:*</artifact>
+                  <excludes>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>org.jboss.logging:*</artifact>
+                  <excludes>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                  </excludes>
+                </filter>
                 <filter>
                   <artifact>net.bytebuddy:*</artifact>
                   <excludes>

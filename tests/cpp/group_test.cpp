@@ -42,6 +42,24 @@ struct Scene {
   weir::Response response;
 };
 
+TEST(Group, WakesAConsumerAndGivesATrend) {
+  Scene s;
+  weir::Response response;
+  s.group.poll(s.request, response, 1s);
+  EXPECT_EQ(s.group.next_woken(1s), std::nullopt);
+  s.group.offer(s.queue, {{1, 30, 600, 0}}, 2s);
+  EXPECT_EQ(s.group.next_woken(2s), s.request.consumer);
+  EXPECT_EQ(s.group.totals(2s).trend.direction, WEIR_NONE);
+  weir_trend trend = s.group.status(s.queue, 13s).trend;
+  EXPECT_STREQ(weir_direction_name(trend.direction), "falling_behind");
+  EXPECT_EQ(trend.change * 1000 / trend.over_ms, 50);
+
+  s.group.report_loss(s.queue, weir::LossCause::retention, 3);
+  EXPECT_EQ(s.group.totals(13s).unacknowledged_losses, 1);
+  EXPECT_EQ(s.group.acknowledge_losses(), 1);
+  EXPECT_EQ(s.group.status(s.queue, 13s).unacknowledged_losses, 0);
+}
+
 TEST(Group, ClosesWithItsLastOwner) {
   weir::Group first, second;
   weir_group kept = first.handle(), replaced = second.handle();
@@ -93,7 +111,9 @@ TEST(Group, FollowsConsumersAndRegions) {
   EXPECT_EQ(s.group.owner(s.queue), c);
   EXPECT_EQ(s.group.owned(c), std::vector{s.queue});
   EXPECT_EQ(s.group.subscribed(c), std::vector{s.topic});
-  s.group.set_leaders(s.topic, 2, {{1, 1}, {2, 1}});
+  // Some node's id makes the deal give this node's Region to d.
+  for (int node = 2; node < 20 && s.group.owner(s.queue) != d; node++)
+    s.group.set_leaders(s.topic, node, {{1, 1}, {node, 1}});
   EXPECT_EQ(s.group.status(d).regions, 1);
 
   s.group.evict(d);

@@ -1,11 +1,11 @@
 package io.weir;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Wakes the threads of the consumers that the core names. */
 final class Bells {
@@ -29,9 +29,11 @@ final class Bells {
     byConsumer.values().forEach(Bell::cancel);
   }
 
-  boolean isAnyoneWaiting() { return waiting.get() > 0; }
+  boolean isAnyoneWaiting() {
+    return waiting.get() > 0;
+  }
 
-boolean await(Bell bell, long timeoutMillis) throws InterruptedException {
+  boolean await(Bell bell, long timeoutMillis) throws InterruptedException {
     waiting.incrementAndGet();
     try {
       // While nobody waited, nobody asked.
@@ -43,7 +45,8 @@ boolean await(Bell bell, long timeoutMillis) throws InterruptedException {
   }
 
   /** Never throws: the call that it follows has taken effect, and its result must arrive. */
-  void ring() { if (isAnyoneWaiting()) {
+  void ring() {
+    if (isAnyoneWaiting()) {
       try {
         ringAll();
       } catch (WeirException e) {

@@ -2,13 +2,10 @@ package io.weir;
 
 import static io.weir.Arguments.present;
 
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
@@ -32,7 +29,8 @@ final class Binding<E> {
   final HostQueue<E> host;
 
   /** Hold the monitor to use it. */
-final Payloads<E> events = new Payloads<>();
+  final Payloads<E> events = new Payloads<>();
+
   private long lastEventId;
 
   /** What each task threw when it was last tried. It is replaced, never changed. */
@@ -112,13 +110,17 @@ final Payloads<E> events = new Payloads<>();
   }
 
   /** Returns null if there is none. */
-synchronized E event(long eventId) { return events.get(eventId); }
+  synchronized E event(long eventId) {
+    return events.get(eventId);
+  }
 
-/** Returns null if there was none. */
-synchronized E removeEvent(long eventId) { return events.remove(eventId); }
+  /** Returns null if there was none. */
+  synchronized E removeEvent(long eventId) {
+    return events.remove(eventId);
+  }
 
-/** Forgets all payloads, and returns them in the order of their offers. */
-synchronized List<E> dropEvents() {
-return events.removeAll();
+  /** Forgets all payloads, and returns them in the order of their offers. */
+  synchronized List<E> dropEvents() {
+    return events.removeAll();
   }
 }

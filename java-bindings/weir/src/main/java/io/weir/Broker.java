@@ -1,7 +1,7 @@
 package io.weir;
 
-import static io.weir.Arguments.present;
 import static io.weir.Arguments.notNegative;
+import static io.weir.Arguments.present;
 
 import java.util.ArrayList;
 import java.util.Collection;
@@ -51,7 +51,7 @@ public final class Broker<E> implements AutoCloseable {
   private final Group group;
   private final Directory<E> directory;
   private final Roster roster;
-private final Bells bells;
+  private final Bells bells;
   private final Notifier<E> notifier;
   private final Gauges<E> gauges;
   private final Faults faults;
@@ -60,7 +60,8 @@ private final Bells bells;
     this.group = Group.open(options);
     this.faults = new Faults(faultHandler);
     this.directory = new Directory<>(group);
-    this.bells = new Bells(group); this.roster = new Roster(group, directory, bells);
+    this.bells = new Bells(group);
+    this.roster = new Roster(group, directory, bells);
     this.notifier = new Notifier<>(group, directory, roster, bells, listener);
     this.gauges = new Gauges<>(group, faults);
   }
@@ -117,7 +118,9 @@ private final Bells bells;
   /** Frees the broker. It may be called again, and while other threads are in a call. */
   @Override
   public void close() {
-    group.close(); bells.cancelAll(); }
+    group.close();
+    bells.cancelAll();
+  }
 
   /** As {@link Group#forceFailure}. */
   public void forceFailure() {
@@ -135,12 +138,14 @@ private final Bells bells;
    * @throws InvalidArgumentException with the nearest name, or the range
    */
   public void configure(String name, String value) {
-    group.configure(name, value);bells.ring();
+    group.configure(name, value);
+    bells.ring();
   }
 
   /** As {@link #configure}, for one topic. With null the topic follows the broker's value again. */
   public void configureTopic(String topic, String name, String value) {
-    group.configureTopic(directory.topicId(topic), name, value);bells.ring();
+    group.configureTopic(directory.topicId(topic), name, value);
+    bells.ring();
   }
 
   /** Returns every setting, with the broker's value. */
@@ -271,23 +276,30 @@ private final Bells bells;
     present(into, "the response")
         .poll
         .run(group, directory, roster, faults, present(request, "the request"));
-    return into.hasNotices() ? thenTell(into) : thenRing(into); }
+    return into.hasNotices() ? thenTell(into) : thenRing(into);
+  }
 
-/**
- * Waits after an empty poll until the consumer would get something, and returns true: poll again then. One event wakes one consumer. Returns false if the time passes first, if the consumer leaves, is evicted or is released meanwhile, or if the broker closes.
- *
- * <p>Wait for less than the consumer timeout. A lease or backoff that ends is noticed at the next call, so call {@link #tick} now and then. For a {@link HostQueue} call {@link #changed}.
- */
-public boolean await(String consumer, long timeoutMillis) throws InterruptedException {
-notNegative(timeoutMillis, "the timeout");
-Optional<Bell> bell = roster.bell(consumer);
-return bell.isPresent() && bells.await(bell.get(), timeoutMillis);
-}
+  /**
+   * Waits after an empty poll until the consumer would get something, and returns true: poll again
+   * then. One event wakes one consumer. Returns false if the time passes first, if the consumer
+   * leaves, is evicted or is released meanwhile, or if the broker closes.
+   *
+   * <p>Wait for less than the consumer timeout. A lease or backoff that ends is noticed at the next
+   * call, so call {@link #tick} now and then. For a {@link HostQueue} call {@link #changed}.
+   */
+  public boolean await(String consumer, long timeoutMillis) throws InterruptedException {
+    notNegative(timeoutMillis, "the timeout");
+    Optional<Bell> bell = roster.bell(consumer);
+    return bell.isPresent() && bells.await(bell.get(), timeoutMillis);
+  }
 
-/** Tells of a {@link HostQueue} that has an event ready, or in which one was settled or came back. The queue reports, and a consumer that {@link #await}s it is woken. */
-public void changed(String topic, String region) {
-gauges.report(Collections.singleton(directory.queue(topic, region)), bells::ring);
-}
+  /**
+   * Tells of a {@link HostQueue} that has an event ready, or in which one was settled or came back.
+   * The queue reports, and a consumer that {@link #await}s it is woken.
+   */
+  public void changed(String topic, String region) {
+    gauges.report(Collections.singleton(directory.queue(topic, region)), bells::ring);
+  }
 
   /**
    * Hands back one event of a response, of either kind, at no cost in attempts. To keep their
@@ -376,7 +388,7 @@ gauges.report(Collections.singleton(directory.queue(topic, region)), bells::ring
    */
   public boolean evict(String consumer) {
     roster.bell(consumer).ifPresent(Bell::cancel);
-return thenTell(ifKnown(consumer, group::evict));
+    return thenTell(ifKnown(consumer, group::evict));
   }
 
   /**
@@ -390,11 +402,12 @@ return thenTell(ifKnown(consumer, group::evict));
    */
   public void release(String consumer, boolean failed) {
     roster.bell(consumer).ifPresent(Bell::cancel);
-ifKnown(consumer, id -> group.release(id, failed));
+    ifKnown(consumer, id -> group.release(id, failed));
     faults.forEach(
         directory.hostQueues(),
         Faults.Task.RELEASE,
-        queue -> queue.host.release(consumer, failed), () -> afterPuttingBack(directory.hostQueues()));
+        queue -> queue.host.release(consumer, failed),
+        () -> afterPuttingBack(directory.hostQueues()));
   }
 
   /** Ends leases, evicts and forgets silent consumers, and looks at each host queue's backlog. */
@@ -448,12 +461,14 @@ ifKnown(consumer, id -> group.release(id, failed));
   public long offerFirst(String topic, String region, Offer<E> offer) {
     Binding<E> binding = directory.queue(topic, region);
     long now = group.now();
-    return thenRing(binding.keep(
-        Collections.singletonList(offer),
-        batch -> {
-          long[] event = batch.words;
-          Native.offerFirst(group.handle, now, binding.id, event[0], event[1], event[2], event[3]);
-        }));
+    return thenRing(
+        binding.keep(
+            Collections.singletonList(offer),
+            batch -> {
+              long[] event = batch.words;
+              Native.offerFirst(
+                  group.handle, now, binding.id, event[0], event[1], event[2], event[3]);
+            }));
   }
 
   /**
@@ -463,12 +478,14 @@ ifKnown(consumer, id -> group.release(id, failed));
   public long offerNext(String topic, String region, Offer<E> offer) {
     Binding<E> binding = directory.queue(topic, region);
     long now = group.now();
-    return thenRing(binding.keep(
-        Collections.singletonList(offer),
-        batch -> {
-          long[] event = batch.words;
-          Native.offerNext(group.handle, now, binding.id, event[0], event[1], event[2], event[3]);
-        }));
+    return thenRing(
+        binding.keep(
+            Collections.singletonList(offer),
+            batch -> {
+              long[] event = batch.words;
+              Native.offerNext(
+                  group.handle, now, binding.id, event[0], event[1], event[2], event[3]);
+            }));
   }
 
   /** Says how many entries the host has yet to offer, if it can know. They count in the lag. */
@@ -485,10 +502,17 @@ ifKnown(consumer, id -> group.release(id, failed));
     long[] queueAndEvent = new long[2];
     boolean accepted = Native.ack(group.handle, group.now(), token, queueAndEvent);
     Binding<E> binding = accepted ? directory.queue(queueAndEvent[0]) : null;
-    return thenRing(Optional.ofNullable(binding == null ? null : binding.removeEvent(queueAndEvent[1]))); }
+    return thenRing(
+        Optional.ofNullable(binding == null ? null : binding.removeEvent(queueAndEvent[1])));
+  }
 
-/** Acks all that the response holds of built-in queues, in one step. Returns how many were not stale. */
-public int ack(Response<E> response) { return thenRing(present(response, "the response").ackIn(group)); }
+  /**
+   * Acks all that the response holds of built-in queues, in one step. Returns how many were not
+   * stale.
+   */
+  public int ack(Response<E> response) {
+    return thenRing(present(response, "the response").ackIn(group));
+  }
 
   /** Fails a delivery, which uses up one attempt. Returns false if the token is stale. */
   public boolean nack(long token) {
@@ -538,15 +562,14 @@ public int ack(Response<E> response) { return thenRing(present(response, "the re
   public List<Parked<E>> parked(String topic, String region) {
     Binding<E> binding = directory.queue(topic, region);
     List<Parked<E>> parked = new ArrayList<>();
-    group
-        .parked(binding.id)
-        .forEach(one -> parked.add(one.with(binding.event(one.eventId()))));
+    group.parked(binding.id).forEach(one -> parked.add(one.with(binding.event(one.eventId()))));
     return parked;
   }
 
   /** Makes a parked event ready again, with all its attempts before it. */
   public void retry(String topic, String region, long eventId) {
-    group.retry(directory.queue(topic, region).id, eventId);bells.ring();
+    group.retry(directory.queue(topic, region).id, eventId);
+    bells.ring();
   }
 
   /** Gives up a parked event. The listener gets it in a {@link Notice}. */
@@ -613,8 +636,13 @@ public int ack(Response<E> response) { return thenRing(present(response, "the re
     notifier.tell();
   }
 
-/** Says that somebody has seen all losses so far, which clears {@link Losses#unacknowledged} everywhere. The other counts stay. Returns how many reports that was. */
-public long acknowledgeLosses() { return group.acknowledgeLosses(); }
+  /**
+   * Says that somebody has seen all losses so far, which clears {@link Losses#unacknowledged}
+   * everywhere. The other counts stay. Returns how many reports that was.
+   */
+  public long acknowledgeLosses() {
+    return group.acknowledgeLosses();
+  }
 
   /** Returns each consumer that is live, is waited for or holds built-in events, by name. */
   public List<ConsumerStatus> consumers() {
@@ -652,15 +680,18 @@ public long acknowledgeLosses() { return group.acknowledgeLosses(); }
 
   private long append(Binding<E> binding, List<Offer<E>> offers) {
     long now = group.now();
-    return thenRing(binding.keep(
-        offers, batch -> Native.offer(group.handle, now, binding.id, batch.words, batch.size())));
+    return thenRing(
+        binding.keep(
+            offers,
+            batch -> Native.offer(group.handle, now, binding.id, batch.words, batch.size())));
   }
 
   /** Returns false if the event is to be sent after all. */
   private boolean giveBack(Binding<E> source, String consumer, E event, BooleanSupplier sends) {
     Binding.Returned returned = source.giveBack(consumer, event, sends);
     if (returned == Binding.Returned.PUT_BACK) {
-      Racing.unlessGone(() -> Native.handedBack(group.handle, source.id));bells.ring();
+      Racing.unlessGone(() -> Native.handedBack(group.handle, source.id));
+      bells.ring();
     }
     return returned != Binding.Returned.SENT;
   }
@@ -672,20 +703,27 @@ public long acknowledgeLosses() { return group.acknowledgeLosses(); }
 
   private void putBack(String consumer, Collection<Binding<E>> queues) {
     faults.forEach(
-        queues, Faults.Task.RELEASE, queue -> queue.host.release(consumer), () -> afterPuttingBack(queues)); }
+        queues,
+        Faults.Task.RELEASE,
+        queue -> queue.host.release(consumer),
+        () -> afterPuttingBack(queues));
+  }
 
-private void afterPuttingBack(Collection<Binding<E>> queues) {
-gauges.report(bells.isAnyoneWaiting() ? queues : Collections.emptyList(), notifier::tell);
-}
+  private void afterPuttingBack(Collection<Binding<E>> queues) {
+    gauges.report(bells.isAnyoneWaiting() ? queues : Collections.emptyList(), notifier::tell);
+  }
 
   private QueueStatus statusOf(long queue) {
     Binding<E> binding = directory.queue(queue);
     return group.queueStatus(queue).with(binding == null ? null : binding.fault());
   }
 
-  private <T> T thenRing(T result) { bells.ring(); return result; }
+  private <T> T thenRing(T result) {
+    bells.ring();
+    return result;
+  }
 
-private <T> T thenTell(T result) {
+  private <T> T thenTell(T result) {
     notifier.tell();
     return result;
   }

@@ -142,7 +142,10 @@ final class Directory<E> {
     return topicSets.computeIfAbsent(
         new HashSet<>(names),
         copy ->
-            new TopicSet(copy, copy.stream().anyMatch(name -> topic(name).storage == Storage.HOST), group.topicSet(copy.stream().mapToLong(this::topicId).toArray())));
+            new TopicSet(
+                copy,
+                copy.stream().anyMatch(name -> topic(name).storage == Storage.HOST),
+                group.topicSet(copy.stream().mapToLong(this::topicId).toArray())));
   }
 
   private void forgetTopicSets() {

@@ -12,9 +12,13 @@ public final class EventBatch {
   private int size;
 
   /** Makes an empty batch. */
-  public EventBatch() { this(1); }
+  public EventBatch() {
+    this(1);
+  }
 
-EventBatch(int capacity) { words = new long[Math.max(1, capacity) * WORDS]; }
+  EventBatch(int capacity) {
+    words = new long[Math.max(1, capacity) * WORDS];
+  }
 
   /** Adds an event of one entry that comes about when it is offered, and returns this batch. */
   public EventBatch add(long id, long sizeBytes) {

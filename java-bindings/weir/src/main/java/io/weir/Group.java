@@ -208,13 +208,14 @@ public final class Group implements AutoCloseable {
     return Optional.ofNullable(Native.forgetIdleConsumer(handle));
   }
 
-/**
- * Returns a consumer whose last poll was empty and who would now get something. A host that holds empty polls back asks after any call, until there is none, and polls again for each.
- */
-public OptionalLong nextWoken() {
-long consumer = Native.nextWoken(handle, now());
-return consumer == 0 ? OptionalLong.empty() : OptionalLong.of(consumer);
-}
+  /**
+   * Returns a consumer whose last poll was empty and who would now get something. A host that holds
+   * empty polls back asks after any call, until there is none, and polls again for each.
+   */
+  public OptionalLong nextWoken() {
+    long consumer = Native.nextWoken(handle, now());
+    return consumer == 0 ? OptionalLong.empty() : OptionalLong.of(consumer);
+  }
 
   /** Appends events to a queue: all of them, or none with a {@link QueueFullException}. */
   public void offer(long queue, EventBatch events) {
@@ -385,8 +386,10 @@ return consumer == 0 ? OptionalLong.empty() : OptionalLong.of(consumer);
     Native.reportLoss(handle, queue, number, countOrNone(entries, "the number of entries"));
   }
 
-/** As {@link Broker#acknowledgeLosses}. */
-public long acknowledgeLosses() { return Native.acknowledgeLosses(handle); }
+  /** As {@link Broker#acknowledgeLosses}. */
+  public long acknowledgeLosses() {
+    return Native.acknowledgeLosses(handle);
+  }
 
   /** Returns the consumer's topics, load and last poll. */
   public ConsumerStatus consumerStatus(long consumer) {

@@ -9,11 +9,10 @@ import static io.weir.Arguments.notNegative;
 final class HostPoll<E> {
   private static final int FIRST_QUEUES = 4;
 
-/** A poll in one call needs room for its largest response beforehand. */
-private static final int MOST_AT_ONCE = 4096;
+  /** A poll in one call needs room for its largest response beforehand. */
+  private static final int MOST_AT_ONCE = 4096;
 
-private static final long ANSWERED = 0;
-
+  private static final long ANSWERED = 0;
 
   private final Response<E> response;
   private final Backlog backlog = new Backlog();
@@ -43,7 +42,10 @@ private static final long ANSWERED = 0;
   private void run(
       Group group, Directory<E> directory, Roster roster, PollRequest request, Scratch scratch) {
     long poll = begin(group, roster, request, scratch);
-if (poll == ANSWERED) { collect(directory, scratch); return; }
+    if (poll == ANSWERED) {
+      collect(directory, scratch);
+      return;
+    }
     try {
       int step = plan(group.handle, poll, directory, request, scratch);
       while (step != Native.FINISHED) {
@@ -67,13 +69,23 @@ if (poll == ANSWERED) { collect(directory, scratch); return; }
     for (int tries = 1; ; tries++) {
       try {
         consumerId = poller.id;
-poller.bell.reset();
-int most = Math.min(budget.maxEvents, budget.maxBuiltIn);
-if (!poller.topics.hasHostQueues && most <= MOST_AT_ONCE) {
-scratch.makeRoom(PollResult.SUMMARY_WORDS + most * PollResult.DELIVERY_WORDS);
-Native.pollAtOnce(group.handle, group.now(), consumerId, poller.topics.id, budget.bytes, budget.hardLimit, budget.maxEvents, budget.maxBuiltIn, budget.onePerRegion, scratch.address());
-return ANSWERED;
-}
+        poller.bell.reset();
+        int most = Math.min(budget.maxEvents, budget.maxBuiltIn);
+        if (!poller.topics.hasHostQueues && most <= MOST_AT_ONCE) {
+          scratch.makeRoom(PollResult.SUMMARY_WORDS + most * PollResult.DELIVERY_WORDS);
+          Native.pollAtOnce(
+              group.handle,
+              group.now(),
+              consumerId,
+              poller.topics.id,
+              budget.bytes,
+              budget.hardLimit,
+              budget.maxEvents,
+              budget.maxBuiltIn,
+              budget.onePerRegion,
+              scratch.address());
+          return ANSWERED;
+        }
         return Native.beginPoll(
             group.handle,
             group.now(),
@@ -185,31 +197,37 @@ return ANSWERED;
       response.words[word] = scratch.get(word);
     }
     int end = PollResult.SUMMARY_WORDS + response.deliveries() * PollResult.DELIVERY_WORDS;
-for (int at = PollResult.SUMMARY_WORDS; at < end; ) {
-// A seek, a removal or a late ack may have taken the event since it was leased.
-Binding<E> binding = directory.queue(scratch.get(at + PollResult.QUEUE));
-at = binding == null ? at + PollResult.DELIVERY_WORDS : collectRun(binding, scratch, at, end);
-}
-response.reasonSource = directory.queue(response.words[PollResult.REASON_QUEUE]);
+    for (int at = PollResult.SUMMARY_WORDS; at < end; ) {
+      // A seek, a removal or a late ack may have taken the event since it was leased.
+      Binding<E> binding = directory.queue(scratch.get(at + PollResult.QUEUE));
+      at = binding == null ? at + PollResult.DELIVERY_WORDS : collectRun(binding, scratch, at, end);
+    }
+    response.reasonSource = directory.queue(response.words[PollResult.REASON_QUEUE]);
   }
 
   /** Takes the neighbouring deliveries of one queue under one lock. Returns where they end. */
-private int collectRun(Binding<E> binding, Scratch scratch, int start, int end) {
-int at = start;
-synchronized (binding) {
-for (; at < end && scratch.get(at + PollResult.QUEUE) == binding.id; at += PollResult.DELIVERY_WORDS) {
-long eventId = scratch.get(at + PollResult.EVENT_ID);
-E event = binding.events.get(eventId);
-if (event != null) {
-response.add(binding, event);
-response.describeLast(scratch.get(at + PollResult.TOKEN), eventId, scratch.get(at + PollResult.SIZE), scratch.get(at + PollResult.ATTEMPT));
-}
-}
-}
-return at;
-}
+  private int collectRun(Binding<E> binding, Scratch scratch, int start, int end) {
+    int at = start;
+    synchronized (binding) {
+      for (;
+          at < end && scratch.get(at + PollResult.QUEUE) == binding.id;
+          at += PollResult.DELIVERY_WORDS) {
+        long eventId = scratch.get(at + PollResult.EVENT_ID);
+        E event = binding.events.get(eventId);
+        if (event != null) {
+          response.add(binding, event);
+          response.describeLast(
+              scratch.get(at + PollResult.TOKEN),
+              eventId,
+              scratch.get(at + PollResult.SIZE),
+              scratch.get(at + PollResult.ATTEMPT));
+        }
+      }
+    }
+    return at;
+  }
 
-/** Puts the host's events back, and then lets the core hand back its own. */
+  /** Puts the host's events back, and then lets the core hand back its own. */
   private void undo(long group, long poll, Throwable failure) {
     giveBackFrom(0, failure);
     despite(failure, () -> Native.cancelPoll(group, poll));

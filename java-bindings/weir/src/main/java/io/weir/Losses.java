@@ -13,9 +13,10 @@ public final class Losses {
 
   private final long[] words;
   private final int start;
-private final long unacknowledged;
+  private final long unacknowledged;
 
-  Losses(long[] words, int start, long unacknowledged) { this.unacknowledged = unacknowledged;
+  Losses(long[] words, int start, long unacknowledged) {
+    this.unacknowledged = unacknowledged;
     this.words = words;
     this.start = start;
   }
@@ -46,6 +47,8 @@ private final long unacknowledged;
     return number < 0 ? 0 : words[start + BY_CAUSE + number];
   }
 
-/** Returns how many losses were reported after the last {@link Broker#acknowledgeLosses}. */
-public long unacknowledged() { return unacknowledged; }
+  /** Returns how many losses were reported after the last {@link Broker#acknowledgeLosses}. */
+  public long unacknowledged() {
+    return unacknowledged;
+  }
 }

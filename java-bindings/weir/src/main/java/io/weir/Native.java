@@ -91,11 +91,21 @@ final class Native {
 
   static native String forgetIdleConsumer(long group);
 
-static native long nextWoken(long group, long now);
+  static native long nextWoken(long group, long now);
 
-static native long acknowledgeLosses(long group);
+  static native long acknowledgeLosses(long group);
 
-static native void pollAtOnce(long group, long now, long consumer, long topics, long bytes, long hardLimit, int maxEvents, int maxBuiltIn, boolean onePerRegion, long scratch);
+  static native void pollAtOnce(
+      long group,
+      long now,
+      long consumer,
+      long topics,
+      long bytes,
+      long hardLimit,
+      int maxEvents,
+      int maxBuiltIn,
+      boolean onePerRegion,
+      long scratch);
 
   static native void offer(long group, long now, long queue, long[] events, int count);
 

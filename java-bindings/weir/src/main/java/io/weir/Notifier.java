@@ -2,15 +2,19 @@ package io.weir;
 
 import java.util.Optional;
 
-/** Takes a broker's notices to its listener, each with the event that it is about, and wakes those who wait. */
+/**
+ * Takes a broker's notices to its listener, each with the event that it is about, and wakes those
+ * who wait.
+ */
 final class Notifier<E> {
   private final Group group;
   private final Directory<E> directory;
   private final Roster roster;
-private final Bells bells;
+  private final Bells bells;
   private final Listener<E> listener;
 
-  Notifier(Group group, Directory<E> directory, Roster roster, Bells bells, Listener<E> listener) { this.bells = bells;
+  Notifier(Group group, Directory<E> directory, Roster roster, Bells bells, Listener<E> listener) {
+    this.bells = bells;
     this.group = group;
     this.directory = directory;
     this.roster = roster;
@@ -18,7 +22,9 @@ private final Bells bells;
   }
 
   /** Never throws: the call that it follows has taken effect, and its result must arrive. */
-  void tell() { bells.ring(); try {
+  void tell() {
+    bells.ring();
+    try {
       for (Optional<Notice<Void>> next = group.nextNotice();
           next.isPresent();
           next = group.nextNotice()) {

@@ -112,10 +112,13 @@ public final class QueueStatus {
 
   /** Returns what the host has reported lost since the queue was added. */
   public Losses losses() {
-    return new Losses(words, 15, words[38]); }
+    return new Losses(words, 15, words[38]);
+  }
 
-/** Returns how the lag has changed; empty until it has been known for some 15 s. */
-public Optional<Trend> trend() { return Trend.at(words, 39); }
+  /** Returns how the lag has changed; empty until it has been known for some 15 s. */
+  public Optional<Trend> trend() {
+    return Trend.at(words, 39);
+  }
 
   /** Returns why it last went from one consumer to another, since it became active. */
   public Optional<MoveCause> lastMove() {

@@ -24,7 +24,7 @@ public final class Response<E> extends PollResult {
   private final List<E> events = new ArrayList<>(FIRST_CAPACITY);
   private final List<Binding<E>> sources = new ArrayList<>(FIRST_CAPACITY);
   private long[] deliveries = new long[FIRST_CAPACITY * DELIVERY_WORDS];
-private long[] tokens = {};
+  private long[] tokens = {};
 
   /** Makes an empty response, to poll into. */
   public Response() {
@@ -98,23 +98,29 @@ private long[] tokens = {};
   }
 
   /** Returns how many of the tokens were still good. */
-int ackIn(Group group) {
-int count = size();
-if (tokens.length < count) { tokens = new long[count]; }
-for (int index = 0; index < count; index++) { tokens[index] = token(index); }
-int accepted = group.ack(tokens, count);
-for (int index = 0; index < count; ) {
-Binding<E> source = sources.get(index);
-synchronized (source) {
-for (; index < count && sources.get(index).id == source.id; index++) {
-if (tokens[index] != 0) { source.events.remove(eventId(index)); }
-}
-}
-}
-return accepted;
-}
+  int ackIn(Group group) {
+    int count = size();
+    if (tokens.length < count) {
+      tokens = new long[count];
+    }
+    for (int index = 0; index < count; index++) {
+      tokens[index] = token(index);
+    }
+    int accepted = group.ack(tokens, count);
+    for (int index = 0; index < count; ) {
+      Binding<E> source = sources.get(index);
+      synchronized (source) {
+        for (; index < count && sources.get(index).id == source.id; index++) {
+          if (tokens[index] != 0) {
+            source.events.remove(eventId(index));
+          }
+        }
+      }
+    }
+    return accepted;
+  }
 
-void reset(String poller) {
+  void reset(String poller) {
     consumer = poller;
     reasonSource = null;
     events.clear();

@@ -16,9 +16,10 @@ final class Roster {
   static final class Poller {
     final long id;
     final TopicSet topics;
-final Bell bell;
+    final Bell bell;
 
-    Poller(long id, TopicSet topics, Bell bell) { this.bell = bell;
+    Poller(long id, TopicSet topics, Bell bell) {
+      this.bell = bell;
       this.id = id;
       this.topics = topics;
     }
@@ -26,10 +27,11 @@ final Bell bell;
 
   private final Group group;
   private final Directory<?> directory;
-private final Bells bells;
+  private final Bells bells;
   private final Map<String, Poller> pollers = new ConcurrentHashMap<>();
 
-  Roster(Group group, Directory<?> directory, Bells bells) { this.bells = bells;
+  Roster(Group group, Directory<?> directory, Bells bells) {
+    this.bells = bells;
     this.group = group;
     this.directory = directory;
   }
@@ -43,9 +45,11 @@ private final Bells bells;
     // The topics first, so that a poll of an unknown one adds no consumer.
     TopicSet topics = directory.topicSet(request.topics());
     long id = group.addConsumer(request.consumer());
-Poller poller = new Poller(id, topics, bells.of(id));
-Poller earlier = pollers.put(request.consumer(), poller);
-if (earlier != null && earlier.id != id) { bells.forget(earlier.id); }
+    Poller poller = new Poller(id, topics, bells.of(id));
+    Poller earlier = pollers.put(request.consumer(), poller);
+    if (earlier != null && earlier.id != id) {
+      bells.forget(earlier.id);
+    }
     return poller;
   }
 
@@ -73,12 +77,14 @@ if (earlier != null && earlier.id != id) { bells.forget(earlier.id); }
   }
 
   void forget(String name) {
-    Optional.ofNullable(pollers.remove(name)).ifPresent(poller -> bells.forget(poller.id)); }
+    Optional.ofNullable(pollers.remove(name)).ifPresent(poller -> bells.forget(poller.id));
+  }
 
-/** Empty if the consumer has not polled, or is forgotten. */
-Optional<Bell> bell(String name) {
-return Optional.ofNullable(pollers.get(present(name, "the consumer's name"))).map(poller -> poller.bell);
-}
+  /** Empty if the consumer has not polled, or is forgotten. */
+  Optional<Bell> bell(String name) {
+    return Optional.ofNullable(pollers.get(present(name, "the consumer's name")))
+        .map(poller -> poller.bell);
+  }
 
   void forgetIdle() {
     for (Optional<String> name = group.forgetIdleConsumer();

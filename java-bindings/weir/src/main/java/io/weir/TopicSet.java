@@ -5,13 +5,14 @@ import java.util.Set;
 /** A set of topic names and its id, shared by all consumers that poll it. */
 final class TopicSet {
   final long id;
-final boolean hasHostQueues;
+  final boolean hasHostQueues;
   private final String[] names;
 
   /** A name may stand for another topic by now. */
   volatile boolean outdated;
 
-  TopicSet(Set<String> names, boolean hasHostQueues, long id) { this.hasHostQueues = hasHostQueues;
+  TopicSet(Set<String> names, boolean hasHostQueues, long id) {
+    this.hasHostQueues = hasHostQueues;
     this.names = names.toArray(new String[0]);
     this.id = id;
   }

@@ -1,7 +1,6 @@
 package io.weir;
 
 import java.util.Optional;
-
 import java.util.OptionalLong;
 
 /** The active queues of a topic or a group, added up. Immutable. */
@@ -36,8 +35,11 @@ public final class Totals {
 
   /** Returns all that was reported lost, also of queues and topics that are inactive or removed. */
   public Losses losses() {
-    return new Losses(words, 4, words[24]); }
+    return new Losses(words, 4, words[24]);
+  }
 
-/** Returns how the total lag has changed; empty until it has been known for some 15 s. */
-public Optional<Trend> trend() { return Trend.at(words, 25); }
+  /** Returns how the total lag has changed; empty until it has been known for some 15 s. */
+  public Optional<Trend> trend() {
+    return Trend.at(words, 25);
+  }
 }

@@ -84,7 +84,7 @@ final class KafkaUniform extends KafkaAssignor implements SubscribedTopicDescrib
     return Arrays.asList(owners);
   }
 
-  private static Uuid topicId(int topic) {
+  static Uuid topicId(int topic) {
     return new Uuid(1, topic);
   }
 }

@@ -18,10 +18,10 @@ import org.openjdk.jmh.runner.RunnerException;
 
 /** Measures Weir and each peer, prints the tables, and writes {@code bench.json} and its chart. */
 public final class Main {
-  /** Rounds lie minutes apart, so that each side meets the machine at its best. */
+  /** Rounds lie minutes apart, so that a busy minute of the machine does not decide a ratio. */
   private static final int ROUNDS = 3;
 
-  private final Map<List<?>, Score> best = new HashMap<>();
+  private final Map<List<?>, Score> scores = new HashMap<>();
   private final List<Row> rows = new ArrayList<>();
   private final List<String> comparisons = new ArrayList<>();
   private final List<String> findings = new ArrayList<>();
@@ -32,11 +32,11 @@ public final class Main {
   public static void main(String[] arguments) throws RunnerException, IOException {
     Main main = new Main();
     for (int round = 1; round <= ROUNDS; round++) {
-      System.out.printf("Round %d of %d; each takes about 3 minutes.%n", round, ROUNDS);
+      System.out.printf("Round %d of %d; each takes about 4 minutes.%n", round, ROUNDS);
       main.measureRound();
     }
     System.out.printf(
-        "%n%-17s %-28s %9s %9s %8s %7s%n", "case", "peer", "Weir", "peer", "ratio", "target");
+        "%n%-20s %-28s %14s %14s %8s %7s%n", "case", "peer", "Weir", "peer", "ratio", "target");
     main.comparisons.forEach(System.out::println);
     System.out.println();
     main.findings.forEach(System.out::println);
@@ -51,24 +51,19 @@ public final class Main {
     queues();
   }
 
-  /** Measures once more, and returns the best of all rounds so far. */
+  /** Measures once more, and returns the iterations of all rounds so far. */
   private Score score(Class<?> benchmark, String method, String... parameters)
       throws RunnerException {
     List<?> key = List.of(benchmark, method, List.of(parameters));
-    return best.merge(key, Score.of(benchmark, method, parameters), Score::orFaster);
+    return scores.merge(key, Score.of(benchmark, method, parameters), Score::and);
   }
 
   private void polls() throws RunnerException {
     Score small = score(PollBenchmark.class, "weir", "size=40");
     Score large = score(PollBenchmark.class, "weir", "size=1000");
-    if (Main.class.getResource("/" + StockBroker.CLASS_NAME.replace('.', '/') + ".class") == null) {
-      findings.add(
-          "poll-40 and poll-1000 have no peer: IOTDB_LIB names no jars with IoTDB's consensus broker");
-    } else {
-      String peer = "ConsensusSubscriptionBroker";
-      compare("poll-40", peer, small, score(PollBenchmark.class, "stock", "size=40"), 200);
-      compare("poll-1000", peer, large, score(PollBenchmark.class, "stock", "size=1000"), 5_000);
-    }
+    String peer = "ConsensusSubscriptionBroker";
+    compare("poll-40", peer, small, score(PollBenchmark.class, "stock", "size=40"), 200);
+    compare("poll-1000", peer, large, score(PollBenchmark.class, "stock", "size=1000"), 5_000);
     compare(
         "poll-floor", "one empty JNI call", small, score(PollBenchmark.class, "emptyCall"), 0.025);
     growth("poll, 40 to 400", small, score(PollBenchmark.class, "weir", "size=400"));
@@ -92,6 +87,11 @@ public final class Main {
           weir,
           score(JoinBenchmark.class, "weir", shape, "consumers=100000"));
     }
+    Score mixed = score(MixedJoinBenchmark.class, "weir");
+    for (String peer : List.of(UNIFORM, MixedJoinBenchmark.RANGE)) {
+      compare(
+          "join-mixed", peer, mixed, score(MixedJoinBenchmark.class, "kafka", "peer=" + peer), 20);
+    }
     Score weir = score(FreshBenchmark.class, "weir");
     compare("fresh", UNIFORM, weir, score(FreshBenchmark.class, "kafka"), 2);
     compare("fresh", STICKY, weir, score(FreshBenchmark.class, "kafka", "peer=" + STICKY), 0);
@@ -99,7 +99,13 @@ public final class Main {
 
   private void queues() throws RunnerException {
     Score weir = score(QueueBenchmark.class, "weir");
-    compare("queue-cycle", "plain Java queue", weir, score(QueueBenchmark.class, "plain"), 5);
+    Score plain = score(QueueBenchmark.class, "plain");
+    String peer = "plain Java queue";
+    compare("queue-cycle", peer, weir, plain, 5);
+    compare("queue-cycle-16", peer, score(SpreadBenchmark.class, "ofFour"), plain, 3);
+    compare("queue-cycle-16-deep", peer, score(SpreadBenchmark.class, "ofSixtyFour"), plain, 0);
+    compare("broker-cycle", peer, score(BrokerBenchmark.class, "oneByOne"), plain, 1.5);
+    compare("broker-cycle-batch", peer, score(BrokerBenchmark.class, "inBatches"), plain, 0);
     Score deep = score(QueueBenchmark.class, "weir", "backlog=64000");
     growth("queue-cycle, no backlog to 64,000", weir, deep);
     growth(
@@ -150,8 +156,8 @@ public final class Main {
             : String.format("%7s %s", number(target), row.ratio() >= target ? "met" : "MISSED");
     comparisons.add(
         String.format(
-            "%-17s %-28s %9s %9s %8s %s",
-            name, peer, time(weir.nanos()), time(other.nanos()), number(row.ratio()), verdict));
+            "%-20s %-28s %14s %14s %8s %s",
+            name, peer, weir.withSpread(), other.withSpread(), number(row.ratio()), verdict));
   }
 
   private void growth(String what, Score small, Score large) {

@@ -1,8 +1,10 @@
 package io.weir.benchmarks;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.profile.GCProfiler;
 import org.openjdk.jmh.results.RunResult;
@@ -16,11 +18,10 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 /**
  * One JMH measurement, the same way for Weir and its peers.
  *
- * @param nanos the mean time for one operation in the best iteration. A neighbour on a shared
- *     machine can halve the speed for seconds on end, and would otherwise decide the ratios.
+ * @param iterations the mean time for one operation in each iteration, sorted
  * @param heapBytes what one operation allocates in Java
  */
-record Score(double nanos, double heapBytes) {
+record Score(List<Double> iterations, double heapBytes) {
   /** Runs the method with parameters given as {@code name=value}. A wrong result fails the run. */
   static Score of(Class<?> benchmark, String method, String... parameters) throws RunnerException {
     ChainedOptionsBuilder options =
@@ -43,7 +44,11 @@ record Score(double nanos, double heapBytes) {
     RunResult result = new Runner(options.build()).runSingle();
     Score score =
         new Score(
-            result.getPrimaryResult().getStatistics().getMin(),
+            result.getBenchmarkResults().stream()
+                .flatMap(fork -> fork.getIterationResults().stream())
+                .map(iteration -> iteration.getPrimaryResult().getScore())
+                .sorted()
+                .toList(),
             result.getSecondaryResults().get("gc.alloc.rate.norm").getScore());
     System.out.printf(
         "  %s.%s %s: %s%n",
@@ -51,7 +56,21 @@ record Score(double nanos, double heapBytes) {
     return score;
   }
 
-  Score orFaster(Score other) {
-    return nanos <= other.nanos ? this : other;
+  /** The median. */
+  double nanos() {
+    return iterations.get(iterations.size() / 2);
+  }
+
+  /** The median, and half of the range in which the middle half of the iterations lie. */
+  String withSpread() {
+    double range =
+        iterations.get(iterations.size() * 3 / 4) - iterations.get(iterations.size() / 4);
+    return Row.time(nanos()) + " ±" + Math.round(50 * range / nanos()) + "%";
+  }
+
+  Score and(Score other) {
+    return new Score(
+        Stream.concat(iterations.stream(), other.iterations.stream()).sorted().toList(),
+        Math.min(heapBytes, other.heapBytes));
   }
 }

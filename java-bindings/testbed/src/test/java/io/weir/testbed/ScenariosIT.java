@@ -24,7 +24,13 @@ class ScenariosIT {
   private static final Duration PATIENCE = Duration.ofSeconds(60);
 
   private static final Set<Suite> LEFT_OUT =
-      Set.of(Suite.LONG, Suite.CONSENSUS_SPEED, Suite.LOSSES_LONG, Suite.FLOW);
+      Set.of(
+          Suite.LONG,
+          Suite.CONSENSUS_SPEED,
+          Suite.LOSSES_LONG,
+          Suite.FLOW,
+          Suite.PIPE_SPEED,
+          Suite.OPERATOR);
 
   private static final Runner RUNNER = new Runner(Side.WEIR, PATIENCE);
 

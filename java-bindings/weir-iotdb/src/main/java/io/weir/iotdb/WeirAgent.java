@@ -45,7 +45,7 @@ public final class WeirAgent {
       return;
     }
     log(host);
-    Operations.start(host);
+    Operations.start(host, options);
   }
 
   private static Set<String> loadedClasses(Instrumentation instrumentation) {

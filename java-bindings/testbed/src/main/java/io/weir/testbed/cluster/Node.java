@@ -153,6 +153,10 @@ public final class Node {
     return folder;
   }
 
+  public String metricsAddress() {
+    return NodeSettings.ADDRESS + ":" + port(NodeSettings.METRICS_PORT);
+  }
+
   public int clientPort() {
     return port(NodeSettings.CLIENT_PORT);
   }

@@ -30,10 +30,7 @@ public final class Readings {
    * The values of one of IoTDB's metrics whose labels hold that text, from its Prometheus endpoint.
    */
   public static List<Long> metric(Node node, String name, String label) {
-    URI endpoint =
-        URI.create(
-            "http://%s:%d/metrics"
-                .formatted(NodeSettings.ADDRESS, node.port(NodeSettings.METRICS_PORT)));
+    URI endpoint = URI.create("http://" + node.metricsAddress() + "/metrics");
     try (InputStream in = endpoint.toURL().openConnection(Proxy.NO_PROXY).getInputStream()) {
       return new String(in.readAllBytes(), UTF_8)
           .lines()

@@ -5,7 +5,12 @@ import java.util.List;
 import java.util.Optional;
 
 /** What the testbed reads of {@code status --json}. Whatever is unknown there is null here. */
-public record Status(List<Queue> queues, List<Topic> topics, List<Group> groups, Report host) {
+public record Status(
+    List<Queue> queues,
+    List<Topic> topics,
+    List<Member> consumers,
+    List<Group> groups,
+    Report host) {
   /** One Region of a topic. */
   public record Queue(
       String group,
@@ -16,12 +21,15 @@ public record Status(List<Queue> queues, List<Topic> topics, List<Group> groups,
       Long bytes,
       Long lost,
       String status,
+      String node,
       @SerializedName("needed_frame_bytes") Long neededFrameBytes) {}
 
   /** A topic's totals. */
-  public record Topic(String group, String topic, Long lost) {}
+  public record Topic(String group, String topic, Long lag, Long lost) {}
 
   /** A group's counters. */
+  public record Member(String consumer) {}
+
   public record Group(String group, Long moves, Long failures, Long lost) {}
 
   /** What the agent makes of its host; {@code check --json} prints the same. */

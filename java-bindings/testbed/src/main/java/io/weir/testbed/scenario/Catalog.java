@@ -1,11 +1,5 @@
 package io.weir.testbed.scenario;
 
-import io.weir.testbed.scenario.speed.Drain;
-import io.weir.testbed.scenario.speed.IdleCost;
-import io.weir.testbed.scenario.speed.Latency;
-
-import io.weir.testbed.scenario.losses.ReturningReplica;
-
 import io.weir.testbed.launcher.Tripwire;
 import io.weir.testbed.scenario.common.ComeBack;
 import io.weir.testbed.scenario.common.ComeBack.Ending;
@@ -62,6 +56,10 @@ import io.weir.testbed.scenario.losses.NackOrder;
 import io.weir.testbed.scenario.losses.RestartedLeader;
 import io.weir.testbed.scenario.losses.Retention;
 import io.weir.testbed.scenario.losses.RetentionAndRestart;
+import io.weir.testbed.scenario.losses.ReturningReplica;
+import io.weir.testbed.scenario.operate.ChangeSettings;
+import io.weir.testbed.scenario.operate.FallingBehind;
+import io.weir.testbed.scenario.operate.WaysOut;
 import io.weir.testbed.scenario.pipe.ExclusiveRegions;
 import io.weir.testbed.scenario.pipe.FileLag;
 import io.weir.testbed.scenario.pipe.Filters;
@@ -70,6 +68,9 @@ import io.weir.testbed.scenario.pipe.HostMetrics;
 import io.weir.testbed.scenario.pipe.LargeFile;
 import io.weir.testbed.scenario.pipe.LogInterval;
 import io.weir.testbed.scenario.pipe.ReadAhead;
+import io.weir.testbed.scenario.speed.Drain;
+import io.weir.testbed.scenario.speed.IdleCost;
+import io.weir.testbed.scenario.speed.Latency;
 import io.weir.testbed.scenario.startup.BadOption;
 import io.weir.testbed.scenario.startup.CheckCommand;
 import io.weir.testbed.scenario.startup.LoopbackOnly;
@@ -106,7 +107,8 @@ public final class Catalog {
     LIVENESS,
     /** How soon uneven work is done. It takes minutes, so the tests leave it out. */
     FLOW,
-
+    /** An operator of three nodes. It takes minutes, so the tests leave it out. */
+    OPERATOR,
     PIPE_SPEED,
     CONSENSUS_SPEED;
 
@@ -287,20 +289,26 @@ public final class Catalog {
     add(suite, "c-staggered", new StaggeredStart(Variant.AUTO_COMMIT));
     add(suite, "c-staggered-poll", new StaggeredStart(Variant.HANDOVER_AT_POLL));
 
+    suite = Suite.OPERATOR;
+    add(suite, "live-settings", new ChangeSettings(Mode.LIVE));
+    add(suite, "c-live-settings", new ChangeSettings(Mode.CONSENSUS), Need.RELEASE_2012);
+    add(suite, "c-ways-out", new WaysOut());
+    add(suite, "c-falling-behind", new FallingBehind(), Need.PROMETHEUS);
+
     suite = Suite.CONSENSUS_SPEED;
     add(suite, "c-drain-1", new Drain(Mode.CONSENSUS, 1, false));
     add(suite, "c-drain-8", new Drain(Mode.CONSENSUS, 8, false));
     add(suite, "c-drain-1-lifted", new Drain(Mode.CONSENSUS, 1, true));
     add(suite, "c-drain-8-lifted", new Drain(Mode.CONSENSUS, 8, true));
-add(suite, "c-latency", new Latency(1, 300, 200));
-add(suite, "c-latency-sparse", new Latency(1, 40, 3000));
-add(suite, "c-latency-3", new Latency(3, 300, 200));
-add(suite, "c-idle-40", new IdleCost(Mode.CONSENSUS, 40));
+    add(suite, "c-latency", new Latency(1, 300, 200));
+    add(suite, "c-latency-sparse", new Latency(1, 40, 3000));
+    add(suite, "c-latency-3", new Latency(3, 300, 200));
+    add(suite, "c-idle-40", new IdleCost(Mode.CONSENSUS, 40));
 
-suite = Suite.PIPE_SPEED;
-add(suite, "drain", new Drain(Mode.LIVE, 1, false));
-add(suite, "unpolled", new IdleCost(Mode.LIVE, 0));
-add(suite, "idle-40", new IdleCost(Mode.LIVE, 40));
+    suite = Suite.PIPE_SPEED;
+    add(suite, "drain", new Drain(Mode.LIVE, 1, false));
+    add(suite, "unpolled", new IdleCost(Mode.LIVE, 0));
+    add(suite, "idle-40", new IdleCost(Mode.LIVE, 40));
   }
 
   private Catalog() {}

@@ -1,6 +1,7 @@
 package io.weir.testbed.scenario;
 
 import io.weir.testbed.cluster.Host;
+import io.weir.testbed.cluster.Prometheus;
 import io.weir.testbed.launcher.EmptyNodeLog;
 
 /** What a scenario needs of the host. On a host without it the scenario is skipped. */
@@ -8,7 +9,8 @@ public enum Need {
   CONSENSUS_BROKER("a build with the consensus broker"),
   RELEASE_2012("the subscription classes of 2.0.12"),
   SPACED_WARNINGS("a build that spaces its subscription warnings"),
-  SWITCHED_OFF("a build with subscription switched off");
+  SWITCHED_OFF("a build with subscription switched off"),
+  PROMETHEUS("the program prometheus");
 
   private final String words;
 
@@ -22,6 +24,7 @@ public enum Need {
       case RELEASE_2012 -> Host.isAtLeast2012();
       case SPACED_WARNINGS -> Host.has(EmptyNodeLog.SPACER);
       case SWITCHED_OFF -> !Host.hasSubscriptionOn();
+      case PROMETHEUS -> Prometheus.isInstalled();
     };
   }
 

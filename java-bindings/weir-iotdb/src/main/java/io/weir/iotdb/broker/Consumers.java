@@ -3,9 +3,11 @@ package io.weir.iotdb.broker;
 import io.weir.Broker;
 import io.weir.ConsumerStatus;
 import io.weir.GroupFailedException;
+import io.weir.NotFoundException;
 import io.weir.WeirException;
 import java.util.Collections;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -15,16 +17,14 @@ public final class Consumers {
   private final Group group;
   private final Broker<Object> broker;
   private final HostFacts host;
-  private final long leaseMs;
 
   /** Those whose last response had events, and when they got it. */
   private final Map<String, Long> servedNanos = new ConcurrentHashMap<>();
 
-  Consumers(Group group, HostFacts host, long leaseMs) {
+  Consumers(Group group, HostFacts host) {
     this.group = group;
     this.broker = group.broker();
     this.host = host;
-    this.leaseMs = leaseMs;
   }
 
   void polled(String consumer, boolean gotEvents) {
@@ -42,7 +42,8 @@ public final class Consumers {
    */
   public void beat(String consumer) {
     Long served = servedNanos.get(consumer);
-    if (served != null && TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - served) < leaseMs) {
+    if (served != null
+        && TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - served) < group.settings().leaseMs()) {
       tell(
           () -> {
             ConsumerStatus status = broker.consumer(consumer);
@@ -54,24 +55,24 @@ public final class Consumers {
   }
 
   /** Waits after an empty poll. Returns false if the consumer has gone meanwhile, or the group. */
-boolean await(String consumer, long timeoutMs) {
-long endNanos = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(timeoutMs);
-try {
-return broker.await(consumer, timeoutMs) || System.nanoTime() - endNanos >= 0;
-} catch (InterruptedException e) {
-Thread.currentThread().interrupt();
-return false;
-} catch (WeirException metAgainByTheNextPoll) {
-return false;
-}
-}
+  boolean await(String consumer, long timeoutMs) {
+    long endNanos = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(timeoutMs);
+    try {
+      return broker.await(consumer, timeoutMs) || System.nanoTime() - endNanos >= 0;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    } catch (WeirException metAgainByTheNextPoll) {
+      return false;
+    }
+  }
 
-/** Whether the consumer's client has nothing else to poll while a poll of these topics waits. */
-boolean pollsOnly(String consumer, Set<String> topics) {
-return host.isOnlyNode() && topics.equals(host.subscribedTopics(group.name(), consumer));
-}
+  /** Whether the consumer's client has nothing else to poll while a poll of these topics waits. */
+  boolean pollsOnly(String consumer, Set<String> topics) {
+    return host.isOnlyNode() && topics.equals(host.subscribedTopics(group.name(), consumer));
+  }
 
-/** The consumer has a new connection, and may never have got what was sent over the old one. */
+  /** The consumer has a new connection, and may never have got what was sent over the old one. */
   public void connected(String consumer) {
     tell(() -> broker.release(consumer, false));
   }
@@ -94,6 +95,16 @@ return host.isOnlyNode() && topics.equals(host.subscribedTopics(group.name(), co
           broker.evict(consumer);
           broker.release(consumer, dead);
         });
+  }
+
+  /** The events that the consumer holds; empty if it holds none and is not known here. */
+  public OptionalLong heldBy(String consumer) {
+    long held = group.topics().stream().mapToLong(topic -> topic.heldInHost(consumer)).sum();
+    try {
+      return OptionalLong.of(held + broker.consumer(consumer).leased());
+    } catch (NotFoundException forgotten) {
+      return held > 0 ? OptionalLong.of(held) : OptionalLong.empty();
+    }
   }
 
   /** The consumer gave those topics up in good order. */

@@ -16,6 +16,7 @@ import io.weir.WeirException;
 import io.weir.iotdb.settings.AgentOptions;
 import io.weir.iotdb.support.Chore;
 import io.weir.iotdb.support.Log;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -45,7 +46,7 @@ public final class Group {
   private final Map<String, Runnable> unadded = new ConcurrentHashMap<>();
 
   private final Refusals refusals;
-  
+
   private final AtomicBoolean failed = new AtomicBoolean();
   private volatile boolean closed;
 
@@ -53,14 +54,11 @@ public final class Group {
     this.name = name;
     this.refusals = new Refusals(name);
     this.broker =
-        Broker.<Object>builder()
-            .options(GroupSettings.initial(options, host))
-            .listener(this::notice)
-            .onQueueFault(this::queueFault)
-            .build();
+        Broker.<Object>builder().listener(this::notice).onQueueFault(this::queueFault).build();
+
     this.poller = new Poller(this, options.pipeEventsPerPoll(), host.responseBytes());
-    this.settings = new GroupSettings(broker, options);
-    this.consumers = new Consumers(this, host, settings.leaseMs());
+    this.settings = new GroupSettings(name, broker, options.settings(), host);
+    this.consumers = new Consumers(this, host);
   }
 
   public String name() {
@@ -73,6 +71,15 @@ public final class Group {
 
   public Consumers consumers() {
     return consumers;
+  }
+
+  public GroupSettings settings() {
+    return settings;
+  }
+
+  /** The adapter of a topic, unless that has gone. */
+  public Optional<Topic> topic(String topicName) {
+    return Optional.ofNullable(topics.get(topicName));
   }
 
   public boolean failed() {
@@ -170,11 +177,6 @@ public final class Group {
     return events;
   }
 
-  public OptionalLong retentionUsedPercent(String topicName, String region) {
-    Topic topic = topics.get(topicName);
-    return topic == null ? OptionalLong.empty() : topic.retentionUsedPercent(region);
-  }
-
   /** Empty if the topic has gone. */
   public Optional<Totals> totals(String topicName) {
     try {
@@ -241,8 +243,18 @@ public final class Group {
   /** Recounts what waits in the host, and tries refused calls again. Call before reading status. */
   public void refresh() {
     if (!failed()) {
+      followSettings();
       refusals.keepOnly(topics.keySet());
       Chore.forEach(topics.entrySet(), entry -> refresh(entry.getKey(), entry.getValue()));
+    }
+  }
+
+  private void followSettings() {
+    try {
+      settings.follow();
+    } catch (LimitExceededException shortOfMemory) {
+      // The next refresh tries again.
+      return;
     }
   }
 
@@ -317,6 +329,10 @@ public final class Group {
     unadded.computeIfPresent(topicName, (key, add) -> goesThrough(key, add) ? null : add);
   }
 
+  Collection<Topic> topics() {
+    return topics.values();
+  }
+
   boolean hasTopics() {
     return !topics.isEmpty();
   }
@@ -325,8 +341,8 @@ public final class Group {
     if (topics.remove(topicName) != null && unadded.remove(topicName) == null) {
       run(
           () -> {
-            broker.removeTopic(topicName);
             settings.topicRemoved(topicName);
+            broker.removeTopic(topicName);
           });
     }
   }

@@ -1,99 +1,188 @@
 package io.weir.iotdb.broker;
 
 import io.weir.Broker;
-import io.weir.Options;
 import io.weir.Setting;
-import io.weir.iotdb.settings.AgentOptions;
+import io.weir.iotdb.settings.Given;
+import io.weir.iotdb.settings.LiveSettings;
+import io.weir.iotdb.settings.Rules;
 import java.math.BigInteger;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Gives a group's broker the agent's options, the host's settings and the agent's defaults. */
-final class GroupSettings {
-  /** The core's limit on queued events. */
-  private static final long LARGEST_CAPACITY = 50_000_000;
-
-  /**
-   * A client that auto-commits holds up to ten seconds of events. One Region makes far fewer than a
-   * thousand in a second, so this bound meets only a consumer that has stopped committing.
-   */
-  private static final String MAX_IN_FLIGHT = "10000";
-
-  private static final String LEASE = "lease-ms";
+/**
+ * Keeps a group's broker in line with what was given, the host's settings and the agent's defaults.
+ */
+public final class GroupSettings {
+  private static final String TIMEOUT = "consumer-timeout-ms";
   private static final String TARGET = "response-target-ms";
+  private static final String HOST = "IoTDB";
+  private static final String AGENT = "the agent's default";
   private static final long LONGEST_TARGET_MS = 1000;
   private static final long TARGETS_IN_A_TIMEOUT = 10;
-
-/** Auto-commit goes by the clock, and may commit a response before it is worked through. */
-private static final String GRACE = "handover-grace-ms";
-
-private static final long TARGETS_IN_A_GRACE = 3;
-
   private static final long ENDLESS_MS = HostFacts.ENDLESS.toMillis();
+  private static final Map<String, String> AGENT_DEFAULTS = new LinkedHashMap<>();
 
-  private final Broker<Object> broker;
-  private final AgentOptions options;
-  private final long leaseMs;
-  private final long timeoutMs;
-  private final Map<String, Long> leaseMsByTopic = new ConcurrentHashMap<>();
-
-  /** The broker was opened with {@link #initial}. */
-  GroupSettings(Broker<Object> broker, AgentOptions options) {
-    this.broker = broker;
-    this.options = options;
-    this.leaseMs = millis(LEASE, broker.settings());
-    this.timeoutMs = millis("consumer-timeout-ms", broker.settings());
-    fitTarget();
+  static {
+    // The host cannot be refused an event; pipe topics hold back before it makes one.
+    AGENT_DEFAULTS.put("queue-capacity", "50000000");
+    AGENT_DEFAULTS.put("report-moves", "true");
+    AGENT_DEFAULTS.put("max-attempts", "unlimited");
+    AGENT_DEFAULTS.put("follow-load", "true");
+    // A client that auto-commits holds up to ten seconds of events. One Region makes far fewer than
+    // a thousand in a second, so this bound meets only a consumer that has stopped committing.
+    AGENT_DEFAULTS.put("max-in-flight", "10000");
+    // Auto-commit goes by the clock, and may commit a response before it is worked through.
+    AGENT_DEFAULTS.put("handover-grace-ms", Long.toString(3 * LONGEST_TARGET_MS));
   }
 
-  static Options initial(AgentOptions options, HostFacts host) {
-    // The host cannot be refused an event; pipe topics hold back before it makes one.
-    Options.Builder settings =
-        Options.builder()
-            .queueCapacity(LARGEST_CAPACITY)
-            .reportMoves(true)
-            .lease(host.lease())
-            .unlimitedAttempts()
-            .set("follow-load", "true").set(GRACE, Long.toString(TARGETS_IN_A_GRACE * LONGEST_TARGET_MS))
-            .set("max-in-flight", MAX_IN_FLIGHT);
-    host.consumerTimeout().ifPresent(settings::consumerTimeout);
-    options.settings().forEach(settings::set);
-    return settings.build();
+  /** Takes one value in force. The topic is null for the group's. */
+  public interface Visitor {
+    void visit(String topic, String name, String value, String source);
+  }
+
+  private final String group;
+  private final Broker<Object> broker;
+  private final LiveSettings live;
+  private final HostFacts host;
+  private final Map<String, Long> leaseMsByTopic = new ConcurrentHashMap<>();
+
+  /** Of the topics whose lease goes before the host's own. */
+  private final Map<String, Long> givenLeaseMs = new ConcurrentHashMap<>();
+
+  private final Set<String> topics = new TreeSet<>();
+  private volatile Rules applied;
+  private volatile long leaseMs;
+
+  GroupSettings(String group, Broker<Object> broker, LiveSettings live, HostFacts host) {
+    this.group = group;
+    this.broker = broker;
+    this.live = live;
+    this.host = host;
+    follow();
+  }
+
+  /** Takes up a change of the settings file. */
+  synchronized void follow() {
+    Rules rules = live.rules();
+    if (!rules.equals(applied)) {
+      Map<String, String> values = new HashMap<>(AGENT_DEFAULTS);
+      values.putAll(hostValues());
+      rules.ofGroup(group).forEach((name, given) -> values.put(name, given.value()));
+      values.putIfAbsent(TARGET, Long.toString(LONGEST_TARGET_MS));
+      // In this order a value that moves between a topic and its group holds all the while.
+      topics.forEach(topic -> giveOwn(topic, rules));
+      broker
+          .settings()
+          .forEach(setting -> broker.configure(setting.name(), values.get(setting.name())));
+      leaseMs = millis(Rules.LEASE, broker.settings());
+      topics.forEach(topic -> dropTheRest(topic, rules));
+      applied = rules;
+      fitTarget();
+    }
+  }
+
+  private Map<String, String> hostValues() {
+    Map<String, String> values = new HashMap<>();
+    values.put(Rules.LEASE, Long.toString(host.lease().toMillis()));
+    host.consumerTimeout().ifPresent(time -> values.put(TIMEOUT, Long.toString(time.toMillis())));
+    return values;
+  }
+
+  private void giveOwn(String topic, Rules rules) {
+    rules
+        .ofTopic(group, topic)
+        .forEach((name, given) -> broker.configureTopic(topic, name, given.value()));
+  }
+
+  private void dropTheRest(String topic, Rules rules) {
+    Map<String, Given> own = rules.ofTopic(group, topic);
+    broker.settings(topic).stream()
+        .filter(Setting::setForTopic)
+        .filter(setting -> !own.containsKey(setting.name()))
+        .forEach(setting -> broker.configureTopic(topic, setting.name(), null));
+
+    long ms = millis(Rules.LEASE, broker.settings(topic));
+    leaseMsByTopic.put(topic, ms);
+    Given lease = own.getOrDefault(Rules.LEASE, rules.ofGroup(group).get(Rules.LEASE));
+    givenLeaseMs.compute(topic, (key, before) -> lease == null || lease.holdsForAll() ? null : ms);
   }
 
   long leaseMs() {
     return leaseMs;
   }
 
-  void topicAdded(String topic) {
-    options.settings(topic).forEach((name, value) -> broker.configureTopic(topic, name, value));
-    leaseMsByTopic.put(topic, millis(LEASE, broker.settings(topic)));
+  /** Empty unless a lease was given for this very group or topic. */
+  public OptionalLong givenLeaseMs(String topic) {
+    Long ms = givenLeaseMs.get(topic);
+    return ms == null ? OptionalLong.empty() : OptionalLong.of(ms);
+  }
+
+  synchronized void topicAdded(String topic) {
+    giveOwn(topic, applied);
+    dropTheRest(topic, applied);
+    topics.add(topic);
     fitTarget();
   }
 
-  void topicRemoved(String topic) {
+  /** Call it before the broker loses the topic. */
+  synchronized void topicRemoved(String topic) {
+    topics.remove(topic);
     leaseMsByTopic.remove(topic);
+    givenLeaseMs.remove(topic);
     fitTarget();
   }
 
   /** Takes over the lease that the host has for a topic. At 0 or less it never ends. */
   void followLease(String topic, long hostsMs) {
     Long ms = hostsMs > 0 ? Math.min(hostsMs, ENDLESS_MS) : ENDLESS_MS;
-    if (!ms.equals(leaseMsByTopic.get(topic))) {
+    if (!ms.equals(leaseMsByTopic.get(topic)) && !givenLeaseMs.containsKey(topic)) {
       synchronized (this) {
-        broker.configureTopic(topic, LEASE, ms.toString());
-        leaseMsByTopic.replace(topic, ms);
-        fitTarget();
+        if (topics.contains(topic) && !givenLeaseMs.containsKey(topic)) {
+          broker.configureTopic(topic, Rules.LEASE, ms.toString());
+          leaseMsByTopic.put(topic, ms);
+          fitTarget();
+        }
       }
     }
   }
 
+  /** All of the group's values, and then those in which its topics differ. */
+  public synchronized void describe(Visitor visitor) {
+    follow();
+    Map<String, Given> ofGroup = applied.ofGroup(group);
+    Set<String> hosts = hostValues().keySet();
+    for (Setting setting : broker.settings()) {
+      String name = setting.name();
+      boolean isAgents = AGENT_DEFAULTS.containsKey(name) || name.equals(TARGET);
+      String source = hosts.contains(name) ? HOST : isAgents ? AGENT : "the library's default";
+      visitor.visit(null, name, setting.value(), sourceOf(ofGroup.get(name), source));
+    }
+    for (String topic : topics) {
+      Map<String, Given> own = applied.ofTopic(group, topic);
+      broker.settings(topic).stream()
+          .filter(Setting::setForTopic)
+          .forEach(
+              one ->
+                  visitor.visit(
+                      topic, one.name(), one.value(), sourceOf(own.get(one.name()), HOST)));
+    }
+  }
+
+  private static String sourceOf(Given given, String otherwise) {
+    return given == null ? otherwise : given.source();
+  }
+
   /** One response spans all topics, so the shortest lease counts. */
-  private synchronized void fitTarget() {
-    if (!options.settings().containsKey(TARGET)) {
-      long shortest =
-          Math.min(timeoutMs, leaseMsByTopic.values().stream().min(Long::compare).orElse(leaseMs));
+  private void fitTarget() {
+    if (!applied.ofGroup(group).containsKey(TARGET)) {
+      long shortestLease = leaseMsByTopic.values().stream().min(Long::compare).orElse(leaseMs);
+      long shortest = Math.min(millis(TIMEOUT, broker.settings()), shortestLease);
       long targetMs = Math.max(1, Math.min(LONGEST_TARGET_MS, shortest / TARGETS_IN_A_TIMEOUT));
       broker.configure(TARGET, Long.toString(targetMs));
     }

@@ -56,6 +56,13 @@ public final class Groups {
     return everOpened;
   }
 
+  /** The settings that a group would get for which none are given by name. */
+  public static void describeSettings(GroupSettings.Visitor visitor) {
+    try (Broker<Object> trial = Broker.builder().build()) {
+      new GroupSettings(null, trial, options.settings(), host).describe(visitor);
+    }
+  }
+
   /**
    * Tries a subscription's names on a broker of its own. Once the host has created it, the consumer
    * can no longer be told.

@@ -1,7 +1,6 @@
 package io.weir.iotdb.broker;
 
 import io.weir.iotdb.support.Chore;
-
 import io.weir.iotdb.support.Log;
 import java.io.IOException;
 import java.util.Collections;

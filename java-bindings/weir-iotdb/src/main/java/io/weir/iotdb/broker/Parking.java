@@ -1,9 +1,9 @@
 package io.weir.iotdb.broker;
 
-import java.util.function.BooleanSupplier;
 import io.weir.Reason;
 import io.weir.Response;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 
 /**
  * Holds the request of an empty poll back, on its connection's own thread, until Weir says that its
@@ -62,11 +62,13 @@ public final class Parking {
    * @param holdsUpNothing whether the client has no other node or topic to poll meanwhile
    * @param isTold whether Weir is told of each event of the polled topics
    */
-  void plan(Group group, Poll poll, Response<Object> empty, boolean holdsUpNothing, boolean isTold) {
+  void plan(
+      Group group, Poll poll, Response<Object> empty, boolean holdsUpNothing, boolean isTold) {
     long elapsedMs = elapsedMs();
     long soonMs = Math.min(empty.waitMillis(), (elapsedMs + poll.remainingMs()) / 2) - elapsedMs;
     long longestMs = holdsUpNothing ? longestMs(empty.reason()) : 0;
-    long leftMs = Math.max(soonMs, Math.min(longestMs - elapsedMs, poll.remainingMs() - RESERVE_MS));
+    long leftMs =
+        Math.max(soonMs, Math.min(longestMs - elapsedMs, poll.remainingMs() - RESERVE_MS));
     if (leftMs > 0) {
       boolean mustLook = !isTold || empty.reason() == Reason.HANDOVER;
       long stepMs = !mustLook ? leftMs : soonMs > 0 ? LOOK_SOON_MS : LOOK_AGAIN_MS;
@@ -79,6 +81,8 @@ public final class Parking {
     if (reason == Reason.IN_FLIGHT_LIMIT) {
       return 0;
     }
-    return reason == Reason.CAUGHT_UP || reason == Reason.OWNS_NOTHING ? IDLE_MS : HOLDING_EVENTS_MS;
+    return reason == Reason.CAUGHT_UP || reason == Reason.OWNS_NOTHING
+        ? IDLE_MS
+        : HOLDING_EVENTS_MS;
   }
 }

@@ -1,6 +1,5 @@
 package io.weir.iotdb.broker;
 
-import io.weir.Broker;
 import io.weir.Budget;
 import io.weir.PollRequest;
 import io.weir.Response;
@@ -14,17 +13,17 @@ import java.util.OptionalInt;
 
 /** Runs a poll: asks Weir for the response, and plans the wait if there is none. */
 final class Poller {
-private final Group group;
-private final OptionalInt pipeEventsPerPoll;
-private final long responseBytes;
+  private final Group group;
+  private final OptionalInt pipeEventsPerPoll;
+  private final long responseBytes;
 
-Poller(Group group, OptionalInt pipeEventsPerPoll, long responseBytes) {
-this.group = group;
-this.responseBytes = responseBytes;
-this.pipeEventsPerPoll = pipeEventsPerPoll;
-}
+  Poller(Group group, OptionalInt pipeEventsPerPoll, long responseBytes) {
+    this.group = group;
+    this.responseBytes = responseBytes;
+    this.pipeEventsPerPoll = pipeEventsPerPoll;
+  }
 
-List<Object> poll(Poll poll, Map<String, Topic> topics) {
+  List<Object> poll(Poll poll, Map<String, Topic> topics) {
     long frameBytes = poll.frameBytes();
     // The budget sees only first pages, but the client holds all pages of a response at once.
     Budget budget =
@@ -41,9 +40,9 @@ List<Object> poll(Poll poll, Map<String, Topic> topics) {
       }
       error = takeError(poll, topics.values());
       if (!error.isPresent() && !findsMore(poll, topics.values())) {
-boolean holdsUpNothing = group.consumers().pollsOnly(poll.consumer(), topics.keySet());
-boolean isTold = topics.values().stream().allMatch(Topic::tellsOfEachEvent);
-Parking.ofThread().plan(group, poll, response, holdsUpNothing, isTold);
+        boolean holdsUpNothing = group.consumers().pollsOnly(poll.consumer(), topics.keySet());
+        boolean isTold = topics.values().stream().allMatch(Topic::tellsOfEachEvent);
+        Parking.ofThread().plan(group, poll, response, holdsUpNothing, isTold);
         return Collections.emptyList();
       }
     }
@@ -62,8 +61,10 @@ Parking.ofThread().plan(group, poll, response, holdsUpNothing, isTold);
 
   /** Half of the client's time is left for it to read what a last look finds. */
   private static boolean findsMore(Poll poll, Collection<Topic> topics) {
-if (poll.elapsedMs() >= poll.remainingMs()) { return false; }
-boolean more = false;
+    if (poll.elapsedMs() >= poll.remainingMs()) {
+      return false;
+    }
+    boolean more = false;
     for (Topic topic : topics) {
       more |= topic.replenish(poll);
     }

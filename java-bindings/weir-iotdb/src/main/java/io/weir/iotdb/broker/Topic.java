@@ -23,8 +23,34 @@ public interface Topic {
   /** Called once for each poll that names the topic. */
   default void beforePoll(Poll poll) {}
 
-/** Whether the host tells of each event as it becomes ready, so that nobody need look for one. */
-default boolean tellsOfEachEvent() { return false; }
+  /** Whether the host tells of each event as it becomes ready, so that nobody need look for one. */
+  default boolean tellsOfEachEvent() {
+    return false;
+  }
+
+  /**
+   * The age of the Region's oldest uncommitted entry, if the host keeps the queue and it has one.
+   */
+  default OptionalLong ageMs(String region) {
+    return OptionalLong.empty();
+  }
+
+  /** The events of the host's own queues that the consumer holds. */
+  default long heldInHost(String consumer) {
+    return 0;
+  }
+
+  /**
+   * The entries in an uncommitted event of the host's own queue; empty if there is no such event.
+   */
+  default OptionalLong entriesInHost(String region, long eventId) {
+    return OptionalLong.empty();
+  }
+
+  /** Commits that event unread, and counts it as lost. Returns whether it did. */
+  default boolean discardInHost(String region, long eventId) {
+    return false;
+  }
 
   /**
    * An error that the host has for this consumer. It goes in a response of its own, since the

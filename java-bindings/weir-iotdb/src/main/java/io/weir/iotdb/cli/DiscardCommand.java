@@ -11,7 +11,8 @@ import picocli.CommandLine.Option;
 @Command(
     name = "discard",
     description =
-        "Give up parked events: the group never gets their rows. Needs --group, --topic and --yes.")
+        "Give up parked events, or a failing or blocked consensus event: the group never gets their rows."
+            + " Needs --group, --topic and --yes.")
 final class DiscardCommand extends ParkedEventsCommand {
   @Option(names = "--yes", description = "Really discard. Without it, only list what would go.")
   boolean yes;
@@ -19,7 +20,7 @@ final class DiscardCommand extends ParkedEventsCommand {
   @Override
   public Integer call() throws IOException, InterruptedException {
     require(queues.group != null && queues.topic != null, "discard needs --group and --topic");
-    List<ParkedReport> events = sendForSome(yes ? Request.Kind.DISCARD : Request.Kind.PARKED);
+    List<ParkedReport> events = sendForSome(yes ? Request.Kind.DISCARD : Request.Kind.DISCARDABLE);
     String count = Cells.count(events.size(), "event");
     if (!yes) {
       print(

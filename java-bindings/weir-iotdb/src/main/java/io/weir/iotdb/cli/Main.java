@@ -19,8 +19,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** The entry point of {@code java -jar weir-iotdb.jar}. */
 @Command(
     name = "java -jar weir-iotdb.jar",
-    description =
-        "Shows and mends the subscriptions of a DataNode on this machine that runs with Weir.",
+    description = "Shows and mends the subscriptions of DataNodes that run with Weir.",
     scope = ScopeType.INHERIT,
     mixinStandardHelpOptions = true,
     versionProvider = Main.Version.class,
@@ -31,19 +30,24 @@ import picocli.CommandLine.UnmatchedArgumentException;
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {
       "0:done",
-      "1:status --check: a warning; check: a broker would not be served",
+      "1:status --check: a warning; check: a broker would not be served; settings --check: refused",
       "2:status --check: critical",
       "3:bad arguments, no answer, or the command was refused"
     },
     footer = {
       "",
-      "Run it as the DataNode's user. It opens no port: it talks through a private folder in /tmp,",
-      "or in $" + RunFolder.VARIABLE + " if the DataNode was started with that variable."
+      "Without --nodes, run it on the DataNode's machine, as its user. It talks through a private",
+      "folder in /tmp, or in $"
+          + RunFolder.VARIABLE
+          + " if the DataNode was started with that variable."
     },
     subcommands = {
       CheckCommand.class,
       StatusCommand.class,
       ExplainCommand.class,
+      SettingsCommand.class,
+      ReleaseCommand.class,
+      AcknowledgeCommand.class,
       ParkedCommand.class,
       RetryCommand.class,
       DiscardCommand.class,

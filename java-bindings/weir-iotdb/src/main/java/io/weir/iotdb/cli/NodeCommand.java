@@ -19,6 +19,8 @@ abstract class NodeCommand implements Callable<Integer> {
   static final String PID_HELP =
       "The DataNode's process. Not needed if only one of yours runs with Weir.";
 
+  private static final int TIMEOUT_SECONDS = 30;
+
   @ParentCommand Main main;
   @Spec CommandSpec spec;
 
@@ -28,12 +30,21 @@ abstract class NodeCommand implements Callable<Integer> {
   @Option(
       names = "--timeout",
       paramLabel = "SECONDS",
-      defaultValue = "30",
-      description = "How long to wait for an answer (default: ${DEFAULT-VALUE}).")
-  int timeoutSeconds;
+      description =
+          "How long to wait for an answer (default: "
+              + TIMEOUT_SECONDS
+              + ", or "
+              + ClusterOptions.TIMEOUT_SECONDS
+              + " over the network).")
+  Integer timeoutSeconds;
+
+  int timeoutSeconds(int otherwise) {
+    require(timeoutSeconds == null || timeoutSeconds > 0, "--timeout must be at least 1");
+    return timeoutSeconds == null ? otherwise : timeoutSeconds;
+  }
 
   MailboxClient connect(Long pid) {
-    require(timeoutSeconds > 0, "--timeout must be at least 1");
+    timeoutSeconds(TIMEOUT_SECONDS);
     try {
       return MailboxClient.find(main.runFolder, pid);
     } catch (IOException e) {
@@ -42,7 +53,7 @@ abstract class NodeCommand implements Callable<Integer> {
   }
 
   Answer ask(MailboxClient node, Request request) throws IOException, InterruptedException {
-    String text = node.ask(Json.write(request), timeoutSeconds);
+    String text = node.ask(Json.write(request), timeoutSeconds(TIMEOUT_SECONDS));
     Answer answer = Json.read(text, Answer.class);
     if (answer.refusal() != null) {
       throw new RefusedException(answer.refusal());

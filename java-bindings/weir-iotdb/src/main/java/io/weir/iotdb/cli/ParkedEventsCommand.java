@@ -39,7 +39,9 @@ abstract class ParkedEventsCommand extends NodeCommand {
   List<ParkedReport> sendForSome(Request.Kind kind) throws IOException, InterruptedException {
     List<ParkedReport> events = send(kind);
     if (events.isEmpty()) {
-      throw new RefusedException(NONE + " Nothing was changed.");
+      String nor =
+          kind == Request.Kind.RETRY ? "" : " Nor does a failing or blocked consensus event.";
+      throw new RefusedException(NONE + nor + " Nothing was changed.");
     }
     return events;
   }

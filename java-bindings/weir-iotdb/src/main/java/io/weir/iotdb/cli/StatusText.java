@@ -15,41 +15,62 @@ import io.weir.iotdb.ops.report.StatusReport;
 import io.weir.iotdb.ops.report.TopicReport;
 import io.weir.iotdb.support.Log;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A status report for people. */
 final class StatusText {
-  static final String NO_MATCH =
-      "Nothing on this DataNode matches the filters. Letter case counts.";
   private static final int REGIONS_NAMED = 3;
 
   private StatusText() {}
 
+  static String noMatch(StatusReport report) {
+    return "Nothing " + place(report) + " matches the filters. Letter case counts.";
+  }
+
+  private static String place(StatusReport report) {
+    return report.isOfCluster() ? "on the nodes that answered" : "on this DataNode";
+  }
+
   static String of(StatusReport report, Filter filter) {
-    String host = report.host().map(HostText::brief).orElse("Weir is active.");
+    List<String> parts = new ArrayList<>();
+    String host =
+        report.isOfCluster() ? "" : report.host().map(HostText::brief).orElse("Weir is active.");
     if (report.groups().isEmpty()) {
-      return filter.admitsAll() ? host + "\nWeir serves no group on this DataNode." : NO_MATCH;
+      parts.add(
+          filter.admitsAll()
+              ? (host + "\nWeir serves no group " + place(report) + ".").trim()
+              : noMatch(report));
+    } else {
+      Collections.addAll(
+          parts,
+          queues(report.queues()),
+          topics(report.topics()),
+          consumers(report.consumers()),
+          groups(report.groups()),
+          filter.admitsAll() ? host : "");
     }
-    Stream<String> tables =
-        Stream.of(
-            queues(report.queues()),
-            topics(report.topics()),
-            consumers(report.consumers()),
-            groups(report.groups()),
-            filter.admitsAll() ? host : "");
-    Stream<String> faults =
-        report.groups().stream().filter(group -> group.getFault() != null).map(StatusText::fault);
-    return Stream.concat(tables, faults).filter(part -> !part.isEmpty()).collect(joining("\n\n"));
+    report.groups().stream()
+        .filter(group -> group.getFault() != null)
+        .map(StatusText::fault)
+        .forEach(parts::add);
+    NodeProblems nodes = new NodeProblems(report);
+    parts.add(
+        Stream.concat(nodes.critical.stream(), nodes.warnings.stream()).collect(joining("\n")));
+    return parts.stream().filter(part -> !part.isEmpty()).collect(joining("\n\n"));
   }
 
   static String queues(List<QueueReport> queues) {
+    boolean ofCluster = queues.stream().anyMatch(queue -> queue.getNode() != null);
     return new Table<>(queues)
         .left("GROUP", queue -> name(queue.getGroup()))
         .left("TOPIC", queue -> name(queue.getTopic()))
         .left("REGION", queue -> name(queue.getRegion()))
+        .left("NODE", queue -> ofCluster ? queue.getNode() : "")
         .left("OWNER", queue -> name(queue.getOwner()))
         .right("LAG", queue -> lag(queue.getLag()))
         .right("IN-FLIGHT", QueueReport::getInFlight)
@@ -57,6 +78,9 @@ final class StatusText {
         .right("AGE", queue -> duration(queue.getAgeMs()))
         .right("LOST", QueueReport::getLost)
         .left("STATUS", QueueReport::getStatus)
+        .left(
+            "TREND",
+            queue -> trend(queue.getTrend(), queue.getLagPerMinute(), queue.getCatchUpMs()))
         .left("LAST-MOVE", QueueReport::getLastMove)
         .left("NOTE", StatusText::note)
         .toString();
@@ -74,6 +98,9 @@ final class StatusText {
         .right("PARKED", TopicReport::getParked)
         .right("LOST", TopicReport::getLost)
         .left("WORST", TopicReport::getStatus)
+        .left(
+            "TREND",
+            topic -> trend(topic.getTrend(), topic.getLagPerMinute(), topic.getCatchUpMs()))
         .toString();
   }
 
@@ -82,6 +109,8 @@ final class StatusText {
         .left("GROUP", consumer -> name(consumer.getGroup()))
         .left("CONSUMER", consumer -> name(consumer.getConsumer()))
         .left("STATE", StatusText::state)
+        .right("REGIONS", ConsumerReport::regionCount)
+        .right("LAG", consumer -> lag(consumer.getLag()))
         .right(
             "LAST-POLL",
             consumer ->
@@ -108,7 +137,7 @@ final class StatusText {
         .toString();
   }
 
-  private static String state(ConsumerReport consumer) {
+  static String state(ConsumerReport consumer) {
     if (consumer.getSuspendedMs() != null) {
       return "suspended for " + duration(consumer.getSuspendedMs());
     }
@@ -147,6 +176,21 @@ final class StatusText {
     int more = regions.size() - REGIONS_NAMED;
     return regions.stream().limit(REGIONS_NAMED).map(Cells::name).collect(Collectors.joining(" "))
         + (more > 0 ? " and " + more + " more" : "");
+  }
+
+  static String trend(String direction, Long perMinute, Long catchUpMs) {
+    if (direction == null || perMinute == null) {
+      return "";
+    }
+    String rate =
+        String.format(
+            Locale.ROOT, Math.abs(perMinute) < 600 ? "%+.1f/s" : "%+.0f/s", perMinute / 60.0);
+    if (direction.equals("falling_behind")) {
+      return "falling behind, " + rate;
+    }
+    return catchUpMs == null || catchUpMs == 0
+        ? "steady"
+        : rate + ", done in " + duration(catchUpMs);
   }
 
   private static String lag(Long entries) {

@@ -20,25 +20,31 @@ import java.util.Map;
 final class Verdict {
   private static final String[] WORD_BY_EXIT_CODE = {"OK", "WARNING", "CRITICAL"};
 
+  /** A younger lag may only be waiting for the client to commit by itself. */
+  private static final long AUTO_COMMIT_MS = 15_000;
+
   private final List<String> critical = new ArrayList<>();
   private final List<String> warnings = new ArrayList<>();
   private final int queueCount;
 
-  Verdict(StatusReport report, long maxLag) {
+  Verdict(StatusReport report, long maxLag, long maxAgeMs) {
     queueCount = report.queues().size();
     report.host().ifPresent(this::judge);
+    NodeProblems nodes = new NodeProblems(report);
+    critical.addAll(nodes.critical);
+    warnings.addAll(nodes.warnings);
     for (GroupReport group : report.groups()) {
       if (group.getFault() != null) {
         critical.add(StatusText.fault(group));
       }
-      if (group.getLossCause() != null) {
+      Long unseen = group.getUnacknowledgedLosses();
+      if (unseen == null ? group.getLossCause() != null : unseen > 0) {
         critical.add(
             "Group "
                 + name(group.getGroup())
                 + ": entries are lost, at least "
                 + group.getLost()
-                + "; the last to "
-                + group.getLossCause());
+                + (group.getLossCause() == null ? "" : "; the last to " + group.getLossCause()));
       }
     }
     for (ConsumerReport consumer : report.consumers()) {
@@ -53,6 +59,7 @@ final class Verdict {
     }
     // A topic's total is unknown while one Region's lag is, but the rest may be too much already.
     Map<String, Long> knownLag = new HashMap<>();
+    Map<String, Long> knownAge = new HashMap<>();
     for (QueueReport queue : report.queues()) {
       String topic = place(queue.getGroup(), queue.getTopic());
       if (queue.health() == Health.BLOCKED
@@ -69,6 +76,9 @@ final class Verdict {
       } else if (StatusText.isNearRetention(queue)) {
         warnings.add(topic + ", " + name(queue.getRegion()) + ": " + StatusText.note(queue));
       }
+      if (queue.getAgeMs() != null) {
+        knownAge.merge(topic, queue.getAgeMs(), Math::max);
+      }
       if (queue.health() != Health.INACTIVE && queue.getLag() != null) {
         knownLag.merge(topic, queue.getLag(), Long::sum);
       }
@@ -77,6 +87,18 @@ final class Verdict {
       String place = place(topic.getGroup(), topic.getTopic());
       if (topic.getLag() == null) {
         warnings.add(place + ": its lag is unknown");
+      }
+      if (knownAge.getOrDefault(place, 0L) > maxAgeMs) {
+        warnings.add(
+            place
+                + ": its oldest uncommitted entry is "
+                + Cells.duration(knownAge.get(place))
+                + " old");
+      }
+      if ("falling_behind".equals(topic.getTrend())
+          && knownAge.getOrDefault(place, Long.MAX_VALUE) > AUTO_COMMIT_MS) {
+        warnings.add(
+            place + ": " + StatusText.trend(topic.getTrend(), topic.getLagPerMinute(), null));
       }
       if (topic.getParked() > 0) {
         warnings.add(place + ": " + count(topic.getParked(), "parked event"));
@@ -102,7 +124,7 @@ final class Verdict {
     }
   }
 
-  private static String place(String group, String topic) {
+  static String place(String group, String topic) {
     return "Group " + name(group) + ", topic " + name(topic);
   }
 

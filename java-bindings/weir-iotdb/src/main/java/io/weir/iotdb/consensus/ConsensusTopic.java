@@ -146,6 +146,34 @@ public final class ConsensusTopic implements Topic {
     return percent == null ? OptionalLong.empty() : OptionalLong.of(percent);
   }
 
+  @Override
+  public OptionalLong ageMs(String region) {
+    RegionFeed feed = feeds.get(region);
+    return feed == null ? OptionalLong.empty() : feed.ageMs();
+  }
+
+  @Override
+  public long heldInHost(String consumer) {
+    return feeds.values().stream().mapToLong(feed -> feed.heldBy(consumer)).sum();
+  }
+
+  @Override
+  public OptionalLong entriesInHost(String region, long eventId) {
+    RegionFeed feed = feeds.get(region);
+    return feed == null ? OptionalLong.empty() : feed.queue().entriesIn(eventId);
+  }
+
+  @Override
+  public boolean discardInHost(String region, long eventId) {
+    OptionalLong entries = entriesInHost(region, eventId);
+    RegionFeed feed = feeds.get(region);
+    if (feed == null || !entries.isPresent() || !feed.discardUnread(eventId)) {
+      return false;
+    }
+    lost(region, LossCause.DISCARDED, entries);
+    return true;
+  }
+
   /** This node has become the Region's leader, or has ceased to be. */
   public void roleChanged(String region) {
     RegionFeed feed = feeds.get(region);
@@ -162,10 +190,14 @@ public final class ConsensusTopic implements Topic {
     }
   }
 
-  public void eventReady(String region) { unlessGone(() -> group.broker().changed(name, region)); }
+  public void eventReady(String region) {
+    unlessGone(() -> group.broker().changed(name, region));
+  }
 
-@Override
-public boolean tellsOfEachEvent() { return true; }
+  @Override
+  public boolean tellsOfEachEvent() {
+    return true;
+  }
 
   public void committed(String region, long eventId) {
     unlessGone(() -> group.broker().committed(name, region, eventId));
@@ -237,7 +269,9 @@ public boolean tellsOfEachEvent() { return true; }
     Chore.forEach(
         feeds.values(),
         feed -> {
-          if (!status(feed.queue().region()).flatMap(QueueStatus::fault).isPresent()) {
+          Optional<QueueStatus> status = status(feed.queue().region());
+          if (!status.flatMap(QueueStatus::fault).isPresent()) {
+            status.ifPresent(known -> feed.noteAge(known.lag()));
             feed.tend();
           }
         });

@@ -6,7 +6,10 @@ import io.weir.PollRequest;
 import io.weir.iotdb.broker.Frames;
 import io.weir.iotdb.broker.Poll;
 import java.io.IOException;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** One Region's queue as Weir's cursor drives it. */
 final class RegionFeed implements HostQueue<Object> {
@@ -16,9 +19,14 @@ final class RegionFeed implements HostQueue<Object> {
    */
   private static final int FILL_SHARE_OF_TIMEOUT = 8;
 
+  /** Holds an event for the moment before it is discarded. IoTDB allows no consumer such an id. */
+  private static final String OPERATOR = "(operator)";
+
   private final RegionQueue queue;
   private final Waker waker;
   private final Errors errors;
+  private final WriteTimes writeTimes = new WriteTimes();
+  private volatile OptionalLong oldestMs = OptionalLong.empty();
   private volatile Poll lastServed;
 
   RegionFeed(RegionQueue queue, String label, Errors errors) {
@@ -50,7 +58,7 @@ final class RegionFeed implements HostQueue<Object> {
     long events = Math.min(entries, queue.inFlightEvents());
     // What is in flight counts in events, as max-in-flight does. Their other entries are lag that
     // no poll can take, like those that linger.
-backlog.lingering(lingering + entries - events);
+    backlog.lingering(lingering + entries - events);
     if (events > 0) {
       backlog.inFlight(events).holder(queue.holder());
     }
@@ -142,6 +150,47 @@ backlog.lingering(lingering + entries - events);
     queue.leases().stream()
         .filter(chosen)
         .forEach(lease -> queue.putBack(lease.consumer, lease.event));
+  }
+
+  /** An event is stamped by its last entry, and the looks go back only to this process's start. */
+  void noteAge(OptionalLong lag) {
+    if (!queue.isLeader() || !lag.isPresent()) {
+      oldestMs = OptionalLong.empty();
+      return;
+    }
+    OptionalLong seen =
+        writeTimes.oldestMs(queue.walIndex(), lag.getAsLong(), System.currentTimeMillis());
+    oldestMs =
+        Stream.of(seen, queue.oldestEventMs())
+            .filter(OptionalLong::isPresent)
+            .mapToLong(OptionalLong::getAsLong)
+            .min();
+  }
+
+  OptionalLong ageMs() {
+    OptionalLong since = oldestMs;
+    return since.isPresent()
+        ? OptionalLong.of(Math.max(0, System.currentTimeMillis() - since.getAsLong()))
+        : since;
+  }
+
+  long heldBy(String consumer) {
+    return queue.leases().stream().filter(lease -> lease.consumer.equals(consumer)).count();
+  }
+
+  /** Commits an event that a consumer holds or that is next. Returns whether it is gone. */
+  boolean discardUnread(long eventId) {
+    Predicate<RegionQueue.Lease> isIt = lease -> queue.eventId(lease.event) == eventId;
+    if (queue.leases().stream().noneMatch(isIt)) {
+      Object head = queue.poll(OPERATOR, null);
+      if (head != null && queue.isError(head)) {
+        errors.add(queue.region(), OPERATOR, head);
+      }
+    }
+    Optional<RegionQueue.Lease> lease = queue.leases().stream().filter(isIt).findAny();
+    lease.ifPresent(found -> queue.commit(found.consumer, found.event));
+    release(OPERATOR);
+    return lease.isPresent() && !queue.entriesIn(eventId).isPresent();
   }
 
   void tend() {

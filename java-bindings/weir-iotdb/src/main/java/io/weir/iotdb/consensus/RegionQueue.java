@@ -3,6 +3,7 @@ package io.weir.iotdb.consensus;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 
 /**
  * The host's queue of one Region of one topic. Events and progress are the host's own objects. Two
@@ -67,6 +68,12 @@ public interface RegionQueue {
 
   /** One of the consumers that hold events, or null. */
   String holder();
+
+  /** When the oldest uncommitted event's last entry was written, by the wall clock. */
+  OptionalLong oldestEventMs();
+
+  /** The entries in the uncommitted event with that id; empty if there is none. */
+  OptionalLong entriesIn(long eventId);
 
   /** In the order of their events. */
   List<Lease> leases();

@@ -1,10 +1,5 @@
 package io.weir.iotdb.host;
 
-import io.weir.iotdb.host.repairs.IdleSpin;
-import io.weir.iotdb.host.repairs.Linger;
-
-import io.weir.iotdb.host.repairs.EntryNumbers;
-
 import io.weir.Weir;
 import io.weir.iotdb.broker.Frames;
 import io.weir.iotdb.host.common.Names;
@@ -18,12 +13,15 @@ import io.weir.iotdb.host.repairs.AbsentEntries;
 import io.weir.iotdb.host.repairs.BindAtStart;
 import io.weir.iotdb.host.repairs.CrashedWal;
 import io.weir.iotdb.host.repairs.DeadPeers;
+import io.weir.iotdb.host.repairs.EntryNumbers;
 import io.weir.iotdb.host.repairs.GoneWriters;
+import io.weir.iotdb.host.repairs.IdleSpin;
 import io.weir.iotdb.host.repairs.IdleWriters;
 import io.weir.iotdb.host.repairs.KeepWal;
 import io.weir.iotdb.host.repairs.KeptReader;
 import io.weir.iotdb.host.repairs.LagGauge;
 import io.weir.iotdb.host.repairs.LeaderReturns;
+import io.weir.iotdb.host.repairs.Linger;
 import io.weir.iotdb.host.repairs.LiveWriters;
 import io.weir.iotdb.host.repairs.LogInterval;
 import io.weir.iotdb.host.repairs.MissedLeader;
@@ -81,22 +79,29 @@ public final class Parts {
             .filter(Matcher::find)
             .map(jar -> jar.group(1))
             .orElse(null);
-    this.plan = new Plan(host, all(options), part -> veto(part, options, libraryFault), loaded);
+    this.plan =
+        new Plan(
+            host,
+            all(options, new Metrics(options, this::report, loaded)),
+            part -> veto(part, options, libraryFault),
+            loaded);
   }
 
   /** A part comes after those that it needs. */
-  private static List<Part> all(AgentOptions options) {
+  private static List<Part> all(AgentOptions options, Metrics metrics) {
     return Arrays.asList(
         new SubscriptionSwitch(options.enableSubscription()),
         new PipeBroker(options),
         new PipeDeal(),
         new OtherPipes(),
         new LogInterval(),
-        new ParserSlot(), new EntryNumbers(), new IdleSpin(),
+        new ParserSlot(),
+        new EntryNumbers(),
+        new IdleSpin(),
         new WalIndex(),
         new ConsensusBroker(options, WalIndex.NAME),
         new LossSeams(),
-        new Metrics(),
+        metrics,
         new KeepWal(),
         new ReplayStart(),
         new BindAtStart(),
@@ -114,7 +119,8 @@ public final class Parts {
         new GoneWriters(),
         new IdleWriters(),
         new AbsentEntries(),
-        new OldReadError(), new Linger(),
+        new OldReadError(),
+        new Linger(),
         new DeadPeers(),
         new LagGauge());
   }
@@ -127,7 +133,7 @@ public final class Parts {
   public static AgentOptions options(String text) {
     AgentOptions options = AgentOptions.parse(text);
     List<String> repairs =
-        all(options).stream()
+        all(options, null).stream()
             .filter(Repair.class::isInstance)
             .map(Part::name)
             .collect(Collectors.toList());

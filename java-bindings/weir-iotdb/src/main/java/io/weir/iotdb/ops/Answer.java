@@ -1,8 +1,10 @@
 package io.weir.iotdb.ops;
 
 import io.weir.iotdb.ops.report.ParkedReport;
+import io.weir.iotdb.ops.report.SettingReport;
 import io.weir.iotdb.ops.report.StatusReport;
 import java.util.List;
+import java.util.Map;
 
 /** A DataNode's answer: the part that fits the request, or a refusal. The other parts are null. */
 public final class Answer {
@@ -10,6 +12,8 @@ public final class Answer {
   StatusReport status;
   String explanation;
   List<ParkedReport> parked;
+  List<SettingReport> settings;
+  Map<String, Long> counts;
 
   Answer() {}
 
@@ -28,5 +32,16 @@ public final class Answer {
   /** The events that were listed, retried or discarded. */
   public List<ParkedReport> parked() {
     return parked;
+  }
+
+  public List<SettingReport> settings() {
+    return settings;
+  }
+
+  /**
+   * What {@code release} has freed, or the losses that {@code acknowledge} has cleared by group.
+   */
+  public Map<String, Long> counts() {
+    return counts;
   }
 }

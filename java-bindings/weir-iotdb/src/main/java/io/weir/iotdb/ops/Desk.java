@@ -1,27 +1,38 @@
 package io.weir.iotdb.ops;
 
 import io.weir.NotFoundException;
-import io.weir.Parked;
-import io.weir.WrongStateException;
 import io.weir.iotdb.broker.Group;
+import io.weir.iotdb.broker.GroupSettings;
+import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.ops.mailbox.RefusedException;
+import io.weir.iotdb.ops.report.Filter;
 import io.weir.iotdb.ops.report.HostReport;
-import io.weir.iotdb.ops.report.ParkedReport;
-import io.weir.iotdb.ops.report.QueueReport;
+import io.weir.iotdb.ops.report.SettingReport;
 import io.weir.iotdb.ops.report.StatusReport;
+import io.weir.iotdb.settings.AgentOptions;
 import io.weir.iotdb.support.Log;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** Carries out the command line's requests, inside the DataNode. */
 public final class Desk {
   private final Supplier<Collection<Group>> groups;
 
   private final HostReport host;
+  private final AgentOptions options;
 
-  public Desk(Supplier<Collection<Group>> groups, HostReport host) {
+  public Desk(Supplier<Collection<Group>> groups, HostReport host, AgentOptions options) {
+    this.options = options;
     this.host = host;
     this.groups = groups;
   }
@@ -43,12 +54,27 @@ public final class Desk {
   private void fill(Answer answer, Request request) {
     if (request.kind == null) {
       throw new RefusedException("The DataNode does not know this command. Use its own jar.");
-    } else if (request.kind == Request.Kind.STATUS) {
-      answer.status = StatusReport.of(groups.get(), request.filter).on(host);
-    } else if (request.kind == Request.Kind.EXPLAIN) {
-      answer.explanation = explain(request.filter.group(), request.filter.consumer());
-    } else {
-      answer.parked = handleParked(request);
+    }
+    Filter filter = request.filter;
+    switch (request.kind) {
+      case STATUS:
+        answer.status = StatusReport.of(groups.get(), filter).on(host, options);
+        break;
+      case EXPLAIN:
+        answer.explanation = explain(filter.group(), filter.consumer());
+        break;
+      case RELEASE:
+        answer.counts = release(workingGroup(filter.group()), filter.consumer());
+        break;
+      case ACKNOWLEDGE:
+        answer.counts = acknowledge(chosen(filter));
+        break;
+      case SETTINGS:
+        answer.settings = settings(filter);
+        answer.status = StatusReport.of(Collections.emptyList(), filter).on(host, options);
+        break;
+      default:
+        answer.parked = StuckEvents.handle(request, chosen(filter));
     }
   }
 
@@ -56,63 +82,86 @@ public final class Desk {
     try {
       return workingGroup(groupName).broker().explain(consumer);
     } catch (NotFoundException e) {
-      throw new RefusedException(
-          "Group "
-              + Log.quote(groupName)
-              + " has no consumer "
-              + Log.quote(consumer)
-              + " on this DataNode: it has not polled here, has closed, or was evicted."
-              + " `status` lists the consumers.");
+      throw noSuchConsumer(groupName, consumer);
     }
   }
 
-  private List<ParkedReport> handleParked(Request request) {
-    List<ParkedReport> handled = new ArrayList<>();
-    if (request.filter.group() != null) {
-      workingGroup(request.filter.group());
-    }
-    for (QueueReport queue : StatusReport.of(groups.get(), request.filter).queues()) {
-      if (queue.getParked() > 0) {
-        Group group = group(queue.getGroup());
-        for (Parked<?> parked : group.broker().parked(queue.getTopic(), queue.getRegion())) {
-          ParkedReport event = new ParkedReport(queue, parked);
-          if ((request.event == null || request.event == parked.eventId())
-              && handle(request.kind, group, event)) {
-            handled.add(event);
-          }
-        }
-        // Commits the discarded events in the host now, and wakes polls for the retried ones.
-        group.refresh();
-        
+  private static Map<String, Long> release(Group group, String consumer) {
+    Map<String, Long> freed = new LinkedHashMap<>();
+    freed.put(
+        "events",
+        group
+            .consumers()
+            .heldBy(consumer)
+            .orElseThrow(() -> noSuchConsumer(group.name(), consumer)));
+    freed.put(
+        "regions",
+        group.broker().status().stream()
+            .filter(queue -> queue.owner().equals(Optional.of(consumer)))
+            .count());
+    group.consumers().lose(consumer, false);
+    Log.warn(
+        "group "
+            + Log.quote(group.name())
+            + ": an operator ran `release` on consumer "
+            + Log.quote(consumer)
+            + ", which held "
+            + freed);
+    return freed;
+  }
+
+  private static Map<String, Long> acknowledge(List<Group> chosen) {
+    Map<String, Long> cleared = new TreeMap<>();
+    for (Group group : chosen) {
+      long losses = group.broker().acknowledgeLosses();
+      if (losses > 0) {
+        cleared.put(group.name(), losses);
+        Log.warn(
+            "group "
+                + Log.quote(group.name())
+                + ": an operator ran `acknowledge` on its losses, "
+                + losses
+                + " of which were new");
       }
     }
-    return handled;
+    return cleared;
   }
 
-  /** Returns false if the event has ceased to be parked since it was listed. */
-  private static boolean handle(Request.Kind kind, Group group, ParkedReport event) {
-    try {
-      if (kind == Request.Kind.RETRY) {
-        group.broker().retry(event.getTopic(), event.getRegion(), event.getEvent());
-        Log.info(logLine("retry", event));
-      } else if (kind == Request.Kind.DISCARD) {
-        group.broker().discard(event.getTopic(), event.getRegion(), event.getEvent());
-        Log.warn(logLine("discard", event) + "; the group will not get its rows");
-      }
-      return true;
-    } catch (NotFoundException | WrongStateException gone) {
-      return false;
+  private List<SettingReport> settings(Filter filter) {
+    if (!host.isActive()) {
+      throw new RefusedException("Weir is not active in this DataNode; `status` says why.");
     }
+    List<SettingReport> all = new ArrayList<>();
+    Function<String, GroupSettings.Visitor> of =
+        group ->
+            (topic, name, value, source) ->
+                all.add(new SettingReport(group, topic, name, value, source));
+    chosen(filter).forEach(group -> group.settings().describe(of.apply(group.name())));
+    if (all.isEmpty()) {
+      Groups.describeSettings(of.apply(null));
+    }
+    return all;
   }
 
-  private static String logLine(String command, ParkedReport event) {
-    return String.format(
-        "group %s: an operator ran `%s` on event %s of Region %s of topic %s",
-        Log.quote(event.getGroup()),
-        command,
-        event.getEvent(),
-        Log.quote(event.getRegion()),
-        Log.quote(event.getTopic()));
+  private static RefusedException noSuchConsumer(String group, String consumer) {
+    return new RefusedException(
+        "Group "
+            + Log.quote(group)
+            + " has no consumer "
+            + Log.quote(consumer)
+            + " on this DataNode: it has not polled here, has closed, or was evicted."
+            + " `status` lists the consumers.");
+  }
+
+  /** The group that the filter names, or else all that work. */
+  private List<Group> chosen(Filter filter) {
+    if (filter.group() != null) {
+      return Collections.singletonList(workingGroup(filter.group()));
+    }
+    return groups.get().stream()
+        .filter(group -> !group.failed())
+        .sorted(Comparator.comparing(Group::name))
+        .collect(Collectors.toList());
   }
 
   private Group workingGroup(String name) {

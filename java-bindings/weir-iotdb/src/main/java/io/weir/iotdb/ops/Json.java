@@ -3,6 +3,7 @@ package io.weir.iotdb.ops;
 import com.google.gson.FieldNamingPolicy;
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
+import com.google.gson.JsonElement;
 
 /** The JSON of requests, answers and {@code --json}. */
 public final class Json {
@@ -26,5 +27,9 @@ public final class Json {
 
   public static <T> T read(String json, Class<T> type) {
     return GSON.fromJson(json, type);
+  }
+
+  public static <T> T read(JsonElement tree, Class<T> type) {
+    return GSON.fromJson(tree, type);
   }
 }

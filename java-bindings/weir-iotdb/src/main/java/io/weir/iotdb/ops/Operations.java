@@ -6,6 +6,7 @@ import io.weir.iotdb.ops.mailbox.RunFolder;
 import io.weir.iotdb.ops.report.Filter;
 import io.weir.iotdb.ops.report.HostReport;
 import io.weir.iotdb.ops.report.StatusReport;
+import io.weir.iotdb.settings.AgentOptions;
 import io.weir.iotdb.support.Chore;
 import io.weir.iotdb.support.Log;
 
@@ -13,25 +14,32 @@ import io.weir.iotdb.support.Log;
 public final class Operations {
   private static final long MAILBOX_PERIOD_MS = 100;
   private static final long BEAN_PERIOD_MS = 2000;
+  private static final long SETTINGS_PERIOD_MS = 500;
   private static final String HARMLESS = " while this lasts. Subscriptions are not affected.";
 
   private Operations() {}
 
-  public static void start(HostReport host) {
+  public static void start(HostReport host, AgentOptions options) {
     // A ConfigNode has a DataNode's classes, and may share its JVM options.
     if (!System.getProperty("sun.java.command", "").startsWith("org.apache.iotdb.confignode.")) {
       try {
-        startMailbox(host);
+        startMailbox(new Desk(Groups::all, host, options));
         startBean();
+        if (options.settings().file().isPresent()) {
+          Chore.start(
+              "weir-settings",
+              SETTINGS_PERIOD_MS,
+              "the settings file is not read again" + HARMLESS,
+              options.settings()::look);
+        }
       } catch (RuntimeException | LinkageError e) {
         Log.warn("its status did not start. Subscriptions are not affected.", e);
       }
     }
   }
 
-  private static void startMailbox(HostReport host) {
-    MailboxServer mailbox =
-        new MailboxServer(RunFolder.fromEnvironment(), new Desk(Groups::all, host)::answer);
+  private static void startMailbox(Desk desk) {
+    MailboxServer mailbox = new MailboxServer(RunFolder.fromEnvironment(), desk::answer);
     Runtime.getRuntime().addShutdownHook(new Thread(mailbox::close, "weir-mailbox-close"));
     Chore.start(
         "weir-mailbox",

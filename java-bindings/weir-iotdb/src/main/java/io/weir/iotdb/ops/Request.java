@@ -10,7 +10,12 @@ public final class Request {
     EXPLAIN,
     PARKED,
     RETRY,
-    DISCARD
+    DISCARD,
+    /** Lists what {@link #DISCARD} would take. */
+    DISCARDABLE,
+    RELEASE,
+    ACKNOWLEDGE,
+    SETTINGS
   }
 
   final Kind kind;

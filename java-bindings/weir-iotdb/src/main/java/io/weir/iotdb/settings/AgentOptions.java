@@ -1,12 +1,9 @@
 package io.weir.iotdb.settings;
 
-import io.weir.Broker;
-import io.weir.Setting;
 import io.weir.Weir;
 import io.weir.WeirException;
 import io.weir.iotdb.support.Log;
 import java.io.File;
-import java.math.BigInteger;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.ArrayList;
@@ -19,7 +16,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -29,7 +25,7 @@ import java.util.stream.Collectors;
 public final class AgentOptions {
   private static final String OWN_NAMES =
       "exclusive, discard-after, enable-subscription, pipe-events-per-poll, prefetch-mb,"
-          + " replay-memory-mb, spill-dir, repairs";
+          + " replay-memory-mb, spill-dir, repairs, settings";
 
   /**
    * No option: the host cannot be refused an event, so pipe topics hold back before it makes one.
@@ -38,10 +34,12 @@ public final class AgentOptions {
 
   private static final int MIB = 1 << 20;
 
-  private final List<Pattern> exclusive = new ArrayList<>();
+  private final List<Glob> exclusive = new ArrayList<>();
   private final Set<String> repairsOff = new LinkedHashSet<>();
   private final Map<String, String> settings = new LinkedHashMap<>();
-  private final List<TopicSetting> topicSettings = new ArrayList<>();
+  private final List<Given> topicSettings = new ArrayList<>();
+  private Path settingsFile;
+  private LiveSettings live;
   private OptionalInt pipeEventsPerPoll = OptionalInt.empty();
   private boolean enableSubscription;
   private int prefetchMib = 64;
@@ -69,12 +67,13 @@ public final class AgentOptions {
       String[] parts = pair.split("=", 2);
       String[] key = parts[0].split("@", 2);
       String value = parts.length == 2 ? parts[1].trim() : "";
-      name = key[0].trim().toLowerCase(Locale.ROOT).replace('_', '-');
+      name = Given.spell(key[0]);
       if (key.length == 2) {
         String setting = name;
         name += "@" + key[1].trim();
         options.topicSettings.add(
-            new TopicSetting(name, setting, glob(name, key[1].trim()), value));
+            new Given(
+                setting, null, glob(name, key[1].trim()), value, "option " + Log.quote(name)));
       } else {
         options.set(name, value);
       }
@@ -83,9 +82,7 @@ public final class AgentOptions {
       }
     }
     options.expandDiscardAfter();
-    if (!options.settings.isEmpty() || !options.topicSettings.isEmpty()) {
-      options.checkSettings(given.contains("discard-after"));
-    }
+    options.live = options.checkSettings(given.contains("discard-after"));
     return options;
   }
 
@@ -112,6 +109,12 @@ public final class AgentOptions {
       case "replay-memory-mb":
         replayMemoryMib = number(name, value, 0);
         break;
+      case "settings":
+        if (value.isEmpty()) {
+          throw bad(name, value, "the name of a file");
+        }
+        settingsFile = new File(value).toPath().toAbsolutePath();
+        break;
       case "spill-dir":
         spillDir = folder(name, value);
         break;
@@ -131,47 +134,59 @@ public final class AgentOptions {
     }
   }
 
-  /** Tries the settings on a broker of its own, and keeps each value as the core spells it. */
-  private void checkSettings(boolean discardAfter) {
+  /** Keeps each value as the core spells it. */
+  private LiveSettings checkSettings(boolean discardAfter) {
+    List<Given> given = new ArrayList<>();
+    settings.forEach(
+        (name, value) -> {
+          String option = discardAfter && name.equals("max-attempts") ? "discard-after" : name;
+          given.add(new Given(name, null, null, value, "option " + option));
+        });
+    given.addAll(topicSettings);
+    if ((given.isEmpty() && settingsFile == null) || !hasLibrary(given)) {
+      return new LiveSettings(Collections.emptyList(), null);
+    }
+    try (Trial trial = new Trial()) {
+      given.replaceAll(one -> check(one, trial));
+    }
+    return new LiveSettings(given, settingsFile);
+  }
+
+  private boolean hasLibrary(List<Given> given) {
     try {
       Weir.load();
+      return true;
     } catch (RuntimeException | LinkageError e) {
       // No group will open to use them, and the DataNode must still start.
-      List<String> ignored = new ArrayList<>(settings.keySet());
-      topicSettings.forEach(setting -> ignored.add(setting.option));
+      List<String> ignored = given.stream().map(one -> one.name).collect(Collectors.toList());
+      if (settingsFile != null) {
+        ignored.add("settings");
+      }
       Log.warn(
           "without its native library it ignores the options "
               + Log.quote(String.join(", ", ignored)));
-      settings.clear();
-      topicSettings.clear();
-      return;
+      return false;
     }
-    try (Broker<Object> trial = Broker.builder().build()) {
-      List<String> names =
-          trial.settings().stream()
-              .map(Setting::name)
-              .filter(name -> !name.equals(CAPACITY))
-              .collect(Collectors.toList());
-      for (String name : settings.keySet()) {
-        if (!names.contains(name)) {
-          throw new IllegalArgumentException(
-              "unknown option "
-                  + Log.quote(name)
+  }
+
+  private static Given check(Given given, Trial trial) {
+    List<String> names = trial.names();
+    names.remove(CAPACITY);
+    if (!names.contains(given.name)) {
+      throw new IllegalArgumentException(
+          given.topics != null
+              ? given.source() + " names no setting that can be given for some topics"
+              : "unknown option "
+                  + Log.quote(given.name)
                   + "; the options are "
                   + OWN_NAMES
                   + ", "
                   + String.join(", ", names));
-        }
-        try {
-          trial.configure(name, settings.get(name));
-        } catch (WeirException e) {
-          String option = discardAfter && name.equals("max-attempts") ? "discard-after" : name;
-          throw new IllegalArgumentException(
-              "option " + option + " is refused: " + e.getMessage(), e);
-        }
-      }
-      trial.settings().forEach(setting -> settings.replace(setting.name(), setting.value()));
-      topicSettings.replaceAll(setting -> setting.checkedOn(trial, names));
+    }
+    try {
+      return trial.check(given);
+    } catch (WeirException e) {
+      throw new IllegalArgumentException(given.source() + " is refused: " + e.getMessage(), e);
     }
   }
 
@@ -204,16 +219,11 @@ public final class AgentOptions {
     return folder.toPath();
   }
 
-  private static Pattern glob(String name, String value) {
+  private static Glob glob(String name, String value) {
     if (value.isEmpty()) {
       throw bad(name, value, "a topic name, in which * and ? are wildcards");
     }
-    StringBuilder regex = new StringBuilder();
-    value
-        .codePoints()
-        .mapToObj(c -> c == '*' ? ".*" : c == '?' ? "." : String.format("\\x{%x}", c))
-        .forEach(regex::append);
-    return Pattern.compile(regex.toString(), Pattern.DOTALL);
+    return new Glob(value);
   }
 
   private static IllegalArgumentException bad(String name, String value, String wanted) {
@@ -223,39 +233,17 @@ public final class AgentOptions {
 
   /** Whether each Region of that pipe topic gets one owner. */
   public boolean isExclusive(String topic) {
-    return exclusive.stream().anyMatch(glob -> glob.matcher(topic).matches());
+    return exclusive.stream().anyMatch(glob -> glob.matches(topic));
   }
 
-  /** The core's settings that were given, by name. */
-  public Map<String, String> settings() {
-    return Collections.unmodifiableMap(settings);
+  /** The core's settings that were given. */
+  public LiveSettings settings() {
+    return live;
   }
 
-  /** The settings that were given for a glob that matches the topic. Of two, the later holds. */
-  public Map<String, String> settings(String topic) {
-    Map<String, String> matching = new LinkedHashMap<>();
-    topicSettings.stream()
-        .filter(setting -> setting.holdsFor(topic))
-        .forEach(setting -> matching.put(setting.name, setting.value));
-    return matching;
-  }
-
-  /** The lease, cut to what the host's own setting can hold. Empty if none was given. */
-  public OptionalInt leaseMs() {
-    return asHostsLease(settings.get("lease-ms"));
-  }
-
-  /** The same for a lease that was given for a glob that matches the topic. */
-  public OptionalInt leaseMs(String topic) {
-    return topicSettings.isEmpty()
-        ? OptionalInt.empty()
-        : asHostsLease(settings(topic).get("lease-ms"));
-  }
-
-  private static OptionalInt asHostsLease(String ms) {
-    return ms == null
-        ? OptionalInt.empty()
-        : OptionalInt.of(new BigInteger(ms).min(BigInteger.valueOf(Integer.MAX_VALUE)).intValue());
+  /** The same on nodes that would serve a topic alike. */
+  public int fingerprint() {
+    return (live.rules() + "\n" + exclusive).hashCode() & Integer.MAX_VALUE;
   }
 
   /** The names of the repairs that are not wanted. */

@@ -16,9 +16,14 @@ public final class Chore {
   private Chore() {}
 
   public static void start(String threadName, long periodMs, String consequence, Task task) {
-    daemon(threadName, () -> repeat(periodMs, consequence, task)).start(); }
+    daemon(threadName, () -> repeat(periodMs, consequence, task)).start();
+  }
 
-public static Thread daemon(String name, Runnable task) { Thread thread = new Thread(task, name); thread.setDaemon(true); return thread; }
+  public static Thread daemon(String name, Runnable task) {
+    Thread thread = new Thread(task, name);
+    thread.setDaemon(true);
+    return thread;
+  }
 
   /** Goes on past an item that fails, and throws the last failure at the end. */
   public static <T> void forEach(Iterable<T> items, Consumer<T> action) {

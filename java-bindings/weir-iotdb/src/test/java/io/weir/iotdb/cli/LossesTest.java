@@ -49,14 +49,14 @@ class LossesTest {
             report.topics().get(0).getLost(),
             report.groups().get(0).getLost()));
     assertEquals("lost to retention", StatusText.note(report.queues().get(0)));
-    assertEquals(2, new Verdict(report, Long.MAX_VALUE).exitCode());
+    assertEquals(2, new Verdict(report, Long.MAX_VALUE, Long.MAX_VALUE).exitCode());
   }
 
   @Test
   void aDroppedBacklogOutlivesItsGroupEvenIfItsSizeIsUnknown() {
     Groups.dropped(
         "gone", "orders", Collections.singletonMap("DataRegion[1]", OptionalLong.empty()));
-    Verdict verdict = new Verdict(status("gone"), Long.MAX_VALUE);
+    Verdict verdict = new Verdict(status("gone"), Long.MAX_VALUE, Long.MAX_VALUE);
     assertEquals(2, verdict.exitCode());
     assertTrue(verdict.toString().contains("subscription_dropped"), verdict.toString());
   }
@@ -81,7 +81,8 @@ class LossesTest {
     group.broker().addQueue("orders", "r");
     group.broker().offer("orders", "r", "event", 1, 1);
     try {
-      assertEquals(exitCode, new Verdict(status("near"), Long.MAX_VALUE).exitCode());
+      assertEquals(
+          exitCode, new Verdict(status("near"), Long.MAX_VALUE, Long.MAX_VALUE).exitCode());
     } finally {
       Groups.detach("near", "orders");
     }

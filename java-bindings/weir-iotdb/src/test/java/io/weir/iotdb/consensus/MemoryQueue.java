@@ -6,8 +6,10 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.stream.Stream;
 
 /** A Region's queue in memory, whose state a test sets and reads. */
 final class MemoryQueue implements RegionQueue {
@@ -160,6 +162,19 @@ final class MemoryQueue implements RegionQueue {
     List<Lease> leases = new ArrayList<>();
     inFlight.forEach((event, consumer) -> leases.add(new Lease(consumer, event, event.leaseEnded)));
     return leases;
+  }
+
+  @Override
+  public OptionalLong oldestEventMs() {
+    return OptionalLong.empty();
+  }
+
+  @Override
+  public synchronized OptionalLong entriesIn(long eventId) {
+    return Stream.concat(ready.stream(), inFlight.keySet().stream())
+        .filter(event -> event.id == eventId)
+        .mapToLong(event -> entriesInEvent)
+        .findAny();
   }
 
   @Override

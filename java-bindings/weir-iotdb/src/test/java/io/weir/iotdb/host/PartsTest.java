@@ -40,7 +40,9 @@ class PartsTest {
   void everySeamOfTheBetaFits() {
     HostReport host = fit(loader, Optional.empty());
     assertEquals("IoTDB 2.0.1-beta", host.title());
-    assertEquals(Arrays.asList("pipe", "pipe-deal", "metrics"), host.names(PartReport.State.ON));
+    assertEquals(
+        Arrays.asList("pipe", "pipe-deal", "entry-numbers", "idle-spin", "metrics"),
+        host.names(PartReport.State.ON));
     assertEquals(Collections.emptyList(), host.names(PartReport.State.OFF));
   }
 

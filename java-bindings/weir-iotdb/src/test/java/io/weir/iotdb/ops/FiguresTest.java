@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 
 import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.host.metrics.HostMetrics;
+import io.weir.iotdb.ops.metrics.Labels;
 import io.weir.iotdb.ops.report.Filter;
 import io.weir.iotdb.ops.report.StatusReport;
 import java.io.IOException;
@@ -107,9 +108,9 @@ class FiguresTest {
 
   @Test
   void labelsHoldNoSpecialCharacterAndLoseNothing() throws IOException {
-    assertEquals("a%22%0A%1B%25%5C%60%F0%9F%98%80订", HostMetrics.label("a\"\n\033%\\`😀订"));
+    assertEquals("a%22%0A%1B%25%5C%60%F0%9F%98%80订", Labels.encode("a\"\n\033%\\`😀订"));
     groups.allCalled(SampleNode.ODD_NAME);
-    String label = HostMetrics.label(SampleNode.ODD_NAME);
+    String label = Labels.encode(SampleNode.ODD_NAME);
     assertEquals(SampleNode.ODD_NAME, URLDecoder.decode(label, "UTF-8"));
     assertEquals(1, series().get(String.join(" ", "weir_queue_owner", label, label, label, label)));
   }

@@ -38,7 +38,7 @@ public final class SampleGroups implements HostFacts, AutoCloseable {
    * Exclusive topic "orders", owned by "ann": Region 9 is blocked by 5,000 bytes, 10 has 3 entries
    * in flight, 11 is inactive. Shared topic "audit", polled by "bob": Region 2 is caught up.
    */
-  void busy(String name) {
+  public void busy(String name) {
     Broker<Object> broker = open(name, "orders", TopicMode.EXCLUSIVE, Storage.BUILT_IN).broker();
     open(name, "audit", TopicMode.SHARED, Storage.BUILT_IN);
     for (int region = 9; region <= 11; region++) {
@@ -74,7 +74,7 @@ public final class SampleGroups implements HostFacts, AutoCloseable {
   }
 
   /** The group, its topic, its Region and the consumer that owns it all have this name. */
-  void allCalled(String name) {
+  public void allCalled(String name) {
     Broker<Object> broker = open(name, name, TopicMode.EXCLUSIVE, Storage.BUILT_IN).broker();
     broker.addQueue(name, name);
     broker.offer(name, name, "poison", 10, 1);
@@ -90,7 +90,7 @@ public final class SampleGroups implements HostFacts, AutoCloseable {
     }
   }
 
-  private Group open(String group, String topic, TopicMode mode, Storage storage) {
+  public Group open(String group, String topic, TopicMode mode, Storage storage) {
     detachments.add(() -> Groups.detach(group, topic));
     return Groups.attach(group, topic, mode, storage, new Topic() {});
   }

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.weir.iotdb.ops.mailbox.RunFolder;
 import io.weir.iotdb.ops.report.HostReport;
+import io.weir.iotdb.settings.AgentOptions;
 import io.weir.iotdb.weave.PartReport;
 import java.io.File;
 import java.io.IOException;
@@ -64,7 +65,8 @@ public final class SampleNode implements AutoCloseable {
                     PartReport.State.OFF,
                     "turned off by repairs=-keep-wal",
                     Collections.emptyList())),
-            Collections.singletonList("pipe")));
+            Collections.singletonList("pipe")),
+        AgentOptions.parse(null));
     // Ends with the test's process at the latest.
     System.exit(System.in.read());
   }

@@ -12,6 +12,8 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.OptionalInt;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -23,8 +25,8 @@ class AgentOptionsTest {
   void withNoOptionAllIsAsInStock() {
     AgentOptions options = AgentOptions.parse(null);
     assertFalse(options.isExclusive("topic"));
-    assertFalse(options.leaseMs().isPresent());
-    assertEquals(Collections.emptyMap(), options.settings());
+    assertFalse(options.settings().rules().leaseMs().isPresent());
+    assertEquals(Collections.emptyMap(), values(options.settings().rules().ofGroup(null)));
     assertFalse(options.enableSubscription());
   }
 
@@ -36,9 +38,10 @@ class AgentOptionsTest {
                 + "prefetch-mb=2,replay-memory-mb=0,pipe-events-per-poll=9,spill-dir="
                 + folder
                 + ",");
-    assertEquals(OptionalInt.of(500), options.leaseMs());
+    assertEquals(OptionalInt.of(500), options.settings().rules().leaseMs());
     assertEquals(
-        "{lease-ms=500, consumer-timeout-ms=7, max-attempts=3}", options.settings().toString());
+        "{lease-ms=500, consumer-timeout-ms=7, max-attempts=3}",
+        values(options.settings().rules().ofGroup(null)).toString());
     assertTrue(options.enableSubscription());
     assertEquals(2 << 20, options.prefetchBytes());
     assertEquals(0, options.replayMemoryBytes());
@@ -50,10 +53,11 @@ class AgentOptionsTest {
   void discardAfterIsALimitThatDiscards() {
     assertEquals(
         "{max-attempts=4, exhausted=discard}",
-        AgentOptions.parse("discard-after=4").settings().toString());
+        values(AgentOptions.parse("discard-after=4").settings().rules().ofGroup(null)).toString());
     assertEquals(
         "{max-attempts=unlimited}",
-        AgentOptions.parse("max-attempts=Unlimited").settings().toString());
+        values(AgentOptions.parse("max-attempts=Unlimited").settings().rules().ofGroup(null))
+            .toString());
   }
 
   @Test
@@ -63,7 +67,7 @@ class AgentOptionsTest {
         if (!row.name().equals("queue-capacity")) {
           assertEquals(
               Collections.singletonMap(row.name(), row.value()),
-              AgentOptions.parse(row.toString()).settings());
+              values(AgentOptions.parse(row.toString()).settings().rules().ofGroup(null)));
         }
       }
     }
@@ -76,7 +80,7 @@ class AgentOptionsTest {
     "lease-ms=18446744073709551615,2147483647"
   })
   void theHostGetsTheLeaseThatTheCoreRead(String text, int ms) {
-    assertEquals(OptionalInt.of(ms), AgentOptions.parse(text).leaseMs());
+    assertEquals(OptionalInt.of(ms), AgentOptions.parse(text).settings().rules().leaseMs());
   }
 
   @ParameterizedTest
@@ -151,10 +155,15 @@ class AgentOptionsTest {
   void aSettingCanBeGivenForTheTopicsOfAGlob() {
     AgentOptions options =
         AgentOptions.parse("ordering@*=none, Ordering @ Orders_* = STRICT,lease_ms@Orders_?=30s");
-    assertEquals(Collections.singletonMap("ordering", "none"), options.settings("orders_1"));
-    assertEquals(Collections.singletonMap("ordering", "strict"), options.settings("Orders_12"));
-    assertEquals(OptionalInt.of(30_000), options.leaseMs("Orders_1"));
-    assertEquals(Collections.emptyMap(), options.settings());
+    assertEquals(
+        Collections.singletonMap("ordering", "none"),
+        values(options.settings().rules().ofTopic(null, "orders_1")));
+    assertEquals(
+        Collections.singletonMap("ordering", "strict"),
+        values(options.settings().rules().ofTopic(null, "Orders_12")));
+    assertEquals(
+        "30000", options.settings().rules().ofTopic(null, "Orders_1").get("lease-ms").value());
+    assertEquals(Collections.emptyMap(), values(options.settings().rules().ofGroup(null)));
   }
 
   @ParameterizedTest
@@ -172,5 +181,11 @@ class AgentOptionsTest {
     String message =
         assertThrows(IllegalArgumentException.class, () -> AgentOptions.parse(text)).getMessage();
     assertTrue(message.contains(words), message);
+  }
+
+  private static Map<String, String> values(Map<String, Given> given) {
+    Map<String, String> values = new LinkedHashMap<>();
+    given.forEach((name, one) -> values.put(name, one.value()));
+    return values;
   }
 }

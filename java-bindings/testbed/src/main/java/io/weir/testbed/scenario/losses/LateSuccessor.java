@@ -15,7 +15,10 @@ import io.weir.testbed.scenario.Setups;
 public record LateSuccessor(int backlog, boolean restarts) implements Scenario {
   @Override
   public String work() {
-    return "Migrate the follower with " + backlog + " rows unread; the leader dies" + (restarts ? " while it restarts" : "");
+    return "Migrate the follower with "
+        + backlog
+        + " rows unread; the leader dies"
+        + (restarts ? " while it restarts" : "");
   }
 
   @Override

@@ -1,17 +1,17 @@
 package io.weir.testbed.scenario.losses;
 
-import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.client.Consumer;
-import java.time.Duration;
-import io.weir.testbed.scenario.Findings;
-import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.cluster.Node;
 import io.weir.testbed.cluster.Region;
-import io.weir.testbed.scenario.Scenario;
 import io.weir.testbed.cluster.Setup;
-import io.weir.testbed.scenario.Setups;
 import io.weir.testbed.cluster.Side;
 import io.weir.testbed.cluster.Wait;
+import io.weir.testbed.scenario.Bench;
+import io.weir.testbed.scenario.Findings;
+import io.weir.testbed.scenario.Mode;
+import io.weir.testbed.scenario.Scenario;
+import io.weir.testbed.scenario.Setups;
+import java.time.Duration;
 
 /** A node that gets a Region back would number its entries as it did the first time. */
 public record ReturningReplica(Mode mode) implements Scenario {
@@ -27,7 +27,8 @@ public record ReturningReplica(Mode mode) implements Scenario {
   public Setup setup() {
     return Setups.REPLICATED
         .with(Setups.REPLICAS, 2)
-        .with("pipe_heartbeat_interval_seconds_for_collecting_pipe_meta", PIPE_HEARTBEAT.toSeconds());
+        .with(
+            "pipe_heartbeat_interval_seconds_for_collecting_pipe_meta", PIPE_HEARTBEAT.toSeconds());
   }
 
   @Override

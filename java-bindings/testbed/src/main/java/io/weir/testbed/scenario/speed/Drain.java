@@ -1,14 +1,14 @@
 package io.weir.testbed.scenario.speed;
 
-import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.client.Consumer;
-import io.weir.testbed.scenario.Findings;
-import java.util.stream.IntStream;
-import java.util.List;
-import io.weir.testbed.scenario.Mode;
-import io.weir.testbed.scenario.Scenario;
 import io.weir.testbed.cluster.Setup;
 import io.weir.testbed.cluster.Wait;
+import io.weir.testbed.scenario.Bench;
+import io.weir.testbed.scenario.Findings;
+import io.weir.testbed.scenario.Mode;
+import io.weir.testbed.scenario.Scenario;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * How fast one consumer empties a backlog. The first pass finds cold JVMs and dormant queues; in
@@ -33,7 +33,8 @@ public record Drain(Mode mode, int regions, boolean liftedBound) implements Scen
 
   @Override
   public void run(Bench bench, Findings findings) {
-    List<String> devices = IntStream.range(0, regions).mapToObj(n -> bench.region("a" + n)).toList();
+    List<String> devices =
+        IntStream.range(0, regions).mapToObj(n -> bench.region("a" + n)).toList();
     Consumer consumer = bench.consumer("reader", bench.topic(mode));
     for (String pass : List.of("first", "second")) {
       for (int entry = 0; entry < ENTRIES; entry++) {

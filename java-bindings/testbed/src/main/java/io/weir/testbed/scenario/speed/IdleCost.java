@@ -1,16 +1,18 @@
 package io.weir.testbed.scenario.speed;
 
-import io.weir.testbed.scenario.Bench;
-import io.weir.testbed.scenario.Crowd;
-import java.time.Duration;
-import io.weir.testbed.scenario.Findings;
-import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.cluster.Node;
-import io.weir.testbed.scenario.Scenario;
 import io.weir.testbed.cluster.Setup;
 import io.weir.testbed.cluster.Wait;
+import io.weir.testbed.scenario.Bench;
+import io.weir.testbed.scenario.Crowd;
+import io.weir.testbed.scenario.Findings;
+import io.weir.testbed.scenario.Mode;
+import io.weir.testbed.scenario.Scenario;
+import java.time.Duration;
 
-/** The DataNode's CPU while nothing is written. With 0 consumers, one subscribes and never polls. */
+/**
+ * The DataNode's CPU while nothing is written. With 0 consumers, one subscribes and never polls.
+ */
 public record IdleCost(Mode mode, int consumers) implements Scenario {
   private static final Duration SETTLE = Duration.ofSeconds(15);
   private static final Duration MEASURED = Duration.ofSeconds(15);
@@ -18,7 +20,9 @@ public record IdleCost(Mode mode, int consumers) implements Scenario {
   @Override
   public String work() {
     return (consumers == 0 ? "A subscription that nobody polls" : consumers + " idle consumers")
-        + " (" + mode.kind() + ")";
+        + " ("
+        + mode.kind()
+        + ")";
   }
 
   @Override

@@ -1,21 +1,21 @@
 package io.weir.testbed.scenario.speed;
 
-import io.weir.testbed.scenario.Bench;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import io.weir.testbed.client.Consumer;
 import io.weir.testbed.client.Delivery;
-import java.time.Duration;
+import io.weir.testbed.client.Row;
+import io.weir.testbed.cluster.Setup;
+import io.weir.testbed.cluster.Wait;
+import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Findings;
+import io.weir.testbed.scenario.Mode;
+import io.weir.testbed.scenario.Scenario;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import io.weir.testbed.scenario.Mode;
 import java.util.Random;
-import io.weir.testbed.client.Row;
-import io.weir.testbed.scenario.Scenario;
-import io.weir.testbed.cluster.Setup;
-import io.weir.testbed.cluster.Wait;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** The time from the start of a row's write until a consumer that auto-commits has it. */
 public record Latency(int nodes, int rows, int longestGapMs) implements Scenario {
@@ -37,10 +37,12 @@ public record Latency(int nodes, int rows, int longestGapMs) implements Scenario
   @Override
   public void run(Bench bench, Findings findings) {
     String device = bench.region("a");
-    Consumer consumer = bench.consumer(bench.settings("reader").autoCommit(), bench.topic(Mode.CONSENSUS));
+    Consumer consumer =
+        bench.consumer(bench.settings("reader").autoCommit(), bench.topic(Mode.CONSENSUS));
     Map<Row, Long> arrivals = new ConcurrentHashMap<>();
     CompletableFuture<Void> reading =
-        CompletableFuture.runAsync(() -> read(consumer, bench, arrivals), task -> new Thread(task).start());
+        CompletableFuture.runAsync(
+            () -> read(consumer, bench, arrivals), task -> new Thread(task).start());
     write(bench, device, WARM_UP_ROWS, WARM_UP_GAP_MS);
     bench.awaitRows();
     Map<Row, Long> starts = write(bench, device, rows, longestGapMs);

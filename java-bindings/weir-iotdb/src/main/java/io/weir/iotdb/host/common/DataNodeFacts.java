@@ -7,7 +7,6 @@ import io.weir.iotdb.weave.Seams;
 import io.weir.iotdb.weave.Weave;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
 import net.bytebuddy.asm.Advice;
 import org.apache.iotdb.commons.subscription.config.SubscriptionConfig;
@@ -28,7 +27,7 @@ public final class DataNodeFacts implements HostFacts {
   }
 
   private final boolean hasEndlessLeases;
-private final NodeCount nodes = new NodeCount();
+  private final NodeCount nodes = new NodeCount();
 
   private DataNodeFacts(boolean hasEndlessLeases) {
     this.hasEndlessLeases = hasEndlessLeases;
@@ -40,14 +39,10 @@ private final NodeCount nodes = new NodeCount();
     if (config.has("getSubscriptionConsensusConsumerEvictionTimeoutMs")) {
       config.implement(EvictionView.class);
     }
-    if (options.leaseMs().isPresent()) {
+    if (options.settings().rules().leaseMs().isPresent() || options.settings().file().isPresent()) {
       config.advise("getSubscriptionRecycleUncommittedEventIntervalMs", 0, Lease.class);
     }
-    boolean hasTopicLeases = weave.host().has(Names.TOPIC_AGENT, Names.TOPIC_LEASE);
-    if (hasTopicLeases) {
-      weave.on(Names.TOPIC_AGENT).advise(Names.TOPIC_LEASE, 2, TopicLease.class);
-    }
-    return new DataNodeFacts(hasTopicLeases);
+    return new DataNodeFacts(weave.host().has(Names.TOPIC_AGENT, Names.TOPIC_LEASE));
   }
 
   public static int nodeId() {
@@ -60,9 +55,11 @@ private final NodeCount nodes = new NodeCount();
   }
 
   @Override
-public boolean isOnlyNode() { return nodes.isAlone(); }
+  public boolean isOnlyNode() {
+    return nodes.isAlone();
+  }
 
-@Override
+  @Override
   public Duration lease() {
     long ms = SubscriptionConfig.getInstance().getSubscriptionRecycleUncommittedEventIntervalMs();
     return hasEndlessLeases && ms <= 0 ? ENDLESS : atLeastOneMs(ms);
@@ -95,20 +92,7 @@ public boolean isOnlyNode() { return nodes.isAlone(); }
 
     @Advice.OnMethodExit
     static void exit(@Advice.Return(readOnly = false) int leaseMs) {
-      leaseMs = Groups.options().leaseMs().orElse(leaseMs);
-    }
-  }
-
-  /** The same for a lease that is given for some topics. */
-  @SuppressWarnings("UnusedVariable") // Advice gives its result by assigning a parameter.
-  static final class TopicLease {
-    private TopicLease() {}
-
-    @Advice.OnMethodExit
-    static void exit(
-        @Advice.Argument(0) String topic, @Advice.Return(readOnly = false) long leaseMs) {
-      OptionalInt given = Groups.options().leaseMs(topic);
-      leaseMs = given.isPresent() ? given.getAsInt() : leaseMs;
+      leaseMs = Groups.options().settings().rules().leaseMs().orElse(leaseMs);
     }
   }
 }

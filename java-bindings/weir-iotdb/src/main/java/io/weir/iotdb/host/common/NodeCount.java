@@ -1,9 +1,9 @@
 package io.weir.iotdb.host.common;
 
-import java.util.concurrent.atomic.AtomicBoolean;
 import io.weir.iotdb.support.Chore;
 import java.io.IOException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Follows whether the cluster has other DataNodes, from when that is first asked. */
 final class NodeCount {
@@ -18,7 +18,11 @@ final class NodeCount {
 
   boolean isAlone() {
     if (!started.get() && started.compareAndSet(false, true)) {
-      Chore.start("weir-nodes", FIRST_MS, "cannot count the DataNodes; until that works again, empty polls do not wait", this::count);
+      Chore.start(
+          "weir-nodes",
+          FIRST_MS,
+          "cannot count the DataNodes; until that works again, empty polls do not wait",
+          this::count);
     }
     return alone;
   }

@@ -1,10 +1,10 @@
 package io.weir.iotdb.host.common;
 
-import org.apache.iotdb.db.pipe.agent.PipeDataNodeAgent;
-import org.apache.iotdb.commons.pipe.agent.task.meta.PipeMeta;
-import org.apache.iotdb.commons.pipe.agent.task.meta.PipeMetaKeeper;
 import io.weir.iotdb.weave.Reads;
 import io.weir.iotdb.weave.Weave;
+import org.apache.iotdb.commons.pipe.agent.task.meta.PipeMeta;
+import org.apache.iotdb.commons.pipe.agent.task.meta.PipeMetaKeeper;
+import org.apache.iotdb.db.pipe.agent.PipeDataNodeAgent;
 
 /** The descriptions of all pipes of the cluster, which every DataNode has. */
 public final class Pipes {

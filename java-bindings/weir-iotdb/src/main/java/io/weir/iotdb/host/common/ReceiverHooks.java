@@ -1,14 +1,11 @@
 package io.weir.iotdb.host.common;
 
-import java.nio.ByteBuffer;
-import io.weir.iotdb.broker.Parking;
-
-import org.apache.iotdb.service.rpc.thrift.TPipeSubscribeReq;
-
 import io.weir.iotdb.broker.Frames;
 import io.weir.iotdb.broker.Group;
 import io.weir.iotdb.broker.Groups;
+import io.weir.iotdb.broker.Parking;
 import io.weir.iotdb.broker.Poll;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +17,7 @@ import org.apache.iotdb.db.subscription.agent.SubscriptionAgent;
 import org.apache.iotdb.db.subscription.event.SubscriptionEvent;
 import org.apache.iotdb.rpc.subscription.config.ConsumerConfig;
 import org.apache.iotdb.rpc.subscription.payload.request.PipeSubscribeUnsubscribeReq;
+import org.apache.iotdb.service.rpc.thrift.TPipeSubscribeReq;
 
 /** Takes polls and subscriptions from the host's receiver to the groups. */
 public final class ReceiverHooks {
@@ -69,7 +67,7 @@ public final class ReceiverHooks {
       Map<String, ?> progress,
       List<SubscriptionEvent> hosts) {
     HOST_ANSWERED.set(!hosts.isEmpty());
-Parking.ofThread().cancel();
+    Parking.ofThread().cancel();
     return hosts.isEmpty() ? poll(consumer, topics, progress) : hosts;
   }
 
@@ -83,7 +81,8 @@ Parking.ofThread().cancel();
               consumer.getConsumerId(),
               progress,
               frameBytes(),
-              Math.max(0, SubscriptionAgent.receiver().remainingMs() - Parking.ofThread().elapsedMs()));
+              Math.max(
+                  0, SubscriptionAgent.receiver().remainingMs() - Parking.ofThread().elapsedMs()));
       group.get().poll(poll, topics).forEach(event -> events.add((SubscriptionEvent) event));
     }
     return events;
@@ -105,22 +104,25 @@ Parking.ofThread().cancel();
   }
 
   /** The host reads a request's body as it goes, so each handling gets a view of its own. */
-static final class Handle {
-@Advice.OnMethodEnter
-static ByteBuffer enter(@Advice.Argument(0) TPipeSubscribeReq request) {
-Parking.ofThread().begin();
-return request.body == null ? null : request.body.duplicate();
-}
+  static final class Handle {
+    @Advice.OnMethodEnter
+    static ByteBuffer enter(@Advice.Argument(0) TPipeSubscribeReq request) {
+      Parking.ofThread().begin();
+      return request.body == null ? null : request.body.duplicate();
+    }
 
-@Advice.OnMethodExit(repeatOn = Advice.OnNonDefaultValue.class)
-static boolean exit(@Advice.Argument(0) TPipeSubscribeReq request, @Advice.Enter ByteBuffer body) {
-boolean again = Parking.ofThread().await();
-if (again) { request.body = body.duplicate(); }
-return again;
-}
-}
+    @Advice.OnMethodExit(repeatOn = Advice.OnNonDefaultValue.class)
+    static boolean exit(
+        @Advice.Argument(0) TPipeSubscribeReq request, @Advice.Enter ByteBuffer body) {
+      boolean again = Parking.ofThread().await();
+      if (again) {
+        request.body = body.duplicate();
+      }
+      return again;
+    }
+  }
 
-/** The progress is null on hosts whose polls carry none. */
+  /** The progress is null on hosts whose polls carry none. */
   static final class PollAdvice {
     @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class)
     static List<SubscriptionEvent> enter(

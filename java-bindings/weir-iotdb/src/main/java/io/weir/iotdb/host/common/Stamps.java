@@ -1,17 +1,16 @@
 package io.weir.iotdb.host.common;
 
+import io.weir.iotdb.weave.Reads;
+import io.weir.iotdb.weave.Weave;
 import java.util.ArrayList;
 import java.util.Collections;
-import org.apache.iotdb.commons.consensus.DataRegionId;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import io.weir.iotdb.weave.Reads;
 import java.util.Set;
 import java.util.stream.Stream;
-import io.weir.iotdb.weave.Weave;
-
+import org.apache.iotdb.commons.consensus.DataRegionId;
 import org.apache.iotdb.commons.consensus.index.ProgressIndex;
 import org.apache.iotdb.commons.consensus.index.impl.HybridProgressIndex;
 import org.apache.iotdb.commons.consensus.index.impl.RecoverProgressIndex;

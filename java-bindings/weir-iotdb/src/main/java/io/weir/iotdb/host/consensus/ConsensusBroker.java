@@ -126,7 +126,9 @@ public final class ConsensusBroker implements Part {
       event.implement(Views.LeaseStartView.class);
     }
     if (weave.host().has(Names.EVENT, "pollable", 1)) {
-      queue.implement(Views.TopicLeaseView.class);
+      queue
+          .implement(Views.TopicLeaseView.class)
+          .advise("getRecycleUncommittedEventIntervalMs", 0, QueueAdvice.GivenLease.class);
       event.implement(Views.LeasedEventView.class);
     }
     if (queue.has("pendingActivationRuntimeState")) {

@@ -15,6 +15,8 @@ public final class EventEntries {
 
   /** {@code SubscriptionCommitContext}. */
   public interface View {
+    long getPhysicalTime();
+
     @Keeps("weirEntries")
     int weirEntries();
 

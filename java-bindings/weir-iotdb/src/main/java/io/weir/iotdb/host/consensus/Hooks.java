@@ -1,6 +1,7 @@
 package io.weir.iotdb.host.consensus;
 
 import io.weir.LossCause;
+import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.consensus.ConsensusTopic;
 import io.weir.iotdb.consensus.ConsensusTopics;
 import io.weir.iotdb.consensus.RegionQueue;
@@ -134,6 +135,13 @@ public final class Hooks {
                 .distinct()
                 .forEach(
                     name -> topics.find(group, name).ifPresent(topic -> topic.answered(consumer))));
+  }
+
+  public long leaseMs(Object hostQueue, long hostsMs) {
+    QueueView queue = (QueueView) hostQueue;
+    return Groups.find(queue.getConsumerGroupId())
+        .map(group -> group.settings().givenLeaseMs(queue.getTopicName()).orElse(hostsMs))
+        .orElse(hostsMs);
   }
 
   /** The host's own figure stands only for a queue that Weir does not serve. */

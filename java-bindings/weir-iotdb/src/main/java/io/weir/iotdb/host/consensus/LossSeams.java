@@ -1,10 +1,9 @@
 package io.weir.iotdb.host.consensus;
 
-import io.weir.iotdb.host.common.Stamps;
-
 import io.weir.iotdb.consensus.LossWatch;
 import io.weir.iotdb.host.common.DataNodeFacts;
 import io.weir.iotdb.host.common.Names;
+import io.weir.iotdb.host.common.Stamps;
 import io.weir.iotdb.host.consensus.Views.BrokerView;
 import io.weir.iotdb.host.consensus.Views.QueueView;
 import io.weir.iotdb.ops.report.HostReport;
@@ -65,7 +64,8 @@ public final class LossSeams implements Part {
   @Override
   public void describe(Weave weave) {
     Replicas.describe(weave);
-    Positions.describe(weave); Stamps.describe(weave);
+    Positions.describe(weave);
+    Stamps.describe(weave);
     if (weave.host().has(Writers.STATE, "appliedLocalSeq")) {
       Writers.describe(weave);
     }
@@ -181,7 +181,7 @@ public final class LossSeams implements Part {
             .forEach(queue -> handOver(queue, OptionalInt.empty()));
   }
 
-    /** The successor counts what it lacks, from the progress and its files' stamps, if it can. */
+  /** The successor counts what it lacks, from the progress and its files' stamps, if it can. */
   private static void handOver(QueueView queue, OptionalInt successor) {
     if (queue.isActive()) {
       Hooks.guard(
@@ -196,7 +196,7 @@ public final class LossSeams implements Part {
     }
   }
 
-static final class Created {
+  static final class Created {
     private Created() {}
 
     @Advice.OnMethodExit

@@ -19,8 +19,10 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.concurrent.locks.Lock;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.iotdb.commons.subscription.config.SubscriptionConfig;
 import org.apache.iotdb.db.subscription.agent.SubscriptionAgent;
 import org.apache.iotdb.db.subscription.event.SubscriptionEvent;
@@ -185,6 +187,28 @@ final class PrefetchingQueue implements RegionQueue {
     // They go back one by one, and a poll in between must not find a later one first.
     leases.sort(Comparator.comparing(lease -> context(lease.event)));
     return leases;
+  }
+
+  @Override
+  public OptionalLong oldestEventMs() {
+    return uncommitted()
+        .mapToLong(event -> ((EventEntries.View) context(event)).getPhysicalTime())
+        .filter(ms -> ms > 0)
+        .min();
+  }
+
+  @Override
+  public OptionalLong entriesIn(long eventId) {
+    return uncommitted()
+        .filter(event -> eventId(event) == eventId)
+        .mapToLong(EventEntries::of)
+        .findAny();
+  }
+
+  private Stream<SubscriptionEvent> uncommitted() {
+    return Stream.concat(
+            host.weirReadyEvents().stream(), host.weirInFlightEvents().values().stream())
+        .filter(event -> EventEntries.of(event) > 0);
   }
 
   private boolean hasEnded(SubscriptionEvent leased) {

@@ -69,6 +69,16 @@ final class QueueAdvice {
     }
   }
 
+  /** The host keeps these leases, so one that is given for a group or topic has to reach it. */
+  static final class GivenLease {
+    private GivenLease() {}
+
+    @Advice.OnMethodExit
+    static void exit(@Advice.This Object queue, @Advice.Return(readOnly = false) long leaseMs) {
+      leaseMs = Hooks.get().leaseMs(queue, leaseMs);
+    }
+  }
+
   /** The host would drop an event at its tenth nack, without committing it. */
   static final class NeverPoisoned {
     private NeverPoisoned() {}

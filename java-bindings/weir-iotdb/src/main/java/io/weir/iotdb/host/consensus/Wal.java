@@ -1,10 +1,10 @@
 package io.weir.iotdb.host.consensus;
 
 import java.io.File;
-import org.apache.iotdb.db.storageengine.dataregion.wal.utils.WALFileStatus;
 import java.util.Arrays;
 import org.apache.iotdb.consensus.iot.log.ConsensusReqReader;
 import org.apache.iotdb.db.storageengine.dataregion.wal.node.WALNode;
+import org.apache.iotdb.db.storageengine.dataregion.wal.utils.WALFileStatus;
 import org.apache.iotdb.db.storageengine.dataregion.wal.utils.WALFileUtils;
 
 /** What the agent reads off a Region's WAL. */
@@ -17,8 +17,8 @@ public final class Wal {
     long before = wal.getCurrentSearchIndex();
     for (File file : files(wal)) {
       if (WALFileUtils.parseStatusCode(file.getName()) == WALFileStatus.CONTAINS_SEARCH_INDEX) {
-before = Math.min(before, WALFileUtils.parseStartSearchIndex(file.getName()));
-}
+        before = Math.min(before, WALFileUtils.parseStartSearchIndex(file.getName()));
+      }
     }
     return before + 1;
   }

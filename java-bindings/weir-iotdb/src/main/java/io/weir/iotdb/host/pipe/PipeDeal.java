@@ -1,13 +1,11 @@
 package io.weir.iotdb.host.pipe;
 
-import io.weir.iotdb.host.common.Pipes;
-
 import io.weir.iotdb.broker.Leaders;
 import io.weir.iotdb.host.common.HostCatalog;
+import io.weir.iotdb.host.common.Pipes;
 import io.weir.iotdb.pipe.SourceQueue;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Part;
-import io.weir.iotdb.weave.Reads;
 import io.weir.iotdb.weave.Weave;
 import java.util.Collections;
 import java.util.HashSet;
@@ -16,8 +14,6 @@ import java.util.Optional;
 import java.util.Set;
 import org.apache.iotdb.commons.consensus.DataRegionId;
 import org.apache.iotdb.commons.pipe.agent.task.meta.PipeMeta;
-import org.apache.iotdb.commons.pipe.agent.task.meta.PipeMetaKeeper;
-import org.apache.iotdb.db.pipe.agent.PipeDataNodeAgent;
 
 /**
  * Lets exclusive pipe topics be dealt over the cluster. A pipe's description, which each node has,

@@ -1,27 +1,26 @@
 package io.weir.iotdb.host.repairs;
 
-import net.bytebuddy.asm.Advice;
-import java.util.concurrent.atomic.AtomicLong;
-import org.apache.iotdb.consensus.iot.log.ConsensusReqReader;
 import io.weir.iotdb.host.common.DataNodeFacts;
+import io.weir.iotdb.host.common.Names;
+import io.weir.iotdb.host.common.Pipes;
+import io.weir.iotdb.host.common.Stamps;
+import io.weir.iotdb.host.pipe.PipeBroker;
+import io.weir.iotdb.support.Log;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Keeps;
-import java.util.List;
-import io.weir.iotdb.support.Log;
-import io.weir.iotdb.host.common.Names;
-import org.apache.iotdb.consensus.common.Peer;
-import io.weir.iotdb.host.pipe.PipeBroker;
-import org.apache.iotdb.commons.pipe.agent.task.meta.PipeMeta;
-import io.weir.iotdb.host.common.Pipes;
 import io.weir.iotdb.weave.Reads;
-import io.weir.iotdb.host.common.Stamps;
-import org.apache.iotdb.db.storageengine.dataregion.wal.node.WALNode;
 import io.weir.iotdb.weave.Weave;
 import io.weir.iotdb.weave.Writes;
-
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import net.bytebuddy.asm.Advice;
 import org.apache.iotdb.commons.consensus.ConsensusGroupId;
+import org.apache.iotdb.commons.pipe.agent.task.meta.PipeMeta;
 import org.apache.iotdb.commons.pipe.agent.task.meta.PipeTaskMeta;
+import org.apache.iotdb.consensus.common.Peer;
+import org.apache.iotdb.consensus.iot.log.ConsensusReqReader;
 import org.apache.iotdb.consensus.iot.logdispatcher.IndexController;
+import org.apache.iotdb.db.storageengine.dataregion.wal.node.WALNode;
 
 /**
  * Has a node that gets a Region back number its entries on from where it left off.
@@ -31,8 +30,9 @@ import org.apache.iotdb.consensus.iot.logdispatcher.IndexController;
  * same jump itself when a node's WAL is behind what it has replicated.
  */
 public final class EntryNumbers extends Repair {
-  
-  private static final String DISPATCHER = "org.apache.iotdb.consensus.iot.logdispatcher.LogDispatcher";
+
+  private static final String DISPATCHER =
+      "org.apache.iotdb.consensus.iot.logdispatcher.LogDispatcher";
   private static final String WAL = "org.apache.iotdb.db.storageengine.dataregion.wal.";
 
   /** {@code IoTConsensusServerImpl}. */
@@ -127,7 +127,8 @@ public final class EntryNumbers extends Repair {
     int node = DataNodeFacts.nodeId();
     long last = new Stamps(region).lastEntries().getOrDefault(node, 0L);
     for (PipeMeta pipe : Pipes.all()) {
-      PipeTaskMeta task = pipe.getRuntimeMeta().getConsensusGroupId2TaskMetaMap().get(region.getId());
+      PipeTaskMeta task =
+          pipe.getRuntimeMeta().getConsensusGroupId2TaskMetaMap().get(region.getId());
       if (task != null) {
         last = Math.max(last, Stamps.lastEntries(task.getProgressIndex()).getOrDefault(node, 0L));
       }

@@ -1,9 +1,9 @@
 package io.weir.iotdb.host.repairs;
 
 import io.weir.iotdb.host.common.DataNodeFacts;
+import io.weir.iotdb.host.consensus.Positions.StampView;
 import java.util.HashMap;
 import java.util.Map;
-import io.weir.iotdb.host.consensus.Positions.StampView;
 
 /** Each node's first entry in a stretch of the WAL. Nameless entries before it may be its too. */
 public final class FirstEntries {

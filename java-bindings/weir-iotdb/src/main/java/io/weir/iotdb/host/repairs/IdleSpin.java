@@ -1,15 +1,14 @@
 package io.weir.iotdb.host.repairs;
 
-import java.util.concurrent.ScheduledExecutorService;
-
-import net.bytebuddy.asm.Advice;
-import io.weir.iotdb.support.Chore;
-import java.util.concurrent.Executors;
-import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.pipe.PipeBroker;
-import java.util.concurrent.TimeUnit;
+import io.weir.iotdb.support.Chore;
+import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Weave;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import net.bytebuddy.asm.Advice;
 
 /**
  * Lets the task that prefetches for a pipe topic rest when it has nothing to do.
@@ -47,8 +46,12 @@ public final class IdleSpin extends Repair {
   @Override
   public void describe(Weave weave) {
     String task = TASKS + "SubscriptionSinkSubtask";
-    weave.on(weave.host().has(task) ? task : TASKS + "SubscriptionConnectorSubtask").implement(TaskView.class);
-    weave.on("org.apache.iotdb.commons.pipe.agent.task.subtask.PipeSubtask").advise("onSuccess", 1, Returned.class);
+    weave
+        .on(weave.host().has(task) ? task : TASKS + "SubscriptionConnectorSubtask")
+        .implement(TaskView.class);
+    weave
+        .on("org.apache.iotdb.commons.pipe.agent.task.subtask.PipeSubtask")
+        .advise("onSuccess", 1, Returned.class);
   }
 
   /** Returns whether the task is submitted later. */

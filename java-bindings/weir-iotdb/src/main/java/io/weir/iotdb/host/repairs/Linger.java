@@ -1,14 +1,13 @@
 package io.weir.iotdb.host.repairs;
 
+import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
+import io.weir.iotdb.host.consensus.Views.QueueView;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Keeps;
-import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.weave.Seams;
-import java.util.concurrent.TimeUnit;
 import io.weir.iotdb.weave.Weave;
-
-import io.weir.iotdb.host.consensus.Views.QueueView;
+import java.util.concurrent.TimeUnit;
 
 /**
  * Seals a Region's batch at once while its writes are few.
@@ -63,7 +62,8 @@ public final class Linger extends Repair {
     weave.uses(Linger.class);
     Seams queue = weave.on(Names.CONSENSUS_QUEUE).implement(LingeringView.class);
     String round = "drivePrefetchOnceUnderReadLock";
-    queue.filterCall(queue.has(round) ? round : "drivePrefetchOnce", 0, DELAY, Linger.class, "delayMs");
+    queue.filterCall(
+        queue.has(round) ? round : "drivePrefetchOnce", 0, DELAY, Linger.class, "delayMs");
   }
 
   /** A consumer that has events to fetch is not waiting for this one. */
@@ -74,7 +74,14 @@ public final class Linger extends Repair {
       lingering.weirWriteRate(new WriteRate());
     }
     long windowNanos = TimeUnit.MILLISECONDS.toNanos(Math.max(1, configuredMs));
-    boolean low = lingering.weirWriteRate().isLow(queue.weirWal().getCurrentSearchIndex(), System.nanoTime(), windowNanos);
-    return low && queue.weirReadyEvents().isEmpty() && queue.weirPendingEntries().size() <= FEW_ENTRIES ? 0 : configuredMs;
+    boolean low =
+        lingering
+            .weirWriteRate()
+            .isLow(queue.weirWal().getCurrentSearchIndex(), System.nanoTime(), windowNanos);
+    return low
+            && queue.weirReadyEvents().isEmpty()
+            && queue.weirPendingEntries().size() <= FEW_ENTRIES
+        ? 0
+        : configuredMs;
   }
 }

@@ -1,7 +1,6 @@
 package io.weir.iotdb.host.repairs;
 
-import java.util.Set;
-
+import io.weir.iotdb.host.common.ConfigNode;
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
 import io.weir.iotdb.host.consensus.Hooks;
@@ -12,11 +11,17 @@ import io.weir.iotdb.weave.Calls;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Reads;
 import io.weir.iotdb.weave.Weave;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import org.apache.iotdb.common.rpc.thrift.TRegionReplicaSet;
 
 /**
  * Keeps the other replicas up to date with a leader's commits.
@@ -29,8 +34,9 @@ public final class TellProgress extends Repair {
   /** For replicas that were down at the last commit. */
   private static final long AGAIN_NANOS = TimeUnit.SECONDS.toNanos(10);
 
-/** The host tells the replicas on its cached route, which learns of a new one late. */
-private static final long NEW_ROUTE_NANOS = TimeUnit.SECONDS.toNanos(30);
+  /** Those that this thread is telling. */
+  private static final ThreadLocal<Set<Integer>> AUDIENCE =
+      ThreadLocal.withInitial(Collections::emptySet);
 
   /** Used by the upkeep's thread alone. */
   private final Map<QueueView, Told> toldByQueue = new WeakHashMap<>();
@@ -45,27 +51,29 @@ private static final long NEW_ROUTE_NANOS = TimeUnit.SECONDS.toNanos(30);
   }
 
   private static final class Told {
-private final long atNanos = System.nanoTime();
-private final Map<?, ?> progress;
-private final Set<Integer> replicas;
-private final long replicasSinceNanos;
-private final Future<?> telling;
+    private final long atNanos = System.nanoTime();
+    private final Map<?, ?> progress;
+    private final Set<Integer> replicas;
 
-Told(Map<?, ?> progress, Set<Integer> replicas, Told before, Future<?> telling) {
-this.progress = progress;
-this.replicas = replicas;
-this.replicasSinceNanos = before != null && before.replicas.equals(replicas) ? before.replicasSinceNanos : atNanos;
-this.telling = telling;
-}
+    private final Future<?> telling;
 
-/** A replica that hangs holds the telling up, and no more is queued behind it. */
-boolean isOutdatedBy(Map<?, ?> now, Set<Integer> nowReplicas) {
-long nowNanos = System.nanoTime();
-return telling.isDone() && (!progress.equals(now) || !replicas.equals(nowReplicas) || nowNanos - replicasSinceNanos < NEW_ROUTE_NANOS || nowNanos - atNanos >= AGAIN_NANOS);
-}
-}
+    Told(Map<?, ?> progress, Set<Integer> replicas, Future<?> telling) {
+      this.progress = progress;
+      this.replicas = replicas;
+      this.telling = telling;
+    }
 
-public TellProgress() {
+    /** A replica that hangs holds the telling up, and no more is queued behind it. */
+    boolean isOutdatedBy(Map<?, ?> now, Set<Integer> nowReplicas) {
+
+      return telling.isDone()
+          && (!progress.equals(now)
+              || !replicas.equals(nowReplicas)
+              || System.nanoTime() - atNanos >= AGAIN_NANOS);
+    }
+  }
+
+  public TellProgress() {
     super("tell-progress", ConsensusBroker.NAME);
   }
 
@@ -78,24 +86,30 @@ public TellProgress() {
   public void describe(Weave weave) {
     weave.uses(TellProgress.class);
     Replicas.describe(weave);
-    weave.on(Names.COMMITS).implement(TellingView.class);
+    weave
+        .on(Names.COMMITS)
+        .implement(TellingView.class)
+        .filterCall("doBroadcast", 5, "getRegionReplicaSet", TellProgress.class, "withNewcomers");
     weave.prepare(() -> Hooks.get().addUpkeep(this::tend));
   }
 
   private void tend(QueueView queue) {
-    Set<Integer> replicas = Replicas.of(queue); if (!queue.isActive() || !queue.weirAwake() || replicas.size() < 2) {
+    Set<Integer> replicas = Replicas.of(queue);
+    if (!queue.isActive() || !queue.weirAwake() || replicas.size() < 2) {
       return;
     }
     Map<?, ?> progress = Positions.committed(queue);
     Told told = toldByQueue.get(queue);
     if (told == null || told.isOutdatedBy(progress, replicas)) {
       ExecutorService teller = ((TellingView) queue.weirCommits()).weirTeller();
-      toldByQueue.put(queue, new Told(progress, replicas, told, teller.submit(() -> tell(queue))));
+      toldByQueue.put(
+          queue, new Told(progress, replicas, teller.submit(() -> tell(queue, replicas))));
     }
   }
 
   /** Reads the progress anew, as a seek may have moved it back meanwhile. */
-  private static void tell(QueueView queue) {
+  private static void tell(QueueView queue, Set<Integer> replicas) {
+    AUDIENCE.set(replicas);
     TellingView commits = (TellingView) queue.weirCommits();
     Positions.committed(queue)
         .forEach(
@@ -106,5 +120,28 @@ public TellProgress() {
                     queue.weirRegionId(),
                     position,
                     writer));
+    AUDIENCE.remove();
+  }
+
+  /** The host's cached route learns of a migrated replica only when that may already lead. */
+  public static List<TRegionReplicaSet> withNewcomers(
+      List<TRegionReplicaSet> routes, Object commits) {
+    if (routes.isEmpty()) {
+      return routes;
+    }
+    TRegionReplicaSet route = routes.get(0).deepCopy();
+    Set<Integer> missing = new HashSet<>(AUDIENCE.get());
+    route.getDataNodeLocations().forEach(known -> missing.remove(known.getDataNodeId()));
+    for (int node : missing) {
+      try {
+        ConfigNode.ask(client -> client.getDataNodeConfiguration(node))
+            .getDataNodeConfigurationMap()
+            .values()
+            .forEach(found -> route.addToDataNodeLocations(found.getLocation()));
+      } catch (IOException toldAgainSoon) {
+        break;
+      }
+    }
+    return Collections.singletonList(route);
   }
 }

@@ -1,36 +1,32 @@
 package io.weir.iotdb.host.repairs;
 
-import java.util.Arrays;
-import io.weir.iotdb.ops.report.HostReport;
-import io.weir.iotdb.host.consensus.LossSeams;
-import io.weir.iotdb.host.common.Stamps;
-
 import io.weir.LossCause;
 import io.weir.iotdb.consensus.Gaps;
 import io.weir.iotdb.host.common.DataNodeFacts;
 import io.weir.iotdb.host.common.Names;
+import io.weir.iotdb.host.common.Stamps;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
 import io.weir.iotdb.host.consensus.Hooks;
+import io.weir.iotdb.host.consensus.LossSeams;
 import io.weir.iotdb.host.consensus.Positions;
 import io.weir.iotdb.host.consensus.Positions.PositionView;
 import io.weir.iotdb.host.consensus.Positions.StampView;
-import io.weir.iotdb.host.consensus.Replicas;
 import io.weir.iotdb.host.consensus.Views.QueueView;
 import io.weir.iotdb.host.consensus.Wal;
 import io.weir.iotdb.host.consensus.Writers;
+import io.weir.iotdb.ops.report.HostReport;
 import io.weir.iotdb.weave.Calls;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Keeps;
-import io.weir.iotdb.weave.Reads;
 import io.weir.iotdb.weave.Weave;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.WeakHashMap;
@@ -45,7 +41,7 @@ import net.bytebuddy.asm.Advice;
  * had them. Nothing can bring them back, so they are counted as lost.
  */
 public final class WalGaps extends Repair {
-    /** By then the node has also heard from the other replicas how much each has written. */
+  /** By then the node has also heard from the other replicas how much each has written. */
   private static final int SETTLED_LOOKS = 3;
 
   /** Used by the upkeep's thread alone. */
@@ -126,7 +122,8 @@ public final class WalGaps extends Repair {
     if (takeover.looks == 0 || takeover.looks == SETTLED_LOOKS - 1) {
       check(queue, takeover);
     }
-    if (++takeover.looks == SETTLED_LOOKS && takeover.equals(((AuditedView) queue).weirTakeover())) {
+    if (++takeover.looks == SETTLED_LOOKS
+        && takeover.equals(((AuditedView) queue).weirTakeover())) {
       ((AuditedView) queue).weirTakeover(null);
     }
   }

@@ -18,6 +18,7 @@ public final class ConsumerReport {
   private final Long lastPollAgoMs;
   private final String lastPollReason;
   private final Long suspendedMs;
+  private final Long lag;
 
   ConsumerReport(String group, ConsumerStatus status, List<QueueReport> owned) {
     this.group = group;
@@ -29,6 +30,7 @@ public final class ConsumerReport {
       regions.computeIfAbsent(queue.getTopic(), topic -> new ArrayList<>()).add(queue.getRegion());
     }
     leased = status.leased();
+    lag = TopicReport.sum(owned, QueueReport::getLag);
     suspendedMs = QueueReport.orNull(status.suspendedMillis());
     lastPollAgoMs = QueueReport.orNull(status.sinceLastPollMillis());
     lastPollReason = status.lastReason().map(QueueReport::word).orElse(null);
@@ -72,5 +74,14 @@ public final class ConsumerReport {
   /** How long until it is tried again, if its peers have its Regions because it commits nothing. */
   public Long getSuspendedMs() {
     return suspendedMs;
+  }
+
+  /** The lag of the Regions that it owns. */
+  public Long getLag() {
+    return lag;
+  }
+
+  public long regionCount() {
+    return regions.values().stream().mapToLong(List::size).sum();
   }
 }

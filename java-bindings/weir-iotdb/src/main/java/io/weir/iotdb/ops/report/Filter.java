@@ -1,5 +1,7 @@
 package io.weir.iotdb.ops.report;
 
+import java.util.Collection;
+
 /** Chooses by exact names. A null name admits all. */
 public final class Filter {
   public static final Filter ALL = new Filter(null, null, null, null);
@@ -28,26 +30,25 @@ public final class Filter {
     return group == null && !narrowsGroups();
   }
 
-  boolean narrowsGroups() {
+  public boolean narrowsGroups() {
     return topic != null || narrowsTopics();
   }
 
-  boolean narrowsTopics() {
+  public boolean narrowsTopics() {
     return region != null || consumer != null;
   }
 
-  boolean admitsGroup(String name) {
+  public boolean admitsGroup(String name) {
     return group == null || group.equals(name);
   }
 
-  boolean admitsQueue(String topicName, String regionName) {
+  public boolean admitsQueue(String topicName, String regionName) {
     // SHOW REGIONS gives only the number, which also needs no quotes in a shell.
     return (topic == null || topic.equals(topicName))
         && (region == null || region.equals(regionName) || regionName.endsWith("[" + region + "]"));
   }
 
-  boolean admitsConsumer(ConsumerReport report) {
-    return (consumer == null || consumer.equals(report.getConsumer()))
-        && (topic == null || report.getTopics().contains(topic));
+  public boolean admitsConsumer(String name, Collection<String> topics) {
+    return (consumer == null || consumer.equals(name)) && (topic == null || topics.contains(topic));
   }
 }

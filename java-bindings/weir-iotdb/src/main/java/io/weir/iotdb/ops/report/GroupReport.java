@@ -19,6 +19,7 @@ public final class GroupReport {
   private final Long lost;
   private final Long losses;
   private final String lossCause;
+  private final Long unacknowledgedLosses;
 
   private GroupReport(String group, String fault, Counters counters, Losses all) {
     this.group = group;
@@ -33,6 +34,7 @@ public final class GroupReport {
     discarded = count(counters, Counters::discarded);
     lost = count(all, Losses::entries);
     losses = count(all, Losses::reports);
+    unacknowledgedLosses = count(all, Losses::unacknowledged);
     lossCause = all == null ? null : QueueReport.lastCause(all);
   }
 
@@ -102,5 +104,10 @@ public final class GroupReport {
   /** The cause of the latest loss, or null. */
   public String getLossCause() {
     return lossCause;
+  }
+
+  /** How many losses came after the last {@code acknowledge}; null from an older agent. */
+  public Long getUnacknowledgedLosses() {
+    return unacknowledgedLosses;
   }
 }

@@ -1,14 +1,15 @@
 package io.weir.iotdb.ops.report;
 
 import io.weir.Parked;
+import java.util.Objects;
 
-/** One parked event. */
+/** One event that is parked, or that holds up a consensus Region. */
 public final class ParkedReport {
   private final String group;
   private final String topic;
   private final String region;
   private final long event;
-  private final long bytes;
+  private final Long bytes;
   private final long entries;
   private final long attempts;
 
@@ -20,6 +21,17 @@ public final class ParkedReport {
     bytes = parked.sizeBytes();
     entries = parked.entries();
     attempts = parked.attempts();
+  }
+
+  /** The queue's blocked or failing event. */
+  public ParkedReport(QueueReport queue, long event, long entries) {
+    group = queue.getGroup();
+    topic = queue.getTopic();
+    region = queue.getRegion();
+    this.event = event;
+    this.entries = entries;
+    bytes = Objects.equals(queue.getBlockedEvent(), event) ? queue.getNeededFrameBytes() : null;
+    attempts = Objects.equals(queue.getFailingEvent(), event) ? queue.getFailingAttempts() : 0;
   }
 
   public String getGroup() {
@@ -38,7 +50,8 @@ public final class ParkedReport {
     return event;
   }
 
-  public long getBytes() {
+  /** Null for a consensus event that is not blocked. */
+  public Long getBytes() {
     return bytes;
   }
 

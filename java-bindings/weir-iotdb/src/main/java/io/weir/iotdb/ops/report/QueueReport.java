@@ -3,7 +3,10 @@ package io.weir.iotdb.ops.report;
 import io.weir.Health;
 import io.weir.Losses;
 import io.weir.QueueStatus;
+import io.weir.Trend;
+import io.weir.iotdb.broker.Topic;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /** One Region of one topic of one group. What is unknown or does not apply is null. */
@@ -30,8 +33,14 @@ public final class QueueReport {
   private final String waitHolder;
   private final Long waitLeftMs;
   private final String lastMove;
+  private final String trend;
+  private final Long lagPerMinute;
+  private final Long catchUpMs;
+  private final String node;
 
-  QueueReport(String group, QueueStatus queue, OptionalLong retentionUsed) {
+  QueueReport(String group, QueueStatus queue, Topic adapter) {
+    OptionalLong retentionUsed = adapter.retentionUsedPercent(queue.region());
+    boolean hasLag = queue.lag().orElse(1) > 0;
     this.group = group;
     topic = queue.topic();
     region = queue.region();
@@ -39,7 +48,15 @@ public final class QueueReport {
     lag = orNull(queue.lag());
     status = word(queue.health());
     bytes = orNull(queue.bytes());
-    ageMs = orNull(queue.ageMillis());
+    // The host's part is measured once a second, and must not outlast the backlog.
+    ageMs =
+        orNull(
+            queue.ageMillis().isPresent() || !hasLag ? queue.ageMillis() : adapter.ageMs(region));
+    Optional<Trend> change = queue.trend().filter(any -> hasLag);
+    trend = directionOf(change);
+    lagPerMinute = perMinuteOf(change);
+    catchUpMs = catchUpOf(change);
+    node = null;
     inFlight = queue.inFlight();
     parked = queue.parked();
     blockedEvent = orNull(queue.blockedEventId());
@@ -53,8 +70,7 @@ public final class QueueReport {
     waitHolder = queue.waitHolder().orElse(null);
     waitLeftMs = orNull(queue.waitLeftMillis());
     lastMove = queue.lastMove().map(QueueReport::word).orElse(null);
-    // The share is measured once a second, and must not outlast the backlog.
-    boolean drained = retentionUsed.isPresent() && queue.lag().equals(OptionalLong.of(0));
+    boolean drained = retentionUsed.isPresent() && !hasLag;
     retentionUsedPercent = orNull(drained ? OptionalLong.of(0) : retentionUsed);
   }
 
@@ -68,6 +84,18 @@ public final class QueueReport {
 
   static String lastCause(Losses losses) {
     return losses.lastCause().map(QueueReport::word).orElse(null);
+  }
+
+  static String directionOf(Optional<Trend> trend) {
+    return trend.map(known -> word(known.direction())).orElse(null);
+  }
+
+  static Long perMinuteOf(Optional<Trend> trend) {
+    return trend.map(known -> Math.round(known.perSecond() * 60)).orElse(null);
+  }
+
+  static Long catchUpOf(Optional<Trend> trend) {
+    return trend.map(known -> orNull(known.catchUpMillis())).orElse(null);
   }
 
   public Health health() {
@@ -170,5 +198,25 @@ public final class QueueReport {
   /** Why it last went from one consumer to another. */
   public String getLastMove() {
     return lastMove;
+  }
+
+  /** Which way the lag has gone: {@code steady}, {@code catching_up} or {@code falling_behind}. */
+  public String getTrend() {
+    return trend;
+  }
+
+  /** By how many entries the lag has grown, or shrunk, in a minute. */
+  public Long getLagPerMinute() {
+    return lagPerMinute;
+  }
+
+  /** When the lag will be 0 at that rate. */
+  public Long getCatchUpMs() {
+    return catchUpMs;
+  }
+
+  /** In a view of the cluster, the address of the node that leads it. */
+  public String getNode() {
+    return node;
   }
 }

@@ -9,6 +9,8 @@ import io.weir.Counters;
 import io.weir.GroupFailedException;
 import io.weir.Health;
 import io.weir.iotdb.broker.Group;
+import io.weir.iotdb.broker.Topic;
+import io.weir.iotdb.settings.AgentOptions;
 import io.weir.iotdb.support.Log;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -19,10 +21,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** All the figures of a DataNode: what the command line, the MXBean and the metrics show. */
+/**
+ * All the figures of a DataNode, or of several: what the command line, the MXBean and the metrics
+ * show.
+ */
 public final class StatusReport {
   public static final String STOPPED =
       "Weir failed in it, so it has stopped. Restart this DataNode; its log has the cause.";
+
+  private static final Topic GONE = new Topic() {};
 
   /** Puts DataRegion[9] before DataRegion[10]. */
   private static final Comparator<QueueReport> QUEUE_ORDER =
@@ -36,6 +43,7 @@ public final class StatusReport {
   private final List<GroupReport> groups = new ArrayList<>();
 
   private HostReport host;
+  private final List<NodeReport> nodes = new ArrayList<>();
 
   private StatusReport() {}
 
@@ -72,10 +80,7 @@ public final class StatusReport {
     List<QueueReport> regions =
         group.broker().status().stream()
             .filter(queue -> filter.admitsQueue(queue.topic(), queue.region()))
-            .map(
-                queue ->
-                    new QueueReport(
-                        name, queue, group.retentionUsedPercent(queue.topic(), queue.region())))
+            .map(queue -> new QueueReport(name, queue, group.topic(queue.topic()).orElse(GONE)))
             .sorted(QUEUE_ORDER)
             .collect(toList());
     Map<String, List<QueueReport>> byOwner =
@@ -88,7 +93,7 @@ public final class StatusReport {
                 one ->
                     new ConsumerReport(
                         name, one, byOwner.getOrDefault(one.name(), Collections.emptyList())))
-            .filter(filter::admitsConsumer)
+            .filter(one -> filter.admitsConsumer(one.getConsumer(), one.getTopics()))
             .collect(toList());
     Map<String, Long> polling =
         members.stream()
@@ -135,13 +140,23 @@ public final class StatusReport {
     return queue.health() != Health.INACTIVE && member.getTopics().contains(queue.getTopic());
   }
 
-  /** Adds what the agent made of its host, and returns this report. */
-  public StatusReport on(HostReport fitted) {
+  /** Adds what the agent made of its host and of its settings, and returns this report. */
+  public StatusReport on(HostReport fitted, AgentOptions options) {
     host = fitted;
+    nodes.add(new NodeReport(fitted, options));
     return this;
   }
 
-  /** Empty in the answer of an older agent. */
+  /** This node, or each that a view of the cluster has asked. */
+  public List<NodeReport> nodes() {
+    return nodes;
+  }
+
+  public boolean isOfCluster() {
+    return nodes.stream().anyMatch(node -> node.node() != null);
+  }
+
+  /** Empty in a view of the cluster, and in the answer of an older agent. */
   public Optional<HostReport> host() {
     return Optional.ofNullable(host);
   }

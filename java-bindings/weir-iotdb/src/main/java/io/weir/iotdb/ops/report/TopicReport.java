@@ -2,10 +2,12 @@ package io.weir.iotdb.ops.report;
 
 import io.weir.Health;
 import io.weir.Totals;
+import io.weir.Trend;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -21,12 +23,19 @@ public final class TopicReport {
   private final long parked;
   private final String status;
   private final long lost;
+  private final String trend;
+  private final Long lagPerMinute;
+  private final Long catchUpMs;
 
   /**
    * The core has no total of bytes, nor any of the few Regions that a filter has {@code chosen}.
    */
   TopicReport(List<QueueReport> queues, long consumers, Totals totals, boolean chosen) {
     lost = totals.losses().entries();
+    Optional<Trend> change = totals.trend().filter(any -> !chosen);
+    trend = QueueReport.directionOf(change);
+    lagPerMinute = QueueReport.perMinuteOf(change);
+    catchUpMs = QueueReport.catchUpOf(change);
     List<QueueReport> active =
         queues.stream()
             .filter(queue -> queue.health() != Health.INACTIVE)
@@ -53,7 +62,7 @@ public final class TopicReport {
     }
   }
 
-  private static Long sum(List<QueueReport> queues, Function<QueueReport, Long> figure) {
+  static Long sum(List<QueueReport> queues, Function<QueueReport, Long> figure) {
     long sum = 0;
     for (QueueReport queue : queues) {
       Long part = figure.apply(queue);
@@ -107,5 +116,20 @@ public final class TopicReport {
   /** The entries that are known never to come, also of Regions that have gone. */
   public long getLost() {
     return lost;
+  }
+
+  /** Which way the lag has gone: {@code steady}, {@code catching_up} or {@code falling_behind}. */
+  public String getTrend() {
+    return trend;
+  }
+
+  /** By how many entries the lag has grown, or shrunk, in a minute. */
+  public Long getLagPerMinute() {
+    return lagPerMinute;
+  }
+
+  /** When the lag will be 0 at that rate. */
+  public Long getCatchUpMs() {
+    return catchUpMs;
   }
 }

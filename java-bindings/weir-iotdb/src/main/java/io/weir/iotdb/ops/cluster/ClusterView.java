@@ -1,0 +1,102 @@
+package io.weir.iotdb.ops.cluster;
+
+import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
+import io.weir.iotdb.ops.Json;
+import io.weir.iotdb.ops.mailbox.RefusedException;
+import io.weir.iotdb.ops.metrics.Scrape;
+import io.weir.iotdb.ops.report.Filter;
+import io.weir.iotdb.ops.report.StatusReport;
+import io.weir.iotdb.support.Chore;
+import io.weir.iotdb.support.Log;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** What several DataNodes said at one moment, each asked over its Prometheus endpoint. */
+public final class ClusterView {
+  private static final String NO_SERIES =
+      "it shows no metrics of Weir's: it is no DataNode, runs without the agent, or has just started";
+
+  private final Map<String, Scrape> answers = new LinkedHashMap<>();
+  private final List<JsonObject> nodes = new ArrayList<>();
+
+  /** Asks all at once. */
+  public ClusterView(List<Endpoint> endpoints, int timeoutSeconds) throws InterruptedException {
+    long endNanos = System.nanoTime() + TimeUnit.SECONDS.toNanos(timeoutSeconds);
+    int timeoutMs = (int) Math.min(Integer.MAX_VALUE, TimeUnit.SECONDS.toMillis(timeoutSeconds));
+    Map<String, Future<Scrape>> asked = new LinkedHashMap<>();
+    for (Endpoint endpoint : endpoints) {
+      FutureTask<Scrape> reading = new FutureTask<>(() -> endpoint.read(timeoutMs));
+      if (asked.putIfAbsent(endpoint.name(), reading) == null) {
+        Chore.daemon("weir-scrape", reading).start();
+      }
+    }
+    for (Map.Entry<String, Future<Scrape>> node : asked.entrySet()) {
+      try {
+        add(node.getKey(), node.getValue().get(endNanos - System.nanoTime(), TimeUnit.NANOSECONDS));
+      } catch (TimeoutException e) {
+        addSilent(node.getKey(), "it did not answer within " + timeoutSeconds + " s");
+      } catch (ExecutionException e) {
+        addSilent(node.getKey(), "it did not answer: " + Log.quote(e.getCause().toString()));
+      }
+    }
+  }
+
+  private void add(String name, Scrape answer) {
+    answers.forEach(
+        (other, theirs) -> {
+          if (answer.nodeId().isPresent() && answer.nodeId().equals(theirs.nodeId())) {
+            throw new RefusedException(
+                other + " and " + name + " are the same DataNode. Name each once.");
+          }
+        });
+    if (answer.reports("nodes").isEmpty() && answer.reports("groups").isEmpty()) {
+      addSilent(name, NO_SERIES);
+      return;
+    }
+    // An older agent says nothing of itself, and is active if it has groups.
+    JsonObject node = answer.reports("nodes").stream().findAny().orElseGet(JsonObject::new);
+    node.asMap().putIfAbsent("active", new JsonPrimitive(true));
+    node.addProperty("node", name);
+    nodes.add(node);
+    answers.put(name, answer);
+  }
+
+  private void addSilent(String name, String why) {
+    JsonObject node = new JsonObject();
+    node.addProperty("node", name);
+    node.addProperty("fault", why);
+    nodes.add(node);
+  }
+
+  /** Each Region once, with totals over all nodes. */
+  public StatusReport whole(Filter filter) {
+    boolean complete =
+        nodes.stream().allMatch(node -> node.has("active") && node.get("active").getAsBoolean());
+    return report(new Merge(answers, complete, filter).status());
+  }
+
+  /** What each node that answered says by itself. */
+  public Map<String, StatusReport> byNode(Filter filter) {
+    Map<String, StatusReport> reports = new LinkedHashMap<>();
+    answers.forEach(
+        (name, answer) ->
+            reports.put(
+                name,
+                report(new Merge(Collections.singletonMap(name, answer), true, filter).status())));
+    return reports;
+  }
+
+  private StatusReport report(JsonObject status) {
+    status.add("nodes", Figures.array(nodes));
+    return Json.read(status, StatusReport.class);
+  }
+}

@@ -1,0 +1,82 @@
+package io.weir.iotdb.settings;
+
+import io.weir.iotdb.support.Log;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+
+/** The settings in force: the options, and the last good state of the settings file. */
+public final class LiveSettings {
+  private final List<Given> options;
+  private final Path file;
+  private volatile Rules rules;
+  private volatile String fault;
+
+  /** What the last look found, and what was last acted on: the lines, or why there are none. */
+  private Object seen;
+
+  private Object taken;
+
+  /** The file may be null. */
+  LiveSettings(List<Given> options, Path file) {
+    this.options = options;
+    this.file = file;
+    List<String> lines = file == null ? null : SettingsFile.read(file);
+    this.rules =
+        new Rules(
+            options, file == null ? Collections.emptyList() : SettingsFile.parse(file, lines));
+    this.taken = lines;
+  }
+
+  /** The same object until the file changes. */
+  public Rules rules() {
+    return rules;
+  }
+
+  public Optional<Path> file() {
+    return Optional.ofNullable(file);
+  }
+
+  /** Why the file is not in force as it now is. */
+  public Optional<String> fault() {
+    return Optional.ofNullable(fault);
+  }
+
+  /** Acts on a change when two looks in a row find it, since an editor may be halfway through. */
+  public synchronized void look() {
+    try {
+      List<String> lines = SettingsFile.read(file);
+      if (hasSettledAt(lines)) {
+        take(lines);
+      }
+    } catch (IllegalArgumentException e) {
+      if (hasSettledAt(e.getMessage())) {
+        refuse(e);
+      }
+    }
+  }
+
+  private boolean hasSettledAt(Object found) {
+    boolean settled = found.equals(seen) && !found.equals(taken);
+    seen = found;
+    taken = settled ? found : taken;
+    return settled;
+  }
+
+  private void take(List<String> lines) {
+    try {
+      List<Given> given = SettingsFile.parse(file, lines);
+      rules = new Rules(options, given);
+      fault = null;
+      Log.info("the settings file has changed, and now gives " + Log.quote(given.toString()));
+    } catch (IllegalArgumentException e) {
+      refuse(e);
+    }
+  }
+
+  private void refuse(IllegalArgumentException e) {
+    fault = e.getMessage();
+    Log.error(fault + ". The last good settings stay in force.");
+  }
+}

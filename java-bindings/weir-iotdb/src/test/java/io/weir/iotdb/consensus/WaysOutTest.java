@@ -1,0 +1,83 @@
+package io.weir.iotdb.consensus;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.weir.LossCause;
+import io.weir.Losses;
+import io.weir.iotdb.broker.Groups;
+import io.weir.iotdb.ops.Answer;
+import io.weir.iotdb.ops.Desk;
+import io.weir.iotdb.ops.Json;
+import io.weir.iotdb.ops.Request;
+import io.weir.iotdb.ops.report.Filter;
+import io.weir.iotdb.ops.report.HostReport;
+import java.util.Arrays;
+import java.util.Collections;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** {@code release}, {@code discard} and {@code acknowledge} on a consensus Region. */
+class WaysOutTest {
+  private static int nodes = 40;
+
+  /** A group with a loss stays open, so each test has another. */
+  private final TestNode node = new TestNode(++nodes, null);
+
+  private final MemoryQueue queue = node.bind("t", "r");
+
+  @AfterEach
+  void close() {
+    node.close();
+  }
+
+  private Answer ask(Request.Kind kind, String consumer) {
+    HostReport host = new HostReport(null, Collections.emptyList(), Collections.emptyList());
+    Request request = new Request(kind, new Filter(node.groupName, null, null, consumer));
+    return Json.read(
+        new Desk(Groups::all, host, Groups.options()).answer(Json.write(request)), Answer.class);
+  }
+
+  @Test
+  void aHungConsumersEventsAndRegionGoToItsPeer() {
+    Object event = queue.add(10);
+    node.poll("hung");
+    assertEquals(Collections.emptyList(), node.poll("peer"));
+    assertEquals("{events=1, regions=1}", ask(Request.Kind.RELEASE, "hung").counts().toString());
+    assertEquals(Collections.singletonList(event), node.poll("peer"));
+    assertTrue(ask(Request.Kind.RELEASE, "mistyped").refusal().contains("has no consumer"));
+  }
+
+  @Test
+  void aBlockedEventIsDiscardedCountedAndAcknowledged() {
+    queue.entriesInEvent = 7;
+    Object large = queue.add(2 * TestNode.FRAME);
+    Object next = queue.add(10);
+    assertEquals(Collections.emptyList(), ask(Request.Kind.DISCARD, null).parked());
+    assertEquals(Collections.emptyList(), node.poll("c"));
+    assertEquals(Collections.emptyList(), ask(Request.Kind.PARKED, null).parked());
+    assertEquals(7, ask(Request.Kind.DISCARDABLE, null).parked().get(0).getEntries());
+    assertEquals(Collections.emptyList(), queue.committed);
+
+    assertEquals(1, ask(Request.Kind.DISCARD, null).parked().size());
+    assertEquals(Collections.singletonList(large), queue.committed);
+    assertEquals(Collections.singletonList(next), node.poll("c"));
+    assertEquals(
+        Collections.singletonMap(node.groupName, 1L), ask(Request.Kind.ACKNOWLEDGE, null).counts());
+    Losses losses = node.status("t", "r").losses();
+    assertEquals(
+        Arrays.asList(7L, 0L),
+        Arrays.asList(losses.entries(LossCause.DISCARDED), losses.unacknowledged()));
+  }
+
+  @Test
+  void aDiscardThatTheHostRefusesIsNoLoss() {
+    queue.add(2 * TestNode.FRAME);
+    node.poll("c");
+    queue.refusesCommits = true;
+    assertEquals(Collections.emptyList(), ask(Request.Kind.DISCARD, null).parked());
+    assertEquals(
+        Arrays.asList(0L, 1L),
+        Arrays.asList(node.status("t", "r").losses().reports(), queue.ready()));
+  }
+}

@@ -1,0 +1,153 @@
+package io.weir.iotdb.settings;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.weir.Broker;
+import io.weir.Setting;
+import io.weir.iotdb.broker.Groups;
+import io.weir.iotdb.ops.SampleGroups;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SettingsFileTest {
+  @TempDir Path folder;
+
+  private Path save(String text) throws IOException {
+    return Files.write(folder.resolve("weir.properties"), text.getBytes(UTF_8));
+  }
+
+  private static String refusal(Path file) {
+    return assertThrows(IllegalArgumentException.class, () -> SettingsFile.load(file)).getMessage();
+  }
+
+  @Test
+  void aFileWorksAsPeopleSaveIt() throws IOException {
+    Path file =
+        save(
+            "\uFEFF# c:\\\r\n\r\n  Lease_MS : 10 min \t\r\n! old\r\nTopic.订单.*.paused TRUE\rgroup.a.b.topic.t.ordering = \\\n  none");
+    assertEquals(
+        "[lease-ms = 600000, topic.订单.*.paused = true, group.a.b.topic.t.ordering = none]",
+        SettingsFile.load(file).toString());
+    assertEquals(Collections.emptyList(), SettingsFile.load(save("")));
+  }
+
+  @Test
+  void everySettingOfTheTableCanBeGiven() throws IOException {
+    try (Broker<Object> broker = Broker.builder().build()) {
+      String all =
+          broker.settings().stream().map(Setting::toString).collect(Collectors.joining("\n"));
+      assertEquals(broker.settings().size(), SettingsFile.load(save(all)).size());
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "lease-sm = 5s | lease-ms",
+        "paused = maybe | true",
+        "paused = true # for now | a comment needs a line of its own",
+        "paused | paused",
+        "[billing] | is no key",
+        "billing.paused = true | is no key",
+        "paused@orders = true | topic.GLOB.NAME",
+        "topic.t.consumer-timeout-ms = 5s | whole group",
+        "paused = \\u12 | Malformed"
+      })
+  void aBadLineIsNamedWithItsCause(String line, String cause) throws IOException {
+    String message = refusal(save("# first\nbackoff-ms = \\\n 5\n" + line));
+    assertTrue(message.contains("line 4") && message.contains(cause), message);
+  }
+
+  @Test
+  void aFileThatCannotBeReadSaysWhy() throws IOException {
+    assertTrue(refusal(folder.resolve("absent")).endsWith("does not exist"));
+    assertTrue(refusal(folder).endsWith("is not a regular file"));
+    assertTrue(
+        refusal(Files.write(save(""), "paused=true".getBytes(StandardCharsets.UTF_16)))
+            .contains("not UTF-8"));
+    assertTrue(refusal(Files.write(save(""), new byte[(1 << 20) + 1])).contains("1 MiB"));
+    String option = "settings=" + save("a=b");
+    assertThrows(IllegalArgumentException.class, () -> AgentOptions.parse(option));
+  }
+
+  @Test
+  void theNarrowerAndThenTheLaterValueHolds() throws IOException {
+    Path file =
+        save(
+            "group.g*.backoff-ms=1\nbackoff-ms=2\ngroup.g.topic.*.backoff-ms=3\ntopic.t.backoff-ms=4\ntopic.?.backoff-ms=5");
+    Rules rules =
+        AgentOptions.parse("backoff-ms=6,backoff-ms@*=7,settings=" + file).settings().rules();
+    assertEquals(
+        "12357",
+        Stream.of(
+                rules.ofGroup("g"),
+                rules.ofGroup("h"),
+                rules.ofTopic("g", "t"),
+                rules.ofTopic("h", "t"),
+                rules.ofTopic("h", "long"))
+            .map(given -> given.get("backoff-ms").value())
+            .collect(Collectors.joining()));
+  }
+
+  @Test
+  void aRunningGroupFollowsTheFileAndKeepsTheLastGoodOne() throws IOException {
+    try (SampleGroups groups = new SampleGroups()) {
+      AgentOptions options = AgentOptions.parse("settings=" + save("topic.orders.paused=true"));
+      LiveSettings live = options.settings();
+      Groups.configure(options, groups);
+      groups.dormant("live");
+      int fingerprint = options.fingerprint();
+      assertEquals("true from line 1 of the file", inForce("orders", "paused"));
+
+      save("");
+      live.look();
+      save("paused=?");
+      live.look();
+      live.look();
+      assertTrue(live.fault().get().contains("line 1"));
+      assertEquals("true from line 1 of the file", inForce("orders", "paused"));
+      assertEquals(fingerprint, options.fingerprint());
+
+      save("\ngroup.live.lease-ms=2s");
+      live.look();
+      live.look();
+      assertEquals(Optional.empty(), live.fault());
+      assertEquals("", inForce("orders", "paused"));
+      assertEquals("2000 from line 2 of the file", inForce(null, "lease-ms"));
+      assertEquals("200 from the agent's default", inForce(null, "response-target-ms"));
+      assertEquals(
+          OptionalLong.of(2000), Groups.find("live").get().settings().givenLeaseMs("orders"));
+      assertTrue(fingerprint != options.fingerprint());
+    }
+  }
+
+  private static String inForce(String wantedTopic, String wantedName) {
+    StringBuilder found = new StringBuilder();
+    Groups.find("live")
+        .get()
+        .settings()
+        .describe(
+            (topic, name, value, source) -> {
+              if (Objects.equals(topic, wantedTopic) && name.equals(wantedName)) {
+                found.append(value).append(" from ").append(source);
+              }
+            });
+    return found.toString();
+  }
+}

@@ -1,0 +1,91 @@
+# Prometheus alert rules for DataNodes that run with Weir. docs/operations.md has each remedy.
+groups:
+  - name: weir
+    rules:
+      - alert: WeirEntriesLost
+        expr: weir_group_unacknowledged_losses > 0
+        labels:
+          severity: critical
+        annotations:
+          summary: 'Group {{ $labels.group }} has lost entries on {{ $labels.instance }}.'
+          remedy: 'Fetch the rows with a query, then run `weir acknowledge` on that node.'
+      - alert: WeirRegionStalled
+        expr: weir_queue_status == 3
+        for: 1m
+        labels:
+          severity: critical
+        annotations:
+          summary: 'Group {{ $labels.group }}, topic {{ $labels.topic }}, {{ $labels.region }} has a backlog and no commit.'
+          remedy: 'Mend its consumer, or free the Region with `weir release`.'
+      - alert: WeirRegionBlocked
+        expr: weir_queue_status == 4
+        for: 1m
+        labels:
+          severity: critical
+        annotations:
+          summary: 'Group {{ $labels.group }}, topic {{ $labels.topic }}, {{ $labels.region }} has an event that no consumer can receive.'
+          remedy: 'Start a consumer with the frame that `weir status` names.'
+      - alert: WeirRegionHasNoLeader
+        expr: max by (cluster, group, topic, region) (weir_queue_status) == 0
+        for: 2m
+        labels:
+          severity: critical
+        annotations:
+          summary: 'Group {{ $labels.group }}, topic {{ $labels.topic }}, {{ $labels.region }} is delivered by no node.'
+          remedy: 'Start the DataNode that is down; see `show regions`.'
+      - alert: WeirFault
+        expr: weir_group_fault > 0 or weir_queue_fault > 0
+        for: 1m
+        labels:
+          severity: critical
+        annotations:
+          summary: 'Group {{ $labels.group }} has a fault on {{ $labels.instance }}.'
+          remedy: 'Run `weir status` on that node.'
+      - alert: WeirNodeSilent
+        expr: max_over_time(weir_active[1d]) unless weir_active == 1
+        for: 1m
+        labels:
+          severity: critical
+        annotations:
+          summary: 'Weir does not serve on {{ $labels.instance }}.'
+          remedy: 'Start that DataNode, or run `weir status` on it.'
+      - alert: WeirFallingBehind
+        expr: max by (cluster, group, topic) (weir_topic_trend) == 2
+        for: 1m
+        labels:
+          severity: warning
+        annotations:
+          summary: 'Group {{ $labels.group }}, topic {{ $labels.topic }} keeps falling behind.'
+          remedy: 'Add consumers, or speed them up.'
+      - alert: WeirRetentionNear
+        expr: weir_queue_retention_used_percent >= 50
+        for: 1m
+        labels:
+          severity: warning
+        annotations:
+          summary: 'Group {{ $labels.group }}, topic {{ $labels.topic }}, {{ $labels.region }} may soon lose unread rows.'
+          remedy: 'Speed its consumer up, or raise the retention of the topic.'
+      - alert: WeirEventsParked
+        expr: weir_queue_parked > 0
+        for: 1m
+        labels:
+          severity: warning
+        annotations:
+          summary: 'Group {{ $labels.group }}, topic {{ $labels.topic }}, {{ $labels.region }} has parked events.'
+          remedy: 'Mend the consumer and run `weir retry`.'
+      - alert: WeirSettingsRefused
+        expr: weir_settings_fault > 0
+        for: 1m
+        labels:
+          severity: warning
+        annotations:
+          summary: 'The settings file of {{ $labels.instance }} is refused.'
+          remedy: 'Run `weir settings` on that node.'
+      - alert: WeirSettingsDiffer
+        expr: min by (cluster) (weir_settings_hash) != max by (cluster) (weir_settings_hash)
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: 'The nodes of {{ $labels.cluster }} have different settings.'
+          remedy: 'Compare `weir settings` on each.'

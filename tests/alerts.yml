@@ -1,0 +1,139 @@
+# For `promtool test rules`: each alert is silent at first, and then fires.
+rule_files: [../packaging/weir-alerts.yml]
+tests:
+  - interval: 1m
+    input_series:
+      - { series: 'weir_group_unacknowledged_losses{group="g",instance="a"}', values: '0 2 0' }
+    alert_rule_test:
+      - { alertname: WeirEntriesLost, eval_time: 2m, exp_alerts: [] }
+      - alertname: WeirEntriesLost
+        eval_time: 1m
+        exp_alerts:
+          - exp_labels: { severity: critical, group: g, instance: a }
+            exp_annotations:
+              summary: 'Group g has lost entries on a.'
+              remedy: 'Fetch the rows with a query, then run `weir acknowledge` on that node.'
+  - interval: 1m
+    input_series:
+      - { series: 'weir_queue_status{group="g",topic="t",region="r"}', values: '2 2 3 3' }
+    alert_rule_test:
+      - { alertname: WeirRegionStalled, eval_time: 2m, exp_alerts: [] }
+      - alertname: WeirRegionStalled
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: { severity: critical, group: g, topic: t, region: r }
+            exp_annotations:
+              summary: 'Group g, topic t, r has a backlog and no commit.'
+              remedy: 'Mend its consumer, or free the Region with `weir release`.'
+  - interval: 1m
+    input_series:
+      - { series: 'weir_queue_status{group="g",topic="t",region="r"}', values: '3 3 4 4' }
+    alert_rule_test:
+      - { alertname: WeirRegionBlocked, eval_time: 2m, exp_alerts: [] }
+      - alertname: WeirRegionBlocked
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: { severity: critical, group: g, topic: t, region: r }
+            exp_annotations:
+              summary: 'Group g, topic t, r has an event that no consumer can receive.'
+              remedy: 'Start a consumer with the frame that `weir status` names.'
+  - interval: 1m
+    input_series:
+      - { series: 'weir_queue_status{group="g",topic="t",region="r",instance="a"}', values: '0x9' }
+      - { series: 'weir_queue_status{group="g",topic="t",region="r",instance="b"}', values: '1 1 1 1 stale' }
+    alert_rule_test:
+      - { alertname: WeirRegionHasNoLeader, eval_time: 3m, exp_alerts: [] }
+      - alertname: WeirRegionHasNoLeader
+        eval_time: 7m
+        exp_alerts:
+          - exp_labels: { severity: critical, group: g, topic: t, region: r }
+            exp_annotations:
+              summary: 'Group g, topic t, r is delivered by no node.'
+              remedy: 'Start the DataNode that is down; see `show regions`.'
+  - interval: 1m
+    input_series:
+      - { series: 'weir_group_fault{group="g",instance="a"}', values: '0 0 1 1' }
+    alert_rule_test:
+      - { alertname: WeirFault, eval_time: 1m, exp_alerts: [] }
+      - alertname: WeirFault
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: { severity: critical, group: g, instance: a }
+            exp_annotations:
+              summary: 'Group g has a fault on a.'
+              remedy: 'Run `weir status` on that node.'
+  - interval: 1m
+    input_series:
+      - { series: 'weir_active{instance="a"}', values: '1 1 1 stale' }
+      - { series: 'weir_active{instance="b"}', values: '1x9' }
+    alert_rule_test:
+      - { alertname: WeirNodeSilent, eval_time: 2m, exp_alerts: [] }
+      - alertname: WeirNodeSilent
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: { severity: critical, instance: a }
+            exp_annotations:
+              summary: 'Weir does not serve on a.'
+              remedy: 'Start that DataNode, or run `weir status` on it.'
+  - interval: 1m
+    input_series:
+      - { series: 'weir_topic_trend{group="g",topic="t",instance="a"}', values: '0 2 0 2 2' }
+      - { series: 'weir_topic_trend{group="g",topic="t",instance="b"}', values: '1x9' }
+    alert_rule_test:
+      - { alertname: WeirFallingBehind, eval_time: 3m, exp_alerts: [] }
+      - alertname: WeirFallingBehind
+        eval_time: 4m
+        exp_alerts:
+          - exp_labels: { severity: warning, group: g, topic: t }
+            exp_annotations:
+              summary: 'Group g, topic t keeps falling behind.'
+              remedy: 'Add consumers, or speed them up.'
+  - interval: 1m
+    input_series:
+      - { series: 'weir_queue_retention_used_percent{group="g",topic="t",region="r"}', values: '49 49 50 60' }
+    alert_rule_test:
+      - { alertname: WeirRetentionNear, eval_time: 1m, exp_alerts: [] }
+      - alertname: WeirRetentionNear
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: { severity: warning, group: g, topic: t, region: r }
+            exp_annotations:
+              summary: 'Group g, topic t, r may soon lose unread rows.'
+              remedy: 'Speed its consumer up, or raise the retention of the topic.'
+  - interval: 1m
+    input_series:
+      - { series: 'weir_queue_parked{group="g",topic="t",region="r"}', values: '0 0 1 1' }
+    alert_rule_test:
+      - { alertname: WeirEventsParked, eval_time: 1m, exp_alerts: [] }
+      - alertname: WeirEventsParked
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: { severity: warning, group: g, topic: t, region: r }
+            exp_annotations:
+              summary: 'Group g, topic t, r has parked events.'
+              remedy: 'Mend the consumer and run `weir retry`.'
+  - interval: 1m
+    input_series:
+      - { series: 'weir_settings_fault{instance="a"}', values: '0 0 1 1' }
+    alert_rule_test:
+      - { alertname: WeirSettingsRefused, eval_time: 1m, exp_alerts: [] }
+      - alertname: WeirSettingsRefused
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: { severity: warning, instance: a }
+            exp_annotations:
+              summary: 'The settings file of a is refused.'
+              remedy: 'Run `weir settings` on that node.'
+  - interval: 1m
+    input_series:
+      - { series: 'weir_settings_hash{cluster="c",instance="a"}', values: '7x20' }
+      - { series: 'weir_settings_hash{cluster="c",instance="b"}', values: '7x7 8x12' }
+    alert_rule_test:
+      - { alertname: WeirSettingsDiffer, eval_time: 7m, exp_alerts: [] }
+      - alertname: WeirSettingsDiffer
+        eval_time: 14m
+        exp_alerts:
+          - exp_labels: { severity: warning, cluster: c }
+            exp_annotations:
+              summary: 'The nodes of c have different settings.'
+              remedy: 'Compare `weir settings` on each.'
