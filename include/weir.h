@@ -277,6 +277,21 @@
 #define WEIR_HEALTH_BLOCKED 4
 
 /**
+ * It has shrunk.
+ */
+#define WEIR_DIRECTION_CATCHING_UP 1
+
+/**
+ * It is as it was, or goes up and down.
+ */
+#define WEIR_DIRECTION_STEADY 0
+
+/**
+ * It has kept growing.
+ */
+#define WEIR_DIRECTION_FALLING_BEHIND 2
+
+/**
  * None of the other causes fits.
  */
 #define WEIR_LOSS_OTHER 0
@@ -618,6 +633,28 @@ typedef struct weir_losses {
 } weir_losses;
 
 /**
+ * How a lag has changed over the last minute or so.
+ */
+typedef struct weir_trend {
+  /**
+   * A WEIR_DIRECTION_* number, or WEIR_NONE until the lag has been known for some 15 s.
+   */
+  int64_t direction;
+  /**
+   * The lag now, less the lag at the start.
+   */
+  int64_t change;
+  /**
+   * How long ago the start was; 0 while the direction is WEIR_NONE.
+   */
+  int64_t over_ms;
+  /**
+   * When the lag will be 0 at this rate, or WEIR_NONE if it is not shrinking.
+   */
+  int64_t catch_up_ms;
+} weir_trend;
+
+/**
  * One queue at one moment. Of a host's queue, the fields from `bytes` to `discarded` are
  * WEIR_NONE.
  */
@@ -707,6 +744,14 @@ typedef struct weir_queue_status {
    * How long the wait lasts at most, or WEIR_NONE if Weir cannot know.
    */
   int64_t wait_left_ms;
+  /**
+   * How many of its losses came after the last weir_group_acknowledge_losses().
+   */
+  int64_t unacknowledged_losses;
+  /**
+   * How the lag has changed.
+   */
+  struct weir_trend trend;
 } weir_queue_status;
 
 /**
@@ -967,6 +1012,14 @@ typedef struct weir_totals {
    * All that was reported lost, also of queues that are inactive or removed.
    */
   struct weir_losses losses;
+  /**
+   * How many of those losses came after the last weir_group_acknowledge_losses().
+   */
+  int64_t unacknowledged_losses;
+  /**
+   * How the lag has changed.
+   */
+  struct weir_trend trend;
 } weir_totals;
 
 /**
@@ -1102,6 +1155,11 @@ const char *weir_move_cause_name(int64_t cause);
  * A WEIR_WAIT_* number as static text, such as "rejoin"; "unknown" for any other number.
  */
 const char *weir_wait_cause_name(int64_t cause);
+
+/**
+ * A WEIR_DIRECTION_* number as static text, such as "steady"; "unknown" for any other number.
+ */
+const char *weir_direction_name(int64_t direction);
 
 /**
  * Nine tenths of a consumer's limit, rounded down: the budget as IoTDB reckons it.
@@ -1410,6 +1468,15 @@ weir_result weir_consumer_release(weir_group group,
 weir_result weir_consumer_forget_idle(weir_group group, weir_consumer_id *consumer_out);
 
 /**
+ * Gives a consumer whose last poll was empty and who would now get something, or 0. A host that
+ * holds empty polls back calls this after any call, until it gives 0, and polls again for each.
+ * Each is named once for each empty poll, and no more for a queue than it has events ready. One
+ * that has not polled `max-wait-ms` later gives way to another; one that is evicted is not named.
+ * Report a queue of your own when it has an event ready, and when one is settled or comes back.
+ */
+weir_result weir_group_next_woken(weir_group group, int64_t now_ms, weir_consumer_id *consumer_out);
+
+/**
  * Lists the queues that the consumer owns.
  */
 weir_result weir_consumer_list_queues(weir_group group,
@@ -1661,6 +1728,12 @@ weir_result weir_queue_report_loss(weir_group group,
                                    weir_queue_id queue,
                                    int64_t cause,
                                    int64_t entries);
+
+/**
+ * Says that somebody has seen all losses so far, which clears `unacknowledged_losses` in the group,
+ * its topics and their Regions. The other counts stay. Gives how many reports that was.
+ */
+weir_result weir_group_acknowledge_losses(weir_group group, int64_t *reports_out);
 
 /**
  * The topic's active queues, added up. Its losses include those of Regions that were removed.

@@ -298,7 +298,9 @@ class Group {
   Totals totals(Time at = now) {
     return detail::get_sized<Totals>(weir_group_get_totals, group_, at.count());
   }
-  std::int64_t acknowledge_losses() { return id<std::int64_t>(weir_group_acknowledge_losses); }
+  std::int64_t acknowledge_losses() {
+    return detail::get<std::int64_t>(weir_group_acknowledge_losses, group_);
+  }
 
   // Settings by name. With no value, a group's goes back to its default and a topic's to the
   // group's.

@@ -31,10 +31,12 @@ impl Trend {
         let over_ms = Some(now_ms - start_ms).filter(|&ms| ms >= SHORTEST_MS)?;
         // The newest sample may be seconds old, and then a commit since says more than a trend.
         let keeps_growing = match samples {
-            [.., (_, before), (_, newest)] => {
-                samples.is_sorted_by_key(|&(_, lag)| lag) && before < newest && *before < lag
+            [.., (_, third), (_, second), (_, newest)] => {
+                samples.is_sorted_by_key(|&(_, lag)| lag)
+                    && third < second
+                    && *second < lag.min(*newest)
             }
-            _ => lag > start,
+            _ => samples.iter().map(|&(_, lag)| lag).chain([lag]).is_sorted_by(|a, b| a < b),
         };
         let gained = u128::from(start.saturating_sub(lag));
         let catch_up_ms = (u128::from(lag) * u128::from(over_ms)).checked_div(gained);

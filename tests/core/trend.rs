@@ -67,6 +67,17 @@ fn the_sawtooth_of_commits_neither_hides_growth_nor_looks_like_it() {
 }
 
 #[test]
+fn one_burst_is_not_falling_behind() {
+    let mut broker = Broker::new();
+    let [queue] = broker.exclusive(Storage::Host);
+    run(&mut broker, queue, [0; 100]);
+    for second in 0..200 {
+        let trend = run(&mut broker, queue, [50_000 - second]).unwrap();
+        assert_ne!(trend.direction, Direction::FallingBehind, "{second}");
+    }
+}
+
+#[test]
 fn a_total_has_no_trend_while_a_part_is_unknown() {
     let mut broker = Broker::new();
     let [known, late] = broker.exclusive(Storage::Host);

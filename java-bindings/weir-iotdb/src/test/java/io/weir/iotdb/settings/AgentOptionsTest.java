@@ -105,7 +105,7 @@ class AgentOptionsTest {
         "exclusiv=*|unknown option \"exclusiv\"",
         "exclusive=a,b|unknown option \"b\"",
         "exclusive|option exclusive needs a topic name",
-        "lease=1|repairs, lease-ms, consumer-timeout-ms",
+        "lease=1|repairs, settings, lease-ms, consumer-timeout-ms",
         "queue-capacity=5|unknown option",
         "lease-ms=soon|option lease-ms is refused: lease-ms is \"soon\", and it must be a time",
         "lease-ms=0|option lease-ms is refused",
@@ -140,7 +140,8 @@ class AgentOptionsTest {
           type.getMethod("parse", String.class)
               .invoke(null, "lease-ms=9s,enable-subscription=true");
       assertEquals(true, type.getMethod("enableSubscription").invoke(options));
-      assertEquals(OptionalInt.empty(), type.getMethod("leaseMs").invoke(options));
+      assertEquals(
+          AgentOptions.parse("").fingerprint(), type.getMethod("fingerprint").invoke(options));
     } finally {
       System.clearProperty("weir.library.path");
     }
