@@ -167,6 +167,8 @@ class OwnershipTest extends GroupFixture {
     assertEquals(List.of(), consume(woven, "new", AMPLE, "a"));
     int moved = regionsOf("new", woven.owners("a")).iterator().next();
     woven.commit("old", held);
+    // It may have committed by the clock, so only its next poll shows that it is done.
+    consume(woven, "old", AMPLE, "a");
     assertEquals(List.of("a" + moved + "#2"), consume(woven, "new", AMPLE, "a"));
   }
 

@@ -7,20 +7,25 @@ import io.weir.iotdb.host.consensus.Hooks;
 import io.weir.iotdb.host.consensus.Positions;
 import io.weir.iotdb.host.consensus.Replicas;
 import io.weir.iotdb.host.consensus.Views.QueueView;
+import io.weir.iotdb.support.Log;
 import io.weir.iotdb.weave.Calls;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Reads;
 import io.weir.iotdb.weave.Weave;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import net.bytebuddy.asm.Advice;
 import org.apache.iotdb.common.rpc.thrift.TRegionReplicaSet;
 
 /**
@@ -38,7 +43,11 @@ public final class TellProgress extends Repair {
   private static final ThreadLocal<Set<Integer>> AUDIENCE =
       ThreadLocal.withInitial(Collections::emptySet);
 
-  /** Used by the upkeep's thread alone. */
+  private static final long NEWCOMER_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+  private static volatile TellProgress installed;
+
+  /** Each queue that has led; null until it had a peer to tell. Guarded by this object. */
   private final Map<QueueView, Told> toldByQueue = new WeakHashMap<>();
 
   /** {@code ConsensusSubscriptionCommitManager}. */
@@ -90,21 +99,65 @@ public final class TellProgress extends Repair {
         .on(Names.COMMITS)
         .implement(TellingView.class)
         .filterCall("doBroadcast", 5, "getRegionReplicaSet", TellProgress.class, "withNewcomers");
-    weave.prepare(() -> Hooks.get().addUpkeep(this::tend));
+    weave.on(Names.REPLICA).advise("buildSyncLogChannel", 2, PeerAdded.class);
+    weave.prepare(
+        () -> {
+          installed = this;
+          Hooks.get().addUpkeep(this::tend);
+        });
   }
 
-  private void tend(QueueView queue) {
-    Set<Integer> replicas = Replicas.of(queue);
-    if (!queue.isActive() || !queue.weirAwake() || replicas.size() < 2) {
+  /** A small Region's migration can be over before the next upkeep, so it waits for this. */
+  public static void tellNewcomer(Object replica) {
+    Hooks.guard(() -> await(installed.tellAllOf(replica)));
+  }
+
+  private synchronized List<Future<?>> tellAllOf(Object replica) {
+    List<Future<?>> tellings = new ArrayList<>();
+    for (QueueView queue : new ArrayList<>(toldByQueue.keySet())) {
+      if (queue.isActive()
+          && !queue.isClosed()
+          && replica.equals(((Replicas.MemberView) queue).weirMembers())) {
+        tellings.add(beginTelling(queue));
+      }
+    }
+    return tellings;
+  }
+
+  private static void await(List<Future<?>> tellings) {
+    long endNanos = System.nanoTime() + NEWCOMER_NANOS;
+    try {
+      for (Future<?> telling : tellings) {
+        telling.get(endNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } catch (ExecutionException | TimeoutException e) {
+      Log.warn(
+          "a new replica has not heard of the progress, and may count committed rows as lost", e);
+    }
+  }
+
+  private synchronized void tend(QueueView queue) {
+    if (!queue.isActive() || !queue.weirAwake()) {
       return;
     }
-    Map<?, ?> progress = Positions.committed(queue);
     Told told = toldByQueue.get(queue);
-    if (told == null || told.isOutdatedBy(progress, replicas)) {
-      ExecutorService teller = ((TellingView) queue.weirCommits()).weirTeller();
-      toldByQueue.put(
-          queue, new Told(progress, replicas, teller.submit(() -> tell(queue, replicas))));
+    toldByQueue.put(queue, told);
+    Set<Integer> replicas = Replicas.of(queue);
+    if (replicas.size() > 1
+        && (told == null || told.isOutdatedBy(Positions.committed(queue), replicas))) {
+      beginTelling(queue);
     }
+  }
+
+  private Future<?> beginTelling(QueueView queue) {
+    Map<?, ?> progress = Positions.committed(queue);
+    Set<Integer> replicas = Replicas.of(queue);
+    ExecutorService teller = ((TellingView) queue.weirCommits()).weirTeller();
+    Future<?> telling = teller.submit(() -> tell(queue, replicas));
+    toldByQueue.put(queue, new Told(progress, replicas, telling));
+    return telling;
   }
 
   /** Reads the progress anew, as a seek may have moved it back meanwhile. */
@@ -143,5 +196,14 @@ public final class TellProgress extends Repair {
       }
     }
     return Collections.singletonList(route);
+  }
+
+  static final class PeerAdded {
+    private PeerAdded() {}
+
+    @Advice.OnMethodExit
+    static void exit(@Advice.This Object replica) {
+      tellNewcomer(replica);
+    }
   }
 }
