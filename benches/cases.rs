@@ -111,18 +111,19 @@ fn fresh() {
     });
 }
 
-fn queue_cycle() {
-    let Setup { mut group, topics, queues, consumers } = Setup::new(1, 1, 1, Storage::BuiltIn);
+fn queue_cycle(case: &str, regions: usize) {
+    let Setup { mut group, topics, queues, consumers } =
+        Setup::new(1, regions, 1, Storage::BuiltIn);
     let request = Request { consumer: consumers[0], topics, budget: Budget::new(1 << 20) };
-    let events: Vec<_> = (0..BATCH as u64).map(|id| Event::new(id, 1_000)).collect();
+    let events: Vec<_> = (0..(BATCH / regions) as u64).map(|id| Event::new(id, 1_000)).collect();
     let mut tokens = Vec::new();
     let mut cycle = || {
-        group.offer(queues[0], &events, NOW_MS).unwrap();
+        queues.iter().for_each(|&queue| group.offer(queue, &events, NOW_MS).unwrap());
         tokens.extend(group.poll(&request, NOW_MS).unwrap().deliveries.iter().map(|d| d.token));
         assert_eq!(group.ack_all(&tokens, NOW_MS, drop), BATCH);
         tokens.clear();
     };
-    measure("queue-cycle", 100 * BATCH, || timed(|| (0..100).for_each(|_| cycle())).0);
+    measure(case, 100 * BATCH, || timed(|| (0..100).for_each(|_| cycle())).0);
 }
 
 fn main() {
@@ -131,5 +132,6 @@ fn main() {
     join("join-1-topic", 1);
     join("join-1000-topics", 1_000);
     fresh();
-    queue_cycle();
+    queue_cycle("queue-cycle", 1);
+    queue_cycle("queue-cycle-16", 16);
 }

@@ -13,9 +13,7 @@ class Bells {
 
   // Call it after anything that may have made an event ready.
   void ring() {
-    // snippet: wake
     while (auto consumer = group_.next_woken()) wake(*consumer);
-    // end snippet
   }
 
   void wake(weir::ConsumerId consumer) {
