@@ -59,8 +59,9 @@ final class StockBroker {
             .intercept(FixedValue.value(ObjenesisHelper.newInstance(eventType)))
             .method(named("getLag"))
             .intercept(FixedValue.value(1L))
-// Nothing to borrow, which is the least work for 2.0.12.
-.method(named("getPrefetchedEventCount")).intercept(FixedValue.value(0))
+            // Nothing to borrow, which is the least work for 2.0.12.
+            .method(named("getPrefetchedEventCount"))
+            .intercept(FixedValue.value(0))
             .make()
             .load(eventType.getClassLoader())
             .getLoaded();

@@ -70,22 +70,36 @@ class SeamsTest {
     assertEquals(List.of(), check.faults());
     assertEquals(
         List.of(
+            "TRegionReplicaSet has no addToDataNodeLocations",
+            "TRegionReplicaSet has no deepCopy",
+            "IoTProgressIndex has no field peerId2SearchIndex that fits Map",
             "PipeStaticMeta has no generateSubscriptionPipeName",
+            "PipeSubtask has 0 methods onSuccess with 1 parameters, not 1",
             "MetricService has no getMetricManager",
             "TShowRegionReq has no setFieldValue",
             "TShowRegionReq$_Fields has no findByName",
+            "Peer has no getGroupId",
+            "IoTConsensusServerImpl has 0 methods buildSyncLogChannel with 2 parameters, not 1",
             "IoTConsensusServerImpl has 0 methods getConfiguration that fit",
+            "IoTConsensusServerImpl has 0 methods getThisNode that fit",
+            "IoTConsensusServerImpl has 0 methods loadSnapshot with 1 parameters, not 1",
+            "IoTConsensusServerImpl has no field consensusReqReader that fits ConsensusReqReader",
+            "IoTConsensusServerImpl has no field logDispatcher that fits SendersView",
+            "IoTConsensusServerImpl has no field searchIndex that fits AtomicLong",
             "SubscriptionWalRetentionPolicy has 0 methods getRetentionBytes that fit",
             "SubscriptionWalRetentionPolicy has 0 methods getRetentionMs that fit",
-            "WriterSafeFrontierTracker has 0 methods observePendingWriterSafeTimeBarrier with 3"
-                + " parameters, not 1",
+            "WriterSafeFrontierTracker has 0 methods observePendingWriterSafeTimeBarrier with 3 parameters, not 1",
             "WriterSafeFrontierTracker has 0 methods recordAppliedProgress that fit",
             "WriterSafeFrontierTracker has no field states that fits Map",
             "WriterSafeFrontierTracker$WriterFrontierState is missing",
+            "IndexController has no update",
+            "LogDispatcher has no field threads that fits List",
+            "LogDispatcher$LogDispatcherThread has no field controller that fits IndexController",
             "AbstractMetricManager has no getOrCreateCounter",
             "AbstractMetricManager has no getOrCreateGauge",
             "AbstractMetricManager has no isEnableMetricInGivenLevel",
-            "AbstractMetricManager has no remove"),
+            "AbstractMetricManager has no remove",
+            "TPipeSubscribeReq has no body Ljava/nio/ByteBuffer;"),
         check.siblingMisfits().stream().map(SeamsTest::withoutPackageAndDescriptor).toList());
   }
 

@@ -76,7 +76,12 @@ final class StatusText {
         .right("IN-FLIGHT", QueueReport::getInFlight)
         .right("BYTES", queue -> bytes(queue.getBytes()))
         .right("AGE", queue -> duration(queue.getAgeMs()))
-.right("RETENTION", queue -> queue.getRetentionUsedPercent() == null ? "" : queue.getRetentionUsedPercent() + "%")
+        .right(
+            "RETENTION",
+            queue ->
+                queue.getRetentionUsedPercent() == null
+                    ? ""
+                    : queue.getRetentionUsedPercent() + "%")
         .right("LOST", QueueReport::getLost)
         .left("STATUS", QueueReport::getStatus)
         .left(

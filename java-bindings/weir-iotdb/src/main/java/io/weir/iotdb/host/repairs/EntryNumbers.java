@@ -84,11 +84,6 @@ public final class EntryNumbers extends Repair {
     super("entry-numbers", PipeBroker.NAME);
   }
 
-  @Override
-  boolean concerns(HostClasses host) {
-    return host.has(PipeBroker.RESPONSE);
-  }
-
   /** No release is known to be without it. */
   @Override
   boolean hasFault(HostClasses host) {

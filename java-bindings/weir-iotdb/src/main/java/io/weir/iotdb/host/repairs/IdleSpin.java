@@ -32,11 +32,6 @@ public final class IdleSpin extends Repair {
     super("idle-spin", PipeBroker.NAME);
   }
 
-  @Override
-  boolean concerns(HostClasses host) {
-    return host.has(PipeBroker.RESPONSE);
-  }
-
   /** No release is known to be without it. */
   @Override
   boolean hasFault(HostClasses host) {

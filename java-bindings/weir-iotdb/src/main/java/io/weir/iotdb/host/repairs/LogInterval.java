@@ -20,11 +20,6 @@ public final class LogInterval extends Repair {
     super("log-interval", PipeBroker.NAME);
   }
 
-  @Override
-  boolean concerns(HostClasses host) {
-    return true;
-  }
-
   /** Later releases bound the count, in the lambda that draws the multiple. */
   @Override
   boolean hasFault(HostClasses host) {

@@ -30,11 +30,6 @@ public final class ParserSlot extends Repair {
   }
 
   @Override
-  boolean concerns(HostClasses host) {
-    return true;
-  }
-
-  @Override
   boolean hasFault(HostClasses host) {
     return host.has(
         PIPE + "resource.memory.PipeMemoryManager", "reservedTsFileParserCountByPipeRegion");

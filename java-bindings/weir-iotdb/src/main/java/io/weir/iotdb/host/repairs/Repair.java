@@ -1,6 +1,7 @@
 package io.weir.iotdb.host.repairs;
 
 import io.weir.iotdb.host.common.Names;
+import io.weir.iotdb.host.pipe.PipeBroker;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Part;
 import java.util.Arrays;
@@ -22,9 +23,9 @@ public abstract class Repair implements Part {
 
   abstract boolean hasFault(HostClasses host);
 
-  /** Whether the host has the code in question, which for most is the consensus broker. */
+  /** Whether the host has the code in question, which for most is one of its brokers. */
   boolean concerns(HostClasses host) {
-    return host.has(Names.CONSENSUS_BROKER);
+    return host.has(needs.contains(PipeBroker.NAME) ? PipeBroker.RESPONSE : Names.CONSENSUS_BROKER);
   }
 
   @Override
