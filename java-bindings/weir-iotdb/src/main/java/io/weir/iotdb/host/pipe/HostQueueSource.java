@@ -4,14 +4,17 @@ import io.weir.iotdb.host.pipe.HostViews.ExtractorView;
 import io.weir.iotdb.host.pipe.HostViews.LeaseView;
 import io.weir.iotdb.host.pipe.HostViews.QueueView;
 import io.weir.iotdb.pipe.SourceQueue;
+import java.io.File;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.apache.iotdb.commons.pipe.agent.task.meta.PipeStaticMeta;
 import org.apache.iotdb.commons.pipe.event.EnrichedEvent;
+import org.apache.iotdb.db.pipe.event.common.tsfile.PipeTsFileInsertionEvent;
 import org.apache.iotdb.pipe.api.event.dml.insertion.TabletInsertionEvent;
-import org.apache.iotdb.pipe.api.event.dml.insertion.TsFileInsertionEvent;
 
 /** A {@code SubscriptionPrefetchingQueue} as the source of a pipe topic. */
 final class HostQueueSource implements SourceQueue {
@@ -48,6 +51,7 @@ final class HostQueueSource implements SourceQueue {
   @Override
   public Map<Integer, Long> waitingEntries() {
     Map<Integer, Long> waiting = new HashMap<>();
+    Set<File> files = new HashSet<>();
     queue
         .weirBatches()
         .weirOpenBatches()
@@ -57,9 +61,7 @@ final class HostQueueSource implements SourceQueue {
         .weirPending()
         .forEach(
             entry -> {
-              if (entry instanceof EnrichedEvent
-                  && (entry instanceof TsFileInsertionEvent
-                      || entry instanceof TabletInsertionEvent)) {
+              if (entry instanceof EnrichedEvent && counts((EnrichedEvent) entry, files)) {
                 waiting.merge(((EnrichedEvent) entry).getRegionId(), 1L, Long::sum);
               }
             });
@@ -71,6 +73,13 @@ final class HostQueueSource implements SourceQueue {
       waiting.merge(extractor.getRegionId(), Math.max(0, entries), Long::sum);
     }
     return waiting;
+  }
+
+  /** A file that closes as the pipe starts is handed over twice, and the host drops the second. */
+  private static boolean counts(EnrichedEvent entry, Set<File> counted) {
+    return entry instanceof PipeTsFileInsertionEvent
+        ? counted.add(((PipeTsFileInsertionEvent) entry).getTsFile())
+        : entry instanceof TabletInsertionEvent;
   }
 
   @Override
