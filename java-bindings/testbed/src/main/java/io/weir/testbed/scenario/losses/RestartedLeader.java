@@ -44,6 +44,8 @@ public record RestartedLeader(boolean crashes) implements Scenario {
     region.moveLeaderTo(leader);
     region.moveLeaderTo(follower);
     bench.writeEntries(device, 5, Long.BYTES);
+    // One may still go through the old leader, and a restarted replica holds that back for 10 s.
+    region.awaitReplicated();
     bench.awaitReconnection(consumer);
     bench.drainFully(consumer);
     findings.expectAllRows(bench.ledger());

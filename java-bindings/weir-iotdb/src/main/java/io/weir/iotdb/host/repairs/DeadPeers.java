@@ -15,10 +15,10 @@ import net.bytebuddy.asm.Advice;
  */
 @SuppressWarnings("UnusedVariable") // Advice sets a result or an argument by assigning to it.
 public final class DeadPeers extends Repair {
-  private static final String DISPATCHER =
+  static final String DISPATCHER =
       "org.apache.iotdb.consensus.iot.logdispatcher.LogDispatcher$LogDispatcherThread";
   private static final String TRANSPORT = "org.apache.iotdb.rpc.TElasticFramedTransport";
-  private static final String PAUSE = "calculateIdlePollTimeoutInMs";
+  static final String PAUSE = "calculateIdlePollTimeoutInMs";
   private static final String RELEASE = "closeAllocatedBuffers";
 
   /** The host's pause when its message is overdue. */

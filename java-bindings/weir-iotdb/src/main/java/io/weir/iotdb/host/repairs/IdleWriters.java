@@ -17,10 +17,14 @@ import net.bytebuddy.asm.Advice;
  * never believes an idle node again, and the Region delivers nothing more.
  *
  * <p>A node speaks only when the replica has acknowledged all its entries, though one write may
- * slip in. So a number that it names twice has arrived.
+ * slip in. So a number that it names twice has arrived. Until that acknowledgement the host would
+ * sleep for 10 s at a time, and keep the next leader waiting as long.
  */
 public final class IdleWriters extends Repair {
   private static final String HEAR = "observePendingWriterSafeTimeBarrier";
+
+  /** How often an idle node speaks by default. */
+  private static final long LONGEST_PAUSE_MS = 1_000;
 
   /** {@code WriterSafeFrontierTracker}. */
   public interface ListeningView {
@@ -48,6 +52,9 @@ public final class IdleWriters extends Repair {
     Writers.describe(weave);
     weave.on(Writers.TRACKER).implement(ListeningView.class).advise(HEAR, 3, Hears.class);
     weave.on(Writers.STATE).implement(DoubtedView.class);
+    if (weave.host().has(DeadPeers.DISPATCHER, DeadPeers.PAUSE, 0)) {
+      weave.on(DeadPeers.DISPATCHER).advise(DeadPeers.PAUSE, 0, Pause.class);
+    }
   }
 
   /** Runs under the tracker's monitor. */
@@ -68,6 +75,16 @@ public final class IdleWriters extends Repair {
         @Advice.Argument(1) int node,
         @Advice.Argument(2) long lastEntry) {
       believeRepeated(tracker, time, node, lastEntry);
+    }
+  }
+
+  static final class Pause {
+    private Pause() {}
+
+    @Advice.OnMethodExit
+    @SuppressWarnings("UnusedVariable") // Advice sets the result by assigning to it.
+    static void exit(@Advice.Return(readOnly = false) long pauseMs) {
+      pauseMs = Math.min(pauseMs, LONGEST_PAUSE_MS);
     }
   }
 }
