@@ -75,11 +75,13 @@ impl Deadlines {
         self.timers[timer].at_ms.saturating_sub(self.now_ms)
     }
 
-    /// Returns how many slots there may then be.
+    /// Returns a bound on the slots that they get. For one it is exact, so that a lease needs no
+    /// new memory where another has just ended.
     #[inline(always)]
     pub fn reserve(&mut self, timers: usize) -> Result<usize> {
         self.lines.try_reserve(1)?;
-        self.timers.reserve(timers)
+        let slots = self.timers.reserve(timers)?;
+        Ok(if timers == 1 { self.timers.next_slot() as usize + 1 } else { slots })
     }
 
     #[inline]

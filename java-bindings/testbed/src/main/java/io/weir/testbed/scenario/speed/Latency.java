@@ -56,7 +56,9 @@ public record Latency(int nodes, int rows, int longestGapMs) implements Scenario
             .toArray();
     findings.expectEachRowOnce(bench.ledger());
     for (int percent : micros.length == 0 ? new int[0] : new int[] {50, 95}) {
-      findings.note("p" + percent + " (ms)", micros[micros.length * percent / 100] / 100 / 10.0);
+      findings.note(
+          "p" + percent + " (ms)",
+          Math.round(micros[micros.length * percent / 100] / 100.0) / 10.0);
     }
   }
 
