@@ -76,9 +76,12 @@ final class Checker {
     return counted.stream().filter(row -> !history.isDelivered(row)).count();
   }
 
-  /** Replication is asynchronous, so only the rows of one leader have an order. */
+  /**
+   * Replication is asynchronous, so only the rows of one leader have an order. One that was counted
+   * as lost has given up its place, and may yet come from a replica that still has it.
+   */
   private Optional<String> firstOutOfOrder(String device) {
-    Set<Row> seen = new HashSet<>();
+    Set<Row> seen = new HashSet<>(counted);
     Map<String, Long> newestByLeader = new HashMap<>();
     for (History.Receipt receipt : history.receipts()) {
       Row row = receipt.row();

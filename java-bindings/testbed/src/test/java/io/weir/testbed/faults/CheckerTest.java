@@ -84,6 +84,17 @@ class CheckerTest {
   }
 
   @Test
+  void aRowThatWasCountedAsLostMayComeLate() {
+    history.ordered(rows(1, 2, 3), "a");
+    deliver(1, 3);
+    assertEquals(List.of(), check(3, 1, false));
+
+    deliver(2);
+    assertEquals(List.of(), check(3, 1, false));
+    assertEquals(0, checker.countedRows());
+  }
+
+  @Test
   void aHoardedRowHasHadItsTurnAndIsStillOwed() {
     history.ordered(rows(1, 2), "a");
     history.hoard(clock++, rows(1).get(0));
