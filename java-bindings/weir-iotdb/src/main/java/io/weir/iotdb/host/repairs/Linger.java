@@ -74,11 +74,14 @@ public final class Linger extends Repair {
       lingering.weirWriteRate(new WriteRate());
     }
     long windowNanos = TimeUnit.MILLISECONDS.toNanos(Math.max(1, configuredMs));
-    boolean low =
-        lingering
-            .weirWriteRate()
-            .isLow(queue.weirWal().getCurrentSearchIndex(), System.nanoTime(), windowNanos);
-    return low
+    long index;
+    try {
+      index = queue.weirWal().getCurrentSearchIndex();
+    } catch (RuntimeException e) {
+      // It must not end the host's round. Reading the lag meets the same fault, and reports it.
+      return configuredMs;
+    }
+    return lingering.weirWriteRate().isLow(index, System.nanoTime(), windowNanos)
             && queue.weirReadyEvents().isEmpty()
             && queue.weirPendingEntries().size() <= FEW_ENTRIES
         ? 0
