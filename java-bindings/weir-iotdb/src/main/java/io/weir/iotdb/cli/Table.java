@@ -1,17 +1,20 @@
 package io.weir.iotdb.cli;
 
+import java.lang.Character.UnicodeScript;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Aligned columns. A null cell shows as a dash, and a column of empty cells is left out. */
 final class Table<T> {
-  private static final Pattern WIDE =
-      Pattern.compile("[\\p{IsHan}\\p{IsHiragana}\\p{IsKatakana}\\p{IsHangul}]");
+  private static final Set<UnicodeScript> WIDE =
+      EnumSet.of(
+          UnicodeScript.HAN, UnicodeScript.HIRAGANA, UnicodeScript.KATAKANA, UnicodeScript.HANGUL);
+  private static final int ASCII = 128;
 
   private final List<T> rows;
   private final List<StringBuilder> lines = new ArrayList<>();
@@ -39,8 +42,11 @@ final class Table<T> {
       int width = cells.stream().mapToInt(Table::width).max().orElse(0);
       for (int i = 0; i < cells.size(); i++) {
         String text = cells.get(i);
-        String padding = String.join("", Collections.nCopies(width - width(text), " "));
-        lines.get(i).append(right ? padding + text : text + padding).append("  ");
+        StringBuilder line = lines.get(i).append(right ? "" : text);
+        for (int pad = width(text); pad < width; pad++) {
+          line.append(' ');
+        }
+        line.append(right ? text : "").append("  ");
       }
     }
     return this;
@@ -48,8 +54,13 @@ final class Table<T> {
 
   /** Chinese, Japanese and Korean characters take two columns. */
   private static int width(String text) {
-    String doubled = WIDE.matcher(text).replaceAll("xx");
-    return doubled.codePointCount(0, doubled.length());
+    int width = 0;
+    for (int at = 0; at < text.length(); ) {
+      int point = text.codePointAt(at);
+      width += point >= ASCII && WIDE.contains(UnicodeScript.of(point)) ? 2 : 1;
+      at += Character.charCount(point);
+    }
+    return width;
   }
 
   /** Empty if there are no rows. */

@@ -28,20 +28,25 @@ public final class ClusterView {
   private final Map<String, Scrape> answers = new LinkedHashMap<>();
   private final List<JsonObject> nodes = new ArrayList<>();
 
-  /** Asks all at once. */
+  /** Asks all at once. The timeout is for their answers, and not for parsing those. */
   public ClusterView(List<Endpoint> endpoints, int timeoutSeconds) throws InterruptedException {
     long endNanos = System.nanoTime() + TimeUnit.SECONDS.toNanos(timeoutSeconds);
     int timeoutMs = (int) Math.min(Integer.MAX_VALUE, TimeUnit.SECONDS.toMillis(timeoutSeconds));
     Map<String, Future<Scrape>> asked = new LinkedHashMap<>();
+    Map<String, Future<Scrape>> parsed = new LinkedHashMap<>();
     for (Endpoint endpoint : endpoints) {
       FutureTask<Scrape> reading = new FutureTask<>(() -> endpoint.read(timeoutMs));
       if (asked.putIfAbsent(endpoint.name(), reading) == null) {
+        FutureTask<Scrape> parsing = new FutureTask<>(() -> reading.get().parse());
+        parsed.put(endpoint.name(), parsing);
         Chore.daemon("weir-scrape", reading).start();
+        Chore.daemon("weir-parse", parsing).start();
       }
     }
     for (Map.Entry<String, Future<Scrape>> node : asked.entrySet()) {
       try {
-        add(node.getKey(), node.getValue().get(endNanos - System.nanoTime(), TimeUnit.NANOSECONDS));
+        node.getValue().get(endNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
+        add(node.getKey(), parsed.get(node.getKey()).get());
       } catch (TimeoutException e) {
         addSilent(node.getKey(), "it did not answer within " + timeoutSeconds + " s");
       } catch (ExecutionException e) {

@@ -24,14 +24,20 @@ public final class Scrape {
   private static final String PREFIX = "weir_";
 
   private final Map<String, Map<List<String>, JsonObject>> reports = new HashMap<>();
+  private final Map<String, StringBuilder> samples;
   private String nodeId;
 
+  /** Only reads the text; {@link #parse} must follow. */
   public Scrape(BufferedReader text) throws IOException {
-    Map<String, StringBuilder> samples = samplesByName(text);
+    samples = samplesByName(text);
+  }
+
+  /** Makes the reports, which takes seconds for very many Regions. */
+  public Scrape parse() throws IOException {
     for (Catalogue.Family<?> family : Catalogue.families()) {
       reports.put(family.reports, new HashMap<>());
       for (Series<?> series : family.series) {
-        byte[] bytes = samples.get(series.exposedName()).toString().getBytes(UTF_8);
+        byte[] bytes = samples.remove(series.exposedName()).toString().getBytes(UTF_8);
         MetricFamily parsed =
             new TextPrometheusMetricDataParser(new ByteArrayInputStream(bytes)).parse();
         for (Metric sample : parsed.getMetrics()) {
@@ -42,6 +48,7 @@ public final class Scrape {
         }
       }
     }
+    return this;
   }
 
   /**
