@@ -20,6 +20,12 @@ public final class Names {
   public static final String COMMITS = CONSENSUS + "ConsensusSubscriptionCommitManager";
   public static final String WAL_ITERATOR = CONSENSUS + "ProgressWALIterator";
   public static final String REPLICA = "org.apache.iotdb.consensus.iot.IoTConsensusServerImpl";
+  public static final String DISPATCHER =
+      "org.apache.iotdb.consensus.iot.logdispatcher.LogDispatcher";
+  public static final String SENDER = DISPATCHER + "$LogDispatcherThread";
+
+  /** A method of the sender, on a host whose idle nodes tell their peers the time. */
+  public static final String SENDER_PAUSE = "calculateIdlePollTimeoutInMs";
 
   /** A method of the topic agent, on a host where a topic may have a lease of its own. */
   public static final String TOPIC_LEASE = "getTopicRecycleUncommittedEventIntervalMs";

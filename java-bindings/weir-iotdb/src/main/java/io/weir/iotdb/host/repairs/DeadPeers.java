@@ -1,5 +1,6 @@
 package io.weir.iotdb.host.repairs;
 
+import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
 import io.weir.iotdb.weave.Calls;
 import io.weir.iotdb.weave.HostClasses;
@@ -15,10 +16,7 @@ import net.bytebuddy.asm.Advice;
  */
 @SuppressWarnings("UnusedVariable") // Advice sets a result or an argument by assigning to it.
 public final class DeadPeers extends Repair {
-  static final String DISPATCHER =
-      "org.apache.iotdb.consensus.iot.logdispatcher.LogDispatcher$LogDispatcherThread";
   private static final String TRANSPORT = "org.apache.iotdb.rpc.TElasticFramedTransport";
-  static final String PAUSE = "calculateIdlePollTimeoutInMs";
   private static final String RELEASE = "closeAllocatedBuffers";
 
   /** The host's pause when its message is overdue. */
@@ -38,13 +36,13 @@ public final class DeadPeers extends Repair {
 
   @Override
   boolean hasFault(HostClasses host) {
-    return host.has(DISPATCHER, PAUSE, 0) || host.has(TRANSPORT, RELEASE, 0);
+    return host.has(Names.SENDER, Names.SENDER_PAUSE, 0) || host.has(TRANSPORT, RELEASE, 0);
   }
 
   @Override
   public void describe(Weave weave) {
-    if (weave.host().has(DISPATCHER, PAUSE, 0)) {
-      weave.on(DISPATCHER).advise(PAUSE, 0, Pause.class);
+    if (weave.host().has(Names.SENDER, Names.SENDER_PAUSE, 0)) {
+      weave.on(Names.SENDER).advise(Names.SENDER_PAUSE, 0, Pause.class);
     }
     if (weave.host().has(TRANSPORT, RELEASE, 0)) {
       weave.on(TRANSPORT).implement(TransportView.class).advise("open", 0, ReleaseUnopened.class);

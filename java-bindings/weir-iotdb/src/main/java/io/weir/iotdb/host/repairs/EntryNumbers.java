@@ -31,8 +31,6 @@ import org.apache.iotdb.db.storageengine.dataregion.wal.node.WALNode;
  */
 public final class EntryNumbers extends Repair {
 
-  private static final String DISPATCHER =
-      "org.apache.iotdb.consensus.iot.logdispatcher.LogDispatcher";
   private static final String WAL = "org.apache.iotdb.db.storageengine.dataregion.wal.";
 
   /** {@code IoTConsensusServerImpl}. */
@@ -96,8 +94,8 @@ public final class EntryNumbers extends Repair {
     Stamps.describe(weave);
     Pipes.describe(weave);
     weave.on(Names.REPLICA).implement(NumberingView.class).advise("loadSnapshot", 1, Arrived.class);
-    weave.on(DISPATCHER).implement(SendersView.class);
-    weave.on(DISPATCHER + "$LogDispatcherThread").implement(SenderView.class);
+    weave.on(Names.DISPATCHER).implement(SendersView.class);
+    weave.on(Names.SENDER).implement(SenderView.class);
     weave.on(WAL + "node.WALNode").implement(LogView.class);
     weave.on(WAL + "buffer.AbstractWALBuffer").implement(BufferView.class);
     if (weave.host().has(Names.CONSENSUS_QUEUE)) {

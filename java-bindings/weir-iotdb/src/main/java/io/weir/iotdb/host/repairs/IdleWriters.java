@@ -1,5 +1,6 @@
 package io.weir.iotdb.host.repairs;
 
+import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
 import io.weir.iotdb.host.consensus.Writers;
 import io.weir.iotdb.host.consensus.Writers.WritersView;
@@ -52,8 +53,8 @@ public final class IdleWriters extends Repair {
     Writers.describe(weave);
     weave.on(Writers.TRACKER).implement(ListeningView.class).advise(HEAR, 3, Hears.class);
     weave.on(Writers.STATE).implement(DoubtedView.class);
-    if (weave.host().has(DeadPeers.DISPATCHER, DeadPeers.PAUSE, 0)) {
-      weave.on(DeadPeers.DISPATCHER).advise(DeadPeers.PAUSE, 0, Pause.class);
+    if (weave.host().has(Names.SENDER, Names.SENDER_PAUSE, 0)) {
+      weave.on(Names.SENDER).advise(Names.SENDER_PAUSE, 0, Pause.class);
     }
   }
 
