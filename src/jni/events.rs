@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::env::{Longs, with_buffer};
+use super::env::{Longs, Scratch, with_buffer};
 use super::records::{self, EVENTS, TOKENS, time};
 use crate::boundary::with_group;
 use crate::{Error, Event, Group, Outcome, QueueId, Result, Token};
@@ -35,6 +35,14 @@ natives! {
             jvm.read(records, count as usize, events)?;
             with_group(group, |group| group.offer(queue, events, time(now_ms)))
         })
+    }
+
+    fn offerLast(
+        _, group: u64, now_ms: i64, queue: QueueId, id: u64, size_bytes: u64, entries: u64,
+        timestamp_ms: u64,
+    ) -> () {
+        let event = Event { id, size_bytes, entries, timestamp_ms };
+        with_group(group, |group| group.offer(queue, &[event], time(now_ms)))
     }
 
     fn offerFirst(
@@ -71,6 +79,15 @@ natives! {
         })
     }
 
+    // Returns the event's queue, or 0 if the token is stale. The event's id is the first word.
+    fn ackOne(_, group: u64, now_ms: i64, token: Token, scratch: Scratch) -> u64 {
+        let outcome = with_group(group, |group| Ok(group.ack(token, time(now_ms))))?;
+        let Outcome::Accepted { queue, event_id } = outcome else { return Ok(0) };
+        scratch.words()[0] = event_id as i64;
+        Ok(queue.raw())
+    }
+
+    // For the first release's jar.
     fn ack(jvm, group: u64, now_ms: i64, token: Token, queue_and_event: Longs) -> bool {
         let outcome = with_group(group, |group| Ok(group.ack(token, time(now_ms))))?;
         if let Outcome::Accepted { queue, event_id } = outcome {

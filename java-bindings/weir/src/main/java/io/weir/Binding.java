@@ -7,7 +7,6 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import java.util.stream.LongStream;
 
 /**
@@ -19,6 +18,11 @@ final class Binding<E> {
     PUT_BACK,
     SENT,
     NACKED
+  }
+
+  /** The native method that puts one event at a certain place of a queue. */
+  interface Entrance {
+    void offer(long group, long now, long queue, long id, long size, long entries, long timestamp);
   }
 
   final long id;
@@ -89,18 +93,32 @@ final class Binding<E> {
     return Returned.NACKED;
   }
 
-  /** Keeps the events, and has their descriptors offered. Returns the id of the first. */
-  synchronized long keep(List<Offer<E>> offers, Consumer<EventBatch> offer) {
+  /** Keeps the event, and has its descriptor offered under the id that it returns. */
+  synchronized long keep(Offer<E> one, Entrance entrance, long group, long now) {
+    long eventId = lastEventId + 1;
+    // Kept before it is offered: once the core has it, nothing may fail.
+    events.put(eventId, present(one, "an offer").event);
+    try {
+      entrance.offer(group, now, id, eventId, one.sizeBytes, one.entries, one.timestampMillis);
+    } catch (WeirException refused) {
+      events.remove(eventId);
+      throw refused;
+    }
+    lastEventId = eventId;
+    return eventId;
+  }
+
+  /** As {@link #keep}, at the queue's end: all events, or none. Returns the id of the first. */
+  synchronized long keepAll(List<Offer<E>> offers, long group, long now) {
     long first = lastEventId + 1;
     EventBatch batch = new EventBatch(offers.size());
     try {
       for (Offer<E> one : offers) {
         long eventId = first + batch.size();
         batch.add(eventId, present(one, "an offer").sizeBytes, one.entries, one.timestampMillis);
-        // Kept before it is offered: once the core has it, nothing may fail.
         events.put(eventId, one.event);
       }
-      offer.accept(batch);
+      Native.offer(group, now, id, batch.words, batch.size());
     } catch (WeirException refused) {
       LongStream.range(first, first + batch.size()).forEach(events::remove);
       throw refused;

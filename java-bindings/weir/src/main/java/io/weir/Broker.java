@@ -438,7 +438,7 @@ public final class Broker<E> implements AutoCloseable {
    */
   public long offer(String topic, String region, E event, long sizeBytes, long entries) {
     Offer<E> offer = Offer.of(event, sizeBytes).withEntries(entries);
-    return append(directory.queue(topic, region), Collections.singletonList(offer));
+    return offer(topic, region, offer, Native::offerLast);
   }
 
   /**
@@ -449,7 +449,7 @@ public final class Broker<E> implements AutoCloseable {
   public long offerAll(String topic, String region, List<Offer<E>> offers) {
     // Copied, so that no code of the host's list runs under a lock.
     List<Offer<E>> copy = new ArrayList<>(present(offers, "the list of offers"));
-    return append(directory.queue(topic, region), copy);
+    return thenRing(directory.queue(topic, region).keepAll(copy, group.handle, group.now()));
   }
 
   /** As {@link #offer}, but before all unsettled events: for the continuation of one just acked. */
@@ -459,16 +459,7 @@ public final class Broker<E> implements AutoCloseable {
 
   /** As {@link #offerFirst(String, String, Object, long, long)}, with all that an offer can say. */
   public long offerFirst(String topic, String region, Offer<E> offer) {
-    Binding<E> binding = directory.queue(topic, region);
-    long now = group.now();
-    return thenRing(
-        binding.keep(
-            Collections.singletonList(offer),
-            batch -> {
-              long[] event = batch.words;
-              Native.offerFirst(
-                  group.handle, now, binding.id, event[0], event[1], event[2], event[3]);
-            }));
+    return offer(topic, region, offer, Native::offerFirst);
   }
 
   /**
@@ -476,16 +467,7 @@ public final class Broker<E> implements AutoCloseable {
    * one that is still in flight. If that one comes back, it is delivered before its continuation.
    */
   public long offerNext(String topic, String region, Offer<E> offer) {
-    Binding<E> binding = directory.queue(topic, region);
-    long now = group.now();
-    return thenRing(
-        binding.keep(
-            Collections.singletonList(offer),
-            batch -> {
-              long[] event = batch.words;
-              Native.offerNext(
-                  group.handle, now, binding.id, event[0], event[1], event[2], event[3]);
-            }));
+    return offer(topic, region, offer, Native::offerNext);
   }
 
   /** Says how many entries the host has yet to offer, if it can know. They count in the lag. */
@@ -499,11 +481,17 @@ public final class Broker<E> implements AutoCloseable {
    * @return the event, or nothing if the token is stale
    */
   public Optional<E> ack(long token) {
-    long[] queueAndEvent = new long[2];
-    boolean accepted = Native.ack(group.handle, group.now(), token, queueAndEvent);
-    Binding<E> binding = accepted ? directory.queue(queueAndEvent[0]) : null;
-    return thenRing(
-        Optional.ofNullable(binding == null ? null : binding.removeEvent(queueAndEvent[1])));
+    Scratch scratch = Scratch.acquire();
+    E event;
+    try {
+      Binding<E> binding =
+          directory.queue(Native.ackOne(group.handle, group.now(), token, scratch.address()));
+      event = binding == null ? null : binding.removeEvent(scratch.get(0));
+    } finally {
+      scratch.release();
+    }
+    bells.ring();
+    return Optional.ofNullable(event);
   }
 
   /**
@@ -678,12 +666,10 @@ public final class Broker<E> implements AutoCloseable {
     return group.counters();
   }
 
-  private long append(Binding<E> binding, List<Offer<E>> offers) {
-    long now = group.now();
-    return thenRing(
-        binding.keep(
-            offers,
-            batch -> Native.offer(group.handle, now, binding.id, batch.words, batch.size())));
+  private long offer(String topic, String region, Offer<E> offer, Binding.Entrance entrance) {
+    long eventId = directory.queue(topic, region).keep(offer, entrance, group.handle, group.now());
+    bells.ring();
+    return eventId;
   }
 
   /** Returns false if the event is to be sent after all. */

@@ -109,6 +109,9 @@ final class Native {
 
   static native void offer(long group, long now, long queue, long[] events, int count);
 
+  static native void offerLast(
+      long group, long now, long queue, long id, long size, long entries, long timestamp);
+
   static native void offerFirst(
       long group, long now, long queue, long id, long size, long entries, long timestamp);
 
@@ -119,6 +122,9 @@ final class Native {
 
   static native int settle(long group, long now, int how, long[] tokens, int count);
 
+  static native long ackOne(long group, long now, long token, long scratch);
+
+  /** No longer called from here. The library keeps it for the first release's jar. */
   static native boolean ack(long group, long now, long token, long[] queueAndEvent);
 
   static native boolean handBackResized(long group, long now, long token, long size);
