@@ -23,6 +23,8 @@ import io.weir.iotdb.ops.report.StatusReport;
 import io.weir.iotdb.settings.AgentOptions;
 import io.weir.iotdb.weave.PartReport;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -161,6 +163,16 @@ class ClusterViewTest {
     Run wrongPath =
         new Run(folder, "status", "--nodes", "http://" + nodes.get(0).address() + "/other");
     assertTrue(wrongPath.output().contains("HTTP status 404"), wrongPath.out);
+  }
+
+  @Test
+  void aNodeThatHangsIsNamed() throws IOException {
+    try (ServerSocket neverAccepts = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      String address = "127.0.0.1:" + neverAccepts.getLocalPort();
+      Run check = new Run(folder, "status", "--check", "--timeout", "1", "--nodes", address);
+      assertEquals(2, check.exitCode);
+      assertTrue(check.out.contains(address + ": it did not answer"), check.out);
+    }
   }
 
   @Test

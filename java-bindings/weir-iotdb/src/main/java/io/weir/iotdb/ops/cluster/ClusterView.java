@@ -4,6 +4,7 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import io.weir.iotdb.ops.Json;
 import io.weir.iotdb.ops.mailbox.RefusedException;
+import io.weir.iotdb.ops.metrics.Samples;
 import io.weir.iotdb.ops.metrics.Scrape;
 import io.weir.iotdb.ops.report.Filter;
 import io.weir.iotdb.ops.report.StatusReport;
@@ -32,18 +33,18 @@ public final class ClusterView {
   public ClusterView(List<Endpoint> endpoints, int timeoutSeconds) throws InterruptedException {
     long endNanos = System.nanoTime() + TimeUnit.SECONDS.toNanos(timeoutSeconds);
     int timeoutMs = (int) Math.min(Integer.MAX_VALUE, TimeUnit.SECONDS.toMillis(timeoutSeconds));
-    Map<String, Future<Scrape>> asked = new LinkedHashMap<>();
+    Map<String, Future<Samples>> asked = new LinkedHashMap<>();
     Map<String, Future<Scrape>> parsed = new LinkedHashMap<>();
     for (Endpoint endpoint : endpoints) {
-      FutureTask<Scrape> reading = new FutureTask<>(() -> endpoint.read(timeoutMs));
+      FutureTask<Samples> reading = new FutureTask<>(() -> endpoint.read(timeoutMs));
       if (asked.putIfAbsent(endpoint.name(), reading) == null) {
-        FutureTask<Scrape> parsing = new FutureTask<>(() -> reading.get().parse());
+        FutureTask<Scrape> parsing = new FutureTask<>(() -> new Scrape(reading.get()));
         parsed.put(endpoint.name(), parsing);
         Chore.daemon("weir-scrape", reading).start();
         Chore.daemon("weir-parse", parsing).start();
       }
     }
-    for (Map.Entry<String, Future<Scrape>> node : asked.entrySet()) {
+    for (Map.Entry<String, Future<Samples>> node : asked.entrySet()) {
       try {
         node.getValue().get(endNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
         add(node.getKey(), parsed.get(node.getKey()).get());

@@ -2,7 +2,7 @@ package io.weir.iotdb.ops.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.weir.iotdb.ops.metrics.Scrape;
+import io.weir.iotdb.ops.metrics.Samples;
 import io.weir.iotdb.support.Log;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -51,7 +51,7 @@ public final class Endpoint {
     return address.getHost() + (address.getPort() < 0 ? "" : ":" + address.getPort()) + path;
   }
 
-  Scrape read(int timeoutMs) throws IOException {
+  Samples read(int timeoutMs) throws IOException {
     HttpURLConnection connection = (HttpURLConnection) address.toURL().openConnection();
     connection.setConnectTimeout(timeoutMs);
     connection.setReadTimeout(timeoutMs);
@@ -67,7 +67,7 @@ public final class Endpoint {
       try (BufferedReader text =
           new BufferedReader(
               new InputStreamReader(connection.getInputStream(), UTF_8), BUFFER_BYTES)) {
-        return new Scrape(text);
+        return new Samples(text);
       }
     } finally {
       connection.disconnect();
