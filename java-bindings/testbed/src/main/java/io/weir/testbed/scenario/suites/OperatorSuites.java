@@ -1,0 +1,34 @@
+package io.weir.testbed.scenario.suites;
+
+import io.weir.testbed.scenario.Catalog.Suite;
+import io.weir.testbed.scenario.Listing;
+import io.weir.testbed.scenario.Mode;
+import io.weir.testbed.scenario.Need;
+import io.weir.testbed.scenario.operate.ChangeSettings;
+import io.weir.testbed.scenario.operate.FallingBehind;
+import io.weir.testbed.scenario.operate.WaysOut;
+import io.weir.testbed.scenario.startup.BadOption;
+import io.weir.testbed.scenario.startup.CheckCommand;
+import io.weir.testbed.scenario.startup.LoopbackOnly;
+import io.weir.testbed.scenario.startup.NoLibrary;
+import io.weir.testbed.scenario.startup.RepairLeftOut;
+
+/** The scenarios of starting and running the agent. */
+public final class OperatorSuites {
+  private OperatorSuites() {}
+
+  public static void list(Listing listing) {
+    Suite suite = Suite.STARTUP;
+    listing.add(suite, "loopback", new LoopbackOnly());
+    listing.add(suite, "check", new CheckCommand());
+    listing.add(suite, "c-repair-off", new RepairLeftOut());
+    listing.add(suite, "bad-option", new BadOption());
+    listing.add(suite, "no-library", new NoLibrary());
+
+    suite = Suite.OPERATOR;
+    listing.add(suite, "live-settings", new ChangeSettings(Mode.LIVE));
+    listing.add(suite, "c-live-settings", new ChangeSettings(Mode.CONSENSUS), Need.RELEASE_2012);
+    listing.add(suite, "c-ways-out", new WaysOut());
+    listing.add(suite, "c-falling-behind", new FallingBehind(), Need.PROMETHEUS);
+  }
+}
