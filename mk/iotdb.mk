@@ -1,19 +1,30 @@
-# Real IoTDB clusters: see docs/testbed.md. IOTDB_LIB=DIR takes the jars in DIR as the host.
+# Real IoTDB clusters: see docs/testbed.md. The host is 2.0.12. IOTDB_VERSION=2.0.1-beta takes that
+# release, and IOTDB_LIB=DIR the jars in DIR.
 
 TESTBED := java-bindings/testbed/run
+HOSTS := java-bindings/testbed/target/hosts
+IOTDB_VERSION ?= 2.0.12
+HOST_LIB = $(abspath $(or $(IOTDB_LIB),$(HOSTS)/$(IOTDB_VERSION)))
 
 .PHONY: testbed demo test-iotdb faults chaos test-alerts
 
 test: test-iotdb
 
-testbed: build
+testbed: build $(HOSTS)/2.0.12
 	$(MAVEN) -q -pl testbed -DskipTests package
+
+# The folder gets its name only once it is whole.
+$(HOSTS)/2.0.12: java-bindings/testbed/host/pom.xml
+	rm -rf $@ $@.part
+	$(MAVEN) -q -f testbed/host org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies \
+	  -DincludeScope=runtime '-DoutputDirectory=$(abspath $@.part)'
+	mv $@.part $@
 
 demo: testbed
 	$(TESTBED) demo
 
 test-iotdb: testbed
-	$(MAVEN) -pl testbed $(if $(IOTDB_LIB),'-Diotdb.lib=$(abspath $(IOTDB_LIB))') '-Dtest=*Test,*IT' test
+	$(MAVEN) -pl testbed '-Diotdb.lib=$(HOST_LIB)' '-Dtest=*Test,*IT' test
 
 # FAULTS=N and SEED=N choose the schedule, and ORDERING=WORD the setting of that name.
 faults: testbed

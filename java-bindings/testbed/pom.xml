@@ -17,8 +17,9 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <maven.install.skip>true</maven.install.skip>
-    <released.lib>${project.build.directory}/iotdb-lib</released.lib>
-    <iotdb.lib>${released.lib}</iotdb.lib>
+    <hosts>${project.build.directory}/hosts</hosts>
+    <!-- `make testbed` fetches this one by host/pom.xml. -->
+    <iotdb.lib>${hosts}/2.0.12</iotdb.lib>
   </properties>
 
   <dependencies>
@@ -59,7 +60,7 @@
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>
-            <id>released-host</id>
+            <id>older-host</id>
             <phase>package</phase>
             <goals>
               <goal>copy-dependencies</goal>
@@ -67,7 +68,7 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <excludeArtifactIds>byte-buddy,slf4j-reload4j</excludeArtifactIds>
-              <outputDirectory>${released.lib}</outputDirectory>
+              <outputDirectory>${hosts}/${iotdb.version}</outputDirectory>
             </configuration>
           </execution>
         </executions>

@@ -43,7 +43,7 @@ public final class Main {
         --faults NUMBER       how many faults (30)
         --seed NUMBER         which faults, in which order (1)
         --ordering WORD       Weir's setting under faults: none, owner or strict (owner)
-      IOTDB_LIB names a folder of IoTDB jars to use in place of the released host's.
+      The host is 2.0.12, or IOTDB_VERSION=2.0.1-beta, or the jars in the folder IOTDB_LIB.
       """;
 
   private Main() {}

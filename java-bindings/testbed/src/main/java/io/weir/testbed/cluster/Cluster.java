@@ -116,13 +116,7 @@ public final class Cluster implements AutoCloseable {
   }
 
   private List<String> jvmOptions(Side side) {
-    if (side == Side.STOCK) {
-      return List.of(MEND_HOST);
-    }
-    // An older agent, named in WEIR_AGENT, may lack those repairs.
-    return System.getenv("MEND_HOST") == null
-        ? List.of(weirAgent(setup()))
-        : List.of(MEND_HOST, weirAgent(setup()));
+    return List.of(side == Side.STOCK ? MEND_HOST : weirAgent(setup()));
   }
 
   private void launchDataNode(Node node, List<String> more) {

@@ -13,14 +13,12 @@ import org.apache.iotdb.commons.subscription.config.SubscriptionConfig;
 public final class Host {
   private Host() {}
 
-  /** Whether the build has the consensus broker beside the pipe broker. */
+  /** Whether it has the consensus broker that Weir serves, beside the pipe broker. */
   public static boolean hasConsensusBroker() {
-    return has("org.apache.iotdb.db.subscription.broker.ConsensusSubscriptionBroker");
+    return isAtLeast2012();
   }
 
-  /**
-   * Whether its subscription classes are those of 2.0.12 or later, whatever its jars are called.
-   */
+  /** By its subscription classes, whatever its jars are called. */
   public static boolean isAtLeast2012() {
     return has("org.apache.iotdb.db.subscription.resource.SubscriptionMemoryManager");
   }

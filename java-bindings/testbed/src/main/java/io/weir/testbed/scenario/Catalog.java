@@ -64,7 +64,7 @@ public final class Catalog {
       return needs.stream()
           .filter(need -> !need.isMet())
           .findFirst()
-          .map(need -> name + " needs " + need.words() + "; name its jars in IOTDB_LIB");
+          .map(need -> name + " needs " + need.words());
     }
   }
 
@@ -124,7 +124,7 @@ public final class Catalog {
   private static void add(Suite suite, String name, Scenario scenario, Need... more) {
     List<Need> needs = new ArrayList<>(List.of(more));
     if (name.startsWith("c-")) {
-      needs.add(Need.CONSENSUS_BROKER);
+      needs.add(Need.RELEASE_2012);
     }
     ENTRIES.add(new Entry(name, suite, scenario, List.copyOf(needs)));
   }

@@ -9,11 +9,9 @@ public enum Mode {
   SNAPSHOT,
   CONSENSUS;
 
-  /** The value of a topic's {@code mode} on this host. */
+  /** The value of a topic's {@code mode}. */
   public String attribute() {
-    return this == CONSENSUS && Host.isAtLeast2012()
-        ? "incremental"
-        : name().toLowerCase(Locale.ROOT);
+    return this == CONSENSUS ? "incremental" : name().toLowerCase(Locale.ROOT);
   }
 
   /** The broker, in a word. */
@@ -23,7 +21,7 @@ public enum Mode {
 
   /**
    * Whether a node that restarts without the agent serves all of such a topic. The consensus broker
-   * frees its WAL unread, and before 2.0.12 binds no queue either.
+   * frees its WAL unread.
    */
   public boolean isServedWithoutAgent() {
     return this != CONSENSUS && Host.hasSubscriptionOn();

@@ -6,8 +6,7 @@ import io.weir.testbed.launcher.EmptyNodeLog;
 
 /** What a scenario needs of the host. On a host without it the scenario is skipped. */
 public enum Need {
-  CONSENSUS_BROKER("a build with the consensus broker"),
-  RELEASE_2012("the subscription classes of 2.0.12"),
+  RELEASE_2012("IoTDB 2.0.12 or later"),
   SPACED_WARNINGS("a build that spaces its subscription warnings"),
   SWITCHED_OFF("a build with subscription switched off"),
   PROMETHEUS("the program prometheus");
@@ -20,7 +19,6 @@ public enum Need {
 
   boolean isMet() {
     return switch (this) {
-      case CONSENSUS_BROKER -> Host.hasConsensusBroker();
       case RELEASE_2012 -> Host.isAtLeast2012();
       case SPACED_WARNINGS -> Host.has(EmptyNodeLog.SPACER);
       case SWITCHED_OFF -> !Host.hasSubscriptionOn();
