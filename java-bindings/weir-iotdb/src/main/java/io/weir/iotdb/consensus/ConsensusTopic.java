@@ -225,13 +225,6 @@ public final class ConsensusTopic implements Topic {
     return Optional.ofNullable(status.get());
   }
 
-  /** The lag of all Regions that this node leads; empty while one is unknown. */
-  public OptionalLong lag() {
-    AtomicReference<OptionalLong> lag = new AtomicReference<>(OptionalLong.empty());
-    unlessGone(() -> lag.set(group.broker().lag(name)));
-    return lag.get();
-  }
-
   /** The host goes on using a queue for a moment before Weir has it, and after. */
   private void unlessGone(Runnable call) {
     group.run(

@@ -42,7 +42,7 @@ final class RegionFeed implements HostQueue<Object> {
   /** Reads the parts in the order that entries pass them, so one on the move is not missed. */
   @Override
   public void report(Backlog backlog) {
-    if (queue.isDormant() && queue.resumes() && (queue.isLeader() || !queue.knowsLeader())) {
+    if (queue.isDormant() && (queue.isLeader() || !queue.knowsLeader())) {
       // Until it wakes, its read index is the WAL's end, whatever its backlog.
       backlog.unknown();
     }
@@ -70,7 +70,7 @@ final class RegionFeed implements HostQueue<Object> {
     if (poll.equals(lastServed) && isLate(poll)) {
       return null;
     }
-    Object event = queue.isDormant() ? waker.wake(poll) : queue.poll(poll.consumer(), null);
+    Object event = queue.isDormant() ? waker.wake(poll.consumer()) : queue.poll(poll.consumer());
     if (event != null && queue.isError(event)) {
       errors.add(queue.region(), poll.consumer(), event);
       return null;
@@ -182,7 +182,7 @@ final class RegionFeed implements HostQueue<Object> {
   boolean discardUnread(long eventId) {
     Predicate<RegionQueue.Lease> isIt = lease -> queue.eventId(lease.event) == eventId;
     if (queue.leases().stream().noneMatch(isIt)) {
-      Object head = queue.poll(OPERATOR, null);
+      Object head = queue.poll(OPERATOR);
       if (head != null && queue.isError(head)) {
         errors.add(queue.region(), OPERATOR, head);
       }

@@ -2,12 +2,11 @@ package io.weir.iotdb.consensus;
 
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalLong;
 
 /**
- * The host's queue of one Region of one topic. Events and progress are the host's own objects. Two
- * instances are equal when they stand for the same queue of the host.
+ * The host's queue of one Region of one topic. Events are the host's own objects. Two instances are
+ * equal when they stand for the same queue of the host.
  */
 public interface RegionQueue {
   String region();
@@ -22,12 +21,7 @@ public interface RegionQueue {
   boolean isDormant();
 
   /**
-   * Whether a dormant queue will take its place from stored progress, not from {@link #nextIndex}.
-   */
-  boolean resumes();
-
-  /**
-   * Has a dormant queue that {@link #resumes} find its place, if the host is ready for that.
+   * Has a dormant queue find its place, if the host is ready for that.
    *
    * @throws IllegalStateException if it cannot read its WAL
    */
@@ -38,9 +32,6 @@ public interface RegionQueue {
 
   /** The search index of the WAL's last entry. */
   long walIndex();
-
-  /** The search index of the oldest entry that the WAL still has. */
-  long firstIndex();
 
   /** The search index of the next entry to read. */
   long nextIndex();
@@ -78,16 +69,12 @@ public interface RegionQueue {
   /** In the order of their events. */
   List<Lease> leases();
 
-  /** This Region's part of the positions that a client sends with a poll, or null. */
-  Object positionIn(Map<String, ?> progressByTopic);
-
   /**
    * Leases the next event to the consumer; null if there is none.
    *
-   * @param position where a dormant queue starts if that is past the committed progress, or null
    * @throws IllegalStateException if a dormant queue cannot read its WAL to find its place
    */
-  Object poll(String consumer, Object position);
+  Object poll(String consumer);
 
   /** Whether what {@link #poll} returned is no event, but an error for the consumer. */
   boolean isError(Object event);

@@ -1,6 +1,5 @@
 package io.weir.iotdb.consensus;
 
-import io.weir.iotdb.broker.Poll;
 import io.weir.iotdb.support.Log;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
@@ -24,14 +23,13 @@ final class Waker {
   }
 
   /** Returns the first event, if one is ready. A queue that cannot start holds no other up. */
-  Object wake(Poll poll) {
-    return attempt(
-        () -> queue.poll(poll.consumer(), queue.resumes() ? null : clientPosition(poll)));
+  Object wake(String consumer) {
+    return attempt(() -> queue.poll(consumer));
   }
 
-  /** Wakes a queue whose lag is unknown until then, and which needs nothing from a client. */
+  /** Wakes a queue whose lag is unknown until then. */
   void wakeUnpolled() {
-    if (queue.isLeader() && queue.isDormant() && queue.resumes()) {
+    if (queue.isLeader() && queue.isDormant()) {
       attempt(
           () -> {
             queue.resume();
@@ -54,14 +52,5 @@ final class Waker {
       failed = true;
       return null;
     }
-  }
-
-  /**
-   * The client's position is what it has polled, so starting there skips what it never committed.
-   * It is used only where the queue would otherwise skip more.
-   */
-  private Object clientPosition(Poll poll) {
-    boolean skipsEntries = queue.nextIndex() > queue.firstIndex();
-    return skipsEntries && poll.progress() != null ? queue.positionIn(poll.progress()) : null;
   }
 }

@@ -10,7 +10,6 @@ import io.weir.iotdb.host.metrics.Metrics;
 import io.weir.iotdb.host.pipe.PipeBroker;
 import io.weir.iotdb.host.pipe.PipeDeal;
 import io.weir.iotdb.host.repairs.AbsentEntries;
-import io.weir.iotdb.host.repairs.BindAtStart;
 import io.weir.iotdb.host.repairs.CrashedWal;
 import io.weir.iotdb.host.repairs.DeadPeers;
 import io.weir.iotdb.host.repairs.EntryNumbers;
@@ -18,9 +17,6 @@ import io.weir.iotdb.host.repairs.GoneWriters;
 import io.weir.iotdb.host.repairs.IdleSpin;
 import io.weir.iotdb.host.repairs.IdleWriters;
 import io.weir.iotdb.host.repairs.KeepWal;
-import io.weir.iotdb.host.repairs.KeptReader;
-import io.weir.iotdb.host.repairs.LagGauge;
-import io.weir.iotdb.host.repairs.LeaderReturns;
 import io.weir.iotdb.host.repairs.Linger;
 import io.weir.iotdb.host.repairs.LiveWriters;
 import io.weir.iotdb.host.repairs.LogInterval;
@@ -30,13 +26,11 @@ import io.weir.iotdb.host.repairs.OldReadError;
 import io.weir.iotdb.host.repairs.OtherPipes;
 import io.weir.iotdb.host.repairs.ParserSlot;
 import io.weir.iotdb.host.repairs.Repair;
-import io.weir.iotdb.host.repairs.ReplayStart;
 import io.weir.iotdb.host.repairs.ReplicatedWrites;
 import io.weir.iotdb.host.repairs.SealWal;
 import io.weir.iotdb.host.repairs.StoreProgress;
 import io.weir.iotdb.host.repairs.TellProgress;
 import io.weir.iotdb.host.repairs.WalGaps;
-import io.weir.iotdb.host.repairs.WalIndex;
 import io.weir.iotdb.ops.report.HostReport;
 import io.weir.iotdb.settings.AgentOptions;
 import io.weir.iotdb.support.Log;
@@ -98,17 +92,12 @@ public final class Parts {
         new ParserSlot(),
         new EntryNumbers(),
         new IdleSpin(),
-        new WalIndex(),
-        new ConsensusBroker(options, WalIndex.NAME),
+        new ConsensusBroker(options),
         new LossSeams(),
         metrics,
         new KeepWal(),
-        new ReplayStart(),
-        new BindAtStart(),
-        new KeptReader(),
         new CrashedWal(),
         new SealWal(),
-        new LeaderReturns(),
         new NewestProgress(),
         new TellProgress(),
         new StoreProgress(),
@@ -121,8 +110,7 @@ public final class Parts {
         new AbsentEntries(),
         new OldReadError(),
         new Linger(),
-        new DeadPeers(),
-        new LagGauge());
+        new DeadPeers());
   }
 
   /**

@@ -44,28 +44,25 @@ class LagTest {
     node.bind("t", "r2").walIndex = 1;
     node.bind("t", "r3").pending = 4096;
     node.announce("r3", 2);
-    assertEquals(OptionalLong.of(30_001), node.topic("t").lag());
+    assertEquals(OptionalLong.of(30_001), node.group().broker().lag("t"));
     assertEquals(OptionalLong.of(0), node.status("t", "r3").lag());
   }
 
   @Test
-  void aDormantQueuesLagIsUnknownOnlyIfItWillResumeFromCommittedProgress() {
+  void aDormantQueuesLagIsUnknown() {
     queue.dormant = true;
     queue.walIndex = 30_000;
-    assertEquals(OptionalLong.of(30_000), lag());
-    queue.resumes = true;
     assertEquals(OptionalLong.empty(), lag());
-    assertEquals(OptionalLong.empty(), node.topic("t").lag());
+    assertEquals(OptionalLong.empty(), node.group().broker().lag("t"));
     node.poll("a");
     assertEquals(OptionalLong.of(30_000), lag());
   }
 
   @Test
-  void aQueueThatResumesIsNotCaughtUpBeforeItKnowsItsLeader() {
+  void aDormantQueueIsNotCaughtUpBeforeItKnowsItsLeader() {
     node.announce("r1", 2);
     queue.leader = false;
     queue.dormant = true;
-    queue.resumes = true;
     queue.knowsLeader = false;
     assertEquals(OptionalLong.empty(), lag());
     queue.knowsLeader = true;
@@ -82,22 +79,20 @@ class LagTest {
   }
 
   @Test
-  void aQueueThatResumesFindsItsLagThoughNobodyPolls() {
+  void aDormantQueueFindsItsLagThoughNobodyPolls() {
     queue.dormant = true;
-    queue.resumes = true;
     queue.walIndex = 30_000;
     node.topics.tend();
     assertEquals(OptionalLong.of(30_000), lag());
   }
 
   @Test
-  void aFollowerAndAQueueThatMayNeedItsClientsPositionStayDormant() {
+  void aFollowerStaysDormant() {
     MemoryQueue follower = node.bind("t", "r2");
     node.announce("r2", 2);
-    follower.resumes = true;
     follower.dormant = true;
     queue.dormant = true;
     node.topics.tend();
-    assertEquals(Arrays.asList(true, true), Arrays.asList(queue.dormant, follower.dormant));
+    assertEquals(Arrays.asList(false, true), Arrays.asList(queue.dormant, follower.dormant));
   }
 }

@@ -32,8 +32,6 @@ final class MemoryQueue implements RegionQueue {
   volatile boolean leader = true;
   volatile boolean knowsLeader = true;
   volatile boolean dormant;
-  volatile boolean resumes;
-  volatile Object startedAt;
   volatile Object error;
   volatile boolean walUnreadable;
   volatile boolean refusesCommits;
@@ -82,34 +80,23 @@ final class MemoryQueue implements RegionQueue {
   }
 
   @Override
-  public boolean resumes() {
-    return resumes;
-  }
-
-  @Override
   public synchronized void resume() {
-    findPlace(null);
+    findPlace();
   }
 
   @Override
   public void tend() {}
 
-  private void findPlace(Object position) {
+  private void findPlace() {
     if (walUnreadable) {
       throw new IllegalStateException("a broken WAL file");
     }
-    startedAt = position;
     dormant = false;
   }
 
   @Override
   public long walIndex() {
     return walIndex;
-  }
-
-  @Override
-  public long firstIndex() {
-    return 1;
   }
 
   @Override
@@ -178,24 +165,19 @@ final class MemoryQueue implements RegionQueue {
   }
 
   @Override
-  public Object positionIn(Map<String, ?> progressByTopic) {
-    return progressByTopic.get(region);
-  }
-
-  @Override
   public boolean isError(Object event) {
     return !(event instanceof Event);
   }
 
   @Override
-  public synchronized Object poll(String consumer, Object position) {
+  public synchronized Object poll(String consumer) {
     if (error != null) {
       Object once = error;
       error = null;
       return once;
     }
     if (dormant) {
-      findPlace(position);
+      findPlace();
     }
     Event event = ready.poll();
     if (event == null) {

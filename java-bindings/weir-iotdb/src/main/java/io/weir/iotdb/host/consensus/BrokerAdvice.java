@@ -36,18 +36,9 @@ final class BrokerAdvice {
     }
   }
 
+  /** At a restart the host does not know the group yet, so only this call tells its model. */
   static final class Subscribed {
     private Subscribed() {}
-
-    @Advice.OnMethodEnter
-    static void enter(@Advice.Argument(0) String group, @Advice.Argument(1) String topic) {
-      Hooks.get().subscribed(group, topic, false);
-    }
-  }
-
-  /** At a restart the host does not know the group yet, so only this call tells its model. */
-  static final class SubscribedInModel {
-    private SubscribedInModel() {}
 
     @Advice.OnMethodEnter
     static void enter(

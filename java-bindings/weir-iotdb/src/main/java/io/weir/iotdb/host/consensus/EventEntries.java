@@ -3,7 +3,6 @@ package io.weir.iotdb.host.consensus;
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.Views.BatchView;
 import io.weir.iotdb.weave.Keeps;
-import io.weir.iotdb.weave.Seams;
 import io.weir.iotdb.weave.Weave;
 import net.bytebuddy.asm.Advice;
 import org.apache.iotdb.db.subscription.event.SubscriptionEvent;
@@ -27,15 +26,12 @@ public final class EventEntries {
   private EventEntries() {}
 
   static void describe(Weave weave, String contextClass) {
-    String enqueue = "createAndEnqueueEvent";
     weave.on(contextClass).implement(View.class);
-    Seams queue = weave.on(Names.CONSENSUS_QUEUE).advise("flushBatch", 2, Sealing.class);
-    queue.filterCall(
-        enqueue,
-        queue.arity(enqueue, 5, 7),
-        "buildWriterCommitContext",
-        EventEntries.class,
-        "mark");
+    weave
+        .on(Names.CONSENSUS_QUEUE)
+        .advise("flushBatch", 2, Sealing.class)
+        .filterCall(
+            "createAndEnqueueEvent", 7, "buildWriterCommitContext", EventEntries.class, "mark");
   }
 
   /** A watermark holds none. */

@@ -155,12 +155,6 @@ public final class Hooks {
         hostLag);
   }
 
-  /** The lag of all the Regions of that queue's topic that this node leads, if it is known. */
-  public OptionalLong topicLag(Object queue) {
-    OptionalLong unknown = OptionalLong.empty();
-    return guard(() -> topicOf(queue).map(ConsensusTopic::lag).orElse(unknown), unknown);
-  }
-
   public void lost(Object queue, LossCause cause, OptionalLong entries) {
     withTopic(queue, topic -> topic.lost(regionOf(queue), cause, entries));
   }

@@ -11,7 +11,6 @@ import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Keeps;
 import io.weir.iotdb.weave.Part;
 import io.weir.iotdb.weave.Reads;
-import io.weir.iotdb.weave.Seams;
 import io.weir.iotdb.weave.Weave;
 import java.util.Collections;
 import java.util.List;
@@ -32,10 +31,7 @@ public final class LossSeams implements Part {
 
     @Reads("retentionPolicy")
     RetentionView weirRetention();
-  }
 
-  /** The same, on a host that passes over WAL files that it cannot read. */
-  public interface UnreadableView {
     long getUnreadableWalFileCount();
   }
 
@@ -66,29 +62,22 @@ public final class LossSeams implements Part {
     Replicas.describe(weave);
     Positions.describe(weave);
     Stamps.describe(weave);
-    if (weave.host().has(Writers.STATE, "appliedLocalSeq")) {
-      Writers.describe(weave);
-    }
-    Seams queue =
-        weave
-            .on(Names.CONSENSUS_QUEUE)
-            .implement(WatchedView.class)
-            .advise("<init>", 12, Created.class)
-            .advise("advanceLocalCursorIfPresent", 1, Advances.class)
-            .advise("applySeekResetUnderWriteLock", 1, Sought.class)
-            .advise("setActive", 1, StepsDown.class);
-    if (queue.has("reportWalGapBefore")) {
-      queue.advise("reportWalGapBefore", 1, AdvancesTo.class);
-    }
-    if (queue.has("getUnreadableWalFileCount")) {
-      queue.implement(UnreadableView.class);
-    }
+    Writers.describe(weave);
+    weave
+        .on(Names.CONSENSUS_QUEUE)
+        .implement(WatchedView.class)
+        .advise("<init>", 12, Created.class)
+        .advise("advanceLocalCursorIfPresent", 1, Advances.class)
+        .advise("reportWalGapBefore", 1, AdvancesTo.class)
+        .advise("applySeekResetUnderWriteLock", 1, Sought.class)
+        .advise("setActive", 1, StepsDown.class);
     weave
         .on("org.apache.iotdb.consensus.iot.SubscriptionWalRetentionPolicy")
         .implement(RetentionView.class);
-    String remove = "closeAndRemoveConsensusPrefetchingQueues";
-    Seams broker = weave.on(Names.CONSENSUS_BROKER).advise("unbindByRegion", 1, RegionLeaves.class);
-    broker.advise(remove, broker.arity(remove, 2, 3), SubscriptionEnds.class);
+    weave
+        .on(Names.CONSENSUS_BROKER)
+        .advise("unbindByRegion", 1, RegionLeaves.class)
+        .advise("closeAndRemoveConsensusPrefetchingQueues", 3, SubscriptionEnds.class);
     weave.prepare(() -> Hooks.get().addUpkeep(LossSeams::tend));
   }
 
@@ -109,7 +98,7 @@ public final class LossSeams implements Part {
   private static void tend(QueueView queue) {
     look(queue);
     long lag = lag(queue);
-    watch(queue).unreadable(unreadableFiles(queue));
+    watch(queue).unreadable(((WatchedView) queue).getUnreadableWalFileCount());
     RetentionView retention = ((WatchedView) queue).weirRetention();
     long used =
         lag == 0
@@ -122,21 +111,14 @@ public final class LossSeams implements Part {
     Hooks.get().withTopic(queue, topic -> topic.noteRetentionUsed(Hooks.regionOf(queue), used));
   }
 
-  private static long unreadableFiles(QueueView queue) {
-    return queue instanceof UnreadableView
-        ? ((UnreadableView) queue).getUnreadableWalFileCount()
-        : 0;
-  }
-
   /** It is 0 on a follower. */
   private static long lag(QueueView queue) {
     return Hooks.get().lag(queue, 0, 0);
   }
 
-  /** A count that rises with each entry of the Region; with this node's, if it knows no others. */
+  /** A count that rises with each entry of the Region. */
   private static long written(QueueView queue) {
-    return queue.weirWal().getCurrentSearchIndex()
-        + (queue instanceof Writers.ReplicatedView ? Writers.replicated(queue) : 0);
+    return queue.weirWal().getCurrentSearchIndex() + Writers.replicated(queue);
   }
 
   private static void look(QueueView queue) {
@@ -154,7 +136,8 @@ public final class LossSeams implements Part {
                       Math.max(next, ownCommitted(queue) + 1),
                       index,
                       Wal.firstIndex(queue.weirWal()),
-                      unreadableFiles(queue) > 0 || Wal.hasQuarantinedFile(queue.weirWal())));
+                      ((WatchedView) queue).getUnreadableWalFileCount() > 0
+                          || Wal.hasQuarantinedFile(queue.weirWal())));
     }
   }
 
@@ -234,7 +217,7 @@ public final class LossSeams implements Part {
     }
   }
 
-  /** At the entry, since some hosts then empty the queue. */
+  /** At the entry, since the host then empties the queue. */
   static final class StepsDown {
     private StepsDown() {}
 

@@ -1,29 +1,20 @@
 package io.weir.iotdb.host.consensus;
 
 import io.weir.iotdb.consensus.RegionQueue;
-import io.weir.iotdb.host.consensus.Views.ActivationView;
 import io.weir.iotdb.host.consensus.Views.ConsumersView;
 import io.weir.iotdb.host.consensus.Views.EventView;
 import io.weir.iotdb.host.consensus.Views.LeaseKeyView;
-import io.weir.iotdb.host.consensus.Views.LeaseStartView;
-import io.weir.iotdb.host.consensus.Views.LeasedEventView;
 import io.weir.iotdb.host.consensus.Views.QueueView;
-import io.weir.iotdb.host.consensus.Views.RegionProgressView;
-import io.weir.iotdb.host.consensus.Views.RequeueView;
-import io.weir.iotdb.host.consensus.Views.TopicLeaseView;
-import io.weir.iotdb.host.consensus.Views.TopicProgressView;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.locks.Lock;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.apache.iotdb.commons.subscription.config.SubscriptionConfig;
 import org.apache.iotdb.db.subscription.agent.SubscriptionAgent;
 import org.apache.iotdb.db.subscription.event.SubscriptionEvent;
 import org.apache.iotdb.rpc.subscription.payload.poll.ErrorPayload;
@@ -62,17 +53,6 @@ final class PrefetchingQueue implements RegionQueue {
     return !host.weirAwake();
   }
 
-  @Override
-  public boolean resumes() {
-    return host instanceof ActivationView
-        || isSet(host.weirProgressAtBind())
-        || isSet(Positions.committedProgress(host));
-  }
-
-  private static boolean isSet(RegionProgressView progress) {
-    return progress != null && !progress.getWriterPositions().isEmpty();
-  }
-
   /** Does what a first poll does. None can come until the host has set the subscription up. */
   @Override
   public void resume() {
@@ -93,9 +73,7 @@ final class PrefetchingQueue implements RegionQueue {
   /** The host tries a leadership again only when polled, and Weir polls no inactive queue. */
   @Override
   public void tend() {
-    if (host instanceof ActivationView) {
-      ((ActivationView) host).weirRetryActivation();
-    }
+    host.weirRetryActivation();
     upkeep.forEach(step -> step.accept(host));
   }
 
@@ -113,11 +91,6 @@ final class PrefetchingQueue implements RegionQueue {
   @Override
   public long walIndex() {
     return host.weirWal().getCurrentSearchIndex();
-  }
-
-  @Override
-  public long firstIndex() {
-    return Wal.firstIndex(host.weirWal());
   }
 
   @Override
@@ -165,10 +138,7 @@ final class PrefetchingQueue implements RegionQueue {
 
   @Override
   public long leaseMs() {
-    return host instanceof TopicLeaseView
-        ? ((TopicLeaseView) host).weirTopicLeaseMs()
-        : Math.max(
-            1, SubscriptionConfig.getInstance().getSubscriptionRecycleUncommittedEventIntervalMs());
+    return host.weirLeaseMs();
   }
 
   @Override
@@ -182,8 +152,12 @@ final class PrefetchingQueue implements RegionQueue {
   @Override
   public List<Lease> leases() {
     List<Lease> leases = new ArrayList<>();
+    long leaseMs = host.weirLeaseMs();
     host.weirInFlightEvents()
-        .forEach((key, event) -> leases.add(new Lease(key.weirConsumer(), event, hasEnded(event))));
+        .forEach(
+            (key, event) ->
+                leases.add(
+                    new Lease(key.weirConsumer(), event, ((EventView) event).pollable(leaseMs))));
     // They go back one by one, and a poll in between must not find a later one first.
     leases.sort(Comparator.comparing(lease -> context(lease.event)));
     return leases;
@@ -211,21 +185,9 @@ final class PrefetchingQueue implements RegionQueue {
         .filter(event -> EventEntries.of(event) > 0);
   }
 
-  private boolean hasEnded(SubscriptionEvent leased) {
-    return host instanceof TopicLeaseView
-        ? ((LeasedEventView) leased).pollable(((TopicLeaseView) host).weirTopicLeaseMs())
-        : leased.pollable();
-  }
-
   @Override
-  public Object positionIn(Map<String, ?> progressByTopic) {
-    TopicProgressView progress = (TopicProgressView) progressByTopic.get(host.getTopicName());
-    return progress == null ? null : progress.getRegionProgress().get(region);
-  }
-
-  @Override
-  public Object poll(String consumer, Object position) {
-    return host.weirPoll(consumer, position);
+  public Object poll(String consumer) {
+    return host.weirPoll(consumer, null);
   }
 
   @Override
@@ -240,30 +202,7 @@ final class PrefetchingQueue implements RegionQueue {
    */
   @Override
   public void putBack(String consumer, Object event) {
-    if (host instanceof RequeueView) {
-      ((RequeueView) host).requeue(consumer, context(event));
-    } else {
-      underReadLock(() -> nackUncounted((SubscriptionEvent) event));
-    }
-  }
-
-  private void nackUncounted(SubscriptionEvent event) {
-    if (endLease(event)) {
-      // With its lease still running, the next poll would drop the event.
-      LeaseStartView view = (LeaseStartView) event;
-      view.weirLeaseStart().set(view.weirNoLease());
-      host.weirReadyEvents().add(event);
-    }
-  }
-
-  private boolean endLease(SubscriptionEvent event) {
-    Map<LeaseKeyView, SubscriptionEvent> inFlight = host.weirInFlightEvents();
-    for (Map.Entry<LeaseKeyView, SubscriptionEvent> lease : inFlight.entrySet()) {
-      if (event.equals(lease.getValue())) {
-        return inFlight.remove(lease.getKey(), event);
-      }
-    }
-    return false;
+    host.requeue(consumer, context(event));
   }
 
   @Override

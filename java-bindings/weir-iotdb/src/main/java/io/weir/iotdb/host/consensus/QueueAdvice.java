@@ -49,19 +49,9 @@ final class QueueAdvice {
     }
   }
 
-  /** Feeds the host's lag summary and its log lines, which show an unknown lag as -1. */
+  /** The lag reaches {@code SHOW SUBSCRIPTIONS}, to which 0 or less means caught up. */
   static final class TrueLag {
     private TrueLag() {}
-
-    @Advice.OnMethodExit
-    static void exit(@Advice.This Object queue, @Advice.Return(readOnly = false) long lag) {
-      lag = Hooks.get().lag(queue, lag, -1);
-    }
-  }
-
-  /** Here the lag also reaches {@code SHOW SUBSCRIPTIONS}, to which 0 or less means caught up. */
-  static final class PublishedLag {
-    private PublishedLag() {}
 
     @Advice.OnMethodExit
     static void exit(@Advice.This Object queue, @Advice.Return(readOnly = false) long lag) {

@@ -27,12 +27,10 @@ public final class Scopes {
     boolean isTableTopic();
   }
 
-  private final boolean namesPerModel;
   private final HostMember matches;
   private final HostMember buildConverter;
 
-  private Scopes(boolean namesPerModel, HostMember matches, HostMember buildConverter) {
-    this.namesPerModel = namesPerModel;
+  private Scopes(HostMember matches, HostMember buildConverter) {
     this.matches = matches;
     this.buildConverter = buildConverter;
   }
@@ -40,37 +38,17 @@ public final class Scopes {
   static Scopes describe(Weave weave) {
     Seams setup = weave.on(Names.CONSENSUS_SETUP);
     weave.on("org.apache.iotdb.rpc.subscription.config.TopicConfig").implement(ConfigView.class);
-    if (!weave.host().has(Names.TOPIC_AGENT, "getTopicConfigs", 2)) {
-      return new Scopes(
-          false,
-          setup.staticMethod("matchesTopicDatabase", 2),
-          setup.staticMethod("buildConverter", 2));
-    }
     weave.on(Names.TOPIC_AGENT).implement(ModelsView.class);
     return new Scopes(
-        true,
-        setup.staticMethod("matchesTopicDataRegion", 3),
-        setup.staticMethod("buildConverter", 3));
+        setup.staticMethod("matchesTopicDataRegion", 3), setup.staticMethod("buildConverter", 3));
   }
 
   /** The test by which the host binds its own Regions, so that all nodes count the same ones. */
   Predicate<String> of(String topic, boolean tableModel) {
-    Set<String> name = Collections.singleton(topic);
     Object topics = SubscriptionAgent.topic();
     Object config =
-        namesPerModel
-            ? ((ModelsView) topics).weirConfigs(name, tableModel).get(topic)
-            : SubscriptionAgent.topic().getTopicConfigs(name).get(topic);
-    return database ->
-        config != null
-            && (Boolean)
-                (namesPerModel
-                    ? matches.call(database, config, tableModel)
-                    : matches.call(config, withoutRoot(database)));
-  }
-
-  private static String withoutRoot(String database) {
-    return database.startsWith(TREE_ROOT) ? database.substring(TREE_ROOT.length()) : database;
+        ((ModelsView) topics).weirConfigs(Collections.singleton(topic), tableModel).get(topic);
+    return database -> config != null && (Boolean) matches.call(database, config, tableModel);
   }
 
   /** False only for a tree topic whose path lies outside the database, named without its root. */
@@ -79,8 +57,7 @@ public final class Scopes {
     if (((ConfigView) config).isTableTopic()) {
       return true;
     }
-    Object converter =
-        namesPerModel ? buildConverter.call(null, config, null) : buildConverter.call(config, null);
+    Object converter = buildConverter.call(null, config, null);
     return ((ConverterView) converter).weirTreePattern().mayOverlapWithDb(TREE_ROOT + database);
   }
 }

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReadWriteLock;
 import org.apache.iotdb.commons.pipe.datastructure.pattern.TreePattern;
 import org.apache.iotdb.consensus.iot.log.ConsensusReqReader;
@@ -47,6 +46,15 @@ public final class Views {
 
     boolean nackSilent(String consumer, SubscriptionCommitContext context);
 
+    /** Takes an event back at no cost. */
+    boolean requeue(String consumer, SubscriptionCommitContext context);
+
+    @Calls("getRecycleUncommittedEventIntervalMs")
+    long weirLeaseMs();
+
+    @Calls("retryPendingRuntimeActivation")
+    boolean weirRetryActivation();
+
     @Calls("getConsensusGroupId")
     Object weirRegionId();
 
@@ -85,9 +93,6 @@ public final class Views {
 
     @Reads("commitManager")
     CommitsView weirCommits();
-
-    @Reads("fallbackCommittedRegionProgress")
-    RegionProgressView weirProgressAtBind();
   }
 
   /** {@code ConsensusPrefetchingQueue.DeliveryBatchState}. */
@@ -102,40 +107,11 @@ public final class Views {
     String weirConsumer();
   }
 
-  /** {@code ConsensusPrefetchingQueue} of a host that can take an event back at no cost. */
-  public interface RequeueView {
-    boolean requeue(String consumer, SubscriptionCommitContext context);
-  }
-
-  /** {@code ConsensusPrefetchingQueue} of a host on which a topic may have a lease of its own. */
-  public interface TopicLeaseView {
-    @Calls("getRecycleUncommittedEventIntervalMs")
-    long weirTopicLeaseMs();
-  }
-
-  /** {@code ConsensusPrefetchingQueue} of a host that takes a queue's place from the ConfigNode. */
-  public interface ActivationView {
-    @Calls("retryPendingRuntimeActivation")
-    boolean weirRetryActivation();
-  }
-
   /** {@code SubscriptionEvent}. */
   public interface EventView {
     long getNackCount();
-  }
 
-  /** {@code SubscriptionEvent}, beside {@link TopicLeaseView}. */
-  public interface LeasedEventView {
     boolean pollable(long leaseMs);
-  }
-
-  /** {@code SubscriptionEvent} of a host without {@link RequeueView}. */
-  public interface LeaseStartView {
-    @Reads("lastPolledTimestamp")
-    AtomicLong weirLeaseStart();
-
-    @Reads("INVALID_TIMESTAMP")
-    long weirNoLease();
   }
 
   /** {@code SubscriptionConsumerAgent}. */
@@ -148,11 +124,6 @@ public final class Views {
   public interface CommitsView {
     @Calls("getCommittedRegionProgress")
     RegionProgressView weirCommitted(String group, String topic, Object regionId);
-  }
-
-  /** {@code TopicProgress}. */
-  public interface TopicProgressView {
-    Map<String, ?> getRegionProgress();
   }
 
   /** {@code RegionProgress}. */

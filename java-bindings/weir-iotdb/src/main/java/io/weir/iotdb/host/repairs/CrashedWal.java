@@ -10,7 +10,6 @@ import io.weir.iotdb.host.consensus.Wal;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Keeps;
 import io.weir.iotdb.weave.Reads;
-import io.weir.iotdb.weave.Seams;
 import io.weir.iotdb.weave.Weave;
 import java.util.Collections;
 import java.util.HashMap;
@@ -86,20 +85,16 @@ public final class CrashedWal extends Repair {
 
   @Override
   public void describe(Weave weave) {
-    Seams reader = weave.on(Names.WAL_ITERATOR).implement(PlaceView.class);
-    int arity = reader.arity("advance", 1, 0);
-    reader
-        .filterCall("advance", arity, "getCurrentEntryNodeId", CrashedWal.class, "writer")
-        .filterCall("advance", arity, "getCurrentEntryLocalSeq", CrashedWal.class, "sequence")
-        .filterCall("advance", arity, "getCurrentEntryPhysicalTime", CrashedWal.class, "time");
-    if (reader.has("isWalFileCovered")) {
-      reader.filterCall("isWalFileCovered", 2, "getNodeIds", CrashedWal.class, "requireWriters");
-      weave
-          .on(Names.CONSENSUS_QUEUE)
-          .advise("isWriterProgressCoveredForWalFastForward", 3, Timeless.class);
-    }
+    weave
+        .on(Names.WAL_ITERATOR)
+        .implement(PlaceView.class)
+        .filterCall("advance", 1, "getCurrentEntryNodeId", CrashedWal.class, "writer")
+        .filterCall("advance", 1, "getCurrentEntryLocalSeq", CrashedWal.class, "sequence")
+        .filterCall("advance", 1, "getCurrentEntryPhysicalTime", CrashedWal.class, "time")
+        .filterCall("isWalFileCovered", 2, "getNodeIds", CrashedWal.class, "requireWriters");
     weave
         .on(Names.CONSENSUS_QUEUE)
+        .advise("isWriterProgressCoveredForWalFastForward", 3, Timeless.class)
         .advise("isRequestCoveredByRegionProgress", 3, Covered.class)
         .filterCall(
             "refreshWriterSafeFrontiers",

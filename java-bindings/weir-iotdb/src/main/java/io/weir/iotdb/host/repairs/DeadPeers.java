@@ -41,12 +41,8 @@ public final class DeadPeers extends Repair {
 
   @Override
   public void describe(Weave weave) {
-    if (weave.host().has(Names.SENDER, Names.SENDER_PAUSE, 0)) {
-      weave.on(Names.SENDER).advise(Names.SENDER_PAUSE, 0, Pause.class);
-    }
-    if (weave.host().has(TRANSPORT, RELEASE, 0)) {
-      weave.on(TRANSPORT).implement(TransportView.class).advise("open", 0, ReleaseUnopened.class);
-    }
+    weave.on(Names.SENDER).advise(Names.SENDER_PAUSE, 0, Pause.class);
+    weave.on(TRANSPORT).implement(TransportView.class).advise("open", 0, ReleaseUnopened.class);
   }
 
   /** A write ends the pause, so replication is not delayed. */

@@ -53,9 +53,7 @@ public final class IdleWriters extends Repair {
     Writers.describe(weave);
     weave.on(Writers.TRACKER).implement(ListeningView.class).advise(HEAR, 3, Hears.class);
     weave.on(Writers.STATE).implement(DoubtedView.class);
-    if (weave.host().has(Names.SENDER, Names.SENDER_PAUSE, 0)) {
-      weave.on(Names.SENDER).advise(Names.SENDER_PAUSE, 0, Pause.class);
-    }
+    weave.on(Names.SENDER).advise(Names.SENDER_PAUSE, 0, Pause.class);
   }
 
   /** Runs under the tracker's monitor. */

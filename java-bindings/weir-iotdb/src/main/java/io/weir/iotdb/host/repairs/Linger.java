@@ -5,7 +5,6 @@ import io.weir.iotdb.host.consensus.ConsensusBroker;
 import io.weir.iotdb.host.consensus.Views.QueueView;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Keeps;
-import io.weir.iotdb.weave.Seams;
 import io.weir.iotdb.weave.Weave;
 import java.util.concurrent.TimeUnit;
 
@@ -60,10 +59,10 @@ public final class Linger extends Repair {
   @Override
   public void describe(Weave weave) {
     weave.uses(Linger.class);
-    Seams queue = weave.on(Names.CONSENSUS_QUEUE).implement(LingeringView.class);
-    String round = "drivePrefetchOnceUnderReadLock";
-    queue.filterCall(
-        queue.has(round) ? round : "drivePrefetchOnce", 0, DELAY, Linger.class, "delayMs");
+    weave
+        .on(Names.CONSENSUS_QUEUE)
+        .implement(LingeringView.class)
+        .filterCall("drivePrefetchOnceUnderReadLock", 0, DELAY, Linger.class, "delayMs");
   }
 
   /** A consumer that has events to fetch is not waiting for this one. */
