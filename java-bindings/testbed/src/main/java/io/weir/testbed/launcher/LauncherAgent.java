@@ -17,7 +17,6 @@ public final class LauncherAgent {
     Loopback.confine(instrumentation);
     if (Boolean.getBoolean(MEND_HOST)) {
       SubscriptionSwitch.turnOn(instrumentation);
-      WalIndexCorrection.installIfNeeded(instrumentation);
     }
     Probe.install(instrumentation);
     EmptyNodeLog.HATCH.open(EmptyNodeLog::ask);
