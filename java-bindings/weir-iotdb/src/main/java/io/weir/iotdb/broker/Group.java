@@ -16,6 +16,7 @@ import io.weir.WeirException;
 import io.weir.iotdb.settings.AgentOptions;
 import io.weir.iotdb.support.Chore;
 import io.weir.iotdb.support.Log;
+import io.weir.iotdb.weave.Refusal;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -144,7 +145,7 @@ public final class Group {
    * Decides one response over all the named topics, whatever their kind.
    *
    * @return the host's events
-   * @throws IllegalStateException if the group has failed, with the remedy
+   * @throws Refusal if Weir meets a limit, or the group has failed, with the remedy
    */
   public List<Object> poll(Poll poll, Set<String> topicNames) {
     Map<String, Topic> polled = new HashMap<>();
@@ -168,11 +169,11 @@ public final class Group {
     } catch (WeirException e) {
       // A topic that was dropped during the poll is no fault of the consumer's.
       if (topics.entrySet().containsAll(polled.entrySet())) {
-        throw e;
+        throw new Refusal("Weir: " + e.getMessage());
       }
     }
     if (failed()) {
-      throw new IllegalStateException("Weir: " + failure());
+      throw new Refusal("Weir: " + failure());
     }
     return events;
   }

@@ -1,22 +1,37 @@
 package io.weir.iotdb.weave;
 
+import static net.bytebuddy.matcher.ElementMatchers.is;
+
 import net.bytebuddy.asm.AsmVisitorWrapper;
 import net.bytebuddy.description.method.MethodDescription;
 import net.bytebuddy.description.type.TypeDescription;
 import net.bytebuddy.implementation.Implementation;
 import net.bytebuddy.jar.asm.MethodVisitor;
-import net.bytebuddy.jar.asm.Opcodes;
 import net.bytebuddy.pool.TypePool;
 import net.bytebuddy.utility.OpenedClassReader;
 
 /** Passes the result of a call inside a host method through a static hook. */
 final class CallFilter implements AsmVisitorWrapper.ForDeclaredMethods.MethodVisitorWrapper {
   private final String called;
-  private final MethodDescription hook;
+  private final String result;
+  private final GuardedHook hook;
 
-  CallFilter(String called, MethodDescription hook) {
+  private CallFilter(String called, String result, GuardedHook hook) {
     this.called = called;
+    this.result = result;
     this.hook = hook;
+  }
+
+  static AsmVisitorWrapper in(
+      MethodDescription.InDefinedShape method,
+      String called,
+      MethodDescription.InDefinedShape hook) {
+    GuardedHook guarded = new GuardedHook(method, called, hook);
+    String result = ")" + hook.getReturnType().asErasure().getDescriptor();
+    return new AsmVisitorWrapper.Compound(
+        guarded,
+        new AsmVisitorWrapper.ForDeclaredMethods()
+            .method(is(method), new CallFilter(called, result, guarded)));
   }
 
   @Override
@@ -28,7 +43,6 @@ final class CallFilter implements AsmVisitorWrapper.ForDeclaredMethods.MethodVis
       TypePool pool,
       int writerFlags,
       int readerFlags) {
-    String result = ")" + hook.getReturnType().asErasure().getDescriptor();
     return new MethodVisitor(OpenedClassReader.ASM_API, next) {
       private boolean found;
 
@@ -38,13 +52,7 @@ final class CallFilter implements AsmVisitorWrapper.ForDeclaredMethods.MethodVis
         super.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
         if (name.equals(called) && descriptor.endsWith(result)) {
           found = true;
-          super.visitVarInsn(Opcodes.ALOAD, 0);
-          super.visitMethodInsn(
-              Opcodes.INVOKESTATIC,
-              hook.getDeclaringType().asErasure().getInternalName(),
-              hook.getName(),
-              hook.getDescriptor(),
-              false);
+          hook.call(next);
         }
       }
 

@@ -1,7 +1,5 @@
 package io.weir.iotdb.weave;
 
-import static net.bytebuddy.matcher.ElementMatchers.is;
-
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
@@ -10,7 +8,12 @@ import net.bytebuddy.asm.AsmVisitorWrapper;
 import net.bytebuddy.description.method.MethodDescription;
 import net.bytebuddy.description.type.TypeDescription;
 
-/** The changes to one host class. A seam that the class does not have is noted as a misfit. */
+/**
+ * The changes to one host class. A seam that the class does not have is noted as a misfit.
+ *
+ * <p>No advice and no hook can throw into the host: the woven method catches it, tells {@link
+ * HookFailures}, and goes on with the host's own body or result.
+ */
 public final class Seams {
   private final Weave weave;
   private final String className;
@@ -50,9 +53,25 @@ public final class Seams {
    * Inlines Byte Buddy advice into a method, or into a constructor, whose name is {@code <init>}.
    */
   public Seams advise(String method, int arity, Class<?> advice) {
+    return advise(method, arity, advice, false);
+  }
+
+  /**
+   * As {@link #advise}, but the advice may throw a {@link Refusal}. Only for a method whose callers
+   * turn an exception into an error for the client.
+   */
+  public Seams adviseRefusing(String method, int arity, Class<?> advice) {
+    return advise(method, arity, advice, true);
+  }
+
+  private Seams advise(String method, int arity, Class<?> advice, boolean mayRefuse) {
     return change(
         method + arity + advice.getName(),
-        () -> Advice.to(weave.own(advice), weave.host().locator()).on(is(declared(method, arity))));
+        () -> guarded(advice).around(declared(method, arity), mayRefuse));
+  }
+
+  private GuardedAdvice guarded(Class<?> advice) {
+    return new GuardedAdvice(weave.host(), weave.own(advice).getName());
   }
 
   /** Leaves a method's body out, so that it returns null, false or nothing. */
@@ -64,9 +83,7 @@ public final class Seams {
   public Seams replace(String method, int arity, Class<?> exit) {
     return change(
         method + arity + exit.getName(),
-        () ->
-            Advice.to(weave.own(Skip.class), weave.own(exit), weave.host().locator())
-                .on(is(declared(method, arity))));
+        () -> guarded(exit).inPlaceOf(declared(method, arity), weave.own(Skip.class)));
   }
 
   /**
@@ -86,13 +103,12 @@ public final class Seams {
     return change(
         method + arity + called + hook,
         () -> {
-          MethodDescription target = declared(method, arity);
+          MethodDescription.InDefinedShape target = declared(method, arity);
           if (target.isStatic()) {
             throw new HostMismatchException(className + " has a static " + method);
           }
-          MethodDescription filter = Members.only(weave.own(hooks), hook, "", m -> m.isStatic());
-          return new AsmVisitorWrapper.ForDeclaredMethods()
-              .method(is(target), new CallFilter(called, filter));
+          return CallFilter.in(
+              target, called, Members.only(weave.own(hooks), hook, "", m -> m.isStatic()));
         });
   }
 

@@ -2,6 +2,7 @@ package io.weir.iotdb.weave;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.lang.instrument.ClassFileTransformer;
@@ -18,6 +19,8 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import net.bytebuddy.asm.Advice;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WeaveTest {
   private static final String COUNTER = "io.weir.iotdb.weave.WeaveTest$Counter";
@@ -80,6 +83,96 @@ class WeaveTest {
   public static class WrongArgument {
     @Advice.OnMethodEnter
     static void enter(@Advice.Argument(0) String amount) {}
+  }
+
+  /** Each of these fails, with an Error so that no narrower catch would do. */
+  public static class Failing {
+    public static <T> T fail() {
+      throw new NoSuchMethodError("a fault of the agent's");
+    }
+
+    public static int hook(int length, Object self) {
+      return Failing.<Integer>fail();
+    }
+
+    static class BothEnds {
+      @Advice.OnMethodEnter
+      static String enter() {
+        return fail();
+      }
+
+      @Advice.OnMethodExit(onThrowable = Throwable.class, suppress = IllegalStateException.class)
+      static void exit(@Advice.Enter String entered) {
+        fail();
+      }
+    }
+
+    static class SkipUnlessTrue {
+      @Advice.OnMethodEnter(skipOn = Advice.OnDefaultValue.class)
+      static boolean enter() {
+        return Failing.<Boolean>fail();
+      }
+    }
+
+    static class SkipOnNull {
+      @Advice.OnMethodEnter(skipOn = Advice.OnDefaultValue.class)
+      static String enter() {
+        return fail();
+      }
+
+      @Advice.OnMethodExit(onThrowable = Throwable.class)
+      static void exit(@Advice.Enter String entered) {}
+    }
+
+    static class SkipOnTrue {
+      @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class)
+      static boolean enter() {
+        return Failing.<Boolean>fail();
+      }
+    }
+
+    static class AfterTheBodyRan {
+      @Advice.OnMethodEnter(skipOn = Advice.OnDefaultValue.class)
+      static boolean enter() {
+        return true;
+      }
+
+      @Advice.OnMethodExit
+      static void exit() {
+        fail();
+      }
+    }
+
+    static class Repeat {
+      @Advice.OnMethodExit(repeatOn = Advice.OnNonDefaultValue.class)
+      static boolean exit() {
+        return Failing.<Boolean>fail();
+      }
+    }
+
+    static class Result {
+      @Advice.OnMethodExit
+      static void exit(@Advice.Return(readOnly = false) long result) {
+        result += Failing.<Long>fail();
+      }
+    }
+  }
+
+  static class Refusing {
+    @Advice.OnMethodEnter
+    static void enter(@Advice.Argument(0) String text) {
+      if (text.length() > 3) {
+        throw new Refusal("too long");
+      }
+      Failing.fail();
+    }
+  }
+
+  static class RepeatUnlessTrue {
+    @Advice.OnMethodExit(repeatOn = Advice.OnDefaultValue.class)
+    static boolean exit() {
+      return true;
+    }
   }
 
   private View instantiate(byte[] bytes) throws ReflectiveOperationException {
@@ -300,5 +393,98 @@ class WeaveTest {
             .transform(
                 loader, COUNTER.replace('.', '/'), null, null, earlier.classFiles().get(COUNTER));
     assertEquals(10, instantiate(both).callPrivate(5));
+  }
+
+  private View counterWith(Consumer<Seams> seams) throws ReflectiveOperationException {
+    Plan plan = plan(weave -> seams.accept(weave.on(COUNTER).implement(View.class)));
+    assertEquals(Collections.emptyList(), plan.reports().get(0).misfits());
+    return counter(plan);
+  }
+
+  private static long failures() {
+    return HookFailures.all().stream().mapToLong(HookFailures.Failure::count).sum();
+  }
+
+  /** The body runs once a call, its result and its exception pass, and each failure is counted. */
+  private static void assertGoesOnAsStock(View counter, long failuresInEachCall) {
+    long before = failures();
+    assertEquals(3, counter.addLengthOf("abc"));
+    assertEquals(5, counter.addLengthOf("de"));
+    assertEquals(2 * failuresInEachCall, failures() - before);
+    assertThrows(NullPointerException.class, () -> counter.addLengthOf(null));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      classes = {
+        Failing.SkipUnlessTrue.class,
+        Failing.SkipOnNull.class,
+        Failing.SkipOnTrue.class,
+        Failing.AfterTheBodyRan.class,
+        Failing.Repeat.class,
+        Failing.Result.class
+      })
+  void theHostGoesOnWhenAnAdviceFails(Class<?> advice) throws Exception {
+    assertGoesOnAsStock(counterWith(seams -> seams.advise("addLengthOf", 1, advice)), 1);
+  }
+
+  @Test
+  void theHostGoesOnWhenBothEndsFailWhateverTheyAskToSuppress() throws Exception {
+    assertGoesOnAsStock(
+        counterWith(seams -> seams.advise("addLengthOf", 1, Failing.BothEnds.class)), 2);
+  }
+
+  @Test
+  void theHostsBodyRunsWhenItsReplacementFails() throws Exception {
+    assertGoesOnAsStock(
+        counterWith(seams -> seams.replace("addLengthOf", 1, Failing.Result.class)), 1);
+  }
+
+  @Test
+  void aFilterThatFailsLeavesTheHostsResult() throws Exception {
+    assertGoesOnAsStock(
+        counterWith(seams -> seams.filterCall("addLengthOf", 1, "length", Failing.class, "hook")),
+        1);
+    assertTrue(
+        HookFailures.all().stream()
+            .anyMatch(
+                failure ->
+                    failure
+                            .place()
+                            .equals("WeaveTest.Failing.hook in WeaveTest$Counter.addLengthOf")
+                        && failure.firstCause().endsWith("a fault of the agent's")));
+  }
+
+  @Test
+  void adviceThatFailsInsideOtherAdviceIsCaughtToo() throws Exception {
+    assertGoesOnAsStock(
+        counterWith(
+            seams ->
+                seams
+                    .advise("addLengthOf", 1, Failing.BothEnds.class)
+                    .advise("addLengthOf", 1, Failing.SkipOnTrue.class)
+                    .replace("addLengthOf", 1, Failing.Result.class)),
+        4);
+  }
+
+  @Test
+  void aRefusalGetsOutOnlyWhereItIsDeclared() throws Exception {
+    View declared = counterWith(seams -> seams.adviseRefusing("addLengthOf", 1, Refusing.class));
+    long before = failures();
+    assertEquals(
+        "too long", assertThrows(Refusal.class, () -> declared.addLengthOf("abcd")).getMessage());
+    assertEquals(before, failures());
+    assertGoesOnAsStock(declared, 1);
+
+    View undeclared = counterWith(seams -> seams.advise("addLengthOf", 1, Refusing.class));
+    before = failures();
+    assertEquals(4, undeclared.addLengthOf("abcd"));
+    assertEquals(before + 1, failures());
+  }
+
+  @Test
+  void adviceThatWouldRepeatOnFailureIsNotWoven() {
+    assertMisfits(
+        plan(weave -> weave.on(COUNTER).advise("add", 1, RepeatUnlessTrue.class)), "for ever");
   }
 }
