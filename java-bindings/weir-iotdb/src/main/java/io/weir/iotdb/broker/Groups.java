@@ -4,8 +4,10 @@ import io.weir.Broker;
 import io.weir.Budget;
 import io.weir.Storage;
 import io.weir.TopicMode;
+import io.weir.WeirException;
 import io.weir.iotdb.settings.AgentOptions;
 import io.weir.iotdb.support.Chore;
+import io.weir.iotdb.weave.Refusal;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -67,12 +69,14 @@ public final class Groups {
    * Tries a subscription's names on a broker of its own. Once the host has created it, the consumer
    * can no longer be told.
    *
-   * @throws io.weir.WeirException if Weir could not serve it, with the cause
+   * @throws Refusal if Weir could not serve it, with the cause
    */
   public static void checkNames(String consumer, Set<String> topicNames) {
     try (Broker<Object> trial = Broker.builder().build()) {
       topicNames.forEach(name -> trial.addTopic(name, TopicMode.SHARED, Storage.BUILT_IN));
       trial.poll(consumer, topicNames, Budget.of(0));
+    } catch (WeirException e) {
+      throw new Refusal("Weir: " + e.getMessage());
     }
   }
 

@@ -19,6 +19,7 @@ import io.weir.iotdb.broker.HostFacts;
 import io.weir.iotdb.broker.Poll;
 import io.weir.iotdb.pipe.FakeEvent.Received;
 import io.weir.iotdb.settings.AgentOptions;
+import io.weir.iotdb.weave.Refusal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -444,9 +445,8 @@ class PipeTopicTest implements HostFacts {
     start("");
     String longest = String.join("", Collections.nCopies(1024, "n"));
     Groups.checkNames(longest, Collections.singleton(longest));
-    assertThrows(
-        WeirException.class, () -> Groups.checkNames("a", Collections.singleton(longest + "n")));
-    assertThrows(WeirException.class, () -> Groups.checkNames(longest + "n", queues.keySet()));
+    assertThrows(Refusal.class, () -> Groups.checkNames("a", Collections.singleton(longest + "n")));
+    assertThrows(Refusal.class, () -> Groups.checkNames(longest + "n", queues.keySet()));
     assertThrows(WeirException.class, () -> poll(longest + "n", FRAME));
     consume("a", host.add(1, 9, 9));
   }

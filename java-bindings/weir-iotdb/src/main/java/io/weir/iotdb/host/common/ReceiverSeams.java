@@ -24,7 +24,7 @@ public final class ReceiverSeams {
                 "getMaxBytes",
                 ReceiverHooks.class,
                 "takeFrameSize")
-            .advise("subscribe", 2, ReceiverHooks.Subscribe.class)
+            .adviseRefusing("subscribe", 2, ReceiverHooks.Subscribe.class)
             .advise(
                 "handlePipeSubscribeUnsubscribeInternal", 1, ReceiverHooks.UnsubscribeRequest.class)
             .advise("unsubscribe", 2, ReceiverHooks.Unsubscribe.class);
@@ -32,6 +32,6 @@ public final class ReceiverSeams {
     Seams requests = weave.on(Names.SUBSCRIPTION + "agent.SubscriptionReceiverAgent");
     requests.advise("handle", requests.arity("handle", 2, 1), ReceiverHooks.Handle.class);
     Seams brokers = weave.on(Names.BROKER_AGENT);
-    brokers.advise("poll", brokers.arity("poll", 4, 3), ReceiverHooks.PollAdvice.class);
+    brokers.adviseRefusing("poll", brokers.arity("poll", 4, 3), ReceiverHooks.PollAdvice.class);
   }
 }
