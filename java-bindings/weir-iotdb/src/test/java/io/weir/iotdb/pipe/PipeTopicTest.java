@@ -11,7 +11,6 @@ import io.weir.GroupFailedException;
 import io.weir.Health;
 import io.weir.QueueStatus;
 import io.weir.Response;
-import io.weir.WeirException;
 import io.weir.iotdb.broker.Frames;
 import io.weir.iotdb.broker.Group;
 import io.weir.iotdb.broker.Groups;
@@ -447,7 +446,7 @@ class PipeTopicTest implements HostFacts {
     Groups.checkNames(longest, Collections.singleton(longest));
     assertThrows(Refusal.class, () -> Groups.checkNames("a", Collections.singleton(longest + "n")));
     assertThrows(Refusal.class, () -> Groups.checkNames(longest + "n", queues.keySet()));
-    assertThrows(WeirException.class, () -> poll(longest + "n", FRAME));
+    assertThrows(Refusal.class, () -> poll(longest + "n", FRAME));
     consume("a", host.add(1, 9, 9));
   }
 
