@@ -238,7 +238,11 @@ impl Group {
     }
 
     fn take_back(&mut self, held: &[Place], failed: bool) {
-        let queues = held.iter().map(|&place| self.built_in.queue_of(place)).unique().collect_vec();
+        let mut queues =
+            held.iter().map(|&place| self.built_in.queue_of(place)).unique().collect_vec();
+        if !failed {
+            self.left_unserved_together(&mut queues);
+        }
         for &place in held {
             let config = self.settings.of(self.topic_of(place));
             let released = match failed {

@@ -1,6 +1,6 @@
 //! Running a poll: seating the consumer's queues, and serving the built-in ones.
 
-use super::{Consumer, Group};
+use super::{Consumer, Group, Queue};
 use crate::collections::{Key, Slot};
 use crate::ownership::{Debt, Waiting};
 use crate::poll::{LastPoll, Phase, Poll, Seat};
@@ -154,6 +154,17 @@ impl Group {
     pub(super) fn deferred(&mut self, queue: Slot) {
         self.counters.deferrals += 1;
         self.left_unserved(queue);
+    }
+
+    /// None of these built-in queues has waited longer than another, so they line up as a poll
+    /// would rank them.
+    pub(super) fn left_unserved_together(&mut self, queues: &mut [Slot]) {
+        queues.sort_unstable_by_key(|&queue| {
+            let Queue { turn, topic, region, .. } = &self.queues[queue];
+            let rank = turn.rank(self.config().order, self.built_in.lag(queue), false);
+            (rank, &self.topics[*topic].name, region)
+        });
+        queues.iter().for_each(|&queue| self.left_unserved(queue));
     }
 
     fn left_unserved(&mut self, queue: Slot) {

@@ -77,6 +77,27 @@ fn any_three_polls_serve_each_of_three_regions_once() {
 }
 
 #[test]
+fn queues_that_come_back_together_go_by_lag_and_then_by_name() {
+    // Events 1 to 4 are in r0, and 5 to 9 in r1, which is delivered first.
+    let cases: [(&[u64], _); 3] = [(&[5], [1, 6]), (&[5, 6], [1, 7]), (&[5, 1], [6, 2])];
+    for ((acked, next), leaves) in iproduct!(cases, [true, false]) {
+        let mut broker = Broker::new();
+        let [r0, r1] = broker.topic("t", Mode::Shared, Storage::BuiltIn);
+        broker.offer(r0, &[1; 4]);
+        broker.offer(r1, &[1; 5]);
+        let held = broker.poll("c", AMPLE);
+        held.events.iter().filter(|e| acked.contains(&e.id)).for_each(|&e| broker.ack(e));
+        if leaves {
+            let consumer = broker.consumer("c");
+            broker.group.leave(consumer, broker.now_ms).unwrap();
+        } else {
+            broker.release("c", &held, false);
+        }
+        assert_eq!(broker.poll("peer", AMPLE).ids()[..2], next);
+    }
+}
+
+#[test]
 fn an_event_over_the_budget_comes_alone_and_flagged() {
     on_both_hosts(|mut broker, storage| {
         let [a, b] = broker.exclusive(storage);

@@ -49,8 +49,7 @@ impl Model {
             }
             (Settle::Renew, State::Leased { holder, .. }) => {
                 let until_ms = self.now_ms + self.config_at(queue).lease_ms;
-                let since = self.moment();
-                self.queues[queue].entries[index].state = State::Leased { since, holder, until_ms };
+                self.queues[queue].entries[index].state = State::Leased { holder, until_ms };
             }
             _ => return false,
         }
@@ -80,19 +79,19 @@ impl Model {
         held.into_iter().for_each(|(queue, _)| self.restore_order(queue));
     }
 
-    /// The queues and ids of its built-in events, the longest held first.
+    /// The queues and ids of its built-in events, in the order of rule P5.
     fn held(&self, consumer: ConsumerId, of_topic: impl Fn(usize) -> bool) -> Vec<(usize, u64)> {
         let mut held = Vec::new();
         for (at, queue) in self.queues.iter().enumerate() {
             for entry in &queue.entries {
-                let State::Leased { since, holder, .. } = entry.state else { continue };
+                let State::Leased { holder, .. } = entry.state else { continue };
                 if holder == consumer && queue.is_built_in() && of_topic(queue.topic) {
-                    held.push((since, at, entry.event.id));
+                    held.push((at, entry.event.id));
                 }
             }
         }
-        held.sort_unstable();
-        held.into_iter().map(|(_, queue, event_id)| (queue, event_id)).collect()
+        held.sort_by_key(|&(at, _)| self.rank(&self.queues[at], false));
+        held
     }
 
     pub fn discard(&mut self, queue: usize, index: usize) {

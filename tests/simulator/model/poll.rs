@@ -255,7 +255,7 @@ impl Model {
         known.pace
     }
 
-    fn rank(&self, queue: &Queue, borrowed: bool) -> Rank {
+    pub(super) fn rank(&self, queue: &Queue, borrowed: bool) -> Rank {
         let (lag, served) = match if borrowed { Order::Lag } else { self.config.order } {
             Order::Lag => (queue.lag().unwrap_or(u64::MAX), 0),
             Order::RoundRobin => (0, queue.served.map_or(0, |(moment, _)| moment)),
@@ -378,8 +378,7 @@ impl Model {
                 queue.entries[index].earlier.rotate_right(1);
                 queue.entries[index].earlier[0] = queue.entries[index].delivery;
             }
-            queue.entries[index].state =
-                State::Leased { since: delivery, holder: poll.consumer, until_ms };
+            queue.entries[index].state = State::Leased { holder: poll.consumer, until_ms };
             queue.entries[index].delivery = delivery;
         }
         queue.served = Some((delivery, poll.consumer));

@@ -16,8 +16,6 @@ pub enum State {
         holder: ConsumerId,
     },
     Leased {
-        /// The moment of its delivery or latest renewal.
-        since: u64,
         holder: ConsumerId,
         until_ms: u64,
     },
