@@ -1428,12 +1428,11 @@ weir_result weir_consumer_keep_alive(weir_group group,
 
 /**
  * The consumer leaves in good order: its Regions move, its events of built-in queues go back at no
- * cost in attempts, and its id ends. While Regions wait for its name (`rejoin-wait-ms`), it is still
- * listed, under a new id; if it stays away it is then idle, like one that was evicted.
+ * cost in attempts, their tokens go stale, and its id ends. While Regions wait for its name
+ * (`rejoin-wait-ms`), it is still listed, under a new id; if it stays away it is then idle, like
+ * one that was evicted.
  */
-weir_result weir_consumer_leave(weir_group group,
-                                weir_consumer_id consumer,
-                                int64_t now_ms);
+weir_result weir_consumer_leave(weir_group group, weir_consumer_id consumer, int64_t now_ms);
 
 /**
  * The consumer gives up one topic in good order, and stays live for its others.
@@ -1583,9 +1582,10 @@ weir_result weir_queue_discard(weir_group group,
                                int64_t now_ms);
 
 /**
- * The consumer is done with these events. A late ack counts until the event is delivered again. A
- * stale token is no error: it changes nothing, and its outcome says so. `outcomes_out` is
- * optional, and has room for `count`. Without it, a batch is acked faster.
+ * The consumer is done with these events. An ack after the end of the lease counts until the event
+ * is delivered again. One after a nack or hand-back is stale. A stale token is no error: it
+ * changes no event, and its outcome says so. `outcomes_out` is optional, and has room for `count`.
+ * Without it, a batch is acked faster.
  */
 weir_result weir_delivery_ack(weir_group group,
                               const weir_token *tokens,
@@ -1595,7 +1595,7 @@ weir_result weir_delivery_ack(weir_group group,
 
 /**
  * The consumer failed on these events, which uses up one attempt of each. Otherwise as an ack, but
- * a token is stale once its lease is over.
+ * a token is stale once its lease is over. Even then, a later ack of it is stale.
  */
 weir_result weir_delivery_nack(weir_group group,
                                const weir_token *tokens,
@@ -1614,7 +1614,8 @@ weir_result weir_delivery_hand_back(weir_group group,
                                     struct weir_outcome *outcomes_out);
 
 /**
- * Starts the leases of these events again. Otherwise as a nack.
+ * Starts the leases of these events again. Otherwise as an ack, but a token is stale once its
+ * lease is over.
  */
 weir_result weir_delivery_renew(weir_group group,
                                 const weir_token *tokens,

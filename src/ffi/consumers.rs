@@ -105,8 +105,9 @@ pub extern "C" fn weir_consumer_keep_alive(
 }
 
 /// The consumer leaves in good order: its Regions move, its events of built-in queues go back at no
-/// cost in attempts, and its id ends. While Regions wait for its name (`rejoin-wait-ms`), it is still
-/// listed, under a new id; if it stays away it is then idle, like one that was evicted.
+/// cost in attempts, their tokens go stale, and its id ends. While Regions wait for its name
+/// (`rejoin-wait-ms`), it is still listed, under a new id; if it stays away it is then idle, like
+/// one that was evicted.
 #[unsafe(no_mangle)]
 pub extern "C" fn weir_consumer_leave(
     group: weir_group,

@@ -144,9 +144,10 @@ pub extern "C" fn weir_queue_discard(
     })
 }
 
-/// The consumer is done with these events. A late ack counts until the event is delivered again. A
-/// stale token is no error: it changes nothing, and its outcome says so. `outcomes_out` is
-/// optional, and has room for `count`. Without it, a batch is acked faster.
+/// The consumer is done with these events. An ack after the end of the lease counts until the event
+/// is delivered again. One after a nack or hand-back is stale. A stale token is no error: it
+/// changes no event, and its outcome says so. `outcomes_out` is optional, and has room for `count`.
+/// Without it, a batch is acked faster.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn weir_delivery_ack(
     group: weir_group,
@@ -168,7 +169,7 @@ pub unsafe extern "C" fn weir_delivery_ack(
 }
 
 /// The consumer failed on these events, which uses up one attempt of each. Otherwise as an ack, but
-/// a token is stale once its lease is over.
+/// a token is stale once its lease is over. Even then, a later ack of it is stale.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn weir_delivery_nack(
     group: weir_group,
@@ -195,7 +196,8 @@ pub unsafe extern "C" fn weir_delivery_hand_back(
     unsafe { settle(group, tokens, count, now_ms, outcomes_out, Group::hand_back) }
 }
 
-/// Starts the leases of these events again. Otherwise as a nack.
+/// Starts the leases of these events again. Otherwise as an ack, but a token is stale once its
+/// lease is over.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn weir_delivery_renew(
     group: weir_group,

@@ -77,8 +77,9 @@ impl Group {
     }
 
     /// The consumer leaves in good order: its Regions move, its events of built-in queues go back
-    /// at no cost in attempts, and its id ends. While Regions wait for its name (`rejoin-wait-ms`), it is
-    /// still listed, under a new id; if it stays away it is then idle, like one that was evicted.
+    /// at no cost in attempts, their tokens go stale, and its id ends. While Regions wait for its
+    /// name (`rejoin-wait-ms`), it is still listed, under a new id; if it stays away it is then
+    /// idle, like one that was evicted.
     ///
     /// # Errors
     /// The id is unknown.
@@ -146,7 +147,6 @@ impl Group {
         self.consumers[consumer].debt = None;
         self.graces.end_all_of(consumer, &mut self.time);
         let held = self.built_in.held(consumer).collect_vec();
-        held.iter().for_each(|&place| self.built_in.revoke(place));
         self.take_back(&held, failed);
         Ok(())
     }
@@ -244,6 +244,7 @@ impl Group {
             self.left_unserved_together(&mut queues);
         }
         for &place in held {
+            self.built_in.revoke(place);
             let config = self.settings.of(self.topic_of(place));
             let released = match failed {
                 true => self.built_in.fail_at_once(place, config, &mut self.time),

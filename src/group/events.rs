@@ -67,7 +67,8 @@ impl Group {
         Ok(())
     }
 
-    /// The consumer is done with the event. A late ack counts until the event is delivered again.
+    /// The consumer is done with the event. An ack after the end of the lease counts until the event
+    /// is delivered again. One after a nack or hand-back is stale.
     pub fn ack(&mut self, token: Token, now_ms: u64) -> Outcome {
         self.tick(now_ms);
         let released = self.ack_run(token, 1, &mut None).map(|(released, _)| released);
@@ -111,7 +112,7 @@ impl Group {
 
     /// The consumer failed on the event, which uses up one attempt.
     pub fn nack(&mut self, token: Token, now_ms: u64) -> Outcome {
-        let released = self.leased(token, now_ms).map(|place| {
+        let released = self.given_back(token, now_ms).map(|place| {
             let config = self.settings.of(self.topic_of(place));
             let released = self.built_in.fail(place, config, &mut self.time);
             if let Some(holder) = released.holder {
@@ -125,7 +126,7 @@ impl Group {
     /// The event never reached the consumer. It keeps its place and its attempts.
     pub fn hand_back(&mut self, token: Token, now_ms: u64) -> Outcome {
         let released = self
-            .leased(token, now_ms)
+            .given_back(token, now_ms)
             .map(|place| self.built_in.hand_back(place, None, &mut self.time));
         self.outcome(released)
     }
@@ -141,7 +142,7 @@ impl Group {
         now_ms: u64,
     ) -> Result<Outcome> {
         Event::check_size(size_bytes)?;
-        let Some(place) = self.leased(token, now_ms) else { return Ok(Outcome::Stale) };
+        let Some(place) = self.given_back(token, now_ms) else { return Ok(Outcome::Stale) };
         let released = self.built_in.hand_back(place, Some(size_bytes), &mut self.time);
         if released.holder.is_some_and(|c| size_bytes > self.consumers[c].hard_limit_bytes) {
             self.refuse(released.queue, Blocked { event_id: released.event_id, size_bytes });
@@ -151,7 +152,8 @@ impl Group {
 
     /// Starts the event's lease again.
     pub fn renew(&mut self, token: Token, now_ms: u64) -> Outcome {
-        let Some(place) = self.leased(token, now_ms) else { return Outcome::Stale };
+        self.tick(now_ms);
+        let Some(place) = self.built_in.find_leased(token) else { return Outcome::Stale };
         let config = self.settings.of(self.topic_of(place));
         if let Some(holder) = self.built_in.renew(place, config, &mut self.time) {
             // A sign of life, and no answer: a host may renew on behalf of one that never acks.
@@ -326,9 +328,13 @@ impl Group {
         Outcome::Accepted { queue: self.queues.id(released.queue), event_id: released.event_id }
     }
 
-    fn leased(&mut self, token: Token, now_ms: u64) -> Option<Place> {
+    /// The event of a nack or hand-back, if its lease still runs. The token ends even if it does
+    /// not, or a late ack of the whole response would settle an event that nobody is done with.
+    fn given_back(&mut self, token: Token, now_ms: u64) -> Option<Place> {
         self.tick(now_ms);
-        self.built_in.find_leased(token)
+        let leased = self.built_in.find_leased(token);
+        self.built_in.revoke_token(token);
+        leased
     }
 
     fn check_offer(&mut self, queue: QueueId, events: &[Event], first: bool) -> Result<Slot> {

@@ -66,8 +66,9 @@ pub enum Outcome {
         /// The host's id for it.
         event_id: u64,
     },
-    /// Nothing changed: the event is settled, delivered again or dropped by a seek, or the token
-    /// is not this group's. All but an ack are also stale once the lease is over.
+    /// No event changed: this one is settled, nacked, handed back, delivered again or dropped by a
+    /// seek, or the token is not this group's. All but an ack are also stale once the lease is
+    /// over; a nack or hand-back then still makes a later ack stale.
     Stale,
 }
 

@@ -71,7 +71,7 @@ impl Queues {
     }
 
     /// The events of as many tokens, counting up from this one, as can be acked together; `None` if
-    /// it is stale. A token stays good for an ack until its event is delivered again.
+    /// it is stale. A token stays good for an ack until it is revoked or its event is delivered again.
     #[inline]
     pub fn find_run(&self, first: Token, most: usize) -> Option<Place> {
         let slot = block::block_of(first);
@@ -127,6 +127,14 @@ impl Queues {
     /// Makes the token of the event's delivery stale, even for a late ack.
     pub fn revoke(&mut self, place: Place) {
         self.blocks[place.block].entries[place.first()].stamp = self.stamps.draw(STAMP_BITS) as u32;
+    }
+
+    /// As [`revoke`](Self::revoke), for any delivery that an ack would still count for.
+    pub fn revoke_token(&mut self, token: Token) {
+        match self.find_run(token, 1) {
+            Some(place) => self.revoke(place),
+            None => self.earlier.revoke(token),
+        }
     }
 
     /// As [`fail`](Self::fail), with no backoff.

@@ -30,6 +30,12 @@ impl EarlierTokens {
         }
     }
 
+    pub fn revoke(&mut self, token: Token) {
+        let (index, stamp) = block::index_and_stamp(token);
+        let stamps = self.0.get_mut(&(block::block_of(token), index)).into_iter().flatten();
+        stamps.filter(|kept| **kept == stamp).for_each(|kept| *kept = 0);
+    }
+
     #[inline]
     pub fn forget(&mut self, place: Place) {
         if !self.0.is_empty() {

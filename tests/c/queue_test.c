@@ -31,6 +31,27 @@ TEST(a_hand_back_costs_no_attempt) {
   host_close(&t.h);
 }
 
+TEST(an_ack_of_the_whole_response_leaves_out_what_was_given_back) {
+  settle_call *ways[] = {weir_delivery_hand_back, weir_delivery_nack};
+  for (size_t way = 0; way < LENGTH(ways); way++) {
+    for (int with_outcomes = 0; with_outcomes <= 1; with_outcomes++) {
+      one_event t = with_one_event((weir_options){0});
+      for (uint64_t id = 8; id <= 10; id++) offer(&t.h, t.queue, id, 100);
+      EQUAL(run_poll(&t.h, t.request), 4);
+      const weir_delivery *got = t.h.deliveries;
+      weir_token tokens[] = {got[0].token, got[1].token, got[2].token, got[3].token};
+      CHECK(settle(&t.h, ways[way], tokens[2]));
+      weir_outcome outcomes[4];
+      OK(weir_delivery_ack(t.h.group, tokens, 4, t.h.now_ms, with_outcomes ? outcomes : NULL));
+      if (with_outcomes) EQUAL(outcomes[2].queue, 0);
+      EQUAL(queue_status(&t.h, t.queue).acked, 3);
+      EQUAL(run_poll(&t.h, t.request), 1);
+      EQUAL(got[0].event_id, 9);
+      host_close(&t.h);
+    }
+  }
+}
+
 TEST(a_late_ack_counts_until_the_next_delivery) {
   one_event t = with_one_event((weir_options){0});
   weir_token token = receive(&t, 1);

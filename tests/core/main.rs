@@ -19,5 +19,6 @@ mod queue;
 mod reporting;
 mod restarts;
 mod settings;
+mod tokens;
 mod trend;
 mod wakes;

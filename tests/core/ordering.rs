@@ -100,7 +100,7 @@ fn a_consumer_borrows_only_when_dry_and_from_the_most_backlogged() {
 }
 
 #[test]
-fn with_none_a_failed_event_goes_to_a_busy_peer_and_the_first_ack_ends_it() {
+fn with_none_a_failed_event_goes_to_a_busy_peer() {
     let mut broker = broker_with(Ordering::None);
     let mut queues: [_; 2] = broker.exclusive(Storage::BuiltIn);
     let _ = ["a", "b"].map(|name| broker.poll(name, AMPLE));
@@ -112,7 +112,6 @@ fn with_none_a_failed_event_goes_to_a_busy_peer_and_the_first_ack_ends_it() {
     assert_eq!(broker.poll("a", AMPLE).ids(), [2]);
     let second = broker.poll("b", AMPLE).events.into_iter().find(|event| event.id == 1).unwrap();
 
-    assert!(!broker.group.nack(first.token.unwrap(), broker.now_ms).is_accepted());
-    broker.ack(first);
-    assert!(!broker.group.ack(second.token.unwrap(), broker.now_ms).is_accepted());
+    assert!(!broker.group.ack(first.token.unwrap(), broker.now_ms).is_accepted());
+    broker.ack(second);
 }

@@ -169,6 +169,18 @@ TEST(BuiltInQueue, RunsOnTheHostsClock) {
   EXPECT_EQ(s.response[0].size_bytes, 20);
 }
 
+TEST(BuiltInQueue, AcksNothingThatWasGivenBack) {
+  Scene s;
+  s.group.offer(s.queue, {{7, 10, 1, 0}}, 0s);
+  weir::Token unsent = s.receive();
+  EXPECT_TRUE(s.group.hand_back(unsent, 0s));
+  EXPECT_FALSE(s.group.ack(unsent, 0s));
+  weir::Token failed = s.receive();
+  EXPECT_TRUE(s.group.nack(failed, 0s));
+  EXPECT_EQ(s.group.ack(std::vector{failed}, 0s).at(0).queue, 0u);
+  EXPECT_TRUE(s.group.ack(s.receive(), 0s));
+}
+
 TEST(Group, RestoresKeepsAndReleasesAConsumer) {
   Scene s;
   weir::ConsumerId consumer = s.request.consumer;

@@ -21,6 +21,12 @@ impl Model {
     /// Returns whether the receipt is still good for this.
     pub fn settle(&mut self, receipt: &Receipt, how: Settle) -> bool {
         let Some(queue) = self.find_queue(receipt.queue) else { return false };
+        if self.given_back.contains(&receipt.delivery) {
+            return false;
+        }
+        if self.queues[queue].is_built_in() && !matches!(how, Settle::Ack | Settle::Renew) {
+            self.given_back.insert(receipt.delivery);
+        }
         let entries = &self.queues[queue].entries;
         let acks = |entry: &Entry| how == Settle::Ack && entry.earlier.contains(&receipt.delivery);
         let Some(index) = entries.iter().position(|e| e.delivery == receipt.delivery || acks(e))
@@ -61,19 +67,18 @@ impl Model {
 
     /// A leaver's events of built-in queues go back for free. The host's stay in flight.
     pub fn hand_back_all(&mut self, consumer: ConsumerId, of_topic: impl Fn(usize) -> bool) {
-        let held = self.held(consumer, of_topic);
-        for &(queue, event_id) in &held {
-            self.hand_back(queue, self.queues[queue].find(event_id).unwrap());
-        }
-        held.into_iter().for_each(|(queue, _)| self.restore_order(queue));
+        self.take_back(self.held(consumer, of_topic), false);
     }
 
     /// Rule Q10.
     pub fn release(&mut self, consumer: ConsumerId, failed: bool) {
-        let held = self.held(consumer, |_| true);
+        self.take_back(self.held(consumer, |_| true), failed);
+    }
+
+    fn take_back(&mut self, held: Vec<(usize, u64)>, failed: bool) {
         for &(queue, event_id) in &held {
             let index = self.queues[queue].find(event_id).unwrap();
-            self.queues[queue].entries[index].delivery = self.moment();
+            self.given_back.insert(self.queues[queue].entries[index].delivery);
             if failed { self.fail(queue, index, false) } else { self.hand_back(queue, index) }
         }
         held.into_iter().for_each(|(queue, _)| self.restore_order(queue));

@@ -11,6 +11,8 @@ mod poll;
 mod queue;
 mod waits;
 
+use std::collections::HashSet;
+
 use weir::{
     Config, ConsumerId, Counters, LossCause, Mode, Ordering, QueueId, Reason, Storage, TopicId,
 };
@@ -92,6 +94,8 @@ pub struct Model {
     pub losses: Vec<Loss>,
     /// Changes of members, Regions or leaders since owners were last adopted.
     pub upheavals: u32,
+    /// Rule Q2: the deliveries of built-in queues whose tokens are good for nothing any more.
+    given_back: HashSet<u64>,
     moments: u64,
 }
 

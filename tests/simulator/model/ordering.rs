@@ -35,11 +35,11 @@ impl Model {
         if self.config_at(at).ordering != Ordering::Strict || !self.queues[at].is_built_in() {
             return;
         }
-        let undisclosed = self.moment();
         let entries = self.queues[at].entries.iter_mut();
         for entry in entries.skip_while(|entry| !matches!(entry.state, State::Ready { .. })) {
             if matches!(entry.state, State::Leased { .. }) {
-                (entry.state, entry.delivery) = (State::READY, undisclosed);
+                entry.state = State::READY;
+                self.given_back.insert(entry.delivery);
                 self.counters.deferrals += 1;
             }
         }

@@ -362,7 +362,8 @@ public final class Broker<E> implements AutoCloseable {
   }
 
   /**
-   * Lets the consumer go in good order: its Regions move, and its events go back at no cost.
+   * Lets the consumer go in good order: its Regions move, its events go back at no cost, and their
+   * tokens go stale.
    *
    * @return whether the broker knew the consumer; one that never polled may close too
    */
@@ -476,7 +477,8 @@ public final class Broker<E> implements AutoCloseable {
   }
 
   /**
-   * Settles a delivery from a built-in queue. A late ack counts until the event is delivered again.
+   * Settles a delivery from a built-in queue. An ack after the end of the lease counts until the
+   * event is delivered again. One after a nack or hand-back is stale.
    *
    * @return the event, or nothing if the token is stale
    */
@@ -495,8 +497,8 @@ public final class Broker<E> implements AutoCloseable {
   }
 
   /**
-   * Acks all that the response holds of built-in queues, in one step. Returns how many were not
-   * stale.
+   * Acks all that the response holds of built-in queues, in one step, but for what was nacked or
+   * handed back. Returns how many were not stale.
    */
   public int ack(Response<E> response) {
     return thenRing(present(response, "the response").ackIn(group));

@@ -260,7 +260,8 @@ public final class Group implements AutoCloseable {
   }
 
   /**
-   * Acks the first {@code count} tokens. A late ack counts until its event is delivered again.
+   * Acks the first {@code count} tokens. An ack after the end of the lease counts until its event
+   * is delivered again. One after a nack or hand-back is stale.
    *
    * @return how many took effect; each of the others is stale, and is replaced by 0 in the array
    */

@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
@@ -25,6 +26,39 @@ class BuiltInQueueTest extends BrokerFixture {
     assertEquals(1, second.attempt(0));
     assertEquals(Optional.of(7L), broker.ack(second.token(0)));
     assertEquals(Optional.empty(), broker.ack(second.token(0)));
+  }
+
+  @Test
+  void anAckOfTheWholeResponseLeavesOutWhatWasGivenBack() {
+    List<Consumer<Response<Long>>> ways =
+        Arrays.asList(
+            response -> broker.handBack(response, 2),
+            response -> broker.handBack(response.token(2), 9),
+            response -> broker.nack(response.token(2)));
+    for (Consumer<Response<Long>> giveBack : ways) {
+      for (long delay : new long[] {0, 600_000}) {
+        reopen(Options.builder());
+        offer("r", 5, 6, 7, 8);
+        Response<Long> response = poll("a", 100);
+        now += delay;
+        giveBack.accept(response);
+        assertEquals(3, broker.ack(response));
+        assertEquals(Optional.empty(), broker.ack(response.token(2)));
+        assertEquals(sizes(7), poll("a", 100).events());
+      }
+    }
+  }
+
+  @Test
+  void aResponseThatWentBackWholeIsNotAcked() {
+    offer("r", 7, 8);
+    Response<Long> unsent = poll("a", 100);
+    broker.handBack(unsent);
+    assertEquals(0, broker.ack(unsent));
+    Response<Long> left = poll("a", 100);
+    broker.leave("a");
+    assertEquals(0, broker.ack(left));
+    assertEquals(sizes(7, 8), poll("b", 100).events());
   }
 
   @Test
