@@ -1,18 +1,9 @@
 package io.weir.testbed.client;
 
 import io.weir.testbed.cluster.Host;
-import java.io.File;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.iotdb.session.subscription.payload.SubscriptionMessage;
-import org.apache.tsfile.read.TsFileReader;
-import org.apache.tsfile.read.TsFileSequenceReader;
-import org.apache.tsfile.read.common.Path;
-import org.apache.tsfile.read.common.RowRecord;
-import org.apache.tsfile.read.expression.QueryExpression;
-import org.apache.tsfile.read.query.dataset.QueryDataSet;
 import org.apache.tsfile.utils.Binary;
 import org.apache.tsfile.write.record.Tablet;
 
@@ -28,12 +19,10 @@ public record Delivery(SubscriptionMessage message, String region, List<Row> row
 
   static Delivery read(SubscriptionMessage message, boolean tableModel) {
     List<Row> rows = new ArrayList<>();
-    if (message.getMessageType() == TS_FILE_MESSAGE && tableModel) {
-      rows.addAll(TableFile.rows(StockClient.tsFile(message)));
-    } else if (message.getMessageType() == TS_FILE_MESSAGE) {
-      readFile(StockClient.tsFile(message), rows);
+    if (message.getMessageType() == TS_FILE_MESSAGE) {
+      rows.addAll(TsFiles.rows(StockClient.tsFile(message)));
     } else {
-      StockClient.tablets(message).forEachRemaining(tablet -> readTablet(tablet, rows));
+      StockClient.tablets(message).forEachRemaining(tablet -> readTablet(tablet, tableModel, rows));
     }
     rows.removeIf(row -> row.time() == Row.SEED_TIME);
     return new Delivery(message, StockClient.region(message), rows);
@@ -47,34 +36,17 @@ public record Delivery(SubscriptionMessage message, String region, List<Row> row
     return message.getMessageType() == TS_FILE_MESSAGE;
   }
 
-  /** By its fields, since TsFile 1 has no getters. */
-  private static void readTablet(Tablet tablet, List<Row> rows) {
-    String device = (String) Members.read(tablet, DEVICE_FIELD);
+  /** By its fields, since TsFile 1 has no getters. A table's value follows its tags. */
+  private static void readTablet(Tablet tablet, boolean tableModel, List<Row> rows) {
+    String target = (String) Members.read(tablet, DEVICE_FIELD);
     long[] times = (long[]) Members.read(tablet, "timestamps");
-    Binary[] values = (Binary[]) ((Object[]) Members.read(tablet, "values"))[0];
+    Object[] columns = (Object[]) Members.read(tablet, "values");
+    Binary[] values = (Binary[]) columns[columns.length - 1];
     int count = (Integer) Members.read(tablet, "rowSize");
     for (int index = 0; index < count; index++) {
+      String device = tableModel ? tablet.getDeviceID(index).toString() : target;
       rows.add(
           Row.of(device, times[index], values[index] == null ? null : values[index].getValues()));
-    }
-  }
-
-  private static void readFile(File file, List<Row> rows) {
-    try (TsFileSequenceReader chunks = new TsFileSequenceReader(file.getPath());
-        TsFileReader reader = new TsFileReader(chunks)) {
-      for (Path series : chunks.getAllPaths()) {
-        String path = series.getFullPath();
-        String device = path.substring(0, path.lastIndexOf('.'));
-        QueryDataSet points =
-            reader.query(QueryExpression.create(new ArrayList<>(List.of(series)), null));
-        while (points.hasNext()) {
-          RowRecord point = points.next();
-          byte[] value = point.getFields().get(0).getBinaryV().getValues();
-          rows.add(Row.of(device, point.getTimestamp(), value));
-        }
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
   }
 }

@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 public final class Ledger {
   private final Set<Row> missing = new HashSet<>();
   private final Set<Row> expected = new HashSet<>();
+  private final Set<Row> allowed = new HashSet<>();
   private final Set<Row> received = new HashSet<>();
   private final Map<String, Set<String>> consumersByDevice = new HashMap<>();
   private final Map<String, Set<String>> regionsByConsumer = new HashMap<>();
@@ -25,6 +26,15 @@ public final class Ledger {
   public synchronized void expect(Collection<Row> rows) {
     expected.addAll(rows);
     rows.stream().filter(row -> !received.contains(row)).forEach(missing::add);
+  }
+
+  /** The rows of a call that was not acknowledged may come, and need not. */
+  public synchronized void enter(Load.Call call) {
+    if (call.acknowledged()) {
+      expect(call.rows());
+    } else {
+      allowed.addAll(call.rows());
+    }
   }
 
   /** Enters one event. Its Region is empty where the host names none. */
@@ -73,7 +83,9 @@ public final class Ledger {
 
   /** Rows that arrived although the topic does not cover them, or arrived changed. */
   public synchronized long foreign() {
-    return (long) received.size() - (expected.size() - missing.size());
+    return received.stream()
+        .filter(row -> !expected.contains(row) && !allowed.contains(row))
+        .count();
   }
 
   /** Devices whose rows reached more than one consumer. */

@@ -8,10 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
-import org.apache.tsfile.enums.TSDataType;
-import org.apache.tsfile.utils.Binary;
-import org.apache.tsfile.write.record.Tablet;
-import org.apache.tsfile.write.schema.MeasurementSchema;
+import java.util.stream.LongStream;
 
 /** Writes rows of one BLOB value, at times that never repeat. Random values do not compress. */
 public final class Writer {
@@ -65,19 +62,11 @@ public final class Writer {
   }
 
   private List<Row> insert(Sql sql, String device, long firstTime, int count, int valueBytes) {
-    Tablet tablet =
-        new Tablet(device, List.of(new MeasurementSchema(MEASUREMENT, TSDataType.BLOB)), count);
-    List<Row> rows = new ArrayList<>();
-    for (int index = 0; index < count; index++) {
-      byte[] value = new byte[valueBytes];
-      random.nextBytes(value);
-      tablet.addTimestamp(index, firstTime + index);
-      tablet.addValue(MEASUREMENT, index, new Binary(value));
-      rows.add(Row.of(device, firstTime + index, value));
-    }
-    // TsFile 1 does not count the rows itself.
-    Members.write(tablet, "rowSize", count);
-    sql.insert(tablet);
-    return rows;
+    List<Point> points =
+        LongStream.range(firstTime, firstTime + count)
+            .mapToObj(time -> Point.random(device, time, valueBytes, random))
+            .toList();
+    sql.insert(Point.tablet(points));
+    return Point.rows(points);
   }
 }

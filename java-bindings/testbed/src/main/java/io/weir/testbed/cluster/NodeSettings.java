@@ -10,6 +10,11 @@ final class NodeSettings {
   static final String CLIENT_PORT = "dn_rpc_port";
   static final String METRICS_PORT = "dn_metric_prometheus_reporter_port";
 
+  private static final String REGIONS = "default_data_region_group_num_per_database";
+
+  /** Each Region has a WAL buffer of 32 MiB, outside the heap. */
+  private static final int MOST_FULL_BUFFERS = 16;
+
   private final Setup setup;
   private final String seedPort;
 
@@ -54,8 +59,10 @@ final class NodeSettings {
     settings.setProperty("schema_replication_factor", Integer.toString(setup.dataNodes()));
     settings.setProperty("data_region_group_extension_policy", "CUSTOM");
     settings.setProperty("schema_region_group_extension_policy", "CUSTOM");
-    settings.setProperty("default_data_region_group_num_per_database", "1");
-    settings.setProperty("wal_buffer_size_in_byte", Integer.toString(4 << 20));
+    settings.setProperty(REGIONS, "1");
+    if (Integer.parseInt(setup.settings().getOrDefault(REGIONS, "1")) > MOST_FULL_BUFFERS) {
+      settings.setProperty("wal_buffer_size_in_byte", Integer.toString(4 << 20));
+    }
     settings.setProperty("disk_space_warning_threshold", "0.001");
     settings.putAll(setup.settings());
     return settings;

@@ -12,8 +12,9 @@ import org.apache.tsfile.write.record.Tablet;
 
 /** A stock session with one DataNode. What IoTDB refuses is an {@link IllegalStateException}. */
 public final class Sql implements AutoCloseable {
-  private interface Call {
-    void run() throws IoTDBConnectionException, StatementExecutionException;
+  /** Something to do with the session. */
+  public interface Call {
+    void run(Session session) throws IoTDBConnectionException, StatementExecutionException;
   }
 
   private final Session session;
@@ -24,12 +25,16 @@ public final class Sql implements AutoCloseable {
 
   private Sql(Session.Builder builder) {
     session = builder.build();
-    attempt("connect", session::open);
+    call("connect", Session::open);
   }
 
   /** A session of the table model. */
   public static Sql forTables(Node node) {
     return new Sql(builder(node).sqlDialect("table"));
+  }
+
+  public static Sql forTables(Node node, String database) {
+    return new Sql(builder(node).sqlDialect("table").database(database));
   }
 
   private static Session.Builder builder(Node node) {
@@ -42,19 +47,19 @@ public final class Sql implements AutoCloseable {
   }
 
   public void execute(String statement) {
-    attempt(statement, () -> session.executeNonQueryStatement(statement));
+    call(statement, session -> session.executeNonQueryStatement(statement));
   }
 
   public void insert(Tablet tablet) {
-    attempt("insert", () -> session.insertTablet(tablet, true));
+    call("insert", session -> session.insertTablet(tablet, true));
   }
 
   /** The rows of the result, as text by column name. */
   public List<Map<String, String>> query(String statement) {
     List<Map<String, String>> rows = new ArrayList<>();
-    attempt(
+    call(
         statement,
-        () -> {
+        session -> {
           try (SessionDataSet result = session.executeQueryStatement(statement)) {
             SessionDataSet.DataIterator cursor = result.iterator();
             while (cursor.next()) {
@@ -78,9 +83,9 @@ public final class Sql implements AutoCloseable {
     }
   }
 
-  private static void attempt(String what, Call call) {
+  public void call(String what, Call call) {
     try {
-      call.run();
+      call.run(session);
     } catch (IoTDBConnectionException | StatementExecutionException e) {
       throw new IllegalStateException(what + ": " + e.getMessage(), e);
     }

@@ -26,6 +26,18 @@ public final class Wait {
     return until(limit, condition, held -> held);
   }
 
+  /** Waits until the count is 0, or has not fallen for the whole patience. */
+  public static void whileFalling(Duration patience, Supplier<Long> count) {
+    long now = count.get();
+    while (now > 0) {
+      long before = now;
+      now = until(patience, count, next -> next < before);
+      if (now >= before) {
+        return;
+      }
+    }
+  }
+
   public static Duration since(long startNanos) {
     return Duration.ofNanos(System.nanoTime() - startNanos);
   }

@@ -4,7 +4,9 @@ import io.weir.testbed.client.Consumer;
 import io.weir.testbed.client.ConsumerSettings;
 import io.weir.testbed.client.Delivery;
 import io.weir.testbed.client.Ledger;
+import io.weir.testbed.client.Load;
 import io.weir.testbed.client.Row;
+import io.weir.testbed.client.Style;
 import io.weir.testbed.client.Writer;
 import io.weir.testbed.cluster.Cluster;
 import io.weir.testbed.cluster.Node;
@@ -32,14 +34,16 @@ public final class Bench {
   /** How long a consumer polls to see that nothing comes. It outlasts the host's batch delay. */
   public static final Duration QUIET = Duration.ofSeconds(2);
 
+  private record Undo(boolean tableModel, String statement) {}
+
   private final Cluster cluster;
   private final Duration patience;
   private final String id = "r" + Long.toString(System.currentTimeMillis(), 36);
   private final Ledger ledger = new Ledger();
   private final Writer writer = new Writer();
   private final Deque<Runnable> localCleanUp = new ArrayDeque<>();
-  private final Set<String> undoFirst = new LinkedHashSet<>();
-  private final Set<String> undoLast = new LinkedHashSet<>();
+  private final Set<Undo> undoFirst = new LinkedHashSet<>();
+  private final Set<Undo> undoLast = new LinkedHashSet<>();
   private final long nacksBefore;
   private Sql sql;
 
@@ -84,7 +88,7 @@ public final class Bench {
   public String database(String name) {
     String path = root() + "." + name;
     sql.execute("create database " + path);
-    undoLast.add("delete database " + root() + ".**");
+    undoLast.add(new Undo(false, "delete database " + root() + ".**"));
     return path;
   }
 
@@ -106,15 +110,43 @@ public final class Bench {
 
   /** Creates a topic and returns its full name. Attributes are keys and values in turn. */
   public String topic(String name, Mode mode, String path, String... attributes) {
+    return createTopic(sql, name, mode, "'path'='" + path + "'", attributes);
+  }
+
+  /** Creates a database of the table model, and returns its name. */
+  public String tableDatabase(String name) {
+    String database = id + "_" + name;
+    try (Sql tables = Sql.forTables(cluster.answering().get(0))) {
+      tables.execute("create database " + database);
+    }
+    undoLast.add(new Undo(true, "drop database " + database));
+    return database;
+  }
+
+  /** Creates a topic over a database of the table model. */
+  public String tableTopic(String name, Mode mode, String database, String... attributes) {
+    try (Sql tables = Sql.forTables(cluster.answering().get(0))) {
+      return createTopic(tables, name, mode, "'database'='" + database + "'", attributes);
+    }
+  }
+
+  private String createTopic(
+      Sql session, String name, Mode mode, String scope, String... attributes) {
     String topic = name + "_" + id;
-    StringBuilder with =
-        new StringBuilder("'path'='%s','mode'='%s'".formatted(path, mode.attribute()));
+    StringBuilder with = new StringBuilder("%s,'mode'='%s'".formatted(scope, mode.attribute()));
     for (int at = 0; at < attributes.length; at += 2) {
       with.append(",'%s'='%s'".formatted(attributes[at], attributes[at + 1]));
     }
-    sql.execute("create topic " + topic + " with (" + with + ")");
-    undoFirst.add("drop topic if exists " + topic);
+    session.execute("create topic " + topic + " with (" + with + ")");
+    undoFirst.add(new Undo(session != sql, "drop topic if exists " + topic));
     return topic;
+  }
+
+  /** A load on that database whose acknowledged rows a consumer is to receive. */
+  public Load load(Style style, String database, Load.Shape shape) {
+    Load load = new Load(cluster, style, database, shape, ledger::enter);
+    atEnd(load::close);
+    return load;
   }
 
   /** Writes one tablet whose rows a consumer is to receive. */
@@ -218,10 +250,7 @@ public final class Bench {
 
   /** Waits while consumers in other threads receive the missing rows. */
   public void awaitRows() {
-    long before;
-    do {
-      before = ledger.missing();
-    } while (!await(() -> ledger.missing() == 0) && ledger.missing() < before);
+    Wait.whileFalling(patience, ledger::missing);
   }
 
   public boolean await(Supplier<Boolean> condition) {
@@ -305,15 +334,14 @@ public final class Bench {
   public void cleanUp() {
     cluster.revive();
     stop();
-    reconnect();
+    sql.close();
     undoFirst.addAll(undoLast);
-    for (String statement : undoFirst) {
-      try {
-        sql.execute(statement);
+    for (Undo undo : undoFirst) {
+      try (Sql session = undo.tableModel ? Sql.forTables(node()) : new Sql(node())) {
+        session.execute(undo.statement);
       } catch (IllegalStateException e) {
         System.err.println("    left behind: " + e.getMessage());
       }
     }
-    sql.close();
   }
 }

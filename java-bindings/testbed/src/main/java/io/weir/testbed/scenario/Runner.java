@@ -56,6 +56,12 @@ public final class Runner implements AutoCloseable {
       findings.expect("error", e.getClass().getSimpleName(), null);
     }
     progress(bench.cluster().side(), entry.name(), start);
+    if (bench.cluster().side() == Side.WEIR) {
+      for (Findings.Finding broken : findings.broken()) {
+        System.out.printf(
+            "        (!) %s: %s, not %s%n", broken.label(), broken.value(), broken.promise());
+      }
+    }
     return findings;
   }
 

@@ -15,18 +15,25 @@ public final class Setups {
   public static final String REPAIR_LEFT_OUT = "keep-wal";
   public static final int CLUSTER_REGIONS = 12;
 
+  /** IoTDB's defaults in full: unlike in the other setups, a database has two Regions or more. */
+  public static final Setup DEFAULTS =
+      Setup.PLAIN
+          .with("data_region_group_extension_policy", "AUTO")
+          .with("schema_region_group_extension_policy", "AUTO")
+          .with(REGIONS, 2);
+
   /** A write that has been acknowledged survives {@code kill -9}. */
   public static final Setup DURABLE = Setup.PLAIN.with("wal_mode", "SYNC");
 
-  /** Likewise, and leases end soon. */
-  public static final Setup FAILURES = DURABLE.with(LEASE, SHORT_LEASE.toMillis());
+  /** Leases end soon. */
+  public static final Setup FAILURES = Setup.PLAIN.with(LEASE, SHORT_LEASE.toMillis());
 
   /**
    * For work that counts events or waits for their end. Each tablet of a consensus topic is an
    * event of its own. A snapshot topic ends at a pipe heartbeat, which by default is 100 s away.
    */
   public static final Setup STEPWISE =
-      DURABLE
+      Setup.PLAIN
           .with("subscription_consensus_batch_max_tablet_count", 1)
           .with("pipe_heartbeat_interval_seconds_for_collecting_pipe_meta", 2);
 

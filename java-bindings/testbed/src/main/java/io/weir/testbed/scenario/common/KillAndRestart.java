@@ -19,7 +19,7 @@ public record KillAndRestart(Mode mode) implements Scenario {
 
   @Override
   public Setup setup() {
-    return Setups.FAILURES;
+    return Setups.DURABLE;
   }
 
   @Override

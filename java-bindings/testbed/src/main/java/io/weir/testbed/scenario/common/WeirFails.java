@@ -22,7 +22,7 @@ public record WeirFails(Mode mode) implements Scenario {
 
   @Override
   public Setup setup() {
-    return Setups.FAILURES;
+    return Setups.DURABLE;
   }
 
   @Override
