@@ -22,6 +22,8 @@ public final class LauncherAgent {
     EmptyNodeLog.HATCH.open(EmptyNodeLog::ask);
     Saboteur.install();
     Tripwire.install(instrumentation);
+    Delay.install(instrumentation);
+    Tally.install(instrumentation);
     dieWith(Long.parseLong(ownerPid));
   }
 

@@ -23,6 +23,19 @@ record MethodPatch(String owner, String method, Point point, Consumer<MethodVisi
     }
   }
 
+  /** Has a method of IoTDB's call the listener's static {@code reached} with that name. */
+  static MethodPatch reporting(
+      String owner, String method, Point point, Class<?> listener, String name) {
+    return new MethodPatch(
+        "org/apache/iotdb/" + owner,
+        method,
+        point,
+        code -> {
+          code.visitLdcInsn(name);
+          call(code, listener.getName().replace('.', '/'), "reached", "(Ljava/lang/String;)V");
+        });
+  }
+
   @Override
   public byte[] transform(
       ClassLoader loader, String name, Class<?> loaded, ProtectionDomain domain, byte[] bytes) {

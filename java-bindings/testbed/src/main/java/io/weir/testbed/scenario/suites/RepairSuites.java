@@ -1,10 +1,36 @@
 package io.weir.testbed.scenario.suites;
 
+import io.weir.testbed.scenario.Catalog.Suite;
 import io.weir.testbed.scenario.Listing;
+import io.weir.testbed.scenario.Need;
+import io.weir.testbed.scenario.repairs.DepartedLeader;
+import io.weir.testbed.scenario.repairs.FewCommits;
+import io.weir.testbed.scenario.repairs.HalfReadFile;
+import io.weir.testbed.scenario.repairs.IdlePredecessor;
+import io.weir.testbed.scenario.repairs.IdleRounds;
+import io.weir.testbed.scenario.repairs.LeaderDies;
+import io.weir.testbed.scenario.repairs.LeaderWhileBinding;
+import io.weir.testbed.scenario.repairs.LoneRows;
+import io.weir.testbed.scenario.repairs.NamelessEntries;
+import io.weir.testbed.scenario.repairs.SlowStart;
 
 /** The scenarios that provoke one fault of IoTDB's each. */
 public final class RepairSuites {
   private RepairSuites() {}
 
-  public static void list(Listing listing) {}
+  public static void list(Listing listing) {
+    Suite suite = Suite.REPAIRS;
+    listing.add(suite, "idle-rounds", new IdleRounds(), Need.RELEASE_2012);
+    listing.add(suite, "half-read-file", new HalfReadFile(), Need.RELEASE_2012);
+    listing.add(suite, "c-lone-rows", new LoneRows());
+    listing.add(suite, "c-leader-while-binding", new LeaderWhileBinding());
+    listing.add(suite, "c-few-commits", new FewCommits());
+    listing.add(suite, "c-slow-start", new SlowStart());
+    listing.add(suite, "c-nameless-entries", new NamelessEntries());
+
+    suite = Suite.LOSSES_LONG;
+    listing.add(suite, "c-leader-dies", new LeaderDies());
+    listing.add(suite, "c-idle-predecessor", new IdlePredecessor());
+    listing.add(suite, "c-departed-leader", new DepartedLeader());
+  }
 }

@@ -1,0 +1,42 @@
+package io.weir.testbed.scenario.repairs;
+
+import io.weir.testbed.client.Consumer;
+import io.weir.testbed.client.Writer;
+import io.weir.testbed.cluster.Wait;
+import io.weir.testbed.scenario.Bench;
+import io.weir.testbed.scenario.Findings;
+import io.weir.testbed.scenario.Mode;
+import io.weir.testbed.scenario.Scenario;
+
+/** A queue resumes at the first owed entry that names its writer. Those of a crash name none. */
+public record NamelessEntries() implements Scenario {
+  @Override
+  public String work() {
+    return "Unpolled: write 3 rows, kill -9, write one more, restart";
+  }
+
+  @Override
+  public void run(Bench bench, Findings findings) {
+    String device = bench.region("a");
+    Consumer consumer =
+        bench.consumer(bench.settings("reader").attentive(), bench.topic(Mode.CONSENSUS));
+    bench.write(device, 1, Long.BYTES);
+    bench.drain(consumer);
+    bench.writeEntries(device, 3, Long.BYTES);
+    // The asynchronous WAL is written after a second without an entry.
+    Wait.sleep(Bench.QUIET.multipliedBy(2));
+
+    bench.restart(bench.cluster().side());
+    findings.expect(
+        "rows that IoTDB holds",
+        Writer.readBack(bench.sql(), device).size(),
+        bench.ledger().written());
+    bench.write(device, 1, Long.BYTES);
+    bench.node().stop();
+    bench.restart(bench.cluster().side());
+
+    bench.awaitReconnection(consumer);
+    bench.drain(consumer);
+    findings.expectAllRows(bench.ledger());
+  }
+}

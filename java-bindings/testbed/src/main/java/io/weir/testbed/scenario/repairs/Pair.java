@@ -1,0 +1,49 @@
+package io.weir.testbed.scenario.repairs;
+
+import io.weir.testbed.client.Consumer;
+import io.weir.testbed.client.Writer;
+import io.weir.testbed.cluster.Node;
+import io.weir.testbed.cluster.Region;
+import io.weir.testbed.cluster.Setup;
+import io.weir.testbed.cluster.Sql;
+import io.weir.testbed.cluster.Wait;
+import io.weir.testbed.scenario.Bench;
+import io.weir.testbed.scenario.Mode;
+
+/** A Region with a replica on each of two nodes, and a consumer of it. */
+record Pair(String device, Region region, Consumer consumer, Node leader, Node follower) {
+  static final Setup SETUP = Setup.PLAIN.withDataNodes(2).with("schema_replication_factor", 1);
+
+  static Pair of(Bench bench) {
+    String device = bench.database("a") + ".d";
+    // Each node caches the device's schema, and so takes its rows while the other is down.
+    bench.cluster().dataNodes().forEach(node -> seedThrough(node, device));
+    Region region = Region.of(bench.cluster(), device);
+    Node leader = region.awaitLeader();
+    // The ConfigNode collects progress when a Region gets its leader, if there is a topic by then.
+    Wait.sleep(Bench.QUIET);
+    Consumer consumer =
+        bench.consumer(bench.settings("reader").attentive(), bench.topic(Mode.CONSENSUS));
+    return new Pair(device, region, consumer, leader, region.followers().get(0));
+  }
+
+  /** After a change of nodes: writes some rows, and reads all that are owed. */
+  void writeAndDrain(Bench bench) {
+    bench.reconnect();
+    seedThrough(bench.cluster().answering().get(0), device);
+    bench.writeEntries(device, 5, Long.BYTES);
+    bench.awaitReconnection(consumer);
+    bench.drain(consumer);
+  }
+
+  /** IoTDB fails the first write that it passes on to a node that has restarted. */
+  private static void seedThrough(Node node, String device) {
+    try (Sql sql = new Sql(node)) {
+      Wait.retrying(
+          () -> {
+            new Writer().seed(sql, device);
+            return device;
+          });
+    }
+  }
+}

@@ -1,0 +1,40 @@
+package io.weir.testbed.scenario.repairs;
+
+import io.weir.testbed.client.Consumer;
+import io.weir.testbed.launcher.Delay;
+import io.weir.testbed.scenario.Bench;
+import io.weir.testbed.scenario.Findings;
+import io.weir.testbed.scenario.Mode;
+import io.weir.testbed.scenario.Scenario;
+import java.util.concurrent.CompletableFuture;
+
+/** A node with much to recover is still starting when the timer first deletes WAL files. */
+public record SlowStart() implements Scenario {
+  @Override
+  public String work() {
+    return "Restart with 20 rows unread; the start outlasts a sweep of the WAL";
+  }
+
+  @Override
+  public void run(Bench bench, Findings findings) {
+    String device = bench.region("a");
+    Consumer consumer =
+        bench.consumer(bench.settings("reader").attentive(), bench.topic(Mode.CONSENSUS));
+    bench.write(device, 1, Long.BYTES);
+    bench.drain(consumer);
+    bench.writeEntries(device, 20, Long.BYTES);
+    bench.node().stop();
+
+    Hold start = Hold.at(bench, bench.node(), Delay.STARTING_SUBSCRIPTIONS);
+    CompletableFuture<Void> restart =
+        CompletableFuture.runAsync(() -> bench.restart(bench.cluster().side()));
+    start.awaitReached();
+    Hold.watch(bench, bench.node(), Delay.WAL_SWEPT).awaitReached();
+    start.lift();
+    restart.join();
+
+    bench.awaitReconnection(consumer);
+    bench.drain(consumer);
+    findings.expectAllRows(bench.ledger());
+  }
+}
