@@ -23,6 +23,8 @@ const CONSUMERS: usize = 5;
 const NAMES: [&str; CONSUMERS] = ["c0", "c1", "c2", "c3", "c4"];
 
 const QUICK_SEEDS: u64 = 100;
+/// Each once showed a difference between the core and the model.
+const PAST_FAILURES: [u64; 1] = [1_798_680_913_988];
 const SOAK_STEPS: u64 = 100_000_000;
 const PROGRESS_STEPS: u64 = 5_000_000;
 
@@ -54,10 +56,12 @@ fn groups_follow_the_model_and_drain() -> Result<(), String> {
 fn soak() -> Result<(), String> {
     let clock_ms = SystemTime::now().duration_since(UNIX_EPOCH).unwrap().as_millis() as u64;
     let first_seed = setting("WEIR_FIRST_SEED").unwrap_or(clock_ms);
+    let most_steps = setting("WEIR_STEPS").unwrap_or(SOAK_STEPS);
+    PAST_FAILURES.into_iter().try_for_each(|seed| simulate(seed, false).map(drop))?;
     let (seed, steps) = (AtomicU64::new(first_seed), AtomicU64::new(0));
     let failed = AtomicBool::new(false);
     let work = || {
-        while steps.load(Relaxed) < SOAK_STEPS && !failed.load(Relaxed) {
+        while steps.load(Relaxed) < most_steps && !failed.load(Relaxed) {
             let seen = simulate(seed.fetch_add(1, Relaxed), false);
             let more = seen.inspect_err(|_| failed.store(true, Relaxed))?.steps;
             let before = steps.fetch_add(more, Relaxed);
