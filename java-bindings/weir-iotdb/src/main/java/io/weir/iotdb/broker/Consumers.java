@@ -6,6 +6,7 @@ import io.weir.GroupFailedException;
 import io.weir.NotFoundException;
 import io.weir.WeirException;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -54,24 +55,6 @@ public final class Consumers {
     }
   }
 
-  /** Waits after an empty poll. Returns false if the consumer has gone meanwhile, or the group. */
-  boolean await(String consumer, long timeoutMs) {
-    long endNanos = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(timeoutMs);
-    try {
-      return broker.await(consumer, timeoutMs) || System.nanoTime() - endNanos >= 0;
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      return false;
-    } catch (WeirException metAgainByTheNextPoll) {
-      return false;
-    }
-  }
-
-  /** Whether the consumer's client has nothing else to poll while a poll of these topics waits. */
-  boolean pollsOnly(String consumer, Set<String> topics) {
-    return host.isOnlyNode() && topics.equals(host.subscribedTopics(group.name(), consumer));
-  }
-
   /** The consumer has a new connection, and may never have got what was sent over the old one. */
   public void connected(String consumer) {
     tell(() -> broker.release(consumer, false));
@@ -105,6 +88,13 @@ public final class Consumers {
     } catch (NotFoundException forgotten) {
       return held > 0 ? OptionalLong.of(held) : OptionalLong.empty();
     }
+  }
+
+  /** The topics that the consumer is live for, or else all that it subscribes to. */
+  public Set<String> topicsOf(String consumer) {
+    Set<String> topics = new HashSet<>();
+    tell(() -> topics.addAll(broker.consumer(consumer).topics()));
+    return topics.isEmpty() ? host.subscribedTopics(group.name(), consumer) : topics;
   }
 
   /** The consumer gave those topics up in good order. */

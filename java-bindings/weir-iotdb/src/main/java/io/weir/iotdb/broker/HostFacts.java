@@ -19,10 +19,5 @@ public interface HostFacts {
   /** Empty if the host has no such setting. */
   Optional<Duration> consumerTimeout();
 
-  /** Whether this is known to be the cluster's only DataNode. */
-  default boolean isOnlyNode() {
-    return false;
-  }
-
   Set<String> subscribedTopics(String group, String consumer);
 }

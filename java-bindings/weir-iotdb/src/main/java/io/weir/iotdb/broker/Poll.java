@@ -37,6 +37,11 @@ public final class Poll {
     return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos);
   }
 
+  /** The other half of the client's time is for it to read the response. */
+  public boolean isHalfOver() {
+    return elapsedMs() >= remainingMs();
+  }
+
   /** How much longer the client waits. */
   public long remainingMs() {
     return Math.max(0, timeoutMs - elapsedMs());

@@ -11,7 +11,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 
-/** Runs a poll: asks Weir for the response, and plans the wait if there is none. */
+/**
+ * Runs a poll. An empty one is answered at once: a client that is closed during a request cuts its
+ * socket, and then sends neither its last commit nor its close.
+ */
 final class Poller {
   private final Group group;
   private final OptionalInt pipeEventsPerPoll;
@@ -40,9 +43,6 @@ final class Poller {
       }
       error = takeError(poll, topics.values());
       if (!error.isPresent() && !findsMore(poll, topics.values())) {
-        boolean holdsUpNothing = group.consumers().pollsOnly(poll.consumer(), topics.keySet());
-        boolean isTold = topics.values().stream().allMatch(Topic::tellsOfEachEvent);
-        Parking.ofThread().plan(group, poll, response, holdsUpNothing, isTold);
         return Collections.emptyList();
       }
     }
@@ -59,9 +59,8 @@ final class Poller {
     return Optional.empty();
   }
 
-  /** Half of the client's time is left for it to read what a last look finds. */
   private static boolean findsMore(Poll poll, Collection<Topic> topics) {
-    if (poll.elapsedMs() >= poll.remainingMs()) {
+    if (poll.isHalfOver()) {
       return false;
     }
     boolean more = false;

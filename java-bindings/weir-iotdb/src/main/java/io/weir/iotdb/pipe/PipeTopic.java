@@ -98,9 +98,14 @@ public final class PipeTopic implements Topic {
   }
 
   private void add(SourceEvent made, Spot spot) {
-    PipeEvent event = new PipeEvent(made, store, group.broker(), prefetch);
-    eventsById.put(made.id(), event);
-    enqueue(event, spot);
+    try {
+      PipeEvent event = new PipeEvent(made, store, group.broker(), prefetch);
+      eventsById.put(made.id(), event);
+      enqueue(event, spot);
+    } catch (RuntimeException | LinkageError e) {
+      // Nobody would deliver the event, and no lag would show it.
+      group.fail(e);
+    }
   }
 
   private void enqueue(PipeEvent event, Spot spot) {
@@ -157,6 +162,11 @@ public final class PipeTopic implements Topic {
   @Override
   public Object deliver(Poll poll, Response<Object> response, int index) {
     PipeEvent event = (PipeEvent) response.event(index);
+    // Each delivery reads a page ahead, and all of them must fit into the client's one request.
+    if (index > 0 && poll.isHalfOver()) {
+      group.broker().handBack(response.token(index));
+      return null;
+    }
     Object delivered = event.deliver(poll.consumer(), response.token(index), poll.frameBytes());
     if (delivered != null && event.ackIfEmpty(poll.consumer())) {
       unwanted.add(event);

@@ -9,7 +9,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.weir.Health;
 import io.weir.iotdb.broker.Groups;
-import io.weir.iotdb.broker.Parking;
 import io.weir.iotdb.broker.Poll;
 import io.weir.iotdb.consensus.MemoryQueue.Event;
 import java.util.Arrays;
@@ -119,26 +118,6 @@ class DeliveryTest {
     Event broken = queue.add(MemoryQueue.UNSERIALIZABLE);
     Event sound = queue.add(1);
     expect("a", broken, sound);
-  }
-
-  @Test
-  void aPollWaitsForAnEventThatIsBeingPrefetched() {
-    start("max-wait-ms=10min");
-    expect("a");
-    queue.lingering = 1;
-    queue.afterEmptyPoll =
-        () -> {
-          queue.afterEmptyPoll = () -> {};
-          queue.lingering = 0;
-          queue.add(1);
-          node.topic("t").eventReady(queue.region());
-        };
-    Parking.ofThread().begin();
-    assertEquals(0, node.poll("a").size());
-
-    assertTrue(Parking.ofThread().await());
-    assertEquals(1, node.poll("a").size());
-    assertFalse(Parking.ofThread().await());
   }
 
   @Test

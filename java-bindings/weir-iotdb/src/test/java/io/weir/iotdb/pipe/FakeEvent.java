@@ -18,6 +18,7 @@ final class FakeEvent implements SourceEvent {
 
   boolean opensWithoutRows;
   volatile boolean unreadable;
+  boolean uncountable;
   int failingReads;
   int failingCommits;
   int restarts;
@@ -54,6 +55,9 @@ final class FakeEvent implements SourceEvent {
 
   @Override
   public int entries() {
+    if (uncountable) {
+      throw new IllegalStateException("the host has failed");
+    }
     return 1;
   }
 

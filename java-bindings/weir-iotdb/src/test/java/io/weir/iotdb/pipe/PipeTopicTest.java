@@ -121,6 +121,27 @@ class PipeTopicTest implements HostFacts {
   }
 
   @Test
+  void aPollWhoseClientHasNoTimeLeftReadsOnlyOneEventAhead() throws Exception {
+    start("pipe-events-per-poll=2");
+    host.add(1, 1, 1);
+    host.add(1, 1, 1);
+    host.prefetch();
+    host.prefetch();
+    assertEquals(1, group.poll(new Poll("a", null, FRAME, 0), queues.keySet()).size());
+    assertEquals(1, poll("a", FRAME).size());
+  }
+
+  @Test
+  void anEventThatCannotBeQueuedStopsTheGroupUncommitted() {
+    start("");
+    FakeEvent event = host.add(1, 1, 1);
+    event.uncountable = true;
+    host.prefetch();
+    assertThrows(Refusal.class, () -> poll("a", FRAME));
+    assertEquals(0, event.commits);
+  }
+
+  @Test
   void refusedEventsComeLaterAndInOrder() throws Exception {
     start("exclusive=*");
     group.broker().configure("queue-capacity", "1");

@@ -1,10 +1,12 @@
 package io.weir.iotdb.host.common;
 
 import java.io.IOException;
+import org.apache.iotdb.common.rpc.thrift.TSStatus;
 import org.apache.iotdb.commons.client.exception.ClientManagerException;
 import org.apache.iotdb.db.protocol.client.ConfigNodeClient;
 import org.apache.iotdb.db.protocol.client.ConfigNodeClientManager;
 import org.apache.iotdb.db.protocol.client.ConfigNodeInfo;
+import org.apache.iotdb.rpc.TSStatusCode;
 import org.apache.thrift.TException;
 
 /** Asks the ConfigNode, over the DataNode's own connection. */
@@ -15,6 +17,12 @@ public final class ConfigNode {
   }
 
   private ConfigNode() {}
+
+  public static void requireSuccess(TSStatus answer) throws IOException {
+    if (answer.getCode() != TSStatusCode.SUCCESS_STATUS.getStatusCode()) {
+      throw new IOException("the ConfigNode answered " + answer);
+    }
+  }
 
   public static <T> T ask(Question<T> question) throws IOException {
     try (ConfigNodeClient client =

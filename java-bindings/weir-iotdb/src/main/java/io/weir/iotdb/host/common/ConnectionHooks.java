@@ -5,22 +5,35 @@ import io.weir.iotdb.broker.Group;
 import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.weave.Seams;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import net.bytebuddy.asm.Advice;
 import org.apache.iotdb.rpc.subscription.config.ConsumerConfig;
+import org.apache.iotdb.service.rpc.thrift.TPipeSubscribeResp;
 
 /** Follows each consumer's connection, which the host serves on a thread of its own. */
 public final class ConnectionHooks {
   private static final String CONSUMER = "consumerConfigThreadLocal";
 
   /** The host forgets whose a connection was as soon as a newer one takes over. */
-  private static final ThreadLocal<ConsumerConfig> OWNER = new ThreadLocal<>();
+  private static final ThreadLocal<Connection> CURRENT = new ThreadLocal<>();
 
   /** By group and consumer. The end of an older connection says nothing of its consumer. */
-  private static final Map<List<String>, Thread> NEWEST = new ConcurrentHashMap<>();
+  private static final Map<List<String>, Connection> NEWEST = new ConcurrentHashMap<>();
+
+  /** A consumer, and the host's receiver that serves it. */
+  static final class Connection {
+    final ConsumerConfig consumer;
+    final Object receiver;
+
+    Connection(ConsumerConfig consumer, Object receiver) {
+      this.consumer = consumer;
+      this.receiver = receiver;
+    }
+  }
 
   private ConnectionHooks() {}
 
@@ -37,15 +50,22 @@ public final class ConnectionHooks {
         .advise("handleExit", 0, Cut.class);
   }
 
-  public static void connected(ConsumerConfig consumer) {
+  static Collection<Connection> newest() {
+    return NEWEST.values();
+  }
+
+  public static void connected(ConsumerConfig consumer, Object receiver) {
     disown();
-    OWNER.set(consumer);
-    NEWEST.put(key(consumer), Thread.currentThread());
+    CURRENT.set(new Connection(consumer, receiver));
+    NEWEST.put(key(consumer), CURRENT.get());
     peers(consumer).ifPresent(peers -> peers.connected(consumer.getConsumerId()));
   }
 
-  public static void beat(ConsumerConfig consumer) {
-    peers(consumer).ifPresent(peers -> peers.beat(consumer.getConsumerId()));
+  /** The answer is null if the host has failed, which is no fault of the consumer's. */
+  public static void beat(ConsumerConfig consumer, TPipeSubscribeResp answer) {
+    if (answer == null || Access.isSuccess(answer.getStatus())) {
+      peers(consumer).ifPresent(peers -> peers.beat(consumer.getConsumerId()));
+    }
   }
 
   public static void leave(ConsumerConfig consumer) {
@@ -64,16 +84,16 @@ public final class ConnectionHooks {
 
   /** Returns this connection's consumer, unless that has a newer one. */
   private static Optional<ConsumerConfig> disown() {
-    Optional<ConsumerConfig> owner = Optional.ofNullable(OWNER.get());
-    OWNER.remove();
-    return owner.filter(consumer -> NEWEST.remove(key(consumer), Thread.currentThread()));
+    Optional<Connection> current = Optional.ofNullable(CURRENT.get());
+    CURRENT.remove();
+    return current.filter(one -> NEWEST.remove(key(one.consumer), one)).map(one -> one.consumer);
   }
 
   private static List<String> key(ConsumerConfig consumer) {
     return Arrays.asList(consumer.getConsumerGroupId(), consumer.getConsumerId());
   }
 
-  private static Optional<Consumers> peers(ConsumerConfig consumer) {
+  static Optional<Consumers> peers(ConsumerConfig consumer) {
     return Optional.ofNullable(consumer)
         .flatMap(known -> Groups.find(known.getConsumerGroupId()))
         .map(Group::consumers);
@@ -81,15 +101,19 @@ public final class ConnectionHooks {
 
   static final class Handshake {
     @Advice.OnMethodExit
-    static void exit(@Advice.FieldValue(CONSUMER) ThreadLocal<ConsumerConfig> consumer) {
-      connected(consumer.get());
+    static void exit(
+        @Advice.This Object receiver,
+        @Advice.FieldValue(CONSUMER) ThreadLocal<ConsumerConfig> consumer) {
+      connected(consumer.get(), receiver);
     }
   }
 
   static final class Heartbeat {
-    @Advice.OnMethodEnter
-    static void enter(@Advice.FieldValue(CONSUMER) ThreadLocal<ConsumerConfig> consumer) {
-      beat(consumer.get());
+    @Advice.OnMethodExit(onThrowable = Throwable.class)
+    static void exit(
+        @Advice.FieldValue(CONSUMER) ThreadLocal<ConsumerConfig> consumer,
+        @Advice.Return TPipeSubscribeResp answer) {
+      beat(consumer.get(), answer);
     }
   }
 

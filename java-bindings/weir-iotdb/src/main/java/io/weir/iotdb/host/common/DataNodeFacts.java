@@ -27,7 +27,6 @@ public final class DataNodeFacts implements HostFacts {
   }
 
   private final boolean hasEndlessLeases;
-  private final NodeCount nodes = new NodeCount();
 
   private DataNodeFacts(boolean hasEndlessLeases) {
     this.hasEndlessLeases = hasEndlessLeases;
@@ -52,11 +51,6 @@ public final class DataNodeFacts implements HostFacts {
   @Override
   public long responseBytes() {
     return Runtime.getRuntime().maxMemory() / HEAP_PER_RESPONSE_BYTE;
-  }
-
-  @Override
-  public boolean isOnlyNode() {
-    return nodes.isAlone();
   }
 
   @Override

@@ -10,7 +10,6 @@ import org.apache.iotdb.commons.consensus.ConsensusGroupId;
 import org.apache.iotdb.confignode.rpc.thrift.TRegionInfo;
 import org.apache.iotdb.confignode.rpc.thrift.TShowRegionReq;
 import org.apache.iotdb.confignode.rpc.thrift.TShowRegionResp;
-import org.apache.iotdb.rpc.TSStatusCode;
 
 /** Answers through the DataNode's own connection to the ConfigNode. */
 public final class HostCatalog implements Catalog {
@@ -29,9 +28,7 @@ public final class HostCatalog implements Catalog {
       Optional.ofNullable(TShowRegionReq._Fields.findByName("isTableModel"))
           .ifPresent(field -> request.setFieldValue(field, tableModel));
       TShowRegionResp answer = ConfigNode.ask(client -> client.showRegion(request));
-      if (answer.getStatus().getCode() != TSStatusCode.SUCCESS_STATUS.getStatusCode()) {
-        throw new IOException("the ConfigNode answered " + answer.getStatus());
-      }
+      ConfigNode.requireSuccess(answer.getStatus());
       for (TRegionInfo replica : answer.getRegionInfoList()) {
         ConsensusGroupId region =
             ConsensusGroupId.Factory.createFromTConsensusGroupId(replica.getConsensusGroupId());

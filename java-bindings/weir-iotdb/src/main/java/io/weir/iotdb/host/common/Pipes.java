@@ -8,6 +8,8 @@ import org.apache.iotdb.db.pipe.agent.PipeDataNodeAgent;
 
 /** The descriptions of all pipes of the cluster, which every DataNode has. */
 public final class Pipes {
+  public static final String AGENT = "org.apache.iotdb.commons.pipe.agent.task.PipeTaskAgent";
+
   /** {@code PipeTaskAgent}. */
   public interface PipesView {
     @Reads("pipeMetaKeeper")
@@ -18,7 +20,7 @@ public final class Pipes {
 
   public static void describe(Weave weave) {
     weave.uses(Pipes.class);
-    weave.on("org.apache.iotdb.commons.pipe.agent.task.PipeTaskAgent").implement(PipesView.class);
+    weave.on(AGENT).implement(PipesView.class);
   }
 
   public static Iterable<PipeMeta> all() {

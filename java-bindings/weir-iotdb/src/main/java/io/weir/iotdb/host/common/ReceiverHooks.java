@@ -3,9 +3,7 @@ package io.weir.iotdb.host.common;
 import io.weir.iotdb.broker.Frames;
 import io.weir.iotdb.broker.Group;
 import io.weir.iotdb.broker.Groups;
-import io.weir.iotdb.broker.Parking;
 import io.weir.iotdb.broker.Poll;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +15,6 @@ import org.apache.iotdb.db.subscription.agent.SubscriptionAgent;
 import org.apache.iotdb.db.subscription.event.SubscriptionEvent;
 import org.apache.iotdb.rpc.subscription.config.ConsumerConfig;
 import org.apache.iotdb.rpc.subscription.payload.request.PipeSubscribeUnsubscribeReq;
-import org.apache.iotdb.service.rpc.thrift.TPipeSubscribeReq;
 
 /** Takes polls and subscriptions from the host's receiver to the groups. */
 public final class ReceiverHooks {
@@ -67,7 +64,6 @@ public final class ReceiverHooks {
       Map<String, ?> progress,
       List<SubscriptionEvent> hosts) {
     HOST_ANSWERED.set(!hosts.isEmpty());
-    Parking.ofThread().cancel();
     return hosts.isEmpty() ? poll(consumer, topics, progress) : hosts;
   }
 
@@ -76,16 +72,17 @@ public final class ReceiverHooks {
     List<SubscriptionEvent> events = new ArrayList<>();
     Optional<Group> group = group(consumer);
     if (group.isPresent()) {
-      Poll poll =
-          new Poll(
-              consumer.getConsumerId(),
-              progress,
-              frameBytes(),
-              Math.max(
-                  0, SubscriptionAgent.receiver().remainingMs() - Parking.ofThread().elapsedMs()));
+      Poll poll = new Poll(consumer.getConsumerId(), progress, frameBytes(), patienceMs(consumer));
       group.get().poll(poll, topics).forEach(event -> events.add((SubscriptionEvent) event));
     }
     return events;
+  }
+
+  /** The client gives up at the end of its poll, or of its socket's timeout if that has one. */
+  private static long patienceMs(ConsumerConfig consumer) {
+    long pollMs = Math.max(0, SubscriptionAgent.receiver().remainingMs());
+    long socketMs = consumer.getLongOrDefault("connection-timeout-ms", 0);
+    return socketMs > 0 ? Math.min(pollMs, socketMs) : pollMs;
   }
 
   public static void unsubscribed(ConsumerConfig consumer) {
@@ -101,25 +98,6 @@ public final class ReceiverHooks {
 
   private static Optional<Group> group(ConsumerConfig consumer) {
     return Groups.find(consumer.getConsumerGroupId());
-  }
-
-  /** The host reads a request's body as it goes, so each handling gets a view of its own. */
-  static final class Handle {
-    @Advice.OnMethodEnter
-    static ByteBuffer enter(@Advice.Argument(0) TPipeSubscribeReq request) {
-      Parking.ofThread().begin();
-      return request.body == null ? null : request.body.duplicate();
-    }
-
-    @Advice.OnMethodExit(repeatOn = Advice.OnNonDefaultValue.class)
-    static boolean exit(
-        @Advice.Argument(0) TPipeSubscribeReq request, @Advice.Enter ByteBuffer body) {
-      boolean again = Parking.ofThread().await();
-      if (again) {
-        request.body = body.duplicate();
-      }
-      return again;
-    }
   }
 
   /** The progress is null on hosts whose polls carry none. */
@@ -148,6 +126,7 @@ public final class ReceiverHooks {
     static void enter(
         @Advice.Argument(0) ConsumerConfig consumer, @Advice.Argument(1) Set<String> topics) {
       Groups.checkNames(consumer.getConsumerId(), topics);
+      NameLimits.check(consumer, topics);
     }
   }
 

@@ -29,8 +29,8 @@ public final class ReceiverSeams {
                 "handlePipeSubscribeUnsubscribeInternal", 1, ReceiverHooks.UnsubscribeRequest.class)
             .advise("unsubscribe", 2, ReceiverHooks.Unsubscribe.class);
     ConnectionHooks.describe(receiver);
-    Seams requests = weave.on(Names.SUBSCRIPTION + "agent.SubscriptionReceiverAgent");
-    requests.advise("handle", requests.arity("handle", 2, 1), ReceiverHooks.Handle.class);
+    Access.describe(weave, receiver);
+    NameLimits.describe(weave);
     Seams brokers = weave.on(Names.BROKER_AGENT);
     brokers.adviseRefusing("poll", brokers.arity("poll", 4, 3), ReceiverHooks.PollAdvice.class);
   }

@@ -1,5 +1,6 @@
 package io.weir.iotdb.host.pipe;
 
+import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.pipe.HostViews.QueueView;
 import io.weir.iotdb.weave.Calls;
@@ -58,13 +59,23 @@ public final class TopicEnd {
    */
   public static Event postpone(Event next, Object queue) {
     QueueView view = (QueueView) queue;
-    if (next instanceof PipeTerminateEvent && isSnapshot(view)) {
+    if (next instanceof PipeTerminateEvent) {
       MARKERS_BY_QUEUE.computeIfAbsent(queue, key -> new ArrayDeque<>()).add(next);
     } else if (next != null) {
       return next;
     }
     Deque<Event> markers = MARKERS_BY_QUEUE.get(queue);
-    return markers != null && isDrained(view) ? markers.poll() : null;
+    return markers != null && !markers.isEmpty() && mayEnd(view) ? markers.poll() : null;
+  }
+
+  /** If this threw, the host would go on with the marker that it has just taken. */
+  private static boolean mayEnd(QueueView queue) {
+    try {
+      return !isSnapshot(queue) || isDrained(queue);
+    } catch (RuntimeException | LinkageError e) {
+      Groups.find(queue.weirGroup()).ifPresent(group -> group.fail(e));
+      return false;
+    }
   }
 
   private static boolean isSnapshot(QueueView queue) {
