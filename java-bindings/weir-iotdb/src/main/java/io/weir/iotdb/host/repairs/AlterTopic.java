@@ -1,0 +1,109 @@
+package io.weir.iotdb.host.repairs;
+
+import io.weir.iotdb.host.common.Topics;
+import io.weir.iotdb.host.pipe.PipeBroker;
+import io.weir.iotdb.support.Log;
+import io.weir.iotdb.weave.HostClasses;
+import io.weir.iotdb.weave.Refusal;
+import io.weir.iotdb.weave.Weave;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import net.bytebuddy.asm.Advice;
+
+/**
+ * Refuses an {@code alter topic} that the topic's subscriptions would ignore.
+ *
+ * <p>A subscription reads what its topic selects once, as it begins. The host stores a change all
+ * the same, and only Regions that are made or restarted later may follow it.
+ */
+public final class AlterTopic extends Repair {
+  private static final String PLAN = "org.apache.iotdb.db.queryengine.plan.";
+  private static final String STATEMENT =
+      PLAN + "statement.metadata.subscription.AlterTopicStatement";
+  private static final Pattern READ_BY_ALL = Pattern.compile("path|pattern|database|table");
+
+  /** The host itself refuses these for a consensus topic. */
+  private static final Pattern READ_BY_PIPES =
+      Pattern.compile("start-time|end-time|format|loose-range|strict|(source|processor|sink).*");
+
+  /** {@code AlterTopicStatement}, of either model. */
+  public interface StatementView {
+    String getTopicName();
+
+    Map<String, String> getTopicAttributes();
+  }
+
+  public AlterTopic() {
+    super("alter-topic", PipeBroker.NAME);
+  }
+
+  @Override
+  boolean hasFault(HostClasses host) {
+    return host.has(STATEMENT);
+  }
+
+  @Override
+  public void describe(Weave weave) {
+    weave.on(STATEMENT).implement(StatementView.class);
+    weave
+        .on(PLAN + "execution.config.executor.ClusterConfigTaskExecutor")
+        .adviseRefusing("alterTopic", 1, Check.class);
+  }
+
+  public static void check(StatementView statement) {
+    String topic = statement.getTopicName();
+    Map<String, String> given = statement.getTopicAttributes();
+    if (readOnce(given.keySet().stream(), false).isEmpty()) {
+      return;
+    }
+    try {
+      boolean tableModel = Topics.isTableModel(given);
+      Map<String, String> stored = Topics.of(tableModel).getOrDefault(topic, given);
+      List<String> ignored =
+          readOnce(
+              given.keySet().stream().filter(key -> !given.get(key).equals(stored.get(key))),
+              Topics.isIncremental(stored));
+      Set<String> groups = Topics.subscribedGroups(topic, tableModel);
+      if (!ignored.isEmpty() && !groups.isEmpty()) {
+        throw new Refusal(
+            String.format(
+                "Weir: topic %s is subscribed by %s, and a subscription ignores a change of %s."
+                    + " Create a new topic, or end the subscriptions first.",
+                Log.quote(topic), quoted(groups), quoted(ignored)));
+      }
+    } catch (IOException e) {
+      throw new Refusal("Weir: cannot tell whether " + Log.quote(topic) + " is subscribed: " + e);
+    }
+  }
+
+  private static List<String> readOnce(Stream<String> keys, boolean incremental) {
+    return keys.filter(
+            key -> matches(READ_BY_ALL, key) || (!incremental && matches(READ_BY_PIPES, key)))
+        .sorted()
+        .collect(Collectors.toList());
+  }
+
+  private static boolean matches(Pattern keys, String key) {
+    return keys.matcher(key.toLowerCase(Locale.ROOT)).matches();
+  }
+
+  private static String quoted(Collection<String> names) {
+    return names.stream().map(Log::quote).collect(Collectors.joining(", "));
+  }
+
+  static final class Check {
+    private Check() {}
+
+    @Advice.OnMethodEnter
+    static void enter(@Advice.Argument(0) Object statement) {
+      check((StatementView) statement);
+    }
+  }
+}
