@@ -10,6 +10,7 @@ import io.weir.iotdb.host.metrics.Metrics;
 import io.weir.iotdb.host.pipe.PipeBroker;
 import io.weir.iotdb.host.pipe.PipeDeal;
 import io.weir.iotdb.host.repairs.AbsentEntries;
+import io.weir.iotdb.host.repairs.AlterTopic;
 import io.weir.iotdb.host.repairs.CrashedWal;
 import io.weir.iotdb.host.repairs.DeadPeers;
 import io.weir.iotdb.host.repairs.EntryNumbers;
@@ -28,6 +29,7 @@ import io.weir.iotdb.host.repairs.ParserSlot;
 import io.weir.iotdb.host.repairs.Repair;
 import io.weir.iotdb.host.repairs.ReplicatedWrites;
 import io.weir.iotdb.host.repairs.SealWal;
+import io.weir.iotdb.host.repairs.SnapshotEnd;
 import io.weir.iotdb.host.repairs.StoreProgress;
 import io.weir.iotdb.host.repairs.TellProgress;
 import io.weir.iotdb.host.repairs.WalGaps;
@@ -90,6 +92,8 @@ public final class Parts {
         new OtherPipes(),
         new LogInterval(),
         new ParserSlot(),
+        new AlterTopic(),
+        new SnapshotEnd(),
         new EntryNumbers(),
         new IdleSpin(),
         new ConsensusBroker(options),

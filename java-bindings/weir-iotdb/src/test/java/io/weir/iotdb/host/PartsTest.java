@@ -41,7 +41,7 @@ class PartsTest {
     HostReport host = fit(loader, Optional.empty());
     assertEquals("IoTDB 2.0.1-beta", host.title());
     assertEquals(
-        Arrays.asList("pipe", "pipe-deal", "entry-numbers", "idle-spin", "metrics"),
+        Arrays.asList("pipe", "pipe-deal", "snapshot-end", "entry-numbers", "idle-spin", "metrics"),
         host.names(PartReport.State.ON));
     assertEquals(Collections.emptyList(), host.names(PartReport.State.OFF));
   }
