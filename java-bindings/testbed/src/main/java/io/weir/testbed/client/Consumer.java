@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
 import org.apache.iotdb.session.subscription.consumer.AckStrategy;
 import org.apache.iotdb.session.subscription.consumer.ConsumeListener;
 import org.apache.iotdb.session.subscription.consumer.ConsumeResult;
@@ -73,9 +75,16 @@ public final class Consumer implements AutoCloseable {
 
   /** Returns as soon as there are events. */
   public List<Delivery> poll(Duration timeout) {
-    return calls.poll(timeout.toMillis()).stream()
-        .map(message -> Delivery.read(message, tableModel))
-        .toList();
+    return read(calls.poll(timeout.toMillis()));
+  }
+
+  /** The same for those topics only. */
+  public List<Delivery> poll(Set<String> topics, Duration timeout) {
+    return read(calls.poll(topics, timeout.toMillis()));
+  }
+
+  private List<Delivery> read(List<SubscriptionMessage> messages) {
+    return messages.stream().map(message -> Delivery.read(message, tableModel)).toList();
   }
 
   public void commit(List<Delivery> deliveries) {
@@ -125,6 +134,28 @@ public final class Consumer implements AutoCloseable {
 
   public long watermark() {
     return calls.getLatestWatermarkTimestamp();
+  }
+
+  /**
+   * Closes as soon as no request is under way, or else when the grace ends.
+   *
+   * @return whether a request was under way at first
+   */
+  public boolean closeBetweenRequests(Duration grace) {
+    Lock requests = StockClient.requestLock(stock);
+    boolean atOnce = requests.tryLock();
+    boolean locked = false;
+    try {
+      locked = atOnce || requests.tryLock(grace.toMillis(), TimeUnit.MILLISECONDS);
+      close();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } finally {
+      if (locked) {
+        requests.unlock();
+      }
+    }
+    return !atOnce;
   }
 
   @Override

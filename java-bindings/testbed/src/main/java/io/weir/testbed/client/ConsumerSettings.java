@@ -57,6 +57,31 @@ public final class ConsumerSettings {
     return this;
   }
 
+  /** How long the client waits for the answer to one request. */
+  public ConsumerSettings connectionTimeout(Duration timeout) {
+    properties.put("connection-timeout-ms", (int) timeout.toMillis());
+    return this;
+  }
+
+  /** How long each poll of a push consumer lasts. */
+  public ConsumerSettings pushPolls(Duration timeout) {
+    properties.put("auto-poll-timeout-ms", timeout.toMillis());
+    return this;
+  }
+
+  /** Who the consumer claims to be, for topics that have an owner. */
+  public ConsumerSettings owner(String id, long epoch) {
+    properties.put("owner-id", id);
+    properties.put("owner-epoch", epoch);
+    return this;
+  }
+
+  public ConsumerSettings user(String name, String password) {
+    properties.put("username", name);
+    properties.put("password", password);
+    return this;
+  }
+
   String name() {
     return properties.getProperty("consumer-id");
   }

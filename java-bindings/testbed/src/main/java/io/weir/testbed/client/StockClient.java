@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
+import java.util.concurrent.locks.Lock;
 import org.apache.iotdb.rpc.subscription.config.ConsumerConfig;
 import org.apache.iotdb.session.subscription.payload.SubscriptionMessage;
 import org.apache.tsfile.write.record.Tablet;
@@ -37,6 +38,8 @@ final class StockClient {
     void unsubscribe(Set<String> topics);
 
     List<SubscriptionMessage> poll(long timeoutMs);
+
+    List<SubscriptionMessage> poll(Set<String> topics, long timeoutMs);
 
     void commitSync(Iterable<SubscriptionMessage> messages);
 
@@ -112,6 +115,11 @@ final class StockClient {
     for (Object provider : providers(consumer)) {
       invoke(provider, "handshake", new Class<?>[] {ConsumerConfig.class}, identity);
     }
+  }
+
+  /** The lock that a client of 2.0.12 holds during each request to its first DataNode. */
+  static Lock requestLock(Object consumer) {
+    return (Lock) read(providers(consumer).get(0), "rpcLock");
   }
 
   private static List<?> providers(Object consumer) {

@@ -9,7 +9,7 @@ import io.weir.testbed.scenario.Findings;
 import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Scenario;
 import io.weir.testbed.scenario.Setups;
-import java.time.Duration;
+import io.weir.testbed.scenario.pipe.Snapshots;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -35,7 +35,7 @@ public record SameName(Mode treeMode, Mode tableMode) implements Scenario {
     String device = bench.region("a");
     String topic = bench.topic(treeMode);
     String database = bench.group();
-    Sql tables = createTable(bench, database, topic);
+    Sql tables = Tables.create(bench, List.of(TABLE), List.of(topic));
     if (snapshot) {
       bench.writeTable(tables, database, TABLE, 50);
       bench.flush();
@@ -66,36 +66,12 @@ public record SameName(Mode treeMode, Mode tableMode) implements Scenario {
     if (snapshot) {
       findings.expect(
           "the table's come as TsFiles", fromTable.stream().allMatch(Delivery::isTsFile), true);
-      boolean ended =
-          bench.await(
-              () -> {
-                bench.accept(table, table.poll(Duration.ofSeconds(1)));
-                return table.snapshotsEnded();
-              });
-      findings.expect("the snapshot ends", ended, true);
+      findings.expect("the snapshot ends", Snapshots.readToEnd(bench, table), true);
       bench.write(device, 100, Long.BYTES);
       bench.flush();
       bench.drain(tree);
     }
     findings.expectEachRowOnce(bench.ledger());
-  }
-
-  private static Sql createTable(Bench bench, String database, String topic) {
-    Sql tables = Sql.forTables(bench.node());
-    bench.atEnd(
-        () -> {
-          try (tables) {
-            if (!bench.cluster().isStopped()) {
-              tables.execute("drop topic if exists " + topic);
-              tables.execute("drop database " + database);
-            }
-          }
-        });
-    tables.execute("create database " + database);
-    tables.execute("create table " + database + "." + TABLE + "(v blob field)");
-    // As for a tree database, a row that consumers pass over makes the Region.
-    tables.execute("insert into " + database + "." + TABLE + "(time, v) values (0, X'00')");
-    return tables;
   }
 
   private static List<Delivery> take(Bench bench, Consumer consumer, int rows) {

@@ -7,7 +7,6 @@ import io.weir.testbed.scenario.Findings;
 import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Scenario;
 import io.weir.testbed.scenario.Setups;
-import java.time.Duration;
 import java.util.List;
 
 /** Rows from before and after subscribing, as tablets or as TsFiles, live or as a snapshot. */
@@ -36,23 +35,13 @@ public record Formats(Mode mode, boolean tsFiles) implements Scenario {
     String[] format = tsFiles ? new String[] {"format", Consumer.TS_FILE_FORMAT} : new String[0];
     Consumer consumer =
         bench.consumer("reader", bench.topic("all", mode, bench.root() + ".**", format));
-    if (mode == Mode.SNAPSHOT) {
-      // A ConfigNode without pipes stops its heartbeats, often one too early to announce the end.
-      bench.consumer("bystander", bench.topic("other", Mode.LIVE, bench.root() + ".other.**"));
-    }
     bench.drain(consumer);
     if (mode == Mode.LIVE) {
       devices.forEach(device -> bench.write(device, 100, Long.BYTES));
       bench.flush();
       bench.drainFully(consumer);
     } else {
-      boolean ended =
-          bench.await(
-              () -> {
-                bench.accept(consumer, consumer.poll(Duration.ofSeconds(1)));
-                return consumer.snapshotsEnded();
-              });
-      findings.expect("the topic ends", ended, true);
+      findings.expect("the topic ends", Snapshots.readToEnd(bench, consumer), true);
     }
     findings.expectEachRowOnce(bench.ledger());
   }

@@ -1,6 +1,7 @@
 package io.weir.testbed.scenario.speed;
 
 import io.weir.testbed.client.Consumer;
+import io.weir.testbed.client.ConsumerSettings;
 import io.weir.testbed.client.Delivery;
 import io.weir.testbed.client.Row;
 import io.weir.testbed.cluster.Setup;
@@ -17,16 +18,21 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The time from the start of a row's write until a consumer that auto-commits has it. */
-public record Latency(int nodes, int rows, int longestGapMs) implements Scenario {
+/** The time from the start of a row's write until a consumer has it. */
+public record Latency(int nodes, int rows, int longestGapMs, boolean autoCommit)
+    implements Scenario {
   private static final int WARM_UP_ROWS = 100;
   private static final int WARM_UP_GAP_MS = 20;
   private static final Duration POLL = Duration.ofSeconds(10);
 
   @Override
   public String work() {
-    return "Write to consumer: %d single rows up to %d ms apart, %s"
-        .formatted(rows, longestGapMs, nodes == 1 ? "one node" : nodes + " nodes");
+    return "Write to consumer: %d single rows up to %d ms apart, %s, %s"
+        .formatted(
+            rows,
+            longestGapMs,
+            nodes == 1 ? "one node" : nodes + " nodes",
+            autoCommit ? "auto-commit" : "a commit after each poll");
   }
 
   @Override
@@ -37,8 +43,9 @@ public record Latency(int nodes, int rows, int longestGapMs) implements Scenario
   @Override
   public void run(Bench bench, Findings findings) {
     String device = bench.region("a");
+    ConsumerSettings settings = bench.settings("reader");
     Consumer consumer =
-        bench.consumer(bench.settings("reader").autoCommit(), bench.topic(Mode.CONSENSUS));
+        bench.consumer(autoCommit ? settings.autoCommit() : settings, bench.topic(Mode.CONSENSUS));
     Map<Row, Long> arrivals = new ConcurrentHashMap<>();
     CompletableFuture<Void> reading =
         CompletableFuture.runAsync(
@@ -84,6 +91,9 @@ public record Latency(int nodes, int rows, int longestGapMs) implements Scenario
       for (Delivery event : events) {
         event.rows().forEach(row -> arrivals.putIfAbsent(row, now));
         bench.ledger().receive(consumer.name(), event.region(), event.rows());
+      }
+      if (!autoCommit) {
+        consumer.commit(events);
       }
     }
   }

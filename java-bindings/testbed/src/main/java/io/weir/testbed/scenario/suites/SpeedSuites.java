@@ -40,9 +40,10 @@ public final class SpeedSuites {
     listing.add(suite, "c-drain-8", new Drain(Mode.CONSENSUS, 8, false));
     listing.add(suite, "c-drain-1-lifted", new Drain(Mode.CONSENSUS, 1, true));
     listing.add(suite, "c-drain-8-lifted", new Drain(Mode.CONSENSUS, 8, true));
-    listing.add(suite, "c-latency", new Latency(1, 300, 200));
-    listing.add(suite, "c-latency-sparse", new Latency(1, 40, 3000));
-    listing.add(suite, "c-latency-3", new Latency(3, 300, 200));
+    listing.add(suite, "c-latency", new Latency(1, 300, 200, true));
+    listing.add(suite, "c-latency-commit", new Latency(1, 300, 200, false));
+    listing.add(suite, "c-latency-sparse", new Latency(1, 40, 3000, true));
+    listing.add(suite, "c-latency-3", new Latency(3, 300, 200, true));
     listing.add(suite, "c-idle-40", new IdleCost(Mode.CONSENSUS, 40));
 
     suite = Suite.PIPE_SPEED;
