@@ -35,6 +35,11 @@ public record WeirCommand(int exitCode, String output) {
             .toArray(String[]::new));
   }
 
+  /** Runs {@code status --check} on one group of that DataNode. */
+  public static WeirCommand check(Node node, String group) {
+    return on(node, "status", "--check", "--group", group);
+  }
+
   public <T> T json(Class<T> type) {
     String json =
         output

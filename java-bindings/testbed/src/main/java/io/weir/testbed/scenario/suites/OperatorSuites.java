@@ -5,12 +5,15 @@ import io.weir.testbed.scenario.Listing;
 import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Need;
 import io.weir.testbed.scenario.operate.ChangeSettings;
+import io.weir.testbed.scenario.operate.FailingEvent;
 import io.weir.testbed.scenario.operate.FallingBehind;
+import io.weir.testbed.scenario.operate.UnstoredProgress;
 import io.weir.testbed.scenario.operate.WaysOut;
 import io.weir.testbed.scenario.startup.BadOption;
 import io.weir.testbed.scenario.startup.CheckCommand;
 import io.weir.testbed.scenario.startup.LoopbackOnly;
 import io.weir.testbed.scenario.startup.NoLibrary;
+import io.weir.testbed.scenario.startup.OtherProtocol;
 import io.weir.testbed.scenario.startup.RepairLeftOut;
 
 /** The scenarios of starting and running the agent. */
@@ -25,7 +28,15 @@ public final class OperatorSuites {
     listing.add(suite, "bad-option", new BadOption());
     listing.add(suite, "no-library", new NoLibrary());
 
+    suite = Suite.TRUTH;
+    listing.add(suite, "failing-event", new FailingEvent(Mode.LIVE));
+    listing.add(suite, "c-failing-event", new FailingEvent(Mode.CONSENSUS));
+    listing.add(suite, "c-unstored-progress", new UnstoredProgress());
+    listing.add(suite, "c-ratis", new OtherProtocol("ratis.RatisConsensus"));
+
     suite = Suite.OPERATOR;
+    listing.add(suite, "c-simple", new OtherProtocol("simple.SimpleConsensus"));
+    listing.add(suite, "c-iot-v2", new OtherProtocol("iot.IoTConsensusV2"));
     listing.add(suite, "live-settings", new ChangeSettings(Mode.LIVE));
     listing.add(suite, "c-live-settings", new ChangeSettings(Mode.CONSENSUS), Need.RELEASE_2012);
     listing.add(suite, "c-ways-out", new WaysOut());
