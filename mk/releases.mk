@@ -1,13 +1,13 @@
 # The agent against IoTDB's official server jars: see docs/compatibility.md.
 
-IOTDB_RELEASES := $(shell sed -n 's/^\([0-9][^ |]*\).*/\1/p' java-bindings/releases/src/test/resources/releases.txt)
+IOTDB_RELEASES := $(shell sed -n 's/^pipe *= *//p' java-bindings/weir-iotdb/src/main/resources/io/weir/iotdb/host/releases.properties)
 IOTDB_JARS := java-bindings/releases/target/servers
 
 .PHONY: test-releases
 
 test: test-releases
 
-test-releases: native $(IOTDB_RELEASES:%=$(IOTDB_JARS)/iotdb-server-%.jar)
+test-releases: native java-bindings/testbed/target/hosts/2.0.12 $(IOTDB_RELEASES:%=$(IOTDB_JARS)/iotdb-server-%.jar)
 	$(MAVEN) -pl releases -am '-Dtest=io/weir/releases/**/*Test' -Dsurefire.failIfNoSpecifiedTests=false test
 
 # Later versions of this plugin also read the jar's POM, whose parent is not always published.

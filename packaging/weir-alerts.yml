@@ -49,6 +49,54 @@ groups:
         annotations:
           summary: 'Weir does not serve on {{ $labels.instance }}.'
           remedy: 'Start that DataNode, or run `weir status` on it.'
+      - alert: WeirRegionHasTwoLeaders
+        expr: count by (cluster, group, topic, region) (weir_queue_leader) > 1
+        for: 1m
+        labels:
+          severity: critical
+        annotations:
+          summary: 'Group {{ $labels.group }}, topic {{ $labels.topic }}, {{ $labels.region }} is delivered by several nodes.'
+          remedy: 'See `show regions`, and mend the network between the other node and the ConfigNode.'
+      - alert: WeirEventFailing
+        expr: weir_queue_failing_attempts >= 10 unless weir_queue_parked > 0
+        for: 1m
+        labels:
+          severity: critical
+        annotations:
+          summary: 'Group {{ $labels.group }}, topic {{ $labels.topic }}, {{ $labels.region }} has an event that keeps failing.'
+          remedy: 'Mend the consumer, or give the event up with `weir discard`.'
+      - alert: WeirNodeFault
+        expr: weir_node_faults > 0
+        for: 1m
+        labels:
+          severity: critical
+        annotations:
+          summary: 'Weir has a fault on {{ $labels.instance }}.'
+          remedy: 'Run `weir status` on that node.'
+      - alert: WeirPartsOff
+        expr: weir_parts_off > 0
+        for: 1m
+        labels:
+          severity: warning
+        annotations:
+          summary: '{{ $labels.instance }} goes without parts of Weir that it may need.'
+          remedy: 'Run `weir status` on that node.'
+      - alert: WeirConsumerSuspended
+        expr: weir_consumer_suspended_ms
+        for: 1m
+        labels:
+          severity: warning
+        annotations:
+          summary: 'Group {{ $labels.group }}, consumer {{ $labels.consumer }} let a lease end without a commit.'
+          remedy: 'Mend that consumer, and restart it.'
+      - alert: WeirLagUnknown
+        expr: weir_queue_status > 0 unless weir_queue_lag
+        for: 1m
+        labels:
+          severity: warning
+        annotations:
+          summary: 'The lag of group {{ $labels.group }}, topic {{ $labels.topic }}, {{ $labels.region }} is unknown.'
+          remedy: 'Read the log of that node.'
       - alert: WeirFallingBehind
         expr: max by (cluster, group, topic) (weir_topic_trend) == 2
         for: 1m

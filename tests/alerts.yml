@@ -137,3 +137,81 @@ tests:
             exp_annotations:
               summary: 'The nodes of c have different settings.'
               remedy: 'Compare `weir settings` on each.'
+  - interval: 1m
+    input_series:
+      - { series: 'weir_queue_leader{group="g",topic="t",region="r",instance="a"}', values: '1x4' }
+      - { series: 'weir_queue_leader{group="g",topic="t",region="r",instance="b"}', values: '_ _ 1 1' }
+    alert_rule_test:
+      - { alertname: WeirRegionHasTwoLeaders, eval_time: 2m, exp_alerts: [] }
+      - alertname: WeirRegionHasTwoLeaders
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: { severity: critical, group: g, topic: t, region: r }
+            exp_annotations:
+              summary: 'Group g, topic t, r is delivered by several nodes.'
+              remedy: 'See `show regions`, and mend the network between the other node and the ConfigNode.'
+  - interval: 1m
+    input_series:
+      - { series: 'weir_queue_failing_attempts{group="g",topic="t",region="r"}', values: '9 9 10 700' }
+      - { series: 'weir_queue_parked{group="g",topic="t",region="r"}', values: '0x3' }
+      - { series: 'weir_queue_failing_attempts{group="g",topic="t",region="parked"}', values: '20x3' }
+      - { series: 'weir_queue_parked{group="g",topic="t",region="parked"}', values: '1x3' }
+    alert_rule_test:
+      - { alertname: WeirEventFailing, eval_time: 2m, exp_alerts: [] }
+      - alertname: WeirEventFailing
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: { severity: critical, group: g, topic: t, region: r }
+            exp_annotations:
+              summary: 'Group g, topic t, r has an event that keeps failing.'
+              remedy: 'Mend the consumer, or give the event up with `weir discard`.'
+  - interval: 1m
+    input_series:
+      - { series: 'weir_node_faults{instance="a"}', values: '0 0 1 1' }
+    alert_rule_test:
+      - { alertname: WeirNodeFault, eval_time: 2m, exp_alerts: [] }
+      - alertname: WeirNodeFault
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: { severity: critical, instance: a }
+            exp_annotations:
+              summary: 'Weir has a fault on a.'
+              remedy: 'Run `weir status` on that node.'
+  - interval: 1m
+    input_series:
+      - { series: 'weir_parts_off{instance="a"}', values: '0 0 4 4' }
+    alert_rule_test:
+      - { alertname: WeirPartsOff, eval_time: 2m, exp_alerts: [] }
+      - alertname: WeirPartsOff
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: { severity: warning, instance: a }
+            exp_annotations:
+              summary: 'a goes without parts of Weir that it may need.'
+              remedy: 'Run `weir status` on that node.'
+  - interval: 1m
+    input_series:
+      - { series: 'weir_consumer_suspended_ms{group="g",consumer="c"}', values: '_ _ 90000 30000' }
+    alert_rule_test:
+      - { alertname: WeirConsumerSuspended, eval_time: 2m, exp_alerts: [] }
+      - alertname: WeirConsumerSuspended
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: { severity: warning, group: g, consumer: c }
+            exp_annotations:
+              summary: 'Group g, consumer c let a lease end without a commit.'
+              remedy: 'Mend that consumer, and restart it.'
+  - interval: 1m
+    input_series:
+      - { series: 'weir_queue_status{group="g",topic="t",region="r"}', values: '2x3' }
+      - { series: 'weir_queue_lag{group="g",topic="t",region="r"}', values: '0 0 stale' }
+      - { series: 'weir_queue_status{group="g",topic="t",region="follower"}', values: '0x3' }
+    alert_rule_test:
+      - { alertname: WeirLagUnknown, eval_time: 2m, exp_alerts: [] }
+      - alertname: WeirLagUnknown
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: { severity: warning, group: g, topic: t, region: r }
+            exp_annotations:
+              summary: 'The lag of group g, topic t, r is unknown.'
+              remedy: 'Read the log of that node.'

@@ -17,8 +17,9 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <maven.install.skip>true</maven.install.skip>
-    <!-- The release whose broker the tests run. Those whose seams they check are in releases.txt. -->
+    <!-- The release whose broker the tests run. Those whose seams they check are in the agent's releases.properties. -->
     <running.version>2.0.12</running.version>
+    <running.lib>${project.basedir}/../testbed/target/hosts/${running.version}</running.lib>
   </properties>
 
   <dependencies>
@@ -68,6 +69,7 @@
             <logback.configurationFile>warnings-only.xml</logback.configurationFile>
             <servers>${project.build.directory}/servers</servers>
             <running.version>${running.version}</running.version>
+            <running.lib>${running.lib}</running.lib>
           </systemPropertyVariables>
         </configuration>
       </plugin>

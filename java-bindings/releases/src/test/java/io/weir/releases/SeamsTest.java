@@ -4,28 +4,38 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.weir.iotdb.host.Release;
 import io.weir.releases.classes.ServerJar;
 import io.weir.releases.classes.Siblings;
-import java.util.Arrays;
+import io.weir.releases.classes.WholeRelease;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.List;
+import java.util.Properties;
 import java.util.Set;
-import java.util.TreeSet;
-import org.junit.jupiter.api.Test;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvFileSource;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
-/** The agent's seams against the official server jars of the releases in releases.txt. */
+/** The agent's seams against the official server jars of the releases that it knows. */
 class SeamsTest {
-  /** Whether a release needs these does not show in its server jar. */
-  private static final Set<String> UNPINNED = Set.of("switch", "metrics", "dead-peers");
+  /** PinsTest has the whole release. */
+  static Stream<String> releasesOfOneJar() throws IOException {
+    Properties table = new Properties();
+    try (InputStream file = Release.class.getResourceAsStream("releases.properties")) {
+      table.load(file);
+    }
+    return Stream.of(table.getProperty("pipe").split(" +"))
+        .filter(release -> !release.equals(WholeRelease.VERSION));
+  }
 
   @ParameterizedTest(name = "{0}")
-  @CsvFileSource(resources = "/releases.txt", delimiter = '|')
-  void theAgentFitsTheRelease(String release, String brokers, String repairs) {
+  @MethodSource("releasesOfOneJar")
+  void theAgentFitsTheRelease(String release) {
     SeamCheck check = SeamCheck.of(ServerJar.of(release), Siblings.BETA);
     assertEquals("IoTDB " + release, check.report().title());
-    if (brokers.equals("too old")) {
+    if (release.equals("1.3.3")) {
       assertFalse(check.report().isActive());
       assertEquals(1, check.faults().size(), check.faults()::toString);
       assertTrue(check.faults().get(0).contains("too old"), check.faults()::toString);
@@ -34,9 +44,8 @@ class SeamsTest {
     assertEquals(List.of(), check.faults(), release);
     assertEquals(List.of(), check.report().unservedBrokers(), check.siblingMisfits()::toString);
     Set<String> needed = check.neededParts();
-    needed.removeAll(UNPINNED);
-    String pinned = repairs == null ? brokers : brokers + " " + repairs;
-    assertEquals(new TreeSet<>(Arrays.asList(pinned.split(" +"))), needed, release);
+    needed.removeAll(SeamCheck.UNPINNED);
+    assertEquals(new Release(release).pinnedParts(), needed, release);
   }
 
   @ParameterizedTest
@@ -46,7 +55,7 @@ class SeamsTest {
     "2.0.10,subscription.event.SubscriptionEvent,fetchNextResponse",
     // These have a parameter, a type or a superclass that the beta's siblings lack.
     "2.0.12,subscription.broker.consensus.ConsensusPrefetchingQueue,initPrefetch",
-    "2.0.12,subscription.broker.consensus.ConsensusPrefetchingQueue,fallbackCommittedRegionProgress",
+    "2.0.12,subscription.broker.consensus.ConsensusPrefetchingQueue,commitManager",
     "2.0.12,subscription.broker.ConsensusSubscriptionBroker,bindConsensusPrefetchingQueue",
     "2.0.12,pipe.source.dataregion.IoTDBDataRegionSource,getTabletInsertionEventCount",
     // Its repair has seams in siblings too, which cannot be judged.
@@ -59,51 +68,5 @@ class SeamsTest {
     assertTrue(
         faults.stream().anyMatch(line -> line.startsWith(className) && line.contains(member)),
         faults::toString);
-  }
-
-  /**
-   * Only these could still misfit in the whole release. A new one deserves a look at its source.
-   */
-  @Test
-  void theServerJarProvesAllButAFewMembersOfItsSiblings() {
-    SeamCheck check = SeamCheck.of(ServerJar.of("2.0.12"), Siblings.PROVEN);
-    assertEquals(List.of(), check.faults());
-    assertEquals(
-        List.of(
-            "TRegionReplicaSet has no addToDataNodeLocations",
-            "TRegionReplicaSet has no deepCopy",
-            "IoTProgressIndex has no field peerId2SearchIndex that fits Map",
-            "PipeStaticMeta has no generateSubscriptionPipeName",
-            "PipeSubtask has 0 methods onSuccess with 1 parameters, not 1",
-            "MetricService has no getMetricManager",
-            "TShowRegionReq has no setFieldValue",
-            "TShowRegionReq$_Fields has no findByName",
-            "Peer has no getGroupId",
-            "IoTConsensusServerImpl has 0 methods buildSyncLogChannel with 2 parameters, not 1",
-            "IoTConsensusServerImpl has 0 methods getConfiguration that fit",
-            "IoTConsensusServerImpl has 0 methods getThisNode that fit",
-            "IoTConsensusServerImpl has 0 methods loadSnapshot with 1 parameters, not 1",
-            "IoTConsensusServerImpl has no field consensusReqReader that fits ConsensusReqReader",
-            "IoTConsensusServerImpl has no field logDispatcher that fits SendersView",
-            "IoTConsensusServerImpl has no field searchIndex that fits AtomicLong",
-            "SubscriptionWalRetentionPolicy has 0 methods getRetentionBytes that fit",
-            "SubscriptionWalRetentionPolicy has 0 methods getRetentionMs that fit",
-            "WriterSafeFrontierTracker has 0 methods observePendingWriterSafeTimeBarrier with 3 parameters, not 1",
-            "WriterSafeFrontierTracker has 0 methods recordAppliedProgress that fit",
-            "WriterSafeFrontierTracker has no field states that fits Map",
-            "WriterSafeFrontierTracker$WriterFrontierState is missing",
-            "IndexController has no update",
-            "LogDispatcher has no field threads that fits List",
-            "LogDispatcher$LogDispatcherThread has no field controller that fits IndexController",
-            "AbstractMetricManager has no getOrCreateCounter",
-            "AbstractMetricManager has no getOrCreateGauge",
-            "AbstractMetricManager has no isEnableMetricInGivenLevel",
-            "AbstractMetricManager has no remove",
-            "TPipeSubscribeReq has no body Ljava/nio/ByteBuffer;"),
-        check.siblingMisfits().stream().map(SeamsTest::withoutPackageAndDescriptor).toList());
-  }
-
-  private static String withoutPackageAndDescriptor(String misfit) {
-    return misfit.replaceFirst("^\\S+\\.", "").replaceFirst(" \\(.*", "");
   }
 }

@@ -65,7 +65,7 @@ public final class WeirAgent {
     for (PartReport part : host.parts()) {
       if (part.state() == PartReport.State.NOT_NEEDED) {
         Log.info(part.name() + " is not needed: " + part.reason());
-      } else if (part.state() == PartReport.State.OFF) {
+      } else if (part.state() != PartReport.State.ON) {
         Log.warn(
             part.name()
                 + " is off: "

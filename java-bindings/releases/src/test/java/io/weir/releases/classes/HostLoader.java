@@ -1,5 +1,6 @@
 package io.weir.releases.classes;
 
+import io.weir.iotdb.host.Release;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.lang.instrument.ClassFileTransformer;
@@ -8,6 +9,7 @@ import java.lang.instrument.Instrumentation;
 import java.lang.reflect.Proxy;
 import java.net.MalformedURLException;
 import java.net.URL;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -17,13 +19,13 @@ public final class HostLoader extends ClassLoader {
   private static final List<String> LINKED_TO_THE_HOST =
       List.of("io/weir/iotdb/", "io/weir/releases/inside/");
 
-  private final String jarName;
+  private final String release;
   private final HostClassFiles host;
   private final List<ClassFileTransformer> transformers = new CopyOnWriteArrayList<>();
 
   public HostLoader(ServerJar server, Siblings siblings) {
     super(HostLoader.class.getClassLoader());
-    this.jarName = ServerJar.fileName(server.release());
+    this.release = server.release();
     this.host = new HostClassFiles(server, siblings);
   }
 
@@ -87,13 +89,16 @@ public final class HostLoader extends ClassLoader {
 
   @Override
   public InputStream getResourceAsStream(String name) {
+    if (name.equals(Release.VERSION_FILE)) {
+      return new ByteArrayInputStream(("version=" + release).getBytes(StandardCharsets.UTF_8));
+    }
     String internalName = internalName(name);
-    return isParents(internalName)
+    return !name.endsWith(".class") || isParents(internalName)
         ? getParent().getResourceAsStream(name)
         : host.find(internalName).map(ByteArrayInputStream::new).orElse(null);
   }
 
-  /** The agent only asks whether a class is there, and reads the release off its jar's name. */
+  /** The agent only asks whether a class is there. */
   @Override
   public URL getResource(String name) {
     String internalName = internalName(name);
@@ -101,9 +106,7 @@ public final class HostLoader extends ClassLoader {
       return getParent().getResource(name);
     }
     try {
-      return host.find(internalName).isEmpty()
-          ? null
-          : new URL("jar:file:/" + jarName + "!/" + name);
+      return host.find(internalName).isEmpty() ? null : new URL("file:/" + name);
     } catch (MalformedURLException e) {
       throw new IllegalArgumentException(name, e);
     }

@@ -14,8 +14,6 @@ import org.objectweb.asm.tree.ClassNode;
 public enum Siblings {
   /** The modules of 2.0.1-beta. */
   BETA,
-  /** The same without their members, so that only what the server jar proves is left. */
-  PROVEN,
   /** This module's stand-ins, which also replace classes of the server jar; else the beta's. */
   STAND_INS;
 
@@ -47,16 +45,7 @@ public enum Siblings {
   }
 
   Optional<ClassNode> find(String internalName) {
-    Optional<ClassNode> found =
-        ClassFiles.find(replaces(internalName) ? OWN_CLASSES : BETA_JARS, internalName)
-            .map(ClassFiles::parse);
-    if (this == PROVEN && HostClassFiles.isIotdbs(internalName)) {
-      found.ifPresent(
-          type -> {
-            type.methods.clear();
-            type.fields.clear();
-          });
-    }
-    return found;
+    return ClassFiles.find(replaces(internalName) ? OWN_CLASSES : BETA_JARS, internalName)
+        .map(ClassFiles::parse);
   }
 }

@@ -47,6 +47,7 @@ public final class Group {
   private final Map<String, Runnable> unadded = new ConcurrentHashMap<>();
 
   private final Refusals refusals;
+  private final HostCounts hostCounts = new HostCounts();
 
   private final AtomicBoolean failed = new AtomicBoolean();
   private volatile boolean closed;
@@ -72,6 +73,10 @@ public final class Group {
 
   public Consumers consumers() {
     return consumers;
+  }
+
+  public HostCounts hostCounts() {
+    return hostCounts;
   }
 
   public GroupSettings settings() {
@@ -124,6 +129,11 @@ public final class Group {
   /** What Weir refuses at present, in words. Call {@link #refresh} first. */
   public Optional<String> refusal() {
     return refusals.any();
+  }
+
+  /** That the host cannot store the group's progress at present, in words. */
+  public Optional<String> unstoredProgress() {
+    return UnstoredProgress.any(name, topics.keySet());
   }
 
   /** Stops the group, and logs once what to do. */

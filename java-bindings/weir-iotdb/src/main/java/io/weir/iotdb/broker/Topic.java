@@ -20,6 +20,11 @@ public interface Topic {
     return OptionalLong.empty();
   }
 
+  /** Whether only the node that leads a Region has an active queue of it. */
+  default boolean followsLeaders() {
+    return false;
+  }
+
   /** Called once for each poll that names the topic. */
   default void beforePoll(Poll poll) {}
 
@@ -44,6 +49,11 @@ public interface Topic {
    * The entries in an uncommitted event of the host's own queue; empty if there is no such event.
    */
   default OptionalLong entriesInHost(String region, long eventId) {
+    return OptionalLong.empty();
+  }
+
+  /** The rows in a blocked or failing event of the host's own queue, if they are counted. */
+  default OptionalLong rowsInHost(String region, long eventId) {
     return OptionalLong.empty();
   }
 

@@ -1,5 +1,6 @@
 package io.weir.iotdb.cli;
 
+import io.weir.iotdb.ops.Answer;
 import io.weir.iotdb.ops.Json;
 import io.weir.iotdb.ops.Request;
 import io.weir.iotdb.ops.report.Filter;
@@ -13,7 +14,8 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "acknowledge",
     description =
-        "Clear the alarm of the losses so far. Their count stays, and a new loss raises it again.")
+        "Clear the alarm of the losses so far. Their count stays, and a new loss raises it again."
+            + " Without --group, also that of the agent's hooks that have failed.")
 final class AcknowledgeCommand extends NodeCommand {
   @Option(names = "--group", paramLabel = "GROUP", description = "Only this consumer group.")
   String group;
@@ -24,8 +26,15 @@ final class AcknowledgeCommand extends NodeCommand {
   @Override
   public Integer call() throws IOException, InterruptedException {
     Filter filter = new Filter(group, null, null, null);
-    Map<String, Long> cleared =
-        ask(connect(pid), new Request(Request.Kind.ACKNOWLEDGE, filter)).counts();
+    Answer answer = ask(connect(pid), new Request(Request.Kind.ACKNOWLEDGE, filter));
+    Map<String, Long> cleared = answer.counts();
+    if (!json && answer.hookFailures() > 0) {
+      out()
+          .println(
+              "Acknowledged the failures of "
+                  + Cells.count(answer.hookFailures(), "hook")
+                  + " of the agent.");
+    }
     if (json) {
       out().println(Json.write(Collections.singletonMap("acknowledged", cleared)));
     } else if (cleared.isEmpty()) {

@@ -1,17 +1,24 @@
 package io.weir.iotdb.cli;
 
+import com.google.gson.JsonArray;
+import com.google.gson.JsonObject;
+import io.weir.iotdb.broker.Protocol;
 import io.weir.iotdb.host.Parts;
+import io.weir.iotdb.host.consensus.ConsensusBroker;
 import io.weir.iotdb.ops.Json;
 import io.weir.iotdb.ops.mailbox.RefusedException;
 import io.weir.iotdb.ops.report.HostReport;
 import io.weir.iotdb.settings.AgentOptions;
 import io.weir.iotdb.support.Log;
+import io.weir.iotdb.weave.PartReport;
 import java.io.File;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -23,7 +30,7 @@ import picocli.CommandLine.Spec;
     name = "check",
     description =
         "Show what the agent would do with the jars in a folder. It starts nothing. Exit with 0 if"
-            + " it would serve every broker that they have, else with 1.")
+            + " it would serve every broker that they have, with every part that they may need; else with 1.")
 final class CheckCommand implements Callable<Integer> {
   @Spec CommandSpec spec;
 
@@ -35,6 +42,12 @@ final class CheckCommand implements Callable<Integer> {
       paramLabel = "OPTIONS",
       description = "The agent's options, as they will follow weir-iotdb.jar=.")
   String options;
+
+  @Option(
+      names = "--conf",
+      paramLabel = "FOLDER",
+      description = "The folder of iotdb-system.properties (default: conf beside LIB_FOLDER).")
+  File conf;
 
   @Parameters(paramLabel = "LIB_FOLDER", description = "IoTDB's lib folder.")
   File folder;
@@ -60,12 +73,20 @@ final class CheckCommand implements Callable<Integer> {
       }
       host = new Parts(jars, agentOptions, Parts.loadLibrary(), Collections::emptySet).report();
     }
-    boolean servesAll = host.isActive() && host.unservedBrokers().isEmpty();
+    List<String> problems = problems(host, new HostSettings(conf, folder));
+    String verdict =
+        problems.isEmpty()
+            ? "Weir would serve every broker of " + host.title() + "."
+            : "WARNING: "
+                + host.title()
+                + " would not be served in full.\n"
+                + String.join("\n", problems);
+    JsonObject fields = Json.read(Json.write(host), JsonObject.class);
+    fields.add("problems", Json.read(Json.write(problems), JsonArray.class));
     spec.commandLine()
         .getOut()
-        .println(
-            json ? Json.write(host) : verdict(host, servesAll) + "\n\n" + HostText.whole(host));
-    return servesAll ? 0 : 1;
+        .println(json ? Json.write(fields) : verdict + "\n\n" + HostText.whole(host));
+    return problems.isEmpty() ? 0 : 1;
   }
 
   private URL[] jars() throws IOException {
@@ -82,16 +103,17 @@ final class CheckCommand implements Callable<Integer> {
     return urls;
   }
 
-  private static String verdict(HostReport host, boolean servesAll) {
+  private static List<String> problems(HostReport host, HostSettings settings) {
     if (!host.isActive()) {
-      return "Weir would be not active in " + host.title() + ".";
+      return Collections.singletonList("Weir would be not active.");
     }
-    return servesAll
-        ? "Weir would serve every broker of " + host.title() + "."
-        : "Weir would not serve the "
-            + String.join(" and the ", host.unservedBrokers())
-            + " broker of "
-            + host.title()
-            + ".";
+    if (host.isSwitchedOff()) {
+      return Collections.singletonList(HostText.SWITCHED_OFF);
+    }
+    List<String> problems = new ArrayList<>(HostText.missed(host));
+    if (host.names(PartReport.State.ON).contains(ConsensusBroker.NAME)) {
+      settings.get(Protocol.SETTING).flatMap(Protocol::limit).ifPresent(problems::add);
+    }
+    return problems;
   }
 }

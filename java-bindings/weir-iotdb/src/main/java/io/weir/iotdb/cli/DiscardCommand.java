@@ -26,10 +26,25 @@ final class DiscardCommand extends ParkedEventsCommand {
       print(
           events,
           "parked",
-          "This would discard " + count + ", whose rows the group would never get.");
+          "This would discard " + count + ". The group would never get " + rows(events) + ".");
       throw new RefusedException("Nothing was changed. Add --yes to discard.");
     }
-    print(events, "discarded", "Discarded " + count + ". The DataNode's log has a record.");
+    print(
+        events,
+        "discarded",
+        "Discarded "
+            + count
+            + ". The group will not get "
+            + rows(events)
+            + ". The DataNode's log has a record.");
     return 0;
+  }
+
+  /** The events are of one topic, so all are counted or none. */
+  private static String rows(List<ParkedReport> events) {
+    if (events.stream().allMatch(event -> event.getRows() != null)) {
+      return Cells.count(events.stream().mapToLong(ParkedReport::getRows).sum(), "row");
+    }
+    return "the rows in them, which are not counted: each entry is a TsFile or a tablet";
   }
 }

@@ -5,10 +5,21 @@ import io.weir.iotdb.weave.PartReport;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 
 /** A host report for people. */
 final class HostText {
+  static final String SWITCHED_OFF =
+      "Subscription is off, so no topic is served: this release needs the agent's option enable-subscription=true.";
+
   private HostText() {}
+
+  /** One line for each part that the host goes without, unasked. */
+  static List<String> missed(HostReport host) {
+    return host.missedParts().stream()
+        .map(part -> "Part " + part.name() + " is off: " + part.reason())
+        .collect(Collectors.toList());
+  }
 
   /** Every part, and every seam that does not fit. */
   static String whole(HostReport host) {
@@ -36,10 +47,13 @@ final class HostText {
     List<String> lines = new ArrayList<>();
     lines.add(
         "Weir is " + (host.isActive() ? "active" : "not active") + " in " + host.title() + ".");
+    if (host.isSwitchedOff()) {
+      lines.add(SWITCHED_OFF);
+    }
     addNames(lines, "On: ", host.names(PartReport.State.ON));
     addNames(lines, "Not needed in this release: ", host.names(PartReport.State.NOT_NEEDED));
     for (PartReport part : host.parts()) {
-      if (part.state() == PartReport.State.OFF) {
+      if (part.state() == PartReport.State.OFF || part.state() == PartReport.State.UNKNOWN) {
         lines.add("Off: " + part.name() + " (" + part.reason() + ")");
       }
     }

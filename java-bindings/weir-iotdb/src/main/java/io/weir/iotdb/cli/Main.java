@@ -30,7 +30,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {
       "0:done",
-      "1:status --check: a warning; check: a broker would not be served; settings --check: refused",
+      "1:status --check: a warning; check: a warning; settings --check: refused",
       "2:status --check: critical",
       "3:bad arguments, no answer, or the command was refused"
     },

@@ -2,6 +2,7 @@ package io.weir.iotdb.cli;
 
 import io.weir.Health;
 import io.weir.iotdb.ops.report.NodeReport;
+import io.weir.iotdb.ops.report.QueueReport;
 import io.weir.iotdb.ops.report.StatusReport;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -15,10 +16,15 @@ final class NodeProblems {
   final List<String> critical = new ArrayList<>();
   final List<String> warnings = new ArrayList<>();
 
+  /** What is as the operator has set it up, but worth knowing. */
+  final List<String> notes = new ArrayList<>();
+
   NodeProblems(StatusReport report) {
     Map<Long, List<String>> bySettings = new LinkedHashMap<>();
     for (NodeReport node : report.nodes()) {
       if (node.node() == null) {
+        node.faults().forEach(fault -> critical.add("On this DataNode, " + fault));
+        Optional.ofNullable(node.protocolLimit()).ifPresent(notes::add);
         Optional.ofNullable(node.settingsFault())
             .ifPresent(
                 fault -> warnings.add("The last good settings stay in force, since " + fault));
@@ -38,16 +44,31 @@ final class NodeProblems {
               + "; `settings` on each shows how");
     }
     if (report.isOfCluster()) {
-      report.queues().stream()
-          .filter(queue -> queue.health() == Health.INACTIVE)
-          .forEach(
-              queue ->
-                  critical.add(
-                      Verdict.place(queue.getGroup(), queue.getTopic())
-                          + ", "
-                          + Cells.name(queue.getRegion())
-                          + ": no node that answered leads it"));
+      judgeLeaders(report.queues());
     }
+  }
+
+  private void judgeLeaders(List<QueueReport> queues) {
+    Map<String, List<String>> claims = new LinkedHashMap<>();
+    for (QueueReport queue : queues) {
+      String region =
+          Verdict.place(queue.getGroup(), queue.getTopic()) + ", " + Cells.name(queue.getRegion());
+      if (queue.health() == Health.INACTIVE) {
+        critical.add(region + ": no node that answered leads it");
+      } else if (queue.isLeader()) {
+        claims.computeIfAbsent(region, any -> new ArrayList<>()).add(queue.getNode());
+      }
+    }
+    claims.forEach(
+        (region, nodes) -> {
+          if (nodes.size() > 1) {
+            critical.add(
+                region
+                    + ": "
+                    + String.join(" and ", nodes)
+                    + " each claim to lead it, so rows may repeat or come out of order");
+          }
+        });
   }
 
   private void judge(NodeReport node, String place) {
@@ -56,8 +77,10 @@ final class NodeProblems {
     } else if (!node.isActive()) {
       critical.add(place + "Weir is not active; `status` there says why");
     } else if (node.partsOff() > 0) {
-      warnings.add(
-          place + "Weir does not serve a broker or count its losses; `status` there says why");
+      warnings.add(place + "parts of Weir are off; `status` there says which");
+    }
+    if (node.faultCount() > 0) {
+      critical.add(place + "Weir has a fault; `status` there says which");
     }
     if (node.settingsFault() != null) {
       warnings.add(place + "its settings file is refused; `status` there says why");

@@ -60,6 +60,7 @@ abstract class ParkedEventsCommand extends NodeCommand {
         .left("TOPIC", one -> name(one.getTopic()))
         .left("REGION", one -> name(one.getRegion()))
         .right("EVENT", ParkedReport::getEvent)
+        .right("ROWS", one -> one.getRows() == null ? "" : one.getRows())
         .right("ENTRIES", ParkedReport::getEntries)
         .right("BYTES", one -> Cells.bytes(one.getBytes()))
         .right("ATTEMPTS", ParkedReport::getAttempts);

@@ -51,7 +51,7 @@ final class StatusCommand extends NodeCommand {
       names = "--check",
       description =
           "For monitors: print a verdict. Exit with 2 if entries are lost, a Region is blocked or"
-              + " stalled, a group has a fault, or a node is silent; else with 1 if events are parked,"
+              + " stalled, an event keeps failing, there is a fault, or a node is silent; else with 1 if a part is off, events are parked,"
               + " a topic keeps falling behind or retention is near.")
   boolean check;
 
@@ -90,12 +90,23 @@ final class StatusCommand extends NodeCommand {
       if (check) {
         return check(report, filter, maxAgeMs);
       }
+      if (!watch && report.nodes().stream().allMatch(asked -> asked.fault() != null)) {
+        return noAnswer(report);
+      }
       out().println(json ? Json.write(report) : heading(node) + StatusText.of(report, filter));
       if (!watch || out().checkError()) {
         return 0;
       }
       TimeUnit.SECONDS.sleep(intervalSeconds == null ? DEFAULT_INTERVAL_SECONDS : intervalSeconds);
     }
+  }
+
+  private int noAnswer(StatusReport report) {
+    if (json) {
+      out().println(Json.write(report));
+    }
+    throw new RefusedException(
+        "No node answered.\n" + String.join("\n", new NodeProblems(report).critical));
   }
 
   private String heading(MailboxClient node) {

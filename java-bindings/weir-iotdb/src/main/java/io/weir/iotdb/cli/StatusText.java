@@ -19,6 +19,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -60,7 +61,9 @@ final class StatusText {
         .forEach(parts::add);
     NodeProblems nodes = new NodeProblems(report);
     parts.add(
-        Stream.concat(nodes.critical.stream(), nodes.warnings.stream()).collect(joining("\n")));
+        Stream.of(nodes.critical, nodes.warnings, nodes.notes)
+            .flatMap(List::stream)
+            .collect(joining("\n")));
     return parts.stream().filter(part -> !part.isEmpty()).collect(joining("\n\n"));
   }
 
@@ -139,6 +142,9 @@ final class StatusText {
         .right("FAILURES", GroupReport::getFailures)
         .right("PARKS", GroupReport::getParked)
         .right("DISCARDS", GroupReport::getDiscarded)
+        .right(
+            "DISCARDED-ROWS",
+            group -> Objects.equals(group.getDiscardedRows(), 0L) ? "" : group.getDiscardedRows())
         .right("LOST", GroupReport::getLost)
         .toString();
   }

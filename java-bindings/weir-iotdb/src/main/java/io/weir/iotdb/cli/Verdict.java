@@ -10,7 +10,6 @@ import io.weir.iotdb.ops.report.HostReport;
 import io.weir.iotdb.ops.report.QueueReport;
 import io.weir.iotdb.ops.report.StatusReport;
 import io.weir.iotdb.ops.report.TopicReport;
-import io.weir.iotdb.weave.PartReport;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -23,8 +22,15 @@ final class Verdict {
   /** A younger lag may only be waiting for the client to commit by itself. */
   private static final long AUTO_COMMIT_MS = 15_000;
 
+  /** A few failures in a row may pass by themselves. */
+  private static final long WARNING_ATTEMPTS = 3;
+
+  /** Stock IoTDB drops an event after as many. */
+  private static final long CRITICAL_ATTEMPTS = 10;
+
   private final List<String> critical = new ArrayList<>();
   private final List<String> warnings = new ArrayList<>();
+  private final List<String> notes;
   private final int queueCount;
 
   Verdict(StatusReport report, long maxLag, long maxAgeMs) {
@@ -33,6 +39,7 @@ final class Verdict {
     NodeProblems nodes = new NodeProblems(report);
     critical.addAll(nodes.critical);
     warnings.addAll(nodes.warnings);
+    notes = nodes.notes;
     for (GroupReport group : report.groups()) {
       if (group.getFault() != null) {
         critical.add(StatusText.fault(group));
@@ -44,6 +51,7 @@ final class Verdict {
                 + name(group.getGroup())
                 + ": entries are lost, at least "
                 + group.getLost()
+                + rowsOf(group)
                 + (group.getLossCause() == null ? "" : "; the last to " + group.getLossCause()));
       }
     }
@@ -62,9 +70,12 @@ final class Verdict {
     Map<String, Long> knownAge = new HashMap<>();
     for (QueueReport queue : report.queues()) {
       String topic = place(queue.getGroup(), queue.getTopic());
+      // An event that is parked is tried no more, and has a warning of its own.
+      long attempts = queue.getParked() > 0 ? 0 : queue.getFailingAttempts();
       if (queue.health() == Health.BLOCKED
           || queue.health() == Health.STALLED
-          || queue.getFault() != null) {
+          || queue.getFault() != null
+          || attempts >= CRITICAL_ATTEMPTS) {
         String note = StatusText.note(queue);
         critical.add(
             topic
@@ -73,7 +84,7 @@ final class Verdict {
                 + ": "
                 + queue.getStatus()
                 + (note.isEmpty() ? "" : "; " + note));
-      } else if (StatusText.isNearRetention(queue)) {
+      } else if (StatusText.isNearRetention(queue) || attempts >= WARNING_ATTEMPTS) {
         warnings.add(topic + ", " + name(queue.getRegion()) + ": " + StatusText.note(queue));
       }
       if (queue.getAgeMs() != null) {
@@ -113,15 +124,17 @@ final class Verdict {
   private void judge(HostReport host) {
     if (!host.isActive()) {
       critical.add("Weir is not active in " + host.title() + "; `status` says why");
+    } else if (host.isSwitchedOff()) {
+      critical.add(HostText.SWITCHED_OFF);
     } else {
-      host.unservedBrokers()
-          .forEach(
-              broker ->
-                  warnings.add("Weir does not serve " + broker + " topics; `status` says why"));
-      if (host.names(PartReport.State.OFF).contains(HostReport.LOSSES)) {
-        warnings.add("Weir does not count the losses of consensus topics; `status` says why");
-      }
+      warnings.addAll(HostText.missed(host));
     }
+  }
+
+  private static String rowsOf(GroupReport group) {
+    Long rows = group.getDiscardedRows();
+    return " (an entry is a write of any number of rows"
+        + (rows == null || rows == 0 ? ")" : "; discards gave up " + count(rows, "row") + ")");
   }
 
   static String place(String group, String topic) {
@@ -135,7 +148,7 @@ final class Verdict {
     return warnings.isEmpty() ? 0 : 1;
   }
 
-  /** A summary, then one line for each problem. */
+  /** A summary, then one line for each problem and each note. */
   @Override
   public String toString() {
     List<String> lines = new ArrayList<>(critical);
@@ -147,6 +160,7 @@ final class Verdict {
             + count(lines.size(), "problem")
             + " in "
             + count(queueCount, "queue"));
+    lines.addAll(notes);
     return String.join("\n", lines);
   }
 }

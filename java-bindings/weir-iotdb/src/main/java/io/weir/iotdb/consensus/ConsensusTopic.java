@@ -102,7 +102,7 @@ public final class ConsensusTopic implements Topic {
   private void bind(RegionQueue queue) {
     String region = queue.region();
 
-    RegionFeed feed = new RegionFeed(queue, label(region), errors);
+    RegionFeed feed = new RegionFeed(queue, label(region), errors, group.hostCounts());
     feeds.put(region, feed);
     if (group.attempt(name, () -> group.broker().bind(name, region, feed))) {
       reportRole(region);
@@ -164,6 +164,17 @@ public final class ConsensusTopic implements Topic {
   }
 
   @Override
+  public OptionalLong rowsInHost(String region, long eventId) {
+    RegionFeed feed = feeds.get(region);
+    return feed == null ? OptionalLong.empty() : feed.rowsIn(eventId);
+  }
+
+  @Override
+  public boolean followsLeaders() {
+    return true;
+  }
+
+  @Override
   public boolean discardInHost(String region, long eventId) {
     OptionalLong entries = entriesInHost(region, eventId);
     RegionFeed feed = feeds.get(region);
@@ -215,6 +226,7 @@ public final class ConsensusTopic implements Topic {
 
   /** The host has emptied the Region's queue and moved it to another position. */
   public void sought(String region) {
+    Optional.ofNullable(feeds.get(region)).ifPresent(RegionFeed::forgetEvents);
     unlessGone(() -> group.broker().seek(name, region));
   }
 

@@ -4,10 +4,16 @@ import io.weir.Backlog;
 import io.weir.HostQueue;
 import io.weir.PollRequest;
 import io.weir.iotdb.broker.Frames;
+import io.weir.iotdb.broker.HostCounts;
 import io.weir.iotdb.broker.Poll;
+import io.weir.iotdb.support.Log;
 import java.io.IOException;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -25,11 +31,20 @@ final class RegionFeed implements HostQueue<Object> {
   private final RegionQueue queue;
   private final Waker waker;
   private final Errors errors;
+  private final String label;
+  private final HostCounts counts;
+
+  /** The events that have failed or were put back, any of which an operator may ask about. */
+  private final Set<Object> troubled =
+      Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+
   private final WriteTimes writeTimes = new WriteTimes();
   private volatile OptionalLong oldestMs = OptionalLong.empty();
   private volatile Poll lastServed;
 
-  RegionFeed(RegionQueue queue, String label, Errors errors) {
+  RegionFeed(RegionQueue queue, String label, Errors errors, HostCounts counts) {
+    this.label = label;
+    this.counts = counts;
     this.queue = queue;
     this.waker = new Waker(queue, label, System::nanoTime);
     this.errors = errors;
@@ -104,11 +119,16 @@ final class RegionFeed implements HostQueue<Object> {
 
   @Override
   public int failedAttempts(Object event) {
-    return (int) Math.min(queue.failedAttempts(event), Integer.MAX_VALUE - 1);
+    long attempts = queue.failedAttempts(event);
+    if (attempts > 0) {
+      troubled.add(event);
+    }
+    return (int) Math.min(attempts, Integer.MAX_VALUE - 1);
   }
 
   @Override
   public boolean putBack(String consumer, Object event) {
+    troubled.add(event);
     queue.putBack(consumer, event);
     return true;
   }
@@ -125,6 +145,34 @@ final class RegionFeed implements HostQueue<Object> {
   @Override
   public void discard(String consumer, Object event) {
     queue.commit(consumer, event);
+    if (!queue.entriesIn(queue.eventId(event)).isPresent()) {
+      noteDiscarded(event);
+    }
+  }
+
+  private void noteDiscarded(Object event) {
+    rowsOf(event)
+        .ifPresent(
+            rows -> {
+              counts.countDiscarded(rows);
+              Log.warn(
+                  label + " gave up event " + queue.eventId(event) + " with its " + rows + " rows");
+            });
+  }
+
+  private static OptionalLong rowsOf(Object event) {
+    return event instanceof CountedRows
+        ? OptionalLong.of(((CountedRows) event).weirRows())
+        : OptionalLong.empty();
+  }
+
+  /** The rows of an event that is blocked or failing. */
+  OptionalLong rowsIn(long eventId) {
+    return Arrays.stream(troubled.toArray())
+        .filter(event -> queue.eventId(event) == eventId)
+        .findAny()
+        .map(RegionFeed::rowsOf)
+        .orElse(OptionalLong.empty());
   }
 
   @Override
@@ -139,6 +187,11 @@ final class RegionFeed implements HostQueue<Object> {
     } else {
       release(consumer);
     }
+  }
+
+  /** The host has dropped its events, and later ones may have their ids. */
+  void forgetEvents() {
+    troubled.clear();
   }
 
   /** A follower refuses commits, so its events would stay in flight until their leases end. */
@@ -190,7 +243,9 @@ final class RegionFeed implements HostQueue<Object> {
     Optional<RegionQueue.Lease> lease = queue.leases().stream().filter(isIt).findAny();
     lease.ifPresent(found -> queue.commit(found.consumer, found.event));
     release(OPERATOR);
-    return lease.isPresent() && !queue.entriesIn(eventId).isPresent();
+    Optional<RegionQueue.Lease> gone = lease.filter(any -> !queue.entriesIn(eventId).isPresent());
+    gone.ifPresent(found -> noteDiscarded(found.event));
+    return gone.isPresent();
   }
 
   void tend() {

@@ -6,6 +6,8 @@ import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.common.SubscriptionSwitch;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
 import io.weir.iotdb.host.consensus.LossSeams;
+import io.weir.iotdb.host.consensus.ProgressWatch;
+import io.weir.iotdb.host.consensus.ProtocolWatch;
 import io.weir.iotdb.host.metrics.Metrics;
 import io.weir.iotdb.host.pipe.PipeBroker;
 import io.weir.iotdb.host.pipe.PipeDeal;
@@ -38,23 +40,24 @@ import io.weir.iotdb.settings.AgentOptions;
 import io.weir.iotdb.support.Log;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Part;
+import io.weir.iotdb.weave.PartReport;
 import io.weir.iotdb.weave.Plan;
 import java.lang.instrument.Instrumentation;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The table of all that the agent can do to a host, and what becomes of it on one. */
 public final class Parts {
-  private static final Pattern SERVER_JAR = Pattern.compile("iotdb-server-([^/!]+)\\.jar!");
-
-  private final String release;
+  private final Release release;
+  private final List<PartReport> reports = new ArrayList<>();
   private final Plan plan;
 
   /**
@@ -69,18 +72,47 @@ public final class Parts {
       Optional<String> libraryFault,
       Supplier<Set<String>> loaded) {
     HostClasses host = new HostClasses(hostLoader);
-    this.release =
-        host.location(Names.DATA_NODE)
-            .map(url -> SERVER_JAR.matcher(url.toString()))
-            .filter(Matcher::find)
-            .map(jar -> jar.group(1))
-            .orElse(null);
+    this.release = Release.of(hostLoader);
+    List<Part> parts = all(options, new Metrics(options, this::report, loaded));
     this.plan =
         new Plan(
             host,
-            all(options, new Metrics(options, this::report, loaded)),
+            parts,
             part -> veto(part, options, libraryFault),
+            part -> release.pin(part.name()),
             loaded);
+    Set<String> givenUp = new HashSet<>(options.repairsOff());
+    for (Part part : parts) {
+      PartReport report = withDoubt(plan.report(part), part, host);
+      if (options.repairsOff().contains(part.name()) && report.isMissed()) {
+        report = report.offByOption(turnedOff(part));
+      } else if (report.state() == PartReport.State.OFF
+          && report.misfits().isEmpty()
+          && !Collections.disjoint(part.needs(), givenUp)) {
+        givenUp.add(part.name());
+        report = report.offByOption(report.reason());
+      }
+      reports.add(report);
+    }
+  }
+
+  /** On a release that is not known, a mended fault and a renamed member look the same. */
+  private PartReport withDoubt(PartReport report, Part part, HostClasses host) {
+    boolean doubtful =
+        part instanceof Repair
+            ? ((Repair) part).findsNoSign(host)
+            : part instanceof ConsensusBroker && release.mayHaveConsensusTopics();
+    return report.state() == PartReport.State.NOT_NEEDED && !release.isKnown() && doubtful
+        ? new PartReport(
+            part.name(),
+            PartReport.State.UNKNOWN,
+            "Weir does not know this release, and cannot tell whether it needs this part",
+            report.misfits())
+        : report;
+  }
+
+  private static String turnedOff(Part part) {
+    return "turned off by repairs=-" + part.name();
   }
 
   /** A part comes after those that it needs. */
@@ -98,6 +130,8 @@ public final class Parts {
         new IdleSpin(),
         new ConsensusBroker(options),
         new LossSeams(),
+        new ProgressWatch(),
+        new ProtocolWatch(),
         metrics,
         new KeepWal(),
         new CrashedWal(),
@@ -168,7 +202,7 @@ public final class Parts {
               "this release has subscription off in its code; give enable-subscription=true");
     }
     if (options.repairsOff().contains(part.name())) {
-      return Optional.of("turned off by repairs=-" + part.name());
+      return Optional.of(turnedOff(part));
     }
     return libraryFault
         .filter(cause -> !(part instanceof OtherPipes))
@@ -177,7 +211,7 @@ public final class Parts {
 
   public HostReport report() {
     return new HostReport(
-        release, plan.reports(), Arrays.asList(PipeBroker.NAME, ConsensusBroker.NAME));
+        release.version(), reports, Arrays.asList(PipeBroker.NAME, ConsensusBroker.NAME));
   }
 
   /** The changed class files, by class name. */

@@ -14,6 +14,7 @@ public final class Answer {
   List<ParkedReport> parked;
   List<SettingReport> settings;
   Map<String, Long> counts;
+  long hookFailures;
 
   Answer() {}
 
@@ -43,5 +44,10 @@ public final class Answer {
    */
   public Map<String, Long> counts() {
     return counts;
+  }
+
+  /** At how many places {@code acknowledge} has cleared failures of the agent's hooks. */
+  public long hookFailures() {
+    return hookFailures;
   }
 }

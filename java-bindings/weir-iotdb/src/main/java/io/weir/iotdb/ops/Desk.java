@@ -11,6 +11,7 @@ import io.weir.iotdb.ops.report.SettingReport;
 import io.weir.iotdb.ops.report.StatusReport;
 import io.weir.iotdb.settings.AgentOptions;
 import io.weir.iotdb.support.Log;
+import io.weir.iotdb.weave.HookFailures;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -68,6 +69,7 @@ public final class Desk {
         break;
       case ACKNOWLEDGE:
         answer.counts = acknowledge(chosen(filter));
+        answer.hookFailures = filter.group() == null ? acknowledgeHookFailures() : 0;
         break;
       case SETTINGS:
         answer.settings = settings(filter);
@@ -125,6 +127,18 @@ public final class Desk {
       }
     }
     return cleared;
+  }
+
+  private static long acknowledgeHookFailures() {
+    List<HookFailures.Failure> cleared = HookFailures.acknowledge();
+    cleared.forEach(
+        failure ->
+            Log.warn(
+                "an operator ran `acknowledge` on "
+                    + failure.place()
+                    + ", whose failures were "
+                    + failure.count()));
+    return cleared.size();
   }
 
   private List<SettingReport> settings(Filter filter) {

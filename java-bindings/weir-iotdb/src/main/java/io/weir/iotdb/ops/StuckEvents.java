@@ -57,7 +57,14 @@ final class StuckEvents {
               topic ->
                   topic
                       .entriesInHost(queue.getRegion(), stuck)
-                      .ifPresent(entries -> events.add(new ParkedReport(queue, stuck, entries))));
+                      .ifPresent(
+                          entries ->
+                              events.add(
+                                  new ParkedReport(
+                                      queue,
+                                      stuck,
+                                      entries,
+                                      topic.rowsInHost(queue.getRegion(), stuck)))));
     }
     return events;
   }
@@ -78,7 +85,11 @@ final class StuckEvents {
             .isPresent()) {
           return false;
         }
-        Log.warn(logLine("discard", event) + "; the group will not get its rows");
+        Log.warn(
+            logLine("discard", event)
+                + "; the group will not get its "
+                + (event.getRows() == null ? "" : event.getRows() + " ")
+                + "rows");
       }
       return true;
     } catch (NotFoundException | WrongStateException gone) {

@@ -47,11 +47,16 @@ public final class PageStore {
   }
 
   private synchronized Kept spill(Page page) throws IOException {
-    Kept kept = spill == null ? null : spill.append(page);
-    if (kept == null) {
-      spill = new SpillFile(spillDir);
-      kept = spill.append(page);
+    try {
+      Kept kept = spill == null ? null : spill.append(page);
+      if (kept == null) {
+        spill = new SpillFile(spillDir);
+        kept = spill.append(page);
+      }
+      SpillFault.clear();
+      return kept;
+    } catch (IOException e) {
+      throw SpillFault.raise(spillDir, e);
     }
-    return kept;
   }
 }

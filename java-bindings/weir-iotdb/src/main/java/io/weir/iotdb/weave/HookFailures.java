@@ -42,6 +42,13 @@ public final class HookFailures {
     return new ArrayList<>(BY_PLACE.values());
   }
 
+  /** Forgets the failures so far, and returns them. The next at each place is logged again. */
+  public static List<Failure> acknowledge() {
+    List<Failure> seen = all();
+    seen.forEach(failure -> BY_PLACE.remove(failure.place));
+    return seen;
+  }
+
   /** Called by woven code. It never throws. */
   public static void caught(Throwable cause, String place) {
     try {

@@ -27,28 +27,33 @@ public final class Plan {
    * Tries the parts in turn.
    *
    * @param veto why a part is not wanted, whether or not it fits
+   * @param pin why the host is known to need a part, whatever its classes suggest
    * @param loaded the names of the classes that it is too late to change
    */
   public Plan(
       HostClasses host,
       List<Part> parts,
       Function<Part, Optional<String>> veto,
+      Function<Part, Optional<String>> pin,
       Supplier<Set<String>> loaded) {
     this.host = host;
     for (Part part : parts) {
-      reports.put(part.name(), consider(part, veto.apply(part), loaded));
+      reports.put(part.name(), consider(part, veto.apply(part), pin.apply(part), loaded));
     }
     for (String className : changes.classNames()) {
       classFiles.put(className, changes.rewrite(host, className, host.bytes(className)));
     }
   }
 
-  private PartReport consider(Part part, Optional<String> veto, Supplier<Set<String>> loaded) {
+  private PartReport consider(
+      Part part, Optional<String> veto, Optional<String> pin, Supplier<Set<String>> loaded) {
     Weave weave = new Weave(host);
     List<String> misfits;
+    boolean unrecognised;
     try {
       Optional<String> unneeded = part.unneeded(host);
-      if (unneeded.isPresent()) {
+      unrecognised = unneeded.isPresent();
+      if (unrecognised && !pin.isPresent()) {
         return new PartReport(
             part.name(), PartReport.State.NOT_NEEDED, unneeded.get(), Collections.emptyList());
       }
@@ -63,6 +68,9 @@ public final class Plan {
     }
     if (veto.isPresent()) {
       return off(part, veto.get(), misfits);
+    }
+    if (unrecognised) {
+      return off(part, pin.get() + ", but its classes are not as released", misfits);
     }
     if (!misfits.isEmpty()) {
       return off(part, "it does not fit this host", misfits);
@@ -79,6 +87,10 @@ public final class Plan {
 
   private static PartReport off(Part part, String reason, List<String> misfits) {
     return new PartReport(part.name(), PartReport.State.OFF, reason, misfits);
+  }
+
+  public PartReport report(Part part) {
+    return reports.get(part.name());
   }
 
   public List<PartReport> reports() {

@@ -56,4 +56,10 @@ class CheckTest {
     Files.write(home.resolve("iotdb-server-2.0.12.jar"), new byte[] {1});
     new Run(home, "check", home.toString()).assertRefused("no readable jar");
   }
+
+  @Test
+  void aConfFolderThatIsGivenMustHaveTheSettings() {
+    new Run(home, "check", lib.toString(), "--conf", home.toString())
+        .assertRefused("iotdb-system.properties");
+  }
 }

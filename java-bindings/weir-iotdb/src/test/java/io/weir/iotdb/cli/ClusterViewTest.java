@@ -2,6 +2,7 @@ package io.weir.iotdb.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.gson.JsonElement;
@@ -21,6 +22,7 @@ import io.weir.iotdb.ops.report.HostReport;
 import io.weir.iotdb.ops.report.QueueReport;
 import io.weir.iotdb.ops.report.StatusReport;
 import io.weir.iotdb.settings.AgentOptions;
+import io.weir.iotdb.weave.HookFailures;
 import io.weir.iotdb.weave.PartReport;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -37,6 +39,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** {@code --nodes}, over the metrics of real groups. */
 class ClusterViewTest {
@@ -162,7 +166,7 @@ class ClusterViewTest {
     assertEquals(Arrays.asList("null"), run("status", "--json").column("topics", "lag"));
     Run wrongPath =
         new Run(folder, "status", "--nodes", "http://" + nodes.get(0).address() + "/other");
-    assertTrue(wrongPath.output().contains("HTTP status 404"), wrongPath.out);
+    wrongPath.assertRefused("HTTP status 404");
   }
 
   @Test
@@ -203,5 +207,66 @@ class ClusterViewTest {
     Run refused = new Run(folder, "settings", "--check", file.toString());
     assertEquals(1, refused.exitCode);
     assertTrue(refused.out.contains("line 2"), refused.out);
+  }
+
+  private void assertVerdict(int exitCode, String words) {
+    Run check = run("status", "--check");
+    assertEquals(exitCode, check.exitCode, check.out);
+    assertTrue(check.out.contains(words), check.out);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0,0", "0,5", "5,5"})
+  void twoNodesThatClaimARegionAreCritical(long lag, long otherLag) throws IOException {
+    addNode(null, groups -> groups.leading("g", lag));
+    assertVerdict(0, "OK");
+    addNode(null, groups -> groups.leading("g", otherLag));
+    String claim =
+        nodes.get(0).address() + " and " + nodes.get(1).address() + " each claim to lead it";
+    assertVerdict(2, claim);
+    assertTrue(run("status").output().contains(claim));
+  }
+
+  @Test
+  void aPipeQueueThatAFormerLeaderKeepsIsNoClaim() throws IOException {
+    addLeaderOf(0, null);
+    addLeaderOf(0, null);
+    assertFalse(run("status").output().contains("claim"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2,0,OK", "3,1,event 1 failed 3 times", "700,2,event 1 failed 700 times"})
+  void anEventThatKeepsFailingDoesNotPass(int attempts, int exitCode, String words)
+      throws IOException {
+    addNode(
+        null,
+        groups -> {
+          Groups.configure(AgentOptions.parse(null), groups);
+          groups.failing("g", attempts);
+        });
+    assertVerdict(exitCode, words);
+  }
+
+  @Test
+  void aHookThatHasFailedIsCriticalUntilItIsAcknowledged() throws IOException {
+    HookFailures.caught(new NoSuchFieldError("gone"), "Hook in Host.method");
+    StatusReport report = addNode(null, groups -> {});
+    assertEquals(1, HookFailures.acknowledge().size());
+    assertVerdict(2, "Weir has a fault");
+    Verdict local = new Verdict(report, Long.MAX_VALUE, Long.MAX_VALUE);
+    assertEquals(2, local.exitCode());
+    assertTrue(
+        local.toString().matches("(?s).*Hook in Host.method has failed.*gone.*"), local::toString);
+    assertEquals(
+        0, new Verdict(addNode(null, groups -> {}), Long.MAX_VALUE, Long.MAX_VALUE).exitCode());
+  }
+
+  @Test
+  void whenNoNodeAnswersTheCommandFails() throws IOException {
+    addLeaderOf(0, null);
+    nodes.get(0).close();
+    run("status").assertRefused("No node answered.\nNode " + nodes.get(0).address());
+    run("status", "--json").assertRefused("No node answered");
+    assertVerdict(2, "did not answer");
   }
 }

@@ -180,6 +180,7 @@ class CommandsTest {
     Run unsure = run(discard);
     unsure.assertRefused("Add --yes");
     assertTrue(unsure.out.contains("would discard 2 events"), unsure.out);
+    assertTrue(unsure.out.contains("the rows in them, which are not counted"), unsure.out);
     assertEquals(asList("3"), run("status --json --group discarding").column("topics", "parked"));
     assertFalse(node.log().contains(record));
 

@@ -123,4 +123,15 @@ class FindingTheNodeTest {
       assertEquals("[lock]", Arrays.toString(foreign.toFile().list()));
     }
   }
+
+  /** A limit on the size of its files fails a write as a full disk does. */
+  @Test
+  void aNodeThatCannotWriteItsAnswerNamesItsFolderAtOnce()
+      throws IOException, InterruptedException {
+    try (SampleNode node = start()) {
+      assertEquals(
+          0, new ProcessBuilder("prlimit", "--fsize=1", "--pid", node.pid()).start().waitFor());
+      run("status").assertRefused("cannot write its answer in \"" + node.awaitMailbox(runFolder));
+    }
+  }
 }

@@ -73,6 +73,30 @@ public final class SampleGroups implements HostFacts, AutoCloseable {
     broker.bind("orders", "DataRegion[2]", new IdleQueue(Backlog::unknown));
   }
 
+  /** The host keeps topic "orders", and this node takes itself for the leader of Region 1. */
+  public void leading(String name, long lag) {
+    Topic consensus =
+        new Topic() {
+          @Override
+          public boolean followsLeaders() {
+            return true;
+          }
+        };
+    open(name, "orders", TopicMode.EXCLUSIVE, Storage.HOST, consensus)
+        .broker()
+        .bind("orders", "DataRegion[1]", new IdleQueue(backlog -> backlog.pending(lag)));
+  }
+
+  /** An event of topic "orders" has failed that often. */
+  public void failing(String name, int attempts) {
+    Broker<Object> broker = open(name, "orders", TopicMode.SHARED, Storage.BUILT_IN).broker();
+    broker.addQueue("orders", "DataRegion[1]");
+    broker.offer("orders", "DataRegion[1]", "poison", 10, 1);
+    for (int attempt = 0; attempt < attempts; attempt++) {
+      broker.nack(broker.poll("ann", Collections.singleton("orders"), BUDGET).token(0));
+    }
+  }
+
   /** The group, its topic, its Region and the consumer that owns it all have this name. */
   public void allCalled(String name) {
     Broker<Object> broker = open(name, name, TopicMode.EXCLUSIVE, Storage.BUILT_IN).broker();
@@ -91,8 +115,12 @@ public final class SampleGroups implements HostFacts, AutoCloseable {
   }
 
   public Group open(String group, String topic, TopicMode mode, Storage storage) {
+    return open(group, topic, mode, storage, new Topic() {});
+  }
+
+  private Group open(String group, String topic, TopicMode mode, Storage storage, Topic adapter) {
     detachments.add(() -> Groups.detach(group, topic));
-    return Groups.attach(group, topic, mode, storage, new Topic() {});
+    return Groups.attach(group, topic, mode, storage, adapter);
   }
 
   @Override

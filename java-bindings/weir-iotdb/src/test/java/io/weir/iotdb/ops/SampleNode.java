@@ -60,11 +60,8 @@ public final class SampleNode implements AutoCloseable {
             "2.0.12",
             Arrays.asList(
                 new PartReport("pipe", PartReport.State.ON, null, Collections.emptyList()),
-                new PartReport(
-                    "keep-wal",
-                    PartReport.State.OFF,
-                    "turned off by repairs=-keep-wal",
-                    Collections.emptyList())),
+                new PartReport("keep-wal", PartReport.State.OFF, null, Collections.emptyList())
+                    .offByOption("turned off by repairs=-keep-wal")),
             Collections.singletonList("pipe")),
         AgentOptions.parse(null));
     // Ends with the test's process at the latest.

@@ -3,11 +3,14 @@ package io.weir.iotdb.pipe;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -51,9 +54,15 @@ class PageStoreTest {
   }
 
   @Test
-  void aFolderThatIsGoneIsAnErrorAndCostsNoMemory() {
-    PageStore store = new PageStore(5, folder.resolve("gone"));
-    assertThrows(IOException.class, () -> store.keep(page(10, 1)));
+  void aFolderThatTakesNoPagesIsNamedUntilItDoes() throws IOException {
+    Path gone = folder.resolve("gone");
+    PageStore store = new PageStore(5, gone);
+    String message = assertThrows(IOException.class, () -> store.keep(page(10, 1))).getMessage();
+    assertTrue(message.contains("cannot be written to spill-dir \"" + gone), message);
+    assertEquals(Optional.of(message), SpillFault.current());
+    Files.createDirectory(gone);
+    store.keep(page(10, 1)).release();
+    assertEquals(Optional.empty(), SpillFault.current());
     assertEquals(0, store.memoryBytes());
   }
 }

@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import net.bytebuddy.asm.Advice;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -175,6 +176,11 @@ class WeaveTest {
     }
   }
 
+  @AfterEach
+  void forgetFailures() {
+    HookFailures.acknowledge();
+  }
+
   private View instantiate(byte[] bytes) throws ReflectiveOperationException {
     return (View)
         new ClassLoader(loader) {
@@ -219,6 +225,7 @@ class WeaveTest {
         new HostClasses(loader),
         Arrays.asList(parts),
         part -> part.name().equals("vetoed") ? Optional.of("not wanted") : Optional.empty(),
+        part -> Optional.empty(),
         () -> loaded);
   }
 

@@ -46,6 +46,7 @@ public final class ConsensusBroker implements Part {
     describeBroker(weave);
     describeQueue(weave);
     EventEntries.describe(weave, Names.PROTOCOL + "SubscriptionCommitContext");
+    EventCounts.describe(weave);
     weave.on(Names.COMMITS).implement(Views.CommitsView.class);
     weave
         .on(Names.CONSENSUS + "ConsensusRegionRuntimeState")

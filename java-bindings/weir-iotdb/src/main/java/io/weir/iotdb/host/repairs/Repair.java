@@ -21,6 +21,7 @@ public abstract class Repair implements Part {
     this.needs = Arrays.asList(needs);
   }
 
+  /** False proves nothing by itself: the members by which the fault is told may be renamed. */
   abstract boolean hasFault(HostClasses host);
 
   /** Whether the host has the code in question, which for most is one of its brokers. */
@@ -43,5 +44,10 @@ public abstract class Repair implements Part {
     return concerns(host) && hasFault(host)
         ? Optional.empty()
         : Optional.of("this release does not have the fault");
+  }
+
+  /** Whether the host has the code in question, and no sign of the fault in it. */
+  public final boolean findsNoSign(HostClasses host) {
+    return concerns(host) && !hasFault(host);
   }
 }

@@ -155,12 +155,12 @@ final class Merge {
     return status != null && !status.equals(INACTIVE);
   }
 
-  /** One row for a Region; more only while a former leader still owes entries of it. */
+  /** One row for a Region; more only if several nodes claim to lead it, or owe entries of it. */
   private static List<JsonObject> leading(List<JsonObject> replicas) {
     List<JsonObject> led = replicas.stream().filter(Merge::isLed).collect(Collectors.toList());
     List<JsonObject> owing =
         led.stream()
-            .filter(queue -> !Objects.equals(number(queue, "lag"), 0L))
+            .filter(queue -> queue.has("leader") || !Objects.equals(number(queue, "lag"), 0L))
             .collect(Collectors.toList());
     if (led.isEmpty()) {
       JsonObject orphan = named(replicas.get(0), "group", "topic", "region");
@@ -249,7 +249,7 @@ final class Merge {
     Arrays.stream(COUNTERS)
         .forEach(counter -> group.addProperty(counter, complete ? sum(parts, counter) : null));
     // These are lower bounds anyway, and must raise the alarm whoever is silent.
-    Stream.of("lost", "losses")
+    Stream.of("lost", "losses", "discarded_rows")
         .forEach(counter -> group.addProperty(counter, known(parts, counter).sum()));
     group.addProperty(
         "unacknowledged_losses",

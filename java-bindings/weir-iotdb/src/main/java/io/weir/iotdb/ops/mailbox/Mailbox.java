@@ -7,6 +7,7 @@ import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import io.weir.iotdb.support.Log;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -85,6 +86,9 @@ public final class Mailbox {
     try {
       Files.write(draft, text.getBytes(UTF_8), CREATE_NEW, WRITE);
       Files.move(draft, folder.resolve(name), ATOMIC_MOVE);
+    } catch (IOException e) {
+      // A failed write does not name its file.
+      throw new IOException("cannot write in " + this + ": " + e.getMessage(), e);
     } finally {
       Files.deleteIfExists(draft);
     }
@@ -112,5 +116,10 @@ public final class Mailbox {
       Files.deleteIfExists(file);
     }
     Files.deleteIfExists(folder);
+  }
+
+  @Override
+  public String toString() {
+    return Log.quote(folder.toString());
   }
 }

@@ -16,6 +16,9 @@ import java.util.stream.Collectors;
 public final class MailboxClient {
   private static final long LOOK_AGAIN_MS = 10;
 
+  private static final String REMEDY =
+      " If that disk is full, free some of it; " + RunFolder.VARIABLE + " chooses another.";
+
   private final Mailbox mailbox;
 
   private MailboxClient(Mailbox mailbox) {
@@ -81,12 +84,25 @@ public final class MailboxClient {
     if (!mailbox.isServed()) {
       throw new RefusedException("DataNode " + pid() + " has stopped.");
     }
-    mailbox.put(id + Mailbox.REQUEST, request);
+    try {
+      mailbox.put(id + Mailbox.REQUEST, request);
+    } catch (IOException e) {
+      throw new RefusedException(
+          "The command " + e.getMessage() + ". Nothing was changed." + REMEDY);
+    }
     while (true) {
       Thread.sleep(LOOK_AGAIN_MS);
       boolean served = mailbox.isServed();
       Optional<String> answer = mailbox.take(id + Mailbox.ANSWER);
-      if (answer.isPresent()) {
+      if (answer.filter(String::isEmpty).isPresent()) {
+        throw new RefusedException(
+            "DataNode "
+                + pid()
+                + " has carried out the command, but cannot write its answer in "
+                + mailbox
+                + "; its log has the cause."
+                + REMEDY);
+      } else if (answer.isPresent()) {
         return answer.get();
       } else if (!served
           || System.nanoTime() - startNanos > TimeUnit.SECONDS.toNanos(timeoutSeconds)) {

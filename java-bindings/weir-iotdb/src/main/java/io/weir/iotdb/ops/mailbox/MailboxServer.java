@@ -36,11 +36,22 @@ public final class MailboxServer implements AutoCloseable {
       if (name.endsWith(Mailbox.REQUEST)) {
         Optional<String> request = open.get().take(name);
         if (request.isPresent()) {
-          open.get().put(name.replace(Mailbox.REQUEST, Mailbox.ANSWER), desk.apply(request.get()));
+          answer(
+              open.get(), name.replace(Mailbox.REQUEST, Mailbox.ANSWER), desk.apply(request.get()));
         }
       } else if (!name.equals(Mailbox.LOCK) && isUnclaimed(file)) {
         Files.deleteIfExists(file);
       }
+    }
+  }
+
+  /** An empty file fits on a full disk, and saves the command from waiting. */
+  private static void answer(Mailbox open, String name, String text) throws IOException {
+    try {
+      open.put(name, text);
+    } catch (IOException e) {
+      open.put(name, "");
+      throw e;
     }
   }
 

@@ -113,6 +113,7 @@ public final class Catalogue {
           .add("weir_queue_wait", CHOICE, "wait", QueueReport::getWait, WaitCause.values())
           .add("weir_queue_wait_holder", CONSUMER, "wait_holder", QueueReport::getWaitHolder)
           .add("weir_queue_wait_left_ms", GAUGE, "wait_left_ms", QueueReport::getWaitLeftMs)
+          .add("weir_queue_leader", Series.Kind.RARE_FLAG, "leader", QueueReport::isLeader)
           .add("weir_queue_fault", Series.Kind.RARE_FAULT, "fault", QueueReport::getFault);
 
   private static final Family<TopicReport> TOPIC_TOTALS =
@@ -155,6 +156,7 @@ public final class Catalogue {
           .add("weir_failures", COUNTER, "failures", GroupReport::getFailures)
           .add("weir_parked", COUNTER, "parked", GroupReport::getParked)
           .add("weir_discarded", COUNTER, "discarded", GroupReport::getDiscarded)
+          .add("weir_discarded_rows", COUNTER, "discarded_rows", GroupReport::getDiscardedRows)
           .add("weir_lost", COUNTER, "lost", GroupReport::getLost)
           .add("weir_losses", COUNTER, "losses", GroupReport::getLosses)
           .add(
@@ -173,6 +175,7 @@ public final class Catalogue {
       new Family<NodeReport>("nodes")
           .add("weir_active", FLAG, "active", NodeReport::isActive)
           .add("weir_parts_off", GAUGE, "parts_off", NodeReport::partsOff)
+          .add("weir_node_faults", GAUGE, "fault_count", NodeReport::faultCount)
           .add("weir_settings_fault", FAULT, "settings_fault", NodeReport::settingsFault)
           .add("weir_settings_hash", GAUGE, "settings_hash", NodeReport::settingsHash);
 

@@ -22,6 +22,8 @@ final class Series<T> {
     COUNTER,
     /** 1 or 0, for true or false. */
     FLAG,
+    /** The same, with no series in place of 0. */
+    RARE_FLAG,
     /** 1 or 0, for a text that is there or not. The text itself stays in the node. */
     FAULT,
     /** The same, with no series in place of 0, since Regions are many. */
@@ -63,9 +65,9 @@ final class Series<T> {
     Object value = figure.apply(report);
     if (kind == Kind.FAULT || kind == Kind.FLAG) {
       sink.gauge(name, value == null || value.equals(false) ? 0 : 1, labels);
-    } else if (value == null) {
+    } else if (value == null || value.equals(false)) {
       return;
-    } else if (kind == Kind.RARE_FAULT) {
+    } else if (kind == Kind.RARE_FAULT || kind == Kind.RARE_FLAG) {
       sink.gauge(name, 1, labels);
     } else if (kind == Kind.COUNTER) {
       sink.counter(name, (Long) value, labels);
@@ -91,6 +93,7 @@ final class Series<T> {
   void read(long value, Map<String, String> labels, JsonObject report) throws IOException {
     switch (kind) {
       case FLAG:
+      case RARE_FLAG:
         report.addProperty(field, value != 0);
         break;
       case FAULT:

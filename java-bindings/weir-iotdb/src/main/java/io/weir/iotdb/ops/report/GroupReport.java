@@ -2,6 +2,7 @@ package io.weir.iotdb.ops.report;
 
 import io.weir.Counters;
 import io.weir.Losses;
+import io.weir.iotdb.broker.HostCounts;
 import java.util.function.ToLongFunction;
 
 /** A group's counts since it opened on this DataNode. They are null if it cannot be read. */
@@ -16,12 +17,14 @@ public final class GroupReport {
   private final Long failures;
   private final Long parked;
   private final Long discarded;
+  private final Long discardedRows;
   private final Long lost;
   private final Long losses;
   private final String lossCause;
   private final Long unacknowledgedLosses;
 
-  private GroupReport(String group, String fault, Counters counters, Losses all) {
+  private GroupReport(
+      String group, String fault, Counters counters, HostCounts inHost, Losses all) {
     this.group = group;
     this.fault = fault;
     polls = count(counters, Counters::polls);
@@ -29,21 +32,23 @@ public final class GroupReport {
     deferrals = count(counters, Counters::deferrals);
     moves = count(counters, Counters::moves);
     evictions = count(counters, Counters::evictions);
-    failures = count(counters, Counters::failures);
+    failures = count(counters, core -> core.failures() + inHost.failures());
     parked = count(counters, Counters::parked);
     discarded = count(counters, Counters::discarded);
+    discardedRows = count(inHost, HostCounts::discardedRows);
     lost = count(all, Losses::entries);
     losses = count(all, Losses::reports);
     unacknowledgedLosses = count(all, Losses::unacknowledged);
     lossCause = all == null ? null : QueueReport.lastCause(all);
   }
 
-  static GroupReport working(String group, String refusal, Counters counters, Losses losses) {
-    return new GroupReport(group, refusal, counters, losses);
+  static GroupReport working(
+      String group, String fault, Counters counters, HostCounts inHost, Losses losses) {
+    return new GroupReport(group, fault, counters, inHost, losses);
   }
 
   static GroupReport faulty(String group, String fault) {
-    return new GroupReport(group, fault, null, null);
+    return new GroupReport(group, fault, null, null, null);
   }
 
   private static <T> Long count(T counters, ToLongFunction<T> which) {
@@ -54,7 +59,9 @@ public final class GroupReport {
     return group;
   }
 
-  /** Why the group cannot be read, or what Weir refuses in it at present; else null. */
+  /**
+   * Why the group cannot be read, or what Weir refuses or IoTDB cannot store at present; else null.
+   */
   public String getFault() {
     return fault;
   }
@@ -89,6 +96,11 @@ public final class GroupReport {
 
   public Long getDiscarded() {
     return discarded;
+  }
+
+  /** The rows of the consensus events that were discarded. Pipe events' rows are not counted. */
+  public Long getDiscardedRows() {
+    return discardedRows;
   }
 
   /** The entries that are known never to come, also of topics that have gone. */

@@ -10,12 +10,14 @@ public final class HostReport {
   /** The part without which a consensus topic can lose entries uncounted. */
   public static final String LOSSES = "losses";
 
+  private static final String SWITCH = "switch";
+
   private final String release;
   private final List<String> servedBrokers;
   private final List<String> unservedBrokers;
   private final List<PartReport> parts;
 
-  /** The release is null if the server's jar does not name it. */
+  /** The release is null if the server's jar does not say it. */
   public HostReport(String release, List<PartReport> parts, List<String> brokers) {
     this.release = release;
     this.parts = parts;
@@ -50,5 +52,15 @@ public final class HostReport {
   /** The host's brokers that go on serving their topics themselves. */
   public List<String> unservedBrokers() {
     return unservedBrokers;
+  }
+
+  /** Whether the release has subscription off in its code, and the agent leaves it so. */
+  public boolean isSwitchedOff() {
+    return names(PartReport.State.OFF).contains(SWITCH);
+  }
+
+  /** The parts that the host needs, or may need, and goes without. */
+  public List<PartReport> missedParts() {
+    return parts.stream().filter(PartReport::isMissed).collect(Collectors.toList());
   }
 }

@@ -1,8 +1,14 @@
 package io.weir.iotdb.ops.report;
 
+import io.weir.iotdb.broker.Protocol;
+import io.weir.iotdb.pipe.SpillFault;
 import io.weir.iotdb.settings.AgentOptions;
-import io.weir.iotdb.weave.PartReport;
+import io.weir.iotdb.support.Log;
+import io.weir.iotdb.weave.HookFailures;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 
 /** What a DataNode says of itself: of its settings and, in a view of the cluster, of its agent. */
 public final class NodeReport {
@@ -10,6 +16,9 @@ public final class NodeReport {
   private final String fault;
   private final boolean active;
   private final long partsOff;
+  private final List<String> faults = new ArrayList<>();
+  private final long faultCount;
+  private final String protocolLimit;
   private final String settingsFile;
   private final String settingsFault;
   private final Long settingsHash;
@@ -17,9 +26,20 @@ public final class NodeReport {
   public NodeReport(HostReport host, AgentOptions options) {
     node = null;
     fault = null;
-    active = host.isActive();
-    boolean countsLosses = !host.names(PartReport.State.OFF).contains(HostReport.LOSSES);
-    partsOff = host.unservedBrokers().size() + (countsLosses ? 0L : 1L);
+    active = host.isActive() && !host.isSwitchedOff();
+    partsOff = host.missedParts().size();
+    for (HookFailures.Failure failure : HookFailures.all()) {
+      faults.add(
+          failure.place()
+              + " has failed, and IoTDB went on without it (failures: "
+              + failure.count()
+              + "; the first: "
+              + Log.quote(failure.firstCause())
+              + ")");
+    }
+    SpillFault.current().ifPresent(faults::add);
+    faultCount = faults.size();
+    protocolLimit = Protocol.limitHere().orElse(null);
     settingsFile = options.settings().file().map(Path::toString).orElse(null);
     settingsFault = options.settings().fault().orElse(null);
     settingsHash = (long) options.fingerprint();
@@ -39,9 +59,23 @@ public final class NodeReport {
     return active;
   }
 
-  /** How many of its brokers Weir does not serve, and 1 more if it does not count losses. */
+  /** How many parts it goes without that it may need, and that no option has turned off. */
   public long partsOff() {
     return partsOff;
+  }
+
+  /** What is wrong outside any group. A view of the cluster has only their number. */
+  public List<String> faults() {
+    return faults == null ? Collections.emptyList() : faults;
+  }
+
+  public long faultCount() {
+    return faultCount;
+  }
+
+  /** Why it can have no consensus topics, or null. */
+  public String protocolLimit() {
+    return protocolLimit;
   }
 
   public String settingsFile() {

@@ -2,6 +2,7 @@ package io.weir.iotdb.ops.report;
 
 import io.weir.Parked;
 import java.util.Objects;
+import java.util.OptionalLong;
 
 /** One event that is parked, or that holds up a consensus Region. */
 public final class ParkedReport {
@@ -11,6 +12,7 @@ public final class ParkedReport {
   private final long event;
   private final Long bytes;
   private final long entries;
+  private final Long rows;
   private final long attempts;
 
   public ParkedReport(QueueReport queue, Parked<?> parked) {
@@ -20,16 +22,18 @@ public final class ParkedReport {
     event = parked.eventId();
     bytes = parked.sizeBytes();
     entries = parked.entries();
+    rows = null;
     attempts = parked.attempts();
   }
 
   /** The queue's blocked or failing event. */
-  public ParkedReport(QueueReport queue, long event, long entries) {
+  public ParkedReport(QueueReport queue, long event, long entries, OptionalLong rows) {
     group = queue.getGroup();
     topic = queue.getTopic();
     region = queue.getRegion();
     this.event = event;
     this.entries = entries;
+    this.rows = QueueReport.orNull(rows);
     bytes = Objects.equals(queue.getBlockedEvent(), event) ? queue.getNeededFrameBytes() : null;
     attempts = Objects.equals(queue.getFailingEvent(), event) ? queue.getFailingAttempts() : 0;
   }
@@ -57,6 +61,11 @@ public final class ParkedReport {
 
   public long getEntries() {
     return entries;
+  }
+
+  /** Null for a pipe event, whose files and tablets are parsed only as they are read. */
+  public Long getRows() {
+    return rows;
   }
 
   public long getAttempts() {

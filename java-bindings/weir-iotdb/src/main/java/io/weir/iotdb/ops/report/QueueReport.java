@@ -37,6 +37,7 @@ public final class QueueReport {
   private final Long lagPerMinute;
   private final Long catchUpMs;
   private final String node;
+  private final boolean leader;
 
   QueueReport(String group, QueueStatus queue, Topic adapter) {
     OptionalLong retentionUsed = adapter.retentionUsedPercent(queue.region());
@@ -57,6 +58,7 @@ public final class QueueReport {
     lagPerMinute = perMinuteOf(change);
     catchUpMs = catchUpOf(change);
     node = null;
+    leader = adapter.followsLeaders() && queue.health() != Health.INACTIVE;
     inFlight = queue.inFlight();
     parked = queue.parked();
     blockedEvent = orNull(queue.blockedEventId());
@@ -218,5 +220,10 @@ public final class QueueReport {
   /** In a view of the cluster, the address of the node that leads it. */
   public String getNode() {
     return node;
+  }
+
+  /** Whether it is of a consensus topic, and its node takes itself for the Region's leader. */
+  public boolean isLeader() {
+    return leader;
   }
 }

@@ -129,7 +129,11 @@ public final class StatusReport {
       consumers.addAll(members);
       groups.add(
           GroupReport.working(
-              name, group.refusal().orElse(null), counters, group.broker().totals().losses()));
+              name,
+              group.refusal().orElseGet(() -> group.unstoredProgress().orElse(null)),
+              counters,
+              group.hostCounts(),
+              group.broker().totals().losses()));
     }
   }
 

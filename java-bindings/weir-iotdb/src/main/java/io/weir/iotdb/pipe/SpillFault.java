@@ -1,0 +1,49 @@
+package io.weir.iotdb.pipe;
+
+import io.weir.iotdb.support.Log;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+
+/** This DataNode cannot write pages to its {@code spill-dir}. */
+public final class SpillFault extends IOException {
+  private static final long serialVersionUID = 1L;
+
+  /** Each poll tries again, so a fault that is this old holds up no consumer any more. */
+  private static final long LASTS_NANOS = TimeUnit.MINUTES.toNanos(1);
+
+  private static volatile SpillFault latest;
+
+  private final long atNanos = System.nanoTime();
+
+  private SpillFault(Path folder, IOException cause) {
+    super(
+        "pages cannot be written to spill-dir "
+            + Log.quote(folder.toString())
+            + " ("
+            + Log.quote(cause.toString())
+            + "), so pipe events wait. Free space there, or raise replay-memory-mb",
+        cause);
+  }
+
+  /** Logs only the first in a row. */
+  static SpillFault raise(Path folder, IOException cause) {
+    SpillFault fault = new SpillFault(folder, cause);
+    if (!current().isPresent()) {
+      Log.error(fault.getMessage());
+    }
+    latest = fault;
+    return fault;
+  }
+
+  static void clear() {
+    latest = null;
+  }
+
+  public static Optional<String> current() {
+    return Optional.ofNullable(latest)
+        .filter(fault -> System.nanoTime() - fault.atNanos < LASTS_NANOS)
+        .map(SpillFault::getMessage);
+  }
+}
