@@ -26,18 +26,17 @@ public enum Delay {
   ROUTES_APPLIED(Delay.RPC_SERVICE, "updateRegionCache", Point.RETURN),
   /** The ConfigNode's other news of a leader, which names the live writers, reaches a DataNode. */
   WRITERS_ARRIVE(Delay.RPC_SERVICE, "pushSubscriptionRuntime", Point.ENTRY),
-  /** A starting DataNode has recovered its WAL, and has yet to bind its queues. */
-  STARTING_SUBSCRIPTIONS("db/subscription/agent/SubscriptionRuntimeAgent", "start", Point.ENTRY),
+  /** A Region has started, and asks the ConfigNode for the progress before it binds a queue. */
+  ASKING_PROGRESS(Delay.COMMITS, "initializeStateWithoutTailProposal", Point.ENTRY),
   /** A queue has been bound, and is about to be given the leader that was known before that. */
-  QUEUE_BOUND(
-      "db/subscription/broker/consensus/ConsensusSubscriptionCommitManager",
-      "initializeStateFromTailProposal",
-      Point.ENTRY),
+  QUEUE_BOUND(Delay.COMMITS, "initializeStateFromTailProposal", Point.ENTRY),
   /** The timer that deletes WAL files has had its turn. */
   WAL_SWEPT("db/storageengine/dataregion/wal/WALManager", "deleteOutdatedFiles", Point.RETURN);
 
   private static final String RPC_SERVICE =
       "db/protocol/thrift/impl/DataNodeInternalRPCServiceImpl";
+  private static final String COMMITS =
+      "db/subscription/broker/consensus/ConsensusSubscriptionCommitManager";
   private static final Path OWN_FOLDER = Path.of("");
   private static final long LOOK_MS = 20;
 

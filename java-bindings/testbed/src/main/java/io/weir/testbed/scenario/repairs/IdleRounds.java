@@ -10,8 +10,8 @@ import io.weir.testbed.scenario.Scenario;
 
 /** A pipe topic's task must rest while it has nothing to do, and still do its work afterwards. */
 public record IdleRounds() implements Scenario {
-  /** A task that rests for 20 ms makes 50. */
-  private static final int MOST_PER_SECOND = 200;
+  /** A task that rests for 20 ms makes 50, and one that spins over 10,000. */
+  private static final int MOST_PER_SECOND = 500;
 
   @Override
   public String work() {

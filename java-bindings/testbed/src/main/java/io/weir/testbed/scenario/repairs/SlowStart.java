@@ -8,11 +8,11 @@ import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Scenario;
 import java.util.concurrent.CompletableFuture;
 
-/** A node with much to recover is still starting when the timer first deletes WAL files. */
+/** The timer deletes WAL files after a Region has started, and before its queue is bound. */
 public record SlowStart() implements Scenario {
   @Override
   public String work() {
-    return "Restart with 20 rows unread; the start outlasts a sweep of the WAL";
+    return "Restart with 20 rows unread; the WAL is swept before the queue is bound";
   }
 
   @Override
@@ -25,7 +25,7 @@ public record SlowStart() implements Scenario {
     bench.writeEntries(device, 20, Long.BYTES);
     bench.node().stop();
 
-    Hold start = Hold.at(bench, bench.node(), Delay.STARTING_SUBSCRIPTIONS);
+    Hold start = Hold.at(bench, bench.node(), Delay.ASKING_PROGRESS);
     CompletableFuture<Void> restart =
         CompletableFuture.runAsync(() -> bench.restart(bench.cluster().side()));
     start.awaitReached();
