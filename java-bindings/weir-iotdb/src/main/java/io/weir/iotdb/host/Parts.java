@@ -19,6 +19,7 @@ import io.weir.iotdb.host.repairs.EntryNumbers;
 import io.weir.iotdb.host.repairs.GoneWriters;
 import io.weir.iotdb.host.repairs.IdleSpin;
 import io.weir.iotdb.host.repairs.IdleWriters;
+import io.weir.iotdb.host.repairs.KeepSeeks;
 import io.weir.iotdb.host.repairs.KeepWal;
 import io.weir.iotdb.host.repairs.Linger;
 import io.weir.iotdb.host.repairs.LiveWriters;
@@ -28,13 +29,18 @@ import io.weir.iotdb.host.repairs.NewestProgress;
 import io.weir.iotdb.host.repairs.OldReadError;
 import io.weir.iotdb.host.repairs.OtherPipes;
 import io.weir.iotdb.host.repairs.ParserSlot;
+import io.weir.iotdb.host.repairs.QueueRolls;
+import io.weir.iotdb.host.repairs.Redelivery;
+import io.weir.iotdb.host.repairs.RefusedWrites;
 import io.weir.iotdb.host.repairs.Repair;
 import io.weir.iotdb.host.repairs.ReplicatedWrites;
 import io.weir.iotdb.host.repairs.SealWal;
+import io.weir.iotdb.host.repairs.SeekEnd;
 import io.weir.iotdb.host.repairs.SnapshotEnd;
 import io.weir.iotdb.host.repairs.StoreProgress;
 import io.weir.iotdb.host.repairs.TellProgress;
 import io.weir.iotdb.host.repairs.WalGaps;
+import io.weir.iotdb.host.repairs.WholeWrites;
 import io.weir.iotdb.ops.report.HostReport;
 import io.weir.iotdb.settings.AgentOptions;
 import io.weir.iotdb.support.Log;
@@ -126,19 +132,25 @@ public final class Parts {
         new ParserSlot(),
         new AlterTopic(),
         new SnapshotEnd(),
+        new ConsensusBroker(options),
         new EntryNumbers(),
         new IdleSpin(),
-        new ConsensusBroker(options),
         new LossSeams(),
         new ProgressWatch(),
         new ProtocolWatch(),
         metrics,
+        new QueueRolls(),
+        new WholeWrites(),
+        new Redelivery(),
+        new RefusedWrites(),
+        new SeekEnd(),
         new KeepWal(),
         new CrashedWal(),
         new SealWal(),
         new NewestProgress(),
         new TellProgress(),
         new StoreProgress(),
+        new KeepSeeks(),
         new WalGaps(),
         new MissedLeader(),
         new ReplicatedWrites(),

@@ -19,6 +19,8 @@ public final class Names {
   public static final String CONSENSUS_SETUP = CONSENSUS + "ConsensusSubscriptionSetupHandler";
   public static final String COMMITS = CONSENSUS + "ConsensusSubscriptionCommitManager";
   public static final String WAL_ITERATOR = CONSENSUS + "ProgressWALIterator";
+  public static final String WAL = "org.apache.iotdb.db.storageengine.dataregion.wal.";
+  public static final String WAL_NODE = WAL + "node.WALNode";
   public static final String REPLICA = "org.apache.iotdb.consensus.iot.IoTConsensusServerImpl";
   public static final String DISPATCHER =
       "org.apache.iotdb.consensus.iot.logdispatcher.LogDispatcher";

@@ -14,6 +14,7 @@ import io.weir.iotdb.weave.Reads;
 import io.weir.iotdb.weave.Weave;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import net.bytebuddy.asm.Advice;
@@ -143,8 +144,11 @@ public final class LossSeams implements Part {
 
   /** A queue may start at an index that was committed, and has gone for that reason. */
   private static long ownCommitted(QueueView queue) {
-    return Positions.byNode(Positions.committed(queue), Positions.PositionView::getLocalSeq)
-        .getOrDefault(DataNodeFacts.nodeId(), 0L);
+    return committedByNode(queue).getOrDefault(DataNodeFacts.nodeId(), 0L);
+  }
+
+  private static Map<Integer, Long> committedByNode(QueueView queue) {
+    return Positions.byNode(Positions.committed(queue), Positions.PositionView::getLocalSeq);
   }
 
   public static void sought(Object host) {
@@ -171,7 +175,7 @@ public final class LossSeams implements Part {
           () -> {
             look(queue);
             if (watch(queue).hasNewcomers()
-                && (Positions.committed(queue).isEmpty()
+                && (committedByNode(queue).isEmpty()
                     || !new Stamps(queue.weirRegionId()).areComplete())) {
               watch(queue).handOver(successor, written(queue), lag(queue));
             }

@@ -2,7 +2,6 @@ package io.weir.iotdb.host.consensus;
 
 import io.weir.iotdb.weave.Calls;
 import io.weir.iotdb.weave.Reads;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -77,7 +76,7 @@ public final class Views {
     ConsensusReqReader weirWal();
 
     @Reads("pendingEntries")
-    Collection<?> weirPendingEntries();
+    Queue<?> weirPendingEntries();
 
     @Reads("lingerBatch")
     BatchView weirLingerBatch();

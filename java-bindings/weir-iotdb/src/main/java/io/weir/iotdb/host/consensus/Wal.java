@@ -2,6 +2,7 @@ package io.weir.iotdb.host.consensus;
 
 import java.io.File;
 import java.util.Arrays;
+import java.util.OptionalLong;
 import org.apache.iotdb.consensus.iot.log.ConsensusReqReader;
 import org.apache.iotdb.db.storageengine.dataregion.wal.node.WALNode;
 import org.apache.iotdb.db.storageengine.dataregion.wal.utils.WALFileStatus;
@@ -50,23 +51,22 @@ public final class Wal {
     return names != null && Arrays.stream(names).anyMatch(name -> name.contains(".broken"));
   }
 
-  /** Puts all entries so far on disk in a finished file, where a reader finds them. */
-  public static void seal(ConsensusReqReader wal) {
-    if (wal instanceof WALNode) {
-      ((WALNode) wal).rollWALFile();
-    }
-  }
-
-  /** When that file was finished, which is now if it is open. One that has gone gives 0. */
-  public static long finishedMs(ConsensusReqReader wal, long version) {
-    if (wal instanceof WALNode && ((WALNode) wal).getCurrentWALFileVersion() == version) {
-      seal(wal);
-    }
+  /** When that file was last written. One that has gone gives 0. */
+  public static long modifiedMs(ConsensusReqReader wal, long version) {
     return Arrays.stream(files(wal))
         .filter(file -> WALFileUtils.parseVersionId(file.getName()) == version)
         .mapToLong(File::lastModified)
         .max()
         .orElse(0);
+  }
+
+  /** The version of the file in which the entry with that index begins, if the WAL still has it. */
+  public static OptionalLong versionWith(ConsensusReqReader wal, long index) {
+    return Arrays.stream(files(wal))
+        .map(File::getName)
+        .filter(name -> WALFileUtils.parseStartSearchIndex(name) < index)
+        .mapToLong(WALFileUtils::parseVersionId)
+        .max();
   }
 
   /** How much of the nearer bound the files take, from the one that holds that index on. */

@@ -3,7 +3,7 @@ package io.weir.iotdb.host.repairs;
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
 import io.weir.iotdb.host.consensus.Views.QueueView;
-import io.weir.iotdb.host.consensus.Wal;
+import io.weir.iotdb.host.consensus.WalSync;
 import io.weir.iotdb.host.consensus.Writers;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Keeps;
@@ -54,7 +54,7 @@ public final class AbsentEntries extends Repair {
   public static final class Awaited {
     private final long entry;
     private final long sinceNanos = System.nanoTime();
-    private boolean sealed;
+    private boolean synced;
 
     Awaited(long entry) {
       this.entry = entry;
@@ -73,6 +73,7 @@ public final class AbsentEntries extends Repair {
   @Override
   public void describe(Weave weave) {
     Writers.describe(weave);
+    WalSync.describe(weave);
     weave.on(Names.CONSENSUS_QUEUE).advise(READ, 4, HasRead.class);
     weave.on(Names.CONSENSUS_QUEUE + "$WriterReplayState").implement(ReplayView.class);
   }
@@ -87,11 +88,11 @@ public final class AbsentEntries extends Repair {
     if (awaited == null || awaited.entry <= replay.weirLastRead()) {
       long applied = Writers.applied(queue).getOrDefault(writer, 0L);
       replay.weirAwaited(applied > replay.weirLastRead() ? new Awaited(applied) : null);
-    } else if (awaited.sealed) {
+    } else if (awaited.synced) {
       replay.weirLastRead(awaited.entry);
     } else if (System.nanoTime() - awaited.sinceNanos >= PATIENCE_NANOS) {
-      Wal.seal(queue.weirWal());
-      awaited.sealed = true;
+      WalSync.await(queue.weirWal());
+      awaited.synced = true;
       // Only an end that is reached from now on shows that the entry is absent.
       replay.weirAtEnd(false);
     }

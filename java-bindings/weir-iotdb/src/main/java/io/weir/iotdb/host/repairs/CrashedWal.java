@@ -3,9 +3,6 @@ package io.weir.iotdb.host.repairs;
 import io.weir.iotdb.host.common.DataNodeFacts;
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
-import io.weir.iotdb.host.consensus.Positions;
-import io.weir.iotdb.host.consensus.Positions.PositionView;
-import io.weir.iotdb.host.consensus.Positions.StampView;
 import io.weir.iotdb.host.consensus.Wal;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Keeps;
@@ -29,6 +26,8 @@ import org.apache.iotdb.consensus.iot.log.ConsensusReqReader;
  * <p>They are read as the entries of a stand-in writer, stamped with the time of the recovery, so
  * the host tracks their commits like any others. The real writer cannot be used: a commit at that
  * time would make the other replicas pass over entries that are still owed. No file is changed.
+ * Only a stand-in's own commits cover its entries, since the real writers' times follow the fastest
+ * clock of the cluster and say nothing about this node's files.
  */
 @SuppressWarnings("UnusedVariable") // Advice sets a result or an argument by assigning to it.
 public final class CrashedWal extends Repair {
@@ -48,18 +47,27 @@ public final class CrashedWal extends Repair {
     @Reads("liveWalNode")
     ConsensusReqReader weirWal();
 
-    /** One more than the version of the file that {@link #weirStamp} is of. */
-    @Keeps("weirStampedVersion")
-    long weirStampedVersion();
+    @Reads("pendingRequests")
+    List<?> weirBegunWrite();
 
-    @Keeps("weirStampedVersion")
-    void weirStampedVersion(long version);
+    @Reads("pendingSearchIndex")
+    long weirBegunIndex();
 
-    @Keeps("weirStamp")
-    long weirStamp();
+    @Reads("pendingNodeId")
+    int weirBegunWriter();
 
-    @Keeps("weirStamp")
-    void weirStamp(long modifiedMs);
+    @Reads("pendingPhysicalTime")
+    long weirBegunTime();
+  }
+
+  /** {@code WALNode}. */
+  public interface LogView {
+    /** By version, the time of a file's nameless entries. */
+    @Keeps("weirStamps")
+    Map<Long, Long> weirStamps();
+
+    @Keeps("weirStamps")
+    void weirStamps(Map<Long, Long> stamps);
   }
 
   /** {@code ProgressWALReader}. */
@@ -95,7 +103,6 @@ public final class CrashedWal extends Repair {
     weave
         .on(Names.CONSENSUS_QUEUE)
         .advise("isWriterProgressCoveredForWalFastForward", 3, Timeless.class)
-        .advise("isRequestCoveredByRegionProgress", 3, Covered.class)
         .filterCall(
             "refreshWriterSafeFrontiers",
             0,
@@ -105,11 +112,13 @@ public final class CrashedWal extends Repair {
     weave
         .on("org.apache.iotdb.db.storageengine.dataregion.wal.io.ProgressWALReader")
         .implement(EntryView.class);
-    Positions.describe(weave);
+    weave.on(Names.WAL_NODE).implement(LogView.class);
+    StandInPositions.describe(weave);
   }
 
-  private static int standIn(int node, boolean local) {
-    return FIRST_STAND_IN + 2 * node + (local ? 0 : 1);
+  /** This node's stand-in for its own entries, or for replicated ones. */
+  static int standIn(boolean local) {
+    return FIRST_STAND_IN + 2 * DataNodeFacts.nodeId() + (local ? 0 : 1);
   }
 
   /** The node whose entries a writer numbers; negative for the stand-in of replicated entries. */
@@ -129,9 +138,19 @@ public final class CrashedWal extends Repair {
         && place.weirEntry().getCurrentEntryLocalSeq() >= 0;
   }
 
+  /** A write that began in the file before keeps the name that it has there. */
+  private static boolean continuesWrite(PlaceView place) {
+    return isLocal(place)
+        && !place.weirBegunWrite().isEmpty()
+        && place.weirBegunIndex() == place.weirEntry().getCurrentEntryLocalSeq();
+  }
+
   public static int writer(int stored, Object reader) {
     PlaceView place = (PlaceView) reader;
-    return isWhole(place) ? stored : standIn(DataNodeFacts.nodeId(), isLocal(place));
+    if (isWhole(place)) {
+      return stored;
+    }
+    return continuesWrite(place) ? place.weirBegunWriter() : standIn(isLocal(place));
   }
 
   public static long sequence(long stored, Object reader) {
@@ -146,12 +165,25 @@ public final class CrashedWal extends Repair {
     if (isWhole(place)) {
       return stored;
     }
-    // Kept, since the file may be deleted while it is read.
-    if (place.weirStampedVersion() != place.weirFileVersion() + 1) {
-      place.weirStampedVersion(place.weirFileVersion() + 1);
-      place.weirStamp(Wal.finishedMs(place.weirWal(), place.weirFileVersion()));
+    return continuesWrite(place)
+        ? place.weirBegunTime()
+        : stamp(place.weirWal(), place.weirFileVersion());
+  }
+
+  /** Whether a reader of this WAL has met nameless entries. */
+  static boolean hasStandIns(ConsensusReqReader wal) {
+    return ((LogView) wal).weirStamps() != null;
+  }
+
+  /** Kept, since every reader must give an entry the same time, while its file grows or goes. */
+  private static long stamp(ConsensusReqReader wal, long version) {
+    LogView log = (LogView) wal;
+    synchronized (log) {
+      if (log.weirStamps() == null) {
+        log.weirStamps(new HashMap<>());
+      }
+      return log.weirStamps().computeIfAbsent(version, key -> Wal.modifiedMs(wal, version));
     }
-    return place.weirStamp();
   }
 
   /**
@@ -166,41 +198,6 @@ public final class CrashedWal extends Repair {
     Map<Integer, Long> all = new HashMap<>(timeByWriter);
     all.put(node, System.currentTimeMillis());
     return all;
-  }
-
-  public static boolean isOvertaken(Object request, Map<?, ?> committed) {
-    StampView entry = (StampView) request;
-    if (entry.getNodeId() < FIRST_STAND_IN) {
-      return false;
-    }
-    Map<Integer, Long> timeByWriter = Positions.byNode(committed, PositionView::getPhysicalTime);
-    int node = DataNodeFacts.nodeId();
-    return isOvertaken(
-        node, entry.getNodeId() == standIn(node, true), entry.getPhysicalTime(), timeByWriter);
-  }
-
-  /** An entry is committed once each writer that it may be from has a later commit. */
-  static boolean isOvertaken(
-      int node, boolean local, long recoveredMs, Map<Integer, Long> committedMsByWriter) {
-    return committedMsByWriter.entrySet().stream()
-            .filter(
-                writer -> writer.getKey() < FIRST_STAND_IN && (writer.getKey() == node) == local)
-            .mapToLong(Map.Entry::getValue)
-            .min()
-            .orElse(0)
-        > recoveredMs;
-  }
-
-  static final class Covered {
-    private Covered() {}
-
-    @Advice.OnMethodExit
-    static void exit(
-        @Advice.Argument(0) Object request,
-        @Advice.Argument(1) Map<?, ?> committed,
-        @Advice.Return(readOnly = false) boolean covered) {
-      covered = covered || isOvertaken(request, committed);
-    }
   }
 
   /**

@@ -4,6 +4,7 @@ import io.weir.iotdb.host.common.DataNodeFacts;
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.common.Pipes;
 import io.weir.iotdb.host.common.Stamps;
+import io.weir.iotdb.host.consensus.ConsensusBroker;
 import io.weir.iotdb.host.pipe.PipeBroker;
 import io.weir.iotdb.support.Log;
 import io.weir.iotdb.weave.HostClasses;
@@ -30,8 +31,6 @@ import org.apache.iotdb.db.storageengine.dataregion.wal.node.WALNode;
  * same jump itself when a node's WAL is behind what it has replicated.
  */
 public final class EntryNumbers extends Repair {
-
-  private static final String WAL = "org.apache.iotdb.db.storageengine.dataregion.wal.";
 
   /** {@code IoTConsensusServerImpl}. */
   public interface NumberingView {
@@ -78,8 +77,9 @@ public final class EntryNumbers extends Repair {
     void weirLastNumber(long number);
   }
 
+  /** A consensus broker that Weir does not serve would not follow the jump. */
   public EntryNumbers() {
-    super("entry-numbers", PipeBroker.NAME);
+    super("entry-numbers", PipeBroker.NAME, ConsensusBroker.NAME);
   }
 
   /** No release is known to be without it. */
@@ -96,8 +96,8 @@ public final class EntryNumbers extends Repair {
     weave.on(Names.REPLICA).implement(NumberingView.class).advise("loadSnapshot", 1, Arrived.class);
     weave.on(Names.DISPATCHER).implement(SendersView.class);
     weave.on(Names.SENDER).implement(SenderView.class);
-    weave.on(WAL + "node.WALNode").implement(LogView.class);
-    weave.on(WAL + "buffer.AbstractWALBuffer").implement(BufferView.class);
+    weave.on(Names.WAL_NODE).implement(LogView.class);
+    weave.on(Names.WAL + "buffer.AbstractWALBuffer").implement(BufferView.class);
     if (weave.host().has(Names.CONSENSUS_QUEUE)) {
       weave.on(Names.CONSENSUS_QUEUE).advise("resetSubscriptionWALPosition", 1, Reading.class);
     }

@@ -9,8 +9,9 @@ import net.bytebuddy.asm.Advice;
 /**
  * Keeps the WAL until a starting DataNode has bound its queues.
  *
- * <p>The host frees WAL files from the moment that it has recovered them. Until its queues are
- * bound, a replica takes a subscription's backlog for unwanted.
+ * <p>The host frees WAL files from the moment that it has recovered them: by its timer, at a flush
+ * and when it stops. Until its queues are bound, a replica takes a subscription's backlog for
+ * unwanted.
  */
 public final class KeepWal extends Repair {
   static final String NAME = "keep-wal";
@@ -30,8 +31,9 @@ public final class KeepWal extends Repair {
   @Override
   public void describe(Weave weave) {
     weave
-        .on("org.apache.iotdb.db.storageengine.dataregion.wal.WALManager")
-        .advise("deleteOutdatedFiles", 0, Keep.class);
+        .on(Names.WAL + "WALManager")
+        .advise("deleteOutdatedFiles", 0, Keep.class)
+        .advise("deleteOutdatedFilesInWALNodes", 0, Keep.class);
     weave.on(Names.DATA_NODE).advise("setUpRPCService", 0, Started.class);
   }
 

@@ -1,7 +1,9 @@
 package io.weir.iotdb.host.repairs;
 
+import io.weir.iotdb.consensus.Progress;
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
+import io.weir.iotdb.host.consensus.Positions;
 import io.weir.iotdb.host.consensus.Views.CommitsView;
 import io.weir.iotdb.host.consensus.Views.RegionProgressView;
 import io.weir.iotdb.weave.Calls;
@@ -16,21 +18,15 @@ import net.bytebuddy.implementation.bytecode.assign.Assigner;
  *
  * <p>The host throws away what the node has stored and what the last leader has told it, for the
  * progress that the ConfigNode last collected. That can be minutes old, and all rows since come
- * again. The ConfigNode takes each writer's furthest position over the nodes, so adding this node's
- * gives what its next collection would.
+ * again. So the two are merged, as {@link Progress#resumedWith} says.
  */
 @SuppressWarnings("UnusedVariable") // Advice sets a result or an argument by assigning to it.
 public final class NewestProgress extends Repair {
+  static final String NAME = "newest-progress";
+
   private static final String ANSWER = Names.COMMITS + "$ConfigNodeProgressQueryResult";
 
   private static volatile HostMember available;
-
-  /** {@code ConsensusSubscriptionCommitManager}. */
-  public interface MergingView {
-
-    @Calls("receiveProgressBroadcast")
-    void weirAdvance(String group, String topic, String region, Object writer, Object position);
-  }
 
   /** {@code ConsensusSubscriptionCommitManager.ConfigNodeProgressQueryResult}. */
   public interface AnswerView {
@@ -42,7 +38,7 @@ public final class NewestProgress extends Repair {
   }
 
   public NewestProgress() {
-    super("newest-progress", ConsensusBroker.NAME);
+    super(NAME, ConsensusBroker.NAME);
   }
 
   @Override
@@ -52,30 +48,20 @@ public final class NewestProgress extends Repair {
 
   @Override
   public void describe(Weave weave) {
-    weave
-        .on(Names.COMMITS)
-        .implement(MergingView.class)
-        .advise("queryCommitProgressFromConfigNode", 3, Asked.class);
+    weave.on(Names.COMMITS).advise("queryCommitProgressFromConfigNode", 3, Asked.class);
+    Positions.describe(weave);
     HostMember factory = weave.on(ANSWER).implement(AnswerView.class).staticMethod("available", 1);
     weave.prepare(() -> available = factory);
   }
 
-  /** A node without progress may be in the midst of making its state, which must not be touched. */
   public static Object withOwn(
-      Object manager, String group, String topic, Object regionId, Object answer) {
-    CommitsView commits = (CommitsView) manager;
-    MergingView merging = (MergingView) manager;
-    if (!((AnswerView) answer).weirHasProgress()
-        || commits.weirCommitted(group, topic, regionId).getWriterPositions().isEmpty()) {
+      Object commits, String group, String topic, Object regionId, Object answer) {
+    if (!((AnswerView) answer).weirHasProgress()) {
       return answer;
     }
-    ((AnswerView) answer)
-        .weirProgress()
-        .getWriterPositions()
-        .forEach(
-            (writer, position) ->
-                merging.weirAdvance(group, topic, regionId.toString(), writer, position));
-    return available.call(commits.weirCommitted(group, topic, regionId));
+    Progress own = Positions.read(((CommitsView) commits).weirCommitted(group, topic, regionId));
+    Progress collected = Positions.read(((AnswerView) answer).weirProgress());
+    return available.call(Positions.write(own.resumedWith(collected), regionId));
   }
 
   static final class Asked {

@@ -3,7 +3,7 @@ package io.weir.iotdb.host.repairs;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
 import io.weir.iotdb.host.consensus.Hooks;
 import io.weir.iotdb.host.consensus.Views.QueueView;
-import io.weir.iotdb.host.consensus.Wal;
+import io.weir.iotdb.host.consensus.WalSync;
 import io.weir.iotdb.host.consensus.Writers;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Weave;
@@ -35,12 +35,13 @@ public final class ReplicatedWrites extends Repair {
   public void describe(Weave weave) {
     weave.uses(ReplicatedWrites.class);
     Writers.describe(weave);
+    WalSync.describe(weave);
     weave.prepare(() -> Hooks.get().addUpkeep(this::tend));
   }
 
   private void tend(QueueView queue) {
     if (hasNews(queue, () -> Writers.replicated(queue))) {
-      Wal.seal(queue.weirWal());
+      WalSync.await(queue.weirWal());
       queue.weirRequestPrefetch();
     }
   }

@@ -2,20 +2,28 @@ package io.weir.iotdb.host.repairs;
 
 import io.weir.iotdb.host.consensus.ConsensusBroker;
 import io.weir.iotdb.host.consensus.Hooks;
+import io.weir.iotdb.host.consensus.Replicas;
 import io.weir.iotdb.host.consensus.Views.QueueView;
 import io.weir.iotdb.host.consensus.Wal;
+import io.weir.iotdb.host.consensus.WalSync;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Weave;
 import java.io.File;
 import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import org.apache.iotdb.db.storageengine.dataregion.wal.buffer.WALEntryType;
+import org.apache.iotdb.db.storageengine.dataregion.wal.buffer.WALSignalEntry;
 
 /**
  * Finishes a subscribed Region's open WAL file every few seconds, so that a crash repeats few rows.
  *
  * <p>Nothing ties the entries of a file that was open at a crash to the committed progress (see
  * {@link CrashedWal}), so all of them come again. The host keeps a file open until it has 30 MB.
+ *
+ * <p>This is the only roll that a subscription causes. It comes between two writes, where the
+ * replicas cannot tell it from none.
  */
 public final class SealWal extends Repair {
   /** As often as the host tells the other replicas its progress. */
@@ -23,6 +31,9 @@ public final class SealWal extends Repair {
 
   /** The more files, the larger the next must be. 512 MB then take at most about 1,000 files. */
   private static final long BYTES_PER_FILE = 1024;
+
+  /** A write that takes longer must not hold up the upkeep of other Regions. */
+  private static final long LONGEST_WAIT_MS = 500;
 
   /** Used by the upkeep's thread alone. */
   private final Map<Object, Long> lookedNanosByWal = new WeakHashMap<>();
@@ -40,6 +51,8 @@ public final class SealWal extends Repair {
   @Override
   public void describe(Weave weave) {
     weave.uses(SealWal.class);
+    WalSync.describe(weave);
+    Replicas.describe(weave);
     weave.prepare(() -> Hooks.get().addUpkeep(this::tend));
   }
 
@@ -49,8 +62,33 @@ public final class SealWal extends Repair {
       lookedNanosByWal.put(queue.weirWal(), now);
       File[] files = Wal.files(queue.weirWal());
       if (files.length > 0 && files[files.length - 1].length() >= BYTES_PER_FILE * files.length) {
-        Wal.seal(queue.weirWal());
+        rollBetweenWrites(queue);
       }
+    }
+  }
+
+  /** The WAL takes its entries in turn, so the writers wait only until the signal is queued. */
+  private static void rollBetweenWrites(QueueView queue) {
+    Lock writes = ((Replicas.MemberView) queue).weirMembers().weirWriteLock();
+    try {
+      if (!writes.tryLock(LONGEST_WAIT_MS, TimeUnit.MILLISECONDS)) {
+        return;
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return;
+    }
+    try {
+      Roll.queueIn((WalSync.LogView) queue.weirWal());
+    } finally {
+      writes.unlock();
+    }
+  }
+
+  /** A class of its own, so that naming the seams loads none of the host's. */
+  private static final class Roll {
+    static void queueIn(WalSync.LogView log) {
+      log.weirQueue(new WALSignalEntry(WALEntryType.ROLL_WAL_LOG_WRITER_SIGNAL));
     }
   }
 }

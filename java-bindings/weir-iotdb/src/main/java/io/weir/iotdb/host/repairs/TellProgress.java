@@ -36,6 +36,8 @@ import org.apache.iotdb.common.rpc.thrift.TRegionReplicaSet;
  * successor repeats those rows, or takes them for lost.
  */
 public final class TellProgress extends Repair {
+  static final String NAME = "tell-progress";
+
   /** For replicas that were down at the last commit. */
   private static final long AGAIN_NANOS = TimeUnit.SECONDS.toNanos(10);
 
@@ -83,7 +85,7 @@ public final class TellProgress extends Repair {
   }
 
   public TellProgress() {
-    super("tell-progress", ConsensusBroker.NAME);
+    super(NAME, ConsensusBroker.NAME);
   }
 
   @Override

@@ -13,6 +13,7 @@ import io.weir.iotdb.host.consensus.Positions.PositionView;
 import io.weir.iotdb.host.consensus.Positions.StampView;
 import io.weir.iotdb.host.consensus.Views.QueueView;
 import io.weir.iotdb.host.consensus.Wal;
+import io.weir.iotdb.host.consensus.WalSync;
 import io.weir.iotdb.host.consensus.Writers;
 import io.weir.iotdb.ops.report.HostReport;
 import io.weir.iotdb.weave.Calls;
@@ -94,6 +95,7 @@ public final class WalGaps extends Repair {
     Positions.describe(weave);
     Stamps.describe(weave);
     Writers.describe(weave);
+    WalSync.describe(weave);
     weave
         .on(Names.CONSENSUS_QUEUE)
         .implement(AuditedView.class)
@@ -105,7 +107,7 @@ public final class WalGaps extends Repair {
 
   public static void takesOver(Object host, Map<?, ?> progress) {
     QueueView queue = (QueueView) host;
-    if (!progress.isEmpty()) {
+    if (!Positions.byNode(progress, PositionView::getLocalSeq).isEmpty()) {
       ((AuditedView) host).weirTakeover(new Takeover(progress, queue.weirAwake()));
       if (!queue.weirAwake()) {
         LossSeams.sought(host);
@@ -129,13 +131,13 @@ public final class WalGaps extends Repair {
   }
 
   private void check(QueueView queue, Takeover takeover) {
-    // Before the WAL is sealed, so that it has each of these entries that it ever had.
+    // Before the WAL is synced, so that it has each of these entries that it ever had.
     Stamps stamps = new Stamps(queue.weirRegionId());
     Map<Integer, Long> first = new HashMap<>();
     for (Map<Integer, Long> last : Arrays.asList(stamps.lastEntries(), Writers.applied(queue))) {
       last.forEach((node, entry) -> first.merge(node, entry + 1, Math::max));
     }
-    Wal.seal(queue.weirWal());
+    WalSync.await(queue.weirWal());
     StampView oldest =
         read(queue, entries -> entries.hasNext() ? (StampView) entries.next() : null);
     Map.Entry<Integer, Long> newestCommit =

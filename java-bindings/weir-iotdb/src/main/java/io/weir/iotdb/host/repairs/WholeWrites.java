@@ -1,0 +1,167 @@
+package io.weir.iotdb.host.repairs;
+
+import io.weir.iotdb.host.common.Names;
+import io.weir.iotdb.host.consensus.ConsensusBroker;
+import io.weir.iotdb.weave.HostClasses;
+import io.weir.iotdb.weave.HostMember;
+import io.weir.iotdb.weave.Keeps;
+import io.weir.iotdb.weave.Reads;
+import io.weir.iotdb.weave.Weave;
+import java.nio.ByteBuffer;
+import java.util.List;
+import net.bytebuddy.asm.Advice;
+import org.apache.iotdb.consensus.common.request.IoTConsensusRequest;
+
+/**
+ * Has a WAL reader hand over only whole writes.
+ *
+ * <p>A write of several tablets, or of late and new rows, is several fragments under one number.
+ * The host hands over what it has whenever it reaches the end of a file, or of what is on disk. The
+ * number then counts as delivered, and the other fragments never come.
+ *
+ * <p>A write is whole when its last fragment says so, when another entry follows it, or when the
+ * process that wrote it has ended.
+ */
+public final class WholeWrites extends Repair {
+  static final String NAME = "whole-writes";
+
+  private static volatile HostMember isLast;
+  private static volatile HostMember encode;
+
+  /** {@code ProgressWALIterator}. */
+  public interface ReaderView {
+    @Reads("pendingRequests")
+    List<IoTConsensusRequest> weirFragments();
+
+    @Reads("SEARCH_INDEX_OFFSET")
+    int weirIndexOffset();
+
+    @Reads("pendingSearchIndex")
+    long weirIndex();
+
+    @Reads("currentReaderVersionId")
+    long weirReadVersion();
+
+    @Reads("liveWalNode")
+    StartView weirLog();
+
+    /** The version of the file with the newest of those fragments. */
+    @Keeps("weirFragmentVersion")
+    long weirFragmentVersion();
+
+    @Keeps("weirFragmentVersion")
+    void weirFragmentVersion(long version);
+
+    @Keeps("weirFollowed")
+    boolean weirFollowed();
+
+    @Keeps("weirFollowed")
+    void weirFollowed(boolean followed);
+  }
+
+  /** {@code WALNode}. */
+  public interface StartView {
+    /** The version of the first file that this process has written. */
+    @Keeps("weirFirstVersion")
+    long weirFirstVersion();
+
+    @Keeps("weirFirstVersion")
+    void weirFirstVersion(long version);
+  }
+
+  public WholeWrites() {
+    super(NAME, ConsensusBroker.NAME);
+  }
+
+  @Override
+  boolean hasFault(HostClasses host) {
+    return true;
+  }
+
+  @Override
+  public void describe(Weave weave) {
+    weave.on(Names.WAL_NODE).implement(StartView.class).advise("<init>", 4, Opened.class);
+    weave
+        .on(Names.WAL_ITERATOR)
+        .implement(ReaderView.class)
+        .filterCall("advance", 1, "needSearch", WholeWrites.class, "isFragment")
+        .filterCall("advance", 1, "isSamePendingRequest", WholeWrites.class, "continues")
+        .advise("startPending", 5, Begun.class)
+        .advise("flushPending", 0, HandOver.class);
+    String node = "org.apache.iotdb.db.queryengine.plan.planner.plan.node.write.SearchNode";
+    HostMember test = weave.on(node).staticMethod("isLastFragment", 1);
+    HostMember mark = weave.on(node).staticMethod("encodeSearchIndex", 2);
+    weave.prepare(
+        () -> {
+          isLast = test;
+          encode = mark;
+        });
+  }
+
+  /** What is no fragment, such as the separator after a delete, never lies inside a write. */
+  public static boolean isFragment(boolean fragment, Object reader) {
+    if (!fragment) {
+      ((ReaderView) reader).weirFollowed(true);
+    }
+    return fragment;
+  }
+
+  public static boolean continues(boolean sameWrite, Object host) {
+    ReaderView reader = (ReaderView) host;
+    reader.weirFollowed(!sameWrite);
+    reader.weirFragmentVersion(reader.weirReadVersion());
+    return sameWrite;
+  }
+
+  /** Returns whether more fragments may come. */
+  public static boolean holdsBack(Object host) {
+    ReaderView reader = (ReaderView) host;
+    List<IoTConsensusRequest> fragments = reader.weirFragments();
+    if (fragments.isEmpty()) {
+      return false;
+    }
+    ByteBuffer last = fragments.get(fragments.size() - 1).serializeToByteBuffer();
+    int offset = reader.weirIndexOffset();
+    if (last.limit() < offset + Long.BYTES || (Boolean) isLast.call(last.getLong(offset))) {
+      return false;
+    }
+    if (!reader.weirFollowed() && !isOfEndedProcess(reader)) {
+      return true;
+    }
+    // The host delivers no write a second time whose end is unmarked. This is the reader's copy.
+    last.putLong(offset, (Long) encode.call(reader.weirIndex(), true));
+    return false;
+  }
+
+  private static boolean isOfEndedProcess(ReaderView reader) {
+    long firstVersion = reader.weirLog().weirFirstVersion();
+    return reader.weirFragmentVersion() < firstVersion && reader.weirReadVersion() >= firstVersion;
+  }
+
+  static final class Opened {
+    private Opened() {}
+
+    @Advice.OnMethodExit
+    static void exit(@Advice.This Object wal, @Advice.Argument(2) long version) {
+      ((StartView) wal).weirFirstVersion(version);
+    }
+  }
+
+  static final class Begun {
+    private Begun() {}
+
+    @Advice.OnMethodExit
+    static void exit(@Advice.This Object reader) {
+      ((ReaderView) reader).weirFollowed(false);
+    }
+  }
+
+  static final class HandOver {
+    private HandOver() {}
+
+    @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class)
+    static boolean enter(@Advice.This Object reader) {
+      return holdsBack(reader);
+    }
+  }
+}
