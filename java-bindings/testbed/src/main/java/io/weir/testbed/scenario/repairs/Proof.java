@@ -19,6 +19,12 @@ record Proof(String repair, String scenario, String promise) {
   /** One line for each repair that the agent makes on 2.0.12. */
   static final List<Proof> ALL =
       List.of(
+          new Proof("queue-rolls", "c-replicas-away", "rows that a replica lacks"),
+          new Proof("whole-writes", "c-across-files", ALL_ROWS),
+          new Proof("redelivery", "c-late-rows", ALL_ROWS),
+          new Proof("refused-writes", "c-refused-in-part", "of those, never came"),
+          new Proof("seek-end", "c-seek-beside-writes", ALL_ROWS),
+          new Proof("keep-seeks", "c-seek-restart", ALL_ROWS),
           new Proof("other-pipes", "c-other-pipes", ALL_ROWS),
           new Proof("parser-slot", "half-read-file", ALL_ROWS),
           new Proof("idle-spin", "idle-rounds", "idle rounds a second"),

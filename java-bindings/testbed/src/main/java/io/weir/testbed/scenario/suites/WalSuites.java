@@ -1,10 +1,39 @@
 package io.weir.testbed.scenario.suites;
 
+import io.weir.testbed.scenario.Catalog.Suite;
 import io.weir.testbed.scenario.Listing;
+import io.weir.testbed.scenario.repairs.StoppedWhileStarting;
+import io.weir.testbed.scenario.wal.AcrossFiles;
+import io.weir.testbed.scenario.wal.KeepingUp;
+import io.weir.testbed.scenario.wal.LateRows;
+import io.weir.testbed.scenario.wal.RefusedInPart;
+import io.weir.testbed.scenario.wal.SeekBesideWrites;
+import io.weir.testbed.scenario.wal.SeekThenStop;
+import io.weir.testbed.scenario.wal.SlowClock;
+import io.weir.testbed.scenario.wal.Trickle;
+import io.weir.testbed.scenario.wal.WholeReplicas;
 
 /** The scenarios of reading the WAL while it is written. */
 public final class WalSuites {
   private WalSuites() {}
 
-  public static void list(Listing listing) {}
+  public static void list(Listing listing) {
+    Suite suite = Suite.WAL;
+    listing.add(suite, "c-keeping-up", new KeepingUp());
+    listing.add(suite, "c-trickle-close", new Trickle(Trickle.Ending.CLOSES));
+    listing.add(suite, "c-trickle-nack", new Trickle(Trickle.Ending.NACKS));
+    listing.add(suite, "c-trickle-death", new Trickle(Trickle.Ending.DIES));
+    listing.add(suite, "c-trickle-lease", new Trickle(Trickle.Ending.IDLES));
+    listing.add(suite, "c-late-rows", new LateRows());
+    listing.add(suite, "c-refused-in-part", new RefusedInPart());
+    listing.add(suite, "c-seek-beside-writes", new SeekBesideWrites());
+    listing.add(suite, "c-seek-restart", new SeekThenStop(1));
+    listing.add(suite, "c-stopped-while-starting", new StoppedWhileStarting());
+    listing.add(suite, "c-across-files", new AcrossFiles(false));
+    listing.add(suite, "c-across-files-crash", new AcrossFiles(true));
+    listing.add(suite, "c-slow-clock", new SlowClock());
+    listing.add(suite, "c-seek-failover", new SeekThenStop(2));
+    listing.add(suite, "c-replicas", new WholeReplicas(true));
+    listing.add(suite, "c-replicas-away", new WholeReplicas(false));
+  }
 }
