@@ -29,6 +29,10 @@ public record CheckCommand() implements Scenario {
     Status.Report foretold = check.json(Status.Report.class);
     Status.Report running = Status.of(bench.node()).host();
     findings.expect("exit code", check.exitCode(), 0);
+    findings.expect(
+        "exit code without options",
+        WeirCommand.run("check", Host.lib().toString()).exitCode(),
+        Host.hasSubscriptionOn() ? 0 : 1);
     findings.expect("release", foretold.release(), running.release());
     findings.expect("the parts agree", foretold.parts().equals(running.parts()), true);
     findings.expect("the pipe part", states(running).get("pipe"), "on");

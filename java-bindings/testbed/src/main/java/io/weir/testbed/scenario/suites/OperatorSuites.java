@@ -7,6 +7,8 @@ import io.weir.testbed.scenario.Need;
 import io.weir.testbed.scenario.operate.ChangeSettings;
 import io.weir.testbed.scenario.operate.FailingEvent;
 import io.weir.testbed.scenario.operate.FallingBehind;
+import io.weir.testbed.scenario.operate.NoSpillDir;
+import io.weir.testbed.scenario.operate.OldLongGroup;
 import io.weir.testbed.scenario.operate.UnstoredProgress;
 import io.weir.testbed.scenario.operate.WaysOut;
 import io.weir.testbed.scenario.startup.BadOption;
@@ -35,6 +37,8 @@ public final class OperatorSuites {
     listing.add(suite, "c-ratis", new OtherProtocol("ratis.RatisConsensus"));
 
     suite = Suite.OPERATOR;
+    listing.add(suite, "no-spill-dir", new NoSpillDir());
+    listing.add(suite, "c-old-long-group", new OldLongGroup());
     listing.add(suite, "c-simple", new OtherProtocol("simple.SimpleConsensus"));
     listing.add(suite, "c-iot-v2", new OtherProtocol("iot.IoTConsensusV2"));
     listing.add(suite, "live-settings", new ChangeSettings(Mode.LIVE));
