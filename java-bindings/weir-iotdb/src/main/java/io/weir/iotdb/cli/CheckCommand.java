@@ -104,13 +104,15 @@ final class CheckCommand implements Callable<Integer> {
   }
 
   private static List<String> problems(HostReport host, HostSettings settings) {
-    if (!host.isActive()) {
-      return Collections.singletonList("Weir would be not active.");
-    }
+    List<String> problems = new ArrayList<>();
     if (host.isSwitchedOff()) {
-      return Collections.singletonList(HostText.SWITCHED_OFF);
+      problems.add(HostText.SWITCHED_OFF);
+    } else {
+      problems.addAll(HostText.missed(host));
     }
-    List<String> problems = new ArrayList<>(HostText.missed(host));
+    if (!host.isActive()) {
+      problems.add(0, "Weir would be not active.");
+    }
     if (host.names(PartReport.State.ON).contains(ConsensusBroker.NAME)) {
       settings.get(Protocol.SETTING).flatMap(Protocol::limit).ifPresent(problems::add);
     }
