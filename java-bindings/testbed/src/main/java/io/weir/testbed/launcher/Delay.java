@@ -24,8 +24,16 @@ public enum Delay {
       Point.ENTRY),
   /** A DataNode has applied the routes. */
   ROUTES_APPLIED(Delay.RPC_SERVICE, "updateRegionCache", Point.RETURN),
-  /** The ConfigNode's other news of a leader, which names the live writers, reaches a DataNode. */
+  /** The ConfigNode is about to stamp its other news of a leader, which names the live writers. */
+  STAMPING_WRITERS(
+      "confignode/manager/subscription/runtime/SubscriptionRuntimeCoordinator",
+      "handleLeaderChangeEvent",
+      Point.ENTRY),
+  /** That news reaches a DataNode. */
   WRITERS_ARRIVE(Delay.RPC_SERVICE, "pushSubscriptionRuntime", Point.ENTRY),
+  /** A peer's entries reach a replica. */
+  ENTRIES_ARRIVE(
+      "consensus/iot/service/IoTConsensusRPCServiceProcessor", "syncLogEntries", Point.ENTRY),
   /** A Region has started, and asks the ConfigNode for the progress before it binds a queue. */
   ASKING_PROGRESS(Delay.COMMITS, "initializeStateWithoutTailProposal", Point.ENTRY),
   /** A queue has been bound, and is about to be given the leader that was known before that. */

@@ -11,7 +11,7 @@ import java.time.Duration;
 /** Too few commits for the host to store, and too recent for the ConfigNode to have collected. */
 public record FewCommits() implements Scenario {
   /** Weir stores progress within about 2 s. */
-  private static final Duration STORED = Duration.ofSeconds(5);
+  static final Duration STORED = Duration.ofSeconds(5);
 
   @Override
   public String work() {

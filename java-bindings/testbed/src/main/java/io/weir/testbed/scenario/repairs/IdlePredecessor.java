@@ -7,11 +7,15 @@ import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Findings;
 import io.weir.testbed.scenario.Scenario;
 
-/** A restarted node counts the old leader's entries from nothing, and must not wait for them. */
-public record IdlePredecessor() implements Scenario {
+/**
+ * A restarted node must not wait for entries of the old leader's that it has. It counts them from
+ * nothing, and after a crash does not find them under their writer's name.
+ */
+public record IdlePredecessor(boolean crashes) implements Scenario {
   @Override
   public String work() {
-    return "2 DataNodes; the follower restarts, and takes over from an idle leader";
+    return "2 DataNodes; the follower %s, and takes over from an idle leader"
+        .formatted(crashes ? "crashes" : "restarts");
   }
 
   @Override
@@ -22,11 +26,17 @@ public record IdlePredecessor() implements Scenario {
   @Override
   public void run(Bench bench, Findings findings) {
     Pair pair = Pair.of(bench);
-    bench.writeEntries(pair.device(), 5, Long.BYTES);
+    bench.write(pair.device(), 1, Long.BYTES);
     bench.drain(pair.consumer());
+    bench.write(pair.device(), 1, Long.BYTES);
     pair.region().awaitReplicated();
 
-    pair.follower().stop();
+    if (crashes) {
+      Wait.sleep(NamelessEntries.ON_DISK);
+      pair.follower().kill();
+    } else {
+      pair.follower().stop();
+    }
     Hold toldOfLeader = Hold.watch(bench, pair.follower(), Delay.WRITERS_ARRIVE);
     bench.cluster().revive();
     toldOfLeader.awaitReached();

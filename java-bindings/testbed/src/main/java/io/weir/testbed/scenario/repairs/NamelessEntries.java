@@ -7,9 +7,13 @@ import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Findings;
 import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Scenario;
+import java.time.Duration;
 
 /** A queue resumes at the first owed entry that names its writer. Those of a crash name none. */
 public record NamelessEntries() implements Scenario {
+  /** The asynchronous WAL is written after a second without an entry. */
+  static final Duration ON_DISK = Duration.ofSeconds(4);
+
   @Override
   public String work() {
     return "Unpolled: write 3 rows, kill -9, write one more, restart";
@@ -23,8 +27,7 @@ public record NamelessEntries() implements Scenario {
     bench.write(device, 1, Long.BYTES);
     bench.drain(consumer);
     bench.writeEntries(device, 3, Long.BYTES);
-    // The asynchronous WAL is written after a second without an entry.
-    Wait.sleep(Bench.QUIET.multipliedBy(2));
+    Wait.sleep(ON_DISK);
 
     bench.restart(bench.cluster().side());
     findings.expect(

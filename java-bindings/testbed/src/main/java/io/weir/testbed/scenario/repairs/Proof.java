@@ -26,6 +26,8 @@ record Proof(String repair, String scenario, String promise) {
           new Proof("seek-end", "c-seek-beside-writes", ALL_ROWS),
           new Proof("keep-seeks", "c-seek-restart", ALL_ROWS),
           new Proof("other-pipes", "c-other-pipes", ALL_ROWS),
+          new Proof("alter-topic", "c-alter", "consensus: a wider path"),
+          new Proof("snapshot-end", "snapshot-abandoned", "snapshots that end"),
           new Proof("parser-slot", "half-read-file", ALL_ROWS),
           new Proof("idle-spin", "idle-rounds", "idle rounds a second"),
           new Proof("entry-numbers", "returning-replica", ALL_ROWS),
@@ -41,10 +43,10 @@ record Proof(String repair, String scenario, String promise) {
           new Proof("gone-writers", "c-departed-leader", ALL_ROWS),
           new Proof("idle-writers", "c-idle-predecessor", ALL_ROWS),
           new Proof("dead-peers", "c-leader-dies", "calls to the dead node a second"),
-          new Proof("replicated-writes", "c-leader-returns", ALL_ROWS),
-          new Proof("absent-entries", "c-crashed-leader", ALL_ROWS),
+          new Proof("replicated-writes", "c-late-replication", ALL_ROWS),
+          new Proof("absent-entries", "c-crashed-successor", ALL_ROWS),
           new Proof("old-read-error", "c-crashed-leader", ALL_ROWS),
-          new Proof("seal-wal", "c-progress-kill", REPEATS));
+          new Proof("seal-wal", "c-crash-after-commits", REPEATS));
 
   static Proof of(String repair) {
     return ALL.stream()

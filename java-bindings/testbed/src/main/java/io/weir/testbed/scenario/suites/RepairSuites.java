@@ -3,11 +3,13 @@ package io.weir.testbed.scenario.suites;
 import io.weir.testbed.scenario.Catalog.Suite;
 import io.weir.testbed.scenario.Listing;
 import io.weir.testbed.scenario.Need;
+import io.weir.testbed.scenario.repairs.CrashAfterCommits;
 import io.weir.testbed.scenario.repairs.DepartedLeader;
 import io.weir.testbed.scenario.repairs.FewCommits;
 import io.weir.testbed.scenario.repairs.HalfReadFile;
 import io.weir.testbed.scenario.repairs.IdlePredecessor;
 import io.weir.testbed.scenario.repairs.IdleRounds;
+import io.weir.testbed.scenario.repairs.LateReplication;
 import io.weir.testbed.scenario.repairs.LeaderDies;
 import io.weir.testbed.scenario.repairs.LeaderWhileBinding;
 import io.weir.testbed.scenario.repairs.LoneRows;
@@ -27,10 +29,13 @@ public final class RepairSuites {
     listing.add(suite, "c-few-commits", new FewCommits());
     listing.add(suite, "c-slow-start", new SlowStart());
     listing.add(suite, "c-nameless-entries", new NamelessEntries());
+    listing.add(suite, "c-crash-after-commits", new CrashAfterCommits());
 
     suite = Suite.LOSSES_LONG;
     listing.add(suite, "c-leader-dies", new LeaderDies());
-    listing.add(suite, "c-idle-predecessor", new IdlePredecessor());
+    listing.add(suite, "c-idle-predecessor", new IdlePredecessor(false));
+    listing.add(suite, "c-crashed-successor", new IdlePredecessor(true));
+    listing.add(suite, "c-late-replication", new LateReplication());
     listing.add(suite, "c-departed-leader", new DepartedLeader());
   }
 }
