@@ -40,7 +40,7 @@ public record ShutOut(Cause cause, boolean holdsEvents) implements Scenario {
   @Override
   public void run(Bench bench, Findings findings) {
     BothKinds.MODES.forEach(mode -> run(bench, findings, mode));
-    findings.expectEachRowOnce(bench.ledger());
+    findings.expect("rows repeated", bench.ledger().repeated(), 0);
     findings.expect("attempts used", bench.failures(), 0);
   }
 
