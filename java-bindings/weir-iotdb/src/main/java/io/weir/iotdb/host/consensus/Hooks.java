@@ -11,19 +11,17 @@ import io.weir.iotdb.host.consensus.Views.ConverterView;
 import io.weir.iotdb.host.consensus.Views.QueueView;
 import io.weir.iotdb.host.consensus.Views.RuntimeStateView;
 import io.weir.iotdb.support.Chore;
-import io.weir.iotdb.support.Log;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.iotdb.commons.consensus.DataRegionId;
 import org.apache.iotdb.rpc.subscription.payload.poll.SubscriptionCommitContext;
 
-/** What the advice calls. It converts the host's objects, and lets no exception into the host. */
+/** What the advice calls. It converts the host's objects. */
 public final class Hooks {
   private static final long TEND_MS = 1000;
 
@@ -59,31 +57,26 @@ public final class Hooks {
   }
 
   public void subscribed(String group, String topic, boolean tableModel) {
-    guard(() -> topics.subscribed(group, topic, scopes.of(topic, tableModel)));
+    topics.subscribed(group, topic, scopes.of(topic, tableModel));
   }
 
   public void unsubscribed(String group, String topic) {
-    guard(() -> topics.unsubscribed(group, topic));
+    topics.unsubscribed(group, topic);
   }
 
   public void groupDropped(String group) {
-    guard(() -> topics.groupDropped(group));
+    topics.groupDropped(group);
   }
 
   public boolean pathMayReach(Object topicConfig, String database) {
-    return guard(() -> scopes.pathMayReach(topicConfig, database), true);
+    return scopes.pathMayReach(topicConfig, database);
   }
 
   public void bound(Object hostBroker, String topic, Object converter) {
     boolean tableModel = ((ConverterView) converter).weirTreePattern() == null;
     BrokerView broker = (BrokerView) hostBroker;
-    guard(
-        () ->
-            topics.bound(
-                broker.weirGroup(),
-                topic,
-                scopes.of(topic, tableModel),
-                () -> queuesOf(broker, topic)));
+    topics.bound(
+        broker.weirGroup(), topic, scopes.of(topic, tableModel), () -> queuesOf(broker, topic));
   }
 
   private List<RegionQueue> queuesOf(BrokerView broker, String topic) {
@@ -95,13 +88,13 @@ public final class Hooks {
 
   public void regionRemoved(Object hostBroker, Object regionId) {
     BrokerView broker = (BrokerView) hostBroker;
-    guard(() -> topics.regionRemoved(broker.weirGroup(), regionId.toString()));
+    topics.regionRemoved(broker.weirGroup(), regionId.toString());
   }
 
   public void leaderChanged(Object regionId, Object state) {
     if (regionId instanceof DataRegionId) {
       int nodeId = ((RuntimeStateView) state).getPreferredWriterNodeId();
-      guard(() -> topics.leaderChanged(regionId.toString(), nodeId));
+      topics.leaderChanged(regionId.toString(), nodeId);
     }
   }
 
@@ -128,13 +121,10 @@ public final class Hooks {
 
   public void answered(Object hostBroker, String consumer, List<SubscriptionCommitContext> events) {
     String group = ((BrokerView) hostBroker).weirGroup();
-    guard(
-        () ->
-            events.stream()
-                .map(SubscriptionCommitContext::getTopicName)
-                .distinct()
-                .forEach(
-                    name -> topics.find(group, name).ifPresent(topic -> topic.answered(consumer))));
+    events.stream()
+        .map(SubscriptionCommitContext::getTopicName)
+        .distinct()
+        .forEach(name -> topics.find(group, name).ifPresent(topic -> topic.answered(consumer)));
   }
 
   public long leaseMs(Object hostQueue, long hostsMs) {
@@ -146,13 +136,10 @@ public final class Hooks {
 
   /** The host's own figure stands only for a queue that Weir does not serve. */
   public long lag(Object queue, long hostLag, long ifUnknown) {
-    return guard(
-        () ->
-            topicOf(queue)
-                .flatMap(topic -> topic.status(regionOf(queue)))
-                .map(status -> status.lag().orElse(ifUnknown))
-                .orElse(hostLag),
-        hostLag);
+    return topicOf(queue)
+        .flatMap(topic -> topic.status(regionOf(queue)))
+        .map(status -> status.lag().orElse(ifUnknown))
+        .orElse(hostLag);
   }
 
   public void lost(Object queue, LossCause cause, OptionalLong entries) {
@@ -160,11 +147,11 @@ public final class Hooks {
   }
 
   void withTopic(Object queue, Consumer<ConsensusTopic> step) {
-    guard(() -> topicOf(queue).ifPresent(step));
+    topicOf(queue).ifPresent(step);
   }
 
   public void ending(String group, String topic) {
-    guard(() -> topics.find(group, topic).ifPresent(ConsensusTopic::ending));
+    topics.find(group, topic).ifPresent(ConsensusTopic::ending);
   }
 
   private Optional<ConsensusTopic> topicOf(Object hostQueue) {
@@ -174,26 +161,5 @@ public final class Hooks {
 
   static String regionOf(Object hostQueue) {
     return ((QueueView) hostQueue).weirRegionId().toString();
-  }
-
-  public static void guard(Runnable step) {
-    guard(
-        () -> {
-          step.run();
-          return true;
-        },
-        false);
-  }
-
-  public static <T> T guard(Supplier<T> step, T fallback) {
-    try {
-      return step.get();
-    } catch (RuntimeException | LinkageError e) {
-      Log.error(
-          "could not follow a change in a consensus topic. Nothing is committed or dropped because"
-              + " of it; if the topic stops flowing, restart the DataNode",
-          e);
-      return fallback;
-    }
   }
 }

@@ -130,15 +130,13 @@ public final class LossSeams implements Part {
     QueueView queue = (QueueView) host;
     long next = queue.getCurrentReadSearchIndex();
     if (index > next) {
-      Hooks.guard(
-          () ->
-              watch(queue)
-                  .skips(
-                      Math.max(next, ownCommitted(queue) + 1),
-                      index,
-                      Wal.firstIndex(queue.weirWal()),
-                      ((WatchedView) queue).getUnreadableWalFileCount() > 0
-                          || Wal.hasQuarantinedFile(queue.weirWal())));
+      watch(queue)
+          .skips(
+              Math.max(next, ownCommitted(queue) + 1),
+              index,
+              Wal.firstIndex(queue.weirWal()),
+              ((WatchedView) queue).getUnreadableWalFileCount() > 0
+                  || Wal.hasQuarantinedFile(queue.weirWal()));
     }
   }
 
@@ -153,7 +151,7 @@ public final class LossSeams implements Part {
 
   public static void sought(Object host) {
     QueueView queue = (QueueView) host;
-    Hooks.guard(() -> watch(queue).sought(Wal.firstIndex(queue.weirWal())));
+    watch(queue).sought(Wal.firstIndex(queue.weirWal()));
   }
 
   public static void stepsDown(Object host) {
@@ -171,15 +169,13 @@ public final class LossSeams implements Part {
   /** The successor counts what it lacks, from the progress and its files' stamps, if it can. */
   private static void handOver(QueueView queue, OptionalInt successor) {
     if (queue.isActive()) {
-      Hooks.guard(
-          () -> {
-            look(queue);
-            if (watch(queue).hasNewcomers()
-                && (committedByNode(queue).isEmpty()
-                    || !new Stamps(queue.weirRegionId()).areComplete())) {
-              watch(queue).handOver(successor, written(queue), lag(queue));
-            }
-          });
+
+      look(queue);
+      if (watch(queue).hasNewcomers()
+          && (committedByNode(queue).isEmpty()
+              || !new Stamps(queue.weirRegionId()).areComplete())) {
+        watch(queue).handOver(successor, written(queue), lag(queue));
+      }
     }
   }
 

@@ -5,6 +5,7 @@ import io.weir.iotdb.host.consensus.Views.ConsumersView;
 import io.weir.iotdb.host.consensus.Views.EventView;
 import io.weir.iotdb.host.consensus.Views.LeaseKeyView;
 import io.weir.iotdb.host.consensus.Views.QueueView;
+import io.weir.iotdb.support.Chore;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -74,7 +75,7 @@ final class PrefetchingQueue implements RegionQueue {
   @Override
   public void tend() {
     host.weirRetryActivation();
-    upkeep.forEach(step -> step.accept(host));
+    Chore.forEach(upkeep, step -> step.accept(host));
   }
 
   /** Keeps a seek or a close from cutting in. */

@@ -6,7 +6,6 @@ import io.weir.iotdb.host.common.Pipes;
 import io.weir.iotdb.host.common.Stamps;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
 import io.weir.iotdb.host.pipe.PipeBroker;
-import io.weir.iotdb.support.Log;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Keeps;
 import io.weir.iotdb.weave.Reads;
@@ -106,13 +105,9 @@ public final class EntryNumbers extends Repair {
   /** The replica takes no write until the migration has activated it. */
   public static void goOn(Object host) {
     NumberingView replica = (NumberingView) host;
-    try {
-      long last = lastUsed(replica.getThisNode().getGroupId());
-      if (last > replica.weirLastNumber().get() && replica.weirLog() instanceof WALNode) {
-        skipTo(replica, last);
-      }
-    } catch (RuntimeException e) {
-      Log.error("could not renumber a migrated Region; its pipes may miss this node's rows", e);
+    long last = lastUsed(replica.getThisNode().getGroupId());
+    if (last > replica.weirLastNumber().get() && replica.weirLog() instanceof WALNode) {
+      skipTo(replica, last);
     }
   }
 

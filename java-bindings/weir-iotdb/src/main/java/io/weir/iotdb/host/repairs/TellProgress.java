@@ -111,7 +111,7 @@ public final class TellProgress extends Repair {
 
   /** A small Region's migration can be over before the next upkeep, so it waits for this. */
   public static void tellNewcomer(Object replica) {
-    Hooks.guard(() -> await(installed.tellAllOf(replica)));
+    await(installed.tellAllOf(replica));
   }
 
   private synchronized List<Future<?>> tellAllOf(Object replica) {
