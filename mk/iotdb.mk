@@ -5,10 +5,12 @@ TESTBED := java-bindings/testbed/run
 HOSTS := java-bindings/testbed/target/hosts
 IOTDB_VERSION ?= 2.0.12
 HOST_LIB = $(abspath $(or $(IOTDB_LIB),$(HOSTS)/$(IOTDB_VERSION)))
+BETA_SCENARIOS := loopback check live-tablets live-tsfiles many-pages file-lag two-topics near-frame \
+  over-frame close nack push by-tablets restart
 
-.PHONY: testbed demo test-iotdb faults chaos test-alerts
+.PHONY: testbed demo test-iotdb test-iotdb-beta faults chaos test-alerts
 
-test: test-iotdb
+test: test-iotdb test-iotdb-beta
 
 testbed: build $(HOSTS)/2.0.12
 	$(MAVEN) -q -pl testbed -DskipTests package
@@ -23,13 +25,20 @@ $(HOSTS)/2.0.12: java-bindings/testbed/host/pom.xml
 demo: testbed
 	$(TESTBED) demo
 
+# SCENARIOS="NAME..." runs only those scenarios or suites.
 test-iotdb: testbed
-	$(MAVEN) -pl testbed '-Diotdb.lib=$(HOST_LIB)' '-Dtest=*Test,*IT' test
+	$(MAVEN) -pl testbed '-Diotdb.lib=$(HOST_LIB)' '-Dscenarios=$(SCENARIOS)' \
+	  '-Dtest=$(if $(SCENARIOS),ScenariosIT,*Test,*IT)' test
 
-# FAULTS=N and SEED=N choose the schedule, and ORDERING=WORD the setting of that name.
+test-iotdb-beta: testbed
+	$(MAVEN) -pl testbed '-Diotdb.lib=$(abspath $(HOSTS)/2.0.1-beta)' '-Dscenarios=$(BETA_SCENARIOS)' \
+	  -Dtest=ScenariosIT test
+
+# FAULTS=N and SEED=N choose the schedule, ORDERING=WORD the setting of that name, and SIDE=stock
+# the control.
 faults: testbed
 	$(TESTBED) faults $(if $(FAULTS),--faults $(FAULTS)) $(if $(SEED),--seed $(SEED)) \
-	  $(if $(ORDERING),--ordering $(ORDERING))
+	  $(if $(ORDERING),--ordering $(ORDERING)) $(if $(SIDE),--side $(SIDE))
 
 chaos: testbed
 	$(TESTBED) chaos
