@@ -5,7 +5,9 @@ import io.weir.testbed.cluster.Host;
 import io.weir.testbed.cluster.Node;
 import io.weir.testbed.cluster.Setup;
 import io.weir.testbed.cluster.Side;
+import io.weir.testbed.faults.Fault;
 import io.weir.testbed.faults.Faults;
+import io.weir.testbed.faults.Schedule;
 import io.weir.testbed.scenario.Catalog;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -42,6 +44,7 @@ public final class Main {
         --seconds SECONDS     how long chaos lasts (300)
         --faults NUMBER       how many faults (30)
         --seed NUMBER         which faults, in which order (1)
+        --only FAULT,...      those faults in turn, in place of the seed's
         --ordering WORD       Weir's setting under faults: none, owner or strict (owner)
       The host is 2.0.12, or IOTDB_VERSION=2.0.1-beta, or the jars in the folder IOTDB_LIB.
       """;
@@ -65,7 +68,8 @@ public final class Main {
 
   private static CommandLine parse(String[] arguments) throws ParseException {
     Options options = new Options();
-    for (String name : List.of("on", "side", "patience", "seconds", "faults", "seed", "ordering")) {
+    for (String name :
+        List.of("on", "side", "patience", "seconds", "faults", "seed", "only", "ordering")) {
       options.addOption(null, name, true, null);
     }
     return new DefaultParser().parse(options, arguments);
@@ -112,28 +116,27 @@ public final class Main {
         cluster.dataNodes().forEach(node -> cluster.restart(node, side.orElse(cluster.side())));
         describe(cluster);
       }
-      case "plan" -> counted(line).plan().forEach(System.out::println);
+      case "plan" ->
+          schedule(line, positive(line, "faults", 30)).lines().forEach(System.out::println);
       case "faults" -> {
-        return runFaults(counted(line), line, side);
+        return runFaults(
+            positive(line, "faults", 30), ChronoUnit.FOREVER.getDuration(), line, side);
       }
       case "chaos" -> {
         Duration length = Duration.ofSeconds(positive(line, "seconds", 300));
-        return runFaults(
-            new Faults(positive(line, "seed", 1), Long.MAX_VALUE, length, ordering(line)),
-            line,
-            side);
+        return runFaults(Long.MAX_VALUE, length, line, side);
       }
       default -> throw new IllegalArgumentException("unknown command '" + words.get(0) + "'");
     }
     return true;
   }
 
-  private static Faults counted(CommandLine line) {
-    return new Faults(
-        positive(line, "seed", 1),
-        positive(line, "faults", 30),
-        ChronoUnit.FOREVER.getDuration(),
-        ordering(line));
+  private static Schedule schedule(CommandLine line, long faults) {
+    List<Fault> only =
+        line.hasOption("only")
+            ? Arrays.stream(line.getOptionValue("only").split(",", -1)).map(Fault::named).toList()
+            : List.of();
+    return new Schedule(positive(line, "seed", 1), faults, only);
   }
 
   private static String ordering(CommandLine line) {
@@ -146,7 +149,9 @@ public final class Main {
   }
 
   /** The patience outlasts the 60 s after which status must call a Region stalled. */
-  private static boolean runFaults(Faults faults, CommandLine line, Optional<Side> side) {
+  private static boolean runFaults(
+      long count, Duration length, CommandLine line, Optional<Side> side) {
+    Faults faults = new Faults(schedule(line, count), length, ordering(line));
     return Comparison.run(
         List.of(new Catalog.Entry("faults", null, faults, List.of())),
         List.of(side.orElse(Side.WEIR)),

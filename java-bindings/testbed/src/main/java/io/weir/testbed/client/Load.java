@@ -26,7 +26,7 @@ public final class Load implements AutoCloseable {
   /** One call. The rows of one that was not acknowledged may be stored all, in part, or not. */
   public record Call(List<Row> rows, boolean acknowledged) {}
 
-  private static final Duration RETRY = Duration.ofMillis(200);
+  private static final Duration RETRY = Duration.ofMillis(500);
 
   private final Cluster cluster;
   private final Style style;
@@ -103,9 +103,10 @@ public final class Load implements AutoCloseable {
 
   /** The same with that pause after each call. */
   public Load start(Duration pause) {
-    stop();
-    running = true;
-    background = CompletableFuture.runAsync(() -> run(pause), task -> new Thread(task).start());
+    if (!running) {
+      running = true;
+      background = CompletableFuture.runAsync(() -> run(pause), task -> new Thread(task).start());
+    }
     return this;
   }
 

@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -36,9 +37,15 @@ public record Replicas(List<Replica> all) {
 
   /** Once they are equal, or have not changed for the whole patience. Stop the writes first. */
   public static Replicas settled(Cluster cluster, String database, Duration patience) {
+    return settled(cluster, database, patience, replicas -> replicas.differing().isEmpty());
+  }
+
+  /** The same, once they are as wanted. */
+  public static Replicas settled(
+      Cluster cluster, String database, Duration patience, Predicate<Replicas> wanted) {
     Replicas replicas = read(cluster, database);
     long lastChange = System.nanoTime();
-    while (!replicas.differing().isEmpty() && Wait.since(lastChange).compareTo(patience) < 0) {
+    while (!wanted.test(replicas) && Wait.since(lastChange).compareTo(patience) < 0) {
       Wait.sleep(LOOK_EVERY);
       Replicas before = replicas;
       replicas = read(cluster, database);
@@ -69,7 +76,7 @@ public record Replicas(List<Replica> all) {
   /** The rows that this replica lacks and another of its Region holds. */
   public Set<Row> lackedBy(Replica replica) {
     return all.stream()
-        .filter(other -> other.region.equals(replica.region) && !other.node.equals(replica.node))
+        .filter(other -> other.region.equals(replica.region))
         .flatMap(other -> other.rows.stream())
         .filter(row -> !replica.rows.contains(row))
         .collect(Collectors.toSet());

@@ -43,7 +43,7 @@ public final class Node {
 
   /** Starts the process and returns at once. The log begins anew; the last one is kept beside. */
   void start(String mainClass, long ownerPid, List<String> jvmOptions) {
-    List<String> command = new ArrayList<>();
+    List<String> command = new ArrayList<>(Network.launcher(this));
     command.add(Host.java());
     command.add("-javaagent:" + Host.testbedJar() + "=" + ownerPid);
     command.add(ClassArchive.jvmOption());
@@ -189,10 +189,24 @@ public final class Node {
   }
 
   int port(String setting) {
+    return Integer.parseInt(settings().getProperty(setting));
+  }
+
+  /** All that it may listen on. */
+  List<String> ports() {
+    Properties settings = settings();
+    return settings.stringPropertyNames().stream()
+        .filter(name -> name.endsWith("_port"))
+        .map(settings::getProperty)
+        .sorted()
+        .toList();
+  }
+
+  private Properties settings() {
     try (InputStream in = Files.newInputStream(folder.resolve(SETTINGS))) {
       Properties settings = new Properties();
       settings.load(in);
-      return Integer.parseInt(settings.getProperty(setting));
+      return settings;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -2,6 +2,7 @@ package io.weir.testbed.faults;
 
 import io.weir.testbed.client.Row;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -9,66 +10,67 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
 
-/** Compares the history with the database, each time that the cluster has come to rest. */
+/** Compares what was delivered with the database, each time that the cluster has come to rest. */
 final class Checker {
   /**
-   * One Region at rest. Each of its rows is an entry of its own.
+   * One topic at rest.
    *
-   * @param stored the rows that a query returns
+   * @param stored its rows that the Region's leader holds
    * @param lost the entries that Weir has counted as lost since the run began
    * @param repeating whether rows that had come went on coming for the whole patience
    * @param statusOk whether {@code status --check} passes for the topic on every node
    */
-  record Rest(String device, Set<Row> stored, long lost, boolean repeating, boolean statusOk) {}
+  record Rest(
+      Topic topic, List<Row> stored, long lost, boolean repeating, BooleanSupplier statusOk) {}
 
   private final History history;
   private final Set<Row> counted = new HashSet<>();
-  private final Map<String, Long> lostBefore = new HashMap<>();
+  private final Set<Row> silent = new HashSet<>();
+  private final Map<Topic, Long> lostBefore = new HashMap<>();
 
   Checker(History history) {
     this.history = history;
   }
 
-  /** The stored rows that have neither come nor been counted at an earlier rest. */
-  List<Row> owed(Set<Row> stored) {
+  /** The stored rows that have neither come nor been given up at an earlier rest. */
+  List<Row> owed(Collection<Row> stored) {
     return stored.stream()
-        .filter(row -> !history.isDelivered(row) && !counted.contains(row))
+        .filter(row -> !history.isDelivered(row) && !isGivenUp(row))
         .sorted(Comparator.comparingLong(Row::time))
         .toList();
   }
 
-  /** The losses since the last rest. Older ones are spent, so that they excuse no later row. */
-  private long newlyLost(String device, long lost) {
-    return lost - lostBefore.getOrDefault(device, 0L);
+  /**
+   * Whether Weir's count covers all that is owed. It counts whole entries, so it excuses none of
+   * which a part has come. Losses from before the last rest are spent.
+   */
+  boolean isAccountedFor(Topic topic, List<Row> stored, long lost) {
+    Set<History.Entry> owed = entries(owed(stored));
+    return owed.size() <= newlyLost(topic, lost) && torn(topic, owed).isEmpty();
   }
 
   /** What is wrong, in a sentence each. */
   List<String> check(Rest rest) {
     List<String> wrong = new ArrayList<>();
     List<Row> owed = owed(rest.stored);
-    long lost = newlyLost(rest.device, rest.lost);
-    lostBefore.put(rest.device, rest.lost);
-    if (owed.size() <= lost) {
+    if (isAccountedFor(rest.topic, rest.stored, rest.lost)) {
       counted.addAll(owed);
     } else {
-      wrong.add(
-          "%s: %d stored rows never came, at times %d to %d, and %d are counted as lost"
-              .formatted(
-                  rest.device,
-                  owed.size(),
-                  owed.get(0).time(),
-                  owed.get(owed.size() - 1).time(),
-                  lost));
-      if (rest.statusOk) {
-        wrong.add(rest.device + ": status was OK while rows were stuck");
+      silent.addAll(owed);
+      wrong.add(describe(owed, rest));
+      if (rest.statusOk.getAsBoolean()) {
+        wrong.add("status was OK while rows were stuck");
       }
     }
+    lostBefore.put(rest.topic, rest.lost);
     if (rest.repeating) {
-      wrong.add(rest.device + ": committed rows come again without end");
+      wrong.add("committed rows come again without end");
     }
-    firstOutOfOrder(rest.device).ifPresent(wrong::add);
-    return wrong;
+    firstStrayOrOutOfOrder(rest.topic).ifPresent(wrong::add);
+    return wrong.stream().map(line -> rest.topic.name() + ": " + line).toList();
   }
 
   /** Rows that never came, and that were counted. */
@@ -76,25 +78,81 @@ final class Checker {
     return counted.stream().filter(row -> !history.isDelivered(row)).count();
   }
 
+  /** Rows that never came, and that no count covers. */
+  long silentRows() {
+    return silent.stream().filter(row -> !history.isDelivered(row)).count();
+  }
+
+  private boolean isGivenUp(Row row) {
+    return counted.contains(row) || silent.contains(row);
+  }
+
+  private long newlyLost(Topic topic, long lost) {
+    return lost - lostBefore.getOrDefault(topic, 0L);
+  }
+
+  private String describe(List<Row> owed, Rest rest) {
+    Set<History.Entry> entries = entries(owed);
+    return ("%d stored rows never came, from %s at %d on; they are of %d entries, of which %d came"
+            + " in part and %d were not acknowledged, and %d are counted as lost")
+        .formatted(
+            owed.size(),
+            owed.get(0).device(),
+            owed.get(0).time(),
+            entries.size(),
+            torn(rest.topic, entries).size(),
+            entries.stream().filter(entry -> !entry.acknowledged()).count(),
+            newlyLost(rest.topic, rest.lost));
+  }
+
+  private Set<History.Entry> entries(List<Row> stored) {
+    return stored.stream()
+        .map(
+            row ->
+                history
+                    .entryOf(row)
+                    .orElseThrow(() -> new IllegalStateException("nobody wrote " + row)))
+        .collect(Collectors.toSet());
+  }
+
+  /** Those of the entries from which a consumer has committed a row of that topic. */
+  private Set<History.Entry> torn(Topic topic, Set<History.Entry> entries) {
+    return entries.isEmpty()
+        ? entries
+        : history.receipts(topic.devices()).stream()
+            .map(History.Receipt::row)
+            .filter(history::isDelivered)
+            .flatMap(row -> history.entryOf(row).stream())
+            .filter(entries::contains)
+            .collect(Collectors.toSet());
+  }
+
   /**
-   * Replication is asynchronous, so only the rows of one leader have an order. One that was counted
-   * as lost has given up its place, and may yet come from a replica that still has it.
+   * Replication is asynchronous, so only the entries of one leader have an order. A row that was
+   * given up has lost its place, and may yet come from a replica that still has it.
    */
-  private Optional<String> firstOutOfOrder(String device) {
-    Set<Row> seen = new HashSet<>(counted);
-    Map<String, Long> newestByLeader = new HashMap<>();
-    for (History.Receipt receipt : history.receipts()) {
+  private Optional<String> firstStrayOrOutOfOrder(Topic topic) {
+    Set<Row> seen = new HashSet<>();
+    Map<String, Integer> newestByRoute = new HashMap<>();
+    for (History.Receipt receipt : history.receipts(topic.devices())) {
       Row row = receipt.row();
-      Optional<String> leader = history.leaderOf(row);
-      if (row.device().equals(device) && leader.isPresent() && seen.add(row)) {
-        long newest = newestByLeader.merge(leader.get(), row.time(), Math::max);
-        if (newest > row.time()) {
-          return Optional.of(
-              "%s: the row at %d first came after that at %d"
-                  .formatted(device, row.time(), newest));
-        }
+      Optional<History.Entry> entry = history.entryOf(row);
+      if (entry.isEmpty()) {
+        return Optional.of(place(row) + " came as nobody wrote it");
+      }
+      Optional<String> route = history.routeOf(entry.get());
+      int number = entry.get().number();
+      if (route.isPresent()
+          && !isGivenUp(row)
+          && seen.add(row)
+          && newestByRoute.merge(route.get(), number, Math::max) > number) {
+        return Optional.of(place(row) + " first came after a later one");
       }
     }
     return Optional.empty();
+  }
+
+  private static String place(Row row) {
+    return "the row of " + row.device() + " at " + row.time();
   }
 }

@@ -56,6 +56,16 @@ final class Consumers implements AutoCloseable {
     tellAll(order);
   }
 
+  /** Kills them all, and starts others under their names. */
+  void restartAll() {
+    List<ConsumerProcess> all = Stream.of(sound, frozen, hoarding).flatMap(List::stream).toList();
+    Stream.of(sound, frozen, hoarding).forEach(List::clear);
+    for (ConsumerProcess victim : all) {
+      victim.kill();
+      start(victim.name());
+    }
+  }
+
   void freezeOne() {
     ConsumerProcess victim = takeAny();
     victim.send(Signal.STOP);

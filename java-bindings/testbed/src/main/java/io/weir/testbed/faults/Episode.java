@@ -11,17 +11,14 @@ import java.util.List;
  * @param writesAfter whether rows are written after the last fault
  */
 record Episode(int region, boolean backlog, List<Step> steps, boolean writesAfter) {
-  /** A fault, and whether rows are written just before it. */
-  record Step(boolean writesBefore, Fault fault) {}
+  /** A fault, and whether it strikes while the loads write. */
+  record Step(boolean writing, Fault fault) {}
 
   @Override
   public String toString() {
     List<String> words = new ArrayList<>();
     for (Step step : steps) {
-      if (step.writesBefore) {
-        words.add("write");
-      }
-      words.add(step.fault.label());
+      words.add(step.fault.label() + (step.writing ? "" : " (no writes)"));
     }
     if (writesAfter) {
       words.add("write");

@@ -2,6 +2,7 @@ package io.weir.testbed.faults;
 
 import io.weir.testbed.client.Row;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -9,52 +10,78 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
-/** What was written and delivered in a run. A row's device stands for its Region and its topic. */
+/** What was written and delivered in a run. Each device belongs to one topic. */
 final class History {
   /** One row in a consumer's hands, by the clock that all processes of a machine share. */
   record Receipt(long nanos, Row row) {}
 
-  private final List<Receipt> receipts = new ArrayList<>();
-  private final List<Receipt> hoarded = new ArrayList<>();
+  /** One call of a load, which is one entry of its Region's WAL. They are numbered as they end. */
+  record Entry(int number, boolean acknowledged) {}
+
+  private final Map<String, List<Receipt>> receiptsByDevice = new HashMap<>();
   private final Set<Row> delivered = new HashSet<>();
-  private final Map<Row, String> writers = new HashMap<>();
+  private final Map<Row, Entry> entries = new HashMap<>();
+  private final Map<Entry, String> routes = new HashMap<>();
+  private int written;
+  private long repeats;
+
+  synchronized Entry write(List<Row> rows, boolean acknowledged) {
+    Entry entry = new Entry(written++, acknowledged);
+    rows.forEach(row -> entries.put(row, entry));
+    return entry;
+  }
 
   synchronized void receive(long nanos, Row row) {
-    receipts.add(new Receipt(nanos, row));
-    delivered.add(row);
+    hoard(nanos, row);
+    if (!delivered.add(row)) {
+      repeats++;
+    }
   }
 
   /** The row reached a consumer that will not commit it. It is still owed, but has had its turn. */
   synchronized void hoard(long nanos, Row row) {
-    hoarded.add(new Receipt(nanos, row));
+    receiptsByDevice
+        .computeIfAbsent(row.device(), device -> new ArrayList<>())
+        .add(new Receipt(nanos, row));
   }
 
-  /** These rows of an exclusive Region went through that leader, and must keep their order. */
-  synchronized void ordered(List<Row> rows, String leader) {
-    rows.forEach(row -> writers.put(row, leader));
+  /** Entries with one route, which is a load and a leader, must keep their order. */
+  synchronized void ordered(List<Entry> some, String route) {
+    some.forEach(entry -> routes.put(entry, route));
   }
 
-  synchronized List<Receipt> receipts() {
-    return Stream.concat(receipts.stream(), hoarded.stream())
+  synchronized List<Receipt> receipts(Collection<String> devices) {
+    return devices.stream()
+        .flatMap(device -> receiptsByDevice.getOrDefault(device, List.of()).stream())
         .sorted(Comparator.comparingLong(Receipt::nanos))
         .toList();
+  }
+
+  synchronized long receiptCount(Collection<String> devices) {
+    return devices.stream()
+        .mapToLong(device -> receiptsByDevice.getOrDefault(device, List.of()).size())
+        .sum();
   }
 
   synchronized boolean isDelivered(Row row) {
     return delivered.contains(row);
   }
 
-  synchronized Optional<String> leaderOf(Row row) {
-    return Optional.ofNullable(writers.get(row));
+  /** None for a row that nobody has written. */
+  synchronized Optional<Entry> entryOf(Row row) {
+    return Optional.ofNullable(entries.get(row));
   }
 
-  synchronized long receiptsOf(String device) {
-    return receipts.stream().filter(receipt -> receipt.row.device().equals(device)).count();
+  synchronized boolean isAcknowledged(Row row) {
+    return entryOf(row).filter(Entry::acknowledged).isPresent();
+  }
+
+  synchronized Optional<String> routeOf(Entry entry) {
+    return Optional.ofNullable(routes.get(entry));
   }
 
   synchronized long repeats() {
-    return (long) receipts.size() - delivered.size();
+    return repeats;
   }
 }

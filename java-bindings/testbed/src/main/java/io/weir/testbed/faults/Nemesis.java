@@ -1,19 +1,29 @@
 package io.weir.testbed.faults;
 
 import io.weir.testbed.cluster.Cluster;
+import io.weir.testbed.cluster.Network;
 import io.weir.testbed.cluster.Node;
 import io.weir.testbed.cluster.Region;
 import io.weir.testbed.cluster.Wait;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Carries faults out. When one returns it is over, unless it lasts to the episode's end. */
 record Nemesis(Cluster cluster, Workload workload, Consumers consumers, LossCounts losses) {
   /** Longer than a lease and than a consumer's timeout, and about as long as IoTDB's patience. */
   private static final Duration PAUSE = Duration.ofSeconds(20);
 
-  void inflict(Fault fault, Workload.Lane lane) {
+  /** IoTDB gives a consumer three heartbeats, which by default are 30 s apart. */
+  private static final Duration LONG_PAUSE = Duration.ofSeconds(100);
+
+  /** After 20 s the ConfigNode gives a node up, and the node fences itself. */
+  private static final Duration PARTITION = Duration.ofSeconds(30);
+
+  private static final Duration ALONE = Duration.ofSeconds(3);
+
+  void inflict(Fault fault, Lane lane) {
     Region region = lane.region();
     Node leader = region.awaitLeader();
     Node follower = region.followers().get(0);
@@ -24,9 +34,19 @@ record Nemesis(Cluster cluster, Workload workload, Consumers consumers, LossCoun
       case RESTART_LEADER -> bounce(List.of(leader), Node::stop);
       case RESTART_FOLLOWER -> bounce(List.of(follower), Node::stop);
       case RESTART_ALL -> bounce(cluster.dataNodes(), Node::stop);
+      case RESTART_IN_TURN -> {
+        end(List.of(leader), Node::stop);
+        region.awaitLeader(follower::equals);
+        Wait.sleep(ALONE);
+        bounce(List.of(follower), Node::stop);
+      }
       case LEADER_DIES -> end(List.of(leader), Node::kill);
-      case PAUSE_LEADER -> pause(leader);
-      case PAUSE_FOLLOWER -> pause(follower);
+      case PAUSE_LEADER -> pause(leader, PAUSE);
+      case PAUSE_FOLLOWER -> pause(follower, PAUSE);
+      case LONG_PAUSE_LEADER -> pause(leader, LONG_PAUSE);
+      case CUT_OFF_LEADER -> cut(leader, allBut(leader));
+      case CUT_OFF_FOLLOWER -> cut(follower, allBut(follower));
+      case SPLIT_REPLICAS -> cut(leader, List.of(follower));
       case MOVE_LEADER -> region.moveLeaderTo(follower);
       case MIGRATE_LEADER -> region.migrateFrom(leader);
       case MIGRATE_FOLLOWER -> region.migrateFrom(follower);
@@ -39,9 +59,20 @@ record Nemesis(Cluster cluster, Workload workload, Consumers consumers, LossCoun
   }
 
   /** 2.0.12 then refuses every login until it has heard from the ConfigNode again. */
-  private void pause(Node node) {
-    node.pauseDuring(() -> Wait.sleep(PAUSE));
+  private void pause(Node node, Duration time) {
+    node.pauseDuring(() -> Wait.sleep(time));
     cluster.awaitRunning(node);
+  }
+
+  private void cut(Node node, List<Node> others) {
+    Network.cutDuring(node, others, () -> Wait.sleep(PARTITION));
+    cluster.awaitRunning(node);
+  }
+
+  private List<Node> allBut(Node node) {
+    return Stream.concat(Stream.of(cluster.configNode()), cluster.dataNodes().stream())
+        .filter(other -> !other.equals(node))
+        .toList();
   }
 
   private void bounce(List<Node> nodes, Consumer<Node> how) {

@@ -1,101 +1,110 @@
 package io.weir.testbed.faults;
 
-import io.weir.testbed.client.Row;
-import io.weir.testbed.client.Writer;
+import io.weir.testbed.client.Style;
 import io.weir.testbed.cluster.Host;
 import io.weir.testbed.cluster.Node;
-import io.weir.testbed.cluster.Region;
 import io.weir.testbed.cluster.Sql;
 import io.weir.testbed.cluster.Wait;
 import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Setups;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
+import java.time.Duration;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.stream.Stream;
 
-/** Three Regions, each a database with a topic of its own, and the rows in them. */
+/** Three Regions, and the loads that write to them while faults strike. */
 final class Workload {
-  /** One Region. Only a consensus topic has an order: a pipe gets a Region's newest file first. */
-  record Lane(String device, String topic, Mode mode, Region region) {}
+  private static final Duration PAUSE = Duration.ofMillis(200);
 
-  private static final int BATCH = 20;
-  private static final int BULK_ENTRIES = 600;
-  private static final int BULK_BYTES = 20_000;
+  /** The DataNodes hear of a leader after the ConfigNode has chosen it. */
+  private static final Duration NEWS = Duration.ofSeconds(2);
 
-  /** The host stores progress at every hundredth commit. */
-  private static final int WARM_UP_COMMITS = 105;
+  private static final int CALM_CALLS = 5;
+
+  /** A call that a fault has caught may hang for several of IoTDB's timeouts, each of 60 s. */
+  private static final Duration WRITES_RESUME = Duration.ofMinutes(4);
 
   private final Bench bench;
   private final History history;
   private final boolean keepsOrder;
-  private final Writer writer = new Writer();
-  private final List<Lane> lanes = new ArrayList<>();
-  private final List<Row> acknowledged = new ArrayList<>();
-  private final Map<String, Set<Row>> seenByDevice = new HashMap<>();
-  private long refused;
+  private final List<Lane> lanes;
 
   Workload(Bench bench, History history, boolean keepsOrder) {
     this.keepsOrder = keepsOrder;
     this.bench = bench;
     this.history = history;
     Mode owned = Host.hasConsensusBroker() ? Mode.CONSENSUS : Mode.LIVE;
-    addLane("owned_a", owned);
-    addLane("owned_b", owned);
-    addLane("shared_c", Mode.LIVE);
-  }
-
-  private void addLane(String name, Mode mode) {
-    String device = bench.region(name);
-    Region region = Region.of(bench.cluster(), device);
-    lanes.add(new Lane(device, bench.topic(name, mode, region.database() + ".**"), mode, region));
+    // Each call has rows of each topic here, or a count of lost entries would have room to spare.
+    Lane crowded =
+        new Lane(bench, history, "owned_a", owned, 24)
+            .writtenBy(Style.RECORDS, 1, PAUSE)
+            .writtenBy(Style.TABLETS, 1, Duration.ZERO);
+    lanes =
+        List.of(
+            owned == Mode.CONSENSUS ? crowded.withManyTopics() : crowded.withOneTopic(),
+            new Lane(bench, history, "owned_b", owned, 20)
+                .writtenBy(Style.SQL, 2, PAUSE)
+                .writtenBy(Style.ALIGNED_TABLETS, 1, PAUSE)
+                .writtenBy(Style.TABLETS, 2, Duration.ZERO)
+                .withOneTopic(),
+            new Lane(bench, history, "shared_c", Mode.LIVE, 4)
+                .writtenBy(Style.SQL, 2, PAUSE)
+                .writtenBy(Style.TABLETS, 2, PAUSE)
+                .withOneTopic());
   }
 
   List<Lane> lanes() {
     return lanes;
   }
 
-  List<String> topics() {
-    return lanes.stream().map(Lane::topic).toList();
+  List<Topic> topics() {
+    return lanes.stream().flatMap(lane -> lane.topics().stream()).toList();
   }
 
-  /** Batches that a write of IoTDB's broke off. Their rows count if they turn out to be stored. */
-  long refused() {
-    return refused;
-  }
-
-  /**
-   * Gives each consensus topic stored progress. A row that waits for the last is a commit of its
-   * own.
-   */
+  /** Gives each topic a first row, so that it has progress before the first fault. */
   void warmUp() {
-    List<Lane> consensus = lanes.stream().filter(lane -> lane.mode == Mode.CONSENSUS).toList();
-    boolean flowing = true;
-    for (int commit = 0; commit < WARM_UP_COMMITS && flowing; commit++) {
-      List<Row> rows =
-          consensus.stream()
-              .map(lane -> writer.write(bench.sql(), lane.device, 1, Long.BYTES).get(0))
-              .toList();
-      flowing = bench.await(() -> rows.stream().allMatch(history::isDelivered));
-    }
-    write();
+    lanes.forEach(lane -> lane.sources().get(0).load().write(1));
   }
 
   /** Which node leads each Region now. */
   List<Node> leaders() {
-    return lanes.stream().map(lane -> lane.region.awaitLeader()).toList();
+    return lanes.stream().map(lane -> lane.region().awaitLeader()).toList();
   }
 
+  /**
+   * Starts the loads, and returns when each has written for a while. Only in such a calm is it
+   * known which leader takes a write, and so which entries have an order. A pipe has none: it gets
+   * a Region's newest file first.
+   */
   void write() {
-    lanes.forEach(lane -> write(lane, BATCH, Long.BYTES));
+    sources().forEach(source -> source.load().start(source.pause()));
+    List<Node> leaders = leaders();
+    Wait.sleep(NEWS);
+    Map<Lane.Source, Integer> firsts = new IdentityHashMap<>();
+    // The call that is under way may have begun before.
+    sources().forEach(source -> firsts.put(source, source.entries().size() + 1));
+    if (!Wait.until(
+        WRITES_RESUME,
+        () -> sources().allMatch(one -> one.entries().size() >= firsts.get(one) + CALM_CALLS))) {
+      throw new IllegalStateException(
+          "IoTDB has taken no writes for " + WRITES_RESUME.toSeconds() + " s");
+    }
+    for (int index = 0; index < lanes.size(); index++) {
+      if (keepsOrder && lanes.get(index).mode() == Mode.CONSENSUS) {
+        noteOrder(lanes.get(index), leaders.get(index), firsts);
+      }
+    }
+  }
+
+  void stopWriting() {
+    sources().forEach(source -> source.load().stop());
   }
 
   void outrunRetention(Lane lane) {
-    write(lane, BULK_ENTRIES, BULK_BYTES);
+    lane.writeBulk();
     flush();
     Wait.sleep(Setups.WAL_SWEEP.multipliedBy(3));
   }
@@ -109,45 +118,16 @@ final class Workload {
     }
   }
 
-  /**
-   * Bulk rows are slow to read, so only those from the oldest that no query has shown are asked.
-   */
-  Set<Row> stored(Lane lane) {
-    Set<Row> seen = seenByDevice.computeIfAbsent(lane.device, device -> new HashSet<>());
-    long newest = seen.stream().mapToLong(Row::time).max().orElse(Row.SEED_TIME);
-    long after =
-        acknowledged.stream()
-            .filter(row -> row.device().equals(lane.device))
-            .filter(row -> !seen.contains(row))
-            .mapToLong(row -> row.time() - 1)
-            .reduce(newest, Math::min);
-    seen.addAll(
-        Wait.retrying(
-            () -> {
-              try (Sql sql = new Sql(lane.region.awaitLeader())) {
-                return Writer.readBack(sql, lane.device, after);
-              }
-            }));
-    return Set.copyOf(seen);
+  private void noteOrder(Lane lane, Node leader, Map<Lane.Source, Integer> firsts) {
+    for (Lane.Source source : lane.sources()) {
+      List<History.Entry> calm = source.entries().stream().skip(firsts.get(source)).toList();
+      if (lane.region().leader().equals(Optional.of(leader))) {
+        history.ordered(calm, source.style() + " through " + leader);
+      }
+    }
   }
 
-  private void write(Lane lane, int entries, int valueBytes) {
-    Node leader = lane.region.awaitLeader();
-    List<Row> rows = new ArrayList<>();
-    try (Sql sql = new Sql(leader)) {
-      while (rows.size() < entries) {
-        rows.addAll(writer.write(sql, lane.device, 1, valueBytes));
-      }
-    } catch (IllegalStateException e) {
-      refused++;
-      return;
-    } finally {
-      acknowledged.addAll(rows);
-    }
-    if (keepsOrder
-        && lane.mode == Mode.CONSENSUS
-        && lane.region.leader().equals(Optional.of(leader))) {
-      history.ordered(rows, leader.toString());
-    }
+  private Stream<Lane.Source> sources() {
+    return lanes.stream().flatMap(lane -> lane.sources().stream());
   }
 }

@@ -43,13 +43,22 @@ class ScheduleTest {
     }
   }
 
+  @Test
+  void namedFaultsComeInTurn() {
+    List<Fault> struck = new ArrayList<>();
+    new Schedule(1, 3, List.of(Fault.named("split-replicas"), Fault.KILL_ALL))
+        .episodes()
+        .forEachRemaining(episode -> episode.steps().forEach(step -> struck.add(step.fault())));
+    assertEquals(List.of(Fault.SPLIT_REPLICAS, Fault.KILL_ALL, Fault.SPLIT_REPLICAS), struck);
+  }
+
   private static List<Episode.Step> steps(long seed, int faults) {
     return episodes(seed, faults).stream().flatMap(episode -> episode.steps().stream()).toList();
   }
 
   private static List<Episode> episodes(long seed, int faults) {
     List<Episode> episodes = new ArrayList<>();
-    new Schedule(seed, faults).forEachRemaining(episodes::add);
+    new Schedule(seed, faults, List.of()).episodes().forEachRemaining(episodes::add);
     return episodes;
   }
 }
