@@ -6,6 +6,7 @@ import net.bytebuddy.asm.Advice;
 public final class Failing {
   private Failing() {}
 
+  @SuppressWarnings("DoNotCallSuggester") // The woven code is to call it.
   public static long hook(long result, Object self) {
     throw new NoSuchFieldError("a fault of the agent's");
   }

@@ -28,6 +28,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 
 /**
  * One consumer group: its {@link Broker} and the adapters of its topics.
@@ -131,9 +132,16 @@ public final class Group {
     return refusals.any();
   }
 
-  /** That the host cannot store the group's progress at present, in words. */
-  public Optional<String> unstoredProgress() {
-    return UnstoredProgress.any(name, topics.keySet());
+  /** Which of its files the host cannot make for the group, in words. */
+  public Optional<String> hostFault() {
+    Stream<Optional<String>> ofPipes =
+        topics.entrySet().stream()
+            .filter(topic -> !topic.getValue().followsLeaders())
+            .map(topic -> PipeNames.fault(name, topic.getKey()));
+    return Stream.concat(Stream.of(UnstoredProgress.any(name, topics.keySet())), ofPipes)
+        .filter(Optional::isPresent)
+        .map(Optional::get)
+        .findFirst();
   }
 
   /** Stops the group, and logs once what to do. */

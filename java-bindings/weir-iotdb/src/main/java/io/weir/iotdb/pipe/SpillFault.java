@@ -7,34 +7,33 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
 /** This DataNode cannot write pages to its {@code spill-dir}. */
-public final class SpillFault extends IOException {
-  private static final long serialVersionUID = 1L;
+public final class SpillFault {
 
   /** Each poll tries again, so a fault that is this old holds up no consumer any more. */
   private static final long LASTS_NANOS = TimeUnit.MINUTES.toNanos(1);
 
   private static volatile SpillFault latest;
 
+  private final String message;
   private final long atNanos = System.nanoTime();
 
   private SpillFault(Path folder, IOException cause) {
-    super(
+    message =
         "pages cannot be written to spill-dir "
             + Log.quote(folder.toString())
             + " ("
             + Log.quote(cause.toString())
-            + "), so pipe events wait. Free space there, or raise replay-memory-mb",
-        cause);
+            + "), so pipe events wait. Free space there, or raise replay-memory-mb";
   }
 
   /** Logs only the first in a row. */
-  static SpillFault raise(Path folder, IOException cause) {
+  static IOException raise(Path folder, IOException cause) {
     SpillFault fault = new SpillFault(folder, cause);
     if (!current().isPresent()) {
-      Log.error(fault.getMessage());
+      Log.error(fault.message);
     }
     latest = fault;
-    return fault;
+    return new IOException(fault.message, cause);
   }
 
   static void clear() {
@@ -44,6 +43,6 @@ public final class SpillFault extends IOException {
   public static Optional<String> current() {
     return Optional.ofNullable(latest)
         .filter(fault -> System.nanoTime() - fault.atNanos < LASTS_NANOS)
-        .map(SpillFault::getMessage);
+        .map(fault -> fault.message);
   }
 }

@@ -87,19 +87,20 @@ class WeaveTest {
   }
 
   /** Each of these fails, with an Error so that no narrower catch would do. */
+  @SuppressWarnings("DoNotCallSuggester") // The woven code is to call it.
   public static class Failing {
-    public static <T> T fail() {
+    public static int fail() {
       throw new NoSuchMethodError("a fault of the agent's");
     }
 
     public static int hook(int length, Object self) {
-      return Failing.<Integer>fail();
+      return fail();
     }
 
     static class BothEnds {
       @Advice.OnMethodEnter
       static String enter() {
-        return fail();
+        return "" + fail();
       }
 
       @Advice.OnMethodExit(onThrowable = Throwable.class, suppress = IllegalStateException.class)
@@ -111,14 +112,14 @@ class WeaveTest {
     static class SkipUnlessTrue {
       @Advice.OnMethodEnter(skipOn = Advice.OnDefaultValue.class)
       static boolean enter() {
-        return Failing.<Boolean>fail();
+        return fail() > 0;
       }
     }
 
     static class SkipOnNull {
       @Advice.OnMethodEnter(skipOn = Advice.OnDefaultValue.class)
       static String enter() {
-        return fail();
+        return "" + fail();
       }
 
       @Advice.OnMethodExit(onThrowable = Throwable.class)
@@ -128,7 +129,7 @@ class WeaveTest {
     static class SkipOnTrue {
       @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class)
       static boolean enter() {
-        return Failing.<Boolean>fail();
+        return fail() > 0;
       }
     }
 
@@ -147,14 +148,14 @@ class WeaveTest {
     static class Repeat {
       @Advice.OnMethodExit(repeatOn = Advice.OnNonDefaultValue.class)
       static boolean exit() {
-        return Failing.<Boolean>fail();
+        return fail() > 0;
       }
     }
 
     static class Result {
       @Advice.OnMethodExit
       static void exit(@Advice.Return(readOnly = false) long result) {
-        result += Failing.<Long>fail();
+        result += fail();
       }
     }
   }

@@ -37,7 +37,10 @@ public record OldLongGroup() implements Scenario {
               () -> WeirCommand.check(bench.node(), GROUP + mode.kind()),
               run -> run.exitCode() == 2);
       findings.expect(mode.kind() + ": status --check", check.exitCode(), 2);
-      findings.note("it says", check.output().replace(GROUP, "").replace('\n', ' '));
+      findings.expect(
+          mode.kind() + ": it names the cause",
+          check.output().contains(mode == Mode.CONSENSUS ? "File name too long" : "shorter name"),
+          true);
     }
   }
 }

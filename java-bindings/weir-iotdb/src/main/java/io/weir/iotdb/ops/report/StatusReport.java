@@ -130,7 +130,7 @@ public final class StatusReport {
       groups.add(
           GroupReport.working(
               name,
-              group.refusal().orElseGet(() -> group.unstoredProgress().orElse(null)),
+              group.refusal().orElseGet(() -> group.hostFault().orElse(null)),
               counters,
               group.hostCounts(),
               group.broker().totals().losses()));
