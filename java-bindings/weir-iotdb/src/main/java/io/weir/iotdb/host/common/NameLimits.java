@@ -1,5 +1,6 @@
 package io.weir.iotdb.host.common;
 
+import io.weir.iotdb.broker.PipeNames;
 import io.weir.iotdb.support.Log;
 import io.weir.iotdb.weave.Refusal;
 import io.weir.iotdb.weave.Weave;
@@ -31,6 +32,7 @@ public final class NameLimits {
   static void describe(Weave weave) {
     boolean hasFolders = weave.host().has(PIPE_FILES, "getHardlinkOrCopiedFileInPipeDir", 2);
     weave.prepare(() -> pipesHaveFolders = hasFolders);
+    weave.prepare(() -> PipeNames.limit(hasFolders, MOST_PIPE_BYTES));
   }
 
   public static void check(ConsumerConfig consumer, Set<String> topics) {
