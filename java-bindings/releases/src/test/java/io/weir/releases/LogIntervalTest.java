@@ -9,18 +9,22 @@ import io.weir.releases.classes.ServerJar;
 import io.weir.releases.classes.Siblings;
 import java.lang.reflect.InvocationTargetException;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.junit.jupiter.api.Test;
 
 /** The repair {@code log-interval} in 2.0.2's server jar, on a node that has no queue left. */
 class LogIntervalTest {
+  /** Asks the host whether to log a warning, as a poll does that finds its queue gone. */
   private static Optional<?> warn(String options) throws Exception {
-    HostLoader host = new HostLoader(ServerJar.of("2.0.2"), Siblings.STAND_INS);
-    Object warning =
-        host.loadClass("io.weir.releases.inside.SpacedWarning")
-            .getConstructor(HostLoader.class, String.class)
-            .newInstance(host, options);
-    return (Optional<?>) ((Callable<?>) warning).call();
+    HostLoader host = new HostLoader(ServerJar.of("2.0.2"), Siblings.BETA);
+    host.loadClass("io.weir.releases.inside.Agent")
+        .getConstructor(HostLoader.class, String.class)
+        .newInstance(host, options);
+    Class<?> manager =
+        host.loadClass("org.apache.iotdb.db.subscription.resource.log.SubscriptionLogManager");
+    return (Optional<?>)
+        manager
+            .getMethod("schedule", Class.class, String.class, String.class)
+            .invoke(manager.getConstructor().newInstance(), manager, "group", "topic");
   }
 
   @Test

@@ -10,14 +10,14 @@ import java.util.List;
 
 /** Installs the agent's parts as its {@code premain} does. */
 public final class Agent {
+  /** The cases are about the budget, so no response is cut short by its consumer's pace. */
   public Agent(HostLoader host) {
-    // The cases are about the budget, so no response is cut short by its consumer's pace.
+    this(host, "response-target-ms=off");
+  }
+
+  public Agent(HostLoader host, String options) {
     Parts parts =
-        new Parts(
-            host,
-            Parts.options("response-target-ms=off"),
-            Parts.loadLibrary(),
-            Collections::emptySet);
+        new Parts(host, Parts.options(options), Parts.loadLibrary(), Collections::emptySet);
     assertEquals(List.of(), parts.report().unservedBrokers(), () -> Json.write(parts.report()));
     parts.install(host.instrumentation());
   }
