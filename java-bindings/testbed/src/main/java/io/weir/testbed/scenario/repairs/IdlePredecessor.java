@@ -43,7 +43,8 @@ public record IdlePredecessor(boolean crashes) implements Scenario {
     Wait.sleep(Bench.QUIET);
 
     LateWriters.during(bench, pair.follower(), () -> pair.region().moveLeaderTo(pair.follower()));
-    pair.writeAndDrain(bench);
+    pair.write(bench, 5);
+    bench.drain(pair.consumer());
     findings.expectAllRows(bench.ledger());
   }
 }

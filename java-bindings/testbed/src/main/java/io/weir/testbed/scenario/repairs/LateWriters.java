@@ -19,13 +19,24 @@ final class LateWriters {
 
   /** Returns when the successor has heard of the change, which must make it the leader. */
   static void during(Bench bench, Node successor, Runnable change) {
-    Hold routes = Hold.at(bench, bench.cluster().configNode(), Delay.SENDING_ROUTES, ROUTES);
     Hold writers = Hold.at(bench, successor, Delay.WRITERS_ARRIVE, WRITERS);
+    announce(bench, writers, change);
+    writers.lift();
+  }
+
+  /** Likewise, but the successor has only the routes until the caller lifts the hold. */
+  static Hold untilLifted(Bench bench, Node successor, Runnable change) {
+    Hold writers = Hold.at(bench, successor, Delay.WRITERS_ARRIVE);
+    announce(bench, writers, change);
+    return writers;
+  }
+
+  private static void announce(Bench bench, Hold writers, Runnable change) {
+    Hold routes = Hold.at(bench, bench.cluster().configNode(), Delay.SENDING_ROUTES, ROUTES);
     change.run();
     routes.awaitReached();
     writers.awaitReached();
     Wait.sleep(WRITERS);
     routes.lift();
-    writers.lift();
   }
 }

@@ -43,22 +43,16 @@ public record LeaderDies() implements Scenario {
     Wait.sleep(TOLD);
 
     long start = System.nanoTime();
-    long calls = Tally.IDLE_CALLS.during(pair.follower().folder(), () -> failOver(bench, pair));
+    long calls =
+        Tally.IDLE_CALLS.during(
+            pair.follower().folder(),
+            () -> LateWriters.during(bench, pair.follower(), pair::killLeader));
     findings.expectAtMost(
         "calls to the dead node a second",
         calls / Wait.since(start).toSeconds(),
         MOST_CALLS_PER_SECOND);
-    pair.writeAndDrain(bench);
+    pair.write(bench, 5);
+    bench.drain(pair.consumer());
     findings.expectEachRowOnce(bench.ledger());
-  }
-
-  private static void failOver(Bench bench, Pair pair) {
-    LateWriters.during(
-        bench,
-        pair.follower(),
-        () -> {
-          pair.leader().kill();
-          pair.region().awaitLeader(pair.follower()::equals);
-        });
   }
 }

@@ -27,13 +27,17 @@ record Pair(String device, Region region, Consumer consumer, Node leader, Node f
     return new Pair(device, region, consumer, leader, region.followers().get(0));
   }
 
-  /** After a change of nodes: writes some rows, and reads all that are owed. */
-  void writeAndDrain(Bench bench) {
+  void killLeader() {
+    leader.kill();
+    region.awaitLeader(follower::equals);
+  }
+
+  /** Writes after a change of nodes. */
+  void write(Bench bench, int rows) {
     bench.reconnect();
     seedThrough(bench.cluster().answering().get(0), device);
-    bench.writeEntries(device, 5, Long.BYTES);
+    bench.writeEntries(device, rows, Long.BYTES);
     bench.awaitReconnection(consumer);
-    bench.drain(consumer);
   }
 
   /** IoTDB fails the first write that it passes on to a node that has restarted. */

@@ -45,7 +45,7 @@ record Proof(String repair, String scenario, String promise) {
           new Proof("dead-peers", "c-leader-dies", "calls to the dead node a second"),
           new Proof("replicated-writes", "c-late-replication", ALL_ROWS),
           new Proof("absent-entries", "c-crashed-successor", ALL_ROWS),
-          new Proof("old-read-error", "c-crashed-leader", ALL_ROWS),
+          new Proof("old-read-error", "c-passing-read-error", ALL_ROWS),
           new Proof("seal-wal", "c-crash-after-commits", REPEATS));
 
   static Proof of(String repair) {

@@ -14,6 +14,7 @@ import io.weir.testbed.scenario.repairs.LeaderDies;
 import io.weir.testbed.scenario.repairs.LeaderWhileBinding;
 import io.weir.testbed.scenario.repairs.LoneRows;
 import io.weir.testbed.scenario.repairs.NamelessEntries;
+import io.weir.testbed.scenario.repairs.PassingReadError;
 import io.weir.testbed.scenario.repairs.SlowStart;
 
 /** The scenarios that provoke one fault of IoTDB's each. */
@@ -36,6 +37,7 @@ public final class RepairSuites {
     listing.add(suite, "c-idle-predecessor", new IdlePredecessor(false));
     listing.add(suite, "c-crashed-successor", new IdlePredecessor(true));
     listing.add(suite, "c-late-replication", new LateReplication());
+    listing.add(suite, "c-passing-read-error", new PassingReadError());
     listing.add(suite, "c-departed-leader", new DepartedLeader());
   }
 }
