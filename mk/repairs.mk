@@ -4,10 +4,9 @@
 .PHONY: test-repairs
 
 test-repairs: REPAIRS_BED := $(abspath java-bindings/testbed/target)
-test-repairs: REPAIRS_LIB = $(abspath $(or $(IOTDB_LIB),$(REPAIRS_BED)/iotdb-lib))
 test-repairs: testbed
 	$(if $(JAVA_HOME),'$(JAVA_HOME)'/bin/)java -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xmx2g \
-	  -cp '$(REPAIRS_BED)/testbed.jar:$(REPAIRS_LIB)/*' -Dlogback.configurationFile=testbed-logback.xml \
-	  '-Diotdb.lib=$(REPAIRS_LIB)' '-Dtestbed.jar=$(REPAIRS_BED)/testbed.jar' \
+	  -cp '$(REPAIRS_BED)/testbed.jar:$(HOST_LIB)/*' -Dlogback.configurationFile=testbed-logback.xml \
+	  '-Diotdb.lib=$(HOST_LIB)' '-Dtestbed.jar=$(REPAIRS_BED)/testbed.jar' \
 	  '-Dweir.agent=$(or $(WEIR_AGENT),dist/weir-iotdb.jar)' \
 	  io.weir.testbed.scenario.repairs.ProveRepairs $(REPAIRS)

@@ -1,12 +1,10 @@
 package io.weir.testbed.scenario.repairs;
 
-import io.weir.testbed.client.Consumer;
 import io.weir.testbed.cluster.Node;
 import io.weir.testbed.cluster.Region;
 import io.weir.testbed.cluster.Setup;
 import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Findings;
-import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Scenario;
 import io.weir.testbed.scenario.Setups;
 import java.util.ArrayList;
@@ -26,20 +24,16 @@ public record DepartedLeader() implements Scenario {
 
   @Override
   public void run(Bench bench, Findings findings) {
-    String device = bench.region("a");
-    Region region = Region.of(bench.cluster(), device);
-    Consumer consumer =
-        bench.consumer(bench.settings("reader").attentive(), bench.topic(Mode.CONSENSUS));
-    bench.write(device, 1, Long.BYTES);
-    bench.drain(consumer);
+    CaughtUp reader = CaughtUp.of(bench);
+    Region region = Region.of(bench.cluster(), reader.device());
 
     Node source = region.awaitLeader();
     List<Node> others = new ArrayList<>(bench.cluster().dataNodes());
     others.remove(source);
     LateWriters.during(bench, others.get(0), () -> region.migrateFrom(source));
 
-    bench.writeEntries(device, 5, Long.BYTES);
-    bench.drain(consumer);
+    bench.writeEntries(reader.device(), 5, Long.BYTES);
+    bench.drain(reader.consumer());
     findings.expectAllRows(bench.ledger());
   }
 }

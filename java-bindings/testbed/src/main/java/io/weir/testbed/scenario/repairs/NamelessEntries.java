@@ -1,11 +1,9 @@
 package io.weir.testbed.scenario.repairs;
 
-import io.weir.testbed.client.Consumer;
 import io.weir.testbed.client.Writer;
 import io.weir.testbed.cluster.Wait;
 import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Findings;
-import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Scenario;
 import java.time.Duration;
 
@@ -21,25 +19,21 @@ public record NamelessEntries() implements Scenario {
 
   @Override
   public void run(Bench bench, Findings findings) {
-    String device = bench.region("a");
-    Consumer consumer =
-        bench.consumer(bench.settings("reader").attentive(), bench.topic(Mode.CONSENSUS));
-    bench.write(device, 1, Long.BYTES);
-    bench.drain(consumer);
-    bench.writeEntries(device, 3, Long.BYTES);
+    CaughtUp reader = CaughtUp.of(bench);
+    bench.writeEntries(reader.device(), 3, Long.BYTES);
     Wait.sleep(ON_DISK);
 
     bench.restart(bench.cluster().side());
     findings.expect(
         "rows that IoTDB holds",
-        Writer.readBack(bench.sql(), device).size(),
+        Writer.readBack(bench.sql(), reader.device()).size(),
         bench.ledger().written());
-    bench.write(device, 1, Long.BYTES);
+    bench.write(reader.device(), 1, Long.BYTES);
     bench.node().stop();
     bench.restart(bench.cluster().side());
 
-    bench.awaitReconnection(consumer);
-    bench.drain(consumer);
+    bench.awaitReconnection(reader.consumer());
+    bench.drain(reader.consumer());
     findings.expectAllRows(bench.ledger());
   }
 }

@@ -1,10 +1,8 @@
 package io.weir.testbed.scenario.repairs;
 
-import io.weir.testbed.client.Consumer;
 import io.weir.testbed.launcher.Delay;
 import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Findings;
-import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Scenario;
 import java.util.concurrent.CompletableFuture;
 
@@ -17,12 +15,8 @@ public record SlowStart() implements Scenario {
 
   @Override
   public void run(Bench bench, Findings findings) {
-    String device = bench.region("a");
-    Consumer consumer =
-        bench.consumer(bench.settings("reader").attentive(), bench.topic(Mode.CONSENSUS));
-    bench.write(device, 1, Long.BYTES);
-    bench.drain(consumer);
-    bench.writeEntries(device, 20, Long.BYTES);
+    CaughtUp reader = CaughtUp.of(bench);
+    bench.writeEntries(reader.device(), 20, Long.BYTES);
     bench.node().stop();
 
     Hold start = Hold.at(bench, bench.node(), Delay.ASKING_PROGRESS);
@@ -33,8 +27,8 @@ public record SlowStart() implements Scenario {
     start.lift();
     restart.join();
 
-    bench.awaitReconnection(consumer);
-    bench.drain(consumer);
+    bench.awaitReconnection(reader.consumer());
+    bench.drain(reader.consumer());
     findings.expectAllRows(bench.ledger());
   }
 }
