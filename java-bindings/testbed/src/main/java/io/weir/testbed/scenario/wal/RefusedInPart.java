@@ -3,6 +3,7 @@ package io.weir.testbed.scenario.wal;
 import io.weir.testbed.client.Consumer;
 import io.weir.testbed.client.Ledger;
 import io.weir.testbed.client.Row;
+import io.weir.testbed.client.Writer;
 import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Findings;
 import io.weir.testbed.scenario.Mode;
@@ -15,6 +16,7 @@ import java.util.List;
 /** A write that is refused in part is in the WAL under the number of the next one. */
 public record RefusedInPart() implements Scenario {
   private static final byte[] VALUE = {1};
+  private static final long TTL_MS = Duration.ofMinutes(10).toMillis();
 
   @Override
   public String work() {
@@ -24,13 +26,15 @@ public record RefusedInPart() implements Scenario {
   @Override
   public void run(Bench bench, Findings findings) {
     String device = bench.region("a");
-    bench.sql().execute("set ttl to %s %d".formatted(device, Duration.ofDays(1).toMillis()));
+    bench.sql().execute("set ttl to %s %d".formatted(device, TTL_MS));
     bench.atEnd(() -> bench.sql().execute("unset ttl from " + device));
     String topic = bench.topic(Mode.CONSENSUS);
     Consumer consumer = bench.consumer("reader", topic);
 
     long now = System.currentTimeMillis();
-    findings.expect("the first write is accepted", insert(bench, device, 1, now), false);
+    findings.expect(
+        "the first write is accepted", insert(bench, device, now - 2 * TTL_MS, now), false);
+    findings.expect("its rows that are stored", Writer.readBack(bench.sql(), device).size(), 1);
     List<Row> rows = new ArrayList<>();
     for (long time = now + 1; time <= now + 3; time++) {
       if (insert(bench, device, time, time + 10)) {

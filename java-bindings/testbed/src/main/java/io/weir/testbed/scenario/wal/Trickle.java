@@ -19,6 +19,7 @@ import java.util.Set;
 /** An event comes back while slow writes keep its rows in the asynchronous WAL's buffer. */
 public record Trickle(Ending ending) implements Scenario {
   private static final Duration PAUSE = Duration.ofMillis(500);
+  private static final int WARM_UP = 3;
   private static final Duration LEASE = Duration.ofSeconds(2);
   private static final Duration POLL = Duration.ofMillis(500);
 
@@ -52,6 +53,10 @@ public record Trickle(Ending ending) implements Scenario {
     Consumer first = bench.consumer("first", topic);
     Consumer peer = bench.consumer("peer", topic);
     load.start(PAUSE);
+    // The first rows may come from the WAL, which puts them on disk. Later ones come from memory.
+    for (int response = 0; response < WARM_UP; response++) {
+      first.commit(bench.read(first));
+    }
     List<Delivery> abandoned = bench.read(first);
     findings.expectAtLeast("rows read and abandoned", Delivery.rowCount(abandoned), 1);
 
@@ -65,7 +70,7 @@ public record Trickle(Ending ending) implements Scenario {
     // A Region stays with its owner for as long as that one lives.
     List<Consumer> readers =
         ending == Ending.CLOSES || ending == Ending.DIES ? List.of(peer) : List.of(first, peer);
-    Set<Row> owed = new HashSet<>(load.acknowledged());
+    Set<Row> owed = new HashSet<>();
     abandoned.forEach(delivery -> owed.addAll(delivery.rows()));
     boolean came =
         bench.await(
