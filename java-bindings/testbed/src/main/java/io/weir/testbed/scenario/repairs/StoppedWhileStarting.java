@@ -23,7 +23,7 @@ public record StoppedWhileStarting() implements Scenario {
     bench.writeEntries(device, 20, Long.BYTES);
     bench.node().stop();
 
-    Hold start = Hold.at(bench, bench.node(), Delay.STARTING_SUBSCRIPTIONS);
+    Hold start = Hold.at(bench, bench.node(), Delay.ASKING_PROGRESS);
     CompletableFuture<Boolean> cameUp =
         CompletableFuture.runAsync(() -> bench.restart(bench.cluster().side()))
             .handle((nothing, failure) -> failure == null);

@@ -16,14 +16,17 @@ import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Scenario;
 import io.weir.testbed.scenario.Setups;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 
 /**
  * Many topics read one Region while one of its two replicas is away. That one then catches up from
  * the other's WAL, and must get every row.
  *
- * @param leaderStops whether the leader goes, and the other after it; else a consumer keeps up
- *     while the follower is away
+ * @param leaderStops whether the leader goes, and the other after it; else consumers seek while the
+ *     follower is away
  */
 public record WholeReplicas(boolean leaderStops) implements Scenario {
   /** With a synchronous WAL, each tablet of a write reaches the disk on its own. */
@@ -32,6 +35,7 @@ public record WholeReplicas(boolean leaderStops) implements Scenario {
 
   private static final int TOPICS = 24;
   private static final Load.Shape SHAPE = new Load.Shape(40, 1);
+  private static final int SEEKERS = 4;
   private static final int CALLS_ALONE = 30;
 
   /** A node that replicates from its open WAL file waits 30 s for it to be finished. */
@@ -40,7 +44,7 @@ public record WholeReplicas(boolean leaderStops) implements Scenario {
   @Override
   public String work() {
     return "24 topics on one Region, insertTablets; "
-        + (leaderStops ? "the leader stops, then the other" : "the follower is away");
+        + (leaderStops ? "the leader stops, then the other" : "seeks while the follower is away");
   }
 
   @Override
@@ -57,7 +61,13 @@ public record WholeReplicas(boolean leaderStops) implements Scenario {
         IntStream.range(0, TOPICS)
             .mapToObj(number -> bench.topic("t" + number, Mode.CONSENSUS, database + ".**"))
             .toArray(String[]::new);
-    Consumer consumer = bench.consumer(bench.settings("reader").neverTimedOut(), topics);
+    bench.consumer(bench.settings("reader").neverTimedOut(), topics);
+    List<Consumer> others =
+        IntStream.range(0, leaderStops ? 0 : SEEKERS)
+            .mapToObj(
+                number ->
+                    bench.consumer(bench.settings("seeker" + number).neverTimedOut(), topics[0]))
+            .toList();
     bench.atEnd(() -> dropSubscriptions(bench, topics));
     // Each node then has the devices' schema, whichever of them stops.
     cluster.dataNodes().forEach(node -> load.through(node).write(1));
@@ -71,16 +81,14 @@ public record WholeReplicas(boolean leaderStops) implements Scenario {
     if (leaderStops) {
       region.awaitLeader(follower::equals);
     }
-    int before = load.acknowledged().size();
-    boolean wroteAlone =
-        Wait.until(
-            bench.patience().plus(CATCH_UP),
-            () -> {
-              if (!leaderStops) {
-                consumer.commit(consumer.poll(Duration.ofSeconds(1)));
-              }
-              return load.acknowledged().size() >= before + CALLS_ALONE * SHAPE.devices();
-            });
+    AtomicBoolean seeking = new AtomicBoolean(true);
+    CompletableFuture<?>[] seekers =
+        others.stream()
+            .map(one -> keepSeeking(one, topics[0], seeking))
+            .toArray(CompletableFuture<?>[]::new);
+    boolean wroteAlone = load.awaitCalls(CALLS_ALONE, bench.patience().plus(CATCH_UP));
+    seeking.set(false);
+    CompletableFuture.allOf(seekers).join();
     findings.expect("writes flow with one node", wroteAlone, true);
     load.stop();
     (leaderStops ? follower : leader).stop();
@@ -92,7 +100,23 @@ public record WholeReplicas(boolean leaderStops) implements Scenario {
     findings.expect("rows that a replica lacks", replicas.lacking(load.acknowledged()).size(), 0);
   }
 
-  /** The consumer has not found the restarted nodes again, and cannot close. */
+  private static CompletableFuture<Void> keepSeeking(
+      Consumer consumer, String topic, AtomicBoolean seeking) {
+    return CompletableFuture.runAsync(
+        () -> {
+          while (seeking.get()) {
+            try {
+              consumer.seekToEnd(topic);
+            } catch (IllegalStateException followerIsAway) {
+              // The leader has been sought all the same.
+              Wait.sleep(Duration.ofMillis(10));
+            }
+          }
+        },
+        task -> new Thread(task).start());
+  }
+
+  /** The consumers have not found the restarted nodes again, and cannot close. */
   private static void dropSubscriptions(Bench bench, String[] topics) {
     if (!bench.cluster().isStopped()) {
       try (Sql sql = new Sql(bench.node())) {
