@@ -1,31 +1,23 @@
 package io.weir.iotdb.broker;
 
 import io.weir.PollRequest;
-import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
 /** One poll of one consumer. It is the context of the {@link PollRequest}. */
 public final class Poll {
   private final String consumer;
-  private final Map<String, ?> progress;
   private final long frameBytes;
   private final long timeoutMs;
   private final long startNanos = System.nanoTime();
 
-  public Poll(String consumer, Map<String, ?> progress, long frameBytes, long timeoutMs) {
+  public Poll(String consumer, long frameBytes, long timeoutMs) {
     this.consumer = consumer;
-    this.progress = progress;
     this.frameBytes = frameBytes;
     this.timeoutMs = timeoutMs;
   }
 
   public String consumer() {
     return consumer;
-  }
-
-  /** The client's progress by topic, or null on a host that has none. */
-  public Map<String, ?> progress() {
-    return progress;
   }
 
   /** The largest response that the client can read. */

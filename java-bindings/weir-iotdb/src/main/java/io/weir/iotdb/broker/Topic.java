@@ -28,11 +28,6 @@ public interface Topic {
   /** Called once for each poll that names the topic. */
   default void beforePoll(Poll poll) {}
 
-  /** Whether the host tells of each event as it becomes ready, so that nobody need look for one. */
-  default boolean tellsOfEachEvent() {
-    return false;
-  }
-
   /**
    * The age of the Region's oldest uncommitted entry, if the host keeps the queue and it has one.
    */

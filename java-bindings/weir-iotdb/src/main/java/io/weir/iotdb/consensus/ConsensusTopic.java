@@ -201,15 +201,6 @@ public final class ConsensusTopic implements Topic {
     }
   }
 
-  public void eventReady(String region) {
-    unlessGone(() -> group.broker().changed(name, region));
-  }
-
-  @Override
-  public boolean tellsOfEachEvent() {
-    return true;
-  }
-
   public void committed(String region, long eventId) {
     unlessGone(() -> group.broker().committed(name, region, eventId));
   }

@@ -138,7 +138,7 @@ final class PipeEvent {
       logUnreadable(e);
       handBack(sizeBytes);
       furthestOffset = source.isFile() ? furthestOffset : 0;
-      throw new PageRefusedException("the DataNode could not read the event", e);
+      throw new PageRefusedException("the DataNode cannot give the event now", e);
     }
   }
 
@@ -242,7 +242,7 @@ final class PipeEvent {
   }
 
   private void logUnreadable(Exception cause) {
-    if (!unreadable) {
+    if (!unreadable && !(cause instanceof SpillFault.NotKept)) {
       unreadable = true;
       Log.warn("could not read " + describe() + "; it is kept, and tried at each poll", cause);
     }

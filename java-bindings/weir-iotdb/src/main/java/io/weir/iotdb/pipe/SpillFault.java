@@ -17,6 +17,15 @@ public final class SpillFault {
   private final String message;
   private final long atNanos = System.nanoTime();
 
+  /** A page was read, and there is no place for it. That is logged already. */
+  static final class NotKept extends IOException {
+    private static final long serialVersionUID = 1L;
+
+    private NotKept(String message, IOException cause) {
+      super(message, cause);
+    }
+  }
+
   private SpillFault(Path folder, IOException cause) {
     message =
         "pages cannot be written to spill-dir "
@@ -33,7 +42,7 @@ public final class SpillFault {
       Log.error(fault.message);
     }
     latest = fault;
-    return new IOException(fault.message, cause);
+    return new NotKept(fault.message, cause);
   }
 
   static void clear() {

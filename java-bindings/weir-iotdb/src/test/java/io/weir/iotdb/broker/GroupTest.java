@@ -49,7 +49,7 @@ class GroupTest {
   }
 
   private List<Object> poll(String... topics) {
-    return group.poll(new Poll("ann", null, 1000, 0), new HashSet<>(Arrays.asList(topics)));
+    return group.poll(new Poll("ann", 1000, 0), new HashSet<>(Arrays.asList(topics)));
   }
 
   @Test

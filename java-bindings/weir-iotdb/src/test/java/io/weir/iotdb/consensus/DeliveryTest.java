@@ -62,7 +62,7 @@ class DeliveryTest {
     Event first = queue.add(1);
     queue.add(1);
     Event other = node.bind("t", "r2").add(1);
-    assertEquals(Arrays.asList(first, other), node.poll(new Poll("a", null, FRAME, 0)));
+    assertEquals(Arrays.asList(first, other), node.poll(new Poll("a", FRAME, 0)));
   }
 
   @Test
@@ -99,7 +99,7 @@ class DeliveryTest {
     assertEquals(0, huge.nacks);
     long frame = node.status("t", "r1").blockedSizeBytes().getAsLong();
     node.group().consumers().leave("a");
-    assertTrue(node.poll(new Poll("b", null, frame, TIMEOUT_MS)).contains(huge));
+    assertTrue(node.poll(new Poll("b", frame, TIMEOUT_MS)).contains(huge));
   }
 
   @Test

@@ -75,7 +75,7 @@ class LagTest {
     MemoryQueue behind = node.bind("t", "r2");
     behind.walIndex = 5000;
     Object longer = behind.add(1);
-    assertEquals(Arrays.asList(longer, shorter), node.poll(new Poll("a", null, 1 << 20, 0)));
+    assertEquals(Arrays.asList(longer, shorter), node.poll(new Poll("a", 1 << 20, 0)));
   }
 
   @Test

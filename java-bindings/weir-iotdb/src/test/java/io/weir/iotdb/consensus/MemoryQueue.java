@@ -42,7 +42,6 @@ final class MemoryQueue implements RegionQueue {
   volatile long pending;
   volatile long buffered;
   volatile long lingering;
-  volatile Runnable afterEmptyPoll = () -> {};
 
   private final String region;
   private final Queue<Event> ready = new PriorityQueue<>(Comparator.comparing(event -> event.id));
@@ -180,9 +179,7 @@ final class MemoryQueue implements RegionQueue {
       findPlace();
     }
     Event event = ready.poll();
-    if (event == null) {
-      afterEmptyPoll.run();
-    } else {
+    if (event != null) {
       inFlight.put(event, consumer);
     }
     return event;

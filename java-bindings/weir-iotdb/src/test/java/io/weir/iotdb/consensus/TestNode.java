@@ -91,7 +91,7 @@ final class TestNode implements Catalog, AutoCloseable {
   }
 
   List<Object> poll(String consumer) {
-    return poll(new Poll(consumer, null, FRAME, TIMEOUT_MS));
+    return poll(new Poll(consumer, FRAME, TIMEOUT_MS));
   }
 
   List<Object> poll(Poll poll) {

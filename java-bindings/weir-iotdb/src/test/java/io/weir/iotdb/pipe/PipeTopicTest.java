@@ -87,7 +87,7 @@ class PipeTopicTest implements HostFacts {
   }
 
   private List<FakeEvent> poll(String consumer, int frame) {
-    return group.poll(new Poll(consumer, null, frame, 60_000), queues.keySet()).stream()
+    return group.poll(new Poll(consumer, frame, 60_000), queues.keySet()).stream()
         .map(received -> ((Received) received).event)
         .collect(Collectors.toList());
   }
@@ -127,7 +127,7 @@ class PipeTopicTest implements HostFacts {
     host.add(1, 1, 1);
     host.prefetch();
     host.prefetch();
-    assertEquals(1, group.poll(new Poll("a", null, FRAME, 0), queues.keySet()).size());
+    assertEquals(1, group.poll(new Poll("a", FRAME, 0), queues.keySet()).size());
     assertEquals(1, poll("a", FRAME).size());
   }
 
@@ -443,7 +443,7 @@ class PipeTopicTest implements HostFacts {
     Response<Object> slow = group.broker().poll("a", queues.keySet(), Budget.of(FRAME));
     group.consumers().leave("a");
     expect("b", event);
-    assertNull(topic.deliver(new Poll("a", null, FRAME, 60_000), slow, 0));
+    assertNull(topic.deliver(new Poll("a", FRAME, 60_000), slow, 0));
     read("b", event, FRAME);
     assertTrue(topic.ack("b", event));
   }

@@ -47,6 +47,8 @@ public record NoSpillDir() implements Scenario {
       findings.expect("status --check", check.exitCode(), 2);
       findings.expect("it names the folder", check.output().contains(words), true);
       findings.expect("the log names the folder", bench.node().log().contains(words), true);
+      findings.expect(
+          "it blames the reading", bench.node().log().contains("could not read"), false);
     }
     FOLDER.mkdir();
     bench.drainFully(consumer);

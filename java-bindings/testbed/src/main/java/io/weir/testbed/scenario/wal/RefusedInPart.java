@@ -27,7 +27,6 @@ public record RefusedInPart() implements Scenario {
   public void run(Bench bench, Findings findings) {
     String device = bench.region("a");
     bench.sql().execute("set ttl to %s %d".formatted(device, TTL_MS));
-    bench.atEnd(() -> bench.sql().execute("unset ttl from " + device));
     String topic = bench.topic(Mode.CONSENSUS);
     Consumer consumer = bench.consumer("reader", topic);
 

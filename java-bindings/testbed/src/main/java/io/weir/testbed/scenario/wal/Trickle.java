@@ -19,7 +19,7 @@ import java.util.Set;
 /** An event comes back while slow writes keep its rows in the asynchronous WAL's buffer. */
 public record Trickle(Ending ending) implements Scenario {
   private static final Duration PAUSE = Duration.ofMillis(500);
-  private static final int WARM_UP = 3;
+  private static final int WARM_UP = 10;
   private static final Duration LEASE = Duration.ofSeconds(2);
   private static final Duration POLL = Duration.ofMillis(500);
 
@@ -53,7 +53,7 @@ public record Trickle(Ending ending) implements Scenario {
     Consumer first = bench.consumer("first", topic);
     Consumer peer = bench.consumer("peer", topic);
     load.start(PAUSE);
-    // The first rows may come from the WAL, which puts them on disk. Later ones come from memory.
+    // In a queue's first seconds the WAL is read, which puts its buffer on disk.
     for (int response = 0; response < WARM_UP; response++) {
       first.commit(bench.read(first));
     }

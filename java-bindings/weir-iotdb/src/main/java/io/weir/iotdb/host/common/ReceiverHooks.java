@@ -6,7 +6,6 @@ import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.broker.Poll;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import net.bytebuddy.asm.Advice;
@@ -49,30 +48,26 @@ public final class ReceiverHooks {
    * @return Weir's response if it is Weir's turn and there is one, else null
    */
   public static List<SubscriptionEvent> pollBeforeHost(
-      ConsumerConfig consumer, Set<String> topics, Map<String, ?> progress) {
+      ConsumerConfig consumer, Set<String> topics) {
     if (!HOST_ANSWERED.get()) {
       return null;
     }
     HOST_ANSWERED.set(false);
-    List<SubscriptionEvent> events = poll(consumer, topics, progress);
+    List<SubscriptionEvent> events = poll(consumer, topics);
     return events.isEmpty() ? null : events;
   }
 
   public static List<SubscriptionEvent> pollAfterHost(
-      ConsumerConfig consumer,
-      Set<String> topics,
-      Map<String, ?> progress,
-      List<SubscriptionEvent> hosts) {
+      ConsumerConfig consumer, Set<String> topics, List<SubscriptionEvent> hosts) {
     HOST_ANSWERED.set(!hosts.isEmpty());
-    return hosts.isEmpty() ? poll(consumer, topics, progress) : hosts;
+    return hosts.isEmpty() ? poll(consumer, topics) : hosts;
   }
 
-  private static List<SubscriptionEvent> poll(
-      ConsumerConfig consumer, Set<String> topics, Map<String, ?> progress) {
+  private static List<SubscriptionEvent> poll(ConsumerConfig consumer, Set<String> topics) {
     List<SubscriptionEvent> events = new ArrayList<>();
     Optional<Group> group = group(consumer);
     if (group.isPresent()) {
-      Poll poll = new Poll(consumer.getConsumerId(), progress, frameBytes(), patienceMs(consumer));
+      Poll poll = new Poll(consumer.getConsumerId(), frameBytes(), patienceMs(consumer));
       group.get().poll(poll, topics).forEach(event -> events.add((SubscriptionEvent) event));
     }
     return events;
@@ -100,24 +95,20 @@ public final class ReceiverHooks {
     return Groups.find(consumer.getConsumerGroupId());
   }
 
-  /** The progress is null on hosts whose polls carry none. */
   static final class PollAdvice {
     @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class)
     static List<SubscriptionEvent> enter(
-        @Advice.Argument(0) ConsumerConfig consumer,
-        @Advice.Argument(1) Set<String> topics,
-        @Advice.Argument(value = 3, optional = true) Map<String, ?> progress) {
-      return pollBeforeHost(consumer, topics, progress);
+        @Advice.Argument(0) ConsumerConfig consumer, @Advice.Argument(1) Set<String> topics) {
+      return pollBeforeHost(consumer, topics);
     }
 
     @Advice.OnMethodExit
     static void exit(
         @Advice.Argument(0) ConsumerConfig consumer,
         @Advice.Argument(1) Set<String> topics,
-        @Advice.Argument(value = 3, optional = true) Map<String, ?> progress,
         @Advice.Enter List<SubscriptionEvent> first,
         @Advice.Return(readOnly = false) List<SubscriptionEvent> events) {
-      events = first != null ? first : pollAfterHost(consumer, topics, progress, events);
+      events = first != null ? first : pollAfterHost(consumer, topics, events);
     }
   }
 

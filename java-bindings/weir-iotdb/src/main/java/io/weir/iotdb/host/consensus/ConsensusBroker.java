@@ -86,7 +86,6 @@ public final class ConsensusBroker implements Part {
     weave
         .on(QUEUE)
         .implement(Views.QueueView.class)
-        .advise("createAndEnqueueEvent", 7, QueueAdvice.EventReady.class)
         .advise("ackSilent", 2, QueueAdvice.Committed.class)
         .advise("applySeekResetUnderWriteLock", 1, QueueAdvice.Sought.class)
         .advise("setActive", 1, QueueAdvice.RoleChanged.class)

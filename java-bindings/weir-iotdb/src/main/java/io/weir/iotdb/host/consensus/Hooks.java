@@ -110,10 +110,6 @@ public final class Hooks {
     withTopic(queue, topic -> topic.sought(regionOf(queue)));
   }
 
-  public void eventReady(Object queue) {
-    withTopic(queue, topic -> topic.eventReady(regionOf(queue)));
-  }
-
   public void committed(Object queue, SubscriptionCommitContext context) {
     long eventId = PrefetchingQueue.idOf(context);
     withTopic(queue, topic -> topic.committed(regionOf(queue), eventId));

@@ -8,15 +8,6 @@ import org.apache.iotdb.rpc.subscription.payload.poll.SubscriptionCommitContext;
 final class QueueAdvice {
   private QueueAdvice() {}
 
-  static final class EventReady {
-    private EventReady() {}
-
-    @Advice.OnMethodExit
-    static void exit(@Advice.This Object queue) {
-      Hooks.get().eventReady(queue);
-    }
-  }
-
   static final class Committed {
     private Committed() {}
 

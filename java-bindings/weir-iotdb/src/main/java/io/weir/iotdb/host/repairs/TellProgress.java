@@ -149,7 +149,7 @@ public final class TellProgress extends Repair {
     Set<Integer> replicas = Replicas.of(queue);
     if (replicas.size() > 1
         && (told == null || told.isOutdatedBy(Positions.committed(queue), replicas))) {
-      beginTelling(queue);
+      Future<?> unused = beginTelling(queue);
     }
   }
 
