@@ -26,7 +26,7 @@ public final class Load implements AutoCloseable {
   /** One call. The rows of one that was not acknowledged may be stored all, in part, or not. */
   public record Call(List<Row> rows, boolean acknowledged) {}
 
-  private static final Duration RETRY = Duration.ofMillis(500);
+  private static final Duration RETRY = Duration.ofMillis(200);
 
   private final Cluster cluster;
   private final Style style;
@@ -108,6 +108,10 @@ public final class Load implements AutoCloseable {
       background = CompletableFuture.runAsync(() -> run(pause), task -> new Thread(task).start());
     }
     return this;
+  }
+
+  public boolean isRunning() {
+    return running;
   }
 
   /** Returns when the last call has ended. */

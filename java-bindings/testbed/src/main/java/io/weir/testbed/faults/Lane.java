@@ -86,6 +86,13 @@ final class Lane {
     return topics;
   }
 
+  /** Waits for that many calls of each load that is writing without a pause. */
+  void awaitCalls(int count) {
+    sources.stream()
+        .filter(source -> source.load.isRunning() && source.pause.isZero())
+        .forEach(source -> source.load.awaitCalls(count, bench.patience()));
+  }
+
   /** Writes more than the WAL retains. */
   void writeBulk() {
     bulk.load.start().awaitCalls(BULK_ROWS / devices, bench.patience());

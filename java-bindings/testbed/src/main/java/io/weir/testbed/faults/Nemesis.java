@@ -21,7 +21,8 @@ record Nemesis(Cluster cluster, Workload workload, Consumers consumers, LossCoun
   /** After 20 s the ConfigNode gives a node up, and the node fences itself. */
   private static final Duration PARTITION = Duration.ofSeconds(30);
 
-  private static final Duration ALONE = Duration.ofSeconds(3);
+  /** What a lone replica takes before it stops too. */
+  private static final int CALLS_ALONE = 50;
 
   void inflict(Fault fault, Lane lane) {
     Region region = lane.region();
@@ -37,7 +38,7 @@ record Nemesis(Cluster cluster, Workload workload, Consumers consumers, LossCoun
       case RESTART_IN_TURN -> {
         end(List.of(leader), Node::stop);
         region.awaitLeader(follower::equals);
-        Wait.sleep(ALONE);
+        lane.awaitCalls(CALLS_ALONE);
         bounce(List.of(follower), Node::stop);
       }
       case LEADER_DIES -> end(List.of(leader), Node::kill);

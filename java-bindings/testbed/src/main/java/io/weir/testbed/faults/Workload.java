@@ -1,5 +1,6 @@
 package io.weir.testbed.faults;
 
+import io.weir.testbed.client.Load;
 import io.weir.testbed.client.Style;
 import io.weir.testbed.cluster.Host;
 import io.weir.testbed.cluster.Node;
@@ -9,7 +10,7 @@ import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Setups;
 import java.time.Duration;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -83,12 +84,14 @@ final class Workload {
     sources().forEach(source -> source.load().start(source.pause()));
     List<Node> leaders = leaders();
     Wait.sleep(NEWS);
-    Map<Lane.Source, Integer> firsts = new IdentityHashMap<>();
+    Map<Load, Integer> firsts = new HashMap<>();
     // The call that is under way may have begun before.
-    sources().forEach(source -> firsts.put(source, source.entries().size() + 1));
+    sources().forEach(source -> firsts.put(source.load(), source.entries().size() + 1));
     if (!Wait.until(
         WRITES_RESUME,
-        () -> sources().allMatch(one -> one.entries().size() >= firsts.get(one) + CALM_CALLS))) {
+        () ->
+            sources()
+                .allMatch(one -> one.entries().size() >= firsts.get(one.load()) + CALM_CALLS))) {
       throw new IllegalStateException(
           "IoTDB has taken no writes for " + WRITES_RESUME.toSeconds() + " s");
     }
@@ -118,9 +121,9 @@ final class Workload {
     }
   }
 
-  private void noteOrder(Lane lane, Node leader, Map<Lane.Source, Integer> firsts) {
+  private void noteOrder(Lane lane, Node leader, Map<Load, Integer> firsts) {
     for (Lane.Source source : lane.sources()) {
-      List<History.Entry> calm = source.entries().stream().skip(firsts.get(source)).toList();
+      List<History.Entry> calm = source.entries().stream().skip(firsts.get(source.load())).toList();
       if (lane.region().leader().equals(Optional.of(leader))) {
         history.ordered(calm, source.style() + " through " + leader);
       }

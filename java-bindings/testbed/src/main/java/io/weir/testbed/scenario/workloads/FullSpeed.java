@@ -26,13 +26,12 @@ import java.util.concurrent.atomic.AtomicBoolean;
  */
 public record FullSpeed(Mode mode, Style style) implements Scenario {
   private static final Load.Shape SHAPE = new Load.Shape(20, 5);
-  private static final int CALLS = 300;
   private static final Duration POLL = Duration.ofSeconds(1);
 
   @Override
   public String work() {
     return "%d calls of %s without a pause, a %s topic"
-        .formatted(CALLS, style.words(), mode.kind());
+        .formatted(calls(), style.words(), mode.kind());
   }
 
   @Override
@@ -57,7 +56,7 @@ public record FullSpeed(Mode mode, Style style) implements Scenario {
       Runnable stopPulling = pull(bench, topic);
       push(bench, topic, pushed);
       long start = System.nanoTime();
-      load.write(CALLS);
+      load.write(calls());
       findings.note("written in (ms)", Wait.since(start).toMillis());
       if (mode == Mode.LIVE) {
         // A pipe may hand rows over only once their file is closed.
@@ -75,6 +74,11 @@ public record FullSpeed(Mode mode, Style style) implements Scenario {
           Replicas.read(bench.cluster(), database).lacking(load.acknowledged()).size(),
           0);
     }
+  }
+
+  /** A pipe takes several times as long for each row. */
+  private int calls() {
+    return mode == Mode.CONSENSUS ? 300 : 100;
   }
 
   /** Returns what ends the polling, and throws what a poll has thrown. */
