@@ -40,6 +40,11 @@ public enum Delay {
   ASKING_PROGRESS(Delay.COMMITS, "initializeStateWithoutTailProposal", Point.ENTRY),
   /** A queue has been bound, and is about to be given the leader that was known before that. */
   QUEUE_BOUND(Delay.COMMITS, "initializeStateFromTailProposal", Point.ENTRY),
+  /** A queue that has come to lead is about to find its place in the WAL. */
+  QUEUE_WAKES(
+      "db/subscription/broker/consensus/ConsensusPrefetchingQueue",
+      "initPrefetchUnderInitializationLock",
+      Point.ENTRY),
   /** The timer that deletes WAL files has had its turn. */
   WAL_SWEPT("db/storageengine/dataregion/wal/WALManager", "deleteOutdatedFiles", Point.RETURN);
 

@@ -1,6 +1,7 @@
 package io.weir.testbed.scenario.repairs;
 
 import io.weir.testbed.cluster.Setup;
+import io.weir.testbed.cluster.Wait;
 import io.weir.testbed.launcher.Delay;
 import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Findings;
@@ -34,8 +35,13 @@ public record LateReplication() implements Scenario {
     replication.awaitReached();
     Hold.at(bench, bench.cluster().configNode(), Delay.STAMPING_WRITERS, STAMP);
     Hold writers = Hold.watch(bench, pair.follower(), Delay.WRITERS_ARRIVE);
+    // A queue that has once waited for the old leader never sleeps again.
+    Hold waking = Hold.at(bench, pair.follower(), Delay.QUEUE_WAKES);
     pair.region().moveLeaderTo(pair.follower());
     writers.awaitReached();
+    waking.awaitReached();
+    Wait.sleep(Bench.QUIET);
+    waking.lift();
     bench.accept(pair.consumer(), pair.consumer().poll(Bench.QUIET));
     findings.expect("rows on their way", bench.ledger().missing(), 5);
     replication.lift();
