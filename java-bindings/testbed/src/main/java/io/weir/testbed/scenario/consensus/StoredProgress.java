@@ -21,14 +21,15 @@ public record StoredProgress(boolean killed) implements Scenario {
     return (killed ? "kill -9" : "Stop")
         + " after "
         + COMMITTED
-        + " commits, with "
+        + " committed rows, with "
         + BACKLOG
-        + " events unread";
+        + " unread";
   }
 
+  /** A kill takes what an asynchronous WAL has only in its buffer. */
   @Override
   public Setup setup() {
-    return Setups.STEPWISE;
+    return killed ? Setups.DURABLE : Setups.STEPWISE;
   }
 
   @Override
