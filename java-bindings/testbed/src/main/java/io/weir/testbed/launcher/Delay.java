@@ -31,6 +31,8 @@ public enum Delay {
       Point.ENTRY),
   /** That news reaches a DataNode. */
   WRITERS_ARRIVE(Delay.RPC_SERVICE, "pushSubscriptionRuntime", Point.ENTRY),
+  /** The ConfigNode's request for the committed progress reaches a DataNode. */
+  COLLECTOR_ARRIVES(Delay.RPC_SERVICE, "pullCommitProgress", Point.ENTRY),
   /** A peer's entries reach a replica. */
   ENTRIES_ARRIVE(
       "consensus/iot/service/IoTConsensusRPCServiceProcessor", "syncLogEntries", Point.ENTRY),

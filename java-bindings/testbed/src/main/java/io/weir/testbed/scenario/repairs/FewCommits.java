@@ -2,6 +2,7 @@ package io.weir.testbed.scenario.repairs;
 
 import io.weir.testbed.client.Consumer;
 import io.weir.testbed.cluster.Wait;
+import io.weir.testbed.launcher.Delay;
 import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Findings;
 import io.weir.testbed.scenario.Mode;
@@ -29,8 +30,11 @@ public record FewCommits() implements Scenario {
     bench.drain(consumer);
     Wait.sleep(STORED);
 
+    // The ConfigNode also collects from a node that returns, before or after its queues are bound.
+    Hold collector = Hold.at(bench, bench.node(), Delay.COLLECTOR_ARRIVES);
     bench.node().stop();
     bench.restart(bench.cluster().side());
+    collector.lift();
     bench.awaitReconnection(consumer);
     bench.write(device, 1, Long.BYTES);
     bench.drain(consumer);
