@@ -17,7 +17,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
 /** One Region cannot be served. The client is told why, and the other Region goes on. */
 public record RegionError(Cause cause) implements Scenario {
@@ -36,8 +35,8 @@ public record RegionError(Cause cause) implements Scenario {
     }
   }
 
-  /** Fills two WAL files, since IoTDB takes damage in the newest two for a write under way. */
-  private static final int WAL_MIB = 66;
+  /** The second is damaged. IoTDB takes damage in the newest two for a write under way. */
+  private static final int WAL_FILES = 4;
 
   @Override
   public String work() {
@@ -58,8 +57,12 @@ public record RegionError(Cause cause) implements Scenario {
     if (cause == Cause.OVERSIZED_ENTRY) {
       bench.writeUnexpected(broken, 3, Bench.MIB);
     } else {
-      IntStream.range(0, WAL_MIB).forEach(entry -> bench.writeUnexpected(broken, 1, Bench.MIB));
-      damageWalFile(bench, bench.root() + ".broken");
+      String database = bench.root() + ".broken";
+      while (bench.node().walFiles(database).size() < WAL_FILES) {
+        bench.writeUnexpected(broken, 1, Bench.MIB);
+      }
+      // Not the first: a seek looks into that one, and sets it aside without an error.
+      damage(bench.node().walFiles(database).get(1));
       // Otherwise the entries would come from memory.
       consumer.seekToBeginning(topic);
     }
@@ -108,10 +111,7 @@ public record RegionError(Cause cause) implements Scenario {
     }
   }
 
-  private static void damageWalFile(Bench bench, String database) {
-    Supplier<List<Path>> files = () -> bench.node().walFiles(database);
-    // Not the first: a seek looks into that one, and sets it aside without an error.
-    Path file = bench.awaitReading(files, found -> found.size() > 3).get(1);
+  private static void damage(Path file) {
     // Of a file that is only cut short, IoTDB reads what is left and reports nothing.
     try {
       byte[] noise = new byte[(int) Files.size(file)];
