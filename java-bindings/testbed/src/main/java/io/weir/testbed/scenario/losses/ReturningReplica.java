@@ -1,6 +1,8 @@
 package io.weir.testbed.scenario.losses;
 
 import io.weir.testbed.client.Consumer;
+import io.weir.testbed.client.Replicas;
+import io.weir.testbed.client.Row;
 import io.weir.testbed.cluster.Node;
 import io.weir.testbed.cluster.Region;
 import io.weir.testbed.cluster.Setup;
@@ -12,6 +14,8 @@ import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Scenario;
 import io.weir.testbed.scenario.Setups;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 
 /** A node that gets a Region back would number its entries as it did the first time. */
 public record ReturningReplica(Mode mode) implements Scenario {
@@ -38,7 +42,7 @@ public record ReturningReplica(Mode mode) implements Scenario {
     String topic = bench.topic(mode);
     Consumer consumer = bench.consumer(bench.settings("reader").attentive(), topic);
     Node first = region.awaitLeader();
-    bench.writeEntries(device, 60, Long.BYTES);
+    List<Row> rows = new ArrayList<>(bench.writeEntries(device, 60, Long.BYTES));
     bench.flush();
     bench.drainFully(consumer);
     Wait.sleep(PIPE_HEARTBEAT.multipliedBy(2));
@@ -49,7 +53,7 @@ public record ReturningReplica(Mode mode) implements Scenario {
     if (bench.cluster().side() == Side.WEIR) {
       findings.expect("status --check after the return", new Alarms(bench).verdict(), Alarms.OK);
     }
-    bench.writeEntries(device, 20, Long.BYTES);
+    rows.addAll(bench.writeEntries(device, 20, Long.BYTES));
     region.awaitReplicated();
     bench.flush();
     first.stop();
@@ -59,5 +63,7 @@ public record ReturningReplica(Mode mode) implements Scenario {
     bench.drain(consumer);
     findings.expectAllRows(bench.ledger());
     new Alarms(bench).expectLost(0, findings);
+    Replicas replicas = Replicas.settled(bench.cluster(), region.database(), bench.patience());
+    findings.expect("rows that a replica lacks", replicas.lacking(rows).size(), 0);
   }
 }
