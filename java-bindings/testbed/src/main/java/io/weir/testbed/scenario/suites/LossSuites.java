@@ -38,7 +38,7 @@ public final class LossSuites {
     listing.add(suite, "c-lag-throws", new HostThrows(Mode.CONSENSUS, Tripwire.WAL_END));
     listing.add(suite, "c-poll-throws", new HostThrows(Mode.CONSENSUS, Tripwire.QUEUE_POLL));
     listing.add(suite, "c-crash-twice", new CrashTwice(5));
-    listing.add(suite, "c-crash-idle", new CrashTwice(0));
+    listing.add(Suite.LOSSES_LONG, "c-crash-idle", new CrashTwice(0));
     listing.add(suite, "c-server-frame", new LargeBacklogs(2, 1, 45));
     listing.add(suite, "c-rpc-buffers", new LargeBacklogs(4, 3, 70));
     listing.add(suite, "c-retention", new Retention());

@@ -28,12 +28,14 @@ public final class WalSuites {
     listing.add(suite, "c-refused-in-part", new RefusedInPart());
     listing.add(suite, "c-seek-beside-writes", new SeekBesideWrites());
     listing.add(suite, "c-seek-restart", new SeekThenStop(1));
-    listing.add(suite, "c-stopped-while-starting", new StoppedWhileStarting());
     listing.add(suite, "c-across-files", new AcrossFiles(false));
     listing.add(suite, "c-across-files-crash", new AcrossFiles(true));
+    listing.add(suite, "c-replicas", new WholeReplicas(true));
+
+    suite = Suite.LOSSES_LONG;
+    listing.add(suite, "c-stopped-while-starting", new StoppedWhileStarting());
     listing.add(suite, "c-slow-clock", new SlowClock());
     listing.add(suite, "c-seek-failover", new SeekThenStop(2));
-    listing.add(suite, "c-replicas", new WholeReplicas(true));
     listing.add(suite, "c-replicas-away", new WholeReplicas(false));
   }
 }

@@ -8,7 +8,6 @@ import io.weir.testbed.cluster.Cluster;
 import io.weir.testbed.cluster.Node;
 import io.weir.testbed.cluster.Region;
 import io.weir.testbed.cluster.Setup;
-import io.weir.testbed.cluster.Sql;
 import io.weir.testbed.cluster.Wait;
 import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Findings;
@@ -68,7 +67,6 @@ public record WholeReplicas(boolean leaderStops) implements Scenario {
                 number ->
                     bench.consumer(bench.settings("seeker" + number).neverTimedOut(), topics[0]))
             .toList();
-    bench.atEnd(() -> dropSubscriptions(bench, topics));
     // Each node then has the devices' schema, whichever of them stops.
     cluster.dataNodes().forEach(node -> load.through(node).write(1));
     Region region = new Region(cluster, database);
@@ -114,16 +112,5 @@ public record WholeReplicas(boolean leaderStops) implements Scenario {
           }
         },
         task -> new Thread(task).start());
-  }
-
-  /** The consumers have not found the restarted nodes again, and cannot close. */
-  private static void dropSubscriptions(Bench bench, String[] topics) {
-    if (!bench.cluster().isStopped()) {
-      try (Sql sql = new Sql(bench.node())) {
-        for (String topic : topics) {
-          sql.execute("drop subscription if exists " + topic + "_" + bench.group());
-        }
-      }
-    }
   }
 }
