@@ -126,6 +126,13 @@
           <additionalClasspathElements>
             <additionalClasspathElement>${iotdb.lib}/*</additionalClasspathElement>
           </additionalClasspathElements>
+          <additionalClasspathDependencies>
+            <additionalClasspathDependency>
+              <groupId>net.bytebuddy</groupId>
+              <artifactId>byte-buddy</artifactId>
+              <version>${byte-buddy.version}</version>
+            </additionalClasspathDependency>
+          </additionalClasspathDependencies>
           <useManifestOnlyJar>false</useManifestOnlyJar>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx2g</argLine>
           <systemPropertyVariables>
