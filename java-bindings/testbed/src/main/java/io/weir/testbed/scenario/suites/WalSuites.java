@@ -7,6 +7,7 @@ import io.weir.testbed.scenario.wal.AcrossFiles;
 import io.weir.testbed.scenario.wal.KeepingUp;
 import io.weir.testbed.scenario.wal.LateRows;
 import io.weir.testbed.scenario.wal.RefusedInPart;
+import io.weir.testbed.scenario.wal.ReplicaAfterHalfWrite;
 import io.weir.testbed.scenario.wal.SeekBesideWrites;
 import io.weir.testbed.scenario.wal.SeekThenStop;
 import io.weir.testbed.scenario.wal.SlowClock;
@@ -37,5 +38,6 @@ public final class WalSuites {
     listing.add(suite, "c-slow-clock", new SlowClock());
     listing.add(suite, "c-seek-failover", new SeekThenStop(2));
     listing.add(suite, "c-replicas-away", new WholeReplicas(false));
+    listing.add(suite, "c-half-write", new ReplicaAfterHalfWrite());
   }
 }
