@@ -67,9 +67,9 @@ public record ReplicaAfterHalfWrite() implements Scenario {
   private static boolean isAccepted(Load load) {
     try {
       load.write(1);
+      return true;
     } catch (IllegalStateException refused) {
       return false;
     }
-    return load.unacknowledged().isEmpty();
   }
 }
