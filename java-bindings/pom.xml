@@ -31,6 +31,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>8</maven.compiler.release>
     <iotdb.version>2.0.1-beta</iotdb.version>
+    <iotdb.newest>2.0.12</iotdb.newest>
     <byte-buddy.version>1.18.17</byte-buddy.version>
   </properties>
 

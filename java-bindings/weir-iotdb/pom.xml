@@ -47,11 +47,11 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <!-- The API that all hosts share. The agent checks each use of it against the host that it meets. -->
+    <!-- The agent checks each use of this API against the host that it meets. -->
     <dependency>
       <groupId>org.apache.iotdb</groupId>
       <artifactId>iotdb-server</artifactId>
-      <version>${iotdb.version}</version>
+      <version>${iotdb.newest}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

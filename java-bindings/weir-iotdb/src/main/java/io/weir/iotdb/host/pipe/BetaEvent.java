@@ -5,9 +5,9 @@ import io.weir.iotdb.weave.Reads;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.apache.iotdb.commons.pipe.event.EnrichedEvent;
 import org.apache.iotdb.db.subscription.event.SubscriptionEvent;
-import org.apache.iotdb.db.subscription.event.batch.SubscriptionPipeEventBatch;
 
 /** An event of 2.0.1-beta, where the commit of one event brings forth the next of its batch. */
 public final class BetaEvent extends HostEvent {
@@ -17,6 +17,18 @@ public final class BetaEvent extends HostEvent {
   public interface WrittenFileView {
     @Reads("referenceCount")
     AtomicInteger weirUncommittedFiles();
+  }
+
+  /** {@code SubscriptionEvent}, whose methods took other arguments then. */
+  public interface OldEventView {
+    void ack(Consumer<SubscriptionEvent> successors);
+
+    void cleanUp();
+  }
+
+  /** {@code SubscriptionPipeEventBatch}, likewise. */
+  public interface OldBatchView {
+    void cleanUp();
   }
 
   public BetaEvent(SubscriptionEvent event) {
@@ -47,21 +59,21 @@ public final class BetaEvent extends HostEvent {
   @Override
   public void commit() {
     List<SubscriptionEvent> next = new ArrayList<>(1);
-    event.ack(next::add);
+    ((OldEventView) event).ack(next::add);
     if (!next.isEmpty()) {
       setSuccessor(new BetaEvent(next.get(0)));
       response().cleanUp();
     } else if (content() instanceof WrittenFileView) {
       response().cleanUp();
       if (((WrittenFileView) content()).weirUncommittedFiles().get() == 0) {
-        ((SubscriptionPipeEventBatch) batch()).cleanUp();
+        ((OldBatchView) batch()).cleanUp();
       }
     } else if (isFile()) {
-      event.cleanUp();
+      ((OldEventView) event).cleanUp();
     } else {
       // The host does not commit a file that gave no row, which would hold its progress back.
       commitEntries();
-      event.cleanUp();
+      ((OldEventView) event).cleanUp();
     }
   }
 
@@ -82,6 +94,6 @@ public final class BetaEvent extends HostEvent {
 
   @Override
   public void release() {
-    event.cleanUp();
+    ((OldEventView) event).cleanUp();
   }
 }

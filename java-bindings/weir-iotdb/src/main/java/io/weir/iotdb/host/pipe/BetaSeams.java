@@ -1,5 +1,6 @@
 package io.weir.iotdb.host.pipe;
 
+import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.pipe.HostViews.BatchView;
 import io.weir.iotdb.weave.Weave;
 import net.bytebuddy.asm.Advice;
@@ -8,6 +9,8 @@ import org.apache.iotdb.db.subscription.event.SubscriptionEvent;
 /** The seams that only IoTDB 2.0.1-beta has. */
 final class BetaSeams {
   private static final String ENQUEUE = "enqueueEventToPrefetchingQueue";
+  private static final String BATCH =
+      "org.apache.iotdb.db.subscription.event.batch.SubscriptionPipeEventBatch";
 
   private BetaSeams() {}
 
@@ -16,11 +19,12 @@ final class BetaSeams {
   }
 
   static void describe(Weave weave) {
-
     weave
         .on(PipeBroker.QUEUE)
         .advise("<init>", 6, QueueAdvice.Open.class)
         .advise(ENQUEUE, 1, Enqueue.class);
+    weave.on(Names.EVENT).implement(BetaEvent.OldEventView.class);
+    weave.on(BATCH).implement(BetaEvent.OldBatchView.class);
     weave.on(PipeBroker.WRITTEN_FILE).implement(BetaEvent.WrittenFileView.class);
     weave.on(PipeBroker.TABLET_BATCH).advise("resetIterator", 0, Rewind.class);
   }
