@@ -2,6 +2,7 @@ package io.weir.iotdb.broker;
 
 import io.weir.Broker;
 import io.weir.Setting;
+import io.weir.iotdb.settings.AgentSetting;
 import io.weir.iotdb.settings.Given;
 import io.weir.iotdb.settings.LiveSettings;
 import io.weir.iotdb.settings.Rules;
@@ -95,9 +96,9 @@ public final class GroupSettings {
   }
 
   private void giveOwn(String topic, Rules rules) {
-    rules
-        .ofTopic(group, topic)
-        .forEach((name, given) -> broker.configureTopic(topic, name, given.value()));
+    Map<String, Given> own = rules.ofTopic(group, topic);
+    own.keySet().removeIf(name -> AgentSetting.named(name).isPresent());
+    own.forEach((name, given) -> broker.configureTopic(topic, name, given.value()));
   }
 
   private void dropTheRest(String topic, Rules rules) {
@@ -163,8 +164,17 @@ public final class GroupSettings {
       String source = hosts.contains(name) ? HOST : isAgents ? AGENT : "the library's default";
       visitor.visit(null, name, setting.value(), sourceOf(ofGroup.get(name), source));
     }
+    for (AgentSetting setting : AgentSetting.values()) {
+      Given given = ofGroup.get(setting.key());
+      String value = given == null ? setting.defaultValue() : given.value();
+      visitor.visit(null, setting.key(), value, sourceOf(given, AGENT));
+    }
     for (String topic : topics) {
       Map<String, Given> own = applied.ofTopic(group, topic);
+      own.forEach(
+          (name, given) ->
+              AgentSetting.named(name)
+                  .ifPresent(any -> visitor.visit(topic, name, given.value(), given.source())));
       broker.settings(topic).stream()
           .filter(Setting::setForTopic)
           .forEach(

@@ -6,6 +6,7 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class HostCounts {
   private final AtomicLong failures = new AtomicLong();
   private final AtomicLong discardedRows = new AtomicLong();
+  private final AtomicLong backfilledRows = new AtomicLong();
 
   HostCounts() {}
 
@@ -15,6 +16,15 @@ public final class HostCounts {
 
   public void countDiscarded(long rows) {
     discardedRows.addAndGet(rows);
+  }
+
+  /** Rows sent from the database's files. Only these can be repeats of committed rows. */
+  public void countBackfilled(long rows) {
+    backfilledRows.addAndGet(rows);
+  }
+
+  public long backfilledRows() {
+    return backfilledRows.get();
   }
 
   public long failures() {

@@ -10,9 +10,17 @@ public interface Topic {
   /** From here on an operator is warned that the host may delete a backlog. */
   long RETENTION_WARNING_PERCENT = 50;
 
-  /** How much of the host's retention a Region's backlog takes; empty if none applies. */
-  default OptionalLong retentionUsedPercent(String region) {
+  /**
+   * How near the WAL that subscriptions hold on this node is to its bound; empty if the Region
+   * holds none for this topic.
+   */
+  default OptionalLong walUsedPercent(String region) {
     return OptionalLong.empty();
+  }
+
+  /** Empty unless the Region now sends rows from the database's files. */
+  default Optional<BackfillProgress> backfill(String region) {
+    return Optional.empty();
   }
 
   /** The topic's lease, if the host keeps one for it. At 0 or less it never ends. */

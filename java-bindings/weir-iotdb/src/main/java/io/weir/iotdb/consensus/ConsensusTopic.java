@@ -141,7 +141,7 @@ public final class ConsensusTopic implements Topic {
   }
 
   @Override
-  public OptionalLong retentionUsedPercent(String region) {
+  public OptionalLong walUsedPercent(String region) {
     Long percent = retentionUsed.get(region);
     return percent == null ? OptionalLong.empty() : OptionalLong.of(percent);
   }

@@ -1,7 +1,6 @@
 package io.weir.iotdb.settings;
 
 import io.weir.Weir;
-import io.weir.WeirException;
 import io.weir.iotdb.support.Log;
 import java.io.File;
 import java.nio.file.Path;
@@ -19,8 +18,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * The options after {@code -javaagent:weir-iotdb.jar=}. Any that is not the agent's own is a row of
- * the core's table of settings, and only the core reads its value.
+ * The options after {@code -javaagent:weir-iotdb.jar=}. Any that is not the agent's own is a
+ * setting, of the core's table or of {@link AgentSetting}.
  */
 public final class AgentOptions {
   private static final String OWN_NAMES =
@@ -185,7 +184,7 @@ public final class AgentOptions {
     }
     try {
       return trial.check(given);
-    } catch (WeirException e) {
+    } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(given.source() + " is refused: " + e.getMessage(), e);
     }
   }

@@ -2,7 +2,7 @@ package io.weir.iotdb.settings;
 
 import java.util.Locale;
 
-/** A value for one of the core's settings, from an option or from a line of the settings file. */
+/** A value for a setting, from an option or from a line of the settings file. */
 public final class Given {
   final String name;
 

@@ -7,6 +7,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.OptionalLong;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
@@ -16,6 +18,9 @@ import java.util.stream.Collectors;
  */
 public final class Rules {
   public static final String LEASE = "lease-ms";
+
+  /** A century, so that adding it to a time cannot overflow. */
+  private static final long LONGEST_EXPIRY_MS = TimeUnit.DAYS.toMillis(36_500);
 
   private final List<Given> all = new ArrayList<>();
   private final OptionalInt leaseMs;
@@ -55,6 +60,33 @@ public final class Rules {
   /** The lease of the whole node, cut to what the host's own setting can hold. */
   public OptionalInt leaseMs() {
     return leaseMs;
+  }
+
+  /** Whether a new subscription first gets what is stored. */
+  public boolean startsFromBeginning(String group, String topic) {
+    return valueOf(AgentSetting.START_FROM, group, topic).equals(AgentSetting.BEGINNING);
+  }
+
+  /** For how long a subscription is kept without a consumer; empty for ever. */
+  public OptionalLong subscriptionExpiryMs(String group, String topic) {
+    String ms = valueOf(AgentSetting.SUBSCRIPTION_EXPIRY, group, topic);
+    return ms.equals(AgentSetting.NEVER)
+        ? OptionalLong.empty()
+        : OptionalLong.of(Math.min(Long.parseLong(ms), LONGEST_EXPIRY_MS));
+  }
+
+  /** The most WAL that subscriptions may hold on this node; empty if the agent is to choose. */
+  public OptionalLong walLimitBytes() {
+    String mib = valueOf(AgentSetting.WAL_LIMIT, null, null);
+    return mib.equals(AgentSetting.WAL_LIMIT.defaultValue())
+        ? OptionalLong.empty()
+        : OptionalLong.of(Long.parseLong(mib) << 20);
+  }
+
+  private String valueOf(AgentSetting setting, String group, String topic) {
+    String key = setting.key();
+    Given given = ofTopic(group, topic).getOrDefault(key, ofGroup(group).get(key));
+    return given == null ? setting.defaultValue() : given.value();
   }
 
   /** The order counts only among the values of one setting. */

@@ -2,7 +2,6 @@ package io.weir.iotdb.settings;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.weir.WeirException;
 import io.weir.iotdb.support.Log;
 import java.io.IOException;
 import java.io.StringReader;
@@ -69,7 +68,7 @@ public final class SettingsFile {
         String line = "line " + (first + 1);
         try {
           entry(text, line + " of the file").map(trial::check).ifPresent(all::add);
-        } catch (IOException | IllegalArgumentException | WeirException e) {
+        } catch (IOException | IllegalArgumentException e) {
           String hint = text.contains("#") ? " (a comment needs a line of its own)" : "";
           throw bad(file, "is refused at " + line + ": " + e.getMessage() + hint);
         }

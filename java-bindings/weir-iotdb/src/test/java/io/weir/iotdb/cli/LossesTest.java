@@ -73,7 +73,7 @@ class LossesTest {
     Topic topic =
         new Topic() {
           @Override
-          public OptionalLong retentionUsedPercent(String region) {
+          public OptionalLong walUsedPercent(String region) {
             return OptionalLong.of(percent);
           }
         };

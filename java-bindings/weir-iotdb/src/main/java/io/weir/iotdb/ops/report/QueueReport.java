@@ -40,7 +40,7 @@ public final class QueueReport {
   private final boolean leader;
 
   QueueReport(String group, QueueStatus queue, Topic adapter) {
-    OptionalLong retentionUsed = adapter.retentionUsedPercent(queue.region());
+    OptionalLong retentionUsed = adapter.walUsedPercent(queue.region());
     boolean hasLag = queue.lag().orElse(1) > 0;
     this.group = group;
     topic = queue.topic();
