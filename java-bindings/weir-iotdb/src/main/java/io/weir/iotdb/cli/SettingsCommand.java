@@ -67,7 +67,7 @@ final class SettingsCommand extends NodeCommand {
             "\n"
                 + (node.settingsFile() == null
                     ? "The agent has no settings file."
-                    : "The file is " + Log.quote(node.settingsFile()) + "."));
+                    : "The agent watches the file " + Log.quote(node.settingsFile()) + "."));
     new NodeProblems(answer.status()).warnings.forEach(out()::println);
     return 0;
   }

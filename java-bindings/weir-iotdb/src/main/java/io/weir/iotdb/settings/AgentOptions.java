@@ -3,6 +3,7 @@ package io.weir.iotdb.settings;
 import io.weir.Weir;
 import io.weir.iotdb.support.Log;
 import java.io.File;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.ArrayList;
@@ -13,6 +14,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -31,6 +33,7 @@ public final class AgentOptions {
    */
   private static final String CAPACITY = "queue-capacity";
 
+  private static final String FILE = "weir.properties";
   private static final int MIB = 1 << 20;
 
   private final List<Glob> exclusive = new ArrayList<>();
@@ -53,6 +56,10 @@ public final class AgentOptions {
    * @throws IllegalArgumentException with a message that names the unknown or bad option
    */
   public static AgentOptions parse(String text) {
+    return parse(text, ConfFolder.find(System.getProperties(), ClassLoader.getSystemClassLoader()));
+  }
+
+  static AgentOptions parse(String text, Optional<Path> confFolder) {
     AgentOptions options = new AgentOptions();
     Set<String> given = new HashSet<>();
     String name = "";
@@ -81,7 +88,7 @@ public final class AgentOptions {
       }
     }
     options.expandDiscardAfter();
-    options.live = options.checkSettings(given.contains("discard-after"));
+    options.live = options.checkSettings(given.contains("discard-after"), confFolder);
     return options;
   }
 
@@ -134,7 +141,7 @@ public final class AgentOptions {
   }
 
   /** Keeps each value as the core spells it. */
-  private LiveSettings checkSettings(boolean discardAfter) {
+  private LiveSettings checkSettings(boolean discardAfter, Optional<Path> confFolder) {
     List<Given> given = new ArrayList<>();
     settings.forEach(
         (name, value) -> {
@@ -142,28 +149,32 @@ public final class AgentOptions {
           given.add(new Given(name, null, null, value, "option " + option));
         });
     given.addAll(topicSettings);
-    if ((given.isEmpty() && settingsFile == null) || !hasLibrary(given)) {
-      return new LiveSettings(Collections.emptyList(), null);
+    boolean isNamed = settingsFile != null;
+    Path file = isNamed ? settingsFile : confFolder.map(conf -> conf.resolve(FILE)).orElse(null);
+    if ((given.isEmpty() && file == null) || !hasLibrary(given, file)) {
+      return new LiveSettings(Collections.emptyList(), null, isNamed);
     }
     try (Trial trial = new Trial()) {
       given.replaceAll(one -> check(one, trial));
     }
-    return new LiveSettings(given, settingsFile);
+    return new LiveSettings(given, file, isNamed);
   }
 
-  private boolean hasLibrary(List<Given> given) {
+  private static boolean hasLibrary(List<Given> given, Path file) {
     try {
       Weir.load();
       return true;
     } catch (RuntimeException | LinkageError e) {
       // No group will open to use them, and the DataNode must still start.
       List<String> ignored = given.stream().map(one -> one.name).collect(Collectors.toList());
-      if (settingsFile != null) {
+      if (file != null && Files.exists(file)) {
         ignored.add("settings");
       }
-      Log.warn(
-          "without its native library it ignores the options "
-              + Log.quote(String.join(", ", ignored)));
+      if (!ignored.isEmpty()) {
+        Log.warn(
+            "without its native library it ignores the options "
+                + Log.quote(String.join(", ", ignored)));
+      }
       return false;
     }
   }

@@ -1,6 +1,8 @@
 package io.weir.iotdb.settings;
 
 import io.weir.iotdb.support.Log;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
@@ -10,6 +12,7 @@ import java.util.Optional;
 public final class LiveSettings {
   private final List<Given> options;
   private final Path file;
+  private final boolean mustExist;
   private volatile Rules rules;
   private volatile String fault;
 
@@ -18,11 +21,12 @@ public final class LiveSettings {
 
   private Object taken;
 
-  /** The file may be null. */
-  LiveSettings(List<Given> options, Path file) {
+  /** The file may be null. One that an option names must exist, since the name may be mistyped. */
+  LiveSettings(List<Given> options, Path file, boolean mustExist) {
     this.options = options;
     this.file = file;
-    List<String> lines = file == null ? null : SettingsFile.read(file);
+    this.mustExist = mustExist;
+    List<String> lines = file == null ? null : read();
     this.rules =
         new Rules(
             options, file == null ? Collections.emptyList() : SettingsFile.parse(file, lines));
@@ -46,7 +50,7 @@ public final class LiveSettings {
   /** Acts on a change when two looks in a row find it, since an editor may be halfway through. */
   public synchronized void look() {
     try {
-      List<String> lines = SettingsFile.read(file);
+      List<String> lines = read();
       if (hasSettledAt(lines)) {
         take(lines);
       }
@@ -55,6 +59,13 @@ public final class LiveSettings {
         refuse(e);
       }
     }
+  }
+
+  /** A link that leads nowhere is a fault, and not the absence of a file. */
+  private List<String> read() {
+    return !mustExist && Files.notExists(file, LinkOption.NOFOLLOW_LINKS)
+        ? Collections.emptyList()
+        : SettingsFile.read(file);
   }
 
   private boolean hasSettledAt(Object found) {

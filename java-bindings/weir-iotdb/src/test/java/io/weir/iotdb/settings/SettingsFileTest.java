@@ -10,6 +10,8 @@ import io.weir.Setting;
 import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.ops.SampleGroups;
 import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,6 +19,7 @@ import java.util.Collections;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Properties;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -134,6 +137,59 @@ class SettingsFileTest {
       assertEquals(
           OptionalLong.of(2000), Groups.find("live").get().settings().givenLeaseMs("orders"));
       assertTrue(fingerprint != options.fingerprint());
+    }
+  }
+
+  @Test
+  void theFileInTheConfFolderMayComeChangeAndGo() throws IOException {
+    LiveSettings live = AgentOptions.parse("lease-ms=1s", Optional.of(folder)).settings();
+    assertEquals(1000, leaseAfterTwoLooks(live));
+    save("lease-ms=2s");
+    assertEquals(2000, leaseAfterTwoLooks(live));
+    Path file = save("lease-ms=soon");
+    assertEquals(2000, leaseAfterTwoLooks(live));
+    assertTrue(live.fault().isPresent());
+    Files.delete(file);
+    assertEquals(1000, leaseAfterTwoLooks(live));
+    assertEquals(Optional.empty(), live.fault());
+    Files.createSymbolicLink(file, folder.resolve("unmounted"));
+    leaseAfterTwoLooks(live);
+    assertTrue(live.fault().get().contains("does not exist"));
+  }
+
+  private static int leaseAfterTwoLooks(LiveSettings live) {
+    live.look();
+    live.look();
+    return live.rules().leaseMs().getAsInt();
+  }
+
+  @Test
+  void aFileThatAnOptionNamesTakesItsPlaceAndMustExist() throws IOException {
+    save("paused=true");
+    String option = "settings=" + folder.resolve("other");
+    assertThrows(
+        IllegalArgumentException.class, () -> AgentOptions.parse(option, Optional.of(folder)));
+    Files.createFile(folder.resolve("other"));
+    assertEquals("", AgentOptions.parse(option, Optional.of(folder)).settings().rules().toString());
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "/etc/iotdb, /opt/iotdb, /etc/iotdb",
+    "file:/etc/iotdb, , /etc/iotdb",
+    "/etc/iotdb/node.properties, , /etc/iotdb",
+    ", /opt/iotdb, /opt/iotdb/conf",
+    ", , class path"
+  })
+  void theConfFolderIsFoundAsIotdbFindsIt(String conf, String home, String found)
+      throws IOException {
+    Properties system = new Properties();
+    system.compute("IOTDB_CONF", (key, none) -> conf);
+    system.compute("IOTDB_HOME", (key, none) -> home);
+    Path classes = Files.createDirectory(folder.resolve("class path"));
+    Files.createFile(classes.resolve("iotdb-system.properties"));
+    try (URLClassLoader loader = new URLClassLoader(new URL[] {classes.toUri().toURL()}, null)) {
+      assertEquals(Optional.of(folder.resolve(found)), ConfFolder.find(system, loader));
     }
   }
 
