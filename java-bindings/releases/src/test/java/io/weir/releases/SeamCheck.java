@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 /** What the agent makes of a server jar, as far as that jar alone can tell. */
 record SeamCheck(HostReport report) {
   /** The parts that do not go by the release. */
-  static final Set<String> UNPINNED = Set.of("switch", "metrics");
+  static final Set<String> UNPINNED = Set.of("switch", "metrics", "loss-record");
 
   static SeamCheck of(ServerJar server, Siblings siblings) {
     Parts parts =

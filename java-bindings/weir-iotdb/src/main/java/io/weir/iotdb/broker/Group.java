@@ -13,6 +13,7 @@ import io.weir.Storage;
 import io.weir.TopicMode;
 import io.weir.Totals;
 import io.weir.WeirException;
+import io.weir.iotdb.losses.LossBook;
 import io.weir.iotdb.settings.AgentOptions;
 import io.weir.iotdb.support.Chore;
 import io.weir.iotdb.support.Log;
@@ -321,7 +322,13 @@ public final class Group {
                   .map(cause -> " (cause: " + cause.name().toLowerCase(Locale.ROOT) + ")")
                   .orElse(""));
     } else if (notice.kind() == Notice.Kind.LOST) {
-      Log.error(line);
+      LossBook.ofNode()
+          .add(
+              name,
+              notice.topic(),
+              notice.region(),
+              notice.lossCause().get(),
+              notice.lostEntries());
     } else {
       Log.warn(line);
     }

@@ -118,6 +118,12 @@ public final class GroupSettings {
     return leaseMs;
   }
 
+  /** That of the group if the topic has gone. */
+  public synchronized long stallTimeoutMs(String topic) {
+    return millis(
+        "stall-timeout-ms", topics.contains(topic) ? broker.settings(topic) : broker.settings());
+  }
+
   /** Empty unless a lease was given for this very group or topic. */
   public OptionalLong givenLeaseMs(String topic) {
     Long ms = givenLeaseMs.get(topic);

@@ -15,7 +15,7 @@ import picocli.CommandLine.Parameters;
     name = "acknowledge",
     description =
         "Clear the alarm of the losses so far. Their count stays, and a new loss raises it again."
-            + " Without --group, also that of the agent's hooks that have failed.")
+            + " Without --group, also that of failed hooks and of a damaged record of losses.")
 final class AcknowledgeCommand extends NodeCommand {
   @Option(names = "--group", paramLabel = "GROUP", description = "Only this consumer group.")
   String group;
@@ -34,6 +34,9 @@ final class AcknowledgeCommand extends NodeCommand {
               "Acknowledged the failures of "
                   + Cells.count(answer.hookFailures(), "hook")
                   + " of the agent.");
+    }
+    if (!json && answer.damagedRecord()) {
+      out().println("Acknowledged that the record of losses was damaged.");
     }
     if (json) {
       out().println(Json.write(Collections.singletonMap("acknowledged", cleared)));

@@ -41,6 +41,7 @@ final class Cells {
     } else if (millis < TimeUnit.HOURS.toMillis(2)) {
       return TimeUnit.MILLISECONDS.toMinutes(millis) + " min";
     }
-    return TimeUnit.MILLISECONDS.toHours(millis) + " h";
+    long hours = TimeUnit.MILLISECONDS.toHours(millis);
+    return hours < 48 ? hours + " h" : hours / 24 + " d " + hours % 24 + " h";
   }
 }

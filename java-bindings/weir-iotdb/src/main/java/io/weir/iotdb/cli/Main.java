@@ -51,6 +51,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ParkedCommand.class,
       RetryCommand.class,
       DiscardCommand.class,
+      ReplayCommand.class,
+      UnsubscribeCommand.class,
       HelpCommand.class
     })
 public final class Main {

@@ -1,18 +1,21 @@
 package io.weir.iotdb.cli;
 
-import io.weir.Health;
 import io.weir.iotdb.ops.report.NodeReport;
 import io.weir.iotdb.ops.report.QueueReport;
+import io.weir.iotdb.ops.report.RegionStatus;
 import io.weir.iotdb.ops.report.StatusReport;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** What is wrong with the nodes themselves, in words. */
 final class NodeProblems {
+  private static final long WAL_WARNING_PERCENT = 80;
+
   final List<String> critical = new ArrayList<>();
   final List<String> warnings = new ArrayList<>();
 
@@ -46,6 +49,28 @@ final class NodeProblems {
     if (report.isOfCluster()) {
       judgeLeaders(report.queues());
     }
+    judgeWal(report.queues());
+  }
+
+  /** The bound is the node's, so all its Regions with a backlog show the same figure. */
+  private void judgeWal(List<QueueReport> queues) {
+    Map<String, Long> percentByPlace = new TreeMap<>();
+    for (QueueReport queue : queues) {
+      Long percent = queue.getRetentionUsedPercent();
+      if (percent != null && percent >= WAL_WARNING_PERCENT) {
+        String place =
+            queue.getNode() == null ? "On this DataNode," : "Node " + queue.getNode() + ":";
+        percentByPlace.merge(place, percent, Math::max);
+      }
+    }
+    percentByPlace.forEach(
+        (place, percent) ->
+            warnings.add(
+                place
+                    + " the WAL that subscriptions hold is at "
+                    + percent
+                    + "% of its bound. Past it no row is lost, but backlogs come from the"
+                    + " database's files, and rows may repeat"));
   }
 
   private void judgeLeaders(List<QueueReport> queues) {
@@ -53,7 +78,7 @@ final class NodeProblems {
     for (QueueReport queue : queues) {
       String region =
           Verdict.place(queue.getGroup(), queue.getTopic()) + ", " + Cells.name(queue.getRegion());
-      if (queue.health() == Health.INACTIVE) {
+      if (queue.state() == RegionStatus.INACTIVE) {
         critical.add(region + ": no node that answered leads it");
       } else if (queue.isLeader()) {
         claims.computeIfAbsent(region, any -> new ArrayList<>()).add(queue.getNode());

@@ -7,13 +7,12 @@ import io.weir.iotdb.ops.mailbox.RefusedException;
 import io.weir.iotdb.ops.report.Filter;
 import io.weir.iotdb.ops.report.StatusReport;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
-import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.Mixin;
@@ -27,7 +26,6 @@ import picocli.CommandLine.Parameters;
 final class StatusCommand extends NodeCommand {
   private static final String CLEAR_SCREEN = "\033[H\033[2J";
   private static final int DEFAULT_INTERVAL_SECONDS = 2;
-  private static final Pattern TIME = Pattern.compile("(\\d{1,9}) ?(ms|s|m|min|h|d|)");
 
   @Mixin QueueOptions queues;
   @Mixin ClusterOptions cluster;
@@ -52,7 +50,7 @@ final class StatusCommand extends NodeCommand {
       description =
           "For monitors: print a verdict. Exit with 2 if entries are lost, a Region is blocked or"
               + " stalled, an event keeps failing, there is a fault, or a node is silent; else with 1 if a part is off, events are parked,"
-              + " a topic keeps falling behind or retention is near.")
+              + " a topic keeps falling behind or lacks a consumer for long, or the WAL nears its bound.")
   boolean check;
 
   @Option(
@@ -68,6 +66,15 @@ final class StatusCommand extends NodeCommand {
           "With --check, also exit with 1 if an uncommitted entry is older: 90 or 90s, 5m, 2h.")
   String maxAge;
 
+  @Option(
+      names = "--max-unattended",
+      paramLabel = "TIME",
+      description =
+          "With --check, exit with 1 if a backlog has had no consumer for longer (default: "
+              + Limits.UNATTENDED_MINUTES
+              + "m).")
+  String maxUnattended;
+
   @Parameters(arity = "0..1", paramLabel = "PID", description = PID_HELP)
   Long pid;
 
@@ -78,8 +85,11 @@ final class StatusCommand extends NodeCommand {
     require(intervalSeconds == null || intervalSeconds > 0, "--interval must be at least 1");
     require(check || maxLag == null, "--max-lag needs --check");
     require(maxLag == null || maxLag >= 0, "--max-lag must not be negative");
-    require(check || maxAge == null, "--max-age needs --check");
-    long maxAgeMs = maxAgeMs();
+    Limits limits =
+        new Limits(
+            maxLag == null ? Limits.DEFAULT.lag : maxLag,
+            limitMs("--max-age", maxAge, Limits.DEFAULT.ageMs),
+            limitMs("--max-unattended", maxUnattended, Limits.DEFAULT.unattendedMs));
     MailboxClient node = cluster.isGiven() ? null : connect(pid);
     Filter filter = queues.filter(consumer);
     while (true) {
@@ -88,7 +98,7 @@ final class StatusCommand extends NodeCommand {
               ? cluster.ask(this, pid).whole(filter)
               : ask(node, new Request(Request.Kind.STATUS, filter)).status();
       if (check) {
-        return check(report, filter, maxAgeMs);
+        return check(report, filter, limits);
       }
       if (!watch && report.nodes().stream().allMatch(asked -> asked.fault() != null)) {
         return noAnswer(report);
@@ -121,36 +131,24 @@ final class StatusCommand extends NodeCommand {
         + "\n\n";
   }
 
-  private long maxAgeMs() {
-    if (maxAge == null) {
-      return Long.MAX_VALUE;
+  private long limitMs(String option, String time, long otherwise) {
+    if (time == null) {
+      return otherwise;
     }
-    Matcher time = TIME.matcher(maxAge.trim().toLowerCase(Locale.ROOT));
-    require(time.matches(), "--max-age needs a time such as 90, 90s, 5m or 2h");
-    long amount = Long.parseLong(time.group(1));
-    switch (time.group(2)) {
-      case "ms":
-        return amount;
-      case "m":
-      case "min":
-        return TimeUnit.MINUTES.toMillis(amount);
-      case "h":
-        return TimeUnit.HOURS.toMillis(amount);
-      case "d":
-        return TimeUnit.DAYS.toMillis(amount);
-      default:
-        return TimeUnit.SECONDS.toMillis(amount);
-    }
+    require(check, option + " needs --check");
+    Optional<Duration> limit = TimeSpan.parse(time);
+    require(limit.isPresent(), option + " needs a time such as 90, 90s, 5m or 2h");
+    return limit.get().toMillis();
   }
 
-  private int check(StatusReport report, Filter filter, long maxAgeMs) {
+  private int check(StatusReport report, Filter filter, Limits limits) {
     // A monitor with a mistyped name would otherwise be content for ever.
     if (report.groups().isEmpty()
         && !filter.admitsAll()
         && report.nodes().stream().allMatch(node -> node.fault() == null)) {
       throw new RefusedException("UNKNOWN: " + StatusText.noMatch(report));
     }
-    Verdict verdict = new Verdict(report, maxLag == null ? Long.MAX_VALUE : maxLag, maxAgeMs);
+    Verdict verdict = new Verdict(report, limits);
     out().println(json ? Json.write(report) : verdict);
     return verdict.exitCode();
   }

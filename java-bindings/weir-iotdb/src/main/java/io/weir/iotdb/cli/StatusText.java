@@ -6,7 +6,7 @@ import static io.weir.iotdb.cli.Cells.duration;
 import static io.weir.iotdb.cli.Cells.name;
 import static java.util.stream.Collectors.joining;
 
-import io.weir.iotdb.broker.Topic;
+import io.weir.iotdb.losses.Loss;
 import io.weir.iotdb.ops.report.ConsumerReport;
 import io.weir.iotdb.ops.report.Filter;
 import io.weir.iotdb.ops.report.GroupReport;
@@ -14,6 +14,8 @@ import io.weir.iotdb.ops.report.QueueReport;
 import io.weir.iotdb.ops.report.StatusReport;
 import io.weir.iotdb.ops.report.TopicReport;
 import io.weir.iotdb.support.Log;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -53,6 +55,7 @@ final class StatusText {
           topics(report.topics()),
           consumers(report.consumers()),
           groups(report.groups()),
+          losses(report.losses()),
           filter.admitsAll() ? host : "");
     }
     report.groups().stream()
@@ -110,6 +113,13 @@ final class StatusText {
         .left(
             "TREND",
             topic -> trend(topic.getTrend(), topic.getLagPerMinute(), topic.getCatchUpMs()))
+        .right("UNATTENDED", topic -> Objects.toString(duration(topic.getUnattendedMs()), ""))
+        .right(
+            "EXPIRES-IN",
+            topic ->
+                topic.getUnattendedMs() == null
+                    ? ""
+                    : Objects.toString(duration(topic.getExpiresInMs()), "never"))
         .toString();
   }
 
@@ -142,10 +152,28 @@ final class StatusText {
         .right("FAILURES", GroupReport::getFailures)
         .right("PARKS", GroupReport::getParked)
         .right("DISCARDS", GroupReport::getDiscarded)
-        .right(
-            "DISCARDED-ROWS",
-            group -> Objects.equals(group.getDiscardedRows(), 0L) ? "" : group.getDiscardedRows())
+        .right("DISCARDED-ROWS", group -> unlessZero(group.getDiscardedRows()))
+        .right("BACKFILLED-ROWS", group -> unlessZero(group.getBackfilledRows()))
         .right("LOST", GroupReport::getLost)
+        .toString();
+  }
+
+  private static Object unlessZero(Long count) {
+    return Objects.equals(count, 0L) ? "" : count;
+  }
+
+  private static String losses(List<Loss> losses) {
+    return new Table<>(losses)
+        .left("GROUP", loss -> name(loss.group()))
+        .left("TOPIC", loss -> name(loss.topic()))
+        .left("REGION", loss -> name(loss.region()))
+        .right("LOST", Loss::entries)
+        .right("TIMES", Loss::times)
+        .right("UNACKNOWLEDGED", Loss::unacknowledged)
+        .left("LAST-CAUSE", Loss::cause)
+        .left(
+            "LAST-AT",
+            loss -> Instant.ofEpochMilli(loss.lastAtMs()).truncatedTo(ChronoUnit.SECONDS))
         .toString();
   }
 
@@ -205,7 +233,7 @@ final class StatusText {
         : rate + ", done in " + duration(catchUpMs);
   }
 
-  private static String lag(Long entries) {
+  static String lag(Long entries) {
     return entries == null ? "unknown" : entries.toString();
   }
 
@@ -237,16 +265,27 @@ final class StatusText {
     if (queue.getLossCause() != null) {
       notes.add("lost to " + queue.getLossCause());
     }
-    if (isNearRetention(queue)) {
-      notes.add(
-          "the backlog takes " + queue.getRetentionUsedPercent() + "% of the WAL's retention");
+    if (queue.getBackfill() != null) {
+      notes.add(backfill(queue));
     }
     return String.join("; ", notes);
   }
 
-  static boolean isNearRetention(QueueReport queue) {
-    return queue.getRetentionUsedPercent() != null
-        && queue.getRetentionUsedPercent() >= Topic.RETENTION_WARNING_PERCENT;
+  /** A node adds and drops its series one by one, so a view of the cluster may lack a figure. */
+  private static String backfill(QueueReport queue) {
+    return String.format(
+        "backfill (%s): %s of %s files, %s of %s, %s rows sent%s",
+        queue.getBackfill(),
+        orDash(queue.getBackfillFilesDone()),
+        orDash(queue.getBackfillFiles()),
+        orDash(bytes(queue.getBackfillBytesDone())),
+        orDash(bytes(queue.getBackfillBytes())),
+        orDash(queue.getBackfillRows()),
+        queue.isBackfillMayRepeat() ? ", which may be repeats" : "");
+  }
+
+  private static String orDash(Object figure) {
+    return Objects.toString(figure, "-");
   }
 
   static String fault(GroupReport group) {

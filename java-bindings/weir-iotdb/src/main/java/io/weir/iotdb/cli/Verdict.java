@@ -3,11 +3,11 @@ package io.weir.iotdb.cli;
 import static io.weir.iotdb.cli.Cells.count;
 import static io.weir.iotdb.cli.Cells.name;
 
-import io.weir.Health;
 import io.weir.iotdb.ops.report.ConsumerReport;
 import io.weir.iotdb.ops.report.GroupReport;
 import io.weir.iotdb.ops.report.HostReport;
 import io.weir.iotdb.ops.report.QueueReport;
+import io.weir.iotdb.ops.report.RegionStatus;
 import io.weir.iotdb.ops.report.StatusReport;
 import io.weir.iotdb.ops.report.TopicReport;
 import java.util.ArrayList;
@@ -33,7 +33,7 @@ final class Verdict {
   private final List<String> notes;
   private final int queueCount;
 
-  Verdict(StatusReport report, long maxLag, long maxAgeMs) {
+  Verdict(StatusReport report, Limits limits) {
     queueCount = report.queues().size();
     report.host().ifPresent(this::judge);
     NodeProblems nodes = new NodeProblems(report);
@@ -72,8 +72,8 @@ final class Verdict {
       String topic = place(queue.getGroup(), queue.getTopic());
       // An event that is parked is tried no more, and has a warning of its own.
       long attempts = queue.getParked() > 0 ? 0 : queue.getFailingAttempts();
-      if (queue.health() == Health.BLOCKED
-          || queue.health() == Health.STALLED
+      if (queue.state() == RegionStatus.BLOCKED
+          || queue.state() == RegionStatus.STALLED
           || queue.getFault() != null
           || attempts >= CRITICAL_ATTEMPTS) {
         String note = StatusText.note(queue);
@@ -84,13 +84,14 @@ final class Verdict {
                 + ": "
                 + queue.getStatus()
                 + (note.isEmpty() ? "" : "; " + note));
-      } else if (StatusText.isNearRetention(queue) || attempts >= WARNING_ATTEMPTS) {
-        warnings.add(topic + ", " + name(queue.getRegion()) + ": " + StatusText.note(queue));
+      } else if (attempts >= WARNING_ATTEMPTS || queue.getBackfill() != null) {
+        (attempts >= WARNING_ATTEMPTS ? warnings : notes)
+            .add(topic + ", " + name(queue.getRegion()) + ": " + StatusText.note(queue));
       }
       if (queue.getAgeMs() != null) {
         knownAge.merge(topic, queue.getAgeMs(), Math::max);
       }
-      if (queue.health() != Health.INACTIVE && queue.getLag() != null) {
+      if (queue.state() != RegionStatus.INACTIVE && queue.getLag() != null) {
         knownLag.merge(topic, queue.getLag(), Long::sum);
       }
     }
@@ -99,14 +100,17 @@ final class Verdict {
       if (topic.getLag() == null) {
         warnings.add(place + ": its lag is unknown");
       }
-      if (knownAge.getOrDefault(place, 0L) > maxAgeMs) {
+      if (knownAge.getOrDefault(place, 0L) > limits.ageMs) {
         warnings.add(
             place
                 + ": its oldest uncommitted entry is "
                 + Cells.duration(knownAge.get(place))
                 + " old");
       }
-      if ("falling_behind".equals(topic.getTrend())
+      if (topic.getUnattendedMs() != null) {
+        (isForgotten(topic, knownLag.getOrDefault(place, 0L), limits) ? warnings : notes)
+            .add(place + ": " + unattended(topic));
+      } else if ("falling_behind".equals(topic.getTrend())
           && knownAge.getOrDefault(place, Long.MAX_VALUE) > AUTO_COMMIT_MS) {
         warnings.add(
             place + ": " + StatusText.trend(topic.getTrend(), topic.getLagPerMinute(), null));
@@ -114,10 +118,27 @@ final class Verdict {
       if (topic.getParked() > 0) {
         warnings.add(place + ": " + count(topic.getParked(), "parked event"));
       }
-      if (knownLag.getOrDefault(place, 0L) > maxLag) {
-        warnings.add(place + ": lag " + knownLag.get(place) + " is above " + maxLag);
+      if (knownLag.getOrDefault(place, 0L) > limits.lag) {
+        warnings.add(place + ": lag " + knownLag.get(place) + " is above " + limits.lag);
       }
     }
+  }
+
+  /** Even without a backlog, the end of a subscription would cost the rows that come after it. */
+  private static boolean isForgotten(TopicReport topic, long lag, Limits limits) {
+    boolean isHalfExpired =
+        topic.getExpiresInMs() != null && topic.getExpiresInMs() <= topic.getUnattendedMs();
+    return isHalfExpired || (lag > 0 && topic.getUnattendedMs() > limits.unattendedMs);
+  }
+
+  private static String unattended(TopicReport topic) {
+    return "it has had no consumer for "
+        + Cells.duration(topic.getUnattendedMs())
+        + ", its lag is "
+        + StatusText.lag(topic.getLag())
+        + (topic.getExpiresInMs() == null
+            ? ", and it never expires"
+            : ", and it expires in " + Cells.duration(topic.getExpiresInMs()));
   }
 
   /** Weir cannot vouch for topics that it does not see. */

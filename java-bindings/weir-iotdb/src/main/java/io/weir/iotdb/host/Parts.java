@@ -2,12 +2,14 @@ package io.weir.iotdb.host;
 
 import io.weir.Weir;
 import io.weir.iotdb.broker.Frames;
+import io.weir.iotdb.host.common.HostStart;
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.common.SubscriptionSwitch;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
 import io.weir.iotdb.host.consensus.LossSeams;
 import io.weir.iotdb.host.consensus.ProgressWatch;
 import io.weir.iotdb.host.consensus.ProtocolWatch;
+import io.weir.iotdb.host.losses.LossRecord;
 import io.weir.iotdb.host.metrics.Metrics;
 import io.weir.iotdb.host.pipe.PipeBroker;
 import io.weir.iotdb.host.pipe.PipeDeal;
@@ -79,7 +81,7 @@ public final class Parts {
       Supplier<Set<String>> loaded) {
     HostClasses host = new HostClasses(hostLoader);
     this.release = Release.of(hostLoader);
-    List<Part> parts = all(options, new Metrics(options, this::report, loaded));
+    List<Part> parts = all(options, this::report, new HostStart(loaded));
     this.plan =
         new Plan(
             host,
@@ -122,7 +124,8 @@ public final class Parts {
   }
 
   /** A part comes after those that it needs. */
-  private static List<Part> all(AgentOptions options, Metrics metrics) {
+  private static List<Part> all(
+      AgentOptions options, Supplier<HostReport> report, HostStart start) {
     return Arrays.asList(
         new SubscriptionSwitch(options.enableSubscription()),
         new PipeBroker(options),
@@ -138,7 +141,8 @@ public final class Parts {
         new LossSeams(),
         new ProgressWatch(),
         new ProtocolWatch(),
-        metrics,
+        new Metrics(options, report, start),
+        new LossRecord(start),
         new QueueRolls(),
         new WholeWrites(),
         new Redelivery(),
@@ -171,7 +175,7 @@ public final class Parts {
   public static AgentOptions options(String text) {
     AgentOptions options = AgentOptions.parse(text);
     List<String> repairs =
-        all(options, null).stream()
+        all(options, null, null).stream()
             .filter(Repair.class::isInstance)
             .map(Part::name)
             .collect(Collectors.toList());

@@ -5,6 +5,7 @@ import io.weir.iotdb.ops.report.SettingReport;
 import io.weir.iotdb.ops.report.StatusReport;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 
 /** A DataNode's answer: the part that fits the request, or a refusal. The other parts are null. */
 public final class Answer {
@@ -15,6 +16,8 @@ public final class Answer {
   List<SettingReport> settings;
   Map<String, Long> counts;
   long hookFailures;
+  boolean damagedRecord;
+  TimeUnit timestampPrecision;
 
   Answer() {}
 
@@ -49,5 +52,14 @@ public final class Answer {
   /** At how many places {@code acknowledge} has cleared failures of the agent's hooks. */
   public long hookFailures() {
     return hookFailures;
+  }
+
+  /** Whether {@code acknowledge} has cleared the alarm of a damaged record of losses. */
+  public boolean damagedRecord() {
+    return damagedRecord;
+  }
+
+  public TimeUnit timestampPrecision() {
+    return timestampPrecision;
   }
 }

@@ -4,6 +4,7 @@ import io.weir.NotFoundException;
 import io.weir.iotdb.broker.Group;
 import io.weir.iotdb.broker.GroupSettings;
 import io.weir.iotdb.broker.Groups;
+import io.weir.iotdb.losses.LossBook;
 import io.weir.iotdb.ops.mailbox.RefusedException;
 import io.weir.iotdb.ops.report.Filter;
 import io.weir.iotdb.ops.report.HostReport;
@@ -13,29 +14,24 @@ import io.weir.iotdb.settings.AgentOptions;
 import io.weir.iotdb.support.Log;
 import io.weir.iotdb.weave.HookFailures;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** Carries out the command line's requests, inside the DataNode. */
 public final class Desk {
-  private final Supplier<Collection<Group>> groups;
 
   private final HostReport host;
   private final AgentOptions options;
 
-  public Desk(Supplier<Collection<Group>> groups, HostReport host, AgentOptions options) {
+  public Desk(HostReport host, AgentOptions options) {
     this.options = options;
     this.host = host;
-    this.groups = groups;
   }
 
   /** Takes a {@link Request} and gives an {@link Answer}, both as JSON. */
@@ -59,7 +55,7 @@ public final class Desk {
     Filter filter = request.filter;
     switch (request.kind) {
       case STATUS:
-        answer.status = StatusReport.of(groups.get(), filter).on(host, options);
+        answer.status = StatusReport.ofNode(filter).on(host, options);
         break;
       case EXPLAIN:
         answer.explanation = explain(filter.group(), filter.consumer());
@@ -68,8 +64,15 @@ public final class Desk {
         answer.counts = release(workingGroup(filter.group()), filter.consumer());
         break;
       case ACKNOWLEDGE:
-        answer.counts = acknowledge(chosen(filter));
-        answer.hookFailures = filter.group() == null ? acknowledgeHookFailures() : 0;
+        answer.counts = acknowledge(filter);
+        if (filter.group() == null) {
+          answer.hookFailures = acknowledgeHookFailures();
+          answer.damagedRecord = acknowledgeDamage();
+        }
+        break;
+      case UNSUBSCRIBE:
+      case REPLAY:
+        SubscriptionDesk.handle(request, answer);
         break;
       case SETTINGS:
         answer.settings = settings(filter);
@@ -80,7 +83,7 @@ public final class Desk {
     }
   }
 
-  private String explain(String groupName, String consumer) {
+  private static String explain(String groupName, String consumer) {
     try {
       return workingGroup(groupName).broker().explain(consumer);
     } catch (NotFoundException e) {
@@ -112,21 +115,28 @@ public final class Desk {
     return freed;
   }
 
-  private static Map<String, Long> acknowledge(List<Group> chosen) {
-    Map<String, Long> cleared = new TreeMap<>();
-    for (Group group : chosen) {
-      long losses = group.broker().acknowledgeLosses();
-      if (losses > 0) {
-        cleared.put(group.name(), losses);
-        Log.warn(
-            "group "
-                + Log.quote(group.name())
-                + ": an operator ran `acknowledge` on its losses, "
-                + losses
-                + " of which were new");
-      }
+  private static Map<String, Long> acknowledge(Filter filter) {
+    if (filter.group() != null && StatusReport.ofNode(filter).groups().isEmpty()) {
+      throw noSuchGroup(filter.group());
     }
+    Map<String, Long> cleared = LossBook.ofNode().acknowledge(filter::admitsGroup);
+    cleared.forEach(
+        (group, losses) ->
+            Log.warn(
+                "group "
+                    + Log.quote(group)
+                    + ": an operator ran `acknowledge` on its losses, "
+                    + losses
+                    + " of which were new"));
     return cleared;
+  }
+
+  private static boolean acknowledgeDamage() {
+    boolean wasDamaged = LossBook.ofNode().acknowledgeDamage();
+    if (wasDamaged) {
+      Log.warn("an operator ran `acknowledge` on the damaged record of losses");
+    }
+    return wasDamaged;
   }
 
   private static long acknowledgeHookFailures() {
@@ -168,33 +178,26 @@ public final class Desk {
   }
 
   /** The group that the filter names, or else all that work. */
-  private List<Group> chosen(Filter filter) {
+  private static List<Group> chosen(Filter filter) {
     if (filter.group() != null) {
       return Collections.singletonList(workingGroup(filter.group()));
     }
-    return groups.get().stream()
+    return Groups.all().stream()
         .filter(group -> !group.failed())
         .sorted(Comparator.comparing(Group::name))
         .collect(Collectors.toList());
   }
 
-  private Group workingGroup(String name) {
-    Group group = group(name);
+  private static Group workingGroup(String name) {
+    Group group = Groups.find(name).orElseThrow(() -> noSuchGroup(name));
     if (group.failed()) {
       throw new RefusedException("Group " + Log.quote(name) + ": " + StatusReport.STOPPED);
     }
     return group;
   }
 
-  private Group group(String name) {
-    return groups.get().stream()
-        .filter(group -> group.name().equals(name))
-        .findAny()
-        .orElseThrow(
-            () ->
-                new RefusedException(
-                    "This DataNode has no group "
-                        + Log.quote(name)
-                        + ". `status` lists the groups."));
+  private static RefusedException noSuchGroup(String name) {
+    return new RefusedException(
+        "This DataNode has no group " + Log.quote(name) + ". `status` lists the groups.");
   }
 }

@@ -1,8 +1,8 @@
 package io.weir.iotdb.ops;
 
-import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.ops.mailbox.MailboxServer;
 import io.weir.iotdb.ops.mailbox.RunFolder;
+import io.weir.iotdb.ops.report.Attendance;
 import io.weir.iotdb.ops.report.Filter;
 import io.weir.iotdb.ops.report.HostReport;
 import io.weir.iotdb.ops.report.StatusReport;
@@ -15,6 +15,7 @@ public final class Operations {
   private static final long MAILBOX_PERIOD_MS = 100;
   private static final long BEAN_PERIOD_MS = 2000;
   private static final long SETTINGS_PERIOD_MS = 500;
+  private static final long ATTENDANCE_PERIOD_MS = 1000;
   private static final String HARMLESS = " while this lasts. Subscriptions are not affected.";
 
   private Operations() {}
@@ -23,8 +24,13 @@ public final class Operations {
     // A ConfigNode has a DataNode's classes, and may share its JVM options.
     if (!System.getProperty("sun.java.command", "").startsWith("org.apache.iotdb.confignode.")) {
       try {
-        startMailbox(new Desk(Groups::all, host, options));
+        startMailbox(new Desk(host, options));
         startBean();
+        Chore.start(
+            "weir-attendance",
+            ATTENDANCE_PERIOD_MS,
+            "a Region may show as stalled when its consumers return" + HARMLESS,
+            Attendance::look);
         if (options.settings().file().isPresent()) {
           Chore.start(
               "weir-settings",
@@ -49,7 +55,7 @@ public final class Operations {
   }
 
   private static void startBean() {
-    StatusBean bean = new StatusBean(() -> StatusReport.of(Groups.all(), Filter.ALL));
+    StatusBean bean = new StatusBean(() -> StatusReport.ofNode(Filter.ALL));
     Chore.start("weir-bean", BEAN_PERIOD_MS, "JMX does not show it" + HARMLESS, bean::registerOnce);
   }
 }

@@ -15,12 +15,20 @@ public final class Request {
     DISCARDABLE,
     RELEASE,
     ACKNOWLEDGE,
-    SETTINGS
+    SETTINGS,
+    UNSUBSCRIBE,
+    REPLAY
   }
 
   final Kind kind;
   final Filter filter;
   final Long event;
+
+  /** For a replay, the least timestamp. */
+  Long from;
+
+  /** Without it, an unsubscribe or a replay is only checked. */
+  boolean confirmed;
 
   public Request(Kind kind, Filter filter) {
     this(kind, filter, null);
@@ -31,5 +39,15 @@ public final class Request {
     this.kind = kind;
     this.filter = filter;
     this.event = event;
+  }
+
+  public Request confirmed() {
+    confirmed = true;
+    return this;
+  }
+
+  public Request from(long timestamp) {
+    from = timestamp;
+    return this;
   }
 }

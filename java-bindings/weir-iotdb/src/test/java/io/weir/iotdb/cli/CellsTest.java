@@ -19,7 +19,13 @@ class CellsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"40, 0.0 s", "119900, 119.9 s", "120000, 2 min", "7200000, 2 h"})
+  @CsvSource({
+    "40, 0.0 s",
+    "119900, 119.9 s",
+    "120000, 2 min",
+    "7200000, 2 h",
+    "604799000, 6 d 23 h"
+  })
   void durations(long millis, String text) {
     assertEquals(text, Cells.duration(millis));
   }

@@ -9,7 +9,6 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonParser;
 import io.weir.Broker;
 import io.weir.Budget;
-import io.weir.Health;
 import io.weir.Storage;
 import io.weir.TopicMode;
 import io.weir.iotdb.broker.Group;
@@ -20,6 +19,7 @@ import io.weir.iotdb.ops.SampleNode;
 import io.weir.iotdb.ops.report.Filter;
 import io.weir.iotdb.ops.report.HostReport;
 import io.weir.iotdb.ops.report.QueueReport;
+import io.weir.iotdb.ops.report.RegionStatus;
 import io.weir.iotdb.ops.report.StatusReport;
 import io.weir.iotdb.settings.AgentOptions;
 import io.weir.iotdb.weave.HookFailures;
@@ -135,7 +135,7 @@ class ClusterViewTest {
             });
     List<JsonElement> expected = new ArrayList<>();
     for (QueueReport queue : local.queues()) {
-      if (queue.health() != Health.INACTIVE) {
+      if (queue.state() != RegionStatus.INACTIVE) {
         expected.add(JsonParser.parseString(Json.write(queue)));
         expected
             .get(expected.size() - 1)
@@ -253,12 +253,11 @@ class ClusterViewTest {
     StatusReport report = addNode(null, groups -> {});
     assertEquals(1, HookFailures.acknowledge().size());
     assertVerdict(2, "Weir has a fault");
-    Verdict local = new Verdict(report, Long.MAX_VALUE, Long.MAX_VALUE);
+    Verdict local = new Verdict(report, Limits.DEFAULT);
     assertEquals(2, local.exitCode());
     assertTrue(
         local.toString().matches("(?s).*Hook in Host.method has failed.*gone.*"), local::toString);
-    assertEquals(
-        0, new Verdict(addNode(null, groups -> {}), Long.MAX_VALUE, Long.MAX_VALUE).exitCode());
+    assertEquals(0, new Verdict(addNode(null, groups -> {}), Limits.DEFAULT).exitCode());
   }
 
   @Test

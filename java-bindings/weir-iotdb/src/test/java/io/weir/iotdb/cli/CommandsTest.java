@@ -30,7 +30,7 @@ class CommandsTest {
 
   @BeforeAll
   static void start() throws IOException, InterruptedException {
-    node = new SampleNode(runFolder, /* withGroups= */ true);
+    node = new SampleNode(runFolder, SampleNode.Content.GROUPS);
   }
 
   @AfterAll

@@ -25,7 +25,7 @@ class FindingTheNodeTest {
   @TempDir Path runFolder;
 
   private SampleNode start() throws IOException, InterruptedException {
-    return new SampleNode(runFolder, /* withGroups= */ false);
+    return new SampleNode(runFolder, SampleNode.Content.NOTHING);
   }
 
   private Run run(String... arguments) {

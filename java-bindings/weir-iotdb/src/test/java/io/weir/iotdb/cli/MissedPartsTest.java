@@ -28,7 +28,7 @@ class MissedPartsTest {
             Collections.singletonList("pipe"));
     StatusReport report =
         StatusReport.of(Collections.emptyList(), Filter.ALL).on(host, AgentOptions.parse(null));
-    return new Verdict(report, Long.MAX_VALUE, Long.MAX_VALUE);
+    return new Verdict(report, Limits.DEFAULT);
   }
 
   @ParameterizedTest

@@ -3,9 +3,8 @@ package io.weir.iotdb.consensus;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.weir.LossCause;
-import io.weir.Losses;
 import io.weir.iotdb.broker.Groups;
+import io.weir.iotdb.losses.Loss;
 import io.weir.iotdb.ops.Answer;
 import io.weir.iotdb.ops.Desk;
 import io.weir.iotdb.ops.Json;
@@ -34,8 +33,7 @@ class WaysOutTest {
   private Answer ask(Request.Kind kind, String consumer) {
     HostReport host = new HostReport(null, Collections.emptyList(), Collections.emptyList());
     Request request = new Request(kind, new Filter(node.groupName, null, null, consumer));
-    return Json.read(
-        new Desk(Groups::all, host, Groups.options()).answer(Json.write(request)), Answer.class);
+    return Json.read(new Desk(host, Groups.options()).answer(Json.write(request)), Answer.class);
   }
 
   @Test
@@ -64,10 +62,10 @@ class WaysOutTest {
     assertEquals(Collections.singletonList(next), node.poll("c"));
     assertEquals(
         Collections.singletonMap(node.groupName, 1L), ask(Request.Kind.ACKNOWLEDGE, null).counts());
-    Losses losses = node.status("t", "r").losses();
+    Loss loss = ask(Request.Kind.STATUS, null).status().losses().get(0);
     assertEquals(
-        Arrays.asList(7L, 0L),
-        Arrays.asList(losses.entries(LossCause.DISCARDED), losses.unacknowledged()));
+        Arrays.asList("discarded", 7L, 0L),
+        Arrays.asList(loss.cause(), loss.entries(), loss.unacknowledged()));
   }
 
   @Test

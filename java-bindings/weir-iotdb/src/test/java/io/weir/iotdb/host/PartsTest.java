@@ -41,7 +41,14 @@ class PartsTest {
     HostReport host = fit(loader, Optional.empty());
     assertEquals("IoTDB 2.0.1-beta", host.title());
     assertEquals(
-        Arrays.asList("pipe", "pipe-deal", "snapshot-end", "entry-numbers", "idle-spin", "metrics"),
+        Arrays.asList(
+            "pipe",
+            "pipe-deal",
+            "snapshot-end",
+            "entry-numbers",
+            "idle-spin",
+            "metrics",
+            "loss-record"),
         host.names(PartReport.State.ON));
     assertEquals(Collections.emptyList(), host.names(PartReport.State.OFF));
   }
@@ -108,7 +115,7 @@ class PartsTest {
         };
     HostReport report = fit(host, Optional.empty());
     assertFalse(report.isActive());
-    assertEquals(Collections.singletonList("metrics"), report.names(PartReport.State.ON));
+    assertEquals(Arrays.asList("metrics", "loss-record"), report.names(PartReport.State.ON));
     String misfits =
         report.parts().stream()
             .flatMap(part -> part.misfits().stream())

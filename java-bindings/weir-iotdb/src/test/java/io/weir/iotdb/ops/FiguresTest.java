@@ -101,9 +101,11 @@ class FiguresTest {
   }
 
   @Test
-  void aFailedGroupShows() {
+  void aFailedGroupShowsOnlyItsFaultAndItsLosses() {
     groups.failed("g");
-    assertEquals(Collections.singletonMap("weir_group_fault g", 1L), series());
+    assertEquals(
+        "{weir_group_fault g=1, weir_group_unacknowledged_losses g=0, weir_losses g=0, weir_lost g=0}",
+        series().toString());
   }
 
   @Test

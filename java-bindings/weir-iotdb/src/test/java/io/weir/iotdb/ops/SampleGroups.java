@@ -12,7 +12,9 @@ import io.weir.TopicMode;
 import io.weir.iotdb.broker.Group;
 import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.broker.HostFacts;
+import io.weir.iotdb.broker.Subscriptions;
 import io.weir.iotdb.broker.Topic;
+import io.weir.iotdb.losses.NodeLosses;
 import io.weir.iotdb.settings.AgentOptions;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -31,6 +33,7 @@ public final class SampleGroups implements HostFacts, AutoCloseable {
   private final List<Runnable> detachments = new ArrayList<>();
 
   public SampleGroups() {
+    NodeLosses.forget();
     Groups.configure(AgentOptions.parse("max-attempts=1"), this);
   }
 
@@ -82,7 +85,12 @@ public final class SampleGroups implements HostFacts, AutoCloseable {
             return true;
           }
         };
-    open(name, "orders", TopicMode.EXCLUSIVE, Storage.HOST, consensus)
+    led(name, lag, consensus);
+  }
+
+  /** Likewise, with what that adapter says of it. */
+  public void led(String name, long lag, Topic adapter) {
+    open(name, "orders", TopicMode.EXCLUSIVE, Storage.HOST, adapter)
         .broker()
         .bind("orders", "DataRegion[1]", new IdleQueue(backlog -> backlog.pending(lag)));
   }
@@ -142,6 +150,8 @@ public final class SampleGroups implements HostFacts, AutoCloseable {
   public void close() {
     detachments.forEach(Runnable::run);
     detachments.clear();
+    Subscriptions.install(null);
+    NodeLosses.forget();
   }
 
   private static final class IdleQueue implements HostQueue<Object> {

@@ -3,6 +3,8 @@ package io.weir.iotdb.ops;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.weir.LossCause;
+import io.weir.iotdb.losses.LossBook;
 import io.weir.iotdb.ops.mailbox.RunFolder;
 import io.weir.iotdb.ops.report.HostReport;
 import io.weir.iotdb.settings.AgentOptions;
@@ -14,6 +16,7 @@ import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
@@ -21,12 +24,19 @@ import java.util.concurrent.locks.LockSupport;
 public final class SampleNode implements AutoCloseable {
   public static final String ODD_NAME = "a \"b\"\n\033[31m\u009b\u202e\\ @|red c|@ %s";
 
+  /** What it starts with. */
+  public enum Content {
+    NOTHING,
+    GROUPS,
+    SUBSCRIPTIONS
+  }
+
   private final Process process;
   private final Path log;
   private final long pid;
 
   /** Returns once the node can be asked. One without groups is quicker to start. */
-  public SampleNode(Path runFolder, boolean withGroups) throws IOException, InterruptedException {
+  public SampleNode(Path runFolder, Content content) throws IOException, InterruptedException {
     log = Files.createTempFile(runFolder, "node", ".log");
     ProcessBuilder builder =
         new ProcessBuilder(
@@ -35,7 +45,7 @@ public final class SampleNode implements AutoCloseable {
             "-XX:TieredStopAtLevel=1",
             "-Dfile.encoding=UTF-8",
             SampleNode.class.getName(),
-            Boolean.toString(withGroups));
+            content.name());
     builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
     builder.environment().put(RunFolder.VARIABLE, runFolder.toString());
     process = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
@@ -44,7 +54,16 @@ public final class SampleNode implements AutoCloseable {
   }
 
   public static void main(String[] arguments) throws IOException {
-    if (Boolean.parseBoolean(arguments[0])) {
+    Content content = Content.valueOf(arguments[0]);
+    if (content == Content.SUBSCRIPTIONS) {
+      new SampleGroups().leading("away", 70);
+      SampleSubscriptions subscriptions = SampleSubscriptions.install();
+      subscriptions.attended("busy", "orders");
+      subscriptions.attended("busy", "audit");
+      subscriptions.unattended("away", 1000, null);
+      subscriptions.unattended("cut-off", 1000, null);
+      LossBook.ofNode().add("gone", "t", "r", LossCause.SUBSCRIPTION_DROPPED, OptionalLong.of(4));
+    } else if (content == Content.GROUPS) {
       SampleGroups groups = new SampleGroups();
       groups.busy("busy");
       groups.dormant("dormant");

@@ -1,6 +1,6 @@
 package io.weir.iotdb.host.metrics;
 
-import io.weir.iotdb.broker.Groups;
+import io.weir.iotdb.host.common.HostStart;
 import io.weir.iotdb.ops.report.Filter;
 import io.weir.iotdb.ops.report.HostReport;
 import io.weir.iotdb.ops.report.StatusReport;
@@ -10,26 +10,20 @@ import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Part;
 import io.weir.iotdb.weave.Weave;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
 
 /** Publishes Weir's figures through IoTDB's metric service. It changes no class. */
 public final class Metrics implements Part {
   private static final long PERIOD_MS = 2000;
 
-  /** A DataNode loads it once its metric service runs. */
-  private static final String BINDER = "org.apache.iotdb.db.service.metrics.DataNodeMetricsHelper";
-
   private final AgentOptions options;
   private final Supplier<HostReport> host;
-  private final Supplier<Set<String>> loadedClasses;
-  private boolean hostHasStarted;
+  private final HostStart start;
 
-  public Metrics(
-      AgentOptions options, Supplier<HostReport> host, Supplier<Set<String>> loadedClasses) {
+  public Metrics(AgentOptions options, Supplier<HostReport> host, HostStart start) {
     this.options = options;
     this.host = host;
-    this.loadedClasses = loadedClasses;
+    this.start = start;
   }
 
   @Override
@@ -56,11 +50,8 @@ public final class Metrics implements Part {
   }
 
   private void update() {
-    // Until then the host may be starting, and its classes must be left alone.
-    hostHasStarted = hostHasStarted || Groups.everOpened() || loadedClasses.get().contains(BINDER);
-    if (hostHasStarted) {
-      HostMetrics.updateHost(
-          () -> StatusReport.of(Groups.all(), Filter.ALL).on(host.get(), options));
+    if (start.isOver()) {
+      HostMetrics.updateHost(() -> StatusReport.ofNode(Filter.ALL).on(host.get(), options));
     }
   }
 }

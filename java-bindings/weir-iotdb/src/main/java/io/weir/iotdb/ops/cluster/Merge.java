@@ -29,6 +29,9 @@ import java.util.stream.Stream;
 /** Makes one status of those of several nodes. */
 final class Merge {
   private static final String INACTIVE = "inactive";
+  private static final String[] STATUSES = {
+    INACTIVE, "caught_up", "catching_up", "stalled", "blocked", "unattended"
+  };
   private static final String[] COUNTERS = {
     "polls", "deliveries", "deferrals", "moves", "evictions", "failures", "parked", "discarded"
   };
@@ -106,28 +109,28 @@ final class Merge {
         .removeIf(member -> !filter.admitsConsumer(member.getKey(), member.getValue()));
 
     List<JsonObject> shown = new ArrayList<>();
-    by("topic", replicas)
-        .forEach(
-            (topic, ofTopic) -> {
-              long readers =
-                  topicsByMember.values().stream().filter(read -> read.contains(topic)).count();
-              List<JsonObject> regions =
-                  by("region", ofTopic).values().stream()
-                      .flatMap(ofRegion -> leading(ofRegion).stream())
-                      .filter(
-                          queue ->
-                              filter.admitsQueue(topic, text(queue, "region"))
-                                  && feeds(queue, readers))
-                      .sorted(REGION_ORDER)
-                      .collect(Collectors.toList());
-              if (!regions.isEmpty()) {
-                shown.addAll(regions);
-                topics.add(
-                    topic(
-                        regions, topicParts.getOrDefault(topic, Collections.emptyList()), readers));
-              }
-            });
-    if (!shown.isEmpty()
+    Map<String, List<JsonObject>> byTopic = by("topic", replicas);
+    topicParts.keySet().forEach(topic -> byTopic.putIfAbsent(topic, Collections.emptyList()));
+    int topicsBefore = topics.size();
+    byTopic.forEach(
+        (topic, ofTopic) -> {
+          long readers =
+              topicsByMember.values().stream().filter(read -> read.contains(topic)).count();
+          List<JsonObject> regions =
+              by("region", ofTopic).values().stream()
+                  .flatMap(ofRegion -> leading(ofRegion).stream())
+                  .filter(
+                      queue ->
+                          filter.admitsQueue(topic, text(queue, "region")) && feeds(queue, readers))
+                  .sorted(REGION_ORDER)
+                  .collect(Collectors.toList());
+          List<JsonObject> totals = topicParts.getOrDefault(topic, Collections.emptyList());
+          if (!regions.isEmpty() || (ofTopic.isEmpty() && filter.admitsWholeTopic(topic))) {
+            shown.addAll(regions);
+            topics.add(topic(regions, totals, readers));
+          }
+        });
+    if (topics.size() > topicsBefore
         || !filter.narrowsGroups()
         || (filter.consumer() != null && !topicsByMember.isEmpty())) {
       Map<String, List<JsonObject>> byOwner = by("owner", shown);
@@ -176,18 +179,20 @@ final class Merge {
   }
 
   private JsonObject topic(List<JsonObject> regions, List<JsonObject> parts, long readers) {
-    JsonObject topic = named(regions.get(0), "group", "topic");
+    JsonObject topic = named((regions.isEmpty() ? parts : regions).get(0), "group", "topic");
     topic.addProperty(
         "regions", regions.stream().map(queue -> text(queue, "region")).distinct().count());
     topic.addProperty("consumers", readers);
     topic.addProperty("parked", known(regions, "parked").sum());
     topic.addProperty("lost", known(parts, "lost").sum());
+    topic.addProperty("status", regions.isEmpty() ? INACTIVE : worst(regions, "status", STATUSES));
+    // The first node to find it expired ends it for all.
+    topic.addProperty("unattended_ms", greatest(parts, "unattended_ms"));
     topic.addProperty(
-        "status",
-        worst(regions, "status", INACTIVE, "caught_up", "catching_up", "stalled", "blocked"));
+        "expires_in_ms", known(parts, "expires_in_ms").boxed().min(Long::compare).orElse(null));
     if (complete && sum(regions, "lag") != null) {
       topic.addProperty("lag", sum(regions, "lag"));
-      topic.addProperty("bytes", sum(regions, "bytes"));
+      topic.addProperty("bytes", regions.isEmpty() ? null : sum(regions, "bytes"));
       topic.addProperty("age_ms", greatest(regions, "age_ms"));
       if (!filter.narrowsTopics()) {
         // Consumers cannot make up on one node for what they lose on another.
@@ -249,7 +254,7 @@ final class Merge {
     Arrays.stream(COUNTERS)
         .forEach(counter -> group.addProperty(counter, complete ? sum(parts, counter) : null));
     // These are lower bounds anyway, and must raise the alarm whoever is silent.
-    Stream.of("lost", "losses", "discarded_rows")
+    Stream.of("lost", "losses", "discarded_rows", "backfilled_rows")
         .forEach(counter -> group.addProperty(counter, known(parts, counter).sum()));
     group.addProperty(
         "unacknowledged_losses",

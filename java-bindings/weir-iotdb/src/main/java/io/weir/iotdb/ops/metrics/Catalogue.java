@@ -10,15 +10,16 @@ import static io.weir.iotdb.ops.metrics.Series.Kind.GAUGE;
 import static io.weir.iotdb.ops.metrics.Series.Kind.TOPICS;
 
 import io.weir.Direction;
-import io.weir.Health;
 import io.weir.LossCause;
 import io.weir.MoveCause;
 import io.weir.Reason;
 import io.weir.WaitCause;
+import io.weir.iotdb.broker.BackfillProgress;
 import io.weir.iotdb.ops.report.ConsumerReport;
 import io.weir.iotdb.ops.report.GroupReport;
 import io.weir.iotdb.ops.report.NodeReport;
 import io.weir.iotdb.ops.report.QueueReport;
+import io.weir.iotdb.ops.report.RegionStatus;
 import io.weir.iotdb.ops.report.StatusReport;
 import io.weir.iotdb.ops.report.TopicReport;
 import java.util.ArrayList;
@@ -70,7 +71,7 @@ public final class Catalogue {
 
   private static final Family<QueueReport> QUEUES =
       new Family<QueueReport>("queues", "group", "topic", "region")
-          .add("weir_queue_status", CHOICE, "status", QueueReport::getStatus, Health.values())
+          .add("weir_queue_status", CHOICE, "status", QueueReport::getStatus, RegionStatus.values())
           .add("weir_queue_lag", GAUGE, "lag", QueueReport::getLag)
           .add("weir_queue_in_flight", COUNT, "in_flight", QueueReport::getInFlight)
           .add("weir_queue_bytes", GAUGE, "bytes", QueueReport::getBytes)
@@ -114,6 +115,30 @@ public final class Catalogue {
           .add("weir_queue_wait_holder", CONSUMER, "wait_holder", QueueReport::getWaitHolder)
           .add("weir_queue_wait_left_ms", GAUGE, "wait_left_ms", QueueReport::getWaitLeftMs)
           .add("weir_queue_leader", Series.Kind.RARE_FLAG, "leader", QueueReport::isLeader)
+          .add(
+              "weir_queue_backfill",
+              CHOICE,
+              "backfill",
+              QueueReport::getBackfill,
+              BackfillProgress.Cause.values())
+          .add(
+              "weir_queue_backfill_files_done",
+              GAUGE,
+              "backfill_files_done",
+              QueueReport::getBackfillFilesDone)
+          .add("weir_queue_backfill_files", GAUGE, "backfill_files", QueueReport::getBackfillFiles)
+          .add(
+              "weir_queue_backfill_bytes_done",
+              GAUGE,
+              "backfill_bytes_done",
+              QueueReport::getBackfillBytesDone)
+          .add("weir_queue_backfill_bytes", GAUGE, "backfill_bytes", QueueReport::getBackfillBytes)
+          .add("weir_queue_backfill_rows", GAUGE, "backfill_rows", QueueReport::getBackfillRows)
+          .add(
+              "weir_queue_backfill_may_repeat",
+              Series.Kind.RARE_FLAG,
+              "backfill_may_repeat",
+              QueueReport::isBackfillMayRepeat)
           .add("weir_queue_fault", Series.Kind.RARE_FAULT, "fault", QueueReport::getFault);
 
   private static final Family<TopicReport> TOPIC_TOTALS =
@@ -124,7 +149,9 @@ public final class Catalogue {
           .add("weir_topic_age_ms", GAUGE, "age_ms", TopicReport::getAgeMs)
           .add("weir_topic_trend", CHOICE, "trend", TopicReport::getTrend, Direction.values())
           .add("weir_topic_lag_per_minute", GAUGE, "lag_per_minute", TopicReport::getLagPerMinute)
-          .add("weir_topic_catch_up_ms", GAUGE, "catch_up_ms", TopicReport::getCatchUpMs);
+          .add("weir_topic_catch_up_ms", GAUGE, "catch_up_ms", TopicReport::getCatchUpMs)
+          .add("weir_topic_unattended_ms", GAUGE, "unattended_ms", TopicReport::getUnattendedMs)
+          .add("weir_topic_expires_in_ms", GAUGE, "expires_in_ms", TopicReport::getExpiresInMs);
 
   private static final Family<ConsumerReport> CONSUMERS =
       new Family<ConsumerReport>("consumers", "group", "consumer")
@@ -157,6 +184,7 @@ public final class Catalogue {
           .add("weir_parked", COUNTER, "parked", GroupReport::getParked)
           .add("weir_discarded", COUNTER, "discarded", GroupReport::getDiscarded)
           .add("weir_discarded_rows", COUNTER, "discarded_rows", GroupReport::getDiscardedRows)
+          .add("weir_backfilled_rows", COUNTER, "backfilled_rows", GroupReport::getBackfilledRows)
           .add("weir_lost", COUNTER, "lost", GroupReport::getLost)
           .add("weir_losses", COUNTER, "losses", GroupReport::getLosses)
           .add(

@@ -22,6 +22,10 @@ public final class Filter {
     return group;
   }
 
+  public String topic() {
+    return topic;
+  }
+
   public String consumer() {
     return consumer;
   }
@@ -40,6 +44,11 @@ public final class Filter {
 
   public boolean admitsGroup(String name) {
     return group == null || group.equals(name);
+  }
+
+  /** Whether a topic is shown even without a Region. */
+  public boolean admitsWholeTopic(String name) {
+    return !narrowsTopics() && (topic == null || topic.equals(name));
   }
 
   public boolean admitsQueue(String topicName, String regionName) {

@@ -1,11 +1,15 @@
 package io.weir.iotdb.ops.report;
 
 import io.weir.Counters;
-import io.weir.Losses;
 import io.weir.iotdb.broker.HostCounts;
-import java.util.function.ToLongFunction;
+import io.weir.iotdb.losses.Loss;
+import java.util.function.Function;
+import java.util.function.ToLongBiFunction;
 
-/** A group's counts since it opened on this DataNode. They are null if it cannot be read. */
+/**
+ * A group's counts since it opened on this DataNode, which are null if it cannot be read, and all
+ * its losses there.
+ */
 public final class GroupReport {
   private final String group;
   private final String fault;
@@ -18,41 +22,48 @@ public final class GroupReport {
   private final Long parked;
   private final Long discarded;
   private final Long discardedRows;
+  private final Long backfilledRows;
   private final Long lost;
   private final Long losses;
   private final String lossCause;
   private final Long unacknowledgedLosses;
 
+  /** {@code count} gives each counter's value, from how to read it in an open group. */
   private GroupReport(
-      String group, String fault, Counters counters, HostCounts inHost, Losses all) {
+      String group,
+      String fault,
+      Function<ToLongBiFunction<Counters, HostCounts>, Long> count,
+      Loss all) {
     this.group = group;
     this.fault = fault;
-    polls = count(counters, Counters::polls);
-    deliveries = count(counters, Counters::deliveries);
-    deferrals = count(counters, Counters::deferrals);
-    moves = count(counters, Counters::moves);
-    evictions = count(counters, Counters::evictions);
-    failures = count(counters, core -> core.failures() + inHost.failures());
-    parked = count(counters, Counters::parked);
-    discarded = count(counters, Counters::discarded);
-    discardedRows = count(inHost, HostCounts::discardedRows);
-    lost = count(all, Losses::entries);
-    losses = count(all, Losses::reports);
-    unacknowledgedLosses = count(all, Losses::unacknowledged);
-    lossCause = all == null ? null : QueueReport.lastCause(all);
+    polls = count.apply((core, host) -> core.polls());
+    deliveries = count.apply((core, host) -> core.deliveries());
+    deferrals = count.apply((core, host) -> core.deferrals());
+    moves = count.apply((core, host) -> core.moves());
+    evictions = count.apply((core, host) -> core.evictions());
+    failures = count.apply((core, host) -> core.failures() + host.failures());
+    parked = count.apply((core, host) -> core.parked());
+    discarded = count.apply((core, host) -> core.discarded());
+    discardedRows = count.apply((core, host) -> host.discardedRows());
+    backfilledRows = count.apply((core, host) -> host.backfilledRows());
+    lost = all.entries();
+    losses = all.times();
+    unacknowledgedLosses = all.unacknowledged();
+    lossCause = all.cause();
   }
 
   static GroupReport working(
-      String group, String fault, Counters counters, HostCounts inHost, Losses losses) {
-    return new GroupReport(group, fault, counters, inHost, losses);
+      String group, String fault, Counters counters, HostCounts inHost, Loss all) {
+    return new GroupReport(group, fault, which -> which.applyAsLong(counters, inHost), all);
   }
 
-  static GroupReport faulty(String group, String fault) {
-    return new GroupReport(group, fault, null, null, null);
+  /** One that has no topic on this node, but a subscription or a loss to show. */
+  static GroupReport closed(String group, Loss all) {
+    return new GroupReport(group, null, which -> 0L, all);
   }
 
-  private static <T> Long count(T counters, ToLongFunction<T> which) {
-    return counters == null ? null : which.applyAsLong(counters);
+  static GroupReport faulty(String group, String fault, Loss all) {
+    return new GroupReport(group, fault, which -> null, all);
   }
 
   public String getGroup() {
@@ -101,6 +112,11 @@ public final class GroupReport {
   /** The rows of the consensus events that were discarded. Pipe events' rows are not counted. */
   public Long getDiscardedRows() {
     return discardedRows;
+  }
+
+  /** The rows sent from the database's files, some of which may have been repeats. */
+  public Long getBackfilledRows() {
+    return backfilledRows;
   }
 
   /** The entries that are known never to come, also of topics that have gone. */

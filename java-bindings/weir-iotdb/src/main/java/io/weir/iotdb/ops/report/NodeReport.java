@@ -1,6 +1,7 @@
 package io.weir.iotdb.ops.report;
 
 import io.weir.iotdb.broker.Protocol;
+import io.weir.iotdb.losses.LossBook;
 import io.weir.iotdb.pipe.SpillFault;
 import io.weir.iotdb.settings.AgentOptions;
 import io.weir.iotdb.support.Log;
@@ -38,6 +39,7 @@ public final class NodeReport {
               + ")");
     }
     SpillFault.current().ifPresent(faults::add);
+    faults.addAll(LossBook.ofNode().faults());
     faultCount = faults.size();
     protocolLimit = Protocol.limitHere().orElse(null);
     settingsFile = options.settings().file().map(Path::toString).orElse(null);

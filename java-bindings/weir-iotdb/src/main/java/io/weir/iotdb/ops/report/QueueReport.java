@@ -1,10 +1,11 @@
 package io.weir.iotdb.ops.report;
 
 import io.weir.Health;
-import io.weir.Losses;
 import io.weir.QueueStatus;
 import io.weir.Trend;
+import io.weir.iotdb.broker.BackfillProgress;
 import io.weir.iotdb.broker.Topic;
+import io.weir.iotdb.losses.Loss;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -38,8 +39,15 @@ public final class QueueReport {
   private final Long catchUpMs;
   private final String node;
   private final boolean leader;
+  private final String backfill;
+  private final Long backfillFilesDone;
+  private final Long backfillFiles;
+  private final Long backfillBytesDone;
+  private final Long backfillBytes;
+  private final Long backfillRows;
+  private final boolean backfillMayRepeat;
 
-  QueueReport(String group, QueueStatus queue, Topic adapter) {
+  QueueReport(String group, QueueStatus queue, RegionStatus state, Topic adapter, Loss loss) {
     OptionalLong retentionUsed = adapter.walUsedPercent(queue.region());
     boolean hasLag = queue.lag().orElse(1) > 0;
     this.group = group;
@@ -47,7 +55,7 @@ public final class QueueReport {
     region = queue.region();
     owner = queue.owner().orElse(null);
     lag = orNull(queue.lag());
-    status = word(queue.health());
+    status = word(state);
     bytes = orNull(queue.bytes());
     // The host's part is measured once a second, and must not outlast the backlog.
     ageMs =
@@ -66,14 +74,22 @@ public final class QueueReport {
     failingEvent = orNull(queue.failingEventId());
     failingAttempts = queue.failingAttempts();
     fault = queue.fault().map(Object::toString).orElse(null);
-    lost = queue.losses().entries();
-    lossCause = lastCause(queue.losses());
+    lost = loss.entries();
+    lossCause = loss.cause();
     wait = queue.waitCause().map(QueueReport::word).orElse(null);
     waitHolder = queue.waitHolder().orElse(null);
     waitLeftMs = orNull(queue.waitLeftMillis());
     lastMove = queue.lastMove().map(QueueReport::word).orElse(null);
     boolean drained = retentionUsed.isPresent() && !hasLag;
     retentionUsedPercent = orNull(drained ? OptionalLong.of(0) : retentionUsed);
+    Optional<BackfillProgress> fill = adapter.backfill(region);
+    backfill = fill.map(progress -> word(progress.cause())).orElse(null);
+    backfillFilesDone = fill.map(BackfillProgress::filesDone).orElse(null);
+    backfillFiles = fill.map(BackfillProgress::files).orElse(null);
+    backfillBytesDone = fill.map(BackfillProgress::bytesDone).orElse(null);
+    backfillBytes = fill.map(BackfillProgress::bytes).orElse(null);
+    backfillRows = fill.map(BackfillProgress::rowsSent).orElse(null);
+    backfillMayRepeat = fill.map(BackfillProgress::mayRepeat).orElse(false);
   }
 
   static Long orNull(OptionalLong value) {
@@ -82,10 +98,6 @@ public final class QueueReport {
 
   static String word(Enum<?> constant) {
     return constant.name().toLowerCase(Locale.ROOT);
-  }
-
-  static String lastCause(Losses losses) {
-    return losses.lastCause().map(QueueReport::word).orElse(null);
   }
 
   static String directionOf(Optional<Trend> trend) {
@@ -100,8 +112,8 @@ public final class QueueReport {
     return trend.map(known -> orNull(known.catchUpMillis())).orElse(null);
   }
 
-  public Health health() {
-    return Health.valueOf(status.toUpperCase(Locale.ROOT));
+  public RegionStatus state() {
+    return RegionStatus.of(status);
   }
 
   public String getGroup() {
@@ -176,7 +188,8 @@ public final class QueueReport {
   }
 
   /**
-   * How much of the WAL's retention the backlog takes. At 100 its oldest entries may be deleted.
+   * How near the WAL that subscriptions hold on its node is to its bound, if it has a backlog. Past
+   * 100 the WAL is freed, and the rows come from the database's files.
    */
   public Long getRetentionUsedPercent() {
     return retentionUsedPercent;
@@ -225,5 +238,38 @@ public final class QueueReport {
   /** Whether it is of a consensus topic, and its node takes itself for the Region's leader. */
   public boolean isLeader() {
     return leader;
+  }
+
+  /**
+   * Why it now sends rows from the database's files: {@code wal_gap}, {@code load} or {@code
+   * history}.
+   */
+  public String getBackfill() {
+    return backfill;
+  }
+
+  public Long getBackfillFilesDone() {
+    return backfillFilesDone;
+  }
+
+  public Long getBackfillFiles() {
+    return backfillFiles;
+  }
+
+  public Long getBackfillBytesDone() {
+    return backfillBytesDone;
+  }
+
+  public Long getBackfillBytes() {
+    return backfillBytes;
+  }
+
+  public Long getBackfillRows() {
+    return backfillRows;
+  }
+
+  /** Whether the group may have had some of those rows before. */
+  public boolean isBackfillMayRepeat() {
+    return backfillMayRepeat;
   }
 }

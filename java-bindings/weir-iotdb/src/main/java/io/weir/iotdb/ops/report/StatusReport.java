@@ -1,21 +1,18 @@
 package io.weir.iotdb.ops.report;
 
-import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toList;
 
 import io.weir.ClosedException;
-import io.weir.Counters;
 import io.weir.GroupFailedException;
-import io.weir.Health;
 import io.weir.iotdb.broker.Group;
-import io.weir.iotdb.broker.Topic;
+import io.weir.iotdb.broker.Groups;
+import io.weir.iotdb.losses.Loss;
+import io.weir.iotdb.losses.LossBook;
 import io.weir.iotdb.settings.AgentOptions;
 import io.weir.iotdb.support.Log;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,119 +26,72 @@ public final class StatusReport {
   public static final String STOPPED =
       "Weir failed in it, so it has stopped. Restart this DataNode; its log has the cause.";
 
-  private static final Topic GONE = new Topic() {};
-
-  /** Puts DataRegion[9] before DataRegion[10]. */
-  private static final Comparator<QueueReport> QUEUE_ORDER =
-      Comparator.comparing(QueueReport::getTopic)
-          .thenComparingInt(queue -> queue.getRegion().length())
-          .thenComparing(QueueReport::getRegion);
-
   private final List<QueueReport> queues = new ArrayList<>();
   private final List<TopicReport> topics = new ArrayList<>();
   private final List<ConsumerReport> consumers = new ArrayList<>();
   private final List<GroupReport> groups = new ArrayList<>();
 
+  private final List<Loss> losses = new ArrayList<>();
   private HostReport host;
   private final List<NodeReport> nodes = new ArrayList<>();
 
   private StatusReport() {}
 
+  /** All groups that are open here, have lost something here, or have no consumer. */
+  public static StatusReport ofNode(Filter filter) {
+    return read(Groups.all(), filter, /* alsoClosed= */ true);
+  }
+
+  /** Only those groups. */
+  public static StatusReport of(Collection<Group> open, Filter filter) {
+    return read(open, filter, /* alsoClosed= */ false);
+  }
+
   /** Reads the groups as they are now. One that cannot be read hides no other. */
-  public static StatusReport of(Collection<Group> all, Filter filter) {
+  private static StatusReport read(Collection<Group> open, Filter filter, boolean alsoClosed) {
+    Attendance attendance = Attendance.look();
+    Map<String, List<Loss>> losses =
+        LossBook.ofNode().all().stream().collect(groupingBy(Loss::group));
+    Map<String, Optional<Group>> byName = new TreeMap<>();
+    if (alsoClosed) {
+      losses.keySet().forEach(name -> byName.put(name, Optional.empty()));
+      attendance.unattendedGroups().forEach(name -> byName.put(name, Optional.empty()));
+    }
+    open.forEach(group -> byName.put(group.name(), Optional.of(group)));
+    byName.keySet().removeIf(name -> !filter.admitsGroup(name));
+
     StatusReport report = new StatusReport();
-    all.stream()
-        .filter(group -> filter.admitsGroup(group.name()))
-        .sorted(Comparator.comparing(Group::name))
-        .forEachOrdered(group -> report.add(group, filter));
+    byName.forEach(
+        (name, group) -> {
+          GroupReader reader =
+              new GroupReader(
+                  name, filter, attendance, losses.getOrDefault(name, Collections.emptyList()));
+          if (group.isPresent()) {
+            report.add(group.get(), reader);
+          } else {
+            reader.addClosed(report);
+          }
+        });
     return report;
   }
 
-  private void add(Group group, Filter filter) {
+  private void add(Group group, GroupReader reader) {
     try {
       if (!group.failed()) {
         group.refresh();
-        read(group, filter);
+        reader.addOpen(group, this);
         return;
       }
     } catch (ClosedException droppedMeanwhile) {
+      reader.addClosed(this);
       return;
     } catch (GroupFailedException e) {
       group.fail(e);
     } catch (RuntimeException e) {
-      groups.add(GroupReport.faulty(group.name(), "It cannot be read: " + Log.quote(e.toString())));
+      reader.addFaulty("It cannot be read: " + Log.quote(e.toString()), this);
       return;
     }
-    groups.add(GroupReport.faulty(group.name(), STOPPED));
-  }
-
-  private void read(Group group, Filter filter) {
-    String name = group.name();
-    List<QueueReport> regions =
-        group.broker().status().stream()
-            .filter(queue -> filter.admitsQueue(queue.topic(), queue.region()))
-            .map(queue -> new QueueReport(name, queue, group.topic(queue.topic()).orElse(GONE)))
-            .sorted(QUEUE_ORDER)
-            .collect(toList());
-    Map<String, List<QueueReport>> byOwner =
-        regions.stream()
-            .filter(queue -> queue.getOwner() != null)
-            .collect(groupingBy(QueueReport::getOwner));
-    List<ConsumerReport> members =
-        group.broker().consumers().stream()
-            .map(
-                one ->
-                    new ConsumerReport(
-                        name, one, byOwner.getOrDefault(one.name(), Collections.emptyList())))
-            .filter(one -> filter.admitsConsumer(one.getConsumer(), one.getTopics()))
-            .collect(toList());
-    Map<String, Long> polling =
-        members.stream()
-            .flatMap(member -> member.getTopics().stream())
-            .collect(groupingBy(topic -> topic, counting()));
-    Counters counters = group.broker().counters();
-
-    List<QueueReport> chosen =
-        regions.stream()
-            .filter(
-                queue ->
-                    filter.consumer() == null
-                        || members.stream().anyMatch(member -> feeds(queue, member)))
-            .collect(toList());
-    queues.addAll(chosen);
-    chosen.stream()
-        .collect(groupingBy(QueueReport::getTopic, TreeMap::new, toList()))
-        .forEach(
-            (topic, parts) ->
-                group
-                    .totals(topic)
-                    .map(
-                        totals ->
-                            new TopicReport(
-                                parts,
-                                polling.getOrDefault(topic, 0L),
-                                totals,
-                                filter.narrowsTopics()))
-                    .ifPresent(topics::add));
-    if (!chosen.isEmpty()
-        || !filter.narrowsGroups()
-        || (filter.consumer() != null && !members.isEmpty())) {
-      consumers.addAll(members);
-      groups.add(
-          GroupReport.working(
-              name,
-              group.refusal().orElseGet(() -> group.hostFault().orElse(null)),
-              counters,
-              group.hostCounts(),
-              group.broker().totals().losses()));
-    }
-  }
-
-  private static boolean feeds(QueueReport queue, ConsumerReport member) {
-    if (queue.getOwner() != null) {
-      return queue.getOwner().equals(member.getConsumer());
-    }
-    return queue.health() != Health.INACTIVE && member.getTopics().contains(queue.getTopic());
+    reader.addFaulty(STOPPED, this);
   }
 
   /** Adds what the agent made of its host and of its settings, and returns this report. */
@@ -179,5 +129,10 @@ public final class StatusReport {
 
   public List<GroupReport> groups() {
     return groups;
+  }
+
+  /** Where this node's losses were. Empty in a view of the cluster. */
+  public List<Loss> losses() {
+    return losses;
   }
 }

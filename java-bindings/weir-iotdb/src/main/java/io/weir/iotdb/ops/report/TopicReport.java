@@ -1,9 +1,8 @@
 package io.weir.iotdb.ops.report;
 
-import io.weir.Health;
-import io.weir.Totals;
 import io.weir.Trend;
-import java.util.Collections;
+import io.weir.iotdb.broker.Subscription;
+import io.weir.iotdb.losses.Loss;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -26,23 +25,30 @@ public final class TopicReport {
   private final String trend;
   private final Long lagPerMinute;
   private final Long catchUpMs;
+  private final Long unattendedMs;
+  private final Long expiresInMs;
 
   /**
-   * The core has no total of bytes, nor any of the few Regions that a filter has {@code chosen}.
+   * @param change empty for the few Regions that a filter has chosen
+   * @param unattended its subscription, if that has no consumer
    */
-  TopicReport(List<QueueReport> queues, long consumers, Totals totals, boolean chosen) {
-    lost = totals.losses().entries();
-    Optional<Trend> change = totals.trend().filter(any -> !chosen);
-    trend = QueueReport.directionOf(change);
-    lagPerMinute = QueueReport.perMinuteOf(change);
-    catchUpMs = QueueReport.catchUpOf(change);
+  TopicReport(
+      String group,
+      String topic,
+      List<QueueReport> queues,
+      long consumers,
+      Optional<Trend> change,
+      Loss loss,
+      Optional<Subscription> unattended) {
     List<QueueReport> active =
         queues.stream()
-            .filter(queue -> queue.health() != Health.INACTIVE)
+            .filter(queue -> queue.state() != RegionStatus.INACTIVE)
             .collect(Collectors.toList());
-    group = queues.get(0).getGroup();
-    topic = queues.get(0).getTopic();
+    this.group = group;
+    this.topic = topic;
     this.consumers = consumers;
+    regions = active.size();
+    lag = sum(active, QueueReport::getLag);
     bytes = active.isEmpty() ? null : sum(active, QueueReport::getBytes);
     ageMs =
         active.stream()
@@ -51,15 +57,18 @@ public final class TopicReport {
             .max(Long::compare)
             .orElse(null);
     parked = active.stream().mapToLong(QueueReport::getParked).sum();
-    if (chosen) {
-      regions = active.size();
-      lag = sum(active, QueueReport::getLag);
-      status = Collections.max(queues, Comparator.comparing(QueueReport::health)).getStatus();
-    } else {
-      regions = totals.regions();
-      lag = QueueReport.orNull(totals.lag());
-      status = QueueReport.word(totals.health());
-    }
+    status =
+        QueueReport.word(
+            active.stream()
+                .map(QueueReport::state)
+                .max(Comparator.naturalOrder())
+                .orElse(RegionStatus.INACTIVE));
+    lost = loss.entries();
+    trend = QueueReport.directionOf(change);
+    lagPerMinute = QueueReport.perMinuteOf(change);
+    catchUpMs = QueueReport.catchUpOf(change);
+    unattendedMs = unattended.map(one -> QueueReport.orNull(one.unattendedMs())).orElse(null);
+    expiresInMs = unattended.map(one -> QueueReport.orNull(one.expiresInMs())).orElse(null);
   }
 
   static Long sum(List<QueueReport> queues, Function<QueueReport, Long> figure) {
@@ -131,5 +140,15 @@ public final class TopicReport {
   /** When the lag will be 0 at that rate. */
   public Long getCatchUpMs() {
     return catchUpMs;
+  }
+
+  /** For how long its subscription has had no consumer; null while it has one. */
+  public Long getUnattendedMs() {
+    return unattendedMs;
+  }
+
+  /** When that subscription ends with its backlog, unless a consumer comes; null for never. */
+  public Long getExpiresInMs() {
+    return expiresInMs;
   }
 }
