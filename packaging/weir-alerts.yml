@@ -8,7 +8,7 @@ groups:
           severity: critical
         annotations:
           summary: 'Group {{ $labels.group }} has lost entries on {{ $labels.instance }}.'
-          remedy: 'Fetch the rows with a query, then run `weir acknowledge` on that node.'
+          remedy: 'Fetch the rows with `weir replay` or a query, then run `weir acknowledge` on that node.'
       - alert: WeirRegionStalled
         expr: weir_queue_status == 3
         for: 1m
@@ -98,21 +98,35 @@ groups:
           summary: 'The lag of group {{ $labels.group }}, topic {{ $labels.topic }}, {{ $labels.region }} is unknown.'
           remedy: 'Read the log of that node.'
       - alert: WeirFallingBehind
-        expr: max by (cluster, group, topic) (weir_topic_trend) == 2
+        expr: max by (cluster, group, topic) (weir_topic_trend unless weir_topic_unattended_ms) == 2
         for: 1m
         labels:
           severity: warning
         annotations:
           summary: 'Group {{ $labels.group }}, topic {{ $labels.topic }} keeps falling behind.'
           remedy: 'Add consumers, or speed them up.'
-      - alert: WeirRetentionNear
-        expr: weir_queue_retention_used_percent >= 50
+      - alert: WeirBacklogUnattended
+        expr: max by (cluster, group, topic) (weir_topic_unattended_ms and weir_topic_lag > 0) > 15 * 60 * 1000
+        labels:
+          severity: warning
+        annotations:
+          summary: 'Group {{ $labels.group }}, topic {{ $labels.topic }} has a backlog and has had no consumer for 15 minutes.'
+          remedy: 'Start a consumer, or end the subscription with `weir unsubscribe`.'
+      - alert: WeirSubscriptionExpiring
+        expr: min by (cluster, group, topic) (weir_topic_expires_in_ms <= weir_topic_unattended_ms)
+        labels:
+          severity: warning
+        annotations:
+          summary: 'Group {{ $labels.group }}, topic {{ $labels.topic }} has no consumer, and half of the time until it expires is gone.'
+          remedy: 'Start a consumer, raise `subscription-expiry-ms`, or end the subscription with `weir unsubscribe`.'
+      - alert: WeirWalNearBound
+        expr: max by (cluster, instance) (weir_queue_retention_used_percent) >= 80
         for: 1m
         labels:
           severity: warning
         annotations:
-          summary: 'Group {{ $labels.group }}, topic {{ $labels.topic }}, {{ $labels.region }} may soon lose unread rows.'
-          remedy: 'Speed its consumer up, or raise the retention of the topic.'
+          summary: 'The WAL that subscriptions hold on {{ $labels.instance }} nears its bound. Past it no row is lost, but rows may repeat.'
+          remedy: 'Speed up or start the consumers with the oldest backlog, or raise `wal-limit-mb`.'
       - alert: WeirEventsParked
         expr: weir_queue_parked > 0
         for: 1m

@@ -12,10 +12,11 @@ tests:
           - exp_labels: { severity: critical, group: g, instance: a }
             exp_annotations:
               summary: 'Group g has lost entries on a.'
-              remedy: 'Fetch the rows with a query, then run `weir acknowledge` on that node.'
+              remedy: 'Fetch the rows with `weir replay` or a query, then run `weir acknowledge` on that node.'
   - interval: 1m
     input_series:
       - { series: 'weir_queue_status{group="g",topic="t",region="r"}', values: '2 2 3 3' }
+      - { series: 'weir_queue_status{group="redeployed",topic="t",region="r"}', values: '5x3' }
     alert_rule_test:
       - { alertname: WeirRegionStalled, eval_time: 2m, exp_alerts: [] }
       - alertname: WeirRegionStalled
@@ -79,6 +80,8 @@ tests:
     input_series:
       - { series: 'weir_topic_trend{group="g",topic="t",instance="a"}', values: '0 2 0 2 2' }
       - { series: 'weir_topic_trend{group="g",topic="t",instance="b"}', values: '1x9' }
+      - { series: 'weir_topic_trend{group="redeployed",topic="t",instance="a"}', values: '2x4' }
+      - { series: 'weir_topic_unattended_ms{group="redeployed",topic="t",instance="a"}', values: '0+60000x4' }
     alert_rule_test:
       - { alertname: WeirFallingBehind, eval_time: 3m, exp_alerts: [] }
       - alertname: WeirFallingBehind
@@ -90,16 +93,46 @@ tests:
               remedy: 'Add consumers, or speed them up.'
   - interval: 1m
     input_series:
-      - { series: 'weir_queue_retention_used_percent{group="g",topic="t",region="r"}', values: '49 49 50 60' }
+      - { series: 'weir_queue_retention_used_percent{group="g",topic="t",region="r",instance="a"}', values: '79 79 80 90' }
+      - { series: 'weir_queue_retention_used_percent{group="h",topic="t",region="r",instance="a"}', values: '79 79 80 90' }
     alert_rule_test:
-      - { alertname: WeirRetentionNear, eval_time: 1m, exp_alerts: [] }
-      - alertname: WeirRetentionNear
+      - { alertname: WeirWalNearBound, eval_time: 1m, exp_alerts: [] }
+      - alertname: WeirWalNearBound
         eval_time: 3m
         exp_alerts:
-          - exp_labels: { severity: warning, group: g, topic: t, region: r }
+          - exp_labels: { severity: warning, instance: a }
             exp_annotations:
-              summary: 'Group g, topic t, r may soon lose unread rows.'
-              remedy: 'Speed its consumer up, or raise the retention of the topic.'
+              summary: 'The WAL that subscriptions hold on a nears its bound. Past it no row is lost, but rows may repeat.'
+              remedy: 'Speed up or start the consumers with the oldest backlog, or raise `wal-limit-mb`.'
+  - interval: 1m
+    input_series:
+      - { series: 'weir_topic_unattended_ms{group="g",topic="t",instance="a"}', values: '0+60000x16' }
+      - { series: 'weir_topic_lag{group="g",topic="t",instance="a"}', values: '0+10x16' }
+      - { series: 'weir_topic_unattended_ms{group="g",topic="quiet",instance="a"}', values: '0+60000x16' }
+      - { series: 'weir_topic_lag{group="g",topic="quiet",instance="a"}', values: '0x16' }
+    alert_rule_test:
+      - { alertname: WeirBacklogUnattended, eval_time: 15m, exp_alerts: [] }
+      - alertname: WeirBacklogUnattended
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: { severity: warning, group: g, topic: t }
+            exp_annotations:
+              summary: 'Group g, topic t has a backlog and has had no consumer for 15 minutes.'
+              remedy: 'Start a consumer, or end the subscription with `weir unsubscribe`.'
+  - interval: 1m
+    input_series:
+      - { series: 'weir_topic_unattended_ms{group="g",topic="t",instance="a"}', values: '0+60000x6' }
+      - { series: 'weir_topic_expires_in_ms{group="g",topic="t",instance="a"}', values: '600000-60000x6' }
+      - { series: 'weir_topic_unattended_ms{group="g",topic="for-ever",instance="a"}', values: '0+60000x6' }
+    alert_rule_test:
+      - { alertname: WeirSubscriptionExpiring, eval_time: 4m, exp_alerts: [] }
+      - alertname: WeirSubscriptionExpiring
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: { severity: warning, group: g, topic: t }
+            exp_annotations:
+              summary: 'Group g, topic t has no consumer, and half of the time until it expires is gone.'
+              remedy: 'Start a consumer, raise `subscription-expiry-ms`, or end the subscription with `weir unsubscribe`.'
   - interval: 1m
     input_series:
       - { series: 'weir_queue_parked{group="g",topic="t",region="r"}', values: '0 0 1 1' }
