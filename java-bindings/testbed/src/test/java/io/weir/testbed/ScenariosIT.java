@@ -42,6 +42,7 @@ class ScenariosIT {
           Suite.LONG,
           Suite.CONSENSUS_SPEED,
           Suite.LOSSES_LONG,
+          Suite.DURABLE_LONG,
           Suite.FLOW,
           Suite.PIPE_SPEED,
           Suite.OPERATOR);

@@ -80,6 +80,15 @@ final class StockClient {
               "fileSaveDir", "file-save-dir",
               "autoCommit", "auto-commit")
           .forEach((field, key) -> Members.write(builder, field, settings.get(key)));
+      Map.of(
+              "heartbeatIntervalMs", "heartbeat-interval-ms",
+              "endpointsSyncIntervalMs", "endpoints-sync-interval-ms")
+          .forEach(
+              (field, key) -> {
+                if (settings.containsKey(key)) {
+                  Members.write(builder, field, settings.get(key));
+                }
+              });
       return get(builder, "build");
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException(e);

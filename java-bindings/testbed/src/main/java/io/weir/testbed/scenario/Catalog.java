@@ -2,6 +2,7 @@ package io.weir.testbed.scenario;
 
 import io.weir.testbed.scenario.suites.ClientSuites;
 import io.weir.testbed.scenario.suites.ConsensusSuites;
+import io.weir.testbed.scenario.suites.KeeperSuites;
 import io.weir.testbed.scenario.suites.LossSuites;
 import io.weir.testbed.scenario.suites.OperatorSuites;
 import io.weir.testbed.scenario.suites.PipeSuites;
@@ -45,6 +46,10 @@ public final class Catalog {
     TRUTH,
     /** Consumers that die, hang on or lose their connection. */
     LIVENESS,
+    /** Subscriptions outlive their consumers, and end when they should. */
+    DURABLE,
+    /** The same through restarts and on three nodes. The tests leave it out. */
+    DURABLE_LONG,
     /** How soon uneven work is done. It takes minutes, so the tests leave it out. */
     FLOW,
     /** An operator of three nodes. It takes minutes, so the tests leave it out. */
@@ -74,6 +79,7 @@ public final class Catalog {
     PipeSuites.list(Catalog::add);
     ConsensusSuites.list(Catalog::add);
     ClientSuites.list(Catalog::add);
+    KeeperSuites.list(Catalog::add);
     LossSuites.list(Catalog::add);
     OperatorSuites.list(Catalog::add);
     SpeedSuites.list(Catalog::add);

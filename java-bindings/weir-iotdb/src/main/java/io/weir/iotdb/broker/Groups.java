@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiPredicate;
 
 /**
  * The consumer groups of this DataNode. A group is open while it has a topic, or a loss to show.
@@ -33,6 +34,7 @@ public final class Groups {
   private static volatile AgentOptions options;
   private static volatile HostFacts host;
   private static volatile boolean everOpened;
+  private static volatile BiPredicate<String, String> isLoss = (group, topic) -> true;
 
   private Groups() {}
 
@@ -40,6 +42,11 @@ public final class Groups {
   public static void configure(AgentOptions agentOptions, HostFacts hostFacts) {
     options = agentOptions;
     host = hostFacts;
+  }
+
+  /** Where subscriptions outlive their consumers, only some ends are a loss. By group and topic. */
+  public static void countOnlyEnds(BiPredicate<String, String> unwanted) {
+    isLoss = unwanted;
   }
 
   public static AgentOptions options() {
@@ -106,7 +113,7 @@ public final class Groups {
    */
   public static void dropped(
       String groupName, String topicName, Map<String, OptionalLong> backlog) {
-    if (!backlog.isEmpty()) {
+    if (!backlog.isEmpty() && isLoss.test(groupName, topicName)) {
       synchronized (LOCK) {
         Group group = open(groupName);
         group.reportDropped(topicName, backlog);

@@ -10,6 +10,7 @@ import io.weir.iotdb.host.consensus.LossSeams;
 import io.weir.iotdb.host.consensus.ProgressWatch;
 import io.weir.iotdb.host.consensus.ProtocolWatch;
 import io.weir.iotdb.host.losses.LossRecord;
+import io.weir.iotdb.host.keeper.KeeperPart;
 import io.weir.iotdb.host.metrics.Metrics;
 import io.weir.iotdb.host.pipe.PipeBroker;
 import io.weir.iotdb.host.pipe.PipeDeal;
@@ -136,6 +137,7 @@ public final class Parts {
         new AlterTopic(),
         new SnapshotEnd(),
         new ConsensusBroker(options),
+        new KeeperPart(),
         new EntryNumbers(),
         new IdleSpin(),
         new LossSeams(),

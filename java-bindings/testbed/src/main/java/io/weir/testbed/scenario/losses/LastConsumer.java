@@ -1,13 +1,14 @@
 package io.weir.testbed.scenario.losses;
 
 import io.weir.testbed.client.Consumer;
+import io.weir.testbed.cluster.Host;
 import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Findings;
 import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Scenario;
 import java.util.stream.IntStream;
 
-/** IoTDB drops a subscription, and its backlog, with the group's last consumer. */
+/** IoTDB drops a backlog with the group's last consumer. Before 2.0.12, Weir only counts that. */
 public record LastConsumer(Mode mode) implements Scenario {
   private static final int BACKLOG = 10;
 
@@ -35,6 +36,11 @@ public record LastConsumer(Mode mode) implements Scenario {
     IntStream.range(0, BACKLOG).forEach(entry -> writeEntry.run());
     findings.expect("lag before", bench.awaitLag(topic, BACKLOG), BACKLOG);
     consumer.close();
-    new Alarms(bench).expectLost(BACKLOG, findings);
+    if (Host.isAtLeast2012()) {
+      bench.drainFully(bench.consumer("next", topic));
+      findings.expectEachRowOnce(bench.ledger());
+    }
+    new Alarms(bench)
+        .expectLost(Host.isAtLeast2012() ? bench.ledger().missing() : BACKLOG, findings);
   }
 }

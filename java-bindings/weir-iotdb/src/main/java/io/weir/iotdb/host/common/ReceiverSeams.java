@@ -8,7 +8,7 @@ import io.weir.iotdb.weave.Weave;
 
 /** The seams of the receiver, through which polls reach either of Weir's brokers. */
 public final class ReceiverSeams {
-  private static final String RECEIVER = Names.SUBSCRIPTION + "receiver.SubscriptionReceiverV1";
+  public static final String RECEIVER = Names.SUBSCRIPTION + "receiver.SubscriptionReceiverV1";
 
   private ReceiverSeams() {}
 

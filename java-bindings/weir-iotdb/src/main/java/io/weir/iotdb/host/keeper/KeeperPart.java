@@ -1,0 +1,41 @@
+package io.weir.iotdb.host.keeper;
+
+import io.weir.iotdb.host.common.Names;
+import io.weir.iotdb.weave.HostClasses;
+import io.weir.iotdb.weave.Part;
+import io.weir.iotdb.weave.Weave;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/** Makes subscriptions outlive their consumers. */
+public final class KeeperPart implements Part {
+  @Override
+  public String name() {
+    return "keeper";
+  }
+
+  @Override
+  public Optional<String> unneeded(HostClasses host) {
+    return host.has(Names.CONSENSUS_BROKER)
+        ? Optional.empty()
+        : Optional.of("subscriptions are durable from IoTDB 2.0.12 on");
+  }
+
+  @Override
+  public List<String> needs() {
+    return Arrays.asList("pipe", "consensus");
+  }
+
+  @Override
+  public void describe(Weave weave) {
+    GroupHooks.describe(weave);
+    RequestHooks.describe(weave);
+    TimeoutHooks.describe(weave);
+    StatementHooks.describe(weave);
+    weave
+        .on("org.apache.iotdb.db.protocol.thrift.impl.DataNodeInternalRPCServiceImpl")
+        .advise("testConnectionEmptyRPC", 0, Peers.Asked.class);
+    weave.prepare(Keepers::install);
+  }
+}

@@ -1,0 +1,184 @@
+package io.weir.iotdb.host.keeper;
+
+import io.weir.iotdb.host.common.ReceiverSeams;
+import io.weir.iotdb.keeper.Member;
+import io.weir.iotdb.keeper.Roll;
+import io.weir.iotdb.support.Log;
+import io.weir.iotdb.weave.Refusal;
+import io.weir.iotdb.weave.Weave;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Set;
+import net.bytebuddy.asm.Advice;
+import org.apache.iotdb.confignode.rpc.thrift.TCreateConsumerReq;
+import org.apache.iotdb.rpc.subscription.config.ConsumerConfig;
+import org.apache.iotdb.rpc.subscription.payload.request.PipeSubscribeHandshakeReq;
+import org.apache.iotdb.rpc.subscription.payload.request.PipeSubscribeUnsubscribeReq;
+
+/** The keeper's part in a consumer's handshake, subscribe, unsubscribe and close. */
+public final class RequestHooks {
+  private static final String CONSUMER = "consumerConfigThreadLocal";
+
+  /** Whether the handshake that this thread serves named no group. */
+  private static final ThreadLocal<Boolean> UNNAMED = ThreadLocal.withInitial(() -> false);
+
+  private RequestHooks() {}
+
+  static void describe(Weave weave) {
+    weave
+        .on(ReceiverSeams.RECEIVER)
+        .adviseRefusing("handlePipeSubscribeHandshakeInternal", 1, Handshake.class)
+        .filterCall("createConsumer", 1, "setConsumerAttributes", RequestHooks.class, "mark")
+        .advise("subscribe", 2, Subscribe.class)
+        .adviseRefusing("handlePipeSubscribeUnsubscribeInternal", 1, Unsubscribe.class)
+        .adviseRefusing("handlePipeSubscribeCloseInternal", 1, Close.class)
+        .adviseRefusing("dropConsumer", 1, Drop.class);
+  }
+
+  public static void greets(ConsumerConfig consumer) {
+    UNNAMED.set(consumer.getConsumerGroupId() == null);
+    if (consumer.getConsumerId() != null && Roll.isReserved(consumer.getConsumerId())) {
+      throw new Refusal("Weir: consumer ids that begin with " + Roll.RESERVED + " are Weir's own");
+    }
+  }
+
+  public static TCreateConsumerReq mark(TCreateConsumerReq request, Object receiver) {
+    Member.mark(request.getConsumerAttributes(), UNNAMED.get());
+    return request;
+  }
+
+  public static Set<String> newAmong(ConsumerConfig consumer, Set<String> topics) {
+    return Keepers.get().keeper.newAmong(consumer.getConsumerGroupId(), topics);
+  }
+
+  public static void subscribed(ConsumerConfig consumer, Set<String> newTopics) {
+    try {
+      Keepers.get().keeper.keep(consumer.getConsumerGroupId(), orNone(newTopics));
+    } catch (IOException e) {
+      Log.warn(
+          "group "
+              + Log.quote(consumer.getConsumerGroupId())
+              + " gets its keeper later; its consumers hold its subscriptions until then",
+          e);
+    }
+  }
+
+  public static Set<String> topicsOf(ConsumerConfig consumer) {
+    return consumer == null
+        ? Collections.emptySet()
+        : Keepers.get().keeper.topicsOf(consumer.getConsumerGroupId(), consumer.getConsumerId());
+  }
+
+  /** Only a consumer that was subscribed can end a subscription. */
+  public static void unsubscribed(ConsumerConfig consumer, Set<String> had, Set<String> asked) {
+    Set<String> left = new HashSet<>(orNone(had));
+    left.retainAll(asked);
+    try {
+      if (!left.isEmpty()) {
+        Keepers.get().keeper.unsubscribed(consumer.getConsumerGroupId(), left);
+      }
+    } catch (IOException e) {
+      throw new Refusal("Weir: the consumer has left, and the subscription stays: " + e);
+    }
+  }
+
+  /** Lets the consumer go only once its subscriptions can do without it. */
+  public static void leaves(ConsumerConfig consumer) {
+    try {
+      if (!topicsOf(consumer).isEmpty()) {
+        Keepers.get().keeper.keep(consumer.getConsumerGroupId(), Collections.emptySet());
+      }
+    } catch (IOException e) {
+      throw new Refusal("Weir: the consumer stays until its subscriptions have a keeper: " + e);
+    }
+  }
+
+  public static void closed(ConsumerConfig consumer, Set<String> had) {
+    try {
+      if (consumer != null) {
+        Keepers.get().keeper.closed(consumer.getConsumerGroupId(), orNone(had));
+      }
+    } catch (IOException e) {
+      throw new Refusal("Weir: the consumer has closed, and its subscriptions stay: " + e);
+    }
+  }
+
+  /** Advice that has failed at the entry leaves null. */
+  private static Set<String> orNone(Set<String> topics) {
+    return topics == null ? Collections.emptySet() : topics;
+  }
+
+  static final class Handshake {
+    private Handshake() {}
+
+    @Advice.OnMethodEnter
+    static void enter(@Advice.Argument(0) PipeSubscribeHandshakeReq request) {
+      greets(request.getConsumerConfig());
+    }
+  }
+
+  static final class Subscribe {
+    private Subscribe() {}
+
+    @Advice.OnMethodEnter
+    static Set<String> enter(
+        @Advice.Argument(0) ConsumerConfig consumer, @Advice.Argument(1) Set<String> topics) {
+      return newAmong(consumer, topics);
+    }
+
+    @Advice.OnMethodExit
+    static void exit(
+        @Advice.Argument(0) ConsumerConfig consumer, @Advice.Enter Set<String> newTopics) {
+      subscribed(consumer, newTopics);
+    }
+  }
+
+  /** The client's own request. The host also unsubscribes a consumer as it closes. */
+  static final class Unsubscribe {
+    private Unsubscribe() {}
+
+    @Advice.OnMethodEnter
+    static Set<String> enter(@Advice.FieldValue(CONSUMER) ThreadLocal<ConsumerConfig> consumer) {
+      return topicsOf(consumer.get());
+    }
+
+    @Advice.OnMethodExit
+    static void exit(
+        @Advice.FieldValue(CONSUMER) ThreadLocal<ConsumerConfig> consumer,
+        @Advice.Enter Set<String> had,
+        @Advice.Argument(0) PipeSubscribeUnsubscribeReq request) {
+      unsubscribed(consumer.get(), had, request.getTopicNames());
+    }
+  }
+
+  @SuppressWarnings("UnusedVariable") // Advice passes a value on by assigning a parameter.
+  static final class Close {
+    private Close() {}
+
+    @Advice.OnMethodEnter
+    static Set<String> enter(
+        @Advice.FieldValue(CONSUMER) ThreadLocal<ConsumerConfig> current,
+        @Advice.Local("consumer") ConsumerConfig consumer) {
+      consumer = current.get();
+      leaves(consumer);
+      return topicsOf(consumer);
+    }
+
+    @Advice.OnMethodExit
+    static void exit(
+        @Advice.Local("consumer") ConsumerConfig consumer, @Advice.Enter Set<String> had) {
+      closed(consumer, had);
+    }
+  }
+
+  /** The host also drops a consumer, with its topics, when its connection greets as another. */
+  static final class Drop {
+    private Drop() {}
+
+    @Advice.OnMethodEnter
+    static void enter(@Advice.Argument(0) ConsumerConfig consumer) {
+      leaves(consumer);
+    }
+  }
+}

@@ -1,0 +1,39 @@
+package io.weir.iotdb.keeper;
+
+import java.util.Collection;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/** One subscription in a group's {@link Roll}. */
+public final class Line {
+  final String topic;
+  final TopicKind kind;
+  final long madeMs;
+  final boolean kept;
+
+  /** The users' own. */
+  final Set<String> consumers = new TreeSet<>();
+
+  public Line(String topic, TopicKind kind, long madeMs, Set<String> subscribers) {
+    this.topic = topic;
+    this.kind = kind;
+    this.madeMs = madeMs;
+    this.kept = subscribers.contains(Roll.KEEPER);
+    subscribers.stream().filter(id -> !Roll.isReserved(id)).forEach(consumers::add);
+  }
+
+  boolean lacksKeeper() {
+    return !kept && kind != TopicKind.SNAPSHOT;
+  }
+
+  boolean isUnattended() {
+    return kept && consumers.isEmpty();
+  }
+
+  /** The form in which a {@link Note} names subscriptions. */
+  static Map<String, Long> byTopic(Collection<Line> lines) {
+    return lines.stream().collect(Collectors.toMap(line -> line.topic, line -> line.madeMs));
+  }
+}

@@ -1,0 +1,89 @@
+package io.weir.iotdb.keeper;
+
+import io.weir.iotdb.support.Log;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Gives a consumer that was timed out its subscriptions back when it is heard again. Its client is
+ * never told of a timeout, and would poll emptily for good.
+ */
+public final class Returns {
+  private final Registry registry;
+  private final Watch watch;
+  private final Keeper keeper;
+
+  /** Does in the consumer's name, and with its rights, what its client once did. */
+  public interface Proxy {
+    void join() throws IOException;
+
+    void subscribe(Set<String> topics) throws IOException;
+  }
+
+  public Returns(Registry registry, Watch watch, Keeper keeper) {
+    this.registry = registry;
+    this.watch = watch;
+    this.keeper = keeper;
+  }
+
+  /**
+   * It makes no remote call. A node with the agent leaves a note of a timeout; of another node's,
+   * this one knows only from what it has seen.
+   */
+  public boolean isAwaited(Caller caller) {
+    return !watch.presence.takenFrom(caller).isEmpty()
+        || !notesFor(caller, watch.roll(caller.group)).isEmpty();
+  }
+
+  private static List<Note> notesFor(Caller caller, Roll roll) {
+    return roll.notes(note -> note.awaits(caller));
+  }
+
+  public void restore(Caller caller, boolean tableModel, Proxy proxy) throws IOException {
+    registry.askPeers();
+    keeper.change(
+        caller.group,
+        roll -> {
+          List<Note> notes = notesFor(caller, roll);
+          Map<String, Long> taken = new HashMap<>(watch.presence.takenFrom(caller));
+          notes.forEach(note -> taken.putAll(note.subscriptions));
+          Set<String> topics = owed(roll, tableModel, taken);
+          topics.removeAll(Keeper.topics(roll.linesOf(caller.id)));
+
+          if (!roll.members.containsKey(caller.id)) {
+            proxy.join();
+          }
+          if (!topics.isEmpty()) {
+            proxy.subscribe(topics);
+            Log.info(
+                Sweep.name(roll, caller.id)
+                    + " is back after a timeout, and is subscribed again to "
+                    + topics.stream().map(Log::quote).collect(Collectors.joining(", ")));
+          }
+          watch.presence.restored(caller);
+          for (Note note : notes) {
+            registry.remove(roll, note.id);
+          }
+        });
+  }
+
+  /** The topics of those subscriptions, but for the ones that a user has ended since. */
+  Set<String> owed(Roll roll, boolean tableModel, Map<String, Long> subscriptions) {
+    Set<String> topics = new HashSet<>();
+    subscriptions.forEach(
+        (topic, madeMs) -> {
+          boolean stands = roll.line(topic).filter(line -> line.madeMs == madeMs).isPresent();
+          boolean expired = roll.newest(Note.Kind.EXPIRED, topic, madeMs).isPresent();
+          registry
+              .kindOf(topic, tableModel)
+              .filter(kind -> stands || expired || kind == TopicKind.SNAPSHOT)
+              .ifPresent(kind -> topics.add(topic));
+        });
+    return topics;
+  }
+}
