@@ -4,7 +4,6 @@ import io.weir.Broker;
 import io.weir.GroupFailedException;
 import io.weir.Health;
 import io.weir.LimitExceededException;
-import io.weir.LossCause;
 import io.weir.NotFoundException;
 import io.weir.Notice;
 import io.weir.QueueFullException;
@@ -206,12 +205,6 @@ public final class Group {
     }
   }
 
-  boolean hasLosses() {
-    AtomicBoolean any = new AtomicBoolean();
-    run(() -> any.set(broker.totals().losses().reports() > 0));
-    return any.get();
-  }
-
   /** The lag of each of the topic's Regions that this node leads and that is not caught up. */
   public Map<String, OptionalLong> backlog(String topicName) {
     Map<String, OptionalLong> backlog = new HashMap<>();
@@ -229,35 +222,6 @@ public final class Group {
     } catch (NotFoundException gone) {
       return Collections.emptyList();
     }
-  }
-
-  /** Counts as lost the backlog of a topic that has left the group and not come back. */
-  void reportDropped(String topicName, Map<String, OptionalLong> backlog) {
-    if (topics.containsKey(topicName)) {
-      return;
-    }
-    run(
-        () -> {
-          // The core counts a loss only against a queue, and keeps the count when that goes.
-          try {
-            broker.addTopic(topicName, TopicMode.SHARED, Storage.BUILT_IN);
-            broker.addQueues(topicName, backlog.keySet());
-            backlog.forEach(
-                (region, entries) ->
-                    broker.reportLoss(topicName, region, LossCause.SUBSCRIPTION_DROPPED, entries));
-          } catch (LimitExceededException e) {
-            Log.error(
-                "group "
-                    + Log.quote(name)
-                    + ": IoTDB dropped the backlog of "
-                    + Log.quote(topicName)
-                    + ", and Weir has no room to count the loss",
-                e);
-          }
-          if (broker.hasTopic(topicName)) {
-            broker.removeTopic(topicName);
-          }
-        });
   }
 
   /** Recounts what waits in the host, and tries refused calls again. Call before reading status. */

@@ -2,15 +2,16 @@ package io.weir.iotdb.broker;
 
 import io.weir.Broker;
 import io.weir.Budget;
+import io.weir.LossCause;
 import io.weir.Storage;
 import io.weir.TopicMode;
 import io.weir.WeirException;
+import io.weir.iotdb.losses.LossBook;
 import io.weir.iotdb.settings.AgentOptions;
 import io.weir.iotdb.support.Chore;
 import io.weir.iotdb.weave.Refusal;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -18,17 +19,11 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiPredicate;
 
-/**
- * The consumer groups of this DataNode. A group is open while it has a topic, or a loss to show.
- */
+/** The consumer groups of this DataNode. A group is open while it has a topic. */
 public final class Groups {
   private static final long TICK_MS = 1000;
   private static final Map<String, Group> BY_NAME = new ConcurrentHashMap<>();
 
-  /** Groups that have only their losses left, the oldest first. The log has those of the rest. */
-  private static final Set<String> ENDED = new LinkedHashSet<>();
-
-  private static final int MOST_ENDED = 1000;
   private static final Object LOCK = new Object();
 
   private static volatile AgentOptions options;
@@ -103,28 +98,24 @@ public final class Groups {
       Group group = BY_NAME.get(groupName);
       if (group != null) {
         group.removeTopic(topicName);
-        endIfEmpty(group);
+        if (!group.hasTopics()) {
+          BY_NAME.remove(groupName).close();
+        }
       }
     }
   }
 
-  /**
-   * Counts as lost the backlog of a topic that was detached, and whose subscription has now ended.
-   */
-  public static void dropped(
-      String groupName, String topicName, Map<String, OptionalLong> backlog) {
-    if (!backlog.isEmpty() && isLoss.test(groupName, topicName)) {
-      synchronized (LOCK) {
-        Group group = open(groupName);
-        group.reportDropped(topicName, backlog);
-        endIfEmpty(group);
-      }
+  /** Counts the backlog of a subscription that ends, by Region, unless the user asked for that. */
+  public static void dropped(String group, String topic, Map<String, OptionalLong> backlog) {
+    if (isLoss.test(group, topic)) {
+      backlog.forEach(
+          (region, entries) ->
+              LossBook.ofNode().add(group, topic, region, LossCause.SUBSCRIPTION_DROPPED, entries));
     }
   }
 
   private static Group open(String groupName) {
     Group group = BY_NAME.computeIfAbsent(groupName, name -> new Group(name, options, host));
-    ENDED.remove(groupName);
     if (!everOpened) {
       Chore.start(
           "weir-tick",
@@ -134,21 +125,5 @@ public final class Groups {
       everOpened = true;
     }
     return group;
-  }
-
-  private static void endIfEmpty(Group group) {
-    if (group.hasTopics()) {
-      return;
-    }
-    if (!group.hasLosses()) {
-      close(group.name());
-    } else if (ENDED.add(group.name()) && ENDED.size() > MOST_ENDED) {
-      close(ENDED.iterator().next());
-    }
-  }
-
-  private static void close(String groupName) {
-    ENDED.remove(groupName);
-    BY_NAME.remove(groupName).close();
   }
 }

@@ -113,14 +113,4 @@ class GroupTest {
     assertEquals(Collections.emptyMap(), group.backlog("gone"));
     assertFalse(group.failed());
   }
-
-  @Test
-  void aBacklogIsLostOnlyIfItsTopicHasNotComeBack() {
-    Map<String, OptionalLong> backlog = Collections.singletonMap("r", OptionalLong.of(7));
-    add("back", new Topic() {});
-    group.reportDropped("back", backlog);
-    group.reportDropped("gone", backlog);
-    assertEquals(7, group.broker().totals().losses().entries());
-    assertEquals(Collections.singletonList("back"), group.broker().topics());
-  }
 }
