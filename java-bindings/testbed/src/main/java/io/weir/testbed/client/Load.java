@@ -24,7 +24,7 @@ public final class Load implements AutoCloseable {
   }
 
   /** One call. The rows of one that was not acknowledged may be stored all, in part, or not. */
-  public record Call(List<Row> rows, boolean acknowledged) {}
+  public record Call(List<Row> rows, boolean acknowledged, Node through) {}
 
   private static final Duration RETRY = Duration.ofMillis(200);
 
@@ -41,6 +41,7 @@ public final class Load implements AutoCloseable {
   private Node node;
   private Sql sql;
   private volatile boolean running;
+  private volatile Duration pause = Duration.ZERO;
   private CompletableFuture<Void> background = CompletableFuture.completedFuture(null);
 
   /**
@@ -48,12 +49,22 @@ public final class Load implements AutoCloseable {
    * takes one load of each. The listener hears of each call when it has ended.
    */
   public Load(Cluster cluster, Style style, String database, Shape shape, Consumer<Call> listener) {
+    this(cluster, style, database, "by_" + style.name().toLowerCase(Locale.ROOT), shape, listener);
+  }
+
+  /** The same with that word for the devices, in place of the style's. */
+  public Load(
+      Cluster cluster,
+      Style style,
+      String database,
+      String word,
+      Shape shape,
+      Consumer<Call> listener) {
     this.cluster = cluster;
     this.style = style;
     this.database = database;
     this.shape = shape;
     this.listener = listener;
-    String word = "by_" + style.name().toLowerCase(Locale.ROOT);
     // A delivered row names its table, but not that table's database.
     name = style.isTableModel() ? database + "_" + word : database + "." + word;
     devices = IntStream.range(0, shape.devices).mapToObj(number -> name + ".d" + number).toList();
@@ -96,16 +107,27 @@ public final class Load implements AutoCloseable {
     }
   }
 
+  /**
+   * Writes that many next rows of each device into a TsFile, and has that node {@code load} it. It
+   * counts as a call, may run beside the others, and throws if it fails.
+   */
+  public void loadFile(Node through, int rows) {
+    try (Sql own = connect(through)) {
+      call(through, nextPoints(devices, rows), points -> LoadedFile.load(own, style, points));
+    }
+  }
+
   /** Writes without a pause until stopped. After a failed call it turns to the next DataNode. */
   public Load start() {
     return start(Duration.ZERO);
   }
 
-  /** The same with that pause after each call. */
+  /** The same with that pause after each call. If it is running, only the pause changes. */
   public Load start(Duration pause) {
+    this.pause = pause;
     if (!running) {
       running = true;
-      background = CompletableFuture.runAsync(() -> run(pause), task -> new Thread(task).start());
+      background = CompletableFuture.runAsync(this::run, task -> new Thread(task).start());
     }
     return this;
   }
@@ -140,7 +162,7 @@ public final class Load implements AutoCloseable {
     disconnect();
   }
 
-  private void run(Duration pause) {
+  private void run() {
     while (running && !cluster.isStopped()) {
       try {
         writeOnce();
@@ -155,20 +177,29 @@ public final class Load implements AutoCloseable {
 
   private void writeOnce() {
     Sql connected = session();
+    List<String> some =
+        style == Style.SQL ? List.of(devices.get(calls.size() % devices.size())) : devices;
+    call(node, nextPoints(some, shape.rows), points -> style.send(connected, points));
+  }
+
+  private synchronized List<Point> nextPoints(List<String> some, int rows) {
     List<Point> points = new ArrayList<>();
-    for (String device :
-        style == Style.SQL ? List.of(devices.get(calls.size() % devices.size())) : devices) {
-      for (int row = 0; row < shape.rows; row++) {
+    for (String device : some) {
+      for (int row = 0; row < rows; row++) {
         points.add(Point.random(device, nextTime + row, shape.valueBytes, random));
       }
     }
-    nextTime += shape.rows;
+    nextTime += rows;
+    return points;
+  }
+
+  private void call(Node through, List<Point> points, Consumer<List<Point>> send) {
     boolean acknowledged = false;
     try {
-      style.send(connected, points);
+      send.accept(points);
       acknowledged = true;
     } finally {
-      Call call = new Call(Point.rows(points), acknowledged);
+      Call call = new Call(Point.rows(points), acknowledged, through);
       calls.add(call);
       listener.accept(call);
     }
@@ -176,9 +207,13 @@ public final class Load implements AutoCloseable {
 
   private Sql session() {
     if (sql == null) {
-      sql = style.isTableModel() ? Sql.forTables(node, database) : new Sql(node);
+      sql = connect(node);
     }
     return sql;
+  }
+
+  private Sql connect(Node to) {
+    return style.isTableModel() ? Sql.forTables(to, database) : new Sql(to);
   }
 
   private void disconnect() {

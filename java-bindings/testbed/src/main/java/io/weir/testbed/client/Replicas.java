@@ -95,8 +95,7 @@ public record Replicas(List<Replica> all) {
   private static Replicas readOnce(Cluster cluster, String database) {
     List<Node> nodes = cluster.answering();
     List<Map<String, String>> regions;
-    try (Sql sql =
-        database.startsWith("root.") ? new Sql(nodes.get(0)) : Sql.forTables(nodes.get(0))) {
+    try (Sql sql = Sql.inModelOf(database, nodes.get(0))) {
       regions = sql.query("show regions");
     }
     List<Replica> replicas = new ArrayList<>();
@@ -107,7 +106,7 @@ public record Replicas(List<Replica> all) {
       for (Map<String, String> row : regions) {
         if (row.get("Type").equals("DataRegion")
             && row.get("Database").equals(database)
-            && row.get("RpcPort").equals(Integer.toString(node.clientPort()))) {
+            && node.isIn(row)) {
           String region = row.get("RegionId");
           replicas.add(new Replica(region, node, rows(node, database, region)));
         }

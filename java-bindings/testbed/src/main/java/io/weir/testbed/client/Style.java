@@ -82,7 +82,7 @@ public enum Style {
             : session -> session.insertAlignedRecords(devices, times, names, types, values));
   }
 
-  private static Map<String, Tablet> tablets(List<Point> points) {
+  static Map<String, Tablet> tablets(List<Point> points) {
     Map<String, Tablet> tablets = new LinkedHashMap<>();
     points.stream()
         .collect(Collectors.groupingBy(Point::device, LinkedHashMap::new, Collectors.toList()))
@@ -90,7 +90,7 @@ public enum Style {
     return tablets;
   }
 
-  private static Tablet tableTablet(List<Point> points) {
+  static Tablet tableTablet(List<Point> points) {
     Tablet tablet =
         new Tablet(
             points.get(0).table(),
@@ -106,7 +106,7 @@ public enum Style {
 
   /** By name, since the testbed is compiled against a release that has this enum elsewhere. */
   @SuppressWarnings("unchecked")
-  private static <T> List<T> tagAndField() {
+  static <T> List<T> tagAndField() {
     try {
       Class<?> category = Class.forName("org.apache.tsfile.enums.ColumnCategory");
       return (List<T>)

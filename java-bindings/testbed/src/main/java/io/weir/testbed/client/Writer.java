@@ -23,7 +23,15 @@ public final class Writer {
     return insert(sql, device, nextTime - rows, rows, valueBytes);
   }
 
-  /** The same for a table with one BLOB field, whose name stands for the rows' device. */
+  /** The same as a TsFile, which {@code load} brings into the database. */
+  public List<Row> load(Sql sql, String device, int rows, int valueBytes) {
+    nextTime += rows;
+    List<Point> points = points(device, nextTime - rows, rows, valueBytes);
+    LoadedFile.load(sql, Style.TABLETS, points);
+    return Point.rows(points);
+  }
+
+  /** Writes to a table with one BLOB field, whose name stands for the rows' device. */
   public List<Row> writeTable(Sql sql, String database, String table, int count) {
     List<Row> rows = new ArrayList<>();
     List<String> tuples = new ArrayList<>();
@@ -62,11 +70,14 @@ public final class Writer {
   }
 
   private List<Row> insert(Sql sql, String device, long firstTime, int count, int valueBytes) {
-    List<Point> points =
-        LongStream.range(firstTime, firstTime + count)
-            .mapToObj(time -> Point.random(device, time, valueBytes, random))
-            .toList();
+    List<Point> points = points(device, firstTime, count, valueBytes);
     sql.insert(Point.tablet(points));
     return Point.rows(points);
+  }
+
+  private List<Point> points(String device, long firstTime, int count, int valueBytes) {
+    return LongStream.range(firstTime, firstTime + count)
+        .mapToObj(time -> Point.random(device, time, valueBytes, random))
+        .toList();
   }
 }

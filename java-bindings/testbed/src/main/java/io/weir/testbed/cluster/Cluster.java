@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Properties;
 import java.util.stream.IntStream;
 import org.apache.iotdb.commons.utils.FileUtils;
 
@@ -69,13 +70,37 @@ public final class Cluster implements AutoCloseable {
         List.of("-Xmx512m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"));
     // A DataNode has much to load before it asks for the ConfigNode, and then tries again and
     // again.
-    for (Node node : dataNodes()) {
-      launchDataNode(Node.create(node.folder(), settings.forDataNode()), jvmOptions(side()));
+    for (int number = 1; number <= setup().dataNodes(); number++) {
+      launchDataNode(
+          Node.create(dataNodeFolder(number), settings.forDataNode()), jvmOptions(side()));
     }
     if (!configNode.awaitListening(NodeSettings.CONFIG_PORT)) {
       throw configNode.failedToStart();
     }
     dataNodes().forEach(this::awaitRunning);
+  }
+
+  /**
+   * Starts a further DataNode, and waits until it runs. It takes the client port of one that was
+   * removed, so that the addresses which a client began with never all go stale.
+   */
+  public Node addDataNode() {
+    Properties settings =
+        new NodeSettings(setup(), configNode().port(NodeSettings.CONFIG_PORT)).forDataNode();
+    List<Integer> taken = dataNodes().stream().map(Node::clientPort).toList();
+    everDataNodes().stream()
+        .map(Node::clientPort)
+        .filter(port -> !taken.contains(port))
+        .findAny()
+        .ifPresent(port -> settings.setProperty(NodeSettings.CLIENT_PORT, port.toString()));
+    try {
+      Node node = Node.create(dataNodeFolder(everDataNodes().size() + 1), settings);
+      launchDataNode(node, jvmOptions(side()));
+      awaitRunning(node);
+      return node;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** Kills the DataNode if it is up, and starts it again on that side. */
@@ -146,10 +171,7 @@ public final class Cluster implements AutoCloseable {
   private static boolean isRunning(Node node) {
     try (Sql sql = new Sql(node)) {
       return sql.query("show datanodes").stream()
-          .anyMatch(
-              row ->
-                  row.get("RpcPort").equals(Integer.toString(node.clientPort()))
-                      && row.get("Status").equals("Running"));
+          .anyMatch(row -> node.isIn(row) && row.get("Status").equals("Running"));
     } catch (IllegalStateException notYet) {
       return false;
     }
@@ -175,10 +197,21 @@ public final class Cluster implements AutoCloseable {
     return new Node(folder.resolve("confignode"));
   }
 
+  /** The current ones, oldest first. */
   public List<Node> dataNodes() {
-    return IntStream.rangeClosed(1, setup().dataNodes())
-        .mapToObj(number -> new Node(folder.resolve("datanode" + number)))
+    return everDataNodes().stream().filter(node -> !node.isRetired()).toList();
+  }
+
+  /** With those that have been removed. */
+  public List<Node> everDataNodes() {
+    return IntStream.iterate(1, number -> number + 1)
+        .mapToObj(number -> new Node(dataNodeFolder(number)))
+        .takeWhile(Node::exists)
         .toList();
+  }
+
+  private Path dataNodeFolder(int number) {
+    return folder.resolve("datanode" + number);
   }
 
   /** The DataNodes that are neither down nor frozen. */

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.function.Consumer;
@@ -25,6 +26,7 @@ import org.apache.iotdb.commons.utils.FileUtils;
 public final class Node {
   static final Duration START_LIMIT = Duration.ofMinutes(4);
   private static final String SETTINGS = "iotdb-system.properties";
+  private static final String RETIRED = "retired";
   private static final int LOG_TAIL_CHARS = 4000;
 
   private final Path folder;
@@ -35,10 +37,17 @@ public final class Node {
 
   static Node create(Path folder, Properties settings) throws IOException {
     Files.createDirectories(folder);
-    try (OutputStream out = Files.newOutputStream(folder.resolve(SETTINGS))) {
+    // Other threads take the node to exist as soon as the file does.
+    Path unfinished = folder.resolve(SETTINGS + ".new");
+    try (OutputStream out = Files.newOutputStream(unfinished)) {
       settings.store(out, null);
     }
+    Files.move(unfinished, folder.resolve(SETTINGS));
     return new Node(folder);
+  }
+
+  boolean exists() {
+    return Files.exists(folder.resolve(SETTINGS));
   }
 
   /** Starts the process and returns at once. The log begins anew; the last one is kept beside. */
@@ -118,6 +127,25 @@ public final class Node {
     for (File mailbox : mailboxes == null ? new File[0] : mailboxes) {
       FileUtils.deleteFileOrDirectory(mailbox, true);
     }
+  }
+
+  /** Ends a node that has left its cluster. Its folder stays, for the logs. */
+  void retire() {
+    destroy();
+    try {
+      Files.createFile(folder.resolve(RETIRED));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  boolean isRetired() {
+    return Files.exists(folder.resolve(RETIRED));
+  }
+
+  /** Whether that row of {@code show datanodes} or {@code show regions} is about this node. */
+  public boolean isIn(Map<String, String> row) {
+    return row.get("RpcPort").equals(Integer.toString(clientPort()));
   }
 
   public long pid() {

@@ -19,8 +19,13 @@ final class NodeSettings {
   private final String seedPort;
 
   NodeSettings(Setup setup) {
+    this(setup, Ports.next());
+  }
+
+  /** For a cluster whose ConfigNode has that port. */
+  NodeSettings(Setup setup, int seedPort) {
     this.setup = setup;
-    this.seedPort = freePort();
+    this.seedPort = Integer.toString(seedPort);
   }
 
   Properties forConfigNode() {

@@ -48,7 +48,7 @@ public record Region(Cluster cluster, String database) {
 
   /** Waits until each replica has what the others have written. */
   public void awaitReplicated() {
-    String region = "DataRegion[%s]\",type=\"syncLag".formatted(replicas().get(0).get("RegionId"));
+    String region = "DataRegion[%s]\",type=\"syncLag".formatted(id());
     Supplier<List<Long>> lags =
         () ->
             holders().stream()
@@ -81,10 +81,10 @@ public record Region(Cluster cluster, String database) {
             .filter(node -> !before.contains(node))
             .findFirst()
             .orElseThrow();
+    Membership members = new Membership(cluster);
     execute(
         source,
-        "migrate region %s from %s to %s"
-            .formatted(replicas().get(0).get("RegionId"), id(source), id(target)));
+        "migrate region %s from %s to %s".formatted(id(), members.id(source), members.id(target)));
     if (!Wait.until(LIMIT, () -> holders().contains(target) && !holders().contains(source))) {
       throw new IllegalStateException("IoTDB left the Region at " + replicas());
     }
@@ -92,35 +92,29 @@ public record Region(Cluster cluster, String database) {
     Wait.sleep(NEWS);
   }
 
-  private List<Node> holders() {
+  /** The nodes that have a replica, whether they run or not. */
+  public List<Node> holders() {
     return replicas().stream().map(this::node).toList();
   }
 
+  public String id() {
+    return replicas().get(0).get("RegionId");
+  }
+
   private List<Map<String, String>> replicas() {
-    return query("show data regions").stream()
-        .filter(row -> row.get("Database").equals(database))
+    return Wait.retrying(this::allRegions).stream()
+        .filter(row -> row.get("Type").equals("DataRegion") && row.get("Database").equals(database))
         .toList();
   }
 
-  private String id(Node node) {
-    return query("show datanodes").stream()
-        .filter(row -> node(row).equals(node))
-        .findAny()
-        .orElseThrow()
-        .get("NodeID");
+  private List<Map<String, String>> allRegions() {
+    try (Sql sql = Sql.inModelOf(database, cluster.answering().get(0))) {
+      return sql.query("show regions");
+    }
   }
 
   private Node node(Map<String, String> row) {
-    return cluster.dataNodes().stream()
-        .filter(node -> row.get("RpcPort").equals(Integer.toString(node.clientPort())))
-        .findAny()
-        .orElseThrow();
-  }
-
-  private List<Map<String, String>> query(String statement) {
-    try (Sql sql = new Sql(cluster.answering().get(0))) {
-      return sql.query(statement);
-    }
+    return cluster.dataNodes().stream().filter(node -> node.isIn(row)).findAny().orElseThrow();
   }
 
   private static void execute(Node node, String statement) {

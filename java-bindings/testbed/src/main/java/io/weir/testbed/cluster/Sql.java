@@ -37,6 +37,11 @@ public final class Sql implements AutoCloseable {
     return new Sql(builder(node).sqlDialect("table").database(database));
   }
 
+  /** A session of the model that the database belongs to. */
+  public static Sql inModelOf(String database, Node node) {
+    return database.startsWith("root.") ? new Sql(node) : forTables(node);
+  }
+
   private static Session.Builder builder(Node node) {
     return new Session.Builder()
         .host(NodeSettings.ADDRESS)
