@@ -46,6 +46,7 @@ public final class Main {
         --seed NUMBER         which faults, in which order (1)
         --only FAULT,...      those faults in turn, in place of the seed's
         --ordering WORD       Weir's setting under faults: none, owner or strict (owner)
+        --wal sync|async      IoTDB's WAL under faults; async loses writes at kill -9 (sync)
       The host is 2.0.12, or IOTDB_VERSION=2.0.1-beta, or the jars in the folder IOTDB_LIB.
       """;
 
@@ -69,7 +70,7 @@ public final class Main {
   private static CommandLine parse(String[] arguments) throws ParseException {
     Options options = new Options();
     for (String name :
-        List.of("on", "side", "patience", "seconds", "faults", "seed", "only", "ordering")) {
+        List.of("on", "side", "patience", "seconds", "faults", "seed", "only", "ordering", "wal")) {
       options.addOption(null, name, true, null);
     }
     return new DefaultParser().parse(options, arguments);
@@ -139,19 +140,25 @@ public final class Main {
     return new Schedule(positive(line, "seed", 1), faults, only);
   }
 
-  private static String ordering(CommandLine line) {
-    String ordering = line.getOptionValue("ordering", "owner").strip().toLowerCase(Locale.ROOT);
-    if (!List.of("none", "owner", "strict").contains(ordering)) {
+  /** The first word is the default. */
+  private static String choice(CommandLine line, String option, String... words) {
+    String word = line.getOptionValue(option, words[0]).strip().toLowerCase(Locale.ROOT);
+    if (!List.of(words).contains(word)) {
       throw new IllegalArgumentException(
-          "--ordering is none, owner or strict, not '" + ordering + "'");
+          "--%s is one of %s, not '%s'".formatted(option, String.join(", ", words), word));
     }
-    return ordering;
+    return word;
   }
 
   /** The patience outlasts the 60 s after which status must call a Region stalled. */
   private static boolean runFaults(
       long count, Duration length, CommandLine line, Optional<Side> side) {
-    Faults faults = new Faults(schedule(line, count), length, ordering(line));
+    Faults faults =
+        new Faults(
+            schedule(line, count),
+            length,
+            choice(line, "ordering", "owner", "none", "strict"),
+            choice(line, "wal", "sync", "async"));
     return Comparison.run(
         List.of(new Catalog.Entry("faults", null, faults, List.of())),
         List.of(side.orElse(Side.WEIR)),

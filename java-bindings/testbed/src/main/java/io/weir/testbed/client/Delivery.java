@@ -9,6 +9,7 @@ import org.apache.tsfile.write.record.Tablet;
 
 /** One event as a consumer has read it. */
 public record Delivery(SubscriptionMessage message, String region, List<Row> rows) {
+  private static final int FIRST_STAND_IN = 30_000;
   private static final short TS_FILE_MESSAGE = 1;
   private static final String DEVICE_FIELD =
       Host.has("org.apache.tsfile.file.metadata.TableSchema") ? "insertTargetName" : "deviceId";
@@ -30,6 +31,14 @@ public record Delivery(SubscriptionMessage message, String region, List<Row> row
 
   public static long rowCount(List<Delivery> deliveries) {
     return deliveries.stream().mapToLong(delivery -> delivery.rows.size()).sum();
+  }
+
+  /** Whether a DataNode is its writer. Rows from the Region's files have a stand-in, or none. */
+  public boolean isFromWal() {
+    Object writer =
+        region.isEmpty() ? null : Members.get(message.getCommitContext(), "getWriterId");
+    int node = writer == null ? 0 : (Integer) Members.get(writer, "getNodeId");
+    return node > 0 && node < FIRST_STAND_IN;
   }
 
   public boolean isTsFile() {

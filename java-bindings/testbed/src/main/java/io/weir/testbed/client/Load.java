@@ -7,7 +7,6 @@ import io.weir.testbed.cluster.Wait;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -24,7 +23,7 @@ public final class Load implements AutoCloseable {
   }
 
   /** One call. The rows of one that was not acknowledged may be stored all, in part, or not. */
-  public record Call(List<Row> rows, boolean acknowledged, Node through) {}
+  public record Call(List<Row> rows, boolean acknowledged, Node through, boolean file) {}
 
   private static final Duration RETRY = Duration.ofMillis(200);
 
@@ -49,7 +48,7 @@ public final class Load implements AutoCloseable {
    * takes one load of each. The listener hears of each call when it has ended.
    */
   public Load(Cluster cluster, Style style, String database, Shape shape, Consumer<Call> listener) {
-    this(cluster, style, database, "by_" + style.name().toLowerCase(Locale.ROOT), shape, listener);
+    this(cluster, style, database, style.word(), shape, listener);
   }
 
   /** The same with that word for the devices, in place of the style's. */
@@ -113,7 +112,7 @@ public final class Load implements AutoCloseable {
    */
   public void loadFile(Node through, int rows) {
     try (Sql own = connect(through)) {
-      call(through, nextPoints(devices, rows), points -> LoadedFile.load(own, style, points));
+      call(through, true, nextPoints(devices, rows), points -> LoadedFile.load(own, style, points));
     }
   }
 
@@ -140,6 +139,12 @@ public final class Load implements AutoCloseable {
   public void stop() {
     running = false;
     background.join();
+  }
+
+  /** The same for several, whose last calls end side by side. */
+  public static void stopAll(List<Load> loads) {
+    loads.forEach(load -> load.running = false);
+    loads.forEach(Load::stop);
   }
 
   /** Waits until that many more calls have been acknowledged, and says whether they were. */
@@ -179,7 +184,7 @@ public final class Load implements AutoCloseable {
     Sql connected = session();
     List<String> some =
         style == Style.SQL ? List.of(devices.get(calls.size() % devices.size())) : devices;
-    call(node, nextPoints(some, shape.rows), points -> style.send(connected, points));
+    call(node, false, nextPoints(some, shape.rows), points -> style.send(connected, points));
   }
 
   private synchronized List<Point> nextPoints(List<String> some, int rows) {
@@ -193,13 +198,13 @@ public final class Load implements AutoCloseable {
     return points;
   }
 
-  private void call(Node through, List<Point> points, Consumer<List<Point>> send) {
+  private void call(Node through, boolean file, List<Point> points, Consumer<List<Point>> send) {
     boolean acknowledged = false;
     try {
       send.accept(points);
       acknowledged = true;
     } finally {
-      Call call = new Call(Point.rows(points), acknowledged, through);
+      Call call = new Call(Point.rows(points), acknowledged, through, file);
       calls.add(call);
       listener.accept(call);
     }

@@ -6,7 +6,6 @@ import io.weir.testbed.cluster.Sql;
 import io.weir.testbed.cluster.Wait;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -17,7 +16,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * The rows that each replica of a database holds. A query asks only one of them, so these come from
@@ -68,9 +66,11 @@ public record Replicas(List<Replica> all) {
 
   /** Those of the rows that some replica of their Region lacks, or all do. */
   public List<Row> lacking(Collection<Row> rows) {
-    Set<Row> whole = new HashSet<>(stored());
-    whole.removeAll(differing());
-    return rows.stream().filter(row -> !whole.contains(row)).toList();
+    Set<Row> differing = differing();
+    return rows.stream()
+        .filter(
+            row -> differing.contains(row) || all.stream().noneMatch(one -> one.rows.contains(row)))
+        .toList();
   }
 
   /** The rows that this replica lacks and another of its Region holds. */
@@ -80,6 +80,15 @@ public record Replicas(List<Replica> all) {
         .flatMap(other -> other.rows.stream())
         .filter(row -> !replica.rows.contains(row))
         .collect(Collectors.toSet());
+  }
+
+  /** The files that compaction has made, whose names end in how often they were merged. */
+  public List<String> compactedFiles(String database) {
+    return all.stream()
+        .flatMap(one -> one.node.tsFiles(database, one.region).stream())
+        .map(Path::toString)
+        .filter(file -> !file.endsWith("-0-0.tsfile"))
+        .toList();
   }
 
   @Override
@@ -100,9 +109,7 @@ public record Replicas(List<Replica> all) {
     }
     List<Replica> replicas = new ArrayList<>();
     for (Node node : nodes) {
-      try (Sql sql = new Sql(node)) {
-        sql.execute("flush on local");
-      }
+      node.flush();
       for (Map<String, String> row : regions) {
         if (row.get("Type").equals("DataRegion")
             && row.get("Database").equals(database)
@@ -121,28 +128,16 @@ public record Replicas(List<Replica> all) {
   /** Compaction may replace files meanwhile, and then the reading does not count. */
   private static Set<Row> rows(Node node, String database, String region) {
     try {
-      List<Path> files = closedFiles(node, database, region);
+      List<Path> files = node.tsFiles(database, region);
       Set<Row> rows = new HashSet<>();
       files.forEach(file -> rows.addAll(TsFiles.rows(file.toFile())));
-      if (!files.equals(closedFiles(node, database, region))) {
+      if (!files.equals(node.tsFiles(database, region))) {
         throw new IOException("they change");
       }
       rows.removeIf(row -> row.time() == Row.SEED_TIME);
       return rows;
     } catch (IOException | UncheckedIOException e) {
       throw new IllegalStateException("cannot read the TsFiles of " + node + ": " + e, e);
-    }
-  }
-
-  private static List<Path> closedFiles(Node node, String database, String region)
-      throws IOException {
-    try (Stream<Path> files = Files.walk(node.folder().resolve("data/datanode/data"))) {
-      return files
-          .filter(file -> file.toString().endsWith(".tsfile"))
-          .filter(file -> file.getParent().getParent().endsWith(Path.of(database, region)))
-          .filter(file -> Files.exists(Path.of(file + ".resource")))
-          .sorted()
-          .toList();
     }
   }
 }

@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -37,6 +38,11 @@ public enum Style {
 
   public String words() {
     return words;
+  }
+
+  /** What the devices of a load in this style are named after. */
+  public String word() {
+    return "by_" + name().toLowerCase(Locale.ROOT);
   }
 
   public boolean isTableModel() {

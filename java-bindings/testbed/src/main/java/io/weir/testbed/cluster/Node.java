@@ -200,18 +200,39 @@ public final class Node {
 
   /** The WAL files of a database with one Region, oldest first. */
   public List<Path> walFiles(String database) {
-    try (Stream<Path> files = Files.walk(folder.resolve("data/datanode/wal"))) {
-      return files
-          .filter(file -> file.toString().endsWith(".wal"))
-          .filter(file -> file.getParent().getFileName().toString().startsWith(database + "-"))
-          .sorted(Comparator.comparingLong(Node::walVersion))
-          .toList();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    return list(folder.resolve("data/datanode/wal"))
+        .filter(region -> region.getFileName().toString().startsWith(database + "-"))
+        .flatMap(Node::list)
+        .filter(file -> file.toString().endsWith(".wal"))
+        .sorted(Comparator.comparingLong(Node::walVersion))
+        .toList();
+  }
+
+  /** The closed TsFiles of that Region. */
+  public List<Path> tsFiles(String database, String region) {
+    return list(folder.resolve("data/datanode/data"))
+        .flatMap(space -> list(space.resolve(database).resolve(region)))
+        .flatMap(Node::list)
+        .filter(file -> file.toString().endsWith(".tsfile"))
+        .filter(file -> Files.exists(Path.of(file + ".resource")))
+        .sorted()
+        .toList();
+  }
+
+  /** Closes its open TsFiles. */
+  public void flush() {
+    try (Sql sql = new Sql(this)) {
+      sql.execute("flush on local");
     }
   }
 
-  private static long walVersion(Path file) {
+  /** Unlike a walk, this does not fail when the node deletes something meanwhile. */
+  private static Stream<Path> list(Path folder) {
+    return Stream.ofNullable(folder.toFile().listFiles()).flatMap(Stream::of).map(File::toPath);
+  }
+
+  /** A WAL file keeps this number when it is finished and gets another name. */
+  public static long walVersion(Path file) {
     String name = file.getFileName().toString();
     return Long.parseLong(name.substring(1, name.indexOf('-')));
   }

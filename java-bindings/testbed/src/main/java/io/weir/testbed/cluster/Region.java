@@ -1,7 +1,9 @@
 package io.weir.testbed.cluster;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,7 +23,23 @@ public record Region(Cluster cluster, String database) {
 
   /** The running node that leads it now, if any does. */
   public Optional<Node> leader() {
-    return replicas().stream()
+    return leaderAmong(replicas());
+  }
+
+  /** The same for each of several Regions, with one query for each model. */
+  public static List<Optional<Node>> leaders(List<Region> regions) {
+    Map<Boolean, List<Map<String, String>>> byModel = new HashMap<>();
+    List<Optional<Node>> leaders = new ArrayList<>();
+    for (Region region : regions) {
+      List<Map<String, String>> all =
+          byModel.computeIfAbsent(Sql.isOfTree(region.database), model -> region.allRegions());
+      leaders.add(region.leaderAmong(region.own(all)));
+    }
+    return leaders;
+  }
+
+  private Optional<Node> leaderAmong(List<Map<String, String>> replicas) {
+    return replicas.stream()
         .filter(row -> row.get("Role").equals("Leader") && row.get("Status").equals("Running"))
         .map(this::node)
         .filter(Node::isUp)
@@ -97,20 +115,32 @@ public record Region(Cluster cluster, String database) {
     return replicas().stream().map(this::node).toList();
   }
 
+  /** Each replica's node and role, for a log. */
+  public List<String> roles() {
+    return replicas().stream().map(row -> node(row) + " " + row.get("Role")).toList();
+  }
+
   public String id() {
     return replicas().get(0).get("RegionId");
   }
 
   private List<Map<String, String>> replicas() {
-    return Wait.retrying(this::allRegions).stream()
+    return own(allRegions());
+  }
+
+  private List<Map<String, String>> own(List<Map<String, String>> all) {
+    return all.stream()
         .filter(row -> row.get("Type").equals("DataRegion") && row.get("Database").equals(database))
         .toList();
   }
 
   private List<Map<String, String>> allRegions() {
-    try (Sql sql = Sql.inModelOf(database, cluster.answering().get(0))) {
-      return sql.query("show regions");
-    }
+    return Wait.retrying(
+        () -> {
+          try (Sql sql = Sql.inModelOf(database, cluster.answering().get(0))) {
+            return sql.query("show regions");
+          }
+        });
   }
 
   private Node node(Map<String, String> row) {

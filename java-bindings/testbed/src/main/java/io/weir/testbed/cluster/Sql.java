@@ -39,7 +39,11 @@ public final class Sql implements AutoCloseable {
 
   /** A session of the model that the database belongs to. */
   public static Sql inModelOf(String database, Node node) {
-    return database.startsWith("root.") ? new Sql(node) : forTables(node);
+    return isOfTree(database) ? new Sql(node) : forTables(node);
+  }
+
+  static boolean isOfTree(String database) {
+    return database.startsWith("root.");
   }
 
   private static Session.Builder builder(Node node) {

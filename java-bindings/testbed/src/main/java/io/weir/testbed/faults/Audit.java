@@ -2,8 +2,7 @@ package io.weir.testbed.faults;
 
 import io.weir.testbed.client.Replicas;
 import io.weir.testbed.client.Row;
-import io.weir.testbed.cluster.Cluster;
-import io.weir.testbed.cluster.Node;
+import io.weir.testbed.cluster.Host;
 import io.weir.testbed.cluster.Side;
 import io.weir.testbed.cluster.Wait;
 import io.weir.testbed.cluster.WeirCommand;
@@ -11,174 +10,132 @@ import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Findings;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.function.LongSupplier;
 
 /** Lets the cluster come to rest, and has the checkers judge its replicas and its deliveries. */
 final class Audit {
-  /** What is wrong, in a sentence each. */
-  record Verdict(List<String> replicas, List<String> deliveries) {}
-
-  private static final Duration LOOK_EVERY = Duration.ofSeconds(3);
-
-  /** Without progress for this long, rows that Weir has counted are not waited for. */
-  private static final Duration COUNTED_AFTER = Duration.ofSeconds(15);
-
-  /** A node that replicates from its open WAL file waits 30 s for it to be finished. */
-  private static final Duration REPLICATION = Duration.ofSeconds(75);
+  /** Reading the replicas flushes them, which must not be what makes rows come. */
+  private static final Duration BEFORE_FLUSH = Duration.ofSeconds(10);
 
   private final Bench bench;
-  private final Cluster cluster;
-  private final History history;
   private final Workload workload;
+  private final Consumers consumers;
+  private final ReplicaAudit replicas;
   private final LossCounts losses;
-  private final Checker checker;
-  private final Map<Lane, ReplicaChecker> replicaCheckers = new HashMap<>();
-  private final Map<Topic, List<Row>> stored = new LinkedHashMap<>();
+  private final Map<Group, Checker> checkers = new LinkedHashMap<>();
 
-  Audit(Bench bench, History history, Workload workload, LossCounts losses) {
+  Audit(Bench bench, History history, Workload workload, Consumers consumers) {
     this.bench = bench;
-    this.history = history;
     this.workload = workload;
-    this.losses = losses;
-    cluster = bench.cluster();
-    checker = new Checker(history);
-    workload.lanes().forEach(lane -> replicaCheckers.put(lane, new ReplicaChecker()));
+    this.consumers = consumers;
+    replicas = new ReplicaAudit(bench.cluster(), workload.lanes());
+    losses = new LossCounts(bench.cluster());
+    workload.groups().forEach(group -> checkers.put(group, new Checker(history, group)));
   }
 
-  /** The writes must have stopped. */
-  Verdict restAndCheck() {
-    List<String> ofReplicas = new ArrayList<>();
-    for (Lane lane : workload.lanes()) {
-      // While a node is down, the others may lack what it has not replicated.
-      if (cluster.answering().equals(cluster.dataNodes())) {
-        List<Row> acknowledged = lane.acknowledged();
-        Replicas replicas = awaitReplication(lane, acknowledged);
-        replicaCheckers.get(lane).check(replicas, acknowledged).ifPresent(ofReplicas::add);
-        noteStored(lane, replicas);
-      } else {
-        noteStored(lane, read(lane));
-      }
+  /**
+   * The writes must have stopped, and the consumers must poll. A row that its leader lacks may be
+   * on its way there, so only the last audit asks for it.
+   */
+  List<Problem> restAndCheck(boolean last) {
+    if (Host.isAtLeast2012()) {
+      awaitRows(
+          workload.lanes().stream().flatMap(lane -> lane.acknowledged().stream()).toList(),
+          BEFORE_FLUSH);
     }
-    awaitRows();
-    Set<Topic> repeating = awaitSilence();
-    losses.read(cluster.answering());
-    List<String> ofDeliveries = new ArrayList<>();
-    stored.forEach(
-        (topic, rows) ->
-            ofDeliveries.addAll(
-                checker.check(
-                    new Checker.Rest(
-                        topic,
-                        rows,
-                        losses.of(topic.name()),
-                        repeating.contains(topic),
-                        // Asking costs a JVM for each node, and one answer is enough.
-                        () -> ofDeliveries.isEmpty() && isStatusOk(topic)))));
-    return new Verdict(ofReplicas, ofDeliveries);
+    List<Problem> problems = new ArrayList<>(replicas.check(last));
+    Set<Row> due = replicas.stored();
+    Set<Row> heldUp = replicas.notAtLeaders();
+    checkers.values().forEach(checker -> checker.heldUp(heldUp));
+    if (!last) {
+      due.removeAll(heldUp);
+    }
+    awaitRows(due, bench.patience());
+    if (!Wait.until(bench.patience(), this::isSilent)) {
+      problems.add(Problem.ofDelivery("committed rows come again without end"));
+    }
+    checkers.forEach(
+        (group, checker) ->
+            checker
+                .check(due)
+                .forEach((flaw, rows) -> problems.addAll(describe(group, flaw, rows))));
+    consumers.unsubscribed().forEach(words -> problems.add(Problem.ofDelivery(words)));
+    losses.check().ifPresent(problems::add);
+    return problems;
+  }
+
+  Collection<Replicas> replicas() {
+    return replicas.replicas();
+  }
+
+  /** The figures so far, for a line of progress. */
+  String standing() {
+    Set<Row> stored = replicas.stored();
+    return "%d rows stored, %d not delivered, %d repeated"
+        .formatted(stored.size(), undelivered(stored), repeats());
   }
 
   void report(Findings findings) {
-    findings.expectAtLeast("rows stored", stored.values().stream().mapToLong(List::size).sum(), 1);
-    findings.note(
-        "rows not acknowledged",
-        workload.lanes().stream().mapToLong(Lane::unacknowledgedRows).sum());
-    findings.note(
-        "of those, rows in only one replica",
-        replicaCheckers.values().stream().mapToLong(ReplicaChecker::strayRows).sum());
-    findings.expect(
-        "acknowledged rows that a replica lacked",
-        replicaCheckers.values().stream().mapToLong(ReplicaChecker::lackingRows).sum(),
-        0);
-    findings.expect("rows lost in silence", checker.silentRows(), 0);
-    findings.note("rows lost, and counted", checker.countedRows());
-    findings.note("rows repeated", history.repeats());
+    Set<Row> stored = replicas.stored();
+    findings.expectAtLeast("rows stored", stored.size(), 1);
+    findings.expect("stored rows not delivered, over all groups", undelivered(stored), 0);
+    findings.note("rows repeated", repeats());
+    losses.report(findings);
+    replicas.report(findings);
   }
 
-  private Replicas read(Lane lane) {
-    return Replicas.read(cluster, lane.region().database());
+  private long undelivered(Set<Row> stored) {
+    return checkers.values().stream().mapToLong(one -> one.undelivered(stored).size()).sum();
   }
 
-  private Replicas awaitReplication(Lane lane, List<Row> acknowledged) {
-    return Replicas.settled(
-        cluster,
-        lane.region().database(),
-        REPLICATION,
-        replicas -> replicaCheckers.get(lane).newlyLacking(replicas, acknowledged).isEmpty());
+  private long repeats() {
+    return checkers.keySet().stream().mapToLong(group -> group.deliveries().repeats()).sum();
   }
 
-  /** A query would return the leader's rows. */
-  private void noteStored(Lane lane, Replicas replicas) {
-    Node leader = lane.region().awaitLeader();
-    Set<Row> rows =
-        replicas.all().stream()
-            .filter(replica -> replica.node().equals(leader))
-            .findAny()
-            .orElseThrow(() -> new IllegalStateException(leader + " is not among " + replicas))
-            .rows();
-    for (Topic topic : lane.topics()) {
-      stored.put(
-          topic, rows.stream().filter(row -> topic.devices().contains(row.device())).toList());
-    }
+  private List<Problem> describe(Group group, Checker.Flaw flaw, List<Row> rows) {
+    boolean missing = flaw == Checker.Flaw.MISSING;
+    Problem problem =
+        new Problem(
+            missing ? Problem.Kind.LOSS : Problem.Kind.DELIVERY,
+            "group %s: %d rows %s".formatted(group.name(), rows.size(), flaw.words),
+            rows,
+            List.of());
+    return missing && isStatusOk(group)
+        ? List.of(problem, Problem.ofDelivery("status was OK while those rows were owed"))
+        : List.of(problem);
   }
 
-  /** Until nothing is owed but what Weir has counted, or nothing has come for the patience. */
-  private void awaitRows() {
-    List<Row> rows = new ArrayList<>();
-    stored.values().forEach(own -> rows.addAll(checker.owed(own)));
-    Supplier<Integer> owed =
+  /** Until none is owed, or none has come for that long. */
+  private void awaitRows(Collection<Row> rows, Duration patience) {
+    Map<Checker, List<Row>> owed = new HashMap<>();
+    checkers.values().forEach(checker -> owed.put(checker, checker.owed(rows)));
+    Wait.whileFalling(
+        patience,
         () -> {
-          rows.removeIf(history::isDelivered);
-          return rows.size();
-        };
-    long lastProgress = System.nanoTime();
-    boolean asked = false;
-    while (owed.get() > 0 && Wait.since(lastProgress).compareTo(bench.patience()) < 0) {
-      int before = owed.get();
-      workload.flush();
-      if (Wait.until(LOOK_EVERY, owed, left -> left == 0) < before) {
-        lastProgress = System.nanoTime();
-        asked = false;
-      } else if (!asked && Wait.since(lastProgress).compareTo(COUNTED_AFTER) > 0) {
-        asked = true;
-        if (isAllAccountedFor()) {
-          return;
-        }
-      }
-    }
-  }
-
-  private boolean isAllAccountedFor() {
-    losses.read(cluster.answering());
-    return stored.keySet().stream()
-        .allMatch(one -> checker.isAccountedFor(one, stored.get(one), losses.of(one.name())));
-  }
-
-  /** Returns the topics that never fell silent, although nothing is being written. */
-  private Set<Topic> awaitSilence() {
-    Set<Topic> busy = new HashSet<>(stored.keySet());
-    Wait.until(
-        bench.patience(),
-        () -> {
-          Map<Topic, Long> before = new HashMap<>();
-          busy.forEach(topic -> before.put(topic, history.receiptCount(topic.devices())));
-          Wait.sleep(Bench.QUIET);
-          busy.removeIf(topic -> history.receiptCount(topic.devices()) == before.get(topic));
-          return busy.isEmpty();
+          owed.replaceAll(Checker::owed);
+          return owed.values().stream().mapToLong(List::size).sum();
         });
-    return busy;
   }
 
-  /** Exit codes 1 and 2 are alarms. A node that does not know the topic gives 3. */
-  private boolean isStatusOk(Topic topic) {
-    return cluster.side() == Side.WEIR
-        && cluster.answering().stream()
-            .map(node -> WeirCommand.on(node, "status", "--check", "--topic", topic.name()))
+  private boolean isSilent() {
+    LongSupplier receipts =
+        () -> checkers.keySet().stream().mapToLong(group -> group.deliveries().receipts()).sum();
+    long before = receipts.getAsLong();
+    Wait.sleep(Bench.QUIET);
+    return receipts.getAsLong() == before;
+  }
+
+  /** Exit codes 1 and 2 are alarms. A node that does not know the group gives 3. */
+  private boolean isStatusOk(Group group) {
+    return bench.cluster().side() == Side.WEIR
+        && bench.cluster().answering().stream()
+            .map(node -> WeirCommand.check(node, group.name()))
             .noneMatch(run -> run.exitCode() == 1 || run.exitCode() == 2);
   }
 }

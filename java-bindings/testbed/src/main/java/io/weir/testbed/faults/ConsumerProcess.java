@@ -12,13 +12,15 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.time.Duration;
-import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** A stock consumer in a JVM of its own, so that it can really be killed and frozen. */
 final class ConsumerProcess {
-  private static final Duration ANSWER = Duration.ofSeconds(60);
+  /** A subscribe waits for the ConfigNode, which may wait for a node. */
+  private static final Duration ANSWER = Duration.ofMinutes(3);
 
+  private final Group group;
   private final String name;
   private final Process process;
   private final Thread reader;
@@ -26,12 +28,17 @@ final class ConsumerProcess {
   private volatile String lastSaid = "";
   private volatile String obeyed = "";
 
-  /** It begins at rest. */
-  ConsumerProcess(Bench bench, String name, List<String> topics, History history) {
+  /** It subscribes, and rests. */
+  ConsumerProcess(Bench bench, Group group, String name) {
+    this.group = group;
     this.name = name;
-    process = ClientJvm.start(bench, ConsumerMain.class, name, topics);
+    process =
+        ClientJvm.start(
+            bench, ConsumerMain.class, name, group.topics().stream().map(Topic::name).toList());
     orders = new PrintStream(process.getOutputStream(), true, UTF_8);
-    reader = new Thread(() -> record(history), name);
+    orders.println(group.name());
+    orders.println(group.tableModel());
+    reader = new Thread(this::record, name);
     reader.start();
   }
 
@@ -39,49 +46,63 @@ final class ConsumerProcess {
     return name;
   }
 
+  Group group() {
+    return group;
+  }
+
   void tell(ConsumerMain.Order order) {
     orders.println(order);
   }
 
   void awaitObeying(ConsumerMain.Order order) {
-    if (!Wait.until(ANSWER, () -> obeyed.equals(order.name()))) {
-      throw new IllegalStateException(name + " does not " + order + "; it last said: " + lastSaid);
-    }
+    await(order.name(), () -> obeyed.equals(order.name()));
   }
 
-  /** Through the handle, which leaves the pipe open: rows already printed were received. */
+  /** Rows that it has printed were received. */
+  void awaitEnd() {
+    await("end", () -> !reader.isAlive());
+  }
+
+  /** Through the handle, which leaves the pipe open. */
   void kill() {
     process.toHandle().destroyForcibly();
-    Wait.until(ANSWER, () -> !reader.isAlive());
+    awaitEnd();
   }
 
   void send(Signal signal) {
     signal.send(process.pid());
   }
 
-  private void record(History history) {
+  private void await(String what, Supplier<Boolean> done) {
+    if (!Wait.until(ANSWER, done)) {
+      throw new IllegalStateException(name + " does not " + what + "; it last said: " + lastSaid);
+    }
+  }
+
+  private void record() {
     try (BufferedReader lines = process.inputReader(UTF_8)) {
-      lines.lines().forEach(line -> record(line, history));
+      lines.lines().forEach(this::record);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  private static Row row(String[] word) {
-    return new Row(word[2], Long.parseLong(word[3]), Integer.parseInt(word[4]));
-  }
-
-  private void record(String line, History history) {
+  private void record(String line) {
     String[] word = line.split(" ", -1);
     if (word[0].equals(ConsumerMain.ROW)) {
-      history.receive(Long.parseLong(word[1]), row(word));
+      group.deliveries().receive(receipt(word));
     } else if (word[0].equals(ConsumerMain.HOARDED)) {
-      history.hoard(Long.parseLong(word[1]), row(word));
+      group.deliveries().hoard(receipt(word));
     } else if (Stream.of(ConsumerMain.Order.values())
         .anyMatch(order -> order.name().equals(line))) {
       obeyed = line;
     } else {
       lastSaid = line;
     }
+  }
+
+  private static Deliveries.Receipt receipt(String[] word) {
+    Row row = new Row(word[2].intern(), Long.parseLong(word[3]), Integer.parseInt(word[4]));
+    return new Deliveries.Receipt(Long.parseLong(word[1]), row, Boolean.parseBoolean(word[5]));
   }
 }

@@ -1,100 +1,184 @@
 package io.weir.testbed.faults;
 
 import io.weir.testbed.cluster.Signal;
+import io.weir.testbed.cluster.Wait;
 import io.weir.testbed.faults.ConsumerMain.Order;
 import io.weir.testbed.scenario.Bench;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** One consumer process for each Region, and the faults that befall them. */
+/**
+ * The consumer processes of all groups, and the faults that befall them. Each names its victims.
+ */
 final class Consumers implements AutoCloseable {
   private final Bench bench;
-  private final List<String> topics;
-  private final History history;
+  private final List<Group> groups;
   private final Random random;
   private final List<ConsumerProcess> sound = new ArrayList<>();
   private final List<ConsumerProcess> frozen = new ArrayList<>();
   private final List<ConsumerProcess> hoarding = new ArrayList<>();
+  private final List<ConsumerProcess> ended = new ArrayList<>();
   private Order order = Order.WORK;
   private int started;
 
-  Consumers(Bench bench, List<String> topics, History history, long seed) {
+  Consumers(Bench bench, List<Group> groups, long seed) {
     this.bench = bench;
-    this.topics = topics;
-    this.history = history;
+    this.groups = groups;
     this.random = new Random(seed);
   }
 
-  /** Ends each fault, replaces the dead, and has all poll. */
+  /** Ends each fault, replaces those that have gone under other ids, and tells all to poll. */
   void heal() {
+    order = Order.WORK;
+    restore();
+  }
+
+  void awaitObeying() {
+    sound.forEach(consumer -> consumer.awaitObeying(order));
+  }
+
+  void stopPolling() {
+    order = Order.REST;
+    sound.forEach(consumer -> consumer.tell(order));
+    awaitObeying();
+  }
+
+  String killOne() {
+    ConsumerProcess victim = takeAny();
+    victim.kill();
+    ended.add(victim);
+    return victim.name();
+  }
+
+  /** A new process takes the name of the one that was killed. */
+  String restartOne() {
+    ConsumerProcess victim = takeAny();
+    victim.kill();
+    start(victim.group(), victim.name());
+    return victim.name();
+  }
+
+  String freezeOne() {
+    ConsumerProcess victim = takeAny();
+    victim.send(Signal.STOP);
+    frozen.add(victim);
+    return victim.name();
+  }
+
+  String makeOneNeverCommit() {
+    ConsumerProcess victim = takeAny();
+    hoarding.add(victim);
+    victim.tell(Order.NEVER_COMMIT);
+    victim.awaitObeying(Order.NEVER_COMMIT);
+    return victim.name();
+  }
+
+  String closeAll() {
+    List<ConsumerProcess> all = takeAll();
+    all.forEach(consumer -> consumer.tell(Order.CLOSE));
+    all.forEach(ConsumerProcess::awaitEnd);
+    return stillListed(all);
+  }
+
+  String killAll() {
+    List<ConsumerProcess> all = takeAll();
+    all.forEach(ConsumerProcess::kill);
+    return stillListed(all);
+  }
+
+  /** Kills them all, and waits until IoTDB has given them up. */
+  String timeAllOut() {
+    List<ConsumerProcess> all = takeAll();
+    all.forEach(ConsumerProcess::kill);
+    Wait.until(bench.patience(), () -> listed(all).isEmpty());
+    return stillListed(all);
+  }
+
+  /** A consumer that IoTDB has dropped polls emptily for good, and its peers would hide that. */
+  List<String> unsubscribed() {
+    return Wait.until(bench.patience(), this::unsubscribedNow, List::isEmpty);
+  }
+
+  private List<String> unsubscribedNow() {
+    Map<Group, Listing> listings = listings();
+    return sound.stream()
+        .filter(
+            one ->
+                !one.group().topics().stream()
+                    .allMatch(topic -> listings.get(one.group()).has(one.name(), topic)))
+        .map(
+            one ->
+                "%s of group %s polls, and is no longer subscribed"
+                    .formatted(one.name(), one.group().name()))
+        .toList();
+  }
+
+  private void restore() {
     frozen.forEach(consumer -> consumer.send(Signal.CONT));
     sound.addAll(frozen);
     sound.addAll(hoarding);
     frozen.clear();
     hoarding.clear();
-    while (sound.size() < Schedule.REGIONS) {
-      start("consumer_" + started++);
-    }
-    tellAll(Order.WORK);
-  }
-
-  void stopPolling() {
-    tellAll(Order.REST);
-  }
-
-  void killOne() {
-    takeAny().kill();
-  }
-
-  /** A new process takes the name of the one that was killed. */
-  void restartOne() {
-    ConsumerProcess victim = takeAny();
-    victim.kill();
-    start(victim.name());
-    tellAll(order);
-  }
-
-  /** Kills them all, and starts others under their names. */
-  void restartAll() {
-    List<ConsumerProcess> all = Stream.of(sound, frozen, hoarding).flatMap(List::stream).toList();
-    Stream.of(sound, frozen, hoarding).forEach(List::clear);
-    for (ConsumerProcess victim : all) {
-      victim.kill();
-      start(victim.name());
+    sound.forEach(consumer -> consumer.tell(order));
+    for (Group group : groups) {
+      while (sound.stream().filter(one -> one.group().equals(group)).count() < group.size()) {
+        start(group, "consumer_" + started++);
+      }
     }
   }
 
-  void freezeOne() {
-    ConsumerProcess victim = takeAny();
-    victim.send(Signal.STOP);
-    frozen.add(victim);
-  }
-
-  void makeOneNeverCommit() {
-    ConsumerProcess victim = takeAny();
-    hoarding.add(victim);
-    victim.tell(Order.NEVER_COMMIT);
-    victim.awaitObeying(Order.NEVER_COMMIT);
-  }
-
-  private void tellAll(Order next) {
-    order = next;
-    sound.forEach(consumer -> consumer.tell(next));
-    sound.forEach(consumer -> consumer.awaitObeying(next));
-  }
-
-  private void start(String name) {
-    sound.add(new ConsumerProcess(bench, name, topics, history));
+  private void start(Group group, String name) {
+    ConsumerProcess consumer = new ConsumerProcess(bench, group, name);
+    consumer.tell(order);
+    sound.add(consumer);
   }
 
   private ConsumerProcess takeAny() {
+    if (sound.isEmpty()) {
+      restore();
+    }
+    awaitObeying();
     return sound.remove(random.nextInt(sound.size()));
+  }
+
+  /**
+   * A dead consumer stays subscribed if the nodes restart before they time it out. It would be a
+   * spare that keeps its group alive, so it is closed first.
+   */
+  private List<ConsumerProcess> takeAll() {
+    restore();
+    awaitObeying();
+    for (ConsumerProcess ghost : listed(ended)) {
+      ConsumerMain.open(
+              bench.settings(ghost.name()), ghost.group().name(), ghost.group().tableModel())
+          .close();
+    }
+    ended.clear();
+    ended.addAll(sound);
+    sound.clear();
+    return List.copyOf(ended);
+  }
+
+  private String stillListed(List<ConsumerProcess> some) {
+    return "IoTDB still lists %d of the %d".formatted(listed(some).size(), some.size());
+  }
+
+  private List<ConsumerProcess> listed(List<ConsumerProcess> some) {
+    Map<Group, Listing> listings = listings();
+    return some.stream().filter(one -> listings.get(one.group()).hasAnywhere(one.name())).toList();
+  }
+
+  private Map<Group, Listing> listings() {
+    return groups.stream()
+        .collect(Collectors.toMap(group -> group, group -> Listing.of(bench.cluster(), group)));
   }
 
   @Override
   public void close() {
-    Stream.of(sound, frozen, hoarding).flatMap(List::stream).forEach(ConsumerProcess::kill);
+    Stream.of(sound, frozen, hoarding, ended).flatMap(List::stream).forEach(ConsumerProcess::kill);
   }
 }

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A few faults in a row, after which the cluster is left to deliver and is checked.
+ * A few faults in a row, after which all consumers are back and poll.
  *
  * @param region the index of the Region that the faults aim at
  * @param backlog whether the consumers stop polling until the episode ends

@@ -4,29 +4,27 @@ import io.weir.testbed.cluster.Cluster;
 import io.weir.testbed.cluster.Node;
 import io.weir.testbed.cluster.Side;
 import io.weir.testbed.cluster.WeirCommand;
-import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
+import java.util.List;
 
 /** Saves what is needed to look into a failure, since a cluster's folder goes with it. */
 final class Evidence {
   private Evidence() {}
 
-  static Path keep(Cluster cluster) {
+  /** Returns a new folder with each node's logs and data as they are now, and with that report. */
+  static Path keep(Cluster cluster, List<String> report) {
     try {
       Path kept = Files.createTempDirectory("weir-faults-");
-      for (Node node :
-          Stream.concat(cluster.dataNodes().stream(), Stream.of(cluster.configNode())).toList()) {
-        for (File log :
-            node.folder().toFile().listFiles((folder, name) -> name.startsWith("log"))) {
-          if (log.isFile()) {
-            Files.copy(log.toPath(), kept.resolve(node + "-" + log.getName()));
-          }
-        }
-      }
+      Files.write(kept.resolve("report"), report);
+      // Hard links cost no time. A file that a running node deletes meanwhile is left out.
+      new ProcessBuilder("cp", "-al", cluster.folder() + "/.", kept.toString())
+          .redirectError(kept.resolve("not-copied").toFile())
+          .start()
+          .onExit()
+          .join();
       if (cluster.side() == Side.WEIR) {
         for (Node node : cluster.answering()) {
           Files.writeString(

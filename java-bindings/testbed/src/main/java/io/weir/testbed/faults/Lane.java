@@ -5,12 +5,12 @@ import io.weir.testbed.client.Row;
 import io.weir.testbed.client.Style;
 import io.weir.testbed.cluster.Node;
 import io.weir.testbed.cluster.Region;
+import io.weir.testbed.cluster.Wait;
 import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Mode;
-import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -18,11 +18,14 @@ import java.util.stream.Stream;
 
 /** One Region, which is a database of its own, with its topics and the loads that write to it. */
 final class Lane {
-  /** A load, its pause after each call, and the entries that IoTDB has acknowledged to it. */
-  record Source(Style style, Load load, Duration pause, List<History.Entry> entries) {}
+  /**
+   * A load, whether it can write without a pause, and the entries that IoTDB has acknowledged to
+   * it.
+   */
+  record Source(Style style, Load load, boolean fast, List<History.Entry> entries) {}
 
-  private static final int BULK_ROWS = 600;
-  private static final int BULK_BYTES = 20_000;
+  private static final int BULK_CALL_BYTES = 128 * Bench.KIB;
+  private static final int FILE_ROWS = 50;
 
   private final Bench bench;
   private final History history;
@@ -30,23 +33,45 @@ final class Lane {
   private final Mode mode;
   private final int devices;
   private final Region region;
+  private final String regionId;
   private final Source bulk;
   private final List<Source> sources = new ArrayList<>();
   private final List<Topic> topics = new ArrayList<>();
+  private int files;
 
-  Lane(Bench bench, History history, String name, Mode mode, int devices) {
+  private Lane(Bench bench, History history, String name, Mode mode, int devices, Style bulkStyle) {
     this.bench = bench;
     this.history = history;
     this.name = name;
     this.mode = mode;
     this.devices = devices;
-    region = new Region(bench.cluster(), bench.database(name));
-    bulk = source(Style.ALIGNED_RECORDS, new Load.Shape(devices, 1, BULK_BYTES), Duration.ZERO);
+    region =
+        new Region(
+            bench.cluster(),
+            bulkStyle.isTableModel() ? bench.tableDatabase(name) : bench.database(name));
+    bulk = source("bulk", bulkStyle, new Load.Shape(devices, 1, BULK_CALL_BYTES / devices), true);
+    regionId = region.id();
+  }
+
+  static Lane ofTree(Bench bench, History history, String name, Mode mode, int devices) {
+    return new Lane(bench, history, name, mode, devices, Style.ALIGNED_RECORDS);
+  }
+
+  static Lane ofTables(Bench bench, History history, String name, Mode mode, int devices) {
+    return new Lane(bench, history, name, mode, devices, Style.TABLE_TABLET);
   }
 
   /** Adds a load with that many rows for each device in a call. They take the nodes in turn. */
-  Lane writtenBy(Style style, int rows, Duration pause) {
-    Source source = source(style, new Load.Shape(devices, rows), pause);
+  Lane writtenBy(Style style, int rows) {
+    return add(style, rows, false);
+  }
+
+  Lane writtenFastBy(Style style, int rows) {
+    return add(style, rows, true);
+  }
+
+  private Lane add(Style style, int rows, boolean fast) {
+    Source source = source(style.word(), style, new Load.Shape(devices, rows), fast);
     List<Node> nodes = bench.cluster().dataNodes();
     source.load.through(nodes.get(sources.size() % nodes.size()));
     sources.add(source);
@@ -54,7 +79,11 @@ final class Lane {
   }
 
   Lane withOneTopic() {
-    addTopic(name, "**", loads().flatMap(load -> load.devices().stream()));
+    String topic =
+        bulk.style.isTableModel()
+            ? bench.tableTopic(name, mode, region.database())
+            : bench.topic(name, mode, region.database() + ".**");
+    addTopic(topic, loads().flatMap(load -> load.devices().stream()));
     return this;
   }
 
@@ -64,8 +93,7 @@ final class Lane {
         .forEach(
             number ->
                 addTopic(
-                    name + number,
-                    "*.d" + number + ".*",
+                    bench.topic(name + number, mode, region.database() + ".*.d" + number + ".*"),
                     loads().map(load -> load.devices().get(number))));
     return this;
   }
@@ -86,51 +114,80 @@ final class Lane {
     return topics;
   }
 
-  /** Waits for that many calls of each load that is writing without a pause. */
+  void hurry() {
+    sources.stream().filter(Source::fast).forEach(source -> source.load.start());
+  }
+
+  /** Waits for that many calls of the fast load, if it is writing. */
   void awaitCalls(int count) {
     sources.stream()
-        .filter(source -> source.load.isRunning() && source.pause.isZero())
+        .filter(source -> source.load.isRunning() && source.fast)
         .forEach(source -> source.load.awaitCalls(count, bench.patience()));
   }
 
-  /** Writes more than the WAL retains. */
-  void writeBulk() {
-    bulk.load.start().awaitCalls(BULK_ROWS / devices, bench.patience());
+  void writeBulk(int mib) {
+    boolean written =
+        bulk.load.start().awaitCalls(mib * Bench.MIB / BULK_CALL_BYTES, bench.patience());
     bulk.load.stop();
+    if (!written) {
+      throw new IllegalStateException("IoTDB has not taken " + mib + " MiB for " + name);
+    }
+  }
+
+  /**
+   * Loads a TsFile with rows of devices that are also written to, and returns the node that took
+   * it. Loads and nodes take turns. IoTDB refuses files for a while after a migration.
+   */
+  Node loadFile() {
+    Load load = sources.get(files % sources.size()).load;
+    List<Node> nodes = bench.cluster().answering();
+    Node through = nodes.get(files++ % nodes.size());
+    return Wait.retrying(
+        () -> {
+          load.loadFile(through, FILE_ROWS);
+          return through;
+        });
   }
 
   List<Row> acknowledged() {
     return loads().flatMap(load -> load.acknowledged().stream()).toList();
   }
 
-  long unacknowledgedRows() {
-    return loads().mapToLong(load -> load.unacknowledged().size()).sum();
+  List<Row> unacknowledged() {
+    return loads().flatMap(load -> load.unacknowledged().stream()).toList();
+  }
+
+  @Override
+  public String toString() {
+    return "DataRegion[" + regionId + "]";
   }
 
   private Stream<Load> loads() {
     return Stream.concat(Stream.of(bulk), sources.stream()).map(Source::load);
   }
 
-  private void addTopic(String topic, String path, Stream<String> covered) {
-    Set<String> own = covered.collect(Collectors.toSet());
-    topics.add(new Topic(bench.topic(topic, mode, region.database() + "." + path), own));
+  private void addTopic(String topic, Stream<String> covered) {
+    topics.add(new Topic(topic, covered.collect(Collectors.toSet())));
   }
 
-  private Source source(Style style, Load.Shape shape, Duration pause) {
+  private Source source(String word, Style style, Load.Shape shape, boolean fast) {
     List<History.Entry> entries = new CopyOnWriteArrayList<>();
     Load load =
         new Load(
             bench.cluster(),
             style,
             region.database(),
+            word,
             shape,
             call -> {
-              History.Entry entry = history.write(call.rows(), call.acknowledged());
-              if (call.acknowledged()) {
+              String source = name + " " + word + (call.file() ? " as a file" : "");
+              History.Entry entry = history.write(source, call, Instant.now());
+              // A file's rows come when it is loaded, which has no order among the writes.
+              if (call.acknowledged() && !call.file()) {
                 entries.add(entry);
               }
             });
     bench.atEnd(load::close);
-    return new Source(style, load, pause, entries);
+    return new Source(style, load, fast, entries);
   }
 }

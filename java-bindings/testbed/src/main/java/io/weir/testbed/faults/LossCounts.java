@@ -1,61 +1,59 @@
 package io.weir.testbed.faults;
 
 import io.weir.testbed.cluster.Cluster;
-import io.weir.testbed.cluster.Node;
 import io.weir.testbed.cluster.Side;
 import io.weir.testbed.cluster.Status;
-import java.util.HashMap;
+import io.weir.testbed.scenario.Findings;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
-/** Weir's counts of lost entries, added up over the nodes and over their restarts. */
+/** The losses that Weir has counted. Each is a failure: the rows are all in the database. */
 final class LossCounts {
-  private static final Pattern LOGGED = Pattern.compile("of topic \"(\\w+)\" lost (\\d+) entr");
+  private static final Pattern LOGGED = Pattern.compile("Weir: .* lost \\d+ entr");
 
   private final Cluster cluster;
-  private final String group;
-  private final Map<String, Map<Long, Long>> byTopicAndProcess = new HashMap<>();
+  private final Set<String> logged = new HashSet<>();
+  private long counted;
 
-  LossCounts(Cluster cluster, String group) {
+  LossCounts(Cluster cluster) {
     this.cluster = cluster;
-    this.group = group;
   }
 
-  /** A node forgets its counts when it ends, so read them just before. */
-  void read(List<Node> nodes) {
+  /** What is new. The logs have the losses of nodes that have gone since. */
+  Optional<Problem> check() {
     if (cluster.side() == Side.STOCK) {
-      return;
+      return Optional.empty();
     }
-    for (Node node : nodes) {
-      Status status = Status.of(node);
-      for (Status.Topic topic : status.topics()) {
-        note(topic.topic(), node, Objects.requireNonNullElse(topic.lost(), 0L));
-      }
-      // Once a topic's last Region has left the node, status has its losses under the group alone.
-      long ofGroup = status.group(group).map(Status.Group::lost).orElse(0L);
-      LOGGED
-          .matcher(node.log())
-          .results()
-          .collect(
-              Collectors.groupingBy(
-                  line -> line.group(1),
-                  Collectors.summingLong(line -> Long.parseLong(line.group(2)))))
-          .forEach((topic, logged) -> note(topic, node, Math.min(logged, ofGroup)));
-    }
+    long before = counted;
+    counted =
+        Math.max(
+            counted,
+            cluster.answering().stream()
+                .flatMap(node -> Status.of(node).groups().stream())
+                .mapToLong(group -> Objects.requireNonNullElse(group.lost(), 0L))
+                .sum());
+    // A log gets another name when its node starts again.
+    List<String> lines =
+        Logs.find(cluster, LOGGED).stream()
+            .filter(line -> logged.add(line.substring(line.indexOf(' '))))
+            .toList();
+    return counted == before && lines.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            new Problem(
+                Problem.Kind.DELIVERY,
+                "Weir has counted losses: status has %d entries, and the logs %d new lines"
+                    .formatted(counted, lines.size()),
+                List.of(),
+                lines));
   }
 
-  private void note(String topic, Node node, long lost) {
-    byTopicAndProcess
-        .computeIfAbsent(topic, name -> new HashMap<>())
-        .merge(node.pid(), lost, Math::max);
-  }
-
-  long of(String topic) {
-    return byTopicAndProcess.getOrDefault(topic, Map.of()).values().stream()
-        .mapToLong(Long::longValue)
-        .sum();
+  void report(Findings findings) {
+    findings.expect("entries that status counts as lost", counted, 0);
+    findings.expect("losses in Weir's logs", logged.size(), 0);
   }
 }

@@ -1,6 +1,7 @@
 package io.weir.testbed.faults;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -8,13 +9,13 @@ import java.util.SplittableRandom;
 /**
  * The episodes that a seed stands for. A shorter run is the beginning of a longer one.
  *
- * @param only the faults to take in turn; if there are none, the seed draws from all
+ * @param only the faults to take in turn; if there are none, the seed deals each hundred by their
+ *     shares
  */
 public record Schedule(long seed, long faults, List<Fault> only) {
-  static final int REGIONS = 3;
+  static final int REGIONS = 4;
 
   private static final int MOST_STEPS = 3;
-  private static final List<Fault> ALL = List.of(Fault.values());
 
   /** The episodes, one a line. */
   public List<String> lines() {
@@ -29,6 +30,7 @@ public record Schedule(long seed, long faults, List<Fault> only) {
 
   private final class Draw implements Iterator<Episode> {
     private final SplittableRandom random = new SplittableRandom(seed);
+    private final List<Fault> deck = new ArrayList<>();
     private long drawn;
 
     @Override
@@ -45,10 +47,7 @@ public record Schedule(long seed, long faults, List<Fault> only) {
       int length = usually() ? random.nextInt(2, MOST_STEPS + 1) : 1;
       List<Episode.Step> steps = new ArrayList<>();
       while (steps.size() < length && hasNext()) {
-        Fault fault =
-            only.isEmpty()
-                ? ALL.get(random.nextInt(ALL.size()))
-                : only.get((int) (drawn % only.size()));
+        Fault fault = only.isEmpty() ? deal() : only.get((int) (drawn % only.size()));
         steps.add(new Episode.Step(usually(), fault));
         drawn++;
         // With one node down, a further fault would leave no quorum.
@@ -57,6 +56,15 @@ public record Schedule(long seed, long faults, List<Fault> only) {
         }
       }
       return new Episode(region, backlog, List.copyOf(steps), writesAfter);
+    }
+
+    private Fault deal() {
+      if (deck.isEmpty()) {
+        for (Fault fault : Fault.values()) {
+          deck.addAll(Collections.nCopies(fault.share, fault));
+        }
+      }
+      return deck.remove(random.nextInt(deck.size()));
     }
 
     private boolean usually() {

@@ -2,73 +2,91 @@ package io.weir.testbed.faults;
 
 import io.weir.testbed.cluster.Cluster;
 import io.weir.testbed.cluster.Network;
-import io.weir.testbed.cluster.Node;
 import io.weir.testbed.cluster.Side;
 import io.weir.testbed.cluster.Wait;
 import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Findings;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** One cluster's way through episodes. What is wrong is printed as it is found. */
 final class Trial implements AutoCloseable {
+  /** An audit takes as long as a fault or two. */
+  private static final int FAULTS_BETWEEN_AUDITS = 10;
+
+  private static final int MOST_CLUES = 8;
+
   private final Cluster cluster;
+  private final Timeline timeline;
+  private final History history = new History();
   private final Workload workload;
   private final Consumers consumers;
   private final Nemesis nemesis;
   private final Audit audit;
-  private long faults;
-  private long wrong;
+  private final List<Problem> problems = new ArrayList<>();
+  private final List<Path> evidence = new ArrayList<>();
+  private int auditedFaults;
   private boolean over;
 
-  Trial(Bench bench, long seed, boolean keepsOrder) {
+  Trial(Bench bench, Timeline timeline, long seed, boolean keepsOrder) {
+    this.timeline = timeline;
     cluster = bench.cluster();
-    History history = new History();
     workload = new Workload(bench, history, keepsOrder);
-    List<String> topics = workload.topics().stream().map(Topic::name).toList();
-    // IoTDB drops a subscription with its last consumer. This one stays, and never polls.
-    bench.consumer(bench.settings("keeper").neverTimedOut(), topics.toArray(String[]::new));
-    consumers = new Consumers(bench, topics, history, seed);
-    LossCounts losses = new LossCounts(cluster, bench.group());
-    nemesis = new Nemesis(cluster, workload, consumers, losses);
-    audit = new Audit(bench, history, workload, losses);
+    consumers = new Consumers(bench, workload.groups(), seed);
+    nemesis = new Nemesis(bench, workload, consumers);
+    audit = new Audit(bench, history, workload, consumers);
   }
 
-  void warmUp() {
+  /** A group is owed the rows from its subscription on. */
+  void subscribe() {
     consumers.heal();
-    workload.warmUp();
-    restAndCheck();
+    consumers.awaitObeying();
   }
 
+  /** It begins while the cluster and the consumers still recover from the last one. */
   void play(Episode episode) {
+    if (timeline.faults() - auditedFaults >= FAULTS_BETWEEN_AUDITS) {
+      restAndCheck(false);
+    }
+    if (over) {
+      return;
+    }
+    timeline.say(episode.toString());
+    workload.write();
+    consumers.awaitObeying();
     if (episode.backlog()) {
       consumers.stopPolling();
     }
+    Lane lane = workload.lanes().get(episode.region() % workload.lanes().size());
     for (Episode.Step step : episode.steps()) {
       if (step.fault().isPartition() && !Network.isOwn()) {
-        System.out.println("SKIPPED: " + step.fault().label() + " needs root, and `nft`");
+        timeline.say("SKIPPED: " + step.fault().label() + " needs root, and `nft`");
       } else {
-        strike(step, workload.lanes().get(episode.region()));
+        strike(step, lane);
       }
     }
     if (episode.writesAfter()) {
       workload.write();
     }
-    workload.stopWriting();
-    if (episode.steps().stream().anyMatch(step -> step.fault().canUnsubscribe())) {
-      consumers.restartAll();
-    }
     consumers.heal();
-    restAndCheck();
-    if (!over && cluster.answering().size() < cluster.dataNodes().size()) {
+    if (!cluster.answering().equals(cluster.dataNodes())) {
+      restAndCheck(false);
       cluster.revive();
-      restAndCheck();
+    }
+  }
+
+  void finish() {
+    if (!over) {
+      restAndCheck(true);
     }
   }
 
   /** Ends the trial for a reason that no check has found. */
   void abandon(String why) {
-    note("the run could not go on: " + why);
+    note(List.of(Problem.ofDelivery("the run could not go on: " + why)));
     over = true;
   }
 
@@ -76,41 +94,77 @@ final class Trial implements AutoCloseable {
     return over;
   }
 
-  boolean isAllWell() {
-    return wrong == 0;
-  }
-
   void report(Findings findings) {
-    findings.note("faults", faults);
+    findings.note("faults", timeline.faults());
     audit.report(findings);
-    findings.expect("things wrong", wrong, 0);
+    findings.expect(
+        "things wrong, but for the replicas",
+        problems.stream().filter(problem -> problem.kind() != Problem.Kind.REPLICAS).count(),
+        0);
+    if (!evidence.isEmpty()) {
+      System.out.println("The nodes' logs, data and status at each failure are in " + evidence);
+    }
   }
 
   private void strike(Episode.Step step, Lane lane) {
-    if (step.writing()) {
-      workload.write();
-    } else {
+    workload.write();
+    if (!step.writing()) {
       workload.stopWriting();
     }
-    List<Node> before = workload.leaders();
+    String before = lane + " " + lane.region().roles();
+    Instant start = Instant.now();
+    Nemesis.Outcome outcome = nemesis.inflict(step.fault(), lane);
+    workload.ease();
+    timeline.add(
+        step.fault().label(),
+        start,
+        Instant.now(),
+        "%s, then %s%s".formatted(before, lane.region().roles(), outcome.remark()));
+    note(outcome.problems());
+  }
+
+  /** Stock loses rows all along, and goes on so that its replicas meet the whole schedule. */
+  private void restAndCheck(boolean last) {
     long start = System.nanoTime();
-    faults++;
-    nemesis.inflict(step.fault(), lane);
-    System.out.printf(
-        "           %s, %d s: leaders %s, then %s%n",
-        step.fault().label(), Wait.since(start).toSeconds(), before, workload.leaders());
+    workload.stopWriting();
+    consumers.awaitObeying();
+    List<Problem> found = audit.restAndCheck(last);
+    auditedFaults = timeline.faults();
+    timeline.say(
+        "%s after %d faults, %d s: %s"
+            .formatted(
+                last ? "Last audit" : "Audit",
+                auditedFaults,
+                Wait.since(start).toSeconds(),
+                audit.standing()));
+    note(found);
+    over =
+        cluster.side() == Side.WEIR
+            && found.stream().anyMatch(problem -> problem.kind() == Problem.Kind.LOSS);
   }
 
-  /** Replicas are compared over the whole schedule, on both sides. Stock loses rows all along. */
-  private void restAndCheck() {
-    Audit.Verdict verdict = audit.restAndCheck();
-    Stream.concat(verdict.replicas().stream(), verdict.deliveries().stream()).forEach(this::note);
-    over = cluster.side() == Side.WEIR && !verdict.deliveries().isEmpty();
-  }
-
-  private void note(String line) {
-    wrong++;
-    System.out.println("WRONG: " + line);
+  private void note(List<Problem> found) {
+    if (found.isEmpty()) {
+      return;
+    }
+    problems.addAll(found);
+    Diagnosis diagnosis = new Diagnosis(history, timeline, audit.replicas());
+    List<String> report = new ArrayList<>(timeline.since(Instant.EPOCH));
+    for (Problem problem : found) {
+      String headline =
+          (problem.kind() == Problem.Kind.REPLICAS ? "REPLICAS: " : "WRONG: ") + problem.words();
+      System.out.println(headline);
+      Stream.concat(
+              problem.clues().stream().limit(MOST_CLUES),
+              diagnosis.summary(problem.rows()).stream())
+          .forEach(line -> System.out.println("    " + line));
+      report.add(headline);
+      report.addAll(problem.clues());
+      problem.rows().forEach(row -> report.add(diagnosis.details(row)));
+    }
+    evidence.add(Evidence.keep(cluster, report));
+    System.out.println(
+        "Each such row, and the nodes' folders: " + evidence.get(evidence.size() - 1));
   }
 
   @Override

@@ -4,130 +4,171 @@ import io.weir.testbed.client.Load;
 import io.weir.testbed.client.Style;
 import io.weir.testbed.cluster.Host;
 import io.weir.testbed.cluster.Node;
-import io.weir.testbed.cluster.Sql;
+import io.weir.testbed.cluster.Region;
 import io.weir.testbed.cluster.Wait;
 import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Mode;
-import io.weir.testbed.scenario.Setups;
 import java.time.Duration;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Three Regions, and the loads that write to them while faults strike. */
+/** The Regions, the loads that write to them while faults strike, and the groups that read them. */
 final class Workload {
   private static final Duration PAUSE = Duration.ofMillis(200);
 
   /** The DataNodes hear of a leader after the ConfigNode has chosen it. */
   private static final Duration NEWS = Duration.ofSeconds(2);
 
-  private static final int CALM_CALLS = 5;
+  private static final int CALM_CALLS = 4;
+  private static final int HURRIED_CALLS = 20;
 
   /** A call that a fault has caught may hang for several of IoTDB's timeouts, each of 60 s. */
   private static final Duration WRITES_RESUME = Duration.ofMinutes(4);
 
+  /** A time without a change of leaders, and each load's first entry in it. */
+  private record Calm(List<Optional<Node>> leaders, Map<Load, Integer> firsts) {}
+
   private final Bench bench;
   private final History history;
   private final boolean keepsOrder;
-  private final List<Lane> lanes;
+  private final List<Lane> lanes = new ArrayList<>();
+  private final List<Group> groups = new ArrayList<>();
+  private Calm calm;
+  private volatile boolean writing;
 
   Workload(Bench bench, History history, boolean keepsOrder) {
     this.keepsOrder = keepsOrder;
     this.bench = bench;
     this.history = history;
     Mode owned = Host.hasConsensusBroker() ? Mode.CONSENSUS : Mode.LIVE;
-    // Each call has rows of each topic here, or a count of lost entries would have room to spare.
     Lane crowded =
-        new Lane(bench, history, "owned_a", owned, 24)
-            .writtenBy(Style.RECORDS, 1, PAUSE)
-            .writtenBy(Style.TABLETS, 1, Duration.ZERO);
-    lanes =
-        List.of(
-            owned == Mode.CONSENSUS ? crowded.withManyTopics() : crowded.withOneTopic(),
-            new Lane(bench, history, "owned_b", owned, 20)
-                .writtenBy(Style.SQL, 2, PAUSE)
-                .writtenBy(Style.ALIGNED_TABLETS, 1, PAUSE)
-                .writtenBy(Style.TABLETS, 2, Duration.ZERO)
-                .withOneTopic(),
-            new Lane(bench, history, "shared_c", Mode.LIVE, 4)
-                .writtenBy(Style.SQL, 2, PAUSE)
-                .writtenBy(Style.TABLETS, 2, PAUSE)
-                .withOneTopic());
+        Lane.ofTree(bench, history, "owned_a", owned, 24)
+            .writtenBy(Style.RECORDS, 1)
+            .writtenFastBy(Style.TABLETS, 1);
+    lanes.add(owned == Mode.CONSENSUS ? crowded.withManyTopics() : crowded.withOneTopic());
+    lanes.add(
+        Lane.ofTree(bench, history, "owned_b", owned, 20)
+            .writtenBy(Style.SQL, 2)
+            .writtenBy(Style.ALIGNED_TABLETS, 1)
+            .writtenFastBy(Style.TABLETS, 2)
+            .withOneTopic());
+    lanes.add(
+        Lane.ofTree(bench, history, "shared_c", Mode.LIVE, 4)
+            .writtenBy(Style.SQL, 2)
+            .writtenBy(Style.TABLETS, 2)
+            .withOneTopic());
+    List<Topic> all = lanes.stream().flatMap(lane -> lane.topics().stream()).toList();
+    groups.add(new Group(bench.group(), false, all, 3));
+    groups.add(new Group(bench.group() + "_lone", false, lanes.get(1).topics(), 1));
+    if (Host.isAtLeast2012()) {
+      Lane tables =
+          Lane.ofTables(bench, history, "owned_d", owned, 8)
+              .writtenBy(Style.TABLE_SQL, 1)
+              .writtenFastBy(Style.TABLE_TABLET, 2)
+              .withOneTopic();
+      lanes.add(tables);
+      groups.add(new Group(bench.group() + "_tables", true, tables.topics(), 1));
+    }
+    bench.atEnd(new Flusher(bench.cluster(), () -> writing)::close);
   }
 
   List<Lane> lanes() {
     return lanes;
   }
 
-  List<Topic> topics() {
-    return lanes.stream().flatMap(lane -> lane.topics().stream()).toList();
+  List<Group> groups() {
+    return groups;
   }
 
-  /** Gives each topic a first row, so that it has progress before the first fault. */
-  void warmUp() {
-    lanes.forEach(lane -> lane.sources().get(0).load().write(1));
-  }
-
-  /** Which node leads each Region now. */
-  List<Node> leaders() {
-    return lanes.stream().map(lane -> lane.region().awaitLeader()).toList();
-  }
-
-  /**
-   * Starts the loads, and returns when each has written for a while. Only in such a calm is it
-   * known which leader takes a write, and so which entries have an order. A pipe has none: it gets
-   * a Region's newest file first.
-   */
+  /** Has the loads write, and returns when each has done so for a while. */
   void write() {
-    sources().forEach(source -> source.load().start(source.pause()));
-    List<Node> leaders = leaders();
-    Wait.sleep(NEWS);
-    Map<Load, Integer> firsts = new HashMap<>();
-    // The call that is under way may have begun before.
-    sources().forEach(source -> firsts.put(source.load(), source.entries().size() + 1));
+    writing = true;
+    ease();
+    List<Optional<Node>> leaders =
+        Wait.until(WRITES_RESUME, this::leaders, now -> now.stream().allMatch(Optional::isPresent));
+    if (calm == null || !calm.leaders.equals(leaders)) {
+      Wait.sleep(NEWS);
+      // The call that is under way may have begun before.
+      calm = new Calm(leaders, entryCounts(1));
+    }
+    Map<Load, Integer> wanted = entryCounts(CALM_CALLS);
     if (!Wait.until(
         WRITES_RESUME,
-        () ->
-            sources()
-                .allMatch(one -> one.entries().size() >= firsts.get(one.load()) + CALM_CALLS))) {
+        () -> sources().allMatch(one -> one.entries().size() >= wanted.get(one.load())))) {
       throw new IllegalStateException(
           "IoTDB has taken no writes for " + WRITES_RESUME.toSeconds() + " s");
     }
-    for (int index = 0; index < lanes.size(); index++) {
-      if (keepsOrder && lanes.get(index).mode() == Mode.CONSENSUS) {
-        noteOrder(lanes.get(index), leaders.get(index), firsts);
-      }
+  }
+
+  /** If the loads write, the fast ones of those Regions do so without a pause from now on. */
+  void hurry(List<Lane> some) {
+    if (writing) {
+      some.forEach(Lane::hurry);
+      some.forEach(lane -> lane.awaitCalls(HURRIED_CALLS));
+    }
+  }
+
+  /** Loads without a pause take all the CPU, so they are kept for the moment of a fault. */
+  void ease() {
+    if (writing) {
+      sources().forEach(source -> source.load().start(PAUSE));
     }
   }
 
   void stopWriting() {
-    sources().forEach(source -> source.load().stop());
+    writing = false;
+    Load.stopAll(sources().map(Lane.Source::load).toList());
+    noteOrder();
   }
 
-  void outrunRetention(Lane lane) {
-    lane.writeBulk();
-    flush();
-    Wait.sleep(Setups.WAL_SWEEP.multipliedBy(3));
+  /** Call this before a fault under which leaders may change. */
+  void endCalm() {
+    noteOrder();
+    calm = null;
   }
 
-  /** Some hosts give a pipe only closed files. */
   void flush() {
-    for (Node node : bench.cluster().answering()) {
-      try (Sql sql = new Sql(node)) {
-        sql.execute("flush on local");
+    bench.cluster().answering().forEach(Node::flush);
+  }
+
+  /**
+   * Only in a calm is it known which leader takes a write, and so which entries have an order. A
+   * shared pipe topic has none.
+   */
+  private void noteOrder() {
+    if (calm == null || !keepsOrder) {
+      return;
+    }
+    Map<Load, Integer> ends = entryCounts(0);
+    List<Optional<Node>> leaders = leaders();
+    for (int index = 0; index < lanes.size(); index++) {
+      Optional<Node> leader = leaders.get(index);
+      if (lanes.get(index).mode() == Mode.CONSENSUS
+          && leader.isPresent()
+          && leader.equals(calm.leaders.get(index))) {
+        for (Lane.Source source : lanes.get(index).sources()) {
+          history.ordered(
+              source.entries().stream()
+                  .limit(ends.get(source.load()))
+                  .skip(calm.firsts.get(source.load()))
+                  .toList(),
+              source.style() + " through " + leader.get());
+        }
       }
     }
   }
 
-  private void noteOrder(Lane lane, Node leader, Map<Load, Integer> firsts) {
-    for (Lane.Source source : lane.sources()) {
-      List<History.Entry> calm = source.entries().stream().skip(firsts.get(source.load())).toList();
-      if (lane.region().leader().equals(Optional.of(leader))) {
-        history.ordered(calm, source.style() + " through " + leader);
-      }
-    }
+  private Map<Load, Integer> entryCounts(int more) {
+    return sources()
+        .collect(Collectors.toMap(Lane.Source::load, one -> one.entries().size() + more));
+  }
+
+  private List<Optional<Node>> leaders() {
+    return Region.leaders(lanes.stream().map(Lane::region).toList());
   }
 
   private Stream<Lane.Source> sources() {

@@ -1,184 +1,198 @@
 package io.weir.testbed.faults;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.weir.testbed.client.Load;
 import io.weir.testbed.client.Row;
+import io.weir.testbed.faults.Checker.Flaw;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class CheckerTest {
-  private static final String DEVICE = "d";
-
-  private static final Topic TOPIC = new Topic("t", Set.of(DEVICE, "e"));
-
   private final History history = new History();
-  private final Checker checker = new Checker(history);
+  private final Group group = group("g");
+  private final Checker checker = new Checker(history, group);
   private long clock;
 
+  /** Devices d and e are of one topic, and x of another. Each row is an entry of its own. */
   @BeforeEach
-  void writeAnEntryForEachRow() {
-    rows(1, 2, 3, 4).forEach(row -> history.write(List.of(row), true));
+  void writeTheDevicesInTurn() {
+    for (long time = 1; time <= 4; time++) {
+      for (String device : List.of("d", "e", "x")) {
+        write(rows(device, time));
+      }
+    }
   }
 
   @Test
   void allRowsInOrderPassAndRepeatsAreOnlyCounted() {
-    order("a", 1, 2, 3);
-    deliver(1, 2, 1, 2, 3);
+    order("a", rows("d", 1, 2, 3));
+    fromWal(rows("d", 1, 2, 1, 2, 3));
 
-    assertEquals(List.of(), check(3, 0, true));
-    assertEquals(2, history.repeats());
+    assertEquals(Map.of(), checker.check(rows("d", 1, 2, 3)));
+    assertEquals(2, group.deliveries().repeats());
   }
 
   @Test
-  void aStoredRowThatNeverCameFails() {
-    deliver(1, 3);
+  void aStoredRowThatNeverCameIsReportedOnceAndStaysUndelivered() {
+    fromWal(rows("d", 1, 3));
+
+    assertEquals(Map.of(Flaw.MISSING, rows("d", 2)), checker.check(rows("d", 1, 2, 3)));
+    assertEquals(Map.of(), checker.check(rows("d", 1, 2, 3)));
+    assertEquals(rows("d", 2), checker.undelivered(rows("d", 1, 2, 3)));
+  }
+
+  @Test
+  void aStoredRowIsOwedAlthoughItsWriteFailed() {
+    history.write("load", new Load.Call(rows("d", 9), false, null, false), Instant.EPOCH);
+
+    assertEquals(Map.of(Flaw.MISSING, rows("d", 9)), checker.check(rows("d", 9)));
+  }
+
+  @Test
+  void eachGroupIsOwedTheRowsOfItsTopicsAndNoOthers() {
+    fromWal(rows("d", 1));
+
+    assertEquals(Map.of(), checker.check(rows("elsewhere", 1)));
+    assertEquals(
+        Map.of(Flaw.MISSING, rows("d", 1)), new Checker(history, group("h")).check(rows("d", 1)));
+  }
+
+  @Test
+  void aRowThatCameChangedOrFromOutsideTheTopicsFails() {
+    write(rows("elsewhere", 1));
+    List<Row> wrong = List.of(new Row("d", 1, 99), new Row("elsewhere", 1, 0));
+    fromWal(wrong);
 
     assertEquals(
-        List.of(
-            "t: 1 stored rows never came, from d at 2 on; they are of 1 entries, of which 0 came"
-                + " in part and 0 were not acknowledged, and 0 are counted as lost"),
-        check(3, 0, false));
+        Map.of(Flaw.FOREIGN, wrong, Flaw.MISSING, rows("d", 1)), checker.check(rows("d", 1)));
   }
 
   @Test
-  void aRowThatCameChangedFails() {
-    history.receive(0, new Row(DEVICE, 1, 99));
+  void aFirstDeliveryOutOfOrderFailsAlsoAcrossChecks() {
+    order("a", rows("d", 1, 2, 3));
+    fromWal(rows("d", 1, 3));
+    assertEquals(Map.of(), checker.check(List.of()));
+    fromWal(rows("d", 2));
 
-    assertEquals("t: the row of d at 1 came as nobody wrote it", check(1, 0, false).get(1));
+    assertEquals(Map.of(Flaw.DEVICE_ORDER, rows("d", 2)), checker.check(List.of()));
   }
 
   @Test
-  void aStatusOfOkWithStuckRowsFailsToo() {
-    assertTrue(check(1, 0, true).contains("t: status was OK while rows were stuck"));
+  void filesGiveOneDeviceAfterAnotherAndMayRepeatRows() {
+    order("a", rows("d", 1, 2, 3, 4));
+    order("a", rows("e", 1, 2, 3, 4));
+    fromWal(rows("d", 1));
+    fromFiles(rows("d", 1, 2, 3));
+    fromFiles(rows("e", 1, 2, 3));
+    fromWal(rows("d", 3, 4));
+    fromWal(rows("e", 4));
+
+    assertEquals(Map.of(), checker.check(rows("e", 1, 2, 3, 4)));
   }
 
   @Test
-  void repeatsWithoutEndFail() {
-    deliver(1);
+  void filesMustGiveADevicesRowsByTime() {
+    order("a", rows("d", 1, 2));
+    fromFiles(rows("d", 2, 1));
 
-    assertEquals(
-        List.of("t: committed rows come again without end"),
-        checker.check(new Checker.Rest(TOPIC, rows(1), 0, true, () -> true)));
+    assertEquals(Map.of(Flaw.DEVICE_ORDER, rows("d", 1)), checker.check(List.of()));
   }
 
   @Test
-  void countedRowsPassNowAndLater() {
-    deliver(3);
-    assertEquals(List.of(), check(3, 2, false));
-    deliver(4);
-    assertEquals(List.of(), check(4, 2, false));
-    assertEquals(2, checker.countedRows());
+  void filesMustComeBeforeLaterRowsOfTheWal() {
+    order("a", rows("d", 1, 2));
+    fromWal(rows("d", 2));
+    fromFiles(rows("d", 1));
+
+    assertEquals(Map.of(Flaw.DEVICE_ORDER, rows("d", 1)), checker.check(List.of()));
   }
 
   @Test
-  void aCountThatIsTooLowFails() {
-    assertEquals(1, check(3, 2, false).size());
+  void theWalKeepsItsOrderAcrossTheDevicesOfATopicButNotAcrossTopics() {
+    List.of("d", "e", "x").forEach(device -> order("a", rows(device, 1, 2)));
+    fromWal(rows("d", 1, 2));
+    fromWal(rows("x", 1));
+    fromWal(rows("e", 1));
+
+    assertEquals(Map.of(Flaw.WAL_ORDER, rows("e", 1)), checker.check(List.of()));
   }
 
   @Test
-  void anOldCountExcusesNoLaterRow() {
-    assertEquals(List.of(), check(1, 100, false));
-    assertEquals(1, check(2, 100, false).size());
-  }
+  void theRowsOfOneEntryHaveNoOrder() {
+    history.ordered(List.of(write(rows("d", 8, 9))), "a");
+    fromWal(rows("d", 9, 8));
 
-  @Test
-  void aFirstDeliveryOutOfOrderFails() {
-    order("a", 1, 2, 3);
-    deliver(1, 3, 2);
-
-    assertEquals(List.of("t: the row of d at 2 first came after a later one"), check(3, 0, true));
-  }
-
-  @Test
-  void aRowThatWasCountedAsLostMayComeLate() {
-    order("a", 1, 2, 3);
-    deliver(1, 3);
-    assertEquals(List.of(), check(3, 1, false));
-
-    deliver(2);
-    assertEquals(List.of(), check(3, 1, false));
-    assertEquals(0, checker.countedRows());
-  }
-
-  @Test
-  void aHoardedRowHasHadItsTurnAndIsStillOwed() {
-    order("a", 1, 2);
-    history.hoard(clock++, rows(1).get(0));
-    deliver(2);
-    assertEquals(1, check(2, 0, false).size());
-    assertEquals(1, checker.silentRows());
-    deliver(1);
-    assertEquals(0, checker.silentRows());
-    assertEquals(List.of(), check(2, 0, true));
-  }
-
-  @Test
-  void orderGoesByTheConsumersClockAndNotByWhoReportsFirst() {
-    order("a", 1, 2);
-    history.receive(20, rows(2).get(0));
-    history.receive(10, rows(1).get(0));
-
-    assertEquals(List.of(), check(2, 0, true));
+    assertEquals(Map.of(), checker.check(rows("d", 8, 9)));
   }
 
   @Test
   void rowsOfDifferentLeadersOrOfNoneHaveNoOrder() {
-    order("a", 1);
-    order("b", 2);
-    deliver(4, 3, 2, 1);
+    order("a", rows("d", 1));
+    order("b", rows("d", 2));
+    fromWal(rows("d", 4, 3, 2, 1));
 
-    assertEquals(List.of(), check(4, 0, true));
+    assertEquals(Map.of(), checker.check(rows("d", 1, 2, 3, 4)));
   }
 
   @Test
-  void oneCountCoversAllRowsOfAnEntryAndNoOther() {
-    history.write(rows(1, 2, 3), true);
+  void aRowThatItsLeaderLackedMayComeLateButMustCome() {
+    order("a", rows("d", 1, 2, 3));
+    checker.heldUp(rows("d", 1, 2));
+    fromWal(rows("d", 3, 1));
 
-    assertFalse(checker.isAccountedFor(TOPIC, rows(1, 2, 3, 4), 1));
-    assertEquals(List.of(), check(3, 1, false));
-    assertEquals(3, checker.countedRows());
+    assertEquals(Map.of(Flaw.MISSING, rows("d", 2)), checker.check(rows("d", 1, 2, 3)));
   }
 
   @Test
-  void noCountExcusesAnEntryThatCameInPart() {
-    history.write(rows(1, 2, 3), true);
-    deliver(1);
+  void aHoardedRowHasHadItsTurnAndIsStillOwed() {
+    order("a", rows("d", 1, 2));
+    group.deliveries().hoard(new Deliveries.Receipt(clock++, rows("d", 1).get(0), true));
+    fromWal(rows("d", 2));
+    assertEquals(rows("d", 1), checker.owed(rows("d", 1, 2)));
+    fromWal(rows("d", 1));
 
-    assertTrue(check(3, 100, false).get(0).contains("of which 1 came in part"));
+    assertEquals(Map.of(), checker.check(rows("d", 1, 2)));
   }
 
   @Test
-  void orderHoldsAcrossDevicesButNotWithinAnEntry() {
-    Row other = new Row("e", 1, 0);
-    history.ordered(List.of(history.write(List.of(other), true)), "a");
-    history.ordered(List.of(history.write(rows(1, 2), true)), "a");
-    deliver(2, 1);
+  void orderGoesByTheConsumersClockAndNotByWhoReportsFirst() {
+    order("a", rows("d", 1, 2));
+    clock = 20;
+    fromWal(rows("d", 2));
+    clock = 10;
+    fromWal(rows("d", 1));
 
-    assertEquals(List.of(), check(2, 0, true));
-    history.receive(clock++, other);
-    assertEquals(List.of("t: the row of e at 1 first came after a later one"), check(2, 0, true));
+    assertEquals(Map.of(), checker.check(rows("d", 1, 2)));
   }
 
-  private void order(String route, long... times) {
-    history.ordered(
-        rows(times).stream().map(row -> history.entryOf(row).orElseThrow()).toList(), route);
+  private static Group group(String name) {
+    return new Group(
+        name, false, List.of(new Topic("t", Set.of("d", "e")), new Topic("u", Set.of("x"))), 1);
   }
 
-  private void deliver(long... times) {
-    rows(times).forEach(row -> history.receive(clock++, row));
+  private History.Entry write(List<Row> rows) {
+    return history.write("load", new Load.Call(rows, true, null, false), Instant.EPOCH);
   }
 
-  private List<String> check(long storedRows, long lost, boolean statusOk) {
-    List<Row> stored = rows(LongStream.rangeClosed(1, storedRows).toArray());
-    return checker.check(new Checker.Rest(TOPIC, stored, lost, false, () -> statusOk));
+  private void order(String route, List<Row> rows) {
+    history.ordered(rows.stream().map(row -> history.entryOf(row).orElseThrow()).toList(), route);
   }
 
-  private static List<Row> rows(long... times) {
-    return LongStream.of(times).mapToObj(time -> new Row(DEVICE, time, 0)).toList();
+  private void fromWal(List<Row> rows) {
+    rows.forEach(row -> group.deliveries().receive(new Deliveries.Receipt(clock++, row, true)));
+  }
+
+  private void fromFiles(List<Row> rows) {
+    rows.forEach(row -> group.deliveries().receive(new Deliveries.Receipt(clock++, row, false)));
+  }
+
+  static List<Row> rows(String device, long... times) {
+    return LongStream.of(times).mapToObj(time -> new Row(device, time, 0)).toList();
   }
 }

@@ -1,14 +1,11 @@
 package io.weir.testbed.faults;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.weir.testbed.client.Replicas;
 import io.weir.testbed.client.Row;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
-import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class ReplicaCheckerTest {
@@ -18,28 +15,28 @@ class ReplicaCheckerTest {
   void equalReplicasPassWhateverAnotherRegionHolds() {
     Replicas replicas =
         new Replicas(List.of(replica("1", 1), replica("1", 1), replica("2", 2), replica("2", 2)));
-    assertEquals(Optional.empty(), checker.check(replicas, rows(1, 2)));
+    assertEquals(List.of(), checker.check(replicas, rows(1, 2)));
   }
 
   @Test
   void anAcknowledgedRowThatOneReplicaLacksIsReportedOnce() {
     Replicas replicas = new Replicas(List.of(replica("1", 1, 2), replica("1", 1, 3)));
-    String wrong = checker.check(replicas, rows(1, 2, 3)).orElseThrow();
-    assertTrue(wrong.startsWith("a replica lacks 2 acknowledged rows, from d at 2 on"), wrong);
-    assertEquals(Optional.empty(), checker.check(replicas, rows(1, 2, 3)));
+    assertEquals(rows(2, 3), checker.check(replicas, rows(1, 2, 3)));
+    assertEquals(List.of(), checker.check(replicas, rows(1, 2, 3)));
     assertEquals(2, checker.lackingRows());
   }
 
   @Test
   void anAcknowledgedRowThatAllLackFails() {
     Replicas replicas = new Replicas(List.of(replica("1", 1), replica("1", 1)));
-    assertTrue(checker.check(replicas, rows(1, 2)).isPresent());
+    assertEquals(rows(2), checker.check(replicas, rows(1, 2)));
   }
 
   @Test
   void aRowThatWasNotAcknowledgedIsOnlyCounted() {
     Replicas replicas = new Replicas(List.of(replica("1", 1, 2), replica("1", 1)));
-    assertEquals(Optional.empty(), checker.check(replicas, rows(1)));
+    assertEquals(List.of(), checker.check(replicas, rows(1)));
+    checker.countStrays(replicas, rows(2, 3));
     assertEquals(1, checker.strayRows());
   }
 
@@ -48,6 +45,6 @@ class ReplicaCheckerTest {
   }
 
   private static List<Row> rows(long... times) {
-    return LongStream.of(times).mapToObj(time -> new Row("d", time, 0)).toList();
+    return CheckerTest.rows("d", times);
   }
 }

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -30,6 +31,14 @@ class ScheduleTest {
               .flatMap(episode -> episode.steps().stream())
               .map(Episode.Step::fault)
               .collect(Collectors.toSet()));
+    }
+  }
+
+  @Test
+  void aHundredFaultsHaveEachByItsShare() {
+    List<Fault> struck = steps(3, 100).stream().map(Episode.Step::fault).toList();
+    for (Fault fault : Fault.values()) {
+      assertEquals(fault.share, Collections.frequency(struck, fault), fault::label);
     }
   }
 

@@ -1,0 +1,57 @@
+package io.weir.testbed.faults;
+
+import io.weir.testbed.client.Row;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** What has reached the consumers of one group. */
+final class Deliveries {
+  /**
+   * One row in a consumer's hands.
+   *
+   * @param nanos by the clock that all processes of a machine share
+   * @param fromWal whether it was read from a WAL, and not from the Region's files
+   */
+  record Receipt(long nanos, Row row, boolean fromWal) {}
+
+  private final List<Receipt> unchecked = new ArrayList<>();
+  private final Set<Row> delivered = new HashSet<>();
+  private long receipts;
+  private long repeats;
+
+  synchronized void receive(Receipt receipt) {
+    hoard(receipt);
+    if (!delivered.add(receipt.row)) {
+      repeats++;
+    }
+  }
+
+  /** The row reached a consumer that will not commit it. It is still owed, but has had its turn. */
+  synchronized void hoard(Receipt receipt) {
+    unchecked.add(receipt);
+    receipts++;
+  }
+
+  /** The receipts since the last call, oldest first. */
+  synchronized List<Receipt> takeReceipts() {
+    List<Receipt> taken =
+        unchecked.stream().sorted(Comparator.comparingLong(Receipt::nanos)).toList();
+    unchecked.clear();
+    return taken;
+  }
+
+  synchronized boolean has(Row row) {
+    return delivered.contains(row);
+  }
+
+  synchronized long receipts() {
+    return receipts;
+  }
+
+  synchronized long repeats() {
+    return repeats;
+  }
+}
