@@ -1,8 +1,8 @@
 package io.weir.iotdb.cli;
 
+import io.weir.Health;
 import io.weir.iotdb.ops.report.NodeReport;
 import io.weir.iotdb.ops.report.QueueReport;
-import io.weir.iotdb.ops.report.RegionStatus;
 import io.weir.iotdb.ops.report.StatusReport;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -78,7 +78,7 @@ final class NodeProblems {
     for (QueueReport queue : queues) {
       String region =
           Verdict.place(queue.getGroup(), queue.getTopic()) + ", " + Cells.name(queue.getRegion());
-      if (queue.state() == RegionStatus.INACTIVE) {
+      if (queue.health() == Health.INACTIVE) {
         critical.add(region + ": no node that answered leads it");
       } else if (queue.isLeader()) {
         claims.computeIfAbsent(region, any -> new ArrayList<>()).add(queue.getNode());

@@ -145,7 +145,8 @@ final class StatusCommand extends NodeCommand {
     // A monitor with a mistyped name would otherwise be content for ever.
     if (report.groups().isEmpty()
         && !filter.admitsAll()
-        && report.nodes().stream().allMatch(node -> node.fault() == null)) {
+        && report.nodes().stream()
+            .allMatch(node -> node.fault() == null && node.faultCount() == 0)) {
       throw new RefusedException("UNKNOWN: " + StatusText.noMatch(report));
     }
     Verdict verdict = new Verdict(report, limits);

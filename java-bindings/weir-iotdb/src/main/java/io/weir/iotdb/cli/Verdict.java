@@ -3,11 +3,11 @@ package io.weir.iotdb.cli;
 import static io.weir.iotdb.cli.Cells.count;
 import static io.weir.iotdb.cli.Cells.name;
 
+import io.weir.Health;
 import io.weir.iotdb.ops.report.ConsumerReport;
 import io.weir.iotdb.ops.report.GroupReport;
 import io.weir.iotdb.ops.report.HostReport;
 import io.weir.iotdb.ops.report.QueueReport;
-import io.weir.iotdb.ops.report.RegionStatus;
 import io.weir.iotdb.ops.report.StatusReport;
 import io.weir.iotdb.ops.report.TopicReport;
 import java.util.ArrayList;
@@ -72,8 +72,8 @@ final class Verdict {
       String topic = place(queue.getGroup(), queue.getTopic());
       // An event that is parked is tried no more, and has a warning of its own.
       long attempts = queue.getParked() > 0 ? 0 : queue.getFailingAttempts();
-      if (queue.state() == RegionStatus.BLOCKED
-          || queue.state() == RegionStatus.STALLED
+      if (queue.health() == Health.BLOCKED
+          || queue.health() == Health.STALLED
           || queue.getFault() != null
           || attempts >= CRITICAL_ATTEMPTS) {
         String note = StatusText.note(queue);
@@ -91,7 +91,7 @@ final class Verdict {
       if (queue.getAgeMs() != null) {
         knownAge.merge(topic, queue.getAgeMs(), Math::max);
       }
-      if (queue.state() != RegionStatus.INACTIVE && queue.getLag() != null) {
+      if (queue.health() != Health.INACTIVE && queue.getLag() != null) {
         knownLag.merge(topic, queue.getLag(), Long::sum);
       }
     }

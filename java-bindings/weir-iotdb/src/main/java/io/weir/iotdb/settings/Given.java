@@ -25,7 +25,8 @@ public final class Given {
 
   /** A name as people type it, as the core spells it. */
   static String spell(String name) {
-    return name.trim().toLowerCase(Locale.ROOT).replace('_', '-');
+    // Text that was pasted may have no-break spaces, which the core passes over too.
+    return name.replaceAll("\\h", " ").trim().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
   Given withValue(String spelled) {

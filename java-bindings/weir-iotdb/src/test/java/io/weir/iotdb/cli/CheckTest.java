@@ -13,8 +13,10 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** {@code check} on the jars of 2.0.1-beta, whole and not. */
+/** {@code check} on the jars of 2.0.12, whole and not. */
 class CheckTest {
+  private static final String SWITCH = "enable-subscription=true";
+
   @TempDir Path home;
   private Path lib;
 
@@ -31,16 +33,16 @@ class CheckTest {
 
   @Test
   void aHostThatFitsExitsWith0() {
-    Run run = new Run(home, "check", lib.toString(), "--json");
-    assertEquals("2.0.1-beta", run.json().get("release").getAsString());
+    Run run = new Run(home, "check", lib.toString(), "--json", "--options", SWITCH);
+    assertEquals("2.0.12", run.json().get("release").getAsString());
     assertEquals(Arrays.asList("switch", "pipe"), run.column("parts", "name").subList(0, 2));
-    assertEquals(Arrays.asList("not_needed", "on"), run.column("parts", "state").subList(0, 2));
+    assertEquals(Arrays.asList("on", "on"), run.column("parts", "state").subList(0, 2));
   }
 
   @Test
   void aHostThatLacksAJarExitsWith1AndNamesWhatIsMissing() throws IOException {
-    Files.delete(lib.resolve("node-commons-2.0.1-beta.jar"));
-    Run run = new Run(home, "check", lib.toString());
+    Files.delete(lib.resolve("node-commons-2.0.12.jar"));
+    Run run = new Run(home, "check", lib.toString(), "--options", SWITCH);
     assertEquals(1, run.exitCode, run.err);
     assertTrue(run.out.contains("not active"), run.out);
     assertTrue(run.out.contains("SubscriptionConfig is missing"), run.out);

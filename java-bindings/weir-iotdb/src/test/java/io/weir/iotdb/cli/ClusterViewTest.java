@@ -9,6 +9,7 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonParser;
 import io.weir.Broker;
 import io.weir.Budget;
+import io.weir.Health;
 import io.weir.Storage;
 import io.weir.TopicMode;
 import io.weir.iotdb.broker.Group;
@@ -19,7 +20,6 @@ import io.weir.iotdb.ops.SampleNode;
 import io.weir.iotdb.ops.report.Filter;
 import io.weir.iotdb.ops.report.HostReport;
 import io.weir.iotdb.ops.report.QueueReport;
-import io.weir.iotdb.ops.report.RegionStatus;
 import io.weir.iotdb.ops.report.StatusReport;
 import io.weir.iotdb.settings.AgentOptions;
 import io.weir.iotdb.weave.HookFailures;
@@ -135,7 +135,7 @@ class ClusterViewTest {
             });
     List<JsonElement> expected = new ArrayList<>();
     for (QueueReport queue : local.queues()) {
-      if (queue.state() != RegionStatus.INACTIVE) {
+      if (queue.health() != Health.INACTIVE) {
         expected.add(JsonParser.parseString(Json.write(queue)));
         expected
             .get(expected.size() - 1)

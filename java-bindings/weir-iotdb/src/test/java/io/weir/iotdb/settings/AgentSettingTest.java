@@ -59,7 +59,7 @@ class AgentSettingTest {
   void eachGroupAndTopicHasItsOwnBeforeItExists() throws IOException {
     Rules rules =
         with(
-                "group.audit*.start-from = Beginning",
+                "group.audit*.start-from =\u00a0Beginning",
                 "topic.live.start_from = now",
                 "group.audit.topic.t.subscription-expiry-ms = never",
                 "wal-limit-mb = 10,240")

@@ -186,10 +186,9 @@ final class Merge {
     topic.addProperty("parked", known(regions, "parked").sum());
     topic.addProperty("lost", known(parts, "lost").sum());
     topic.addProperty("status", regions.isEmpty() ? INACTIVE : worst(regions, "status", STATUSES));
-    // The first node to find it expired ends it for all.
     topic.addProperty("unattended_ms", greatest(parts, "unattended_ms"));
-    topic.addProperty(
-        "expires_in_ms", known(parts, "expires_in_ms").boxed().min(Long::compare).orElse(null));
+    // It ends only when all nodes find it expired.
+    topic.addProperty("expires_in_ms", greatest(parts, "expires_in_ms"));
     if (complete && sum(regions, "lag") != null) {
       topic.addProperty("lag", sum(regions, "lag"));
       topic.addProperty("bytes", regions.isEmpty() ? null : sum(regions, "bytes"));

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import io.weir.Health;
 import io.weir.QueueStatus;
 import io.weir.Totals;
 import io.weir.iotdb.broker.Group;
@@ -117,7 +118,7 @@ final class GroupReader {
     if (queue.getOwner() != null) {
       return queue.getOwner().equals(member.getConsumer());
     }
-    return queue.state() != RegionStatus.INACTIVE && member.getTopics().contains(queue.getTopic());
+    return queue.health() != Health.INACTIVE && member.getTopics().contains(queue.getTopic());
   }
 
   /**

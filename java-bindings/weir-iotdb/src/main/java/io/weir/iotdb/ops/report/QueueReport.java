@@ -112,7 +112,12 @@ public final class QueueReport {
     return trend.map(known -> orNull(known.catchUpMillis())).orElse(null);
   }
 
-  public RegionStatus state() {
+  /** A Region that only lacks a consumer is not stalled. */
+  public Health health() {
+    return state() == RegionStatus.UNATTENDED ? Health.CATCHING_UP : Health.valueOf(state().name());
+  }
+
+  RegionStatus state() {
     return RegionStatus.of(status);
   }
 

@@ -1,5 +1,6 @@
 package io.weir.iotdb.ops.report;
 
+import io.weir.Health;
 import io.weir.Trend;
 import io.weir.iotdb.broker.Subscription;
 import io.weir.iotdb.losses.Loss;
@@ -42,7 +43,7 @@ public final class TopicReport {
       Optional<Subscription> unattended) {
     List<QueueReport> active =
         queues.stream()
-            .filter(queue -> queue.state() != RegionStatus.INACTIVE)
+            .filter(queue -> queue.health() != Health.INACTIVE)
             .collect(Collectors.toList());
     this.group = group;
     this.topic = topic;
