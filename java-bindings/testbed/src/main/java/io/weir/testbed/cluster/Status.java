@@ -25,12 +25,24 @@ public record Status(
       @SerializedName("needed_frame_bytes") Long neededFrameBytes) {}
 
   /** A topic's totals. */
-  public record Topic(String group, String topic, Long lag, Long lost) {}
+  public record Topic(
+      String group,
+      String topic,
+      Long lag,
+      Long lost,
+      String status,
+      @SerializedName("expires_in_ms") Long expiresInMs) {}
 
-  /** A group's counters. */
   public record Member(String consumer) {}
 
-  public record Group(String group, Long moves, Long failures, Long lost) {}
+  /** A group's counters. */
+  public record Group(
+      String group,
+      Long moves,
+      Long failures,
+      Long lost,
+      @SerializedName("unacknowledged_losses") Long unacknowledgedLosses,
+      @SerializedName("backfilled_rows") Long backfilledRows) {}
 
   /** What the agent makes of its host; {@code check --json} prints the same. */
   public record Report(String release, List<Part> parts) {}

@@ -10,6 +10,7 @@ import io.weir.testbed.scenario.Crowd;
 import io.weir.testbed.scenario.Findings;
 import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Scenario;
+import io.weir.testbed.scenario.Setups;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -26,7 +27,7 @@ public record ChangeSettings(Mode mode) implements Scenario {
 
   @Override
   public Setup setup() {
-    return Console.SETUP;
+    return Setups.REPLICATED;
   }
 
   @Override

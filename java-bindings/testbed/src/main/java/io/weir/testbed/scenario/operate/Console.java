@@ -1,11 +1,9 @@
 package io.weir.testbed.scenario.operate;
 
 import io.weir.testbed.cluster.Node;
-import io.weir.testbed.cluster.Setup;
 import io.weir.testbed.cluster.Status;
 import io.weir.testbed.cluster.WeirCommand;
 import io.weir.testbed.scenario.Bench;
-import io.weir.testbed.scenario.Setups;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -13,27 +11,13 @@ import java.nio.file.Path;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What an operator of three DataNodes has at hand: the command line, and one settings file. */
+/** What an operator has at hand: the command line, and the settings file of each DataNode. */
 final class Console {
-  private static final Path FILE = emptyFile();
-
-  static final Setup SETUP = Setups.REPLICATED.withAgentOption("settings=" + FILE);
-
   private final Bench bench;
 
   Console(Bench bench) {
     this.bench = bench;
-    bench.atEnd(() -> write(""));
-  }
-
-  private static Path emptyFile() {
-    try {
-      Path file = Files.createTempFile("weir", ".properties");
-      file.toFile().deleteOnExit();
-      return file;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    bench.atEnd(this::deleteSettings);
   }
 
   /** Runs a command on this run's group in the whole cluster. */
@@ -57,19 +41,36 @@ final class Console {
     return bench.awaitReading(() -> status("--check").exitCode(), code -> code == wanted);
   }
 
-  /** Saves the file, and returns whether every node's {@code settings} came to show that text. */
+  /** The check once it says those words, or else when patience ends. */
+  WeirCommand awaitCheck(String words) {
+    return bench.awaitReading(() -> status("--check"), check -> check.output().contains(words));
+  }
+
+  /** Saves the files, and returns whether every node's {@code settings} came to show that text. */
   boolean save(String content, String shown) {
-    write(content);
+    try {
+      for (Node node : bench.cluster().dataNodes()) {
+        Files.writeString(settingsOf(node), content);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
     return bench.cluster().dataNodes().stream()
         .allMatch(
             node -> bench.await(() -> WeirCommand.on(node, "settings").output().contains(shown)));
   }
 
-  private static void write(String content) {
-    try {
-      Files.writeString(FILE, content);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+  /** Saves one setting for this run's group. */
+  boolean set(String name, String value, String shown) {
+    return save("group." + bench.group() + "." + name + " = " + value, shown);
+  }
+
+  void deleteSettings() {
+    bench.cluster().dataNodes().forEach(node -> settingsOf(node).toFile().delete());
+  }
+
+  /** A node's folder is its conf folder too. */
+  private static Path settingsOf(Node node) {
+    return node.folder().resolve("weir.properties");
   }
 }

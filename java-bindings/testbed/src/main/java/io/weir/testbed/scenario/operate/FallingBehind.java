@@ -15,6 +15,7 @@ import io.weir.testbed.scenario.Crowd;
 import io.weir.testbed.scenario.Findings;
 import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Scenario;
+import io.weir.testbed.scenario.Setups;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -35,12 +36,12 @@ public record FallingBehind() implements Scenario {
 
   @Override
   public String work() {
-    return "3 DataNodes under Prometheus: consumers slow down; a node stops";
+    return "3 DataNodes under Prometheus: consumers slow down and close; a node stops";
   }
 
   @Override
   public Setup setup() {
-    return Console.SETUP;
+    return Setups.REPLICATED;
   }
 
   @Override
@@ -52,8 +53,10 @@ public record FallingBehind() implements Scenario {
     String topic = bench.topic(Mode.CONSENSUS);
     AtomicReference<Duration> rowTime = new AtomicReference<>(Duration.ZERO);
     List<Runnable> stops = new ArrayList<>();
+    List<Consumer> consumers = new ArrayList<>();
     for (String name : Crowd.numbered(3)) {
       Consumer consumer = bench.consumer(bench.settings(name).autoCommit(), topic);
+      consumers.add(consumer);
       stops.add(
           repeat(
               bench,
@@ -90,14 +93,36 @@ public record FallingBehind() implements Scenario {
         "--max-age 10s warns",
         console.status("--check", "--max-age", "10s").output().contains("oldest"),
         true);
-    findings.note("the dashboard's queries", panelQueries().size());
-    findings.expect(
-        "those without data",
-        panelQueries().stream().filter(query -> prometheus.count(query) == 0).toList(),
-        List.of());
+    List<String> empty = new ArrayList<>(panelQueries());
+    findings.note("the dashboard's queries", empty.size());
+    empty.removeIf(query -> prometheus.count(query) > 0);
     System.out.println(console.status().output());
 
     stops.forEach(Runnable::run);
+    consumers.forEach(Consumer::close);
+    WeirCommand.on(bench.node(), "replay", bench.group(), topic, "--from", "beginning", "--yes");
+    findings.expect(
+        "the alert ends with the consumers",
+        Wait.until(LIMIT, () -> !prometheus.fires("WeirFallingBehind")),
+        true);
+    Wait.until(
+        LIMIT,
+        () -> {
+          empty.removeIf(query -> prometheus.count(query) > 0);
+          return empty.isEmpty();
+        });
+    findings.expect("queries that never had data", empty, List.of());
+    console.set("subscription-expiry-ms", "1 min", "of the file");
+    findings.expect(
+        "the alert of the expiry fires",
+        Wait.until(LIMIT, () -> prometheus.fires("WeirSubscriptionExpiring")),
+        true);
+    findings.expect(
+        "any critical alert",
+        prometheus.count("ALERTS{alertstate='firing',severity='critical'}"),
+        0);
+    console.deleteSettings();
+
     Node stopped = bench.cluster().dataNodes().get(2);
     stopped.kill();
     WeirCommand check = console.status("--check");

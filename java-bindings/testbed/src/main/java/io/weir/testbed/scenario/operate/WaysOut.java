@@ -10,6 +10,7 @@ import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Findings;
 import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Scenario;
+import io.weir.testbed.scenario.Setups;
 import java.util.Arrays;
 import java.util.stream.Stream;
 
@@ -22,7 +23,7 @@ public record WaysOut() implements Scenario {
 
   @Override
   public Setup setup() {
-    return Console.SETUP;
+    return Setups.REPLICATED;
   }
 
   @Override
