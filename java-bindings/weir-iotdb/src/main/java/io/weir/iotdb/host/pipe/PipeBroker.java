@@ -14,7 +14,7 @@ public final class PipeBroker implements Part {
   public static final String NAME = "pipe";
 
   private static final String ROOT = Names.SUBSCRIPTION;
-  static final String QUEUE = ROOT + "broker.SubscriptionPrefetchingQueue";
+  public static final String QUEUE = ROOT + "broker.SubscriptionPrefetchingQueue";
   private static final String INPUT = ROOT + "broker.SubscriptionBlockingPendingQueue";
   static final String TABLET_BATCH = ROOT + "event.batch.SubscriptionPipeTabletEventBatch";
   static final String WRITTEN_FILE = ROOT + "event.pipe.SubscriptionPipeTsFileBatchEvents";

@@ -9,6 +9,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import net.bytebuddy.asm.Advice;
+import org.apache.iotdb.db.subscription.broker.SubscriptionBlockingPendingQueue;
 
 /**
  * Lets the task that prefetches for a pipe topic rest when it has nothing to do.
@@ -18,6 +19,7 @@ import net.bytebuddy.asm.Advice;
  */
 public final class IdleSpin extends Repair {
   private static final String TASKS = Names.SUBSCRIPTION + "task.subtask.";
+  private static final String FILE_ROUND = "executePrefetchV2";
   private static final long REST_MS = 20;
 
   private static final ScheduledExecutorService TIMER =
@@ -47,6 +49,9 @@ public final class IdleSpin extends Repair {
     weave
         .on("org.apache.iotdb.commons.pipe.agent.task.subtask.PipeSubtask")
         .advise("onSuccess", 1, Returned.class);
+    if (weave.host().has(PipeBroker.QUEUE, FILE_ROUND)) {
+      weave.on(PipeBroker.QUEUE).advise(FILE_ROUND, 0, FileRound.class);
+    }
   }
 
   /** Returns whether the task is submitted later. */
@@ -57,6 +62,26 @@ public final class IdleSpin extends Repair {
     }
     TIMER.schedule(((TaskView) task)::submitSelf, REST_MS, TimeUnit.MILLISECONDS);
     return true;
+  }
+
+  /** A round of a topic of TsFiles takes one entry, and always says that it had nothing to do. */
+  @SuppressWarnings("UnusedVariable") // Advice gives its result by assigning a parameter.
+  static final class FileRound {
+    private FileRound() {}
+
+    @Advice.OnMethodEnter
+    static int enter(
+        @Advice.FieldValue("inputPendingQueue") SubscriptionBlockingPendingQueue input) {
+      return input.size();
+    }
+
+    @Advice.OnMethodExit
+    static void exit(
+        @Advice.FieldValue("inputPendingQueue") SubscriptionBlockingPendingQueue input,
+        @Advice.Enter int before,
+        @Advice.Return(readOnly = false) boolean hadWork) {
+      hadWork |= input.size() < before;
+    }
   }
 
   static final class Returned {
