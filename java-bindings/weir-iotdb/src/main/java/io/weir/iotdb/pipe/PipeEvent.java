@@ -103,6 +103,27 @@ final class PipeEvent {
     }
   }
 
+  /** Whether that delivery has begun, and no successor can come of it. */
+  synchronized boolean isOutWhole(long delivery) {
+    return holder != null && token == delivery && !source.mayContinue();
+  }
+
+  /**
+   * Takes an event that has reached nobody yet out of its queue, to be offered again. One that was
+   * handed back would stay ahead of the successors of earlier events.
+   */
+  synchronized boolean withdraw(long delivery) {
+    if (!prefetched) {
+      broker.handBack(delivery);
+      return false;
+    }
+    if (!broker.ack(delivery).isPresent()) {
+      return false;
+    }
+    leavePrefetch();
+    return true;
+  }
+
   /** Returns a later page, as the host's event. */
   synchronized Object page(String consumer, long offset, long frameBytes)
       throws PageRefusedException {

@@ -1,5 +1,6 @@
 package io.weir.iotdb.pipe;
 
+import io.weir.LossCause;
 import io.weir.Notice;
 import io.weir.Response;
 import io.weir.Storage;
@@ -9,6 +10,7 @@ import io.weir.iotdb.broker.Group;
 import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.broker.Poll;
 import io.weir.iotdb.broker.Topic;
+import io.weir.iotdb.losses.LossBook;
 import io.weir.iotdb.pipe.RegionQueues.Spot;
 import io.weir.iotdb.support.Log;
 import java.util.ArrayDeque;
@@ -161,6 +163,15 @@ public final class PipeTopic implements Topic {
 
   @Override
   public Object deliver(Poll poll, Response<Object> response, int index) {
+    Object delivered = deliverAlone(poll, response, index);
+    PipeEvent event = (PipeEvent) response.event(index);
+    if (!event.isOutWhole(response.token(index)) || poll.isHalfOver()) {
+      withdrawFollowers(response, index);
+    }
+    return delivered;
+  }
+
+  private Object deliverAlone(Poll poll, Response<Object> response, int index) {
     PipeEvent event = (PipeEvent) response.event(index);
     // Each delivery reads a page ahead, and all of them must fit into the client's one request.
     if (index > 0 && poll.isHalfOver()) {
@@ -173,6 +184,20 @@ public final class PipeTopic implements Topic {
       return null;
     }
     return delivered;
+  }
+
+  /** Leaves the Region's later events out of the response, since they would come too early. */
+  private void withdrawFollowers(Response<Object> response, int index) {
+    int region = ((PipeEvent) response.event(index)).region();
+    for (int later = response.size() - 1; later > index; later--) {
+      if (response.topic(later).equals(name)) {
+        PipeEvent event = (PipeEvent) response.event(later);
+        if (event.region() == region && event.withdraw(response.token(later))) {
+          enqueue(event, Spot.NEXT);
+          regions.settled(event);
+        }
+      }
+    }
   }
 
   /** A page after the first, as the host's event. */
@@ -232,8 +257,14 @@ public final class PipeTopic implements Topic {
   @Override
   public void notice(Notice<Object> notice) {
     if (notice.kind() == Notice.Kind.DISCARDED) {
-      notice.event().ifPresent(event -> unwanted.add((PipeEvent) event));
+      notice.event().ifPresent(event -> giveUp((PipeEvent) event, notice.region()));
     }
+  }
+
+  private void giveUp(PipeEvent event, String region) {
+    unwanted.add(event);
+    LossBook.ofNode()
+        .add(group.name(), name, region, LossCause.DISCARDED, OptionalLong.of(event.entries()));
   }
 
   @Override

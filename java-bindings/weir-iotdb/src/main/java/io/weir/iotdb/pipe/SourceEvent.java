@@ -27,6 +27,11 @@ public interface SourceEvent {
     return false;
   }
 
+  /** Whether reading on may bring forth a successor, which must come before later events. */
+  default boolean mayContinue() {
+    return false;
+  }
+
   /** Serializes the page under the cursor. */
   Page page() throws IOException;
 

@@ -77,6 +77,11 @@ final class FakeEvent implements SourceEvent {
   }
 
   @Override
+  public boolean mayContinue() {
+    return chained && next != null;
+  }
+
+  @Override
   public Page page() throws IOException {
     if (unreadable) {
       throw new IOException("no memory to parse the file");

@@ -305,6 +305,38 @@ class PipeTopicTest implements HostFacts {
   }
 
   @Test
+  void aResponseHasNoEventThatWouldPassASuccessor() throws Exception {
+    start("exclusive=t,pipe-events-per-poll=4");
+    FakeEvent first = host.add(1, 9, 9);
+    FakeEvent second = new FakeEvent(1, 9, 9);
+    first.next = second;
+    first.chained = true;
+    FakeEvent[] later = {host.add(1, 9, 9), host.add(1, 9, 9)};
+    FakeEvent elsewhere = host.add(2, 9, 9);
+    for (int i = 0; i < 4; i++) {
+      host.prefetch();
+    }
+    expect("a", first, elsewhere);
+    read("a", first, FRAME);
+    expect("a", second, later[0], later[1]);
+    assertEquals(0, topic.prefetchedEvents());
+  }
+
+  @Test
+  void aResponseHasNoEventThatWouldPassAnUnreadableOne() {
+    start("exclusive=t,pipe-events-per-poll=2");
+    FakeEvent first = host.add(1, 9, 9);
+    FakeEvent later = host.add(1, 9, 9);
+    first.unreadable = true;
+    host.prefetch();
+    host.prefetch();
+    expect("a");
+    first.unreadable = false;
+    poll("a", FRAME).forEach(event -> assertTrue(topic.nack("a", event)));
+    expect("a", first, later);
+  }
+
+  @Test
   void anEventThatWasReadAndNackedComesBeforeItsSuccessor() throws Exception {
     start("exclusive=t");
     FakeEvent first = host.add(1, 9, 9);

@@ -33,6 +33,7 @@ public final class ChainedEvent extends HostEvent {
   private final int entriesBefore;
 
   private SubscriptionEvent broughtForth;
+  private boolean mayContinue;
 
   /**
    * The host counts an event against its batch only once it is read. Until then a successor holds a
@@ -66,6 +67,11 @@ public final class ChainedEvent extends HostEvent {
   }
 
   @Override
+  public boolean mayContinue() {
+    return mayContinue;
+  }
+
+  @Override
   public void advance(long offset) throws Exception {
     ADVANCING.set(this);
     try {
@@ -84,6 +90,7 @@ public final class ChainedEvent extends HostEvent {
       holdsBatch = false;
       ((TabletBatchView) batch()).weirUncommittedEvents().decrementAndGet();
     }
+    mayContinue = !isFile() && !isOnLastPage() && ((Iterator<?>) batch()).hasNext();
   }
 
   @Override
