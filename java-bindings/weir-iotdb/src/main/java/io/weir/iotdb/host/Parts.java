@@ -20,6 +20,7 @@ import io.weir.iotdb.host.repairs.CrashedWal;
 import io.weir.iotdb.host.repairs.DeadPeers;
 import io.weir.iotdb.host.repairs.EntryNumbers;
 import io.weir.iotdb.host.repairs.GoneWriters;
+import io.weir.iotdb.host.repairs.HistoryOrder;
 import io.weir.iotdb.host.repairs.IdleSpin;
 import io.weir.iotdb.host.repairs.IdleWriters;
 import io.weir.iotdb.host.repairs.KeepSeeks;
@@ -30,8 +31,10 @@ import io.weir.iotdb.host.repairs.LogInterval;
 import io.weir.iotdb.host.repairs.MissedLeader;
 import io.weir.iotdb.host.repairs.NewestProgress;
 import io.weir.iotdb.host.repairs.OldReadError;
+import io.weir.iotdb.host.repairs.OldestFirst;
 import io.weir.iotdb.host.repairs.OtherPipes;
 import io.weir.iotdb.host.repairs.ParserSlot;
+import io.weir.iotdb.host.repairs.PipeBacklog;
 import io.weir.iotdb.host.repairs.QueueRolls;
 import io.weir.iotdb.host.repairs.Redelivery;
 import io.weir.iotdb.host.repairs.RefusedWrites;
@@ -134,6 +137,9 @@ public final class Parts {
         new OtherPipes(),
         new LogInterval(),
         new ParserSlot(),
+        new OldestFirst(),
+        new HistoryOrder(),
+        new PipeBacklog(),
         new AlterTopic(),
         new SnapshotEnd(),
         new ConsensusBroker(options),

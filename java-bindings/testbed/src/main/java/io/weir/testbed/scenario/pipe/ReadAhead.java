@@ -67,7 +67,7 @@ public record ReadAhead() implements Scenario {
   }
 
   /** The histogram follows a full collection, and ends with its total. */
-  private static long liveHeapBytes(Node node) {
+  static long liveHeapBytes(Node node) {
     String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
     try {
       Process histogram =

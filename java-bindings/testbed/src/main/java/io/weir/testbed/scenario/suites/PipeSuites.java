@@ -15,13 +15,20 @@ import io.weir.testbed.scenario.common.RegionRemoval;
 import io.weir.testbed.scenario.common.SwitchedOff;
 import io.weir.testbed.scenario.common.TwoTopics;
 import io.weir.testbed.scenario.common.WeirFails;
+import io.weir.testbed.scenario.pipe.Churn;
+import io.weir.testbed.scenario.pipe.CompactedHistory;
 import io.weir.testbed.scenario.pipe.ExclusiveRegions;
 import io.weir.testbed.scenario.pipe.FileLag;
 import io.weir.testbed.scenario.pipe.Filters;
 import io.weir.testbed.scenario.pipe.Formats;
+import io.weir.testbed.scenario.pipe.FullMemory;
 import io.weir.testbed.scenario.pipe.HostMetrics;
 import io.weir.testbed.scenario.pipe.LargeFile;
 import io.weir.testbed.scenario.pipe.LogInterval;
+import io.weir.testbed.scenario.pipe.LongAbsence;
+import io.weir.testbed.scenario.pipe.Overwrites;
+import io.weir.testbed.scenario.pipe.Overwrites.Kind;
+import io.weir.testbed.scenario.pipe.SmallWritesAsFiles;
 
 /** The scenarios of the pipe broker. */
 public final class PipeSuites {
@@ -40,6 +47,12 @@ public final class PipeSuites {
     listing.add(suite, "lease-end", new ComeBack(Mode.LIVE, Ending.LETS_LEASE_END));
     listing.add(suite, "abandon", new LargeFile(true));
     listing.add(suite, "restart", new KillAndRestart(Mode.LIVE));
+    listing.add(suite, "overwrites", new Overwrites(Kind.TREE), Need.RELEASE_2012);
+    listing.add(suite, "overwrites-tables", new Overwrites(Kind.TABLE), Need.RELEASE_2012);
+    listing.add(suite, "overwrites-tsfiles", new Overwrites(Kind.TS_FILES), Need.RELEASE_2012);
+    listing.add(suite, "full-memory", new FullMemory(false), Need.RELEASE_2012);
+    listing.add(suite, "full-memory-tables", new FullMemory(true), Need.RELEASE_2012);
+    listing.add(suite, "compacted-history", new CompactedHistory(), Need.RELEASE_2012);
     listing.add(suite, "switched-off", new SwitchedOff(Mode.LIVE), Need.SWITCHED_OFF);
 
     suite = Suite.PIPE_FEATURES;
@@ -54,5 +67,10 @@ public final class PipeSuites {
     listing.add(suite, "region-removal", new RegionRemoval(Mode.LIVE));
     listing.add(suite, "metrics", new HostMetrics());
     listing.add(suite, "weir-fails", new WeirFails(Mode.LIVE));
+
+    listing.add(Suite.LONG, "churn", new Churn(false), Need.RELEASE_2012);
+    listing.add(Suite.LONG, "churn-tables", new Churn(true), Need.RELEASE_2012);
+    listing.add(Suite.LONG, "long-absence", new LongAbsence(), Need.RELEASE_2012);
+    listing.add(Suite.PIPE_SPEED, "small-writes-as-files", new SmallWritesAsFiles());
   }
 }

@@ -1,0 +1,177 @@
+package io.weir.iotdb.host.repairs;
+
+import io.weir.iotdb.host.pipe.PipeBroker;
+import io.weir.iotdb.pipe.Backlog;
+import io.weir.iotdb.support.Chore;
+import io.weir.iotdb.weave.HostClasses;
+import io.weir.iotdb.weave.Weave;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import net.bytebuddy.asm.Advice;
+import org.apache.iotdb.db.pipe.event.realtime.PipeRealtimeEvent;
+import org.apache.iotdb.db.pipe.source.dataregion.realtime.PipeRealtimeDataRegionSource;
+import org.apache.iotdb.db.storageengine.dataregion.tsfile.TsFileResource;
+
+/**
+ * Delivers a pipe topic's backlog in order and without delay once it has outgrown the memory.
+ *
+ * <p>The host then drops writes, and sends their file when that is flushed, which may be ten
+ * minutes later. Meanwhile no lag shows those rows, and newer writes pass them as soon as there is
+ * memory again. The file also repeats the writes that were not dropped. See {@link Backlog}.
+ */
+@SuppressWarnings("UnusedVariable") // Advice gives its result by assigning a parameter.
+public final class PipeBacklog extends Repair {
+  private static final String LIVE = OldestFirst.SOURCES + "realtime.PipeRealtimeDataRegion";
+  private static final long PERIOD_MS = 100;
+
+  /** By the host's source. */
+  private static final Map<Object, Region> REGIONS = new ConcurrentHashMap<>();
+
+  private static final class Region {
+    final LiveSource source;
+    final Backlog<PipeRealtimeEvent, TsFileResource> backlog;
+
+    Region(LiveSource source) {
+      this.source = source;
+      this.backlog = new Backlog<>(source, () -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime()));
+    }
+
+    void tick() {
+      backlog.tick().forEach(source::close);
+    }
+  }
+
+  public PipeBacklog() {
+    super("pipe-backlog", PipeBroker.NAME, OldestFirst.NAME);
+  }
+
+  @Override
+  boolean hasFault(HostClasses host) {
+    return OldestFirst.sortsHistory(host);
+  }
+
+  @Override
+  public void describe(Weave weave) {
+    weave
+        .on(LIVE + "Source")
+        .advise("start", 0, Starts.class)
+        .advise("close", 0, Closed.class)
+        .advise("extractProgressReportEvent", 1, PassesOver.class)
+        .advise("getTsFileInsertionEventCount", 0, Counted.class);
+    weave
+        .on(LIVE + "HybridSource")
+        .implement(LiveSource.ExtractView.class)
+        .advise("doExtract", 1, Extracts.class)
+        .advise("canNotUseTabletAnymore", 1, Drops.class);
+    weave.prepare(
+        () ->
+            Chore.start(
+                "weir-pipe-backlogs",
+                PERIOD_MS,
+                "cannot send the backlog of a pipe topic; its rows wait until that works again",
+                () -> Chore.forEach(REGIONS.values(), Region::tick)));
+  }
+
+  public static void open(PipeRealtimeDataRegionSource source) {
+    if (source instanceof LiveSource.ExtractView && OldestFirst.isOfTopic(source.getPipeName())) {
+      REGIONS.computeIfAbsent(source, key -> new Region(new LiveSource(source)));
+    }
+  }
+
+  public static void close(Object source) {
+    Region region = REGIONS.remove(source);
+    if (region != null) {
+      region.backlog.close();
+    }
+  }
+
+  /** Returns whether the backlog has taken the entry. Only writes and files have an epoch. */
+  public static boolean take(Object source, PipeRealtimeEvent entry) {
+    Region region = REGIONS.get(source);
+    if (region == null || region.source.isSending() || entry.getTsFileEpoch() == null) {
+      return false;
+    }
+    region.backlog.take(entry);
+    return true;
+  }
+
+  public static boolean drops(Object source, PipeRealtimeEvent entry, boolean shortOfMemory) {
+    Region region = REGIONS.get(source);
+    return region != null && region.source.isWrite(entry)
+        ? region.backlog.dropsWrite(entry, shortOfMemory)
+        : shortOfMemory;
+  }
+
+  /** The report of a write outside the topic would move the progress past the rows that wait. */
+  public static boolean dropsReport(Object source, PipeRealtimeEvent report) {
+    Region region = REGIONS.get(source);
+    if (region == null || !region.backlog.isBehind()) {
+      return false;
+    }
+    region.source.release(report);
+    return true;
+  }
+
+  public static int entries(Object source) {
+    Region region = REGIONS.get(source);
+    return region == null ? 0 : region.backlog.entries();
+  }
+
+  static final class Starts {
+    private Starts() {}
+
+    @Advice.OnMethodEnter
+    static void enter(@Advice.This PipeRealtimeDataRegionSource source) {
+      open(source);
+    }
+  }
+
+  static final class Closed {
+    private Closed() {}
+
+    @Advice.OnMethodEnter
+    static void enter(@Advice.This Object source) {
+      close(source);
+    }
+  }
+
+  static final class Extracts {
+    private Extracts() {}
+
+    @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class)
+    static boolean enter(@Advice.This Object source, @Advice.Argument(0) PipeRealtimeEvent entry) {
+      return take(source, entry);
+    }
+  }
+
+  static final class Drops {
+    private Drops() {}
+
+    @Advice.OnMethodExit
+    static void exit(
+        @Advice.This Object source,
+        @Advice.Argument(0) PipeRealtimeEvent entry,
+        @Advice.Return(readOnly = false) boolean dropped) {
+      dropped = drops(source, entry, dropped);
+    }
+  }
+
+  static final class PassesOver {
+    private PassesOver() {}
+
+    @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class)
+    static boolean enter(@Advice.This Object source, @Advice.Argument(0) PipeRealtimeEvent report) {
+      return dropsReport(source, report);
+    }
+  }
+
+  static final class Counted {
+    private Counted() {}
+
+    @Advice.OnMethodExit
+    static void exit(@Advice.This Object source, @Advice.Return(readOnly = false) int count) {
+      count += entries(source);
+    }
+  }
+}
