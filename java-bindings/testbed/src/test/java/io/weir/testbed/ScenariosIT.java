@@ -42,6 +42,8 @@ class ScenariosIT {
           Suite.LONG,
           Suite.CONSENSUS_SPEED,
           Suite.LOSSES_LONG,
+          Suite.BACKFILL_LONG,
+          Suite.BACKFILL_SPEED,
           Suite.DURABLE_LONG,
           Suite.FLOW,
           Suite.PIPE_SPEED,

@@ -46,7 +46,7 @@ class ArchitectureTest {
 
   /** Otherwise a repair, or one of the brokers, could not drop out alone. */
   @ParameterizedTest
-  @CsvSource({"repairs,repairs", "pipe,pipe", "consensus,repairs"})
+  @CsvSource({"repairs,repairs", "pipe,pipe", "backfill,backfill", "consensus,(repairs|backfill)"})
   void onlyTheTableOfPartsKnowsEveryPart(String part, String friend) {
     String host = "io.weir.iotdb.host";
     noClasses()

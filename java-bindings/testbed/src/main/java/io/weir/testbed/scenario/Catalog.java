@@ -1,5 +1,6 @@
 package io.weir.testbed.scenario;
 
+import io.weir.testbed.scenario.suites.BackfillSuites;
 import io.weir.testbed.scenario.suites.ClientSuites;
 import io.weir.testbed.scenario.suites.ConsensusSuites;
 import io.weir.testbed.scenario.suites.KeeperSuites;
@@ -36,6 +37,11 @@ public final class Catalog {
     LOSSES,
     /** The same with several nodes or many starts. */
     LOSSES_LONG,
+    /** Rows that the WAL lacks come from the Region's files. */
+    BACKFILL,
+    /** The same with several nodes or many starts. The tests leave it out. */
+    BACKFILL_LONG,
+    BACKFILL_SPEED,
     /** Writes of every kind, at speed and without pause. */
     WORKLOADS,
     /** The WAL is read while it is written, and its replicas stay whole. */
@@ -81,6 +87,7 @@ public final class Catalog {
     ClientSuites.list(Catalog::add);
     KeeperSuites.list(Catalog::add);
     LossSuites.list(Catalog::add);
+    BackfillSuites.list(Catalog::add);
     OperatorSuites.list(Catalog::add);
     SpeedSuites.list(Catalog::add);
     WorkloadSuites.list(Catalog::add);

@@ -7,9 +7,6 @@ import java.util.OptionalLong;
 
 /** The adapter behind one topic of a group. No method is called under a lock of Weir's. */
 public interface Topic {
-  /** From here on an operator is warned that the host may delete a backlog. */
-  long RETENTION_WARNING_PERCENT = 50;
-
   /**
    * How near the WAL that subscriptions hold on this node is to its bound; empty if the Region
    * holds none for this topic.

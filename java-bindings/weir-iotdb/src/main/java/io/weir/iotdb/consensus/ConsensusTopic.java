@@ -7,6 +7,7 @@ import io.weir.QueueStatus;
 import io.weir.Storage;
 import io.weir.TopicMode;
 import io.weir.UnknownIdException;
+import io.weir.iotdb.broker.BackfillProgress;
 import io.weir.iotdb.broker.Group;
 import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.broker.Leaders;
@@ -40,7 +41,6 @@ public final class ConsensusTopic implements Topic {
   private final Predicate<String> scope;
   private final Leaders leaders;
   private final Map<String, RegionFeed> feeds = new ConcurrentHashMap<>();
-  private final Map<String, Long> retentionUsed = new ConcurrentHashMap<>();
   private final Errors errors = new Errors();
   private volatile Group group;
   private volatile long leadersVersion = NEVER;
@@ -90,7 +90,6 @@ public final class ConsensusTopic implements Topic {
         String region = feed.queue().region();
         feeds.remove(region);
         errors.forget(region);
-        retentionUsed.remove(region);
         group.run(() -> group.broker().removeQueue(name, region));
       }
     }
@@ -102,7 +101,13 @@ public final class ConsensusTopic implements Topic {
   private void bind(RegionQueue queue) {
     String region = queue.region();
 
-    RegionFeed feed = new RegionFeed(queue, label(region), errors, group.hostCounts());
+    RegionFeed feed =
+        new RegionFeed(
+            queue,
+            label(region),
+            errors,
+            group.hostCounts(),
+            entries -> lost(region, LossCause.DISCARDED, entries));
     feeds.put(region, feed);
     if (group.attempt(name, () -> group.broker().bind(name, region, feed))) {
       reportRole(region);
@@ -120,30 +125,19 @@ public final class ConsensusTopic implements Topic {
     unlessGone(() -> group.broker().reportLoss(name, region, cause, entries));
   }
 
-  /** The host is about to drop the subscription, and with it the backlog. */
-  public void ending() {
-    group
-        .backlog(name)
-        .forEach((region, entries) -> lost(region, LossCause.SUBSCRIPTION_DROPPED, entries));
-  }
-
-  public void noteRetentionUsed(String region, long percent) {
-    Long before = retentionUsed.put(region, percent);
-    if (percent >= RETENTION_WARNING_PERCENT
-        && (before == null || before < RETENTION_WARNING_PERCENT)) {
-      Log.warn(
-          label(region)
-              + " has a backlog of "
-              + percent
-              + "% of the WAL's retention. At 100% IoTDB may delete unread rows: speed its consumer"
-              + " up, or raise the topic's retention");
-    }
+  @Override
+  public OptionalLong walUsedPercent(String region) {
+    return fillingOf(region).walUsedPercent();
   }
 
   @Override
-  public OptionalLong walUsedPercent(String region) {
-    Long percent = retentionUsed.get(region);
-    return percent == null ? OptionalLong.empty() : OptionalLong.of(percent);
+  public Optional<BackfillProgress> backfill(String region) {
+    return fillingOf(region).progress();
+  }
+
+  private Filling fillingOf(String region) {
+    RegionFeed feed = feeds.get(region);
+    return feed == null ? Filling.OFF : feed.queue().filling();
   }
 
   @Override
@@ -176,13 +170,10 @@ public final class ConsensusTopic implements Topic {
 
   @Override
   public boolean discardInHost(String region, long eventId) {
-    OptionalLong entries = entriesInHost(region, eventId);
     RegionFeed feed = feeds.get(region);
-    if (feed == null || !entries.isPresent() || !feed.discardUnread(eventId)) {
-      return false;
-    }
-    lost(region, LossCause.DISCARDED, entries);
-    return true;
+    return feed != null
+        && feed.queue().entriesIn(eventId).isPresent()
+        && feed.discardUnread(eventId);
   }
 
   /** This node has become the Region's leader, or has ceased to be. */

@@ -15,6 +15,10 @@ public final class Progress {
   /** The writer whose time is the count of seeks. Real writers' ids fit a signed short. */
   public static final int SEEKS = (1 << 16) - 1;
 
+  public static final Progress NONE = new Progress(Collections.emptyMap());
+
+  private static final Position BEFORE_ALL = new Position(0, 0);
+
   private final Map<Integer, Position> byWriter;
 
   /** A writer's entry: when it was written, and its number. */
@@ -25,6 +29,10 @@ public final class Progress {
     public Position(long timeMs, long number) {
       this.timeMs = timeMs;
       this.number = number;
+    }
+
+    public static Position later(Position one, Position other) {
+      return other.isAfter(one) ? other : one;
     }
 
     boolean isAfter(Position other) {
@@ -38,9 +46,9 @@ public final class Progress {
     this.byWriter = Collections.unmodifiableMap(new HashMap<>(byWriter));
   }
 
-  /** The progress of which nothing is known but that count. It owes all that the WAL has. */
+  /** The progress of which nothing is known but that count. It owes all that the Region has. */
   public static Progress unknownAfter(long seeks) {
-    return new Progress(Collections.emptyMap()).withSeeks(seeks);
+    return NONE.withSeeks(seeks);
   }
 
   public Map<Integer, Position> byWriter() {
@@ -50,8 +58,25 @@ public final class Progress {
   /** The same with that writer at that position, unless it is further already. */
   public Progress reaching(int writer, Position position) {
     Map<Integer, Position> all = new HashMap<>(byWriter);
-    all.merge(writer, position, (old, given) -> given.isAfter(old) ? given : old);
+    all.merge(writer, position, Position::later);
     return new Progress(all);
+  }
+
+  public Progress reaching(Progress other) {
+    Map<Integer, Position> all = new HashMap<>(byWriter);
+    other.byWriter.forEach((writer, position) -> all.merge(writer, position, Position::later));
+    return new Progress(all);
+  }
+
+  /** That writer's position; one before all entries if it has none. */
+  public Position of(int writer) {
+    return byWriter.getOrDefault(writer, BEFORE_ALL);
+  }
+
+  /** Whether it has reached each position of the other. */
+  public boolean covers(Progress other) {
+    return other.byWriter.entrySet().stream()
+        .noneMatch(writer -> writer.getValue().isAfter(byWriter.get(writer.getKey())));
   }
 
   public long seeks() {
@@ -72,9 +97,7 @@ public final class Progress {
    * to the next even number and a follower to the next odd one, so that the leader's word prevails.
    */
   public Progress soughtTo(Progress target, boolean leads) {
-    boolean goesBack =
-        withSeeks(0).byWriter.entrySet().stream()
-            .anyMatch(writer -> writer.getValue().isAfter(target.byWriter.get(writer.getKey())));
+    boolean goesBack = !target.covers(withSeeks(0));
     long next = seeks() + 1;
     return target.withSeeks(!goesBack ? seeks() : isLeaders(next) == leads ? next : next + 1);
   }
@@ -96,12 +119,6 @@ public final class Progress {
     if (collected.seeks() > seeks()) {
       return unknownAfter(collected.seeks());
     }
-    Progress merged = this;
-    if (seeks() == 0) {
-      for (Map.Entry<Integer, Position> writer : collected.byWriter.entrySet()) {
-        merged = merged.reaching(writer.getKey(), writer.getValue());
-      }
-    }
-    return merged;
+    return seeks() == 0 ? reaching(collected) : this;
   }
 }

@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -33,6 +34,7 @@ final class RegionFeed implements HostQueue<Object> {
   private final Errors errors;
   private final String label;
   private final HostCounts counts;
+  private final Consumer<OptionalLong> lostEntries;
 
   /** The events that have failed or were put back, any of which an operator may ask about. */
   private final Set<Object> troubled =
@@ -42,7 +44,13 @@ final class RegionFeed implements HostQueue<Object> {
   private volatile OptionalLong oldestMs = OptionalLong.empty();
   private volatile Poll lastServed;
 
-  RegionFeed(RegionQueue queue, String label, Errors errors, HostCounts counts) {
+  RegionFeed(
+      RegionQueue queue,
+      String label,
+      Errors errors,
+      HostCounts counts,
+      Consumer<OptionalLong> lostEntries) {
+    this.lostEntries = lostEntries;
     this.label = label;
     this.counts = counts;
     this.queue = queue;
@@ -65,9 +73,13 @@ final class RegionFeed implements HostQueue<Object> {
       // What a follower has in memory is its leader's to deliver.
       return;
     }
+    OptionalLong inFiles = queue.filling().owedEntries();
+    if (!inFiles.isPresent()) {
+      backlog.unknown();
+    }
     long nextIndex = queue.nextIndex();
     backlog.wal(queue.walIndex(), nextIndex).pending(queue.pending()).buffered(queue.buffered());
-    long lingering = queue.lingering();
+    long lingering = queue.lingering() + inFiles.orElse(0);
     backlog.ready(queue.ready());
     long entries = queue.inFlight();
     long events = Math.min(entries, queue.inFlightEvents());
@@ -144,10 +156,19 @@ final class RegionFeed implements HostQueue<Object> {
    */
   @Override
   public void discard(String consumer, Object event) {
+    commitUnread(consumer, event);
+  }
+
+  /** Returns whether the event is gone. */
+  private boolean commitUnread(String consumer, Object event) {
+    OptionalLong entries = queue.entriesIn(queue.eventId(event));
     queue.commit(consumer, event);
-    if (!queue.entriesIn(queue.eventId(event)).isPresent()) {
+    boolean gone = entries.isPresent() && !queue.entriesIn(queue.eventId(event)).isPresent();
+    if (gone) {
+      lostEntries.accept(entries);
       noteDiscarded(event);
     }
+    return gone;
   }
 
   private void noteDiscarded(Object event) {
@@ -241,11 +262,9 @@ final class RegionFeed implements HostQueue<Object> {
       }
     }
     Optional<RegionQueue.Lease> lease = queue.leases().stream().filter(isIt).findAny();
-    lease.ifPresent(found -> queue.commit(found.consumer, found.event));
+    boolean gone = lease.isPresent() && commitUnread(lease.get().consumer, lease.get().event);
     release(OPERATOR);
-    Optional<RegionQueue.Lease> gone = lease.filter(any -> !queue.entriesIn(eventId).isPresent());
-    gone.ifPresent(found -> noteDiscarded(found.event));
-    return gone.isPresent();
+    return gone;
   }
 
   void tend() {

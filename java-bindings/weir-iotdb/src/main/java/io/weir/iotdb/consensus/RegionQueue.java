@@ -30,6 +30,10 @@ public interface RegionQueue {
   /** Does the host's upkeep that may be slow, such as taking up a leadership that had to wait. */
   void tend();
 
+  default Filling filling() {
+    return Filling.OFF;
+  }
+
   /** The search index of the WAL's last entry. */
   long walIndex();
 

@@ -2,11 +2,11 @@ package io.weir.iotdb.host;
 
 import io.weir.Weir;
 import io.weir.iotdb.broker.Frames;
+import io.weir.iotdb.host.backfill.Backfill;
 import io.weir.iotdb.host.common.HostStart;
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.common.SubscriptionSwitch;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
-import io.weir.iotdb.host.consensus.LossSeams;
 import io.weir.iotdb.host.consensus.ProgressWatch;
 import io.weir.iotdb.host.consensus.ProtocolWatch;
 import io.weir.iotdb.host.keeper.KeeperPart;
@@ -45,7 +45,6 @@ import io.weir.iotdb.host.repairs.SeekEnd;
 import io.weir.iotdb.host.repairs.SnapshotEnd;
 import io.weir.iotdb.host.repairs.StoreProgress;
 import io.weir.iotdb.host.repairs.TellProgress;
-import io.weir.iotdb.host.repairs.WalGaps;
 import io.weir.iotdb.host.repairs.WholeWrites;
 import io.weir.iotdb.ops.report.HostReport;
 import io.weir.iotdb.settings.AgentOptions;
@@ -146,7 +145,6 @@ public final class Parts {
         new KeeperPart(),
         new EntryNumbers(),
         new IdleSpin(),
-        new LossSeams(),
         new ProgressWatch(),
         new ProtocolWatch(),
         new Metrics(options, report, start),
@@ -163,7 +161,7 @@ public final class Parts {
         new TellProgress(),
         new StoreProgress(),
         new KeepSeeks(),
-        new WalGaps(),
+        new Backfill(),
         new MissedLeader(),
         new ReplicatedWrites(),
         new LiveWriters(),

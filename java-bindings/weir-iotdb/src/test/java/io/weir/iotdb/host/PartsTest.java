@@ -1,7 +1,6 @@
 package io.weir.iotdb.host;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -27,37 +26,31 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Checks the seams against the real 2.0.1-beta, and against it with one member taken out. */
+/** Checks the seams against the real 2.0.12, and against it with one member taken out. */
 class PartsTest {
   private static final String PACKAGE = "org.apache.iotdb.db.subscription.";
   private final ClassLoader loader = getClass().getClassLoader();
 
   private static HostReport fit(ClassLoader host, Optional<String> libraryFault) {
-    return new Parts(host, Parts.options(null), libraryFault, Collections::emptySet).report();
+    return new Parts(
+            host, Parts.options("enable-subscription=true"), libraryFault, Collections::emptySet)
+        .report();
   }
 
   @Test
-  void everySeamOfTheBetaFits() {
+  void everySeamFits() {
     HostReport host = fit(loader, Optional.empty());
-    assertEquals("IoTDB 2.0.1-beta", host.title());
-    assertEquals(
-        Arrays.asList(
-            "pipe",
-            "pipe-deal",
-            "snapshot-end",
-            "entry-numbers",
-            "idle-spin",
-            "metrics",
-            "loss-record"),
-        host.names(PartReport.State.ON));
+    assertEquals("IoTDB 2.0.12", host.title());
     assertEquals(Collections.emptyList(), host.names(PartReport.State.OFF));
+    assertEquals(
+        Collections.singletonList("log-interval"), host.names(PartReport.State.NOT_NEEDED));
   }
 
   @Test
   void withoutTheLibraryNoBrokerIsServed() {
     HostReport host = fit(loader, Optional.of("no such file"));
-    assertEquals(Collections.emptyList(), host.names(PartReport.State.ON));
-    assertEquals(Collections.singletonList("pipe"), host.unservedBrokers());
+    assertEquals(Arrays.asList("switch", "other-pipes"), host.names(PartReport.State.ON));
+    assertEquals(Arrays.asList("pipe", "consensus"), host.unservedBrokers());
   }
 
   @ParameterizedTest
@@ -89,9 +82,8 @@ class PartsTest {
   @CsvSource({
     "broker.SubscriptionPrefetchingQueue,ackInternal",
     "event.batch.SubscriptionPipeEventBatch,regionId",
-    // No seam names these: only the agent's own code uses them.
-    "event.SubscriptionEvent,fetchNextResponse",
-    "agent.SubscriptionConsumerAgent,getTopicNamesSubscribedByConsumer"
+    // No seam names this: only the agent's own code uses it.
+    "event.SubscriptionEvent,fetchNextResponse"
   })
   void aBrokerThatLacksAnythingDropsOutAlone(String className, String member) {
     ClassFileLocator files = ClassFileLocator.ForClassLoader.of(loader);
@@ -114,8 +106,7 @@ class PartsTest {
           }
         };
     HostReport report = fit(host, Optional.empty());
-    assertFalse(report.isActive());
-    assertEquals(Arrays.asList("metrics", "loss-record"), report.names(PartReport.State.ON));
+    assertEquals(Collections.singletonList("pipe"), report.unservedBrokers());
     String misfits =
         report.parts().stream()
             .flatMap(part -> part.misfits().stream())

@@ -11,9 +11,8 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /** What an operator is told about one run's group, over all DataNodes that are up. */
-record Alarms(Bench bench) {
+public record Alarms(Bench bench) {
   static final int OK = 0;
-  static final int WARNING = 1;
   static final int CRITICAL = 2;
   private static final int NO_SUCH_GROUP = 3;
 
@@ -41,24 +40,28 @@ record Alarms(Bench bench) {
             line -> line.contains("Weir") && line.contains(bench.group()) && line.contains(word));
   }
 
-  /** That many entries never came: each is counted, and there is an alarm only if there are any. */
-  void expectLost(long entries, Findings findings) {
-    expectLost(entries, entries, findings);
+  /** Nothing is counted as lost, and the check comes to pass. */
+  public void expectNone(Findings findings) {
+    if (!isStock()) {
+      findings.expect("counted as lost", lost(), 0);
+      findings.expect(
+          "status --check",
+          bench.awaitReading(this::verdict, code -> Objects.equals(code, OK)),
+          OK);
+    }
   }
 
-  /** The same where the count may be higher. */
-  void expectLost(long entries, long atMost, Findings findings) {
-    findings.note("entries that never came", entries);
-    long lost = Wait.until(bench.patience(), this::lost, count -> count >= entries || isStock());
-    if (atMost == entries) {
-      findings.expect("counted as lost", lost, entries);
-    } else {
-      findings.expectAtLeast("counted as lost", lost, entries);
-      findings.expectAtMost("counted beyond them", lost - entries, atMost - entries);
+  /** That many entries never came, and each is counted. */
+  void expectLost(long entries, Findings findings) {
+    if (entries == 0) {
+      expectNone(findings);
+      return;
     }
+    long lost = Wait.until(bench.patience(), this::lost, count -> count >= entries || isStock());
+    findings.expect("counted as lost", lost, entries);
     if (!isStock()) {
-      findings.expect("status --check", verdict(), entries > 0 ? CRITICAL : OK);
-      findings.expect("a loss is logged", logged("lost"), entries > 0);
+      findings.expect("status --check", verdict(), CRITICAL);
+      findings.expect("a loss is logged", logged("lost"), true);
     }
   }
 

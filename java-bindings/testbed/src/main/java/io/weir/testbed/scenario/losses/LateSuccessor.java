@@ -13,6 +13,8 @@ import io.weir.testbed.scenario.Setups;
 
 /** A migrated replica lacks the backlog, and takes over only later, from a leader that has died. */
 public record LateSuccessor(int backlog, boolean restarts) implements Scenario {
+  private static final int COMMITTED = 10;
+
   @Override
   public String work() {
     return "Migrate the follower with "
@@ -32,7 +34,7 @@ public record LateSuccessor(int backlog, boolean restarts) implements Scenario {
     Region region = Region.of(bench.cluster(), device);
     Consumer consumer =
         bench.consumer(bench.settings("reader").attentive(), bench.topic(Mode.CONSENSUS));
-    Commits.oneByOne(bench, consumer, device, 10);
+    Commits.oneByOne(bench, consumer, device, COMMITTED);
     bench.writeEntries(device, backlog, Long.BYTES);
     Node leader = region.awaitLeader();
     region.migrateFrom(region.followers().get(0));
@@ -49,9 +51,10 @@ public record LateSuccessor(int backlog, boolean restarts) implements Scenario {
     bench.reconnect();
     bench.writeEntries(device, 5, Long.BYTES);
     bench.awaitReconnection(consumer);
-    bench.drainUntil(consumer, backlog);
-    findings.expect("rows that never came", bench.ledger().missing(), backlog);
-    Wait.sleep(Bench.QUIET.multipliedBy(2));
-    new Alarms(bench).expectLost(backlog, findings);
+    bench.drainFully(consumer);
+    findings.expectAllRows(bench.ledger());
+    // The committed rows share a file with the backlog.
+    findings.expectAtMost("rows repeated", bench.ledger().repeated(), backlog == 0 ? 0 : COMMITTED);
+    new Alarms(bench).expectNone(findings);
   }
 }

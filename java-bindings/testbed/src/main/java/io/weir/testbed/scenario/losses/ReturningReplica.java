@@ -62,7 +62,7 @@ public record ReturningReplica(Mode mode) implements Scenario {
     bench.awaitReconnection(consumer);
     bench.drain(consumer);
     findings.expectAllRows(bench.ledger());
-    new Alarms(bench).expectLost(0, findings);
+    new Alarms(bench).expectNone(findings);
     Replicas replicas = Replicas.settled(bench.cluster(), region.database(), bench.patience());
     findings.expect("rows that a replica lacks", replicas.lacking(rows).size(), 0);
   }

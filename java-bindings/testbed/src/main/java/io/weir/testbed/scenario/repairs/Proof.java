@@ -40,7 +40,6 @@ record Proof(String repair, String scenario, String promise) {
           new Proof("newest-progress", "c-few-commits", REPEATS),
           new Proof("tell-progress", "c-leader-dies", REPEATS),
           new Proof("store-progress", "c-few-commits", REPEATS),
-          new Proof("wal-gaps", "c-migrate-backlog", "counted as lost"),
           new Proof("missed-leader", "c-leader-while-binding", ALL_ROWS),
           new Proof("live-writers", "c-leader-dies", ALL_ROWS),
           new Proof("gone-writers", "c-departed-leader", ALL_ROWS),

@@ -19,8 +19,6 @@ import io.weir.testbed.scenario.losses.LeaderReturns;
 import io.weir.testbed.scenario.losses.Migration;
 import io.weir.testbed.scenario.losses.NackOrder;
 import io.weir.testbed.scenario.losses.RestartedLeader;
-import io.weir.testbed.scenario.losses.Retention;
-import io.weir.testbed.scenario.losses.RetentionAndRestart;
 import io.weir.testbed.scenario.losses.ReturningReplica;
 import io.weir.testbed.scenario.pipe.FileLag;
 import io.weir.testbed.scenario.pipe.ReadAhead;
@@ -41,7 +39,6 @@ public final class LossSuites {
     listing.add(Suite.LOSSES_LONG, "c-crash-idle", new CrashTwice(0));
     listing.add(suite, "c-server-frame", new LargeBacklogs(2, 1, 45));
     listing.add(suite, "c-rpc-buffers", new LargeBacklogs(4, 3, 70));
-    listing.add(suite, "c-retention", new Retention());
 
     listing.add(suite, "nack-order", new NackOrder());
 
@@ -51,15 +48,13 @@ public final class LossSuites {
     listing.add(suite, "c-restarted-leader", new RestartedLeader(false));
     listing.add(suite, "c-crashed-leader", new RestartedLeader(true));
     listing.add(suite, "c-followers-crash", new FollowersCrash());
-    listing.add(suite, "c-migrate", new Migration(0));
-    listing.add(suite, "c-migrate-backlog", new Migration(50));
+    listing.add(suite, "c-migrate", new Migration());
     listing.add(suite, "c-crashed-sender", new CrashedSender());
     listing.add(suite, "c-successor", new LateSuccessor(0, false));
     listing.add(suite, "c-successor-backlog", new LateSuccessor(50, false));
     listing.add(suite, "c-successor-restarts", new LateSuccessor(50, true));
     listing.add(suite, "returning-replica", new ReturningReplica(Mode.LIVE));
     listing.add(suite, "c-returning-replica", new ReturningReplica(Mode.CONSENSUS));
-    listing.add(suite, "c-retention-restart", new RetentionAndRestart());
     listing.add(suite, "c-rpc-buffers-40", new LargeBacklogs(4, 40, 12));
     listing.add(suite, "c-node-by-node-count", new NodeByNode(Mode.CONSENSUS, true));
     listing.add(suite, "c-fresh-starts", new FreshStarts(20));

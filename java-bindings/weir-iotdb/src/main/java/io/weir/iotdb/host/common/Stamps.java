@@ -5,15 +5,12 @@ import io.weir.iotdb.weave.Weave;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.iotdb.commons.consensus.DataRegionId;
 import org.apache.iotdb.commons.consensus.index.ProgressIndex;
 import org.apache.iotdb.commons.consensus.index.impl.HybridProgressIndex;
-import org.apache.iotdb.commons.consensus.index.impl.RecoverProgressIndex;
 import org.apache.iotdb.db.storageengine.StorageEngine;
 import org.apache.iotdb.db.storageengine.dataregion.DataRegion;
 import org.apache.iotdb.db.storageengine.dataregion.tsfile.TsFileResource;
@@ -64,32 +61,6 @@ public final class Stamps {
           .forEach((node, entry) -> last.merge(node, entry, Math::max));
     }
     return last;
-  }
-
-  /** A file that was open at a crash has lost its numbers. */
-  public boolean areComplete() {
-    return files.stream()
-        .flatMap(file -> parts(file.getMaxProgressIndex()))
-        .noneMatch(RecoverProgressIndex.class::isInstance);
-  }
-
-  /**
-   * The nodes that may have written after that entry of that node, which has that time. A compacted
-   * file mixes old entries with new ones, and so says nothing.
-   */
-  public Set<Integer> writersSince(int node, long entry, long timeMs) {
-    Set<Integer> writers = new HashSet<>();
-    for (TsFileResource file : files) {
-      // Its parts are: created, version, inner compactions, cross compactions.
-      String name = file.getTsFile().getName();
-      Map<Integer, Long> last = lastEntries(file.getMaxProgressIndex());
-      if (name.endsWith("-0-0.tsfile")
-          && (Long.parseLong(name.substring(0, name.indexOf('-'))) > timeMs
-              || last.getOrDefault(node, 0L) >= entry)) {
-        writers.addAll(last.keySet());
-      }
-    }
-    return writers;
   }
 
   private static Stream<ProgressIndex> parts(ProgressIndex index) {

@@ -30,7 +30,7 @@ public final class ConsensusBroker implements Part {
     return absence(host);
   }
 
-  static Optional<String> absence(HostClasses host) {
+  public static Optional<String> absence(HostClasses host) {
     return host.has(Names.CONSENSUS_BROKER)
         ? Optional.empty()
         : Optional.of("this release has no consensus broker");
@@ -55,7 +55,6 @@ public final class ConsensusBroker implements Part {
         .on(Names.CONSENSUS + "ConsensusLogToTabletConverter")
         .implement(Views.ConverterView.class);
     weave.on(Names.CONSUMER_AGENT).implement(Views.ConsumersView.class);
-    weave.on(Names.PROTOCOL + "RegionProgress").implement(Views.RegionProgressView.class);
     Scopes scopes = Scopes.describe(weave);
     weave.prepare(() -> Hooks.install(new Hooks(scopes)));
   }

@@ -146,10 +146,6 @@ public final class Hooks {
     topicOf(queue).ifPresent(step);
   }
 
-  public void ending(String group, String topic) {
-    topics.find(group, topic).ifPresent(ConsensusTopic::ending);
-  }
-
   private Optional<ConsensusTopic> topicOf(Object hostQueue) {
     QueueView queue = (QueueView) hostQueue;
     return topics.find(queue.getConsumerGroupId(), queue.getTopicName());

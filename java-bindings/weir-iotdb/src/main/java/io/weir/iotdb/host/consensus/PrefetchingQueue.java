@@ -1,5 +1,6 @@
 package io.weir.iotdb.host.consensus;
 
+import io.weir.iotdb.consensus.Filling;
 import io.weir.iotdb.consensus.RegionQueue;
 import io.weir.iotdb.host.consensus.Views.ConsumersView;
 import io.weir.iotdb.host.consensus.Views.EventView;
@@ -87,6 +88,11 @@ final class PrefetchingQueue implements RegionQueue {
     } finally {
       lock.unlock();
     }
+  }
+
+  @Override
+  public Filling filling() {
+    return host.weirFilling() == null ? Filling.OFF : host.weirFilling();
   }
 
   @Override
@@ -188,6 +194,10 @@ final class PrefetchingQueue implements RegionQueue {
 
   @Override
   public Object poll(String consumer) {
+    if (host.weirAwake() && filling().awaitsHistory()) {
+      host.weirRequestPrefetch();
+      return null;
+    }
     return host.weirPoll(consumer, null);
   }
 

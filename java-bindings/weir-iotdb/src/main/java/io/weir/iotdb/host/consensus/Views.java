@@ -1,6 +1,8 @@
 package io.weir.iotdb.host.consensus;
 
+import io.weir.iotdb.consensus.Filling;
 import io.weir.iotdb.weave.Calls;
+import io.weir.iotdb.weave.Keeps;
 import io.weir.iotdb.weave.Reads;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +12,7 @@ import java.util.concurrent.locks.ReadWriteLock;
 import org.apache.iotdb.commons.pipe.datastructure.pattern.TreePattern;
 import org.apache.iotdb.consensus.iot.log.ConsensusReqReader;
 import org.apache.iotdb.db.subscription.event.SubscriptionEvent;
+import org.apache.iotdb.rpc.subscription.payload.poll.RegionProgress;
 import org.apache.iotdb.rpc.subscription.payload.poll.SubscriptionCommitContext;
 
 /** The interfaces that the consensus host's classes are made to implement. */
@@ -90,6 +93,13 @@ public final class Views {
     @Reads("lock")
     ReadWriteLock weirLock();
 
+    /** Null where backfill is off. */
+    @Keeps("weirFilling")
+    Filling weirFilling();
+
+    @Keeps("weirFilling")
+    void weirFilling(Filling filling);
+
     @Reads("commitManager")
     CommitsView weirCommits();
   }
@@ -122,12 +132,7 @@ public final class Views {
   /** {@code ConsensusSubscriptionCommitManager}. */
   public interface CommitsView {
     @Calls("getCommittedRegionProgress")
-    RegionProgressView weirCommitted(String group, String topic, Object regionId);
-  }
-
-  /** {@code RegionProgress}. */
-  public interface RegionProgressView {
-    Map<?, ?> getWriterPositions();
+    RegionProgress weirCommitted(String group, String topic, Object regionId);
   }
 
   /** {@code ConsensusRegionRuntimeState}. */

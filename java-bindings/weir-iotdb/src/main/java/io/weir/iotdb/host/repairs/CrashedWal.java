@@ -3,9 +3,8 @@ package io.weir.iotdb.host.repairs;
 import io.weir.iotdb.host.common.DataNodeFacts;
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
-import io.weir.iotdb.host.consensus.Wal;
+import io.weir.iotdb.host.consensus.StandIns;
 import io.weir.iotdb.weave.HostClasses;
-import io.weir.iotdb.weave.Keeps;
 import io.weir.iotdb.weave.Reads;
 import io.weir.iotdb.weave.Weave;
 import java.util.Collections;
@@ -31,11 +30,6 @@ import org.apache.iotdb.consensus.iot.log.ConsensusReqReader;
  */
 @SuppressWarnings("UnusedVariable") // Advice sets a result or an argument by assigning to it.
 public final class CrashedWal extends Repair {
-  static final String NAME = "crashed-wal";
-
-  /** Real writers' ids fit a short. Each node has two stand-ins, as its files are its own. */
-  private static final int FIRST_STAND_IN = 1 << 16;
-
   /** {@code ProgressWALIterator}. */
   public interface PlaceView {
     @Reads("currentReader")
@@ -60,16 +54,6 @@ public final class CrashedWal extends Repair {
     long weirBegunTime();
   }
 
-  /** {@code WALNode}. */
-  public interface LogView {
-    /** By version, the time of a file's nameless entries. */
-    @Keeps("weirStamps")
-    Map<Long, Long> weirStamps();
-
-    @Keeps("weirStamps")
-    void weirStamps(Map<Long, Long> stamps);
-  }
-
   /** {@code ProgressWALReader}. */
   public interface EntryView {
     int getCurrentEntryNodeId();
@@ -82,7 +66,7 @@ public final class CrashedWal extends Repair {
   }
 
   public CrashedWal() {
-    super(NAME, ConsensusBroker.NAME);
+    super(StandIns.PART, ConsensusBroker.NAME);
   }
 
   /** Writers are stored only in a finished file's footer, in every known release. */
@@ -112,19 +96,8 @@ public final class CrashedWal extends Repair {
     weave
         .on("org.apache.iotdb.db.storageengine.dataregion.wal.io.ProgressWALReader")
         .implement(EntryView.class);
-    weave.on(Names.WAL_NODE).implement(LogView.class);
+    weave.on(Names.WAL_NODE).implement(StandIns.LogView.class);
     StandInPositions.describe(weave);
-  }
-
-  /** This node's stand-in for its own entries, or for replicated ones. */
-  static int standIn(boolean local) {
-    return FIRST_STAND_IN + 2 * DataNodeFacts.nodeId() + (local ? 0 : 1);
-  }
-
-  /** The node whose entries a writer numbers; negative for the stand-in of replicated entries. */
-  static int nodeOf(int writer) {
-    int standIn = writer - FIRST_STAND_IN;
-    return standIn < 0 ? writer : standIn % 2 == 0 ? standIn / 2 : -1;
   }
 
   private static boolean isWhole(PlaceView place) {
@@ -150,14 +123,14 @@ public final class CrashedWal extends Repair {
     if (isWhole(place)) {
       return stored;
     }
-    return continuesWrite(place) ? place.weirBegunWriter() : standIn(isLocal(place));
+    return continuesWrite(place) ? place.weirBegunWriter() : StandIns.writer(isLocal(place));
   }
 
   public static long sequence(long stored, Object reader) {
     PlaceView place = (PlaceView) reader;
     return isWhole(place) || isLocal(place)
         ? stored
-        : (place.weirFileVersion() << Integer.SIZE) | place.weirEntry().getCurrentEntryIndex();
+        : StandIns.number(place.weirFileVersion(), place.weirEntry().getCurrentEntryIndex());
   }
 
   public static long time(long stored, Object reader) {
@@ -167,23 +140,7 @@ public final class CrashedWal extends Repair {
     }
     return continuesWrite(place)
         ? place.weirBegunTime()
-        : stamp(place.weirWal(), place.weirFileVersion());
-  }
-
-  /** Whether a reader of this WAL has met nameless entries. */
-  static boolean hasStandIns(ConsensusReqReader wal) {
-    return ((LogView) wal).weirStamps() != null;
-  }
-
-  /** Kept, since every reader must give an entry the same time, while its file grows or goes. */
-  private static long stamp(ConsensusReqReader wal, long version) {
-    LogView log = (LogView) wal;
-    synchronized (log) {
-      if (log.weirStamps() == null) {
-        log.weirStamps(new HashMap<>());
-      }
-      return log.weirStamps().computeIfAbsent(version, key -> Wal.modifiedMs(wal, version));
-    }
+        : StandIns.timeMs(place.weirWal(), place.weirFileVersion());
   }
 
   /**

@@ -6,8 +6,6 @@ import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
 import io.weir.iotdb.host.consensus.Hooks;
 import io.weir.iotdb.host.consensus.Positions;
-import io.weir.iotdb.host.consensus.Positions.PositionView;
-import io.weir.iotdb.host.consensus.Positions.WriterIdView;
 import io.weir.iotdb.host.consensus.Views.CommitsView;
 import io.weir.iotdb.weave.Calls;
 import io.weir.iotdb.weave.HostClasses;
@@ -15,6 +13,8 @@ import io.weir.iotdb.weave.Weave;
 import net.bytebuddy.asm.Advice;
 import net.bytebuddy.implementation.bytecode.assign.Assigner;
 import org.apache.iotdb.commons.consensus.ConsensusGroupId;
+import org.apache.iotdb.rpc.subscription.payload.poll.WriterId;
+import org.apache.iotdb.rpc.subscription.payload.poll.WriterProgress;
 
 /**
  * Makes a seek back outlast restarts and changes of leader.
@@ -45,7 +45,6 @@ public final class KeepSeeks extends Repair {
 
   @Override
   public void describe(Weave weave) {
-    Positions.describe(weave);
     weave
         .on(Names.COMMITS)
         .implement(ResettingView.class)
@@ -65,11 +64,11 @@ public final class KeepSeeks extends Repair {
   /** Returns whether the news is a count of seeks, which the host must not merge. */
   public static boolean takesCount(
       Object commits, String group, String topic, String region, Object writer, Object position) {
-    if (writer == null || ((WriterIdView) writer).getNodeId() != Progress.SEEKS) {
+    if (writer == null || ((WriterId) writer).getNodeId() != Progress.SEEKS) {
       return false;
     }
     Object regionId = ConsensusGroupId.Factory.createFromString(region);
-    long seeks = ((PositionView) position).getPhysicalTime();
+    long seeks = ((WriterProgress) position).getPhysicalTime();
     Progress own = Positions.read(((CommitsView) commits).weirCommitted(group, topic, regionId));
     if (!leads(regionId) && own.yieldsTo(seeks)) {
       YIELDING.set(true);

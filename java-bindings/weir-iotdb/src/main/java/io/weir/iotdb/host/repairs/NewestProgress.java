@@ -5,7 +5,6 @@ import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
 import io.weir.iotdb.host.consensus.Positions;
 import io.weir.iotdb.host.consensus.Views.CommitsView;
-import io.weir.iotdb.host.consensus.Views.RegionProgressView;
 import io.weir.iotdb.weave.Calls;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.HostMember;
@@ -34,7 +33,7 @@ public final class NewestProgress extends Repair {
     boolean weirHasProgress();
 
     @Calls("getRegionProgress")
-    RegionProgressView weirProgress();
+    Object weirProgress();
   }
 
   public NewestProgress() {
@@ -49,7 +48,6 @@ public final class NewestProgress extends Repair {
   @Override
   public void describe(Weave weave) {
     weave.on(Names.COMMITS).advise("queryCommitProgressFromConfigNode", 3, Asked.class);
-    Positions.describe(weave);
     HostMember factory = weave.on(ANSWER).implement(AnswerView.class).staticMethod("available", 1);
     weave.prepare(() -> available = factory);
   }

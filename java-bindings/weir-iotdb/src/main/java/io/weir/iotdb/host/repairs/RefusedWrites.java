@@ -2,13 +2,12 @@ package io.weir.iotdb.host.repairs;
 
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
-import io.weir.iotdb.host.consensus.Positions;
-import io.weir.iotdb.host.consensus.Positions.PositionView;
-import io.weir.iotdb.host.consensus.Positions.StampView;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Weave;
 import java.util.Map;
 import net.bytebuddy.asm.Advice;
+import org.apache.iotdb.consensus.common.request.IndexedConsensusRequest;
+import org.apache.iotdb.rpc.subscription.payload.poll.WriterProgress;
 
 /**
  * Delivers the write that follows one which failed in part.
@@ -30,13 +29,12 @@ public final class RefusedWrites extends Repair {
 
   @Override
   public void describe(Weave weave) {
-    Positions.describe(weave);
     weave.on(Names.CONSENSUS_QUEUE).advise("isBeforeLocalCursor", 1, Behind.class);
   }
 
   public static boolean isLaterNamesake(Object request, Map<Integer, ?> lastReadByWriter) {
-    StampView entry = (StampView) request;
-    PositionView last = (PositionView) lastReadByWriter.get(entry.getNodeId());
+    IndexedConsensusRequest entry = (IndexedConsensusRequest) request;
+    WriterProgress last = (WriterProgress) lastReadByWriter.get(entry.getNodeId());
     return last != null
         && last.getLocalSeq() == entry.getProgressLocalSeq()
         && last.getPhysicalTime() < entry.getPhysicalTime();

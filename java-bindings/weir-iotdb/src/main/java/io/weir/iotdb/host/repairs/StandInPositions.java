@@ -5,6 +5,7 @@ import io.weir.iotdb.consensus.Progress.Position;
 import io.weir.iotdb.host.common.DataNodeFacts;
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.Positions;
+import io.weir.iotdb.host.consensus.StandIns;
 import io.weir.iotdb.host.consensus.Views.QueueView;
 import io.weir.iotdb.host.consensus.Wal;
 import io.weir.iotdb.weave.Keeps;
@@ -33,7 +34,6 @@ public final class StandInPositions {
   private StandInPositions() {}
 
   static void describe(Weave weave) {
-    Positions.describe(weave);
     weave
         .on(Names.CONSENSUS_QUEUE)
         .implement(NamelessView.class)
@@ -63,9 +63,8 @@ public final class StandInPositions {
     Progress progress =
         Positions.read(tail)
             .reaching(
-                CrashedWal.standIn(true),
-                new Position(now, queue.weirWal().getCurrentSearchIndex()))
-            .reaching(CrashedWal.standIn(false), new Position(now, 0));
+                StandIns.writer(true), new Position(now, queue.weirWal().getCurrentSearchIndex()))
+            .reaching(StandIns.writer(false), new Position(now, 0));
     return Positions.write(progress, queue.weirRegionId());
   }
 
@@ -75,7 +74,7 @@ public final class StandInPositions {
     Progress progress = Positions.read(target);
     Position own = progress.byWriter().get(DataNodeFacts.nodeId());
     OptionalLong version =
-        own != null && CrashedWal.hasStandIns(queue.weirWal())
+        own != null && StandIns.areIn(queue.weirWal())
             ? Wal.versionWith(queue.weirWal(), own.number)
             : OptionalLong.empty();
     if (!version.isPresent()) {
@@ -83,8 +82,7 @@ public final class StandInPositions {
     }
     Position standIn =
         new Position(Wal.modifiedMs(queue.weirWal(), version.getAsLong()), own.number);
-    return Positions.write(
-        progress.reaching(CrashedWal.standIn(true), standIn), queue.weirRegionId());
+    return Positions.write(progress.reaching(StandIns.writer(true), standIn), queue.weirRegionId());
   }
 
   static final class Tail {

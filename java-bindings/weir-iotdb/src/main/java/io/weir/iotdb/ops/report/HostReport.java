@@ -7,9 +7,6 @@ import java.util.stream.Collectors;
 
 /** The IoTDB release under the agent, and which of the agent's parts are on in it. */
 public final class HostReport {
-  /** The part without which a consensus topic can lose entries uncounted. */
-  public static final String LOSSES = "losses";
-
   private static final String SWITCH = "switch";
 
   private final String release;

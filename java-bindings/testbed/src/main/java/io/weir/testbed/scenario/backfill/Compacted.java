@@ -1,0 +1,78 @@
+package io.weir.testbed.scenario.backfill;
+
+import io.weir.testbed.client.Load;
+import io.weir.testbed.client.Style;
+import io.weir.testbed.cluster.Region;
+import io.weir.testbed.cluster.Setup;
+import io.weir.testbed.scenario.Bench;
+import io.weir.testbed.scenario.Findings;
+import io.weir.testbed.scenario.Mode;
+import io.weir.testbed.scenario.Scenario;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+
+/** Compaction mixes committed rows with owed ones before a backfill, or takes its files away. */
+public record Compacted(boolean during) implements Scenario {
+  private static final int FILES = 4;
+
+  @Override
+  public String work() {
+    return during
+        ? "A backfill's files are compacted while it waits for its consumer"
+        : "Committed and owed files are compacted into one; then the WAL passes its bound";
+  }
+
+  /** Compaction comes at once, and not after a minute and 30 files. */
+  @Override
+  public Setup setup() {
+    return Setup.PLAIN
+        .with("compaction_schedule_interval_in_ms", 500)
+        .with("inner_compaction_candidate_file_num", FILES)
+        .with("subscription_consensus_prefetching_queue_capacity", 4);
+  }
+
+  @Override
+  public void run(Bench bench, Findings findings) {
+    Operator operator = new Operator(bench);
+    String database = bench.database("a");
+    Load load = bench.load(Style.TABLETS, database, new Load.Shape(10, 20, 2 * Bench.KIB));
+    Region region = Region.of(bench.cluster(), database + ".d");
+    if (during) {
+      operator.startFromBeginning();
+    }
+    Reader reader = during ? null : Reader.of(bench, bench.topic(Mode.CONSENSUS));
+    for (int file = 1; file < FILES; file++) {
+      load.write(40);
+      bench.flush();
+    }
+    if (during) {
+      reader =
+          new Reader(
+              bench,
+              bench.consumer(
+                  bench.settings("reader").frame(Bench.MIB), bench.topic(Mode.CONSENSUS)));
+      reader.drainUntil(bench.ledger().written() * 9 / 10);
+    } else {
+      reader.drainFully();
+    }
+    List<Path> before = bench.node().tsFiles(database, region.id());
+    load.write(2);
+    bench.flush();
+    findings.expect(
+        "the files are compacted",
+        bench.await(
+            () -> Collections.disjoint(before, bench.node().tsFiles(database, region.id()))),
+        true);
+    if (!during) {
+      operator.set("wal-limit-mb = 1");
+    }
+    findings.expect(
+        "status shows a backfill",
+        operator.hasWeir()
+            && bench.await(() -> operator.ofRegion(bench.node(), "backfill").isPresent()),
+        true);
+    reader.drainFully();
+    reader.expectAll(0, findings);
+  }
+}

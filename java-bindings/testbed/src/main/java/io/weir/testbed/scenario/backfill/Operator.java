@@ -1,0 +1,76 @@
+package io.weir.testbed.scenario.backfill;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import io.weir.testbed.cluster.Node;
+import io.weir.testbed.cluster.Side;
+import io.weir.testbed.cluster.WeirCommand;
+import io.weir.testbed.scenario.Bench;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The settings file and the command line, where there is a Weir. */
+record Operator(Bench bench) {
+  boolean hasWeir() {
+    return bench.cluster().side() == Side.WEIR;
+  }
+
+  /** New groups of this run start from the beginning. */
+  void startFromBeginning() {
+    set("group." + bench.group() + ".start-from = beginning");
+  }
+
+  /** Saves that line on each node until the run ends, and waits until it is in force. */
+  void set(String line) {
+    if (hasWeir()) {
+      bench.cluster().dataNodes().forEach(node -> save(node, line + "\n"));
+      bench.atEnd(() -> bench.cluster().dataNodes().forEach(node -> save(node, "")));
+      for (Node node : bench.cluster().dataNodes()) {
+        bench.await(() -> WeirCommand.on(node, "settings").output().contains("line 1 of the file"));
+      }
+    }
+  }
+
+  private static void save(Node node, String content) {
+    try {
+      Path file = node.folder().resolve("weir.properties");
+      Files.writeString(file, content);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  WeirCommand replay(String topic, String from, String... more) {
+    String[] arguments = {"replay", bench.group(), topic, "--from", from};
+    return WeirCommand.on(
+        bench.node(), Stream.concat(Stream.of(arguments), Stream.of(more)).toArray(String[]::new));
+  }
+
+  /** A field of the run's first Region in that node's status. */
+  Optional<JsonElement> ofRegion(Node node, String field) {
+    return first(node, "queues", field);
+  }
+
+  /** The rows that backfill has sent to the run's group from the first node. */
+  long backfilledRows() {
+    return first(bench.node(), "groups", "backfilled_rows").map(JsonElement::getAsLong).orElse(0L);
+  }
+
+  private Optional<JsonElement> first(Node node, String list, String field) {
+    if (!hasWeir()) {
+      return Optional.empty();
+    }
+    return WeirCommand.on(node, "status", "--json", "--group", bench.group())
+        .json(JsonObject.class)
+        .getAsJsonArray(list)
+        .asList()
+        .stream()
+        .map(one -> one.getAsJsonObject().get(field))
+        .filter(value -> value != null && !value.isJsonNull())
+        .findFirst();
+  }
+}

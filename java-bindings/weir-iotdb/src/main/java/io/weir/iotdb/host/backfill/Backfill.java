@@ -1,0 +1,52 @@
+package io.weir.iotdb.host.backfill;
+
+import io.weir.iotdb.host.common.Stamps;
+import io.weir.iotdb.host.consensus.ConsensusBroker;
+import io.weir.iotdb.host.consensus.Replicas;
+import io.weir.iotdb.host.consensus.StandIns;
+import io.weir.iotdb.host.consensus.WalSync;
+import io.weir.iotdb.weave.HostClasses;
+import io.weir.iotdb.weave.Part;
+import io.weir.iotdb.weave.Weave;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/** Delivers from a Region's files what its WAL lacks, and so can bound that WAL. */
+public final class Backfill implements Part {
+  @Override
+  public String name() {
+    return "backfill";
+  }
+
+  @Override
+  public Optional<String> unneeded(HostClasses host) {
+    return ConsensusBroker.absence(host);
+  }
+
+  @Override
+  public List<String> needs() {
+    return Arrays.asList(ConsensusBroker.NAME, StandIns.PART);
+  }
+
+  @Override
+  public void describe(Weave weave) {
+    Replicas.describe(weave);
+    Stamps.describe(weave);
+    WalSync.describe(weave);
+    QueueSeams.describe(weave);
+    WalSeams.describe(weave);
+    FileSeams.describe(weave);
+  }
+
+  /** Made at its first use, when IoTDB's classes may be loaded. */
+  static final class Node {
+    static final Fillers FILLERS = new Fillers();
+
+    static {
+      FILLERS.start();
+    }
+
+    private Node() {}
+  }
+}

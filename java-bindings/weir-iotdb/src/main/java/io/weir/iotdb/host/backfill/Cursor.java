@@ -1,0 +1,53 @@
+package io.weir.iotdb.host.backfill;
+
+import io.weir.iotdb.backfill.Marks;
+import io.weir.iotdb.consensus.Progress;
+import io.weir.iotdb.consensus.Progress.Position;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+
+/** How far a queue has turned its WAL into events. */
+final class Cursor {
+  /** A write may have left no entry, so a queue that finds none for this long is at the end. */
+  private static final long IDLE_NANOS = TimeUnit.SECONDS.toNanos(2);
+
+  private final Map<Integer, Position> lastByWriter = new HashMap<>();
+  private long movedNanos = System.nanoTime();
+  private boolean held;
+
+  /** Whether that entry may not be its writer's next. A stand-in's time names its file. */
+  boolean skipsTo(int writer, Position entry) {
+    Position last = lastByWriter.get(writer);
+    return last == null
+        || (Marks.isNode(writer) ? entry.number > last.number + 1 : entry.timeMs != last.timeMs);
+  }
+
+  void passes(int writer, Position entry) {
+    lastByWriter.put(writer, entry);
+    movedNanos = System.nanoTime();
+  }
+
+  /** Whether the next entry came after a load, and waits for it. */
+  void held(boolean isHeld) {
+    held = isHeld;
+  }
+
+  long lastTimeMs() {
+    return lastByWriter.values().stream().mapToLong(entry -> entry.timeMs).max().orElse(0);
+  }
+
+  /** Whether each of those nodes' writes is in an event, or was. */
+  boolean hasReached(Map<Integer, Long> lastWrites, HostQueue queue) {
+    if (queue.view.weirIsFull() || queue.common.weirLingerBatch().weirEntries() > 0) {
+      movedNanos = System.nanoTime();
+      return false;
+    }
+    Progress read = queue.committed().reaching(new Progress(lastByWriter));
+    return held
+        || System.nanoTime() - movedNanos >= IDLE_NANOS
+        || (queue.common.weirBufferedEntries() == 0
+            && lastWrites.entrySet().stream()
+                .allMatch(write -> write.getValue() <= read.of(write.getKey()).number));
+  }
+}

@@ -1,0 +1,72 @@
+package io.weir.iotdb.host.backfill;
+
+import io.weir.iotdb.weave.Weave;
+import java.util.List;
+import net.bytebuddy.asm.Advice;
+import org.apache.iotdb.db.storageengine.dataregion.DataRegion;
+import org.apache.iotdb.db.storageengine.dataregion.tsfile.TsFileResource;
+
+/** Sees the TsFiles that are loaded, recovered after a crash, or compacted. It changes none. */
+public final class FileSeams {
+  private static final String REGION = "org.apache.iotdb.db.storageengine.dataregion.";
+
+  private FileSeams() {}
+
+  static void describe(Weave weave) {
+    weave.on(REGION + "DataRegion").advise("loadNewTsFile", 5, Loading.class);
+    weave.on(REGION + "tsfile.TsFileResource").implement(RegionFiles.FileView.class);
+    weave
+        .on(REGION + "compaction.execute.utils.CompactionUtils")
+        .advise("updateProgressIndexAndMark", 3, Compacted.class);
+    weave
+        .on("org.apache.iotdb.db.pipe.agent.runtime.PipeDataNodeRuntimeAgent")
+        .advise("assignProgressIndexForTsFileRecovery", 1, Recovered.class);
+  }
+
+  public static void loading(DataRegion region, TsFileResource file) {
+    Backfill.Node.FILLERS.of(region).forEach(filler -> filler.loads().begin(file));
+  }
+
+  public static void loaded(DataRegion region, TsFileResource file) {
+    Backfill.Node.FILLERS.of(region).forEach(filler -> filler.loads().end(file));
+  }
+
+  public static void recovered(TsFileResource file) {
+    Backfill.Node.FILLERS.recovered(file);
+  }
+
+  static final class Loading {
+    private Loading() {}
+
+    @Advice.OnMethodEnter
+    static void enter(@Advice.This DataRegion region, @Advice.Argument(0) TsFileResource file) {
+      loading(region, file);
+    }
+
+    @Advice.OnMethodExit(onThrowable = Throwable.class)
+    static void exit(@Advice.This DataRegion region, @Advice.Argument(0) TsFileResource file) {
+      loaded(region, file);
+    }
+  }
+
+  static final class Compacted {
+    private Compacted() {}
+
+    @Advice.OnMethodExit
+    static void exit(
+        @Advice.Argument(0) List<TsFileResource> targets,
+        @Advice.Argument(1) List<TsFileResource> sequence,
+        @Advice.Argument(2) List<TsFileResource> others) {
+      RegionFiles.compacted(targets, sequence, others);
+    }
+  }
+
+  static final class Recovered {
+    private Recovered() {}
+
+    @Advice.OnMethodExit
+    static void exit(@Advice.Argument(0) TsFileResource file) {
+      recovered(file);
+    }
+  }
+}

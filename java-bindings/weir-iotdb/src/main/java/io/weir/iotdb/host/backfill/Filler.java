@@ -1,0 +1,351 @@
+package io.weir.iotdb.host.backfill;
+
+import io.weir.iotdb.backfill.Arrivals.Load;
+import io.weir.iotdb.backfill.Marks;
+import io.weir.iotdb.backfill.Stamp;
+import io.weir.iotdb.backfill.WalContents;
+import io.weir.iotdb.broker.BackfillProgress;
+import io.weir.iotdb.broker.BackfillProgress.Cause;
+import io.weir.iotdb.consensus.Filling;
+import io.weir.iotdb.consensus.Progress;
+import io.weir.iotdb.consensus.Progress.Position;
+import io.weir.iotdb.support.Log;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
+import org.apache.iotdb.db.storageengine.dataregion.tsfile.TsFileResource;
+
+/**
+ * Decides for one queue whether its rows come from the WAL or from the files.
+ *
+ * <p>Before a queue reads its WAL, and whenever a file of that goes, it is audited. If the WAL
+ * lacks something, the queue drops its events and gets a {@link Snapshot} in their place. Only when
+ * all of that is committed does the progress move to its end, so an unfinished backfill is found
+ * again by whichever node leads next.
+ */
+final class Filler implements Filling {
+  private final HostQueue queue;
+  private final WalLog log;
+  private final Fillers node;
+  private final Recovery recovery;
+  private final Loads loads;
+
+  /** Whether a step runs on another thread. Nothing below changes meanwhile but by that step. */
+  private boolean working;
+
+  private boolean failing;
+
+  /** The rest holds only while the queue is in this generation. */
+  private long generation = -1;
+
+  private Cursor cursor = new Cursor();
+  private boolean audited;
+  private long seenChanges;
+  private boolean entryUnreadable;
+  private Fill fill;
+  private long eventTimeMs;
+
+  /** What the fill is of: one load, or else a snapshot. */
+  private Load<TsFileResource> load;
+
+  private volatile Snapshot snapshot;
+  private UnaryOperator<Progress> completion;
+
+  private volatile long firstNeededFile;
+
+  Filler(HostQueue queue, WalLog log, Fillers node) {
+    this.queue = queue;
+    this.log = log;
+    this.node = node;
+    this.recovery = new Recovery(queue, log, node.recoveredIn(queue.regionId()));
+    this.loads = new Loads(queue, node);
+  }
+
+  HostQueue queue() {
+    return queue;
+  }
+
+  WalLog log() {
+    return log;
+  }
+
+  Loads loads() {
+    return loads;
+  }
+
+  /** Runs before each round of the queue's prefetch. Returns whether that may go ahead. */
+  synchronized boolean drive() {
+    if (!queue.delivers()) {
+      return true;
+    }
+    if (working) {
+      return false;
+    }
+    followGeneration();
+    if (snapshot == null) {
+      if (needsAudit()) {
+        work(this::audit);
+        return false;
+      }
+      loads.settle();
+    }
+    while (fill != null || beginLoad()) {
+      if (!advance()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private void followGeneration() {
+    if (generation != queue.generation()) {
+      startOver(queue.generation());
+    }
+  }
+
+  private void startOver(long newGeneration) {
+    generation = newGeneration;
+    cursor = new Cursor();
+    audited = false;
+    entryUnreadable = false;
+    fill = null;
+    load = null;
+    snapshot = null;
+    loads.unsend();
+  }
+
+  private boolean needsAudit() {
+    long changes = log.changes();
+    if (changes != seenChanges
+        && !log.isDamagedSince(seenChanges)
+        && !log.contents.hasDroppedPast(queue.committed())) {
+      seenChanges = changes;
+    }
+    return !audited
+        || changes != seenChanges
+        || History.owedTo(queue).isPresent()
+        || entryUnreadable
+        || loads.hasLostTrack();
+  }
+
+  /** Whether the queue may turn that entry into an event now. */
+  synchronized boolean admits(int writer, Position entry) {
+    if (cursor.skipsTo(writer, entry)) {
+      // Mostly the numbers between were never given to an entry, but a file may have been removed.
+      log.refresh();
+    }
+    if (!isCurrent() || fill != null || entryUnreadable || log.changes() != seenChanges) {
+      return false;
+    }
+    if (loads.holdsBack(writer, entry.number)) {
+      cursor.held(true);
+      return false;
+    }
+    cursor.passes(writer, entry);
+    return true;
+  }
+
+  private boolean isCurrent() {
+    return audited && generation == queue.generation();
+  }
+
+  /** The entry at hand cannot be decoded. */
+  synchronized void cannotDecode() {
+    entryUnreadable = true;
+  }
+
+  private boolean beginLoad() {
+    load = loads.next().filter(next -> cursor.hasReached(next.after(), queue)).orElse(null);
+    if (load != null) {
+      begin(loads.fill(load));
+    }
+    return load != null;
+  }
+
+  /** The queue hands its events out by their times, so these come after those that it has. */
+  private void begin(Fill next) {
+    fill = next;
+    eventTimeMs = Math.max(cursor.lastTimeMs(), Marks.lastEventMs(queue.committed()));
+  }
+
+  /** Returns whether the fill is over. */
+  private boolean advance() {
+    fill.send(eventTimeMs);
+    if (!fill.isSent()) {
+      if (!queue.view.weirIsFull() && fill.claimStep()) {
+        node.read(fill::step, queue::wake);
+      }
+      return false;
+    }
+    if (load == null) {
+      if (queue.oldestEventMs() == Long.MAX_VALUE) {
+        work(this::finish);
+      }
+      return false;
+    }
+    loads.sent(load, eventTimeMs);
+    cursor.held(false);
+    load = null;
+    fill = null;
+    return true;
+  }
+
+  /** Has a step that waits run on another thread. One that returns false is tried again later. */
+  private void work(BooleanSupplier step) {
+    working = true;
+    node.work(
+        () -> {
+          boolean done = false;
+          try {
+            done = step.getAsBoolean();
+            failing = false;
+          } catch (RuntimeException | LinkageError e) {
+            if (!failing && queue.delivers()) {
+              Log.warn(queue.label() + " cannot begin or end a backfill, and tries again", e);
+            }
+            failing = true;
+          } finally {
+            synchronized (this) {
+              working = false;
+            }
+          }
+          if (done) {
+            queue.wake();
+          }
+        });
+  }
+
+  private boolean audit() {
+    loads.survey();
+    // Before the WAL is read, so that it has each of these entries if it ever had it.
+    Stamp stored = RegionFiles.stampOf(RegionFiles.all(queue.region()));
+    long changes = log.changes();
+    WalContents wal = log.whole().orElse(null);
+    if (wal == null) {
+      return false;
+    }
+    Progress progress = recovery.withoutLostWrites(queue.committed());
+    Optional<History> history = History.owedTo(queue);
+    if (history.isPresent()) {
+      takeSnapshot(wal, Cause.HISTORY, history);
+    } else if (entryUnreadable
+        || wal.lacksEntries(progress, stored.entries)
+        || recovery.needsFiles(wal, progress)) {
+      takeSnapshot(wal, Cause.WAL_GAP, history);
+    } else if (loads.hasLostTrack() || loads.hasUnseenPast(progress)) {
+      takeSnapshot(wal, Cause.LOAD, history);
+    } else {
+      pass(changes);
+    }
+    return true;
+  }
+
+  private synchronized void pass(long changes) {
+    if (log.isDamagedSince(seenChanges)) {
+      // A reader may be stuck in the file that is now hidden.
+      queue.view.weirReopenWal(queue.common.getCurrentReadSearchIndex(), generation);
+    }
+    audited = true;
+    seenChanges = changes;
+  }
+
+  private void takeSnapshot(WalContents wal, Cause cause, Optional<History> history) {
+    List<Load<TsFileResource>> loaded = loads.beforeSnapshot();
+    Snapshot taken = new Snapshot(queue, wal);
+    OptionalLong restarted = queue.restart(generation, taken.nextIndex, UnaryOperator.identity());
+    if (!restarted.isPresent()) {
+      return;
+    }
+    Progress progress = recovery.withoutLostWrites(queue.committed());
+    long entries = taken.entriesAfter(history.isPresent() ? Progress.NONE : progress);
+    Log.info(
+        queue.label()
+            + " is filled from its files; the cause is "
+            + cause.name().toLowerCase(Locale.ROOT));
+    synchronized (this) {
+      startOver(restarted.getAsLong());
+      audited = true;
+      snapshot = taken;
+      completion =
+          committed -> {
+            Progress after = loads.afterSnapshot(taken.after(committed), loaded, taken.stamp);
+            return history.map(asked -> asked.answeredIn(after)).orElse(after);
+          };
+      begin(
+          new Fill(
+              queue,
+              cause,
+              entries + loaded.size(),
+              taken.files,
+              () -> taken.stretches(progress, history.map(History::from))));
+    }
+  }
+
+  private boolean finish() {
+    if (queue.restart(generation, snapshot.nextIndex, completion).isPresent()) {
+      Log.info(queue.label() + " reads its WAL again, after " + fill.rowsSent() + " rows");
+    }
+    return true;
+  }
+
+  /** Runs each second, also on a follower. */
+  void tend() {
+    Progress progress = queue.committed();
+    loads.survey();
+    recovery.tend(progress);
+    loads.tend(recovery.settled(progress));
+    boolean wake;
+    synchronized (this) {
+      if (!working) {
+        followGeneration();
+      }
+      // Read under the monitor, so that a seek back is never followed by an older value.
+      Progress kept = snapshot == null ? queue.committed() : snapshot.after(queue.committed());
+      firstNeededFile = Math.min(log.firstUnread(), log.contents.firstNeededBy(kept));
+      wake = !working && queue.delivers() && (fill != null || !loads.isEmpty() || needsAudit());
+    }
+    if (wake) {
+      queue.wake();
+    }
+  }
+
+  /** The version of the oldest WAL file that the queue needs. */
+  long firstNeededFile() {
+    return firstNeededFile;
+  }
+
+  synchronized void sought() {
+    firstNeededFile = 0;
+  }
+
+  @Override
+  public boolean awaitsHistory() {
+    return snapshot == null && History.owedTo(queue).isPresent();
+  }
+
+  @Override
+  public synchronized OptionalLong owedEntries() {
+    if (!queue.delivers()) {
+      return OptionalLong.of(0);
+    }
+    if (!isCurrent() || awaitsHistory()) {
+      return OptionalLong.empty();
+    }
+    // A snapshot counts until the progress has moved, so that caught up means that it has.
+    return OptionalLong.of(
+        loads.waiting() + (snapshot != null ? Math.max(1, fill.owedEntries()) : 0));
+  }
+
+  @Override
+  public synchronized Optional<BackfillProgress> progress() {
+    return fill != null && isCurrent() ? Optional.of(fill.progress()) : Optional.empty();
+  }
+
+  @Override
+  public OptionalLong walUsedPercent() {
+    return node.walUsedPercent();
+  }
+}

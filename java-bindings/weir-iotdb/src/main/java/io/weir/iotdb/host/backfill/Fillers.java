@@ -1,0 +1,101 @@
+package io.weir.iotdb.host.backfill;
+
+import io.weir.iotdb.backfill.Stamp;
+import io.weir.iotdb.support.Chore;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.stream.Collectors;
+import org.apache.iotdb.commons.consensus.DataRegionId;
+import org.apache.iotdb.db.storageengine.dataregion.DataRegion;
+import org.apache.iotdb.db.storageengine.dataregion.tsfile.TsFileResource;
+import org.apache.iotdb.db.storageengine.dataregion.wal.WALManager;
+
+/** The node's fillers, and the threads that they share. */
+final class Fillers {
+  private static final long TEND_MS = 1000;
+
+  private final Set<Filler> fillers = ConcurrentHashMap.newKeySet();
+  private final Set<TsFileResource> recovered = ConcurrentHashMap.newKeySet();
+  private final WalBound bound = new WalBound();
+  private final Pace pace = new Pace();
+
+  /** One, so that all backfills together take one core and one step's memory at most. */
+  private final Executor reader =
+      Executors.newSingleThreadExecutor(task -> Chore.daemon("weir-backfill", task));
+
+  private final Executor workers =
+      Executors.newCachedThreadPool(task -> Chore.daemon("weir-audit", task));
+
+  private volatile boolean stopping;
+
+  void start() {
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> stopping = true));
+    Chore.start("weir-wal", TEND_MS, "the upkeep of a WAL fails, and is tried again", this::tend);
+  }
+
+  Filler add(HostQueue queue, WalLog log) {
+    Filler filler = new Filler(queue, log, this);
+    fillers.add(filler);
+    filler.loads().survey();
+    return filler;
+  }
+
+  private void tend() {
+    fillers.removeIf(filler -> filler.queue().common.isClosed());
+    List<Filler> open = new ArrayList<>(fillers);
+    if (stopping || open.isEmpty()) {
+      return;
+    }
+    pace.look(WALManager.getInstance().getTotalDiskUsage());
+    try {
+      Chore.forEach(open.stream().map(Filler::log).collect(Collectors.toSet()), WalLog::refresh);
+      Chore.forEach(open, Filler::tend);
+    } finally {
+      bound.keep(open);
+    }
+  }
+
+  List<Filler> of(DataRegion region) {
+    return fillers.stream()
+        .filter(filler -> filler.queue().regionId().getId() == region.getDataRegionId())
+        .collect(Collectors.toList());
+  }
+
+  void recovered(TsFileResource file) {
+    recovered.add(file);
+  }
+
+  boolean hasRecovered(TsFileResource file) {
+    return recovered.contains(file);
+  }
+
+  Stamp recoveredIn(DataRegionId region) {
+    return RegionFiles.stampOf(
+        recovered.stream()
+            .filter(file -> file.getTsFileID().regionId == region.getId())
+            .collect(Collectors.toList()));
+  }
+
+  void work(Runnable task) {
+    workers.execute(task);
+  }
+
+  void read(Runnable step, Runnable done) {
+    reader.execute(
+        () -> {
+          long beganNanos = System.nanoTime();
+          step.run();
+          done.run();
+          pace.restAfter(System.nanoTime() - beganNanos);
+        });
+  }
+
+  OptionalLong walUsedPercent() {
+    return bound.usedPercent();
+  }
+}

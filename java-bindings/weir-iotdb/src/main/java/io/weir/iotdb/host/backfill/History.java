@@ -1,0 +1,33 @@
+package io.weir.iotdb.host.backfill;
+
+import io.weir.iotdb.backfill.Marks;
+import io.weir.iotdb.consensus.Progress;
+import io.weir.iotdb.consensus.Progress.Position;
+import io.weir.iotdb.host.keeper.Keepers;
+import java.util.Optional;
+
+/** A request for a subscription's stored rows, by {@code start-from} or {@code weir replay}. */
+final class History {
+  private final long id;
+  private final long from;
+
+  private History(long id, long from) {
+    this.id = id;
+    this.from = from;
+  }
+
+  /** The newest request, unless the queue's Region has answered it. */
+  static Optional<History> owedTo(HostQueue queue) {
+    return Keepers.historyAsked(queue.group(), queue.topic())
+        .map(asked -> new History(asked.id(), asked.from()))
+        .filter(asked -> asked.id > queue.committed().of(Marks.HISTORY).timeMs);
+  }
+
+  long from() {
+    return from;
+  }
+
+  Progress answeredIn(Progress progress) {
+    return progress.reaching(Marks.HISTORY, new Position(id, 0));
+  }
+}

@@ -1,0 +1,227 @@
+package io.weir.iotdb.host.backfill;
+
+import io.weir.LossCause;
+import io.weir.iotdb.backfill.Marks;
+import io.weir.iotdb.broker.Groups;
+import io.weir.iotdb.consensus.Progress;
+import io.weir.iotdb.consensus.Progress.Position;
+import io.weir.iotdb.host.backfill.Batches.Batch;
+import io.weir.iotdb.host.consensus.Hooks;
+import io.weir.iotdb.host.consensus.Positions;
+import io.weir.iotdb.host.consensus.Views.QueueView;
+import io.weir.iotdb.support.Log;
+import io.weir.iotdb.weave.Calls;
+import io.weir.iotdb.weave.Reads;
+import io.weir.iotdb.weave.Writes;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.Lock;
+import java.util.function.UnaryOperator;
+import org.apache.iotdb.commons.consensus.DataRegionId;
+import org.apache.iotdb.consensus.iot.IoTConsensusServerImpl;
+import org.apache.iotdb.db.storageengine.StorageEngine;
+import org.apache.iotdb.db.storageengine.dataregion.DataRegion;
+import org.apache.iotdb.db.subscription.broker.consensus.ConsensusSubscriptionCommitManager;
+import org.apache.iotdb.rpc.subscription.payload.poll.RegionProgress;
+import org.apache.iotdb.rpc.subscription.payload.poll.SubscriptionCommitContext;
+import org.apache.iotdb.rpc.subscription.payload.poll.WriterId;
+import org.apache.iotdb.rpc.subscription.payload.poll.WriterProgress;
+import org.apache.tsfile.write.record.Tablet;
+
+/** What backfill does with IoTDB's queue of one Region of one subscription. */
+public final class HostQueue {
+  /** Tells the seeks of backfill from a consumer's. */
+  static final String OWN_SEEK = "backfill";
+
+  /** {@code ConsensusPrefetchingQueue}. */
+  public interface View {
+    @Reads("converter")
+    Selection.ConverterView weirConverter();
+
+    @Reads("serverImpl")
+    IoTConsensusServerImpl weirServer();
+
+    /** Rises whenever the queue drops its events: at a seek, and when its node stops leading. */
+    @Reads("seekGeneration")
+    AtomicLong weirGeneration();
+
+    @Reads("outstandingEventsByCommitContext")
+    Map<SubscriptionCommitContext, ?> weirUncommitted();
+
+    /** While it is positive the queue keeps the entry at hand, and tries again shortly. */
+    @Writes("memoryBlockedEntryBytes")
+    void weirAwaitBytes(long bytes);
+
+    @Calls("hasReachedPrefetchLimit")
+    boolean weirIsFull();
+
+    @Calls("requestSubscriptionWalReset")
+    void weirReopenWal(long index, long generation);
+
+    @Calls("tryReserveTabletMemory")
+    boolean weirReserve(long bytes);
+
+    @Calls("releaseTabletMemory")
+    void weirRelease(long bytes);
+
+    @Calls("updateBatchWriterProgress")
+    void weirNameBatch(long timeMs, int writer);
+
+    @Calls("resetBatchWriterProgress")
+    void weirUnnameBatch();
+
+    @Calls("createAndEnqueueEvent")
+    boolean weirEnqueue(
+        List<Tablet> tablets, long first, long last, long number, long bytes, long generation);
+
+    @Calls("seekToResolvedPosition")
+    void weirSeek(long index, RegionProgress progress, String reason);
+  }
+
+  final QueueView common;
+  final View view;
+  private long lastEventNumber;
+
+  HostQueue(Object queue) {
+    this.common = (QueueView) queue;
+    this.view = (View) queue;
+  }
+
+  String group() {
+    return common.getConsumerGroupId();
+  }
+
+  String topic() {
+    return common.getTopicName();
+  }
+
+  String label() {
+    return "group " + Log.quote(group()) + ": " + regionId() + " of " + Log.quote(topic());
+  }
+
+  DataRegionId regionId() {
+    return (DataRegionId) common.weirRegionId();
+  }
+
+  /** Null once it has gone. A migration replaces the object. */
+  DataRegion region() {
+    return StorageEngine.getInstance().getDataRegion(regionId());
+  }
+
+  Selection selection() {
+    return new Selection(view.weirConverter());
+  }
+
+  boolean delivers() {
+    return common.isActive() && common.weirAwake() && !common.isClosed();
+  }
+
+  long generation() {
+    return view.weirGeneration().get();
+  }
+
+  void wake() {
+    common.weirRequestPrefetch();
+  }
+
+  Progress committed() {
+    return Positions.read(Positions.committedProgress(common));
+  }
+
+  /** By node, the last write that this replica has applied or heard of since it started. */
+  Map<Integer, Position> lastWrites() {
+    Map<Integer, Position> last = new HashMap<>();
+    view.weirServer()
+        .getWriterSafeFrontierTracker()
+        .snapshotSafeFrontiers()
+        .forEach(
+            (node, write) -> {
+              if (node >= 0 && write.getPhysicalTime() > 0) {
+                last.put(node, new Position(write.getPhysicalTime(), write.getLocalSeq()));
+              }
+            });
+    return last;
+  }
+
+  /** The number of this node's last write that is over. */
+  long lastOwnWrite() {
+    return view.weirServer().getSearchIndex();
+  }
+
+  /** Takes that position as committed, unless the writer's is further. */
+  void commit(int writer, Position position) {
+    String region = regionId().toString();
+    // The host closes a queue before it deletes the progress, which must not come back.
+    if (!common.isClosed()) {
+      ConsensusSubscriptionCommitManager.getInstance()
+          .receiveProgressBroadcast(
+              group(),
+              topic(),
+              region,
+              new WriterId(region, writer),
+              new WriterProgress(position.timeMs, position.number));
+    }
+  }
+
+  /** The time of the oldest event that is not committed, or {@link Long#MAX_VALUE}. */
+  long oldestEventMs() {
+    return view.weirUncommitted().keySet().stream()
+        .mapToLong(SubscriptionCommitContext::getPhysicalTime)
+        .min()
+        .orElse(Long.MAX_VALUE);
+  }
+
+  /** Only on the queue's own thread. Returns false if it has no room. */
+  boolean enqueue(Batch batch, long timeMs) {
+    if (!view.weirReserve(batch.heapBytes)) {
+      return false;
+    }
+    lastEventNumber = Math.max(lastEventNumber, committed().of(Marks.EVENTS).number) + 1;
+    view.weirNameBatch(timeMs, Marks.EVENTS);
+    boolean enqueued =
+        view.weirEnqueue(batch.tablets, -1, -1, lastEventNumber, batch.heapBytes, generation());
+    view.weirUnnameBatch();
+    if (enqueued) {
+      Groups.find(group()).ifPresent(group -> group.hostCounts().countBackfilled(batch.rows));
+    } else {
+      view.weirRelease(batch.heapBytes);
+    }
+    return enqueued;
+  }
+
+  /**
+   * Has the queue drop its events, change its progress, and go on from that index of the WAL.
+   * Returns its new generation, or nothing if it is no longer in the given one.
+   */
+  OptionalLong restart(long generation, long index, UnaryOperator<Progress> change) {
+    // The host's seeks hold this monitor.
+    synchronized (view) {
+      Progress target;
+      Lock lock = common.weirLock().writeLock();
+      lock.lock();
+      try {
+        // From here on no commit is taken, which the target would undo.
+        if (!delivers() || !view.weirGeneration().compareAndSet(generation, generation + 1)) {
+          return OptionalLong.empty();
+        }
+        target = change.apply(committed());
+      } finally {
+        lock.unlock();
+      }
+      view.weirSeek(index, Positions.write(target, regionId()), OWN_SEEK);
+      return OptionalLong.of(generation + 2);
+    }
+  }
+
+  /** Has IoTDB work out anew which WAL files it may free. */
+  void tellRetention() {
+    view.weirServer().checkAndUpdateSafeDeletedSearchIndex();
+  }
+
+  void lostUnreadable() {
+    Hooks.get().lost(common, LossCause.UNREADABLE, OptionalLong.empty());
+  }
+}
