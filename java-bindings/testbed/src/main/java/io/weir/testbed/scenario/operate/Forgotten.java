@@ -36,11 +36,15 @@ public record Forgotten(Mode mode) implements Scenario {
         "the check warns of the expiry",
         near.exitCode() == 1 && near.output().contains("expires in"),
         true);
+    long lag = console.view().topics().get(0).lag();
+    findings.expectAtLeast("its lag", lag, 1);
     Wait.sleep(EXPIRY.dividedBy(2));
     findings.expect(
         "status --check after it", console.awaitCheck("subscription_dropped").exitCode(), 2);
-    findings.expectAtLeast(
-        "entries lost", console.view().group(bench.group()).map(Status.Group::lost).orElse(0L), 1);
+    findings.expect(
+        "entries lost",
+        console.view().group(bench.group()).map(Status.Group::lost).orElse(0L),
+        lag);
     WeirCommand.on(bench.node(), "acknowledge", "--group", bench.group());
     findings.expect("status --check once it is acknowledged", console.awaitCheck(0), 0);
   }
