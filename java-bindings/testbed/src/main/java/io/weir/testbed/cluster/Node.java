@@ -167,6 +167,27 @@ public final class Node {
     }
   }
 
+  /**
+   * From now on its threads give way to those of newer processes. A starting node has one busy
+   * thread, and would otherwise wait its turn among the dozens of each running node.
+   */
+  public void giveWay() {
+    List<String> command = new ArrayList<>(List.of("renice", "10", "-p"));
+    list(Path.of("/proc/" + pid() + "/task"))
+        .forEach(thread -> command.add(thread.getFileName().toString()));
+    try {
+      // It complains of threads that have ended meanwhile.
+      new ProcessBuilder(command)
+          .redirectErrorStream(true)
+          .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+          .start()
+          .onExit()
+          .join();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   /** Whether it is up and not frozen. */
   boolean answers() {
     try {

@@ -126,10 +126,11 @@ final class Lane {
   }
 
   void writeBulk(int mib) {
-    boolean written =
-        bulk.load.start().awaitCalls(mib * Bench.MIB / BULK_CALL_BYTES, bench.patience());
+    long wanted = bulk.entries.size() + (long) mib * Bench.MIB / BULK_CALL_BYTES;
+    bulk.load.start();
+    Wait.whileFalling(bench.patience(), () -> wanted - bulk.entries.size());
     bulk.load.stop();
-    if (!written) {
+    if (bulk.entries.size() < wanted) {
       throw new IllegalStateException("IoTDB has not taken " + mib + " MiB for " + name);
     }
   }

@@ -42,6 +42,7 @@ final class Trial implements AutoCloseable {
 
   /** A group is owed the rows from its subscription on. */
   void subscribe() {
+    cluster.answering().forEach(Node::giveWay);
     consumers.heal();
     consumers.awaitObeying();
   }
@@ -107,6 +108,7 @@ final class Trial implements AutoCloseable {
   }
 
   private void strike(Episode.Step step, Lane lane) {
+    cluster.answering().forEach(Node::giveWay);
     workload.write();
     if (!step.writing()) {
       workload.stopWriting();
