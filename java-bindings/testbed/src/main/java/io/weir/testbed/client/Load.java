@@ -40,7 +40,7 @@ public final class Load implements AutoCloseable {
   private Node node;
   private Sql sql;
   private volatile boolean running;
-  private volatile Duration pause = Duration.ZERO;
+  private volatile int hurriedUntil;
   private CompletableFuture<Void> background = CompletableFuture.completedFuture(null);
 
   /**
@@ -121,14 +121,18 @@ public final class Load implements AutoCloseable {
     return start(Duration.ZERO);
   }
 
-  /** The same with that pause after each call. If it is running, only the pause changes. */
+  /** The same with that pause after each call. */
   public Load start(Duration pause) {
-    this.pause = pause;
     if (!running) {
       running = true;
-      background = CompletableFuture.runAsync(this::run, task -> new Thread(task).start());
+      background = CompletableFuture.runAsync(() -> run(pause), task -> new Thread(task).start());
     }
     return this;
+  }
+
+  /** Leaves the pause out for that many calls. */
+  public void hurry(int count) {
+    hurriedUntil = calls.size() + count;
   }
 
   public boolean isRunning() {
@@ -167,11 +171,11 @@ public final class Load implements AutoCloseable {
     disconnect();
   }
 
-  private void run() {
+  private void run(Duration pause) {
     while (running && !cluster.isStopped()) {
       try {
         writeOnce();
-        Wait.sleep(pause);
+        Wait.sleep(calls.size() < hurriedUntil ? Duration.ZERO : pause);
       } catch (IllegalStateException failed) {
         List<Node> nodes = cluster.dataNodes();
         through(nodes.get((nodes.indexOf(node) + 1) % nodes.size()));

@@ -23,6 +23,8 @@ final class Audit {
   /** Reading the replicas flushes them, which must not be what makes rows come. */
   private static final Duration BEFORE_FLUSH = Duration.ofSeconds(10);
 
+  private static final Duration LOOK_EVERY = Duration.ofMillis(400);
+
   private final Bench bench;
   private final Workload workload;
   private final Consumers consumers;
@@ -118,6 +120,7 @@ final class Audit {
     Wait.whileFalling(
         patience,
         () -> {
+          Wait.sleep(LOOK_EVERY);
           owed.replaceAll(Checker::owed);
           return owed.values().stream().mapToLong(List::size).sum();
         });

@@ -37,6 +37,12 @@ final class Consumers implements AutoCloseable {
     restore();
   }
 
+  /** The same, but they poll only if they did before. Returns when all are subscribed. */
+  void bringBack() {
+    restore();
+    awaitObeying();
+  }
+
   void awaitObeying() {
     sound.forEach(consumer -> consumer.awaitObeying(order));
   }
@@ -150,8 +156,7 @@ final class Consumers implements AutoCloseable {
    * spare that keeps its group alive, so it is closed first.
    */
   private List<ConsumerProcess> takeAll() {
-    restore();
-    awaitObeying();
+    bringBack();
     for (ConsumerProcess ghost : listed(ended)) {
       ConsumerMain.open(
               bench.settings(ghost.name()), ghost.group().name(), ghost.group().tableModel())

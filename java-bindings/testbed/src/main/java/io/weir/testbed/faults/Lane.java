@@ -24,6 +24,8 @@ final class Lane {
    */
   record Source(Style style, Load load, boolean fast, List<History.Entry> entries) {}
 
+  private static final Duration PAUSE = Duration.ofMillis(200);
+  private static final Duration CROWDED_PAUSE = Duration.ofSeconds(1);
   private static final int BULK_CALL_BYTES = 128 * Bench.KIB;
   private static final int FILE_ROWS = 50;
 
@@ -114,8 +116,14 @@ final class Lane {
     return topics;
   }
 
-  void hurry() {
-    sources.stream().filter(Source::fast).forEach(source -> source.load.start());
+  /** Each topic reads the whole WAL for itself, so a call costs much where there are many. */
+  void start() {
+    Duration pause = topics.size() > 1 ? CROWDED_PAUSE : PAUSE;
+    sources.forEach(source -> source.load.start(pause));
+  }
+
+  void hurry(int calls) {
+    sources.stream().filter(Source::fast).forEach(source -> source.load.hurry(calls));
   }
 
   /** Waits for that many calls of the fast load, if it is writing. */

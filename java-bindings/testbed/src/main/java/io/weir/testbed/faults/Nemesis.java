@@ -39,6 +39,12 @@ record Nemesis(Bench bench, Workload workload, Consumers consumers) {
   /** What a lone replica takes before it stops too. */
   private static final int CALLS_ALONE = 30;
 
+  /** Calls without a pause, among which a fault strikes. */
+  private static final int BURST = 120;
+
+  /** IoTDB's replication lets go of the WAL only at every 500th entry. */
+  private static final int LONG_BURST = 500;
+
   private static final int PAST_RETENTION_MIB = 12;
 
   Outcome inflict(Fault fault, Lane lane) {
@@ -88,11 +94,19 @@ record Nemesis(Bench bench, Workload workload, Consumers consumers) {
       consumers.stopPolling();
       workload.write();
     }
+    if (fault == Fault.LEADER_DIES) {
+      // IoTDB takes no new consumer while a node is down.
+      consumers.bringBack();
+    }
     Cluster cluster = bench.cluster();
     Region region = lane.region();
     Node leader = region.awaitLeader();
     Node follower = region.followers().get(0);
-    workload.hurry(fault.movesRegions() ? List.of(lane) : workload.lanes());
+    if (fault.movesRegions()) {
+      workload.hurry(List.of(lane), LONG_BURST);
+    } else {
+      workload.hurry(workload.lanes(), BURST);
+    }
     workload.endCalm();
     switch (fault) {
       case KILL_LEADER -> bounce(List.of(leader), Node::kill);
@@ -103,9 +117,8 @@ record Nemesis(Bench bench, Workload workload, Consumers consumers) {
       case RESTART_ALL -> bounce(cluster.dataNodes(), Node::stop);
       case RESTART_IN_TURN -> {
         leader.stop();
-        workload.ease();
         region.awaitLeader(follower::equals);
-        workload.hurry(List.of(lane));
+        workload.hurry(List.of(lane), BURST);
         lane.awaitCalls(CALLS_ALONE);
         bounce(List.of(follower), Node::stop);
       }
@@ -123,10 +136,7 @@ record Nemesis(Bench bench, Workload workload, Consumers consumers) {
         region.migrateFrom(leader);
         region.migrateFrom(follower);
       }
-      case REMOVE_NODE -> {
-        workload.ease();
-        new Membership(cluster).replace(leader);
-      }
+      case REMOVE_NODE -> new Membership(cluster).replace(leader);
       default -> throw new IllegalArgumentException(fault + " leaves the nodes alone");
     }
   }
@@ -145,8 +155,7 @@ record Nemesis(Bench bench, Workload workload, Consumers consumers) {
     Path first = files.get(files.size() - 1);
     long version = Node.walVersion(first);
     lane.writeBulk(Faults.WAL_LIMIT_MIB * 3 / 2);
-    // IoTDB's replication lets go of the WAL only at every 500th entry.
-    workload.hurry(List.of(lane));
+    workload.hurry(List.of(lane), LONG_BURST);
     boolean freed =
         Wait.until(
             bench.patience(),
@@ -162,18 +171,13 @@ record Nemesis(Bench bench, Workload workload, Consumers consumers) {
 
   /** 2.0.12 then refuses every login until it has heard from the ConfigNode again. */
   private void pause(Node node, Duration time) {
-    node.pauseDuring(() -> waitOut(time));
+    node.pauseDuring(() -> Wait.sleep(time));
     bench.cluster().awaitRunning(node);
   }
 
   private void cut(Node node, List<Node> others) {
-    Network.cutDuring(node, others, () -> waitOut(PARTITION));
+    Network.cutDuring(node, others, () -> Wait.sleep(PARTITION));
     bench.cluster().awaitRunning(node);
-  }
-
-  private void waitOut(Duration time) {
-    workload.ease();
-    Wait.sleep(time);
   }
 
   private List<Node> allBut(Node node) {
@@ -191,7 +195,6 @@ record Nemesis(Bench bench, Workload workload, Consumers consumers) {
                     () -> end.accept(node), task -> new Thread(task).start()))
         .toList()
         .forEach(CompletableFuture::join);
-    workload.ease();
     bench.cluster().revive();
   }
 }

@@ -2,6 +2,7 @@ package io.weir.testbed.faults;
 
 import io.weir.testbed.cluster.Cluster;
 import io.weir.testbed.cluster.Network;
+import io.weir.testbed.cluster.Node;
 import io.weir.testbed.cluster.Side;
 import io.weir.testbed.cluster.Wait;
 import io.weir.testbed.scenario.Bench;
@@ -116,7 +117,6 @@ final class Trial implements AutoCloseable {
     String before = lane + " " + lane.region().roles();
     Instant start = Instant.now();
     Nemesis.Outcome outcome = nemesis.inflict(step.fault(), lane);
-    workload.ease();
     timeline.add(
         step.fault().label(),
         start,

@@ -18,13 +18,11 @@ import java.util.stream.Stream;
 
 /** The Regions, the loads that write to them while faults strike, and the groups that read them. */
 final class Workload {
-  private static final Duration PAUSE = Duration.ofMillis(200);
-
   /** The DataNodes hear of a leader after the ConfigNode has chosen it. */
   private static final Duration NEWS = Duration.ofSeconds(2);
 
-  private static final int CALM_CALLS = 4;
-  private static final int HURRIED_CALLS = 20;
+  private static final int CALM_CALLS = 2;
+  private static final int HURRIED_CALLS = 10;
 
   /** A call that a fault has caught may hang for several of IoTDB's timeouts, each of 60 s. */
   private static final Duration WRITES_RESUME = Duration.ofMinutes(4);
@@ -87,7 +85,7 @@ final class Workload {
   /** Has the loads write, and returns when each has done so for a while. */
   void write() {
     writing = true;
-    ease();
+    lanes.forEach(Lane::start);
     List<Optional<Node>> leaders =
         Wait.until(WRITES_RESUME, this::leaders, now -> now.stream().allMatch(Optional::isPresent));
     if (calm == null || !calm.leaders.equals(leaders)) {
@@ -104,18 +102,14 @@ final class Workload {
     }
   }
 
-  /** If the loads write, the fast ones of those Regions do so without a pause from now on. */
-  void hurry(List<Lane> some) {
+  /**
+   * If the loads write, the fast ones of those Regions make that many calls without a pause. It
+   * returns once they are at it. More of that would take the CPU from the nodes' recovery.
+   */
+  void hurry(List<Lane> some, int calls) {
     if (writing) {
-      some.forEach(Lane::hurry);
+      some.forEach(lane -> lane.hurry(calls));
       some.forEach(lane -> lane.awaitCalls(HURRIED_CALLS));
-    }
-  }
-
-  /** Loads without a pause take all the CPU, so they are kept for the moment of a fault. */
-  void ease() {
-    if (writing) {
-      sources().forEach(source -> source.load().start(PAUSE));
     }
   }
 
