@@ -27,6 +27,12 @@ public final class ConsumerSettings {
     return this;
   }
 
+  /** IoTDB then makes a group's id up. */
+  public ConsumerSettings withoutGroup() {
+    properties.remove("group-id");
+    return this;
+  }
+
   /** Commits by itself every five seconds, which is the client's default. */
   public ConsumerSettings autoCommit() {
     properties.remove("auto-commit");

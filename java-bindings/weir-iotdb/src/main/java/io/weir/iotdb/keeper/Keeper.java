@@ -143,7 +143,7 @@ public final class Keeper {
         registry.rolls().stream()
             .filter(roll -> roll.tableModel == tableModel && roll.line(topic).isPresent())
             .collect(Collectors.toList());
-    if (rolls.stream().allMatch(roll -> roll.line(topic).get().isUnattended())) {
+    if (rolls.stream().allMatch(roll -> roll.isUnattended(topic))) {
       for (Roll roll : rolls) {
         end(roll.group, topic);
         Log.info(name(roll, topic) + " had no consumer, and has ended with its topic");

@@ -113,6 +113,11 @@ public final class Roll {
     return line(topic).flatMap(line -> newest(Note.Kind.HISTORY, line)).map(Note::request);
   }
 
+  /** Whether there is such a subscription, and it has no consumer. */
+  public boolean isUnattended(String topic) {
+    return line(topic).filter(Line::isUnattended).isPresent();
+  }
+
   /** Whether the subscription's end, if it comes now, is an expiry. */
   public boolean isExpiring(String topic) {
     return line(topic)

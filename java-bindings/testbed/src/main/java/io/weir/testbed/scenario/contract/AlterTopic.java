@@ -84,8 +84,16 @@ public record AlterTopic(Setup setup) implements Scenario {
                     Answers.ACCEPTED));
 
     first.close();
+    if (mode == Mode.CONSENSUS) {
+      // Its backlog could not come again, so only the user may end this subscription.
+      findings.expect(
+          kind + "a wider path, with no consumer",
+          Answers.toAlter(sql, topic, "path", wide, "drop subscription"),
+          Answers.REFUSED);
+      bench.consumer("last", topic).unsubscribe(topic);
+    }
     findings.expect(
-        kind + "a wider path, with no subscription",
+        kind + "a wider path, when all have gone",
         Answers.toAlter(sql, topic, "path", wide, SUBSCRIBED),
         Answers.ACCEPTED);
     // A new pipe begins with the rows that are stored.

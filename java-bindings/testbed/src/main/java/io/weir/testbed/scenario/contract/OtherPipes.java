@@ -19,7 +19,10 @@ public record OtherPipes() implements Scenario {
     bench.region("b");
     Consumer reader = bench.consumer("reader", bench.topic("a", Mode.LIVE, bench.root() + ".a.**"));
     String other = bench.topic("b", Mode.LIVE, bench.root() + ".b.**");
-    bench.consumer(bench.settings("visitor").group(bench.group() + "_other"), other).close();
+    Consumer visitor =
+        bench.consumer(bench.settings("visitor").group(bench.group() + "_other"), other);
+    visitor.unsubscribe(other);
+    visitor.close();
     bench.write(device, 100, Long.BYTES);
     bench.flush();
     bench.drainFully(reader);

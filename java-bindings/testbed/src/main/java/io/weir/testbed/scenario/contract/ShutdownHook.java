@@ -34,8 +34,6 @@ public record ShutdownHook(boolean push) implements Scenario {
   @Override
   public void run(Bench bench, Findings findings) {
     BothKinds both = new BothKinds(bench);
-    // The subscription would end with its last consumer.
-    bench.consumer("anchor", both.topics());
     int metRequest = 0;
     for (int turn = 0; turn < TURNS; turn++) {
       String name = "turn" + turn;
@@ -52,7 +50,7 @@ public record ShutdownHook(boolean push) implements Scenario {
     String listed = bench.sql().query("show subscriptions on " + both.topics()[0]).toString();
     List<String> left =
         IntStream.range(0, TURNS).mapToObj(turn -> "turn" + turn).filter(listed::contains).toList();
-    findings.expect("the open consumer is subscribed", listed.contains("anchor"), true);
+    findings.expect("the subscription stays", listed.contains(bench.group()), true);
     findings.expect("closed consumers that stay subscribed", left.size(), 0);
     left.forEach(name -> Consumer.pull(bench.settings(name)).close());
   }

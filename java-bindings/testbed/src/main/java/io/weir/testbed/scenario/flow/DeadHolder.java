@@ -47,7 +47,8 @@ public record DeadHolder(Mode mode, boolean sameId) implements Scenario {
             Consumer.pull(bench.settings("first")).close();
           }
         });
-    bench.consumer("keeper", topic);
+    // It subscribes before the rows are written, and never polls.
+    bench.consumer("early", topic);
     Process first = ClientJvm.start(bench, DeadHolder.class, "first", List.of(topic));
     try (BufferedReader said = first.inputReader()) {
       bench.write(device, 100, Long.BYTES);

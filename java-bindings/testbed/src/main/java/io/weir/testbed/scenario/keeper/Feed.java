@@ -2,7 +2,6 @@ package io.weir.testbed.scenario.keeper;
 
 import io.weir.testbed.client.Consumer;
 import io.weir.testbed.client.ConsumerSettings;
-import io.weir.testbed.client.Row;
 import io.weir.testbed.cluster.Sql;
 import io.weir.testbed.cluster.Wait;
 import io.weir.testbed.scenario.Bench;
@@ -26,6 +25,7 @@ final class Feed {
   private static final String TABLE = "t";
 
   final String topic;
+  final Mode mode;
   private final Bench bench;
   private final boolean tables;
 
@@ -38,6 +38,7 @@ final class Feed {
 
   Feed(Bench bench, String name, Mode mode, boolean tables) {
     this.bench = bench;
+    this.mode = mode;
     this.tables = tables;
     if (tables) {
       target = bench.tableDatabase(name);
@@ -51,21 +52,14 @@ final class Feed {
   }
 
   /** Writes what becomes one entry of either kind of topic. */
-  List<Row> write(int rows) {
-    List<Row> written;
-    try (Sql sql = session()) {
-      written =
-          tables
-              ? bench.writeTable(sql, target, TABLE, rows)
-              : bench.write(target, rows, Long.BYTES);
+  void write(int rows) {
+    if (tables) {
+      try (Sql sql = session()) {
+        bench.writeTable(sql, target, TABLE, rows);
+      }
+    } else {
+      bench.write(target, rows, Long.BYTES);
     }
-    bench.flush();
-    return written;
-  }
-
-  /** Writes rows that no consumer is to receive. */
-  void writeUnexpected(int rows) {
-    bench.writeUnexpected(target, rows, Long.BYTES);
     bench.flush();
   }
 
@@ -96,8 +90,13 @@ final class Feed {
   }
 
   private Optional<Map<String, String>> subscription() {
+    return subscriptions().stream().findAny();
+  }
+
+  /** Those of all groups. */
+  List<Map<String, String>> subscriptions() {
     try (Sql sql = session()) {
-      return sql.query("show subscriptions on " + topic).stream().findAny();
+      return sql.query("show subscriptions on " + topic);
     }
   }
 

@@ -5,19 +5,17 @@ import io.weir.testbed.cluster.Setup;
 import io.weir.testbed.cluster.Side;
 import io.weir.testbed.cluster.Wait;
 import io.weir.testbed.scenario.Bench;
-import io.weir.testbed.scenario.BothKinds;
 import io.weir.testbed.scenario.Findings;
 import io.weir.testbed.scenario.Scenario;
 import io.weir.testbed.scenario.Setups;
 import java.time.Duration;
-import java.util.List;
 
 /** One of three nodes is frozen past the timeout of a consumer that goes on polling the others. */
 public record FrozenNode(boolean withoutAgent) implements Scenario {
-  private static final int ROWS = 100;
-
   /** An attentive consumer times out after 10 s, and a node looks every 5 s. */
-  static final Duration PAST_TIMEOUT = Duration.ofSeconds(16);
+  private static final Duration PAST_TIMEOUT = Duration.ofSeconds(16);
+
+  private static final Duration LOOK = Duration.ofSeconds(6);
 
   @Override
   public String work() {
@@ -42,26 +40,28 @@ public record FrozenNode(boolean withoutAgent) implements Scenario {
             }
           });
     }
-    List<Feed> feeds = BothKinds.MODES.stream().map(mode -> new Feed(bench, mode)).toList();
-    Reader unused = new Reader(bench, feeds);
-    feeds.forEach(feed -> feed.write(ROWS));
-    bench.awaitRows();
+    Feeds feeds = new Feeds(bench);
+    Reader unused = new Reader(feeds);
 
     node.pauseDuring(() -> Wait.sleep(PAST_TIMEOUT));
-    String reader = "[" + Reader.NAME + "]";
-    boolean missed =
-        Wait.until(Duration.ofSeconds(6), () -> !feeds.get(0).consumers().equals(reader));
+    boolean missed = Wait.until(LOOK, () -> !feeds.each(Feed::consumers).equals(Reader.LISTED));
     if (withoutAgent) {
       findings.note("seen unsubscribed", missed);
     } else {
       findings.expect("seen unsubscribed", missed, false);
     }
     bench.cluster().awaitRunning(node);
+    expectItGoesOn(feeds, findings);
+  }
 
-    feeds.forEach(feed -> feed.write(ROWS));
-    bench.awaitRows();
-    findings.expect("consumers afterwards", feeds.get(0).awaitConsumers(reader), reader);
-    findings.expectAllRows(bench.ledger());
-    findings.note("rows repeated", bench.ledger().repeated());
+  static void expectItGoesOn(Feeds feeds, Findings findings) {
+    feeds.write();
+    feeds.bench().awaitRows();
+    findings.expect(
+        "consumers afterwards",
+        feeds.each(feed -> feed.awaitConsumers(Reader.LISTED)),
+        Reader.LISTED);
+    findings.expectAllRows(feeds.bench().ledger());
+    findings.note("rows repeated", feeds.bench().ledger().repeated());
   }
 }

@@ -12,7 +12,10 @@ import java.util.List;
 
 /** A consumer in a JVM of its own. It subscribes once, and its rows go into the ledger. */
 final class Reader {
-  static final String NAME = "reader";
+  private static final String NAME = "reader";
+
+  /** What {@code show subscriptions} says while it is subscribed. */
+  static final String LISTED = "[" + NAME + "]";
 
   private static final String ROW = "row ";
   private static final String READY = "ready";
@@ -20,14 +23,17 @@ final class Reader {
   private final Process process;
   private volatile boolean ready;
 
-  Reader(Bench bench, List<Feed> feeds) {
-    process =
-        ClientJvm.start(bench, Reader.class, NAME, feeds.stream().map(feed -> feed.topic).toList());
+  /** Returns when it has read and committed one entry of each topic. */
+  Reader(Feeds feeds) {
+    Bench bench = feeds.bench();
+    process = ClientJvm.start(bench, Reader.class, NAME, List.of(feeds.topics()));
     bench.atEnd(this::end);
     new Thread(() -> process.inputReader().lines().forEach(line -> take(bench, line))).start();
     if (!Wait.until(Duration.ofMinutes(2), () -> ready)) {
       throw new IllegalStateException("the reader did not subscribe");
     }
+    feeds.write();
+    bench.awaitRows();
   }
 
   private void take(Bench bench, String line) {

@@ -1,5 +1,6 @@
 package io.weir.iotdb.host.keeper;
 
+import io.weir.iotdb.host.common.Pipes;
 import io.weir.iotdb.host.common.ReceiverSeams;
 import io.weir.iotdb.keeper.Member;
 import io.weir.iotdb.keeper.Roll;
@@ -26,11 +27,12 @@ public final class RequestHooks {
   private RequestHooks() {}
 
   static void describe(Weave weave) {
+    Pipes.describe(weave);
     weave
         .on(ReceiverSeams.RECEIVER)
         .adviseRefusing("handlePipeSubscribeHandshakeInternal", 1, Handshake.class)
         .filterCall("createConsumer", 1, "setConsumerAttributes", RequestHooks.class, "mark")
-        .advise("subscribe", 2, Subscribe.class)
+        .adviseRefusing("subscribe", 2, Subscribe.class)
         .adviseRefusing("handlePipeSubscribeUnsubscribeInternal", 1, Unsubscribe.class)
         .adviseRefusing("handlePipeSubscribeCloseInternal", 1, Close.class)
         .adviseRefusing("dropConsumer", 1, Drop.class);
@@ -48,7 +50,16 @@ public final class RequestHooks {
     return request;
   }
 
-  public static Set<String> newAmong(ConsumerConfig consumer, Set<String> topics) {
+  /** Returns those of the topics to which the group has no subscription yet. */
+  public static Set<String> subscribes(ConsumerConfig consumer, Set<String> topics) {
+    for (String topic : topics) {
+      try {
+        PipeRights.handTo(consumer, topic);
+      } catch (IOException | RuntimeException e) {
+        throw new Refusal(
+            "Weir: cannot give the pipe of " + Log.quote(topic) + " this login: " + e);
+      }
+    }
     return Keepers.get().keeper.newAmong(consumer.getConsumerGroupId(), topics);
   }
 
@@ -124,7 +135,7 @@ public final class RequestHooks {
     @Advice.OnMethodEnter
     static Set<String> enter(
         @Advice.Argument(0) ConsumerConfig consumer, @Advice.Argument(1) Set<String> topics) {
-      return newAmong(consumer, topics);
+      return subscribes(consumer, topics);
     }
 
     @Advice.OnMethodExit

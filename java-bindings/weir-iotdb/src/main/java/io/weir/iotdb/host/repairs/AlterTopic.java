@@ -1,5 +1,7 @@
 package io.weir.iotdb.host.repairs;
 
+import io.weir.iotdb.broker.Subscription;
+import io.weir.iotdb.broker.Subscriptions;
 import io.weir.iotdb.host.common.Topics;
 import io.weir.iotdb.host.pipe.PipeBroker;
 import io.weir.iotdb.support.Log;
@@ -8,10 +10,13 @@ import io.weir.iotdb.weave.Refusal;
 import io.weir.iotdb.weave.Weave;
 import java.io.IOException;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -57,11 +62,15 @@ public final class AlterTopic extends Repair {
         .adviseRefusing("alterTopic", 1, Check.class);
   }
 
-  public static void check(StatementView statement) {
+  /**
+   * Returns the groups whose subscriptions are to end once the change is made. They are those of a
+   * pipe topic with no consumer at all: a new one begins with all stored rows, so nothing is lost.
+   */
+  public static Set<String> check(StatementView statement) {
     String topic = statement.getTopicName();
     Map<String, String> given = statement.getTopicAttributes();
     if (readOnce(given.keySet().stream(), false).isEmpty()) {
-      return;
+      return Collections.emptySet();
     }
     try {
       boolean tableModel = Topics.isTableModel(given);
@@ -71,15 +80,50 @@ public final class AlterTopic extends Repair {
               given.keySet().stream().filter(key -> !given.get(key).equals(stored.get(key))),
               Topics.isIncremental(stored));
       Set<String> groups = Topics.subscribedGroups(topic, tableModel);
-      if (!ignored.isEmpty() && !groups.isEmpty()) {
-        throw new Refusal(
-            String.format(
-                "Weir: topic %s is subscribed by %s, and a subscription ignores a change of %s."
-                    + " Create a new topic, or end the subscriptions first.",
-                Log.quote(topic), quoted(groups), quoted(ignored)));
+      if (ignored.isEmpty() || groups.isEmpty()) {
+        return Collections.emptySet();
       }
+      if (!Topics.isIncremental(stored) && unattendedGroups(topic).containsAll(groups)) {
+        return groups;
+      }
+      throw new Refusal(
+          String.format(
+              "Weir: topic %s is subscribed by %s, and a subscription ignores a change of %s."
+                  + " Create a new topic, or end the subscriptions first, by unsubscribe or"
+                  + " drop subscription.",
+              Log.quote(topic), quoted(groups), quoted(ignored)));
     } catch (IOException e) {
       throw new Refusal("Weir: cannot tell whether " + Log.quote(topic) + " is subscribed: " + e);
+    }
+  }
+
+  private static Set<String> unattendedGroups(String topic) {
+    return Subscriptions.installed()
+        .map(Subscriptions::all)
+        .orElse(Collections.emptyList())
+        .stream()
+        .filter(one -> one.topic().equals(topic) && one.consumers().isEmpty())
+        .map(Subscription::group)
+        .collect(Collectors.toSet());
+  }
+
+  /** The host has waited for the ConfigNode, so the outcome is there. */
+  public static void answered(StatementView statement, Set<String> groups, Future<?> outcome)
+      throws InterruptedException {
+    if (groups == null || groups.isEmpty()) {
+      return;
+    }
+    try {
+      outcome.get();
+      for (String group : groups) {
+        Subscriptions.installed().get().end(group, statement.getTopicName());
+      }
+    } catch (ExecutionException refusedByHost) {
+      return;
+    } catch (IOException e) {
+      throw new Refusal(
+          "Weir: the topic is altered, and a subscription ignores that until it is dropped: "
+              + e.getMessage());
     }
   }
 
@@ -102,8 +146,17 @@ public final class AlterTopic extends Repair {
     private Check() {}
 
     @Advice.OnMethodEnter
-    static void enter(@Advice.Argument(0) Object statement) {
-      check((StatementView) statement);
+    static Set<String> enter(@Advice.Argument(0) Object statement) {
+      return check((StatementView) statement);
+    }
+
+    @Advice.OnMethodExit
+    static void exit(
+        @Advice.Argument(0) Object statement,
+        @Advice.Enter Set<String> groups,
+        @Advice.Return Future<?> outcome)
+        throws InterruptedException {
+      answered((StatementView) statement, groups, outcome);
     }
   }
 }

@@ -1,0 +1,102 @@
+package io.weir.iotdb.host.keeper;
+
+import io.weir.iotdb.host.common.ConfigNode;
+import io.weir.iotdb.host.common.Pipes;
+import io.weir.iotdb.keeper.Roll;
+import io.weir.iotdb.support.Log;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.StreamSupport;
+import org.apache.iotdb.commons.pipe.agent.task.meta.PipeMeta;
+import org.apache.iotdb.commons.pipe.agent.task.meta.PipeStaticMeta;
+import org.apache.iotdb.commons.utils.AuthUtils;
+import org.apache.iotdb.confignode.rpc.thrift.TAlterPipeReq;
+import org.apache.iotdb.db.auth.AuthorityChecker;
+import org.apache.iotdb.db.subscription.agent.SubscriptionAgent;
+import org.apache.iotdb.pipe.api.customizer.parameter.PipeParameters;
+import org.apache.iotdb.rpc.TSStatusCode;
+import org.apache.iotdb.rpc.subscription.config.ConsumerConfig;
+
+/**
+ * Keeps the login of a pipe topic's pipe up to date.
+ *
+ * <p>A pipe reads as the consumer that made it. It skips the rows that this user may not read, and
+ * does not start with an old password. Without a keeper, each redeploy made a new pipe.
+ */
+final class PipeRights {
+  private static final String USER = "source.username";
+  private static final String PASSWORD = "source.password";
+
+  private PipeRights() {}
+
+  /** The consumer is about to subscribe. */
+  static void handTo(ConsumerConfig consumer, String topic) throws IOException {
+    Roll roll = Keepers.get().watch.roll(consumer.getConsumerGroupId());
+    Optional<PipeStaticMeta> pipe = pipeOf(roll, topic);
+    if (!pipe.isPresent() || consumer.getUsername() == null) {
+      return;
+    }
+    PipeParameters source = pipe.get().getSourceParameters();
+    String user = source.getStringByKeys(USER);
+    if (consumer.getUsername().equals(user)) {
+      if (!isPasswordOf(consumer, source.getStringByKeys(PASSWORD))) {
+        alter(pipe.get(), consumer);
+      }
+    } else if (roll.isUnattended(topic)) {
+      if (mayRead(user, consumer, topic)) {
+        alter(pipe.get(), consumer);
+      } else {
+        Keepers.get().end(roll.group(), topic);
+        Log.warn(
+            String.format(
+                "the subscription of group %s to %s begins anew, and its history repeats: it read"
+                    + " as user %s, who has lost the right, and may have skipped rows",
+                Log.quote(roll.group()), Log.quote(topic), Log.quote(String.valueOf(user))));
+      }
+    }
+  }
+
+  private static Optional<PipeStaticMeta> pipeOf(Roll roll, String topic) {
+    String name = PipeStaticMeta.generateSubscriptionPipeName(topic, roll.group());
+    return StreamSupport.stream(Pipes.all().spliterator(), false)
+        .map(PipeMeta::getStaticMeta)
+        .filter(pipe -> pipe.getPipeName().equals(name) && pipe.visibleUnder(roll.isTableModel()))
+        .findAny();
+  }
+
+  private static String password(ConsumerConfig consumer) {
+    return Optional.ofNullable(consumer.getEncryptedPassword()).orElse(consumer.getPassword());
+  }
+
+  /** The pipe has only a hash. */
+  private static boolean isPasswordOf(ConsumerConfig consumer, String stored) {
+    return stored == null
+        || stored.equals(password(consumer))
+        || AuthUtils.validatePassword(password(consumer), stored);
+  }
+
+  private static boolean mayRead(String user, ConsumerConfig consumer, String topic) {
+    return user != null
+        && AuthorityChecker.getUser(user) != null
+        && SubscriptionAgent.topic()
+                .checkTopicReadPermissions(user, consumer, Collections.singleton(topic))
+                .getCode()
+            == TSStatusCode.SUCCESS_STATUS.getStatusCode();
+  }
+
+  /** The pipe starts again from its progress. */
+  private static void alter(PipeStaticMeta pipe, ConsumerConfig consumer) throws IOException {
+    Map<String, String> login = new HashMap<>();
+    login.put(USER, consumer.getUsername());
+    login.put(PASSWORD, password(consumer));
+    TAlterPipeReq request =
+        new TAlterPipeReq(pipe.getPipeName(), new HashMap<>(), new HashMap<>(), false, false)
+            .setExtractorAttributes(login)
+            .setIsReplaceAllExtractorAttributes(false)
+            .setIsTableModel(pipe.visibleUnderTableModel());
+    ConfigNode.requireSuccess(ConfigNode.ask(client -> client.alterPipe(request)));
+  }
+}
