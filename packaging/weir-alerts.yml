@@ -126,7 +126,7 @@ groups:
           severity: warning
         annotations:
           summary: 'The WAL that subscriptions hold on {{ $labels.instance }} nears its bound. Past it no row is lost, but rows may repeat.'
-          remedy: 'Speed up or start the consumers with the oldest backlog, or raise `wal-limit-mb`.'
+          remedy: 'Speed up or start the consumers with the largest backlog, or raise `wal-limit-mb`.'
       - alert: WeirEventsParked
         expr: weir_queue_parked > 0
         for: 1m

@@ -103,7 +103,7 @@ tests:
           - exp_labels: { severity: warning, instance: a }
             exp_annotations:
               summary: 'The WAL that subscriptions hold on a nears its bound. Past it no row is lost, but rows may repeat.'
-              remedy: 'Speed up or start the consumers with the oldest backlog, or raise `wal-limit-mb`.'
+              remedy: 'Speed up or start the consumers with the largest backlog, or raise `wal-limit-mb`.'
   - interval: 1m
     input_series:
       - { series: 'weir_topic_unattended_ms{group="g",topic="t",instance="a"}', values: '0+60000x16' }

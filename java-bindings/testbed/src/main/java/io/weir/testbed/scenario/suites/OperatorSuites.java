@@ -17,6 +17,7 @@ import io.weir.testbed.scenario.operate.OldLongGroup;
 import io.weir.testbed.scenario.operate.Redeploy;
 import io.weir.testbed.scenario.operate.ReplayByCommand;
 import io.weir.testbed.scenario.operate.UnstoredProgress;
+import io.weir.testbed.scenario.operate.WalNearBound;
 import io.weir.testbed.scenario.operate.WaysOut;
 import io.weir.testbed.scenario.startup.BadOption;
 import io.weir.testbed.scenario.startup.CheckCommand;
@@ -59,6 +60,7 @@ public final class OperatorSuites {
     listing.add(suite, "redeploy-status", new Redeploy(Mode.LIVE), Need.RELEASE_2012);
     listing.add(suite, "forgotten", new Forgotten(Mode.LIVE), Need.RELEASE_2012);
     listing.add(suite, "c-forgotten", new Forgotten(Mode.CONSENSUS));
+    listing.add(suite, "c-wal-near-bound", new WalNearBound());
     listing.add(suite, "c-replay-on-three", new ReplayByCommand(Setups.REPLICATED));
     listing.add(suite, "c-falling-behind", new FallingBehind(), Need.PROMETHEUS);
   }

@@ -193,7 +193,7 @@ public final class QueueReport {
   }
 
   /**
-   * How near the WAL that subscriptions hold on its node is to its bound, if it has a backlog. Past
+   * How near the WAL that subscriptions hold on its node is to its bound, if it has a backlog. At
    * 100 the WAL is freed, and the rows come from the database's files.
    */
   public Long getRetentionUsedPercent() {
