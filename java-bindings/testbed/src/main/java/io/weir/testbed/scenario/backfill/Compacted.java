@@ -14,7 +14,15 @@ import java.util.List;
 
 /** Compaction mixes committed rows with owed ones before a backfill, or takes its files away. */
 public record Compacted(boolean during) implements Scenario {
-  private static final int FILES = 4;
+  static final int FILES = 4;
+
+  /** Sequence files are compacted at once, and a queue reads only a few events ahead. */
+  static final Setup SETUP =
+      Setup.PLAIN
+          .with("compaction_schedule_interval_in_ms", 500)
+          .with("inner_compaction_candidate_file_num", FILES)
+          .with("enable_cross_space_compaction", false)
+          .with("subscription_consensus_prefetching_queue_capacity", 4);
 
   @Override
   public String work() {
@@ -23,13 +31,9 @@ public record Compacted(boolean during) implements Scenario {
         : "Committed and owed files are compacted into one; then the WAL passes its bound";
   }
 
-  /** Compaction comes at once, and not after a minute and 30 files. */
   @Override
   public Setup setup() {
-    return Setup.PLAIN
-        .with("compaction_schedule_interval_in_ms", 500)
-        .with("inner_compaction_candidate_file_num", FILES)
-        .with("subscription_consensus_prefetching_queue_capacity", 4);
+    return SETUP;
   }
 
   @Override
@@ -57,7 +61,7 @@ public record Compacted(boolean during) implements Scenario {
       reader.drainFully();
     }
     List<Path> before = bench.node().tsFiles(database, region.id());
-    load.write(2);
+    load.write(during ? 2 : 10);
     bench.flush();
     findings.expect(
         "the files are compacted",

@@ -16,30 +16,28 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 
 /** A part of a backlog is gone from the WAL, and still in the database. */
-public record DamagedWal(List<Damage> damages, boolean running) implements Scenario {
+public record DamagedWal(boolean running) implements Scenario {
   /** What happens to the WAL. */
-  public enum Damage {
+  private enum Damage {
     CUT_SHORT,
     OVERWRITTEN,
-    DELETED,
-    /** By IoTDB itself, which has subscription off without the agent. */
-    FREED_WITHOUT_AGENT
+    DELETED
   }
 
+  /** Each in a Region of its own. */
+  private static final List<Damage> DAMAGES = List.of(Damage.values());
+
   /** More than a queue reads ahead, so that a running one has yet to come to the damage. */
-  private static final int ENTRIES = 6_000;
+  private static final int ENTRIES = 4_500;
 
   private static final int COMMITTED = 100;
 
   @Override
   public String work() {
-    return "A WAL with a backlog is %s while the node %s"
-        .formatted(
-            damages.toString().toLowerCase(Locale.ROOT).replace('_', ' '),
-            running ? "runs" : "is down");
+    return "A file of a backlog is cut short, overwritten or deleted while the node "
+        + (running ? "runs" : "is down");
   }
 
   @Override
@@ -49,41 +47,62 @@ public record DamagedWal(List<Damage> damages, boolean running) implements Scena
 
   @Override
   public void run(Bench bench, Findings findings) {
-    List<String> devices = damages.stream().map(one -> bench.region("a" + one.ordinal())).toList();
+    List<String> devices = DAMAGES.stream().map(one -> bench.region("a" + one.ordinal())).toList();
     Reader reader = Reader.of(bench, bench.topic(Mode.CONSENSUS));
     devices.forEach(device -> bench.write(device, COMMITTED, Long.BYTES));
     reader.drain();
     bench.flush();
     Wait.sleep(Loaded.STORED);
-    if (running) {
-      devices.forEach(device -> bench.writeEntries(device, ENTRIES, Long.BYTES));
-      bench.flush();
-    }
     List<String> databases =
         devices.stream().map(device -> Region.of(bench.cluster(), device).database()).toList();
+    if (running) {
+      devices.forEach(device -> bench.writeEntries(device, ENTRIES, Long.BYTES));
+      finishFiles(bench, databases);
+    }
     List<Integer> firstFiles =
         databases.stream().map(one -> bench.node().walFiles(one).size() - 1).toList();
-    for (int round = 0; round < 3; round++) {
-      devices.forEach(device -> bench.writeEntries(device, 100, Bench.KIB));
-      bench.flush();
-    }
+    devices.forEach(device -> bench.writeEntries(device, 300, Bench.KIB));
+    finishFiles(bench, databases);
+    devices.forEach(device -> bench.writeEntries(device, 10, Long.BYTES));
     if (!running) {
       bench.node().stop();
     }
-    for (int index = 0; index < damages.size(); index++) {
+    for (int index = 0; index < DAMAGES.size(); index++) {
       List<Path> files = bench.node().walFiles(databases.get(index));
-      damage(bench, damages.get(index), files.subList(firstFiles.get(index), files.size() - 1));
+      damage(DAMAGES.get(index), files.subList(firstFiles.get(index), files.size() - 1));
     }
     if (!running) {
       bench.restart(bench.cluster().side());
     }
     devices.forEach(device -> bench.write(device, 10, Long.BYTES));
     reader.drainFully();
+    findings.expect(
+        "Regions that are filled from their files",
+        bench
+            .node()
+            .log()
+            .lines()
+            .filter(line -> line.contains(bench.group()) && line.contains("is filled from"))
+            .count(),
+        DAMAGES.size());
     // A running queue has delivered some of the file that the backfill then starts with.
-    reader.expectAll(running ? (long) ENTRIES * damages.size() : 0, findings);
+    reader.expectAll(running ? (long) ENTRIES * DAMAGES.size() : 0, findings);
   }
 
-  private static void damage(Bench bench, Damage damage, List<Path> files) {
+  /** Stock finishes a WAL file at a flush once no memtable is left, and Weir every 5 s too. */
+  private static void finishFiles(Bench bench, List<String> databases) {
+    Wait.sleep(Bench.QUIET);
+    for (String database : databases) {
+      bench.await(
+          () -> {
+            bench.flush();
+            List<Path> files = bench.node().walFiles(database);
+            return files.get(files.size() - 1).toFile().length() < Bench.KIB;
+          });
+    }
+  }
+
+  private static void damage(Damage damage, List<Path> files) {
     Path largest =
         files.stream().max(Comparator.comparing(file -> file.toFile().length())).orElseThrow();
     try (RandomAccessFile file = new RandomAccessFile(largest.toFile(), "rw")) {
@@ -96,13 +115,6 @@ public record DamagedWal(List<Damage> damages, boolean running) implements Scena
           file.write(junk);
         }
         case DELETED -> Files.delete(largest);
-        case FREED_WITHOUT_AGENT -> {
-          bench.cluster().tryRestart(bench.node(), List.of());
-          bench.reconnect();
-          bench.flush();
-          bench.await(() -> !Files.exists(largest));
-          bench.node().stop();
-        }
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);

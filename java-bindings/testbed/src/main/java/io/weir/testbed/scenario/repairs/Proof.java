@@ -35,7 +35,7 @@ record Proof(String repair, String scenario, String promise) {
           new Proof("idle-spin", "idle-rounds", "idle rounds a second"),
           new Proof("entry-numbers", "returning-replica", ALL_ROWS),
           new Proof("linger", "c-lone-rows", "rows that lingered"),
-          new Proof("keep-wal", "c-slow-start", ALL_ROWS),
+          new Proof("keep-wal", "c-slow-start", REPEATS),
           new Proof("crashed-wal", "c-nameless-entries", ALL_ROWS),
           new Proof("newest-progress", "c-few-commits", REPEATS),
           new Proof("tell-progress", "c-leader-dies", REPEATS),

@@ -29,6 +29,6 @@ public record SlowStart() implements Scenario {
 
     bench.awaitReconnection(reader.consumer());
     bench.drain(reader.consumer());
-    findings.expectAllRows(bench.ledger());
+    findings.expectEachRowOnce(bench.ledger());
   }
 }

@@ -3,9 +3,9 @@ package io.weir.testbed.scenario.suites;
 import io.weir.testbed.client.Style;
 import io.weir.testbed.scenario.Catalog.Suite;
 import io.weir.testbed.scenario.Listing;
+import io.weir.testbed.scenario.backfill.AgentOut;
 import io.weir.testbed.scenario.backfill.Compacted;
 import io.weir.testbed.scenario.backfill.DamagedWal;
-import io.weir.testbed.scenario.backfill.DamagedWal.Damage;
 import io.weir.testbed.scenario.backfill.FreedAfterCrash;
 import io.weir.testbed.scenario.backfill.History;
 import io.weir.testbed.scenario.backfill.Interrupted;
@@ -16,15 +16,12 @@ import io.weir.testbed.scenario.backfill.Moved.How;
 import io.weir.testbed.scenario.backfill.ParallelLoads;
 import io.weir.testbed.scenario.backfill.Replay;
 import io.weir.testbed.scenario.backfill.Shapes;
+import io.weir.testbed.scenario.backfill.StaleValue;
 import io.weir.testbed.scenario.backfill.Throttle;
 import io.weir.testbed.scenario.backfill.UnreadableFile;
-import java.util.List;
 
 /** The scenarios in which rows must come from a Region's files. */
 public final class BackfillSuites {
-  private static final List<Damage> FILE_DAMAGES =
-      List.of(Damage.CUT_SHORT, Damage.OVERWRITTEN, Damage.DELETED);
-
   private BackfillSuites() {}
 
   public static void list(Listing listing) {
@@ -37,7 +34,7 @@ public final class BackfillSuites {
     listing.add(suite, "c-load", new Loaded(Style.ALIGNED_TABLETS, true));
     listing.add(suite, "c-load-tables", new Loaded(Style.TABLE_TABLET, false));
     listing.add(suite, "c-parallel-loads", new ParallelLoads());
-    listing.add(suite, "c-damaged-wal", new DamagedWal(FILE_DAMAGES, false));
+    listing.add(suite, "c-damaged-wal", new DamagedWal(false));
     listing.add(suite, "c-unreadable-file", new UnreadableFile());
     listing.add(suite, "c-throttle", new Throttle(false));
     listing.add(suite, "c-throttle-failing", new Throttle(true));
@@ -47,8 +44,9 @@ public final class BackfillSuites {
     listing.add(suite, "c-migrate-backlog", new Moved(Style.TABLETS, How.MIGRATED));
 
     suite = Suite.BACKFILL_LONG;
-    listing.add(suite, "c-agent-out", new DamagedWal(List.of(Damage.FREED_WITHOUT_AGENT), false));
-    listing.add(suite, "c-damaged-running-wal", new DamagedWal(FILE_DAMAGES, true));
+    listing.add(suite, "c-agent-out", new AgentOut());
+    listing.add(suite, "c-stale-value", new StaleValue());
+    listing.add(suite, "c-damaged-running-wal", new DamagedWal(true));
     listing.add(suite, "c-freed-on-follower", new FreedAfterCrash(2));
     listing.add(suite, "c-migrate-twice", new Moved(Style.TABLE_TABLET, How.THERE_AND_BACK));
     listing.add(suite, "c-migrate-crashed", new Moved(Style.RECORDS, How.AFTER_A_CRASH));

@@ -37,6 +37,7 @@ public final class Backfill implements Part {
     QueueSeams.describe(weave);
     WalSeams.describe(weave);
     FileSeams.describe(weave);
+    NewRegions.describe(weave);
   }
 
   /** Made at its first use, when IoTDB's classes may be loaded. */

@@ -56,6 +56,9 @@ final class Filler implements Filling {
 
   private volatile long firstNeededFile;
 
+  /** The last request for history that is known to be answered, since each poll asks. */
+  private volatile long answeredHistory;
+
   Filler(HostQueue queue, WalLog log, Fillers node) {
     this.queue = queue;
     this.log = log;
@@ -126,9 +129,18 @@ final class Filler implements Filling {
     }
     return !audited
         || changes != seenChanges
-        || History.owedTo(queue).isPresent()
+        || history().isPresent()
         || entryUnreadable
         || loads.hasLostTrack();
+  }
+
+  private Optional<History> history() {
+    Optional<History> asked = History.askedOf(queue).filter(one -> one.id() != answeredHistory);
+    if (asked.isPresent() && asked.get().isAnsweredIn(queue.committed())) {
+      answeredHistory = asked.get().id();
+      return Optional.empty();
+    }
+    return asked;
   }
 
   /** Whether the queue may turn that entry into an event now. */
@@ -228,7 +240,7 @@ final class Filler implements Filling {
       return false;
     }
     Progress progress = recovery.withoutLostWrites(queue.committed());
-    Optional<History> history = History.owedTo(queue);
+    Optional<History> history = history();
     if (history.isPresent()) {
       takeSnapshot(wal, Cause.HISTORY, history);
     } else if (entryUnreadable
@@ -323,7 +335,7 @@ final class Filler implements Filling {
 
   @Override
   public boolean awaitsHistory() {
-    return snapshot == null && History.owedTo(queue).isPresent();
+    return snapshot == null && history().isPresent();
   }
 
   @Override

@@ -16,11 +16,18 @@ final class History {
     this.from = from;
   }
 
-  /** The newest request, unless the queue's Region has answered it. */
-  static Optional<History> owedTo(HostQueue queue) {
+  /** The newest request. */
+  static Optional<History> askedOf(HostQueue queue) {
     return Keepers.historyAsked(queue.group(), queue.topic())
-        .map(asked -> new History(asked.id(), asked.from()))
-        .filter(asked -> asked.id > queue.committed().of(Marks.HISTORY).timeMs);
+        .map(asked -> new History(asked.id(), asked.from()));
+  }
+
+  long id() {
+    return id;
+  }
+
+  boolean isAnsweredIn(Progress progress) {
+    return id <= progress.of(Marks.HISTORY).timeMs;
   }
 
   long from() {
