@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 
 /** The losses that Weir has counted. Each is a failure: the rows are all in the database. */
 final class LossCounts {
-  private static final Pattern LOGGED = Pattern.compile("Weir: .* lost \\d+ entr");
+  private static final Pattern LOGGED = Pattern.compile("Weir: .* lost .* entr");
 
   private final Cluster cluster;
   private final Set<String> logged = new HashSet<>();
