@@ -10,44 +10,44 @@ public enum Fault {
   KILL_FOLLOWER(3),
   KILL_ALL(2),
   RESTART_LEADER(4),
-  RESTART_FOLLOWER(3),
-  RESTART_ALL(2),
+  RESTART_FOLLOWER(2),
+  RESTART_ALL(1),
   /** The leader stops, the follower leads for a while and stops too, and both start. */
   RESTART_IN_TURN(2),
   /** It stays down until the consumers have had all that the other nodes hold. */
-  LEADER_DIES(2),
+  LEADER_DIES(1),
   PAUSE_LEADER(3),
   PAUSE_FOLLOWER(2),
   /** For longer than IoTDB waits for a consumer with default settings. */
   LONG_PAUSE_LEADER(1),
   /** It reaches no other node, nor the ConfigNode. Clients still reach it. */
-  CUT_OFF_LEADER(2),
+  CUT_OFF_LEADER(1),
   CUT_OFF_FOLLOWER(1),
   /** The leader and the follower reach all but each other. */
   SPLIT_REPLICAS(1),
-  MOVE_LEADER(9),
-  MIGRATE_LEADER(3),
-  MIGRATE_FOLLOWER(3),
+  MOVE_LEADER(11),
+  MIGRATE_LEADER(2),
+  MIGRATE_FOLLOWER(2),
   /** Nobody polls, and both replicas migrate in turn, so that no WAL has the backlog. */
-  MIGRATE_BACKLOG(3),
+  MIGRATE_BACKLOG(2),
   /** A fresh DataNode joins, and the leader's is removed. */
   REMOVE_NODE(2),
   /** A TsFile with rows of the topics' devices is loaded into each Region. */
   LOAD_FILE(11),
   /** Nobody polls, and the backlog passes Weir's bound on the WAL. */
-  OUTRUN_WAL_LIMIT(4),
+  OUTRUN_WAL_LIMIT(5),
   /** More is written to the Region than its WAL retains. */
   OUTRUN_RETENTION(2),
-  CONSUMER_DIES(4),
-  CONSUMER_RESTARTS(4),
+  CONSUMER_DIES(5),
+  CONSUMER_RESTARTS(5),
   /** It is frozen until the episode ends. */
   CONSUMER_HANGS(4),
   /** It polls on, and commits nothing until the episode ends. */
   CONSUMER_NEVER_COMMITS(4),
   /** All consumers close. Others come when the episode ends, with other ids. */
-  CLOSE_CONSUMERS(5),
+  CLOSE_CONSUMERS(6),
   /** The same with {@code kill -9}. */
-  KILL_CONSUMERS(4),
+  KILL_CONSUMERS(5),
   /** The same, and they stay away until IoTDB has timed them out. */
   CONSUMERS_TIME_OUT(3);
 
