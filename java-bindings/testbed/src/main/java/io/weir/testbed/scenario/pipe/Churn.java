@@ -1,6 +1,7 @@
 package io.weir.testbed.scenario.pipe;
 
 import io.weir.testbed.client.Consumer;
+import io.weir.testbed.cluster.Region;
 import io.weir.testbed.cluster.Setup;
 import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Findings;
@@ -12,7 +13,7 @@ import java.util.Random;
  * Rows are written, overwritten, loaded and flushed by chance. In each round they first outgrow the
  * pipe memory, and then go on while a new consumer catches up.
  */
-public record Churn(boolean tables) implements Scenario {
+public record Churn(boolean tables, int nodes) implements Scenario {
   private static final int ROWS = 20;
   private static final int ROUNDS = 6;
   private static final int STEPS = 60;
@@ -20,13 +21,14 @@ public record Churn(boolean tables) implements Scenario {
 
   @Override
   public String work() {
-    return "Overwrites by chance, while consumers come and go and the node restarts"
+    return "Overwrites by chance, while consumers come and go and "
+        + (nodes == 1 ? "the node restarts" : "the leader changes")
         + (tables ? ": table model" : "");
   }
 
   @Override
   public Setup setup() {
-    return Mirror.HURRIED;
+    return Mirror.HURRIED.withDataNodes(nodes);
   }
 
   @Override
@@ -46,8 +48,7 @@ public record Churn(boolean tables) implements Scenario {
         mirror.take(consumer, consumer.poll(Duration.ofMillis(100)));
         if (round % ROUNDS_TO_A_RESTART == 2 && step == round) {
           consumer.close();
-          bench.node().stop();
-          bench.restart(bench.cluster().side());
+          restartPipe(bench, new Region(bench.cluster(), mirror.database));
           consumer = mirror.consumer("restarted" + round, topic);
         }
       }
@@ -55,6 +56,16 @@ public record Churn(boolean tables) implements Scenario {
     mirror.drain(consumer);
     mirror.expectStoredValues(findings);
     findings.note("rows repeated", mirror.versions.repeated());
+  }
+
+  private void restartPipe(Bench bench, Region region) {
+    if (nodes == 1) {
+      bench.node().stop();
+      bench.restart(bench.cluster().side());
+    } else {
+      region.awaitReplicated();
+      region.moveLeaderTo(region.followers().get(0));
+    }
   }
 
   private static final class Steps {

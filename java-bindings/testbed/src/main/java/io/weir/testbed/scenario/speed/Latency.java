@@ -19,7 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The time from the start of a row's write until a consumer has it. */
-public record Latency(int nodes, int rows, int longestGapMs, boolean autoCommit)
+public record Latency(Mode mode, int nodes, int rows, int longestGapMs, boolean autoCommit)
     implements Scenario {
   private static final int WARM_UP_ROWS = 100;
   private static final int WARM_UP_GAP_MS = 20;
@@ -27,12 +27,13 @@ public record Latency(int nodes, int rows, int longestGapMs, boolean autoCommit)
 
   @Override
   public String work() {
-    return "Write to consumer: %d single rows up to %d ms apart, %s, %s"
+    return "Write to consumer: %d single rows up to %d ms apart, %s, %s (%s)"
         .formatted(
             rows,
             longestGapMs,
             nodes == 1 ? "one node" : nodes + " nodes",
-            autoCommit ? "auto-commit" : "a commit after each poll");
+            autoCommit ? "auto-commit" : "a commit after each poll",
+            mode.kind());
   }
 
   @Override
@@ -45,7 +46,7 @@ public record Latency(int nodes, int rows, int longestGapMs, boolean autoCommit)
     String device = bench.region("a");
     ConsumerSettings settings = bench.settings("reader");
     Consumer consumer =
-        bench.consumer(autoCommit ? settings.autoCommit() : settings, bench.topic(Mode.CONSENSUS));
+        bench.consumer(autoCommit ? settings.autoCommit() : settings, bench.topic(mode));
     Map<Row, Long> arrivals = new ConcurrentHashMap<>();
     CompletableFuture<Void> reading =
         CompletableFuture.runAsync(

@@ -15,6 +15,7 @@ import io.weir.testbed.scenario.common.RegionRemoval;
 import io.weir.testbed.scenario.common.SwitchedOff;
 import io.weir.testbed.scenario.common.TwoTopics;
 import io.weir.testbed.scenario.common.WeirFails;
+import io.weir.testbed.scenario.guide.Guide;
 import io.weir.testbed.scenario.pipe.Churn;
 import io.weir.testbed.scenario.pipe.CompactedHistory;
 import io.weir.testbed.scenario.pipe.ExclusiveRegions;
@@ -29,6 +30,7 @@ import io.weir.testbed.scenario.pipe.LongAbsence;
 import io.weir.testbed.scenario.pipe.Overwrites;
 import io.weir.testbed.scenario.pipe.Overwrites.Kind;
 import io.weir.testbed.scenario.pipe.SmallWritesAsFiles;
+import io.weir.testbed.scenario.pipe.SnapshotAndSeek;
 
 /** The scenarios of the pipe broker. */
 public final class PipeSuites {
@@ -53,6 +55,7 @@ public final class PipeSuites {
     listing.add(suite, "full-memory", new FullMemory(false), Need.RELEASE_2012);
     listing.add(suite, "full-memory-tables", new FullMemory(true), Need.RELEASE_2012);
     listing.add(suite, "compacted-history", new CompactedHistory(), Need.RELEASE_2012);
+    listing.add(suite, "snapshot-order", new SnapshotAndSeek(), Need.RELEASE_2012);
     listing.add(suite, "switched-off", new SwitchedOff(Mode.LIVE), Need.SWITCHED_OFF);
 
     suite = Suite.PIPE_FEATURES;
@@ -68,8 +71,10 @@ public final class PipeSuites {
     listing.add(suite, "metrics", new HostMetrics());
     listing.add(suite, "weir-fails", new WeirFails(Mode.LIVE));
 
-    listing.add(Suite.LONG, "churn", new Churn(false), Need.RELEASE_2012);
-    listing.add(Suite.LONG, "churn-tables", new Churn(true), Need.RELEASE_2012);
+    listing.add(Suite.WORKLOADS, "c-guide", new Guide());
+    listing.add(Suite.LONG, "churn", new Churn(false, 1), Need.RELEASE_2012);
+    listing.add(Suite.LONG, "churn-tables", new Churn(true, 1), Need.RELEASE_2012);
+    listing.add(Suite.LONG, "churn-leaders", new Churn(false, 2), Need.RELEASE_2012);
     listing.add(Suite.LONG, "long-absence", new LongAbsence(), Need.RELEASE_2012);
     listing.add(Suite.PIPE_SPEED, "small-writes-as-files", new SmallWritesAsFiles());
   }

@@ -3,6 +3,7 @@ package io.weir.testbed.scenario.suites;
 import io.weir.testbed.scenario.Catalog.Suite;
 import io.weir.testbed.scenario.Listing;
 import io.weir.testbed.scenario.Mode;
+import io.weir.testbed.scenario.Need;
 import io.weir.testbed.scenario.flow.HotRegions;
 import io.weir.testbed.scenario.flow.LongResponse;
 import io.weir.testbed.scenario.flow.RollingRestart;
@@ -40,14 +41,15 @@ public final class SpeedSuites {
     listing.add(suite, "c-drain-8", new Drain(Mode.CONSENSUS, 8, false));
     listing.add(suite, "c-drain-1-lifted", new Drain(Mode.CONSENSUS, 1, true));
     listing.add(suite, "c-drain-8-lifted", new Drain(Mode.CONSENSUS, 8, true));
-    listing.add(suite, "c-latency", new Latency(1, 300, 200, true));
-    listing.add(suite, "c-latency-commit", new Latency(1, 300, 200, false));
-    listing.add(suite, "c-latency-sparse", new Latency(1, 40, 3000, true));
-    listing.add(suite, "c-latency-3", new Latency(3, 300, 200, true));
+    listing.add(suite, "c-latency", new Latency(Mode.CONSENSUS, 1, 300, 200, true));
+    listing.add(suite, "c-latency-commit", new Latency(Mode.CONSENSUS, 1, 300, 200, false));
+    listing.add(suite, "c-latency-sparse", new Latency(Mode.CONSENSUS, 1, 40, 3000, true));
+    listing.add(suite, "c-latency-3", new Latency(Mode.CONSENSUS, 3, 300, 200, true));
     listing.add(suite, "c-idle-40", new IdleCost(Mode.CONSENSUS, 40));
 
     suite = Suite.PIPE_SPEED;
     listing.add(suite, "drain", new Drain(Mode.LIVE, 1, false));
+    listing.add(suite, "latency", new Latency(Mode.LIVE, 1, 300, 200, true), Need.RELEASE_2012);
     listing.add(suite, "unpolled", new IdleCost(Mode.LIVE, 0));
     listing.add(suite, "idle-40", new IdleCost(Mode.LIVE, 40));
   }
