@@ -27,7 +27,7 @@ final class Lane {
 
   private static final Duration PAUSE = Duration.ofMillis(200);
   private static final Duration CROWDED_PAUSE = Duration.ofSeconds(1);
-  private static final int BULK_CALL_BYTES = 128 * Bench.KIB;
+  private static final int BULK_CALL_BYTES = 512 * Bench.KIB;
   private static final int FILE_ROWS = 50;
 
   private final Bench bench;
