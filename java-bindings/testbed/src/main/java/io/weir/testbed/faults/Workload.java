@@ -44,7 +44,7 @@ final class Workload {
     this.history = history;
     Mode owned = Host.hasConsensusBroker() ? Mode.CONSENSUS : Mode.LIVE;
     Lane crowded =
-        Lane.ofTree(bench, history, "owned_a", owned, 24)
+        Lane.ofTree(bench, history, "owned_a", owned, 12)
             .writtenBy(Style.RECORDS, 1)
             .writtenFastBy(Style.TABLETS, 1);
     lanes.add(owned == Mode.CONSENSUS ? crowded.withManyTopics() : crowded.withOneTopic());
