@@ -147,8 +147,8 @@ public record Region(Cluster cluster, String database) {
     return cluster.dataNodes().stream().filter(node -> node.isIn(row)).findAny().orElseThrow();
   }
 
-  private static void execute(Node node, String statement) {
-    try (Sql sql = new Sql(node)) {
+  private void execute(Node node, String statement) {
+    try (Sql sql = Sql.inModelOf(database, node)) {
       sql.execute(statement);
     }
   }

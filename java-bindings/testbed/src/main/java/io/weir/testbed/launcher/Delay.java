@@ -82,6 +82,11 @@ public enum Delay {
     }
   }
 
+  /** Threads that come from now on pass, and those that wait go on waiting until it is lifted. */
+  public void letOthersPass(Path nodeFolder) {
+    set(nodeFolder, Duration.ZERO);
+  }
+
   public void lift(Path nodeFolder) {
     setting(nodeFolder).toFile().delete();
   }

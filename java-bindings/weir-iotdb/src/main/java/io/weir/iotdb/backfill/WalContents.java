@@ -3,13 +3,19 @@ package io.weir.iotdb.backfill;
 import io.weir.iotdb.consensus.Progress;
 import io.weir.iotdb.consensus.Progress.Position;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.LongPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What subscriptions can read of one Region's WAL, and what has gone since the node started. */
 public final class WalContents {
@@ -128,6 +134,34 @@ public final class WalContents {
                     > reached.getOrDefault(last.getKey(), progress.of(last.getKey()).number));
   }
 
+  public synchronized boolean hasNamedBetween(int node, long after, long before) {
+    return runsOf(node, files.values())
+        .anyMatch(run -> run.first < before && run.last.number > after);
+  }
+
+  /** The node's entry before its first missing number that is owed and may yet come, if any may. */
+  public synchronized Optional<Position> beforeOpenHole(
+      int node, long committed, LongPredicate isFinal) {
+    Position reached = null;
+    for (WalFile.Run run :
+        runsOf(node, unbrokenEnd())
+            .sorted(Comparator.comparingLong(one -> one.first))
+            .collect(Collectors.toList())) {
+      if (reached != null
+          && run.first - 1 > Math.max(reached.number, committed)
+          && !isFinal.test(run.first - 1)) {
+        return Optional.of(reached);
+      }
+      reached = reached == null || run.last.number > reached.number ? run.last : reached;
+    }
+    return Optional.empty();
+  }
+
+  private static Stream<WalFile.Run> runsOf(int node, Collection<WalFile> some) {
+    return some.stream()
+        .flatMap(file -> file.runs.getOrDefault(node, Collections.emptyList()).stream());
+  }
+
   /**
    * Completes the target of a seek. A client names only the nodes that it has heard from, and for
    * the others asks for what the WAL still has. It knows nothing of the marks.
@@ -149,15 +183,18 @@ public final class WalContents {
     return new Progress(all);
   }
 
-  /** Since the last missing file, as what lies before it cannot be read in one go. */
   private long firstNumberOf(int node) {
-    long first = Long.MAX_VALUE;
-    for (WalFile file : files.descendingMap().values()) {
-      first = file.first.getOrDefault(node, first);
-      if (!files.containsKey(file.version - 1)) {
-        break;
-      }
+    return unbrokenEnd().stream()
+        .mapToLong(file -> file.first.getOrDefault(node, Long.MAX_VALUE))
+        .reduce(Long.MAX_VALUE, Math::min);
+  }
+
+  /** The files since the last missing one, as what lies before that cannot be read in one go. */
+  private Collection<WalFile> unbrokenEnd() {
+    long first = files.isEmpty() ? 0 : files.lastKey();
+    while (files.containsKey(first - 1)) {
+      first--;
     }
-    return first;
+    return files.tailMap(first).values();
   }
 }

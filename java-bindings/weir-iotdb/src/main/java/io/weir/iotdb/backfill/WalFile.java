@@ -2,7 +2,9 @@ package io.weir.iotdb.backfill;
 
 import io.weir.iotdb.consensus.Progress;
 import io.weir.iotdb.consensus.Progress.Position;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** Which entries one file of a WAL has. */
@@ -24,6 +26,20 @@ public final class WalFile {
   /** Whether a crash has left it with entries whose node is not known. */
   boolean anonymous;
 
+  /** By node, its named entries in the order in which they came. */
+  final Map<Integer, List<Run>> runs = new HashMap<>();
+
+  /** Entries with consecutive numbers. */
+  static final class Run {
+    final long first;
+    Position last;
+
+    Run(Position only) {
+      first = only.number;
+      last = only;
+    }
+  }
+
   public WalFile(long version, long bytes) {
     this.version = version;
     this.bytes = bytes;
@@ -32,6 +48,15 @@ public final class WalFile {
   /** Adds an entry that is read under its node's name. */
   public WalFile add(int node, Position position) {
     count(node, position.number);
+    List<Run> own = runs.computeIfAbsent(node, key -> new ArrayList<>());
+    Run open = own.isEmpty() ? null : own.get(own.size() - 1);
+    // The parts of one write have the same number.
+    if (open != null
+        && (position.number == open.last.number || position.number == open.last.number + 1)) {
+      open.last = position;
+    } else {
+      own.add(new Run(position));
+    }
     ends.merge(node, position, Position::later);
     return this;
   }
@@ -49,7 +74,7 @@ public final class WalFile {
   }
 
   private void count(int node, long number) {
-    first.putIfAbsent(node, number);
+    first.merge(node, number, Math::min);
     last.merge(node, number, Math::max);
   }
 

@@ -19,6 +19,7 @@ import io.weir.testbed.scenario.backfill.Shapes;
 import io.weir.testbed.scenario.backfill.StaleValue;
 import io.weir.testbed.scenario.backfill.Throttle;
 import io.weir.testbed.scenario.backfill.UnreadableFile;
+import io.weir.testbed.scenario.repairs.OvertakenBatch;
 
 /** The scenarios in which rows must come from a Region's files. */
 public final class BackfillSuites {
@@ -51,6 +52,8 @@ public final class BackfillSuites {
     listing.add(suite, "c-migrate-twice", new Moved(Style.TABLE_TABLET, How.THERE_AND_BACK));
     listing.add(suite, "c-migrate-crashed", new Moved(Style.RECORDS, How.AFTER_A_CRASH));
     listing.add(suite, "c-remove-backlog", new Moved(Style.TABLETS, How.NODE_REMOVED));
+    listing.add(suite, "c-overtaken", new OvertakenBatch(false));
+    listing.add(suite, "c-overtaken-away", new OvertakenBatch(true));
     listing.add(suite, "c-fill-interrupted", new Interrupted());
 
     listing.add(Suite.BACKFILL_SPEED, "c-large-backfill", new LargeBackfill());

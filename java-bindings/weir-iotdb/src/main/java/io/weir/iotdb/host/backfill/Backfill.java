@@ -36,6 +36,7 @@ public final class Backfill implements Part {
     WalSync.describe(weave);
     QueueSeams.describe(weave);
     WalSeams.describe(weave);
+    PeerSeams.describe(weave);
     FileSeams.describe(weave);
     NewRegions.describe(weave);
   }

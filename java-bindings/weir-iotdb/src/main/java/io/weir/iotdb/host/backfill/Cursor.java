@@ -5,6 +5,7 @@ import io.weir.iotdb.consensus.Progress;
 import io.weir.iotdb.consensus.Progress.Position;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
 /** How far a queue has turned its WAL into events. */
@@ -21,6 +22,10 @@ final class Cursor {
     Position last = lastByWriter.get(writer);
     return last == null
         || (Marks.isNode(writer) ? entry.number > last.number + 1 : entry.timeMs != last.timeMs);
+  }
+
+  Optional<Position> lastOf(int writer) {
+    return Optional.ofNullable(lastByWriter.get(writer));
   }
 
   void passes(int writer, Position entry) {

@@ -9,6 +9,7 @@ import io.weir.iotdb.broker.BackfillProgress.Cause;
 import io.weir.iotdb.consensus.Filling;
 import io.weir.iotdb.consensus.Progress;
 import io.weir.iotdb.consensus.Progress.Position;
+import io.weir.iotdb.host.backfill.Holes.Hole;
 import io.weir.iotdb.support.Log;
 import java.util.List;
 import java.util.Locale;
@@ -42,6 +43,7 @@ final class Filler implements Filling {
   private long generation = -1;
 
   private Cursor cursor = new Cursor();
+  private Holes holes;
   private boolean audited;
   private long seenChanges;
   private boolean entryUnreadable;
@@ -112,6 +114,7 @@ final class Filler implements Filling {
   private void startOver(long newGeneration) {
     generation = newGeneration;
     cursor = new Cursor();
+    holes = new Holes(queue);
     audited = false;
     entryUnreadable = false;
     fill = null;
@@ -131,7 +134,8 @@ final class Filler implements Filling {
         || changes != seenChanges
         || history().isPresent()
         || entryUnreadable
-        || loads.hasLostTrack();
+        || loads.hasLostTrack()
+        || !holes.finished().isEmpty();
   }
 
   private Optional<History> history() {
@@ -145,11 +149,17 @@ final class Filler implements Filling {
 
   /** Whether the queue may turn that entry into an event now. */
   synchronized boolean admits(int writer, Position entry) {
-    if (cursor.skipsTo(writer, entry)) {
+    boolean skips = cursor.skipsTo(writer, entry);
+    if (skips) {
       // Mostly the numbers between were never given to an entry, but a file may have been removed.
       log.refresh();
     }
     if (!isCurrent() || fill != null || entryUnreadable || log.changes() != seenChanges) {
+      return false;
+    }
+    if (skips
+        && !holes.mayGo(
+            writer, cursor.lastOf(writer).orElseGet(() -> queue.committed().of(writer)), entry)) {
       return false;
     }
     if (loads.holdsBack(writer, entry.number)) {
@@ -234,6 +244,7 @@ final class Filler implements Filling {
     loads.survey();
     // Before the WAL is read, so that it has each of these entries if it ever had it.
     Stamp stored = RegionFiles.stampOf(RegionFiles.all(queue.region()));
+    List<Hole> finished = holes.finished();
     long changes = log.changes();
     WalContents wal = log.whole().orElse(null);
     if (wal == null) {
@@ -244,18 +255,20 @@ final class Filler implements Filling {
     if (history.isPresent()) {
       takeSnapshot(wal, Cause.HISTORY, history);
     } else if (entryUnreadable
+        || finished.stream().anyMatch(hole -> hole.isFilledIn(wal))
         || wal.lacksEntries(progress, stored.entries)
         || recovery.needsFiles(wal, progress)) {
       takeSnapshot(wal, Cause.WAL_GAP, history);
     } else if (loads.hasLostTrack() || loads.hasUnseenPast(progress)) {
       takeSnapshot(wal, Cause.LOAD, history);
     } else {
-      pass(changes);
+      pass(changes, finished);
     }
     return true;
   }
 
-  private synchronized void pass(long changes) {
+  private synchronized void pass(long changes, List<Hole> empty) {
+    empty.forEach(holes::close);
     if (log.isDamagedSince(seenChanges)) {
       // A reader may be stuck in the file that is now hidden.
       queue.view.weirReopenWal(queue.common.getCurrentReadSearchIndex(), generation);
@@ -310,14 +323,20 @@ final class Filler implements Filling {
     recovery.tend(progress);
     loads.tend(recovery.settled(progress));
     boolean wake;
+    boolean moved;
     synchronized (this) {
       if (!working) {
         followGeneration();
       }
       // Read under the monitor, so that a seek back is never followed by an older value.
       Progress kept = snapshot == null ? queue.committed() : snapshot.after(queue.committed());
-      firstNeededFile = Math.min(log.firstUnread(), log.contents.firstNeededBy(kept));
+      long needed = Math.min(log.firstUnread(), log.contents.firstNeededBy(kept));
+      moved = needed != firstNeededFile;
+      firstNeededFile = needed;
       wake = !working && queue.delivers() && (fill != null || !loads.isEmpty() || needsAudit());
+    }
+    if (moved) {
+      queue.tellRetention();
     }
     if (wake) {
       queue.wake();

@@ -8,6 +8,7 @@ import io.weir.iotdb.consensus.Progress.Position;
 import io.weir.iotdb.host.backfill.Batches.Batch;
 import io.weir.iotdb.host.consensus.Hooks;
 import io.weir.iotdb.host.consensus.Positions;
+import io.weir.iotdb.host.consensus.Replicas;
 import io.weir.iotdb.host.consensus.Views.QueueView;
 import io.weir.iotdb.support.Log;
 import io.weir.iotdb.weave.Calls;
@@ -151,19 +152,41 @@ public final class HostQueue {
     return view.weirServer().getSearchIndex();
   }
 
+  /** Whether each of that peer's entries up to that number is applied, or will never come. */
+  boolean isFinal(int node, long number) {
+    return PeerSeams.sendingsOf(view.weirServer()).isFinal(node, number)
+        || !Replicas.of(common).contains(node);
+  }
+
   /** Takes that position as committed, unless the writer's is further. */
   void commit(int writer, Position position) {
-    String region = regionId().toString();
     // The host closes a queue before it deletes the progress, which must not come back.
     if (!common.isClosed()) {
-      ConsensusSubscriptionCommitManager.getInstance()
+      commits()
           .receiveProgressBroadcast(
-              group(),
-              topic(),
-              region,
-              new WriterId(region, writer),
-              new WriterProgress(position.timeMs, position.number));
+              group(), topic(), regionId().toString(), idOf(writer), of(position));
     }
+  }
+
+  /** Keeps the writer's progress before that position, as an event would, until it is settled. */
+  void owe(int writer, Position position) {
+    commits().recordMapping(group(), topic(), regionId(), idOf(writer), of(position));
+  }
+
+  void settle(int writer, Position position) {
+    commits().commit(group(), topic(), regionId(), idOf(writer), of(position));
+  }
+
+  private static ConsensusSubscriptionCommitManager commits() {
+    return ConsensusSubscriptionCommitManager.getInstance();
+  }
+
+  private WriterId idOf(int writer) {
+    return new WriterId(regionId().toString(), writer);
+  }
+
+  private static WriterProgress of(Position position) {
+    return new WriterProgress(position.timeMs, position.number);
   }
 
   /** The time of the oldest event that is not committed, or {@link Long#MAX_VALUE}. */

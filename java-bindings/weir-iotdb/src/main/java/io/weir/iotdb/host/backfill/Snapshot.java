@@ -8,11 +8,14 @@ import io.weir.iotdb.backfill.WalContents;
 import io.weir.iotdb.consensus.Progress;
 import io.weir.iotdb.consensus.Progress.Position;
 import io.weir.iotdb.host.common.DataNodeFacts;
+import io.weir.iotdb.host.consensus.Replicas;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.locks.Lock;
 import java.util.function.Predicate;
 import org.apache.iotdb.db.storageengine.dataregion.DataRegion;
 import org.apache.iotdb.db.storageengine.dataregion.tsfile.TsFileResource;
@@ -31,7 +34,10 @@ final class Snapshot {
   /** Has the open files closed, as a flush does. The WAL must have been looked at before. */
   Snapshot(HostQueue queue, WalContents wal) {
     Map<Integer, Position> lastWrites;
-    DataRegion region = queue.region();
+    DataRegion region = Objects.requireNonNull(queue.region(), "the Region has gone");
+    // The first lets a write of this node get its number, and the second holds the peers' off.
+    Lock ownWrites = ((Replicas.MemberView) queue.common).weirMembers().weirWriteLock();
+    ownWrites.lock();
     region.writeLock("weir");
     try {
       lastWrites = queue.lastWrites();
@@ -41,13 +47,29 @@ final class Snapshot {
       region.asyncCloseAllWorkingTsFileProcessors();
     } finally {
       region.writeUnlock();
+      ownWrites.unlock();
     }
     lastWrites.values().removeIf(write -> write.number <= 0);
-    known = wal.ends().reaching(new Progress(lastWrites));
+    Map<Integer, Position> ends =
+        new HashMap<>(wal.ends().reaching(new Progress(lastWrites)).byWriter());
     lastNumbers = new HashMap<>(wal.lastNumbers());
     stamp.entries.forEach((node, number) -> lastNumbers.merge(node, number, Math::max));
     lastNumbers.merge(DataNodeFacts.nodeId(), nextIndex - 1, Math::max);
     lastNumbers.values().removeIf(number -> number <= 0);
+    Progress committed = queue.committed();
+    for (int node : Replicas.of(queue.common)) {
+      // The progress must not pass entries that a peer has yet to send.
+      wal.beforeOpenHole(
+              node,
+              committed.of(node).number,
+              number -> node == DataNodeFacts.nodeId() || queue.isFinal(node, number))
+          .ifPresent(
+              last -> {
+                ends.put(node, last);
+                lastNumbers.put(node, last.number);
+              });
+    }
+    known = new Progress(ends);
   }
 
   /**

@@ -1,0 +1,59 @@
+package io.weir.testbed.scenario.repairs;
+
+import io.weir.testbed.client.Row;
+import io.weir.testbed.cluster.Setup;
+import io.weir.testbed.cluster.Wait;
+import io.weir.testbed.launcher.Delay;
+import io.weir.testbed.scenario.Bench;
+import io.weir.testbed.scenario.Findings;
+import io.weir.testbed.scenario.Scenario;
+import java.time.Duration;
+
+/** A replica applies a peer's later write first, and leads before the earlier one arrives. */
+public record OvertakenBatch(boolean senderAway) implements Scenario {
+  private static final Duration OVERTAKEN = Duration.ofSeconds(12);
+
+  @Override
+  public String work() {
+    return "2 DataNodes; a replicated write is overtaken, and the lead moves"
+        + (senderAway ? "; its sender is down until the rest is committed" : "");
+  }
+
+  @Override
+  public Setup setup() {
+    return Pair.SETUP;
+  }
+
+  @Override
+  public void run(Bench bench, Findings findings) {
+    Pair pair = Pair.of(bench);
+    bench.write(pair.device(), 1, Long.BYTES);
+    bench.drain(pair.consumer());
+    pair.region().awaitReplicated();
+    Hold first = Hold.at(bench, pair.follower(), Delay.ENTRIES_ARRIVE);
+    bench.write(pair.device(), 5, Long.BYTES);
+    first.awaitReached();
+    Delay.ENTRIES_ARRIVE.letOthersPass(pair.follower().folder());
+    Row later = bench.write(pair.device(), 1, Long.BYTES).get(0);
+    // The replica gives up waiting for the earlier batch after 10 s.
+    Wait.sleep(OVERTAKEN);
+    if (senderAway) {
+      pair.leader().stop();
+      pair.region().awaitLeader(pair.follower()::equals);
+      bench.awaitReconnection(pair.consumer());
+      bench.drainUntil(pair.consumer(), 5);
+      findings.expect(
+          "the later row waits for the sender", bench.ledger().missingRows().contains(later), false);
+      Wait.sleep(Bench.QUIET);
+      first.lift();
+      bench.cluster().revive();
+    } else {
+      pair.region().moveLeaderTo(pair.follower());
+      bench.accept(pair.consumer(), pair.consumer().poll(Bench.QUIET.multipliedBy(2)));
+      first.lift();
+    }
+    bench.drain(pair.consumer());
+    findings.expectAllRows(bench.ledger());
+    findings.expectAtMost("rows out of order", bench.ledger().outOfOrder(), senderAway ? 5 : 0);
+  }
+}

@@ -1,0 +1,77 @@
+package io.weir.iotdb.host.backfill;
+
+import io.weir.iotdb.backfill.Sendings;
+import io.weir.iotdb.host.common.Names;
+import io.weir.iotdb.host.consensus.Writers;
+import io.weir.iotdb.weave.Keeps;
+import io.weir.iotdb.weave.Weave;
+import net.bytebuddy.asm.Advice;
+import org.apache.iotdb.consensus.common.request.DeserializedBatchIndexedConsensusRequest;
+import org.apache.iotdb.consensus.iot.IoTConsensusServerImpl;
+import org.apache.iotdb.db.conf.IoTDBDescriptor;
+
+/** Tells each replica's {@link Sendings} what its peers send. It changes nothing of that. */
+public final class PeerSeams {
+  /** {@code WriterSafeFrontierTracker}, of which each replica has one. */
+  public interface TrackerView {
+    @Keeps("weirSendings")
+    Sendings weirSendings();
+
+    @Keeps("weirSendings")
+    void weirSendings(Sendings sendings);
+  }
+
+  private PeerSeams() {}
+
+  static void describe(Weave weave) {
+    weave.on(Names.REPLICA).advise("syncLog", 2, Batch.class);
+    weave
+        .on(Writers.TRACKER)
+        .implement(TrackerView.class)
+        .advise("<init>", 0, Made.class)
+        .advise("observePendingWriterSafeTimeBarrier", 3, Idle.class);
+  }
+
+  static Sendings sendingsOf(IoTConsensusServerImpl replica) {
+    return ((TrackerView) replica.getWriterSafeFrontierTracker()).weirSendings();
+  }
+
+  public static void arrives(IoTConsensusServerImpl replica, int node, Object batch) {
+    sendingsOf(replica)
+        .arrives(
+            node,
+            ((DeserializedBatchIndexedConsensusRequest) batch).getStartSyncIndex(),
+            IoTDBDescriptor.getInstance().getConfig().getMaxPendingBatchesNum());
+  }
+
+  static final class Made {
+    private Made() {}
+
+    @Advice.OnMethodExit
+    static void exit(@Advice.This Object tracker) {
+      ((TrackerView) tracker).weirSendings(new Sendings());
+    }
+  }
+
+  static final class Batch {
+    private Batch() {}
+
+    @Advice.OnMethodEnter
+    static void enter(
+        @Advice.This IoTConsensusServerImpl replica,
+        @Advice.Argument(0) int node,
+        @Advice.Argument(1) Object batch) {
+      arrives(replica, node, batch);
+    }
+  }
+
+  static final class Idle {
+    private Idle() {}
+
+    @Advice.OnMethodEnter
+    static void enter(
+        @Advice.This Object tracker, @Advice.Argument(1) int node, @Advice.Argument(2) long last) {
+      ((TrackerView) tracker).weirSendings().isIdle(node, last);
+    }
+  }
+}
