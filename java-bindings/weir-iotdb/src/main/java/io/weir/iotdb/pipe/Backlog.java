@@ -65,7 +65,9 @@ public final class Backlog<E, F> {
   /** The files with dropped writes that the host has yet to announce. */
   private final Set<F> awaited = new LinkedHashSet<>();
 
-  private final Set<F> toClose = new LinkedHashSet<>();
+  /** The open files whose writes are sent. */
+  private final Set<F> flowing = new LinkedHashSet<>();
+
   private final List<E> files = new ArrayList<>();
 
   /** What has come since the end began. */
@@ -112,13 +114,8 @@ public final class Backlog<E, F> {
     if (state == State.FLOWING && shortOfMemory) {
       state = State.COLLECTING;
     }
-    if (!isBehind()) {
-      lastSent = write;
-      return false;
-    }
-    if (source.isSentAsWrites(write)) {
-      // That file would repeat its earlier writes, so it is closed and never sent.
-      toClose.add(source.fileOf(write));
+    if (!isBehind() || source.isSentAsWrites(write)) {
+      flowing.add(source.fileOf(write));
       lastSent = write;
       return false;
     }
@@ -129,6 +126,9 @@ public final class Backlog<E, F> {
   /** Does what is due, and returns the files to close. That must be done outside this lock. */
   public synchronized List<F> tick() {
     long nowMs = clockMs.getAsLong();
+    flowing.removeIf(source::isClosed);
+    // Their writes would pass the dropped ones, and their files would repeat what was sent.
+    List<F> toClose = isBehind() ? takeAll(flowing) : new ArrayList<>();
     if (state == State.COLLECTING && isTimeToEnd(nowMs)) {
       state = State.ENDING;
       lastOpenMs = nowMs;
@@ -142,7 +142,7 @@ public final class Backlog<E, F> {
         end();
       }
     }
-    return takeAll(toClose);
+    return toClose;
   }
 
   private boolean isTimeToEnd(long nowMs) {

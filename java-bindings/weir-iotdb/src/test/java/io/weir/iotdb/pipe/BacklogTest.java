@@ -112,6 +112,15 @@ class BacklogTest implements Backlog.Source<String, String> {
   }
 
   @Test
+  void aFileThatIsIdleWhenTheMemoryFillsIsClosedToo() {
+    take("a1", "b1");
+    closed.add("a");
+    shortOfMemory = true;
+    take("c1");
+    expectToClose("b");
+  }
+
+  @Test
   void noWritePassesADroppedOneAndFilesGoInOrder() {
     fallBehind();
     take("l", "c1", "c");

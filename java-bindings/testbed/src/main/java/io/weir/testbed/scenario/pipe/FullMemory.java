@@ -32,14 +32,15 @@ public record FullMemory(boolean tables) implements Scenario {
     Consumer consumer = mirror.consumer("reader", topic);
     mirror.drain(consumer);
 
+    mirror.write(1, ROWS / 2);
     long next = ROWS + 1;
     for (int write = 1; write <= WRITES; write++, next += ROWS) {
       mirror.write(next, ROWS, VALUE_BYTES);
       if (write % WRITES_IN_FILE == 0) {
-        bench.flush();
-        mirror.write(next, ROWS / 2);
+        mirror.flushRowsInOrder();
       }
     }
+    mirror.write(1 + WRITES_IN_FILE * ROWS, ROWS);
     mirror.load(next - ROWS, ROWS / 2);
     // These pass the rows that wait for their file, if any do.
     for (; mirror.versions.missing() > ROWS * WRITES_IN_FILE && mirror.read(consumer); next += 1) {

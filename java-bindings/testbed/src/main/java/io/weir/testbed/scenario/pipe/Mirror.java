@@ -69,6 +69,13 @@ final class Mirror {
     write(first, rows, Long.BYTES);
   }
 
+  /** Leaves the file of late rows open, as IoTDB does when it flushes by itself. */
+  void flushRowsInOrder() {
+    try (Sql sql = session()) {
+      sql.execute("flush " + database + " true");
+    }
+  }
+
   void load(long first, int rows) {
     try (Sql sql = session()) {
       versions.load(sql, device, first, rows);

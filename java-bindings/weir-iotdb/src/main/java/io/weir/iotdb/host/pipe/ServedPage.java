@@ -17,7 +17,7 @@ final class ServedPage extends SubscriptionEvent {
   }
 
   @Override
-  public ByteBuffer getCurrentResponseByteBuffer() {
+  public synchronized ByteBuffer getCurrentResponseByteBuffer() {
     return ByteBuffer.wrap(bytes);
   }
 
