@@ -78,6 +78,7 @@ public final class LiveSource implements Backlog.Source<PipeRealtimeEvent, TsFil
   }
 
   /** Begins to flush the file, as the host does when a subscription starts. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The host announces the file when it is done.
   public void close(TsFileResource file) {
     Optional.ofNullable(
             StorageEngine.getInstance().getDataRegion(new DataRegionId(source.getDataRegionId())))
