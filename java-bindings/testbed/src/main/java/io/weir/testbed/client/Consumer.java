@@ -115,6 +115,11 @@ public final class Consumer implements AutoCloseable {
     StockClient.cutConnections(stock);
   }
 
+  /** Looks for lost and returned DataNodes now, as the client does every two minutes. */
+  public void findNodes() {
+    StockClient.syncEndpoints(stock);
+  }
+
   /** Takes over that consumer's id as a newer instance, while that one is still connected. */
   public void succeed(Consumer older) {
     StockClient.succeed(stock, older.name);

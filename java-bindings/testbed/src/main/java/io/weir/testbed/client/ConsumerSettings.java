@@ -52,8 +52,13 @@ public final class ConsumerSettings {
 
   /** Looks for lost and returned DataNodes, and renews leases, every few seconds. */
   public ConsumerSettings attentive() {
-    properties.put("heartbeat-interval-ms", 2_000L);
     properties.put("endpoints-sync-interval-ms", 5_000L);
+    return soonTimedOut();
+  }
+
+  /** With heartbeats this close, the host's timeout is its least, 10 s. */
+  public ConsumerSettings soonTimedOut() {
+    properties.put("heartbeat-interval-ms", 2_000L);
     return this;
   }
 

@@ -102,6 +102,11 @@ final class StockClient {
     }
   }
 
+  static void syncEndpoints(Object consumer) {
+    Class<?>[] types = {load("base.AbstractSubscriptionConsumer")};
+    invoke(read(consumer, "providers"), "sync", types, consumer);
+  }
+
   /** Shakes hands anew as a later instance of that consumer. Clients before 2.0.12 name none. */
   static void succeed(Object consumer, String name) {
     ConsumerConfig identity =

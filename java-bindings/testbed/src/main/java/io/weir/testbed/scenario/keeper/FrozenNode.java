@@ -1,5 +1,6 @@
 package io.weir.testbed.scenario.keeper;
 
+import io.weir.testbed.client.Consumer;
 import io.weir.testbed.cluster.Node;
 import io.weir.testbed.cluster.Setup;
 import io.weir.testbed.cluster.Side;
@@ -9,17 +10,21 @@ import io.weir.testbed.scenario.Findings;
 import io.weir.testbed.scenario.Scenario;
 import io.weir.testbed.scenario.Setups;
 import java.time.Duration;
+import java.util.function.Supplier;
 
-/** One of three nodes is frozen past the timeout of a consumer that goes on polling the others. */
+/** One of three nodes is frozen, and then times out a consumer that is polling the others. */
 public record FrozenNode(boolean withoutAgent) implements Scenario {
-  /** An attentive consumer times out after 10 s, and a node looks every 5 s. */
-  private static final Duration PAST_TIMEOUT = Duration.ofSeconds(16);
+  private static final Duration CLIENT_GIVES_UP = Duration.ofSeconds(5);
 
-  private static final Duration LOOK = Duration.ofSeconds(6);
+  /** The client gives its connection up, fails to make another, and then leaves the node alone. */
+  private static final Duration FROZEN = CLIENT_GIVES_UP.multipliedBy(3);
+
+  /** From the thaw. The timeout is 10 s, and a node looks every 5 s. */
+  private static final Duration PAST_TIMEOUT = Duration.ofSeconds(18);
 
   @Override
   public String work() {
-    return "One of three nodes%s is frozen past a healthy consumer's timeout"
+    return "One of three nodes%s is frozen, and times a healthy consumer out"
         .formatted(withoutAgent ? ", which lacks the agent," : "");
   }
 
@@ -41,27 +46,42 @@ public record FrozenNode(boolean withoutAgent) implements Scenario {
           });
     }
     Feeds feeds = new Feeds(bench);
-    Reader unused = new Reader(feeds);
+    Consumer consumer =
+        bench.consumer(
+            bench.settings(Reader.NAME).soonTimedOut().connectionTimeout(CLIENT_GIVES_UP),
+            feeds.topics());
+    feeds.write();
+    bench.drain(consumer);
 
-    node.pauseDuring(() -> Wait.sleep(PAST_TIMEOUT));
-    boolean missed = Wait.until(LOOK, () -> !feeds.each(Feed::consumers).equals(Reader.LISTED));
+    node.pauseDuring(() -> pollUntil(bench, consumer, FROZEN, () -> false));
+    boolean missed =
+        pollUntil(
+            bench,
+            consumer,
+            PAST_TIMEOUT,
+            () -> !feeds.each(Feed::consumers).equals(Reader.LISTED));
     if (withoutAgent) {
       findings.note("seen unsubscribed", missed);
     } else {
       findings.expect("seen unsubscribed", missed, false);
     }
+
     bench.cluster().awaitRunning(node);
-    expectItGoesOn(feeds, findings);
+    consumer.findNodes();
+    feeds.write();
+    bench.drain(consumer);
+    findings.expect("consumers afterwards", feeds.each(Feed::consumers), Reader.LISTED);
+    findings.expectAllRows(bench.ledger());
+    findings.note("rows repeated", bench.ledger().repeated());
   }
 
-  static void expectItGoesOn(Feeds feeds, Findings findings) {
-    feeds.write();
-    feeds.bench().awaitRows();
-    findings.expect(
-        "consumers afterwards",
-        feeds.each(feed -> feed.awaitConsumers(Reader.LISTED)),
-        Reader.LISTED);
-    findings.expectAllRows(feeds.bench().ledger());
-    findings.note("rows repeated", feeds.bench().ledger().repeated());
+  private static boolean pollUntil(
+      Bench bench, Consumer consumer, Duration limit, Supplier<Boolean> condition) {
+    return Wait.until(
+        limit,
+        () -> {
+          bench.accept(consumer, consumer.poll(Duration.ofMillis(500)));
+          return condition.get();
+        });
   }
 }

@@ -12,7 +12,7 @@ import java.util.List;
 
 /** A consumer in a JVM of its own. It subscribes once, and its rows go into the ledger. */
 final class Reader {
-  private static final String NAME = "reader";
+  static final String NAME = "reader";
 
   /** What {@code show subscriptions} says while it is subscribed. */
   static final String LISTED = "[" + NAME + "]";

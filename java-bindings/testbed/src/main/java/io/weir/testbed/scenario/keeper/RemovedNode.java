@@ -36,6 +36,9 @@ public record RemovedNode() implements Scenario {
     }
     removal.join();
     findings.expect("seen unsubscribed", missed, false);
-    FrozenNode.expectItGoesOn(feeds, findings);
+    feeds.write();
+    bench.awaitRows();
+    findings.expectAllRows(bench.ledger());
+    findings.note("rows repeated", bench.ledger().repeated());
   }
 }
