@@ -22,9 +22,7 @@ public record Membership(Cluster cluster) {
   public void remove(Node node) {
     String id = id(node);
     Node other = cluster.answering().stream().filter(one -> !one.equals(node)).findFirst().get();
-    try (Sql sql = new Sql(other)) {
-      sql.execute("remove datanode " + id);
-    }
+    Sql.insist(() -> new Sql(other), "remove datanode " + id);
     if (!Wait.until(LIMIT, () -> known(other).stream().noneMatch(row -> node.isIn(row)))) {
       throw new IllegalStateException("IoTDB has not removed " + node + ": " + known(other));
     }

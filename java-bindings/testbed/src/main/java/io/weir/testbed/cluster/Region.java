@@ -148,8 +148,6 @@ public record Region(Cluster cluster, String database) {
   }
 
   private void execute(Node node, String statement) {
-    try (Sql sql = Sql.inModelOf(database, node)) {
-      sql.execute(statement);
-    }
+    Sql.insist(() -> Sql.inModelOf(database, node), statement);
   }
 }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.apache.iotdb.isession.SessionDataSet;
 import org.apache.iotdb.rpc.IoTDBConnectionException;
 import org.apache.iotdb.rpc.StatementExecutionException;
@@ -44,6 +45,17 @@ public final class Sql implements AutoCloseable {
 
   static boolean isOfTree(String database) {
     return database.startsWith("root.");
+  }
+
+  /** Executes a statement that IoTDB may refuse for a while after a node has come or gone. */
+  static void insist(Supplier<Sql> connect, String statement) {
+    Wait.retrying(
+        () -> {
+          try (Sql sql = connect.get()) {
+            sql.execute(statement);
+            return statement;
+          }
+        });
   }
 
   private static Session.Builder builder(Node node) {

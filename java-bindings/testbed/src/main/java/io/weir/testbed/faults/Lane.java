@@ -146,7 +146,7 @@ final class Lane {
 
   /**
    * Loads a TsFile with rows of devices that are also written to, and returns the node that took
-   * it. Loads and nodes take turns. IoTDB refuses files for a while after a migration.
+   * it. Loads and nodes take turns. IoTDB fails a load as long as it suspects a migration.
    */
   Node loadFile() {
     Load load = sources.get(files % sources.size()).load;

@@ -3,6 +3,7 @@ package io.weir.testbed.faults;
 import io.weir.testbed.cluster.Cluster;
 import io.weir.testbed.cluster.Side;
 import io.weir.testbed.cluster.Status;
+import io.weir.testbed.cluster.Wait;
 import io.weir.testbed.scenario.Findings;
 import java.util.HashSet;
 import java.util.List;
@@ -33,7 +34,7 @@ final class LossCounts {
         Math.max(
             counted,
             cluster.answering().stream()
-                .flatMap(node -> Status.of(node).groups().stream())
+                .flatMap(node -> Wait.retrying(() -> Status.of(node)).groups().stream())
                 .mapToLong(group -> Objects.requireNonNullElse(group.lost(), 0L))
                 .sum());
     // A log gets another name when its node starts again.

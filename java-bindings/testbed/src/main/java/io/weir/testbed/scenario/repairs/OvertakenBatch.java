@@ -43,7 +43,9 @@ public record OvertakenBatch(boolean senderAway) implements Scenario {
       bench.awaitReconnection(pair.consumer());
       bench.drainUntil(pair.consumer(), 5);
       findings.expect(
-          "the later row waits for the sender", bench.ledger().missingRows().contains(later), false);
+          "the later row waits for the sender",
+          bench.ledger().missingRows().contains(later),
+          false);
       Wait.sleep(Bench.QUIET);
       first.lift();
       bench.cluster().revive();
