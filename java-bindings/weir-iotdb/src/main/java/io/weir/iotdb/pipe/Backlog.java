@@ -146,7 +146,8 @@ public final class Backlog<E, F> {
   }
 
   private boolean isTimeToEnd(long nowMs) {
-    return lastSent == null || source.isCommitted(lastSent)
+    boolean caughtUp = lastSent == null || source.isCommitted(lastSent);
+    return caughtUp
         ? nowMs - lastEndMs >= PAUSE_MS
         : !files.isEmpty() && nowMs - firstFileMs >= LONGEST_HOLD_MS;
   }
