@@ -274,7 +274,7 @@ final class StatusText {
   /** A node adds and drops its series one by one, so a view of the cluster may lack a figure. */
   private static String backfill(QueueReport queue) {
     return String.format(
-        "backfill (%s): %s of %s files, %s of %s, %s rows sent%s",
+        "backfill (%s): %s of %s files, %s of %s, %s rows so far%s",
         queue.getBackfill(),
         orDash(queue.getBackfillFilesDone()),
         orDash(queue.getBackfillFiles()),

@@ -130,7 +130,7 @@ class BacklogsTest {
           }
         });
     Groups.find("g").get().hostCounts().countBackfilled(1200);
-    String note = "backfill (load): 2 of 5 files, 1.0 KiB of 3.0 KiB, 900 rows sent" + ending;
+    String note = "backfill (load): 2 of 5 files, 1.0 KiB of 3.0 KiB, 900 rows so far" + ending;
     assertVerdict(0, note);
     assertEquals(note, StatusText.note(StatusReport.ofNode(GROUP).queues().get(0)));
     assertEquals(Arrays.asList("1200"), overMetrics("--json").column("groups", "backfilled_rows"));
