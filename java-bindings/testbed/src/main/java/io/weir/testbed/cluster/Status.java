@@ -10,6 +10,7 @@ public record Status(
     List<Topic> topics,
     List<Member> consumers,
     List<Group> groups,
+    List<Asked> nodes,
     Report host) {
   /** One Region of a topic. */
   public record Queue(
@@ -43,6 +44,9 @@ public record Status(
       Long lost,
       @SerializedName("unacknowledged_losses") Long unacknowledgedLosses,
       @SerializedName("backfilled_rows") Long backfilledRows) {}
+
+  /** A node of a view of the cluster, and why it gave no figures. */
+  public record Asked(String fault) {}
 
   /** What the agent makes of its host; {@code check --json} prints the same. */
   public record Report(String release, List<Part> parts) {}

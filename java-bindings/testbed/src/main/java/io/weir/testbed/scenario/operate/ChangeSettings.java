@@ -13,6 +13,7 @@ import io.weir.testbed.scenario.Scenario;
 import io.weir.testbed.scenario.Setups;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 
 /** One view of three nodes, and settings that change while they run. */
@@ -43,6 +44,10 @@ public record ChangeSettings(Mode mode) implements Scenario {
         bench.awaitReading(
             console::view,
             seen -> seen.queues(topic).size() == REGIONS && seen.consumers().size() == 3);
+    findings.expect(
+        "why nodes gave no figures",
+        view.nodes().stream().map(Status.Asked::fault).filter(Objects::nonNull).toList(),
+        List.of());
     findings.expect(
         "Regions shown with a node",
         view.queues(topic).stream().filter(queue -> queue.node() != null).count(),
