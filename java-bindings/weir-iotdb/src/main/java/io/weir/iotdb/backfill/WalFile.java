@@ -23,6 +23,9 @@ public final class WalFile {
   /** By the writer under whose name they are read, the last entries. */
   private final Map<Integer, Position> ends = new HashMap<>();
 
+  /** Made when first asked for, after the last entry has been added. */
+  private Progress asProgress;
+
   /** Whether a crash has left it with entries whose node is not known. */
   boolean anonymous;
 
@@ -80,6 +83,9 @@ public final class WalFile {
 
   /** The least progress under which nothing of this file is owed. */
   public Progress ends() {
-    return new Progress(ends);
+    if (asProgress == null) {
+      asProgress = new Progress(ends);
+    }
+    return asProgress;
   }
 }

@@ -1,6 +1,8 @@
 package io.weir.iotdb.host.backfill;
 
+import io.weir.iotdb.backfill.Stamp;
 import io.weir.iotdb.weave.Weave;
+import java.util.ArrayList;
 import java.util.List;
 import net.bytebuddy.asm.Advice;
 import org.apache.iotdb.db.storageengine.dataregion.DataRegion;
@@ -24,11 +26,26 @@ public final class FileSeams {
   }
 
   public static void loading(DataRegion region, TsFileResource file) {
-    Backfill.Node.FILLERS.of(region).forEach(filler -> filler.loads().begin(file));
+    Backfill.Node.FILLERS
+        .of(region.getDataRegionId())
+        .forEach(filler -> filler.loads().begin(file));
   }
 
   public static void loaded(DataRegion region, TsFileResource file) {
-    Backfill.Node.FILLERS.of(region).forEach(filler -> filler.loads().end(file));
+    Backfill.Node.FILLERS.of(region.getDataRegionId()).forEach(filler -> filler.loads().end(file));
+  }
+
+  /** Files of which nobody is owed a row can count as one. */
+  public static void compacted(
+      List<TsFileResource> targets, List<TsFileResource> sequence, List<TsFileResource> others) {
+    List<TsFileResource> sources = new ArrayList<>(sequence);
+    sources.addAll(others);
+    Stamp stamp = RegionFiles.stampOf(sources);
+    if (!sources.isEmpty()
+        && Backfill.Node.FILLERS.of(sources.get(0).getTsFileID().regionId).stream()
+            .anyMatch(filler -> stamp.isPast(filler.queue().committed()))) {
+      RegionFiles.noteLineage(targets, sources);
+    }
   }
 
   public static void recovered(TsFileResource file) {
@@ -57,7 +74,7 @@ public final class FileSeams {
         @Advice.Argument(0) List<TsFileResource> targets,
         @Advice.Argument(1) List<TsFileResource> sequence,
         @Advice.Argument(2) List<TsFileResource> others) {
-      RegionFiles.compacted(targets, sequence, others);
+      compacted(targets, sequence, others);
     }
   }
 

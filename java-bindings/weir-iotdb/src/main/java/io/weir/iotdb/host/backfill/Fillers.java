@@ -11,9 +11,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.stream.Collectors;
 import org.apache.iotdb.commons.consensus.DataRegionId;
-import org.apache.iotdb.db.storageengine.dataregion.DataRegion;
 import org.apache.iotdb.db.storageengine.dataregion.tsfile.TsFileResource;
-import org.apache.iotdb.db.storageengine.dataregion.wal.WALManager;
 
 /** The node's fillers, and the threads that they share. */
 final class Fillers {
@@ -51,18 +49,17 @@ final class Fillers {
     if (stopping || open.isEmpty()) {
       return;
     }
-    pace.look(WALManager.getInstance().getTotalDiskUsage());
     try {
-      Chore.forEach(open.stream().map(Filler::log).collect(Collectors.toSet()), WalLog::refresh);
+      Chore.forEach(open.stream().map(Filler::log).collect(Collectors.toSet()), WalLog::tend);
       Chore.forEach(open, Filler::tend);
     } finally {
       bound.keep(open);
     }
   }
 
-  List<Filler> of(DataRegion region) {
+  List<Filler> of(int region) {
     return fillers.stream()
-        .filter(filler -> filler.queue().regionId().getId() == region.getDataRegionId())
+        .filter(filler -> filler.queue().regionId().getId() == region)
         .collect(Collectors.toList());
   }
 

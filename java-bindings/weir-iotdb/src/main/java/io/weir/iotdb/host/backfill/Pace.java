@@ -1,40 +1,49 @@
 package io.weir.iotdb.host.backfill;
 
 import com.sun.management.OperatingSystemMXBean;
+import io.weir.iotdb.backfill.Duty;
 import java.lang.management.ManagementFactory;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import org.apache.iotdb.consensus.iot.IoTConsensus;
+import org.apache.iotdb.db.consensus.DataRegionConsensusImpl;
 
-/** Has backfill give way to the node's writes. */
+/** Has backfill give way to the node's writes. Only its one reading thread uses this. */
 final class Pace {
-  /** Below this load of the machine, writes find a free core. */
-  private static final double BUSY = 0.5;
+  /** So that a rest ends soon after the writes do. */
+  private static final long LONGEST_REST_NANOS = TimeUnit.SECONDS.toNanos(3);
 
-  /** Of a busy machine. Sending the rows costs about as much again as reading them. */
-  private static final double SHARE = 0.03;
-
-  private static final long LONGEST_REST_NANOS = TimeUnit.SECONDS.toNanos(5);
+  private static final long LOOK_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   private final OperatingSystemMXBean machine =
       ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
-
-  private volatile long lastWrites;
-  private volatile boolean contended;
-
-  /** Takes a count that rises with the node's writes, about once a second. */
-  void look(long writes) {
-    contended = machine.getSystemCpuLoad() > BUSY && writes != lastWrites;
-    lastWrites = writes;
-  }
+  private final Duty duty = new Duty();
+  private long lookedNanos = System.nanoTime();
+  private long writesSeen;
 
   void restAfter(long stepNanos) {
-    if (contended) {
-      double duty = Math.min(1, SHARE * machine.getAvailableProcessors());
-      try {
-        TimeUnit.NANOSECONDS.sleep(
-            Math.min(LONGEST_REST_NANOS, (long) (stepNanos / duty) - stepNanos));
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-      }
+    if (System.nanoTime() - lookedNanos >= LOOK_NANOS) {
+      lookedNanos = System.nanoTime();
+      long before = writesSeen;
+      writesSeen = writes();
+      duty.look(writesSeen != before, machine.getSystemCpuLoad(), machine.getAvailableProcessors());
     }
+    try {
+      TimeUnit.NANOSECONDS.sleep(Math.min(LONGEST_REST_NANOS, duty.restAfter(stepNanos)));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** A count that rises with each write to any of the node's replicas. */
+  private static long writes() {
+    IoTConsensus replicas = (IoTConsensus) DataRegionConsensusImpl.getInstance();
+    return replicas.getAllConsensusGroupIds().stream()
+        .map(replicas::getImpl)
+        .filter(Objects::nonNull)
+        .flatMap(
+            one -> one.getWriterSafeFrontierTracker().snapshotSafeFrontiers().values().stream())
+        .mapToLong(write -> write.getLocalSeq())
+        .sum();
   }
 }

@@ -7,6 +7,7 @@ import io.weir.iotdb.consensus.Progress;
 import io.weir.iotdb.consensus.Progress.Position;
 import io.weir.iotdb.host.common.DataNodeFacts;
 import io.weir.iotdb.host.consensus.Replicas;
+import io.weir.iotdb.host.consensus.StandIns;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -63,6 +64,9 @@ final class Recovery {
   }
 
   void tend(Progress progress) {
+    if (!StandIns.areIn(queue.common.weirWal())) {
+      return;
+    }
     if (!queue.common.isActive()) {
       followLeader(progress);
     }

@@ -4,11 +4,13 @@ import io.weir.iotdb.backfill.Lineage;
 import io.weir.iotdb.backfill.Stamp;
 import io.weir.iotdb.host.common.Stamps;
 import io.weir.iotdb.weave.Keeps;
+import java.lang.ref.SoftReference;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.iotdb.commons.consensus.index.ProgressIndex;
 import org.apache.iotdb.commons.consensus.index.impl.RecoverProgressIndex;
@@ -21,12 +23,12 @@ import org.apache.iotdb.db.storageengine.dataregion.tsfile.TsFileResource;
 public final class RegionFiles {
   /** {@code TsFileResource}. */
   public interface FileView {
-    /** Null unless this process has compacted it. */
+    /** Soft, since to be without it costs only repeats. */
     @Keeps("weirLineage")
-    Lineage weirLineage();
+    SoftReference<Lineage> weirLineage();
 
     @Keeps("weirLineage")
-    void weirLineage(Lineage lineage);
+    void weirLineage(SoftReference<Lineage> lineage);
   }
 
   private RegionFiles() {}
@@ -64,18 +66,14 @@ public final class RegionFiles {
 
   /** Of a closed file. */
   static Lineage lineageOf(TsFileResource file) {
-    Lineage known = ((FileView) file).weirLineage();
-    return known != null
-        ? known
-        : Lineage.of(stampOf(file), file.getFileStartTime(), file.getFileEndTime());
+    return Optional.ofNullable(((FileView) file).weirLineage())
+        .map(SoftReference::get)
+        .orElseGet(() -> Lineage.of(stampOf(file), file.getFileStartTime(), file.getFileEndTime()));
   }
 
-  public static void compacted(
-      List<TsFileResource> targets, List<TsFileResource> sequence, List<TsFileResource> others) {
-    List<TsFileResource> sources = new ArrayList<>(sequence);
-    sources.addAll(others);
+  static void noteLineage(List<TsFileResource> targets, List<TsFileResource> sources) {
     Lineage lineage =
         Lineage.merged(sources.stream().map(RegionFiles::lineageOf).collect(Collectors.toList()));
-    targets.forEach(target -> ((FileView) target).weirLineage(lineage));
+    targets.forEach(target -> ((FileView) target).weirLineage(new SoftReference<>(lineage)));
   }
 }

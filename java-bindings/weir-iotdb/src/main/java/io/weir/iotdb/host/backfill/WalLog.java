@@ -26,6 +26,8 @@ public final class WalLog {
   /** A file can be unreadable for a moment while it is renamed. */
   private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(2);
 
+  private static final long REFRESH_NANOS = TimeUnit.SECONDS.toNanos(10);
+
   /** {@code WALNode}. */
   public interface View {
     @Keeps("weirLog")
@@ -49,6 +51,8 @@ public final class WalLog {
   private volatile long lastDamage;
   private volatile long firstUnread;
   private volatile long floor;
+  private long filesSeen = -1;
+  private long refreshedNanos;
 
   WalLog(WALNode wal) {
     this.wal = wal;
@@ -115,8 +119,19 @@ public final class WalLog {
     }
   }
 
+  /** Runs each second. A WAL may have a thousand files, which mostly stay as they are. */
+  synchronized void tend() {
+    if (firstUnread != wal.getCurrentWALFileVersion()
+        || filesSeen != wal.getFileNum()
+        || System.nanoTime() - refreshedNanos >= REFRESH_NANOS) {
+      refresh();
+    }
+  }
+
   /** Brings {@link #contents} up to date with the folder, as far as its files can be read. */
   synchronized void refresh() {
+    refreshedNanos = System.nanoTime();
+    filesSeen = wal.getFileNum();
     long open = wal.getCurrentWALFileVersion();
     TreeMap<Long, File> onDisk = new TreeMap<>();
     for (File file : Wal.files(wal)) {
