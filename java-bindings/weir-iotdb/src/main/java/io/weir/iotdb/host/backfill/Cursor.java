@@ -3,6 +3,7 @@ package io.weir.iotdb.host.backfill;
 import io.weir.iotdb.backfill.Marks;
 import io.weir.iotdb.consensus.Progress;
 import io.weir.iotdb.consensus.Progress.Position;
+import io.weir.iotdb.host.consensus.Views.QueueView;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -36,6 +37,7 @@ final class Cursor {
   /** Whether the next entry came after a load, and waits for it. */
   void held(boolean isHeld) {
     held = isHeld;
+    movedNanos = System.nanoTime();
   }
 
   long lastTimeMs() {
@@ -50,9 +52,14 @@ final class Cursor {
     }
     Progress read = queue.committed().reaching(new Progress(lastByWriter));
     return held
-        || System.nanoTime() - movedNanos >= IDLE_NANOS
+        || (System.nanoTime() - movedNanos >= IDLE_NANOS && hasReadOwnWrites(queue.common))
         || (queue.common.weirBufferedEntries() == 0
             && lastWrites.entrySet().stream()
                 .allMatch(write -> write.getValue() <= read.of(write.getKey()).number));
+  }
+
+  private static boolean hasReadOwnWrites(QueueView queue) {
+    return queue.weirPendingEntries().isEmpty()
+        && queue.getCurrentReadSearchIndex() > queue.weirWal().getCurrentSearchIndex();
   }
 }
