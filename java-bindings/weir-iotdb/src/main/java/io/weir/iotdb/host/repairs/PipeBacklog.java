@@ -98,7 +98,7 @@ public final class PipeBacklog extends Repair {
 
   public static boolean drops(Object source, PipeRealtimeEvent entry, boolean shortOfMemory) {
     Region region = REGIONS.get(source);
-    return region != null && region.source.isWrite(entry)
+    return (region != null && region.source.isWrite(entry))
         ? region.backlog.dropsWrite(entry, shortOfMemory)
         : shortOfMemory;
   }
