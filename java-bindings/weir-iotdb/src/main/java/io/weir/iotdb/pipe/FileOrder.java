@@ -35,7 +35,7 @@ public final class FileOrder {
    * @param files where two have a value for one time, the database keeps that of the later
    */
   public static <F> void sortOldestFirst(List<F> files, Function<F, Span> spanOf) {
-    Map<F, Long> places = new IdentityHashMap<>();
+    IdentityHashMap<F, Long> places = new IdentityHashMap<>();
     Map<Long, List<Placed>> byPartition = new HashMap<>();
     for (F file : files) {
       Span span = spanOf.apply(file);
