@@ -8,6 +8,9 @@ import java.util.stream.Collectors;
 
 /** One subscription in a group's {@link Roll}. */
 public final class Line {
+  /** In place of the time of a subscription with no keeper, which a timeout may have ended. */
+  static final long UNKEPT = -1;
+
   final String topic;
   final TopicKind kind;
   final long madeMs;
@@ -35,5 +38,11 @@ public final class Line {
   /** The form in which a {@link Note} names subscriptions. */
   static Map<String, Long> byTopic(Collection<Line> lines) {
     return lines.stream().collect(Collectors.toMap(line -> line.topic, line -> line.madeMs));
+  }
+
+  /** The same, for what a consumer had when it was removed. */
+  static Map<String, Long> claims(Collection<Line> lines) {
+    return lines.stream()
+        .collect(Collectors.toMap(line -> line.topic, line -> line.kept ? line.madeMs : UNKEPT));
   }
 }

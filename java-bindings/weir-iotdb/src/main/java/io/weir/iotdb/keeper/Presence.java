@@ -70,7 +70,7 @@ final class Presence {
         trace.enrolled = true;
         trace.heardMs = awakeMs;
       }
-      Map<String, Long> subscriptions = Line.byTopic(now.linesOf(consumer));
+      Map<String, Long> subscriptions = Line.claims(now.linesOf(consumer));
       if (subscriptions.isEmpty() && !trace.subscriptions.isEmpty()) {
         trace.justLeft = trace.subscriptions;
         trace.leftMs = awakeMs;

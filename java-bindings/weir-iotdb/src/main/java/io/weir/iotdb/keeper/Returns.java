@@ -79,10 +79,10 @@ public final class Returns {
         (topic, madeMs) -> {
           boolean stands = roll.line(topic).filter(line -> line.madeMs == madeMs).isPresent();
           boolean expired = roll.newest(Note.Kind.EXPIRED, topic, madeMs).isPresent();
-          registry
-              .kindOf(topic, tableModel)
-              .filter(kind -> stands || expired || kind == TopicKind.SNAPSHOT)
-              .ifPresent(kind -> topics.add(topic));
+          if ((stands || expired || madeMs == Line.UNKEPT)
+              && registry.kindOf(topic, tableModel).isPresent()) {
+            topics.add(topic);
+          }
         });
     return topics;
   }

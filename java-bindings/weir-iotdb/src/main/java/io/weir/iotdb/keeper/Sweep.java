@@ -136,7 +136,7 @@ public final class Sweep {
     if (!lines.isEmpty()) {
       Optional<String> instance =
           watch.presence.lastCaller(roll.group, consumer).map(caller -> caller.instance);
-      keeper.write(roll, Note.timedOut(watch.nowMs(), Line.byTopic(lines), consumer, instance));
+      keeper.write(roll, Note.timedOut(watch.nowMs(), Line.claims(lines), consumer, instance));
     }
     // Removing a consumer would end these too, and leave their pipes behind.
     lines.removeIf(line -> line.kind != TopicKind.SNAPSHOT);

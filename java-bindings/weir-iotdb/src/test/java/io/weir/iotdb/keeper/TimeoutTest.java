@@ -12,6 +12,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.weir.iotdb.keeper.ModelCluster.Node;
 import java.io.IOException;
 import java.util.Collections;
+import java.util.HashMap;
 import org.junit.jupiter.api.Test;
 
 class TimeoutTest {
@@ -100,6 +101,17 @@ class TimeoutTest {
     node.leave("a", "wal");
     other.request("a", "1");
     assertEquals(set("pipe"), cluster.topicsOf("a"));
+  }
+
+  @Test
+  void soIsOneThatCameBeforeTheKeeper() throws IOException {
+    cluster.join("a", new HashMap<>());
+    cluster.subscribe("a", set("wal"));
+    node.request("a", "1");
+    cluster.remove("a");
+    assertEquals(set(), cluster.subscribed());
+    node.request("a", "1");
+    assertEquals(set("wal"), cluster.topicsOf("a"));
   }
 
   @Test

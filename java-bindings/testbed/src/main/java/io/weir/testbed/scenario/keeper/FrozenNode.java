@@ -4,6 +4,7 @@ import io.weir.testbed.client.Consumer;
 import io.weir.testbed.cluster.Node;
 import io.weir.testbed.cluster.Setup;
 import io.weir.testbed.cluster.Side;
+import io.weir.testbed.cluster.Sql;
 import io.weir.testbed.cluster.Wait;
 import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Findings;
@@ -11,6 +12,7 @@ import io.weir.testbed.scenario.Scenario;
 import io.weir.testbed.scenario.Setups;
 import java.time.Duration;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** One of three nodes is frozen, and then times out a consumer that is polling the others. */
 public record FrozenNode(boolean withoutAgent) implements Scenario {
@@ -53,6 +55,12 @@ public record FrozenNode(boolean withoutAgent) implements Scenario {
     feeds.write();
     bench.drain(consumer);
 
+    if (withoutAgent) {
+      // The client may have subscribed through that node, and the others then take a moment.
+      findings.expect(
+          "the subscriptions get a keeper", bench.await(() -> areKept(node, feeds)), true);
+    }
+
     node.pauseDuring(() -> pollUntil(bench, consumer, FROZEN, () -> false));
     boolean missed =
         pollUntil(
@@ -73,6 +81,16 @@ public record FrozenNode(boolean withoutAgent) implements Scenario {
     findings.expect("consumers afterwards", feeds.each(Feed::consumers), Reader.LISTED);
     findings.expectAllRows(bench.ledger());
     findings.note("rows repeated", bench.ledger().repeated());
+  }
+
+  /** Only a node without the agent lists the keeper. */
+  private static boolean areKept(Node node, Feeds feeds) {
+    try (Sql sql = new Sql(node)) {
+      return Stream.of(feeds.topics())
+          .allMatch(
+              topic ->
+                  sql.query("show subscriptions on " + topic).toString().contains("weir:keeper"));
+    }
   }
 
   private static boolean pollUntil(
