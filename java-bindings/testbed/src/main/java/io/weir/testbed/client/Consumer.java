@@ -2,7 +2,6 @@ package io.weir.testbed.client;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
@@ -60,13 +59,6 @@ public final class Consumer implements AutoCloseable {
 
   public void subscribe(String... topics) {
     calls.subscribe(Set.of(topics));
-  }
-
-  /** By what the DataNodes said at the last heartbeat. */
-  public boolean isSubscribedTo(String... topics) {
-    return ((Map<?, ?>) Members.read(stock, "subscribedTopics"))
-        .keySet()
-        .containsAll(Set.of(topics));
   }
 
   public void unsubscribe(String topic) {

@@ -21,7 +21,7 @@ class DutyTest {
   void itTakesUpWhatIsToSpare() {
     duty.look(true, 1, 2);
     duty.look(true, 0.29, 2);
-    assertEquals(100, duty.restAfter(100), 1);
+    assertEquals(100.0, (double) duty.restAfter(100), 1.0);
     duty.look(true, 0.1, 2);
     assertEquals(0, duty.restAfter(100));
   }

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 
 /** A part of a backlog is gone from the WAL, and still in the database. */
 public record DamagedWal(boolean running) implements Scenario {
@@ -47,7 +48,8 @@ public record DamagedWal(boolean running) implements Scenario {
 
   @Override
   public void run(Bench bench, Findings findings) {
-    List<String> devices = DAMAGES.stream().map(one -> bench.region("a" + one.ordinal())).toList();
+    List<String> devices =
+        DAMAGES.stream().map(one -> bench.region(one.name().toLowerCase(Locale.ROOT))).toList();
     Reader reader = Reader.of(bench, bench.topic(Mode.CONSENSUS));
     devices.forEach(device -> bench.write(device, COMMITTED, Long.BYTES));
     reader.drain();

@@ -24,7 +24,9 @@ public record FreedAfterCrash(int nodes) implements Scenario {
 
   @Override
   public Setup setup() {
-    return Setups.withShortRetention(Setups.DURABLE.withDataNodes(nodes));
+    // With a sweep each second, stock would free the whole WAL while it starts.
+    return Setups.withShortRetention(Setups.DURABLE.withDataNodes(nodes))
+        .with("delete_wal_files_period_in_ms", 20_000);
   }
 
   @Override

@@ -15,14 +15,8 @@ import io.weir.testbed.scenario.Scenario;
 import io.weir.testbed.scenario.Setups;
 import java.util.List;
 
-/**
- * The manual's way to take the agent out of a running cluster, and to put it in again.
- *
- * @param countsAll whether each row that IoTDB freed meanwhile must be counted as lost
- */
-public record NodeByNode(Mode mode, boolean countsAll) implements Scenario {
-  private static final String FREED = "rows whose WAL was freed while the agent was out";
-
+/** The manual's way to take the agent out of a running cluster, and to put it in again. */
+public record NodeByNode(Mode mode) implements Scenario {
   @Override
   public String work() {
     return "Take the agent out of 3 DataNodes one by one, and put it back";
@@ -56,15 +50,9 @@ public record NodeByNode(Mode mode, boolean countsAll) implements Scenario {
     awaitRows(bench);
     if (servesWithoutAgent) {
       findings.expect("most rows missing after a step", mostBehind, 0);
-      findings.expectAllRows(bench.ledger());
-    } else if (countsAll) {
-      findings.expectAtMost(
-          FREED, bench.ledger().missing(), Fleet.ROWS_IN_ENTRY * lostEntries(bench));
-    } else {
-      findings.note(FREED, bench.ledger().missing());
     }
-    findings.note("entries counted as lost", lostEntries(bench));
-    bench.ledger().writeOffMissing();
+    findings.expectAllRows(bench.ledger());
+    findings.expect("entries counted as lost", lostEntries(bench), 0);
     fleet.writeRound();
     awaitRows(bench);
     findings.expect("rows missing of a later round", bench.ledger().missing(), 0);

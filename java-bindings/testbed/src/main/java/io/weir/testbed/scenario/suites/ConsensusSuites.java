@@ -73,7 +73,7 @@ public final class ConsensusSuites {
     listing.add(suite, "c-progress-stop", new StoredProgress(false));
     listing.add(suite, "c-progress-kill", new StoredProgress(true));
     listing.add(suite, "c-weir-fails", new WeirFails(Mode.CONSENSUS));
-    listing.add(Suite.LOSSES_LONG, "c-node-by-node", new NodeByNode(Mode.CONSENSUS, false));
+    listing.add(Suite.LOSSES_LONG, "c-node-by-node", new NodeByNode(Mode.CONSENSUS));
     listing.add(suite, "c-discard", new Poison(Setups.DISCARD_AFTER));
   }
 }

@@ -56,11 +56,10 @@ public final class LossSuites {
     listing.add(suite, "returning-replica", new ReturningReplica(Mode.LIVE));
     listing.add(suite, "c-returning-replica", new ReturningReplica(Mode.CONSENSUS));
     listing.add(suite, "c-rpc-buffers-40", new LargeBacklogs(4, 40, 12));
-    listing.add(suite, "c-node-by-node-count", new NodeByNode(Mode.CONSENSUS, true));
     listing.add(suite, "c-fresh-starts", new FreshStarts(20));
 
     suite = Suite.LONG;
-    listing.add(suite, "node-by-node", new NodeByNode(Mode.LIVE, false));
+    listing.add(suite, "node-by-node", new NodeByNode(Mode.LIVE));
     listing.add(suite, "read-ahead", new ReadAhead());
     listing.add(suite, "c-fresh-starts-100", new FreshStarts(100));
 
