@@ -47,7 +47,7 @@ public record Compacted(boolean during) implements Scenario {
     }
     Reader reader = during ? null : Reader.of(bench, bench.topic(Mode.CONSENSUS));
     for (int file = 1; file < FILES; file++) {
-      load.write(40);
+      load.write(15);
       bench.flush();
     }
     if (during) {

@@ -17,6 +17,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Random;
 
 /** A part of a backlog is gone from the WAL, and still in the database. */
 public record DamagedWal(boolean running) implements Scenario {
@@ -24,6 +25,7 @@ public record DamagedWal(boolean running) implements Scenario {
   private enum Damage {
     CUT_SHORT,
     OVERWRITTEN,
+    ALL_NOISE,
     DELETED
   }
 
@@ -115,6 +117,11 @@ public record DamagedWal(boolean running) implements Scenario {
           Arrays.fill(junk, (byte) 0x7f);
           file.seek(file.length() / 2);
           file.write(junk);
+        }
+        case ALL_NOISE -> {
+          byte[] noise = new byte[(int) file.length()];
+          new Random(1).nextBytes(noise);
+          file.write(noise);
         }
         case DELETED -> Files.delete(largest);
       }

@@ -27,10 +27,13 @@ record Operator(Bench bench) {
   /** Saves that line on each node until the run ends, and waits until it is in force. */
   void set(String line) {
     if (hasWeir()) {
-      bench.cluster().dataNodes().forEach(node -> save(node, line + "\n"));
       bench.atEnd(() -> bench.cluster().dataNodes().forEach(node -> save(node, "")));
       for (Node node : bench.cluster().dataNodes()) {
-        bench.await(() -> WeirCommand.on(node, "settings").output().contains("line 1 of the file"));
+        int before = node.log().length();
+        save(node, line + "\n");
+        if (!bench.await(() -> node.log().indexOf("now gives \"[" + line, before) >= 0)) {
+          throw new IllegalStateException(node + " has not taken the setting " + line);
+        }
       }
     }
   }

@@ -38,13 +38,13 @@ public final class BackfillSuites {
     listing.add(suite, "c-damaged-wal", new DamagedWal(false));
     listing.add(suite, "c-unreadable-file", new UnreadableFile());
     listing.add(suite, "c-throttle", new Throttle(false));
-    listing.add(suite, "c-throttle-failing", new Throttle(true));
     listing.add(suite, "c-compacted-before", new Compacted(false));
     listing.add(suite, "c-compacted-during", new Compacted(true));
     listing.add(suite, "c-freed-after-crash", new FreedAfterCrash(1));
     listing.add(suite, "c-migrate-backlog", new Moved(Style.TABLETS, How.MIGRATED));
 
     suite = Suite.BACKFILL_LONG;
+    listing.add(suite, "c-throttle-failing", new Throttle(true));
     listing.add(suite, "c-agent-out", new AgentOut());
     listing.add(suite, "c-stale-value", new StaleValue());
     listing.add(suite, "c-damaged-running-wal", new DamagedWal(true));

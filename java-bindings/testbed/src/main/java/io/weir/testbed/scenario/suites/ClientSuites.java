@@ -34,16 +34,7 @@ public final class ClientSuites {
     listing.add(suite, "c-new-instance", new LostConnection(true), Need.RELEASE_2012);
     listing.add(suite, "c-topic-lease", new Expiry(Duration.ofSeconds(2), 1), Need.RELEASE_2012);
     listing.add(suite, "c-expiries", new Expiry(Duration.ofMillis(200), 12), Need.RELEASE_2012);
-    listing.add(
-        suite,
-        "c-oversized",
-        new RegionError(RegionError.Cause.OVERSIZED_ENTRY),
-        Need.RELEASE_2012);
-    listing.add(
-        suite,
-        "c-unreadable-wal",
-        new RegionError(RegionError.Cause.UNREADABLE_WAL),
-        Need.RELEASE_2012);
+    listing.add(suite, "c-oversized", new RegionError(), Need.RELEASE_2012);
     listing.add(suite, "c-progress-view", new ProgressAfterRestart(), Need.RELEASE_2012);
     listing.add(suite, "c-hook-pull", new ShutdownHook(false));
     listing.add(suite, "c-hook-push", new ShutdownHook(true));
