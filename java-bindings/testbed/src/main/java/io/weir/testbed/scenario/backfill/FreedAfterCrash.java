@@ -14,7 +14,8 @@ import java.util.List;
 
 /** The file that was open at a crash names no writers, and IoTDB keeps all from there on. */
 public record FreedAfterCrash(int nodes) implements Scenario {
-  private static final int COMMITTED = 20;
+  /** Too few for their WAL file to be finished before the crash. */
+  private static final int COMMITTED = 3;
 
   @Override
   public String work() {
@@ -56,6 +57,7 @@ public record FreedAfterCrash(int nodes) implements Scenario {
             }),
         true);
     long repeated = bench.ledger().repeated();
+    Wait.sleep(Loaded.STORED);
     if (nodes == 1) {
       crashed.stop();
       bench.restart(bench.cluster().side());

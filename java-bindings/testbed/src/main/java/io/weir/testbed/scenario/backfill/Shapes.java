@@ -57,9 +57,10 @@ public record Shapes(boolean tables) implements Scenario {
     }
     for (int index = 0; index < topics.size(); index++) {
       String topic = topics.get(index);
-      Map<String, String> expected = read(bench, witnesses.get(index));
+      Map<String, String> expected = read(bench, witnesses.get(index), 1);
       expected.keySet().removeIf(cell -> cell.contains(" " + DELETED + " "));
-      Map<String, String> filled = read(bench, open(bench, bench.settings(topic), topic));
+      Map<String, String> filled =
+          read(bench, open(bench, bench.settings(topic), topic), expected.size());
       String name = topic.substring(0, topic.indexOf('_'));
       findings.expectAtLeast(name + ": values from the WAL", expected.size(), TIMES.size() - 1L);
       findings.expect(name + ": that backfill lacks", without(expected, filled), Map.of());
@@ -71,14 +72,15 @@ public record Shapes(boolean tables) implements Scenario {
     return bench.subscribe(tables ? Consumer.pullTables(settings) : Consumer.pull(settings), topic);
   }
 
-  private Map<String, String> read(Bench bench, Consumer consumer) {
+  /** Waits for that many values, since backfill may rest between its steps, and then for quiet. */
+  private Map<String, String> read(Bench bench, Consumer consumer, int values) {
     Mirror mirror = new Mirror(tables);
-    for (List<Delivery> some = bench.read(consumer);
-        !some.isEmpty();
-        some = consumer.poll(Bench.QUIET)) {
+    List<Delivery> some;
+    do {
+      some = mirror.cells().size() < values ? bench.read(consumer) : consumer.poll(Bench.QUIET);
       mirror.apply(some);
       consumer.commit(some);
-    }
+    } while (!some.isEmpty());
     return mirror.cells();
   }
 
