@@ -202,6 +202,11 @@ public final class Node {
     return folder;
   }
 
+  /** Where Weir looks for its settings. A node's folder is its conf folder too. */
+  public Path settingsFile() {
+    return folder().resolve("weir.properties");
+  }
+
   public String metricsAddress() {
     return NodeSettings.ADDRESS + ":" + port(NodeSettings.METRICS_PORT);
   }

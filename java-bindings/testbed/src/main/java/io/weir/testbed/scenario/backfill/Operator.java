@@ -40,7 +40,7 @@ record Operator(Bench bench) {
 
   private static void save(Node node, String content) {
     try {
-      Path file = node.folder().resolve("weir.properties");
+      Path file = node.settingsFile();
       Files.writeString(file, content);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -113,7 +113,7 @@ final class Reader {
   }
 
   private Terminal startFromBeginning() {
-    Path settings = bench.node().folder().resolve("weir.properties");
+    Path settings = bench.node().settingsFile();
     bench.atEnd(() -> settings.toFile().delete());
     try {
       Files.write(settings, page.next("properties"));

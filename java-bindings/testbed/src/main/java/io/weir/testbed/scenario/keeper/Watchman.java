@@ -18,7 +18,7 @@ record Watchman(Bench bench) {
   /** Sets the group's expiry in each node's settings file, until the run ends. */
   void setExpiry(Duration expiry) {
     for (Node node : bench.cluster().dataNodes()) {
-      Path file = node.folder().resolve("weir.properties");
+      Path file = node.settingsFile();
       bench.atEnd(() -> file.toFile().delete());
       try {
         Files.writeString(

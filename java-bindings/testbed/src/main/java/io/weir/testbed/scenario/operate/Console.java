@@ -7,7 +7,6 @@ import io.weir.testbed.scenario.Bench;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -50,7 +49,7 @@ final class Console {
   boolean save(String content, String shown) {
     try {
       for (Node node : bench.cluster().dataNodes()) {
-        Files.writeString(settingsOf(node), content);
+        Files.writeString(node.settingsFile(), content);
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -66,11 +65,6 @@ final class Console {
   }
 
   void deleteSettings() {
-    bench.cluster().dataNodes().forEach(node -> settingsOf(node).toFile().delete());
-  }
-
-  /** A node's folder is its conf folder too. */
-  private static Path settingsOf(Node node) {
-    return node.folder().resolve("weir.properties");
+    bench.cluster().dataNodes().forEach(node -> node.settingsFile().toFile().delete());
   }
 }
