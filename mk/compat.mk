@@ -1,4 +1,4 @@
-# Today's code against each released commit: see docs/compatibility.md.
+# Today's code against each released commit: see docs/internals/testing.md.
 
 RELEASED := $(shell sed -n 's/^\([0-9a-f]\{7,\}\).*/\1/p' tests/compat/released.txt)
 RELEASED_TREES := $(RELEASED:%=target/compat/%)

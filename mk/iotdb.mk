@@ -1,4 +1,4 @@
-# Real IoTDB clusters: see docs/testbed.md. The host is 2.0.12. IOTDB_VERSION=2.0.1-beta takes that
+# Real IoTDB clusters: see docs/internals/testbed.md. The host is 2.0.12. IOTDB_VERSION=2.0.1-beta takes that
 # release, and IOTDB_LIB=DIR the jars in DIR.
 
 TESTBED := java-bindings/testbed/run

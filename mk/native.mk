@@ -1,5 +1,5 @@
 # Tests of the C and C++ layers and of the examples. Those in `test` need no more than a C compiler;
-# docs/install.md lists what the others need.
+# docs/internals/testing.md lists what the others need.
 
 NATIVE_OUT := target/native-tests
 WARNINGS := -Wall -Wextra -pedantic -Werror

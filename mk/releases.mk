@@ -1,4 +1,4 @@
-# The agent against IoTDB's official server jars: see docs/compatibility.md.
+# The agent against IoTDB's official server jars: see docs/internals/agent.md.
 
 IOTDB_RELEASES := $(shell sed -n 's/^pipe *= *//p' java-bindings/weir-iotdb/src/main/resources/io/weir/iotdb/host/releases.properties)
 IOTDB_JARS := java-bindings/releases/target/servers

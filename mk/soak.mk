@@ -1,4 +1,4 @@
-# The long tests of the core: see docs/testing.md.
+# The long tests of the core: see docs/internals/testing.md.
 
 SOAK := cargo test --locked --profile soak
 SOAK_MEMORY_KIB := 3000000

@@ -24,7 +24,7 @@
 //! # Ok::<(), weir::Error>(())
 //! ```
 //!
-//! The repository's `docs/architecture.md` is a map of the code.
+//! The repository's `docs/internals/architecture.md` is a map of the code.
 
 #[macro_use]
 mod numbered;
