@@ -49,13 +49,11 @@ pub(crate) struct Deadlines {
 }
 
 impl Deadlines {
-    #[inline]
     pub fn now_ms(&self) -> u64 {
         self.now_ms
     }
 
     /// Returns whether anything is due at this later time.
-    #[inline]
     pub fn advance(&mut self, now_ms: u64) -> bool {
         self.now_ms = now_ms;
         self.next_ms().is_some_and(|at_ms| at_ms <= now_ms)
@@ -77,14 +75,12 @@ impl Deadlines {
 
     /// Returns a bound on the slots that they get. For one it is exact, so that a lease needs no
     /// new memory where another has just ended.
-    #[inline(always)]
     pub fn reserve(&mut self, timers: usize) -> Result<usize> {
         self.lines.try_reserve(1)?;
         let slots = self.timers.reserve(timers)?;
         Ok(if timers == 1 { self.timers.next_slot() as usize + 1 } else { slots })
     }
 
-    #[inline]
     pub fn start(&mut self, due: Due, length_ms: u64) -> Slot {
         let timer = Timer { due, at_ms: NEVER, line: 0, links: Links::default() };
         let timer = self.timers.insert(timer).slot();
@@ -92,14 +88,12 @@ impl Deadlines {
         timer
     }
 
-    #[inline]
     pub fn restart(&mut self, timer: Slot, length_ms: u64) {
         if self.timers[timer].at_ms != self.now_ms.saturating_add(length_ms) {
             self.move_to_end(timer, length_ms);
         }
     }
 
-    #[inline]
     pub fn stop(&mut self, timer: Slot) {
         self.leave_line(timer);
         self.timers.remove(timer);
@@ -116,7 +110,6 @@ impl Deadlines {
         firsts.map(|timer| (self.timers[timer].at_ms, timer)).min().filter(|first| first.0 != NEVER)
     }
 
-    #[inline]
     fn line_up(&mut self, timer: Slot, length_ms: u64) {
         let line = self.lines.iter().position(|line| line.length_ms == length_ms);
         let line = line.unwrap_or_else(|| self.open_line(length_ms));
@@ -125,7 +118,6 @@ impl Deadlines {
         self.lines[line].timers.push_back(&mut self.timers, timer, |timer| &mut timer.links);
     }
 
-    #[inline]
     fn leave_line(&mut self, timer: Slot) {
         let line = &mut self.lines[self.timers[timer].line as usize];
         line.timers.remove(&mut self.timers, timer, |timer| &mut timer.links);

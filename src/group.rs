@@ -8,7 +8,6 @@ mod host_polls;
 mod host_queues;
 mod host_steps;
 mod lag;
-mod lines;
 mod load;
 mod owners;
 mod polls;
@@ -19,15 +18,13 @@ mod wakes;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use rustc_hash::FxHashMap;
-
 use crate::collections::{Slab, Slot, Stamps, Table};
 use crate::deadlines::{Deadlines, Due};
 use crate::lag::{History, Ledger};
 use crate::name::Name;
 use crate::notice::Notices;
 use crate::ownership::{Load, Membership, Ownership, Waits};
-use crate::poll::{Access, Graces, HostQueue, Line, Poll, Wakes};
+use crate::poll::{Access, Graces, HostQueue, Poll, Wakes};
 use crate::queue::Queues;
 use crate::registry::{Consumer, Queue, Topic};
 use crate::settings::Settings;
@@ -57,8 +54,6 @@ pub struct Group {
     time: Deadlines,
     /// Orders what happens within one millisecond.
     ticks: u64,
-    /// Counts changes of settings, and rebalances, in which each change of entitlement ends.
-    epoch: u64,
     topics: Slab<TopicId, Topic>,
     topics_by_name: BTreeMap<Name, Slot>,
     queues: Slab<QueueId, Queue>,
@@ -71,8 +66,6 @@ pub struct Group {
     waits: Waits,
     graces: Graces,
     wakes: Wakes,
-    /// By consumer, for those with very many backlogged Regions.
-    lines: FxHashMap<Slot, Line>,
     history: History,
     load: Load,
     review_is_planned: bool,
@@ -102,7 +95,6 @@ impl Group {
             time: Deadlines::default(),
             built_in: Queues::default(),
             ticks: 0,
-            epoch: 0,
             topics: Slab::default(),
             topics_by_name: BTreeMap::new(),
             queues: Slab::default(),
@@ -114,7 +106,6 @@ impl Group {
             waits: Waits::default(),
             graces: Graces::default(),
             wakes: Wakes::default(),
-            lines: FxHashMap::default(),
             history: History::default(),
             load: Load::default(),
             review_is_planned: false,
@@ -140,7 +131,6 @@ impl Group {
     }
 
     /// Does what has fallen due: ends leases, backoffs and waits, and evicts silent consumers.
-    #[inline(always)]
     pub fn tick(&mut self, now_ms: u64) {
         if now_ms > self.time.now_ms() {
             if self.history.is_due(now_ms) {
@@ -202,7 +192,6 @@ impl Group {
         }
     }
 
-    #[inline]
     fn access(&self) -> Access<'_> {
         let Self { queues, consumers, membership, ownership, built_in, .. } = self;
         let Self { host_queues, open_polls, settings, waits, graces, topics, .. } = self;
@@ -220,17 +209,14 @@ impl Group {
             waits,
             graces,
             now_ms,
-            epoch: self.epoch,
         }
     }
 
     /// The settings of the queue's topic.
-    #[inline]
     fn config_of(&self, queue: Slot) -> &Config {
-        self.settings.of_any(|| self.queues[queue].topic)
+        self.settings.of(self.queues[queue].topic)
     }
 
-    #[inline]
     fn next_tick(&mut self) -> u64 {
         self.ticks += 1;
         self.ticks

@@ -35,7 +35,6 @@ pub(crate) fn check(what: &'static str, wanted: usize, limit: usize) -> Result<(
     check_u64(what, wanted as u64, limit as u64)
 }
 
-#[inline]
 pub(crate) fn check_u64(what: &'static str, wanted: u64, limit: u64) -> Result<()> {
     if wanted > limit {
         return Err(Error::Limit { what, wanted, limit });

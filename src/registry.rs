@@ -55,7 +55,6 @@ pub(crate) struct Consumer {
     pub hard_limit_bytes: u64,
     pub last_poll: Option<LastPoll>,
     pub pace: Pace,
-    /// Kept only while an optional rule is on.
     pub debt: Option<Debt>,
     /// When its latest poll began. The largest tick while it cannot be busy with a response.
     pub polled_tick: u64,

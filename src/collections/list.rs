@@ -8,7 +8,6 @@ use super::Slot;
 
 const NONE: Slot = Slot::MAX;
 
-#[inline]
 fn some(slot: Slot) -> Option<Slot> {
     (slot != NONE).then_some(slot)
 }
@@ -26,12 +25,10 @@ impl Default for Links {
 }
 
 impl Links {
-    #[inline]
     pub fn previous(self) -> Option<Slot> {
         some(self.previous)
     }
 
-    #[inline]
     pub fn next(self) -> Option<Slot> {
         some(self.next)
     }
@@ -51,17 +48,14 @@ impl Default for List {
 }
 
 impl List {
-    #[inline]
     pub fn len(&self) -> u32 {
         self.len
     }
 
-    #[inline]
     pub fn first(&self) -> Option<Slot> {
         some(self.first)
     }
 
-    #[inline]
     pub fn last(&self) -> Option<Slot> {
         some(self.last)
     }
@@ -74,7 +68,6 @@ impl List {
         successors(self.first(), move |&slot| links(&items[slot]).next())
     }
 
-    #[inline]
     pub fn push_back<T, S: IndexMut<Slot, Output = T>>(
         &mut self,
         items: &mut S,
@@ -149,7 +142,6 @@ impl List {
         self.len += 1;
     }
 
-    #[inline]
     pub fn remove<T, S: IndexMut<Slot, Output = T>>(
         &mut self,
         items: &mut S,

@@ -14,7 +14,6 @@ pub(crate) use table::Table;
 pub(crate) type Slot = u32;
 
 /// Grows by an eighth, not by doubling: with millions of Regions the slack is what memory costs.
-#[inline]
 fn reserve_gently<T>(items: &mut Vec<T>, len: usize) -> crate::Result<()> {
     if len > items.capacity() {
         items.try_reserve_exact(len + len / 8 + 4 - items.len())?;
@@ -23,7 +22,6 @@ fn reserve_gently<T>(items: &mut Vec<T>, len: usize) -> crate::Result<()> {
 }
 
 /// For growth that no call can refuse. Short of memory, it takes no more than it must.
-#[inline]
 fn grow_gently<T>(items: &mut Vec<T>, len: usize) {
     if reserve_gently(items, len).is_err() {
         items.reserve_exact(len - items.len());

@@ -23,7 +23,6 @@ pub(crate) trait Key: Copy {
 
     fn bits(self) -> u64;
 
-    #[inline]
     fn slot(self) -> Slot {
         (self.bits() & SLOT_MASK) as Slot
     }
@@ -70,7 +69,6 @@ impl<K: Key, T> Slab<K, T> {
 
     /// Makes room for that many more values. Returns how many slots a [`Table`](super::Table) beside
     /// the slab then needs.
-    #[inline]
     pub fn reserve(&mut self, more: usize) -> Result<usize> {
         let slots = self.len() + more;
         if slots > self.values.len() {
@@ -81,12 +79,10 @@ impl<K: Key, T> Slab<K, T> {
     }
 
     /// The slot that the next value gets.
-    #[inline]
     pub fn next_slot(&self) -> Slot {
         self.vacant
     }
 
-    #[inline(always)]
     pub fn insert(&mut self, value: T) -> K {
         let slot = self.vacant;
         if slot as usize == self.ids.len() {
@@ -109,12 +105,10 @@ impl<K: Key, T> Slab<K, T> {
         self.values.push(None);
     }
 
-    #[inline]
     pub fn get(&self, slot: Slot) -> Option<&T> {
         self.values.get(slot as usize)?.as_ref()
     }
 
-    #[inline]
     pub fn remove(&mut self, slot: Slot) -> T {
         // This names another slot, so no id that leads here equals it.
         self.ids[slot as usize] =
@@ -130,7 +124,6 @@ impl<K: Key, T> Slab<K, T> {
     }
 
     /// Frees the slots of a slab that has been large and is now empty. Old ids stay stale.
-    #[inline]
     pub fn shrink_if_empty(&mut self, slots_worth_keeping: usize) {
         if self.len() == 0 && self.values.len() > slots_worth_keeping {
             (self.ids, self.values, self.vacant) = Default::default();
@@ -138,23 +131,19 @@ impl<K: Key, T> Slab<K, T> {
     }
 
     /// Takes the value out for a while. Its slot and its id stay reserved.
-    #[inline]
     pub fn lend(&mut self, slot: Slot) -> T {
         self.values[slot as usize].take().expect(VACANT)
     }
 
-    #[inline]
     pub fn give_back(&mut self, slot: Slot, value: T) {
         // The slot is empty; forgetting that spares each caller the code to drop a value.
         std::mem::forget(self.values[slot as usize].replace(value));
     }
 
-    #[inline]
     pub fn find(&self, id: K) -> Option<Slot> {
         (*self.ids.get(id.slot() as usize)? == id.bits()).then_some(id.slot())
     }
 
-    #[inline]
     pub fn resolve(&self, id: K) -> Result<Slot> {
         match self.find(id) {
             Some(slot) => Ok(slot),
@@ -162,7 +151,6 @@ impl<K: Key, T> Slab<K, T> {
         }
     }
 
-    #[inline]
     pub fn id(&self, slot: Slot) -> K {
         K::from_bits(self.ids[slot as usize])
     }
@@ -175,14 +163,12 @@ impl<K: Key, T> Slab<K, T> {
 impl<K, T> Index<Slot> for Slab<K, T> {
     type Output = T;
 
-    #[inline]
     fn index(&self, slot: Slot) -> &T {
         self.values[slot as usize].as_ref().expect(VACANT)
     }
 }
 
 impl<K, T> IndexMut<Slot> for Slab<K, T> {
-    #[inline(always)]
     fn index_mut(&mut self, slot: Slot) -> &mut T {
         self.values[slot as usize].as_mut().expect(VACANT)
     }

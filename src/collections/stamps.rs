@@ -26,7 +26,6 @@ impl Stamps {
     }
 
     /// A stamp of that many bits, never 0. A wrapped one misleads only if it meets its own slot.
-    #[inline]
     pub fn draw(&mut self, bits: u32) -> u64 {
         loop {
             if self.next == self.end {

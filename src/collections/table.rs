@@ -9,12 +9,10 @@ use crate::Result;
 pub(crate) struct Table<T>(Vec<T>);
 
 impl<T: Default> Table<T> {
-    #[inline]
     pub fn reserve(&mut self, slots: usize) -> Result<()> {
         reserve_gently(&mut self.0, slots)
     }
 
-    #[inline]
     pub fn put(&mut self, slot: Slot, value: T) {
         if slot as usize >= self.0.len() {
             self.grow(slot as usize + 1);
@@ -32,7 +30,6 @@ impl<T: Default> Table<T> {
         self.0.iter_mut()
     }
 
-    #[inline]
     pub fn get(&self, slot: Slot) -> Option<&T> {
         self.0.get(slot as usize)
     }
@@ -41,14 +38,12 @@ impl<T: Default> Table<T> {
 impl<T> Index<Slot> for Table<T> {
     type Output = T;
 
-    #[inline]
     fn index(&self, slot: Slot) -> &T {
         &self.0[slot as usize]
     }
 }
 
 impl<T> IndexMut<Slot> for Table<T> {
-    #[inline]
     fn index_mut(&mut self, slot: Slot) -> &mut T {
         &mut self.0[slot as usize]
     }

@@ -161,19 +161,16 @@ impl Group {
     }
 
     /// Returns whether the consumer has only now become live for the set.
-    #[inline(always)]
     pub(super) fn touch(&mut self, consumer: Slot, set: Slot) -> bool {
         self.membership.touch(consumer, set, self.config().consumer_timeout_ms, &mut self.time)
     }
 
     /// The consumer has acked or nacked an event.
-    #[inline]
     pub(super) fn answered(&mut self, consumer: Slot, topic: Slot) {
         self.consumers[consumer].debt = None;
         self.heard_from(consumer, topic);
     }
 
-    #[inline]
     pub(super) fn heard_from(&mut self, consumer: Slot, topic: Slot) {
         self.membership.keep_alive(
             consumer,
@@ -192,7 +189,6 @@ impl Group {
         lost
     }
 
-    #[inline]
     pub(super) fn note_if_idle(&mut self, consumer: Slot) {
         if self.membership.set_count(consumer) == 0
             && self.built_in.held(consumer).next().is_none()

@@ -273,7 +273,6 @@ impl Group {
     }
 
     /// Passes the end of a delivery on to all that it concerns.
-    #[inline]
     pub(super) fn record(&mut self, released: Released) {
         if let Some(holder) = released.holder {
             self.note_if_idle(holder);
@@ -307,7 +306,6 @@ impl Group {
         }
     }
 
-    #[inline]
     fn observe_work(&mut self, queue: Slot) {
         self.queues[queue].vitals.observe(self.built_in.has_work(queue), self.time.now_ms());
     }
@@ -318,7 +316,6 @@ impl Group {
         self.wakes.stir(queue);
     }
 
-    #[inline]
     fn outcome(&mut self, released: Option<Released>) -> Outcome {
         let Some(released) = released else { return Outcome::Stale };
         self.record(released);
@@ -357,7 +354,6 @@ impl Group {
 
     /// Acks up to `most` tokens that count up from the first, and says how many; `None` if it is stale.
     /// `heard` is the holder and topic of the call's last run, which need not be noted again.
-    #[inline]
     fn ack_run(
         &mut self,
         first: Token,

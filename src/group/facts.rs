@@ -55,7 +55,6 @@ impl Group {
     ///
     /// # Errors
     /// The id is unknown.
-    #[inline]
     pub fn owner(&self, queue: QueueId) -> Result<Option<ConsumerId>> {
         Ok(self.ownership.owner(self.queues.resolve(queue)?).map(|owner| self.consumers.id(owner)))
     }

@@ -43,7 +43,6 @@ impl Group {
     ///
     /// # Errors
     /// An id is unknown, the budget allows no event, or too many polls are open.
-    #[inline(always)]
     pub fn begin_poll(&mut self, request: &Request, now_ms: u64) -> Result<PollId> {
         let (consumer, set) = self.check_request(request)?;
         if self.open_polls.len() >= limits::MAX_OPEN_POLLS {
@@ -61,7 +60,6 @@ impl Group {
     ///
     /// # Errors
     /// The poll is not open.
-    #[inline]
     pub fn poll_queues(&self, poll: PollId) -> Result<&[QueueId]> {
         Ok(&self.open_polls[self.open_polls.resolve(poll)?].host_queues)
     }
@@ -70,7 +68,6 @@ impl Group {
     ///
     /// # Errors
     /// The poll is not open.
-    #[inline]
     pub fn poll_deliveries(&self, poll: PollId) -> Result<&[crate::Delivery]> {
         Ok(&self.open_polls[self.open_polls.resolve(poll)?].deliveries)
     }
@@ -79,13 +76,11 @@ impl Group {
     ///
     /// # Errors
     /// The poll is not open or is already planned, or the number of reports is another.
-    #[inline]
     pub fn plan_poll(&mut self, poll: PollId, reports: &[Report]) -> Result<()> {
         self.plan_poll_from(poll, reports.len(), |index| reports[index])
     }
 
     /// The step itself, which reads each report from wherever a binding has it.
-    #[inline]
     pub(crate) fn plan_poll_from(
         &mut self,
         poll: PollId,
@@ -111,7 +106,6 @@ impl Group {
     ///
     /// # Errors
     /// The poll is not open, or not planned.
-    #[inline(always)]
     pub fn next_queue(&mut self, poll: PollId) -> Result<Option<Visit>> {
         let slot = self.open_polls.resolve(poll)?;
         if matches!(self.open_polls[slot].phase, Phase::Begun) {
@@ -128,7 +122,6 @@ impl Group {
     ///
     /// # Errors
     /// The poll is not open, or is not visiting a queue.
-    #[inline(always)]
     pub fn admit(&mut self, poll: PollId, event: &Candidate) -> Result<Verdict> {
         let slot = self.open_polls.resolve(poll)?;
         if !matches!(self.open_polls[slot].phase, Phase::Visiting) {
@@ -174,7 +167,6 @@ impl Group {
     ///
     /// # Errors
     /// The poll is not open.
-    #[inline(always)]
     pub fn finish_poll(&mut self, poll: PollId) -> Result<Response<'_>> {
         let poll = self.open_polls.remove(self.open_polls.resolve(poll)?);
         Ok(self.close_poll(poll))

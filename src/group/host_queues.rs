@@ -47,7 +47,6 @@ impl Group {
     }
 
     /// The report was made after that tick, and may have missed what was admitted since.
-    #[inline(always)]
     pub(super) fn apply_report(&mut self, queue: Slot, report: &Report, tick: u64) {
         let known = &mut self.host_queues[queue];
         known.lag = report.lag();

@@ -10,7 +10,6 @@ use crate::{
 
 impl Group {
     /// Ranks the host's queues by their reports.
-    #[inline]
     pub(super) fn plan(&mut self, poll: &mut Poll, report: impl Fn(usize) -> Report) {
         for seat in &mut poll.cursor.seats {
             if let (Some(index), Some(queue)) = (seat.host_index, self.queues.find(seat.queue)) {
@@ -36,7 +35,6 @@ impl Group {
     }
 
     /// Goes on to the next host queue that the consumer may take from.
-    #[inline(always)]
     pub(super) fn advance(&mut self, id: PollId, poll: &mut Poll) -> Option<Visit> {
         if matches!(poll.phase, Phase::Visiting) {
             self.found_empty(poll);
@@ -50,7 +48,6 @@ impl Group {
     }
 
     /// Ends the visit with a verdict on the event that the host took.
-    #[inline(always)]
     pub(super) fn decide(&mut self, id: PollId, poll: &mut Poll, event: &Candidate) -> Verdict {
         let queue = poll.cursor.seat().queue;
         let verdict = match self.access().after_taking(id, poll) {
@@ -67,7 +64,6 @@ impl Group {
         verdict
     }
 
-    #[inline]
     fn found_empty(&mut self, poll: &mut Poll) {
         let seat = poll.cursor.seat();
         let queue =
@@ -80,7 +76,6 @@ impl Group {
         poll.cursor.close(self.host_queues[queue].why_empty());
     }
 
-    #[inline(always)]
     fn judge(&mut self, poll: &mut Poll, queue: Slot, event: &Candidate) -> Verdict {
         let Candidate { event_id, failed_attempts: attempts, .. } = *event;
         if attempts > 0 {

@@ -61,8 +61,6 @@ impl Group {
     }
 
     pub(super) fn rebalance(&mut self, cause: MoveCause) {
-        self.epoch += 1;
-        self.lines.clear();
         let report_moves = self.config().report_moves;
         let mut reported = Vec::new();
         self.ownership.rebalance(|change| {
@@ -92,30 +90,25 @@ impl Group {
         }
     }
 
-    /// Whether no optional rule is on, and none has left a wait behind.
-    #[inline]
-    pub(super) fn is_plain(&self) -> bool {
-        self.settings.are_plain() && self.waits.is_empty()
-    }
-
     fn enrol(&mut self, consumers: &[Slot], ended: &[Waiting], cause: MoveCause) {
-        if self.is_plain() {
-            // One look-up of the class serves a whole run of consumers with the same topics.
-            for run in consumers.chunk_by(|&a, &b| self.membership.same_sets(a, b)) {
-                self.ownership.subscribe(run, &self.membership.exclusive_topics(run[0]));
-            }
-        } else {
-            for &consumer in consumers {
-                self.enrol_with_waits(consumer, ended, cause);
-            }
-            // A stuck owner is better than none.
-            for wait in self.waits.suspensions(0..=Slot::MAX) {
-                if let (0, Some(consumer)) =
-                    (self.ownership.subscribers(wait.topic()), wait.consumer())
-                {
-                    self.waits.end(wait, &mut self.time);
-                    self.enrol_with_waits(consumer, ended, MoveCause::WaitEnded);
-                }
+        consumers.iter().for_each(|&consumer| self.follow_liveness(consumer, ended));
+        let mut rest = consumers;
+        while let Some((&first, others)) = rest.split_first() {
+            // One look-up of the topics serves a whole run of consumers that are alike.
+            let has_no_wait = |consumer| !self.waits.concern(consumer);
+            let is_alike = |&&other: &&Slot| {
+                has_no_wait(first) && has_no_wait(other) && self.membership.same_sets(first, other)
+            };
+            let run;
+            (run, rest) = rest.split_at(1 + others.iter().take_while(is_alike).count());
+            self.make_members(run, cause);
+        }
+        // A stuck owner is better than none.
+        for wait in self.waits.suspensions(0..=Slot::MAX) {
+            if let (0, Some(consumer)) = (self.ownership.subscribers(wait.topic()), wait.consumer())
+            {
+                self.waits.end(wait, &mut self.time);
+                self.make_members(&[consumer], MoveCause::WaitEnded);
             }
         }
         self.rebalance(cause);
@@ -136,10 +129,9 @@ impl Group {
         }
     }
 
-    /// Begins and ends the waits that the consumer's coming or going calls for, and makes it a
-    /// member of the topics that result.
-    fn enrol_with_waits(&mut self, consumer: Slot, ended: &[Waiting], cause: MoveCause) {
-        let mut live = self.membership.exclusive_topics(consumer).into_owned();
+    /// Begins and ends the waits that the consumer's coming or going calls for.
+    fn follow_liveness(&mut self, consumer: Slot, ended: &[Waiting]) {
+        let live = self.membership.exclusive_topics(consumer);
         for &topic in self.ownership.topics_of(consumer) {
             let rejoin = Waiting::Rejoin { consumer, topic };
             if live.binary_search(&topic).is_ok() {
@@ -153,6 +145,12 @@ impl Group {
                 self.waits.end(wait, &mut self.time);
             }
         }
+    }
+
+    /// Makes consumers that are alike members of their topics, as far as the waits allow.
+    fn make_members(&mut self, alike: &[Slot], cause: MoveCause) {
+        let consumer = alike[0];
+        let mut live = self.membership.exclusive_topics(consumer).into_owned();
         live.retain(|&topic| {
             let start = Waiting::Start { topic };
             let delay_ms = self.settings.of(topic).start_delay_ms;
@@ -163,6 +161,6 @@ impl Group {
             !self.waits.runs(start) && !self.waits.runs(Waiting::Suspension { consumer, topic })
         });
         let topics = live.into_iter().merge(self.waits.awaiting(consumer)).collect_vec();
-        self.ownership.subscribe(&[consumer], &topics);
+        self.ownership.subscribe(alike, &topics);
     }
 }

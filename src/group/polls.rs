@@ -26,16 +26,12 @@ impl Group {
         }
         self.check_memory_for_poll()?;
         let mut poll = self.open_poll(request, consumer, set, now_ms);
-        if self.may_keep_line(consumer, set) {
-            return Ok(self.poll_in_line(poll, consumer, set));
-        }
         self.seat_all(&mut poll, consumer, set);
         self.put_in_order(&mut poll);
         self.serve_built_in(&mut poll);
         Ok(self.close_poll(poll))
     }
 
-    #[inline(always)]
     pub(super) fn check_request(&mut self, request: &Request) -> Result<(Slot, Slot)> {
         let consumer = self.consumers.resolve(request.consumer)?;
         let set = self.membership.sets.resolve(request.topics)?;
@@ -46,12 +42,10 @@ impl Group {
         Ok((consumer, set))
     }
 
-    #[inline]
     pub(super) fn check_memory_for_poll(&self) -> Result<()> {
         if self.spare_polls.is_empty() { memory::check_for_consumers(0) } else { Ok(()) }
     }
 
-    #[inline(always)]
     pub(super) fn open_poll(
         &mut self,
         request: &Request,
@@ -76,24 +70,17 @@ impl Group {
         poll.cursor.reset(&request.budget);
         poll.host_queues.clear();
         poll.deliveries.clear();
-        poll.plain_in = self.epoch;
-        if !self.is_plain() {
-            self.apply_optional_rules(&mut poll, consumer, set);
-        }
+        self.apply_rules(&mut poll, consumer, set);
         poll
     }
 
-    #[inline(always)]
     pub(super) fn seat_all(&mut self, poll: &mut Poll, consumer: Slot, set: Slot) {
-        self.drop_line(consumer);
-        let all = poll.plain_in == self.epoch && self.membership.set_count(consumer) == 1;
-        self.seat_owned(poll, consumer, (!all).then_some(set));
+        self.seat_owned(poll, consumer, set);
         for index in 0..self.membership.sets[set].shared.len() {
             self.seat_unowned(poll, consumer, self.membership.sets[set].shared[index]);
         }
     }
 
-    #[inline]
     pub(super) fn put_in_order(&self, poll: &mut Poll) {
         if poll.cursor.seats.len() > 1 {
             self.sort_seats(&mut poll.cursor.seats);
@@ -112,7 +99,6 @@ impl Group {
     }
 
     /// Serves built-in queues until the response is done, or a host's queue has its turn.
-    #[inline(always)]
     pub(super) fn serve_built_in(&mut self, poll: &mut Poll) -> Option<Visit> {
         while let Some(&Seat { queue, host_index, .. }) = poll.cursor.current() {
             let consumer = self.consumers.find(poll.consumer)?;
@@ -126,7 +112,6 @@ impl Group {
     }
 
     /// Puts the current queue's head to the budget, and notes the verdict on the queue.
-    #[inline(always)]
     pub(super) fn weigh(&mut self, poll: &mut Poll, head: Candidate, storage: Storage) -> Verdict {
         let Seat { queue, served, .. } = *poll.cursor.seat();
         let queue = queue.slot();
@@ -142,7 +127,6 @@ impl Group {
         verdict
     }
 
-    #[inline]
     pub(super) fn served(&mut self, queue: Slot) {
         self.counters.deliveries += 1;
         let tick = self.next_tick();
@@ -181,13 +165,11 @@ impl Group {
         }
     }
 
-    #[inline(always)]
     pub(super) fn close_poll(&mut self, poll: Box<Poll>) -> Response<'_> {
         self.pass_over_unserved(&poll);
         self.respond(poll)
     }
 
-    #[inline(always)]
     pub(super) fn pass_over_unserved(&mut self, poll: &Poll) {
         for queue in poll.cursor.unserved() {
             if let Some(queue) = self.queues.find(queue) {
@@ -196,7 +178,6 @@ impl Group {
         }
     }
 
-    #[inline(always)]
     pub(super) fn respond(&mut self, poll: Box<Poll>) -> Response<'_> {
         let summary = poll.cursor.summary(self.config().max_wait_ms);
         if let Some(consumer) = self.consumers.find(poll.consumer) {
@@ -208,7 +189,7 @@ impl Group {
             };
             let entry = &mut self.consumers[consumer];
             entry.last_poll = Some(last_poll);
-            if poll.plain_in == Poll::NEVER_PLAIN && summary.events > 0 {
+            if summary.events > 0 {
                 entry.debt.get_or_insert(Debt { since_ms: poll.began_ms, lapsed: false });
             }
             if self.wakes.is_on && summary.events == 0 {
@@ -218,16 +199,13 @@ impl Group {
         Response { deliveries: &self.recycle(poll).deliveries, summary }
     }
 
-    #[inline(always)]
     pub(super) fn recycle(&mut self, poll: Box<Poll>) -> &Poll {
         self.spare_polls.truncate(SPARE_POLLS);
         self.spare_polls.push(poll);
         self.spare_polls.last().expect("one was just pushed")
     }
 
-    #[cold]
-    fn apply_optional_rules(&mut self, poll: &mut Poll, consumer: Slot, set: Slot) {
-        poll.plain_in = Poll::NEVER_PLAIN;
+    fn apply_rules(&mut self, poll: &mut Poll, consumer: Slot, set: Slot) {
         self.suspend_if_stuck(consumer);
         if let Some(target_ms) = self.config().response_target_ms {
             let Consumer { last_poll, pace, .. } = &mut self.consumers[consumer];
@@ -253,8 +231,6 @@ impl Group {
         }
     }
 
-    // Out of line, which keeps the steps of a poll over host queues short.
-    #[inline(never)]
     fn serve_queue(&mut self, poll: &mut Poll, consumer: Slot) {
         if poll.cursor.begins_round() && self.serve_rounds(poll, consumer) {
             return;
@@ -262,11 +238,7 @@ impl Group {
         let Seat { queue: id, served, .. } = *poll.cursor.seat();
         let queue = id.slot();
         let room = poll.budget.max_built_in_events as usize - poll.deliveries.len();
-        let head = match poll.plain_in == self.epoch {
-            true => self.built_in.head(queue),
-            false => self.access().head(queue, Some(consumer)),
-        };
-        match head {
+        match self.access().head(queue, Some(consumer)) {
             // Short of memory, a response ends early: delivering is how memory is won back.
             Some((place, head))
                 if room > 0
@@ -274,7 +246,7 @@ impl Group {
                     && self.built_in.can_lease(1, &mut self.time) =>
             {
                 if self.weigh(poll, head, Storage::BuiltIn) == Verdict::Admit {
-                    let config = self.settings.of_any(|| self.queues[queue].topic);
+                    let config = self.settings.of(self.queues[queue].topic);
                     let leased = self.built_in.lease((id, place), consumer, config, &mut self.time);
                     poll.deliveries.extend(leased);
                 }
@@ -296,11 +268,9 @@ impl Group {
         }
     }
 
-    /// With no set, all that the consumer owns.
-    #[inline(always)]
-    fn seat_owned(&self, poll: &mut Poll, consumer: Slot, set: Option<Slot>) {
+    fn seat_owned(&self, poll: &mut Poll, consumer: Slot, set: Slot) {
         for (topic, queues) in self.ownership.owned(consumer) {
-            if set.is_none_or(|set| self.membership.sets[set].contains(topic)) {
+            if self.membership.sets[set].contains(topic) {
                 poll.cursor.note(Reason::CaughtUp, None, 0);
                 for queue in queues {
                     self.seat(poll, queue, false);
@@ -325,7 +295,6 @@ impl Group {
     }
 
     /// Returns whether the queue is worth a visit. A host's queue is ranked once it is reported.
-    #[inline(always)]
     pub(super) fn seat(&self, poll: &mut Poll, slot: Slot, borrowed: bool) -> bool {
         let (queue, entry) = (self.queues.id(slot), &self.queues[slot]);
         let is_built_in = entry.storage == Storage::BuiltIn;

@@ -23,7 +23,7 @@ impl Group {
             poll.deliveries.resize(start + events, blank);
         }
         for (turn, &Seat { queue: id, .. }) in poll.cursor.seats.iter().enumerate() {
-            let config = self.settings.of_any(|| self.queues[id.slot()].topic);
+            let config = self.settings.of(self.queues[id.slot()].topic);
             let run = self.built_in.first_ready(id.slot(), rounds);
             let leased = self.built_in.lease((id, run), consumer, config, &mut self.time);
             if queues == 1 {

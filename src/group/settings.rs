@@ -40,7 +40,6 @@ impl Group {
     }
 
     /// The group's values.
-    #[inline]
     pub fn config(&self) -> &Config {
         &self.settings.of_group
     }
@@ -68,9 +67,7 @@ impl Group {
         let before = topics.iter().map(|&topic| self.settings.of(topic));
         let before = memory::collect(before.map(|config| Ok((config.paused, config.ordering))))?;
         change(&mut self.settings)?;
-        self.epoch += 1;
         self.wakes.doubts_all = true;
-        self.lines.clear();
         for (topic, (was_paused, ordering)) in topics.into_iter().zip(before) {
             if was_paused || ordering != self.settings.of(topic).ordering {
                 for queue in self.topics[topic].queues.values().copied().collect::<Vec<Slot>>() {

@@ -198,7 +198,6 @@ impl Group {
     }
 
     /// Makes sure that polls look at this queue, if it is open to all.
-    #[inline]
     pub(super) fn list_busy(&mut self, queue: Slot) {
         let Queue { topic, listed_busy, .. } = self.queues[queue];
         if !listed_busy && self.access().is_open_to_all(queue) {

@@ -64,7 +64,6 @@ impl Group {
         }
     }
 
-    #[inline]
     pub(super) fn end_waiting(&mut self, consumer: Slot) {
         if self.wakes.is_on {
             let left = self.wakes.end_waiting(consumer, &mut self.time);

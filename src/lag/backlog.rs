@@ -27,7 +27,6 @@ pub struct Backlog {
 
 impl Backlog {
     /// Entries in the log that have not been read.
-    #[inline]
     pub fn gap(&self) -> u64 {
         if self.wal_index > 0 && self.wal_index >= self.next_index {
             self.wal_index.abs_diff(self.next_index.max(0)) + 1
@@ -37,13 +36,11 @@ impl Backlog {
     }
 
     /// No entry has a negative index, so such a reader does not know where in the log it is.
-    #[inline]
     pub(crate) fn is_known(&self) -> bool {
         self.next_index >= 0 || self.wal_index <= 0
     }
 
     /// The sum of the parts, saturating. Pending entries overlap the gap, so the greater counts.
-    #[inline]
     pub fn lag(&self) -> u64 {
         let in_memory = [self.ready, self.in_flight, self.buffered, self.lingering];
         in_memory.into_iter().fold(self.pending.max(self.gap()), u64::saturating_add)

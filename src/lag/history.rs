@@ -43,7 +43,6 @@ pub(crate) struct History {
 }
 
 impl History {
-    #[inline]
     pub fn is_due(&self, now_ms: u64) -> bool {
         now_ms >= self.next_ms
     }

@@ -49,7 +49,6 @@ impl Vitals {
         }
     }
 
-    #[inline]
     pub fn observe(&mut self, has_work: bool, now_ms: u64) {
         if has_work {
             self.waiting_since_ms = self.waiting_since_ms.min(now_ms).min(NO_WORK - 1);
@@ -59,7 +58,6 @@ impl Vitals {
     }
 
     /// Stops the stall timer. The next sight of work starts it again.
-    #[inline]
     pub fn settled(&mut self, event_ids: impl IntoIterator<Item = u64>) {
         self.waiting_since_ms = NO_WORK;
         let Some(trouble) = &mut self.trouble else { return };
@@ -84,7 +82,6 @@ impl Vitals {
     }
 
     /// The event's failures no longer count.
-    #[inline]
     pub fn forgiven(&mut self, event_id: u64) {
         if let Some(trouble) = &mut self.trouble {
             trouble.failing.take_if(|failing| failing.event_id == event_id);
@@ -109,7 +106,6 @@ impl Vitals {
     }
 
     /// The head that was too large is gone.
-    #[inline]
     pub fn head_moved(&mut self) {
         if let Some(trouble) = &mut self.trouble {
             trouble.too_large = None;

@@ -7,7 +7,6 @@ use crate::collections::{List, Slot};
 
 impl Ownership {
     /// How many of the topic's Regions the member owns.
-    #[inline]
     pub(super) fn held(&self, member: Slot, topic: Slot) -> u32 {
         let index = self.find_holding(member, topic);
         index.map_or(0, |index| self.members[member].holdings[index].regions.len())
@@ -75,7 +74,6 @@ impl Ownership {
         self.pending.poorer.push(member);
     }
 
-    #[inline]
     fn find_holding(&self, member: Slot, topic: Slot) -> Result<usize, usize> {
         self.members[member].holdings.binary_search_by_key(&topic, |holding| holding.topic)
     }

@@ -43,12 +43,10 @@ impl Membership {
         self.members.put(consumer, Member::default());
     }
 
-    #[inline]
     pub fn set_count(&self, consumer: Slot) -> u32 {
         self.members[consumer].subscriptions.len()
     }
 
-    #[inline]
     pub fn is_live_for_set(&self, consumer: Slot, set: Slot) -> bool {
         self.members[consumer].latest.is_some_and(|(latest, _)| latest == set)
             || self.find(consumer, set).is_some()
@@ -75,7 +73,6 @@ impl Membership {
     }
 
     /// Returns whether the consumer has only now become live for the set.
-    #[inline(always)]
     pub fn touch(
         &mut self,
         consumer: Slot,
@@ -94,7 +91,6 @@ impl Membership {
 
     /// Counts as a poll of the set by which the consumer last polled the topic. Its other sets go on
     /// ageing, or one that it has given up would keep Regions that nobody reads.
-    #[inline]
     pub fn keep_alive(&self, consumer: Slot, topic: Slot, timeout_ms: u64, time: &mut Deadlines) {
         let latest =
             self.members[consumer].latest.filter(|&(set, _)| self.sets[set].contains(topic));
@@ -165,7 +161,6 @@ impl Membership {
         self.sets_of(consumer).flat_map(|set| self.sets[set].topics())
     }
 
-    #[inline]
     pub fn is_live_for(&self, consumer: Slot, topic: Slot) -> bool {
         self.sets_of(consumer).any(|set| self.sets[set].contains(topic))
     }
@@ -178,17 +173,14 @@ impl Membership {
             .map(|subscription| subscription.consumer)
     }
 
-    #[inline]
     fn subscriptions_of(&self, consumer: Slot) -> impl Iterator<Item = Slot> {
         self.members[consumer].subscriptions.iter(&self.subscriptions, |s| s.of_consumer)
     }
 
-    #[inline]
     fn sets_of(&self, consumer: Slot) -> impl Iterator<Item = Slot> {
         self.subscriptions_of(consumer).map(|slot| self.subscriptions[slot].set)
     }
 
-    #[inline]
     fn find(&self, consumer: Slot, set: Slot) -> Option<Slot> {
         self.subscriptions_of(consumer).find(|&slot| self.subscriptions[slot].set == set)
     }

@@ -226,7 +226,6 @@ impl Ownership {
     }
 
     /// A Region that was removed, or never added, has none.
-    #[inline]
     pub fn owner(&self, region: Slot) -> Option<Slot> {
         self.regions.get(region)?.owner
     }
@@ -236,7 +235,6 @@ impl Ownership {
     }
 
     /// The member's topics, each with its Regions there.
-    #[inline]
     pub fn owned(&self, member: Slot) -> impl Iterator<Item = (Slot, impl Iterator<Item = Slot>)> {
         self.members[member].holdings.iter().map(|holding| {
             (holding.topic, holding.regions.iter(&self.regions, |region| region.links))

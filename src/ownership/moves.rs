@@ -23,7 +23,6 @@ pub(super) struct Log {
 }
 
 impl Log {
-    #[inline]
     pub fn set_owner(&mut self, slot: Slot, region: &mut Region, owner: Option<Slot>) {
         let round = self.rounds_closed.wrapping_add(1);
         if region.moved_in != round && (region.owner.is_some() || self.first_owners) {

@@ -39,7 +39,6 @@ impl TopicSet {
         }
     }
 
-    #[inline]
     pub fn contains(&self, topic: Slot) -> bool {
         self.topics.binary_search_by_key(&topic, |topic| topic.slot).is_ok()
     }
@@ -82,7 +81,6 @@ impl TopicSets {
     }
 
     /// A set that the host has released is stale to it, even while consumers are live for it.
-    #[inline]
     pub fn resolve(&self, id: TopicSetId) -> Result<Slot> {
         match self.sets.find(id) {
             Some(set) if self.sets[set].host_references > 0 => Ok(set),
@@ -144,7 +142,6 @@ impl TopicSets {
 impl Index<Slot> for TopicSets {
     type Output = TopicSet;
 
-    #[inline]
     fn index(&self, set: Slot) -> &TopicSet {
         &self.sets[set]
     }

@@ -36,9 +36,10 @@ impl Waiting {
 pub(crate) struct Waits(BTreeMap<Waiting, Slot>);
 
 impl Waits {
-    #[inline]
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+    /// Whether the consumer is waited for or suspended in any topic.
+    pub fn concern(&self, consumer: Slot) -> bool {
+        self.awaiting(consumer).next().is_some()
+            || !self.suspensions(consumer..=consumer).is_empty()
     }
 
     /// A wait of no length is none, and one that is running keeps its end.

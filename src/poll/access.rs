@@ -27,17 +27,14 @@ pub(crate) struct Access<'a> {
     pub open_polls: &'a Slab<PollId, Box<Poll>>,
     pub settings: &'a Settings,
     pub now_ms: u64,
-    pub epoch: u64,
 }
 
 impl Access<'_> {
     /// Whether the poll may take from the queue whose turn it is.
-    #[inline(always)]
     pub fn before_taking(&self, poll: &Poll, consumer: Slot) -> Result<Slot, Reason> {
         self.before_taking_from(poll.cursor.seat(), poll, consumer)
     }
 
-    #[inline(always)]
     pub fn before_taking_from(
         &self,
         seat: &Seat,
@@ -58,7 +55,6 @@ impl Access<'_> {
     }
 
     /// Whether it still may, now that the host has taken an event: other calls came in between.
-    #[inline(always)]
     pub fn after_taking(&self, id: PollId, poll: &Poll) -> Result<Slot, Reason> {
         let (queue, unordered) = self.open_to(poll.cursor.seat(), poll)?;
         // This poll stalled for so long that another went past it, and may hold the Region now.
@@ -110,14 +106,12 @@ impl Access<'_> {
     }
 
     /// Whether consumers other than an owner may take from the queue.
-    #[inline]
     pub fn is_open_to_all(&self, queue: Slot) -> bool {
         let Queue { mode, topic, .. } = self.queues[queue];
         mode == Mode::Shared || self.settings.of(topic).ordering == Ordering::None
     }
 
     /// How many more of the queue's events may be delivered before one is settled.
-    #[inline(always)]
     pub fn room_in_flight(&self, queue: Slot, config: &Config) -> u64 {
         // The host's queue keeps its own leases, so no event may be out behind one that can fail.
         let alone =
@@ -147,7 +141,6 @@ impl Access<'_> {
     }
 
     /// Whether the Region's handover to this consumer is still under way.
-    #[inline(always)]
     pub(super) fn must_wait(&self, held_by_other: bool, queue: Slot, consumer: Slot) -> bool {
         held_by_other && !self.is_handed_over(queue, consumer) || self.graces.of(queue).is_some()
     }
@@ -159,11 +152,7 @@ impl Access<'_> {
 
     /// What holds both before and after the host takes an event. Also says whether the queue's
     /// topic needs no order.
-    #[inline(always)]
     fn open_to(&self, seat: &Seat, poll: &Poll) -> Result<(Slot, bool), Reason> {
-        if poll.plain_in == self.epoch {
-            return Ok((seat.queue.slot(), false));
-        }
         let consumer = self.consumers.find(poll.consumer).ok_or(Reason::OwnsNothing)?;
         let queue = self.queues.find(seat.queue).ok_or(Reason::OwnsNothing)?;
         let config = self.settings.of(self.queues[queue].topic);
@@ -180,7 +169,6 @@ impl Access<'_> {
         }
     }
 
-    #[inline(always)]
     pub(super) fn is_entitled(&self, consumer: Slot, queue: Slot) -> bool {
         let Queue { active, topic, .. } = self.queues[queue];
         (self.ownership.owner(queue) == Some(consumer) || active && self.is_open_to_all(queue))
@@ -194,7 +182,6 @@ impl Access<'_> {
         live.filter(move |&consumer| !self.waits.runs(Waiting::Suspension { consumer, topic }))
     }
 
-    #[inline]
     fn held_by_other(&self, seat: &Seat, poll: &Poll, consumer: Slot, entry: &Queue) -> bool {
         let queue = seat.queue.slot();
         match entry.storage {
@@ -210,7 +197,6 @@ impl Access<'_> {
         }
     }
 
-    #[inline(always)]
     pub(super) fn in_other_hands(&self, queue: Slot) -> bool {
         let visitor = self.open_polls.find(PollId::from_bits(self.host_queues[queue].visitor));
         visitor.and_then(|visitor| self.open_polls.get(visitor)).is_some_and(|visitor| {

@@ -72,7 +72,6 @@ impl Budget {
         size_bytes <= self.hard_limit_bytes
     }
 
-    #[inline]
     pub(crate) fn validate(&self) -> Result<()> {
         if self.max_events == 0 || self.max_built_in_events == 0 {
             return Err(Error::invalid("max_events and max_built_in_events must be at least 1"));
@@ -104,7 +103,6 @@ pub(super) struct Meter {
 }
 
 impl Meter {
-    #[inline]
     pub fn new(budget: &Budget) -> Self {
         Self {
             bytes: budget.bytes.min(budget.hard_limit_bytes),
@@ -116,7 +114,6 @@ impl Meter {
         }
     }
 
-    #[inline]
     pub fn fit(&self, size_bytes: u64, must_be_alone: bool) -> Fit {
         if !must_be_alone && size_bytes <= self.bytes.saturating_sub(self.used_bytes) {
             Fit::Yes
@@ -129,27 +126,23 @@ impl Meter {
         }
     }
 
-    #[inline]
     pub fn room(&self, pace: Pace) -> (usize, u64) {
         let most_events = pace.events.min(self.max_events.into()) as u32;
         let events = self.steps_left.min(most_events.saturating_sub(self.events));
         (events as usize, self.bytes.min(pace.bytes).saturating_sub(self.used_bytes))
     }
 
-    #[inline]
     pub fn add(&mut self, events: u32, bytes: u64) {
         self.used_bytes = self.used_bytes.saturating_add(bytes);
         self.events += events;
         self.steps_left -= events;
     }
 
-    #[inline]
     pub fn step(&mut self) {
         self.steps_left -= 1;
     }
 
     /// The limit that leaves no room for any further event.
-    #[inline]
     pub fn spent(&self) -> Option<Reason> {
         if self.events >= self.max_events || self.steps_left == 0 {
             Some(Reason::CountLimit)

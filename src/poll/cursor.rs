@@ -28,8 +28,6 @@ pub(crate) struct Cursor {
     staying: usize,
     meter: Meter,
     pub pace: Pace,
-    /// While so, the first round does not end with the last seat.
-    pub awaits_seats: bool,
     one_per_region: bool,
     ended: bool,
     /// Whether one of the consumer's own queues was at its limit of events in flight.
@@ -38,7 +36,6 @@ pub(crate) struct Cursor {
 }
 
 impl Cursor {
-    #[inline]
     pub fn reset(&mut self, budget: &Budget) {
         self.seats.clear();
         (self.current, self.staying) = (0, 0);
@@ -49,13 +46,11 @@ impl Cursor {
         self.summary = Summary::default();
     }
 
-    #[inline]
     pub fn current(&self) -> Option<&Seat> {
         self.seats.get(self.current).filter(|_| !self.ended)
     }
 
     /// The current seat, which there must be.
-    #[inline]
     pub fn seat(&self) -> &Seat {
         &self.seats[self.current]
     }
@@ -66,7 +61,6 @@ impl Cursor {
     }
 
     /// Judges the current queue's head, and moves on. A refusal closes only that queue.
-    #[inline(always)]
     pub fn weigh(&mut self, size_bytes: u64, must_be_alone: bool) -> Verdict {
         match self.meter.fit(size_bytes, must_be_alone) {
             Fit::Yes => self.take(size_bytes),
@@ -78,19 +72,16 @@ impl Cursor {
     }
 
     /// Whether the current queue is the first of a round that others can follow.
-    #[inline]
     pub fn begins_round(&self) -> bool {
-        self.current == 0 && !self.one_per_region && !self.awaits_seats
+        self.current == 0 && !self.one_per_region
     }
 
     /// The events and bytes that are left of the budget and the pace.
-    #[inline]
     pub fn room(&self) -> (usize, u64) {
         self.meter.room(self.pace)
     }
 
     /// Adds whole rounds to the response.
-    #[inline]
     pub fn take_rounds(&mut self, events: u32, bytes: u64) {
         self.seats.iter_mut().for_each(|seat| seat.served = true);
         self.meter.add(events, bytes);
@@ -98,21 +89,7 @@ impl Cursor {
         self.end_if_paced();
     }
 
-    /// Whether every seat so far has had its turn, and the response has room.
-    pub fn wants_seats(&self) -> bool {
-        !self.ended && self.current == self.seats.len()
-    }
-
-    /// No further seat is to come. The first round can be over only if every queue was seated.
-    pub fn close_seating(&mut self, all_were_seated: bool) {
-        self.awaits_seats = false;
-        if all_were_seated {
-            self.end_round_if_over();
-        }
-    }
-
     /// The current queue gives no more in this poll.
-    #[inline]
     pub fn close(&mut self, reason: Reason) {
         self.summary.more_soon |= reason == Reason::NotReady;
         self.held_up |= reason == Reason::InFlightLimit && !self.seat().borrowed;
@@ -132,7 +109,6 @@ impl Cursor {
         self.ended = true;
     }
 
-    #[inline]
     pub fn note(&mut self, reason: Reason, queue: Option<QueueId>, needed_bytes: u64) {
         if reason > self.summary.reason {
             let summary = &mut self.summary;
@@ -140,7 +116,6 @@ impl Cursor {
         }
     }
 
-    #[inline]
     pub fn summary(&self, max_wait_ms: u64) -> Summary {
         let Meter { events, used_bytes: bytes, .. } = self.meter;
         let wait_ms = if events == 0 && self.summary.more_soon { max_wait_ms } else { 0 };
@@ -148,7 +123,6 @@ impl Cursor {
     }
 
     /// The queues that a limit kept from their first turn.
-    #[inline]
     pub fn unserved(&self) -> impl Iterator<Item = QueueId> {
         self.seats[self.current..]
             .iter()
@@ -156,7 +130,6 @@ impl Cursor {
             .map(|seat| seat.queue)
     }
 
-    #[inline(always)]
     fn take(&mut self, size_bytes: u64) {
         self.meter.add(1, size_bytes);
         if self.one_per_region {
@@ -186,15 +159,9 @@ impl Cursor {
         verdict
     }
 
-    #[inline]
     fn move_on(&mut self) {
         self.current += 1;
-        self.end_round_if_over();
-    }
-
-    #[inline]
-    fn end_round_if_over(&mut self) {
-        if self.current == self.seats.len() && !self.awaits_seats {
+        if self.current == self.seats.len() {
             self.seats.truncate(self.staying);
             (self.current, self.staying) = (0, 0);
             self.end_if_paced();
@@ -202,7 +169,6 @@ impl Cursor {
     }
 
     /// Between two rounds: another begins only if all of it is within the pace.
-    #[inline]
     fn end_if_paced(&mut self) {
         let (Meter { events, used_bytes, .. }, round) = (&self.meter, self.seats.len() as u64);
         if round > 0
@@ -213,7 +179,6 @@ impl Cursor {
         }
     }
 
-    #[inline]
     fn end_if_spent(&mut self) {
         if let Some(reason) = self.meter.spent() {
             self.note(reason, None, 0);

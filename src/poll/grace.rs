@@ -17,7 +17,6 @@ pub(crate) struct Grace {
 pub(crate) struct Graces(FxHashMap<Slot, Grace>);
 
 impl Graces {
-    #[inline]
     pub fn of(&self, queue: Slot) -> Option<Grace> {
         if self.0.is_empty() { None } else { self.0.get(&queue).copied() }
     }
@@ -34,7 +33,6 @@ impl Graces {
     }
 
     /// The consumer is done with its last response.
-    #[inline]
     pub fn end_all_of(&mut self, consumer: Slot, time: &mut Deadlines) {
         if !self.0.is_empty() {
             let ended = self.0.extract_if(|_, grace| grace.old_owner == consumer);

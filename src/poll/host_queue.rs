@@ -27,7 +27,6 @@ impl HostQueue {
         self.admitted_at_report = self.admitted;
     }
 
-    #[inline]
     pub fn admit(&mut self, consumer: ConsumerId, now_ms: u64) {
         self.admitted_ms = now_ms;
         // A report that came during the visit has left this event out already.
@@ -50,7 +49,6 @@ impl HostQueue {
     }
 
     /// A poll could take nothing. What was announced meanwhile it may have missed.
-    #[inline]
     pub fn gave_nothing(&mut self) {
         if !self.announced {
             self.ready = 0;
@@ -68,7 +66,6 @@ impl HostQueue {
     }
 
     /// Why the queue had no event for a poll.
-    #[inline]
     pub fn why_empty(&self) -> Reason {
         match self.lag {
             Some(0) => Reason::CaughtUp,

@@ -21,7 +21,6 @@ impl Default for Turn {
 impl Turn {
     /// Smaller for the queue that goes first; names break ties. An unknown lag goes before any
     /// known one, because only a visit makes it known. Borrowed queues come last, by lag.
-    #[inline]
     pub fn rank(&self, order: Order, lag: Option<u64>, borrowed: bool) -> (u64, u64) {
         let by_lag = lag.map_or(0, |lag| !lag);
         match order {
@@ -31,26 +30,18 @@ impl Turn {
         }
     }
 
-    pub fn waiting_since(&self) -> Option<u64> {
-        (self.waiting_since != NOT_WAITING).then_some(self.waiting_since)
-    }
-
-    #[inline]
     pub fn left_unserved(&mut self, tick: u64) {
         self.waiting_since = self.waiting_since.min(tick);
     }
 
-    #[inline]
     pub fn served(&mut self, tick: u64) {
         *self = Self { waiting_since: NOT_WAITING, served_at: tick };
     }
 
-    #[inline]
     pub fn found_empty(&mut self) {
         self.waiting_since = NOT_WAITING;
     }
 
-    #[inline]
     pub fn served_after(&self, tick: u64) -> bool {
         self.served_at > tick
     }

@@ -26,12 +26,10 @@ pub struct Report {
 }
 
 impl Report {
-    #[inline]
     pub(crate) fn ready(&self) -> u16 {
         self.backlog.ready.try_into().unwrap_or(u16::MAX)
     }
 
-    #[inline]
     pub(crate) fn lag(&self) -> Option<u64> {
         (!self.lag_unknown && self.backlog.is_known()).then(|| self.backlog.lag())
     }

@@ -22,8 +22,6 @@ pub(crate) struct Poll {
     pub budget: Budget,
     pub began_ms: u64,
     pub began_tick: u64,
-    /// The group's epoch when the queues were seated, if its settings were plain.
-    pub plain_in: u64,
     pub phase: Phase,
     pub cursor: Cursor,
     pub host_queues: Vec<QueueId>,
@@ -38,7 +36,6 @@ impl Default for Poll {
             budget: Budget::new(0),
             began_ms: 0,
             began_tick: 0,
-            plain_in: 0,
             phase: Phase::Begun,
             cursor: Cursor::default(),
             host_queues: Vec::new(),
@@ -48,10 +45,7 @@ impl Default for Poll {
 }
 
 impl Poll {
-    pub const NEVER_PLAIN: u64 = u64::MAX;
-
     /// Returns false if there is no memory for one more queue.
-    #[inline]
     pub fn make_room_for_seat(&mut self) -> bool {
         self.cursor.seats.len() < self.cursor.seats.capacity() || self.grow()
     }

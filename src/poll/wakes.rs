@@ -59,7 +59,6 @@ impl Wakes {
     }
 
     /// The queue may have an event for somebody who waits.
-    #[inline]
     pub fn stir(&mut self, queue: Slot) {
         if self.line.len() > 0 && self.is_watched.get(queue) != Some(&true) {
             self.is_watched.put(queue, true);
@@ -94,7 +93,6 @@ impl Wakes {
         }
     }
 
-    #[inline]
     pub fn is_waiting(&self, consumer: Slot) -> bool {
         self.sleepers.get(consumer).is_some_and(|one| matches!(one.state, State::Waiting))
     }

@@ -25,7 +25,6 @@ pub(super) struct Entry {
 }
 
 impl Entry {
-    #[inline]
     pub fn candidate(&self) -> Candidate {
         let Self { event, failed_attempts, .. } = *self;
         Candidate { event_id: event.id, size_bytes: event.size_bytes, failed_attempts }
@@ -61,7 +60,6 @@ impl Block {
     }
 
     /// There must be room, and at least one event.
-    #[inline]
     pub fn append(&mut self, events: impl ExactSizeIterator<Item = Event>) {
         let wanted = self.entries.len() + events.len();
         let added = set_of(self.entries.len()..wanted);
@@ -79,12 +77,10 @@ impl Block {
         }));
     }
 
-    #[inline]
     pub fn entries_in(&self, set: u64) -> impl Iterator<Item = &Entry> {
         indices(set).map(|index| &self.entries[index])
     }
 
-    #[inline]
     pub fn hold_of(&self, index: usize) -> Option<Slot> {
         (self.held & (1 << index) != 0).then(|| self.entries[index].hold)
     }
@@ -100,7 +96,6 @@ impl Block {
     }
 
     /// The index of the unsettled event whose latest delivery this token is of.
-    #[inline]
     pub fn index_of(&self, token: Token) -> Option<usize> {
         let (index, stamp) = index_and_stamp(token);
         let current = self.entries.get(index)?.stamp == stamp && stamp != 0;
@@ -120,18 +115,15 @@ impl Place {
         Self { block, events: 1 << index }
     }
 
-    #[inline]
     pub(super) fn first(self) -> usize {
         self.events.trailing_zeros() as usize
     }
 
-    #[inline]
     pub fn len(self) -> u32 {
         count(self.events)
     }
 
     /// The indices of events that are neighbours.
-    #[inline]
     pub(super) fn span(self) -> Range<usize> {
         neighbours(self.events, self.first())
     }
@@ -141,25 +133,21 @@ impl Place {
     }
 }
 
-#[inline]
 pub(super) fn token(stamp: u32, block: Slot, index: usize) -> Token {
     Token::from_raw(
         (u64::from(stamp) << 32) + u64::from(block) * BLOCK_EVENTS as u64 + index as u64,
     )
 }
 
-#[inline]
 pub(super) fn block_of(token: Token) -> Slot {
     token.raw() as u32 / BLOCK_EVENTS as u32
 }
 
-#[inline]
 pub(super) fn index_and_stamp(token: Token) -> (usize, u32) {
     (token.raw() as usize % BLOCK_EVENTS, (token.raw() >> 32) as u32)
 }
 
 /// Most sets have one event or none, and plain x86-64 has no instruction that counts bits.
-#[inline]
 pub(super) fn count(set: u64) -> u32 {
     if set & set.wrapping_sub(1) == 0 { u32::from(set != 0) } else { count_many(set) }
 }
@@ -170,18 +158,15 @@ fn count_many(set: u64) -> u32 {
 }
 
 /// The range must not be empty.
-#[inline]
 pub(super) fn set_of(indices: Range<usize>) -> u64 {
     u64::MAX >> (BLOCK_EVENTS - indices.len()) << indices.start
 }
 
 /// The set's indices from `first` up to its next gap.
-#[inline]
 pub(super) fn neighbours(set: u64, first: usize) -> Range<usize> {
     first..first + (set >> first).trailing_ones() as usize
 }
 
-#[inline]
 pub(super) fn indices(mut set: u64) -> impl Iterator<Item = usize> {
     from_fn(move || {
         let index = (set != 0).then(|| set.trailing_zeros() as usize)?;

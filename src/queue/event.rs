@@ -22,18 +22,15 @@ impl Event {
         Self { id, size_bytes, entries: 1, timestamp_ms: 0 }
     }
 
-    #[inline]
     pub(super) fn validate(&self) -> Result<()> {
         Self::check_size(self.size_bytes)?;
         limits::check_u64("entries in an event", self.entries, limits::MAX_EVENT_ENTRIES)
     }
 
-    #[inline]
     pub(crate) fn check_size(size_bytes: u64) -> Result<()> {
         limits::check_u64("bytes in an event", size_bytes, limits::MAX_EVENT_BYTES)
     }
 
-    #[inline]
     pub(super) fn stamped(self, now_ms: u64) -> Self {
         let timestamp_ms = if self.timestamp_ms == 0 { now_ms } else { self.timestamp_ms };
         Self { timestamp_ms, ..self }

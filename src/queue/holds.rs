@@ -25,7 +25,6 @@ impl Holds {
         self.of_holder.reserve(slots)
     }
 
-    #[inline]
     pub fn reserve(&mut self, holds: usize, time: &mut Deadlines) -> Result<()> {
         self.holds.reserve(time.reserve(holds)?)
     }
@@ -34,7 +33,6 @@ impl Holds {
         self.of_holder.put(consumer, List::default());
     }
 
-    #[inline]
     pub fn add(
         &mut self,
         place: Place,
@@ -50,7 +48,6 @@ impl Holds {
         hold
     }
 
-    #[inline]
     pub fn place(&self, hold: Slot) -> Place {
         self.holds[hold].place
     }
@@ -60,7 +57,6 @@ impl Holds {
     }
 
     /// Takes events out of the hold, which ends with its last. Returns its holder.
-    #[inline]
     pub fn release(&mut self, hold: Slot, events: u64, time: &mut Deadlines) -> Option<Slot> {
         self.holds[hold].place.events &= !events;
         let Hold { place, holder, .. } = self.holds[hold];

@@ -7,7 +7,6 @@ use crate::{Candidate, Config, Reason, Storage};
 
 impl Queues {
     /// The next event, if one can be delivered now.
-    #[inline]
     pub fn head(&self, queue: Slot) -> Option<(Place, Candidate)> {
         let slot = self.lanes[queue].contents()?.first_ready?;
         let block = &self.blocks[slot];
@@ -17,7 +16,6 @@ impl Queues {
     }
 
     /// How many neighbours are ready from the first ready event on, up to `most`.
-    #[inline]
     pub fn ready_run(&self, queue: Slot, most: usize) -> usize {
         let block = self.lanes[queue].contents().and_then(|contents| contents.first_ready);
         block.map(|slot| &self.blocks[slot]).map_or(0, |block| {
@@ -27,7 +25,6 @@ impl Queues {
     }
 
     /// That many events of the [`ready_run`](Self::ready_run).
-    #[inline]
     pub fn first_ready(&self, queue: Slot, events: usize) -> Place {
         let slot = self.lanes[queue].contents().and_then(|contents| contents.first_ready);
         let slot = slot.expect("a queue with a run has a ready event");
@@ -36,7 +33,6 @@ impl Queues {
     }
 
     /// The size of these neighbours; `None` if one may have to go alone, or to another consumer.
-    #[inline]
     pub fn plain_bytes(&self, run: Place, config: &Config) -> Option<u64> {
         let entries = self.blocks[run.block].entries[run.span()].iter();
         let (bytes, failures) = entries.fold((0, 0), |(bytes, failures), entry| {
@@ -47,7 +43,6 @@ impl Queues {
 
     /// Why there is no head (rule P7). A full queue does not wait for the host, whose next offer it
     /// would refuse. Events in flight are no news to a poll that was just `served` some.
-    #[inline]
     pub fn why_empty(&self, queue: Slot, capacity: u64, served: bool) -> Reason {
         let (lane, awaits_offers) = (&self.lanes[queue], self.awaits_offers(queue));
         match lane.contents() {
@@ -60,29 +55,24 @@ impl Queues {
     }
 
     /// Who holds events of an exclusive queue.
-    #[inline]
     pub fn holder(&self, queue: Slot) -> Option<Slot> {
         self.lanes[queue].contents().filter(|c| c.leased > 0).map(|contents| contents.holder)
     }
 
-    #[inline]
     pub fn leased(&self, queue: Slot) -> u64 {
         self.lanes[queue].contents().map_or(0, |contents| contents.leased.into())
     }
 
-    #[inline]
     pub fn has_work(&self, queue: Slot) -> bool {
         let lane = &self.lanes[queue];
         lane.contents().is_some() || lane.unoffered().is_some_and(|entries| entries > 0)
     }
 
     /// Whether a poll would learn nothing from this queue.
-    #[inline]
     pub fn is_idle(&self, queue: Slot) -> bool {
         self.lanes[queue].contents().is_none() && !self.awaits_offers(queue)
     }
 
-    #[inline]
     pub fn lag(&self, queue: Slot) -> Option<u64> {
         let lane = &self.lanes[queue];
         Some(lane.unoffered()?.saturating_add(lane.contents().map_or(0, |c| c.entries)))
@@ -126,22 +116,18 @@ impl Queues {
     }
 
     /// The events that the consumer holds, one by one.
-    #[inline]
     pub fn held(&self, consumer: Slot) -> impl Iterator<Item = Place> {
         self.holds.of(consumer).flat_map(Place::one_by_one)
     }
 
-    #[inline]
     pub fn queue_of(&self, place: Place) -> Slot {
         self.blocks[place.block].queue
     }
 
-    #[inline]
     pub fn event_ids(&self, place: Place) -> impl Iterator<Item = u64> {
         self.blocks[place.block].entries_in(place.events).map(|entry| entry.event.id)
     }
 
-    #[inline]
     fn awaits_offers(&self, queue: Slot) -> bool {
         self.lanes[queue].unoffered() != Some(0)
     }

@@ -36,12 +36,10 @@ pub(super) struct Contents {
 }
 
 impl Lane {
-    #[inline]
     pub fn contents(&self) -> Option<&Contents> {
         self.contents.as_deref()
     }
 
-    #[inline]
     pub fn contents_mut(&mut self) -> &mut Contents {
         self.contents.as_deref_mut().expect("a queue with an event has contents")
     }
@@ -50,7 +48,6 @@ impl Lane {
         self.contents.get_or_insert_with(new)
     }
 
-    #[inline]
     pub fn count_offer(&mut self, events: impl ExactSizeIterator<Item = Event>) {
         self.offered += events.len() as u64;
         let contents = self.contents_mut();
@@ -88,7 +85,6 @@ impl Lane {
         (self.frontier, self.has_frontier) = (event_id.unwrap_or(0), event_id.is_some());
     }
 
-    #[inline]
     pub fn unoffered(&self) -> Option<u64> {
         (!self.unoffered_unknown).then_some(self.unoffered)
     }

@@ -30,13 +30,11 @@ pub(crate) struct Released {
 
 impl Queues {
     /// Whether there is memory for that many calls of [`lease`](Self::lease).
-    #[inline]
     pub fn can_lease(&mut self, leases: usize, time: &mut Deadlines) -> bool {
         self.holds.reserve(leases, time).is_ok()
     }
 
     /// Delivers neighbouring events, which must be ready.
-    #[inline]
     pub fn lease(
         &mut self,
         (queue, events): (QueueId, Place),
@@ -72,7 +70,6 @@ impl Queues {
 
     /// The events of as many tokens, counting up from this one, as can be acked together; `None` if
     /// it is stale. A token stays good for an ack until it is revoked or its event is delivered again.
-    #[inline]
     pub fn find_run(&self, first: Token, most: usize) -> Option<Place> {
         let slot = block::block_of(first);
         let block = self.blocks.get(slot)?;
@@ -170,7 +167,6 @@ impl Queues {
     }
 
     /// Acks or discards neighbouring events in any state.
-    #[inline]
     pub fn settle(&mut self, place: Place, fate: Fate, time: &mut Deadlines) -> Released {
         let released = self.release(place, fate, time);
         let (block, lane) = (&mut self.blocks[place.block], &mut self.lanes[released.queue]);
@@ -209,7 +205,6 @@ impl Queues {
     }
 
     /// Ends the events' lease or backoff, if they have one. Returns who held them.
-    #[inline]
     pub(super) fn release_hold(&mut self, place: Place, time: &mut Deadlines) -> Option<Slot> {
         let block = &mut self.blocks[place.block];
         let hold = block.hold_of(place.first())?;
@@ -232,7 +227,6 @@ impl Queues {
     }
 
     /// Ends the events' delivery, on their way to that fate.
-    #[inline]
     fn release(&mut self, place: Place, fate: Fate, time: &mut Deadlines) -> Released {
         let holder = self.leave_state(place, time);
         let block = &self.blocks[place.block];
@@ -241,7 +235,6 @@ impl Queues {
     }
 
     /// Takes the events out of all that their states put them in. Returns who held them.
-    #[inline]
     fn leave_state(&mut self, place: Place, time: &mut Deadlines) -> Option<Slot> {
         let holder = self.release_hold(place, time);
         let block = &mut self.blocks[place.block];

@@ -77,7 +77,6 @@ impl Queues {
     }
 
     /// Makes sure that there is memory for that many more events. A steady queue needs none.
-    #[inline]
     pub fn reserve_events(&mut self, queue: Slot, events: usize, first: bool) -> Result<()> {
         let contents = self.lanes[queue].contents();
         let last = contents.and_then(|contents| contents.blocks.last()).filter(|_| !first);
@@ -92,7 +91,6 @@ impl Queues {
     }
 
     /// Whether the events fit the buffers of the queue's last block and of the spare ones.
-    #[inline]
     fn has_buffers(&self, last: Option<Slot>, mut events: usize) -> bool {
         let last = last.map(|block| (self.blocks[block].room(), &self.blocks[block].entries));
         let spares = self.spare_entries.iter().rev().map(|entries| (BLOCK_EVENTS, entries));
@@ -229,7 +227,6 @@ impl Queues {
     }
 
     /// Some of the queue's ready events are ready no more.
-    #[inline]
     fn note_fewer_ready(&mut self, queue: Slot, fewer: u32) {
         let contents = self.lanes[queue].contents_mut();
         contents.ready -= fewer;

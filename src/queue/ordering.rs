@@ -36,7 +36,6 @@ impl EarlierTokens {
         stamps.filter(|kept| **kept == stamp).for_each(|kept| *kept = 0);
     }
 
-    #[inline]
     pub fn forget(&mut self, place: Place) {
         if !self.0.is_empty() {
             block::indices(place.events).for_each(|index| _ = self.0.remove(&(place.block, index)));

@@ -7,7 +7,6 @@ use crate::Token;
 const WIDEST_ROUND: usize = 256;
 
 /// The list begins with `.1` rounds of `.0` tokens, each one more than the token a round before.
-#[inline]
 pub(crate) fn leading_rounds(tokens: &[Token]) -> (usize, usize) {
     let follows = |before: &Token, after: &Token| before.raw().wrapping_add(1) == after.raw();
     let window = &tokens[..tokens.len().min(WIDEST_ROUND + 1)];

@@ -100,9 +100,4 @@ impl Config {
         let bad = values.find(|(setting, number)| !setting.kind.allows(*number));
         bad.map_or(Ok(()), |(setting, number)| Err(setting.refusal(number)))
     }
-
-    fn is_plain(&self) -> bool {
-        let mut optional = Setting::ALL[table::FIRST_OPTIONAL..].iter();
-        optional.all(|setting| (setting.get)(self) == (setting.get)(&Self::default()))
-    }
 }

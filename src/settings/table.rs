@@ -43,9 +43,6 @@ macro_rules! settings {
     };
 }
 
-/// From this row on, each setting turns on a rule that is off by default.
-pub(super) const FIRST_OPTIONAL: usize = 10;
-
 // The first nine are in the order of `weir_options`, and of the Java library's options.
 settings! {
     /// How long a consumer may hold an event of a built-in queue before it is delivered again.

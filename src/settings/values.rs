@@ -20,7 +20,6 @@ pub struct SettingValue {
 pub(crate) struct Settings {
     pub of_group: Config,
     of_topics: Table<Option<Box<TopicSettings>>>,
-    plain: bool,
 }
 
 /// A whole copy, so that reading a value is the same for every topic.
@@ -33,24 +32,11 @@ struct TopicSettings {
 impl Settings {
     pub fn new(config: Config) -> Result<Self> {
         config.validate()?;
-        Ok(Self { plain: config.is_plain(), of_group: config, of_topics: Table::default() })
+        Ok(Self { of_group: config, of_topics: Table::default() })
     }
 
-    /// Whether every optional rule is off in every topic, so that a poll need look at none.
-    #[inline]
-    pub fn are_plain(&self) -> bool {
-        self.plain
-    }
-
-    #[inline]
     pub fn of(&self, topic: Slot) -> &Config {
         self.own(topic).map_or(&self.of_group, |own| &own.config)
-    }
-
-    /// As [`of`](Self::of), but looks the topic up only if some topic differs.
-    #[inline]
-    pub fn of_any(&self, topic: impl FnOnce() -> Slot) -> &Config {
-        if self.of_topics.get(0).is_none() { &self.of_group } else { self.of(topic()) }
     }
 
     /// With no value, the setting goes back to its default.
@@ -62,7 +48,6 @@ impl Settings {
         for topic in self.of_topics.values_mut().flatten().filter(|topic| !topic.is_own[row]) {
             (setting.set)(&mut topic.config, number);
         }
-        self.survey();
         Ok(())
     }
 
@@ -89,11 +74,6 @@ impl Settings {
         });
         own.is_own[row] = value.is_some();
         (setting.set)(&mut own.config, number);
-        // Setting one topic after another must not walk them all each time.
-        self.plain &= own.config.is_plain();
-        if value.is_none() {
-            self.survey();
-        }
         Ok(())
     }
 
@@ -113,12 +93,6 @@ impl Settings {
         Setting::ALL.iter().enumerate().map(value).collect()
     }
 
-    fn survey(&mut self) {
-        let mut topics = self.of_topics.values_mut().flatten();
-        self.plain = self.of_group.is_plain() && topics.all(|topic| topic.config.is_plain());
-    }
-
-    #[inline]
     fn own(&self, topic: Slot) -> Option<&TopicSettings> {
         self.of_topics.get(topic)?.as_deref()
     }

@@ -2,7 +2,6 @@
 
 mod cluster;
 mod history;
-mod lines;
 mod ownership;
 mod polls;
 mod wakes;
