@@ -32,6 +32,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         include!("src/lag/cause.rs")("LOSS"),
         include!("src/ownership/move_cause.rs")("MOVE"),
         include!("src/poll/wait_cause.rs")("WAIT"),
+        include!("src/boundary/notice_kind.rs")("NOTICE"),
     ];
     fs::write(out.join("numbered.rs"), constants.concat())?;
     cbindgen::Builder::new()

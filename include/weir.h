@@ -26,7 +26,7 @@
 #ifndef WEIR_H
 #define WEIR_H
 
-/* Generated from src/ffi by cbindgen; `make header` renews it. */
+/* Generated from src/ffi by cbindgen; `make generated` renews it. */
 
 #include <stddef.h>
 #include <stdint.h>
@@ -34,7 +34,7 @@
 /**
  * The ABI of this header. A library whose weir_abi_version() is at least this has all of it.
  */
-#define WEIR_ABI_VERSION 2
+#define WEIR_ABI_VERSION 3
 
 /**
  * The most bytes in a name, without its NUL.
@@ -50,6 +50,11 @@
  * Room for the message of an error or a notice. One that quotes very long names is cut.
  */
 #define WEIR_MESSAGE_CAPACITY 2048
+
+/**
+ * The most events in one response, whatever its budget.
+ */
+#define WEIR_MAX_RESPONSE_EVENTS 65536
 
 /**
  * Every WEIR_LOSS_* number of any release is below this.
@@ -135,36 +140,6 @@
  * No notice was waiting.
  */
 #define WEIR_NOTICE_NONE 0
-
-/**
- * A Region's owner changed. Given only with `report_moves`.
- */
-#define WEIR_NOTICE_MOVED 1
-
-/**
- * A consumer lost topics without leaving in good order.
- */
-#define WEIR_NOTICE_EVICTED 2
-
-/**
- * An event is over the hard limit of all who may take it.
- */
-#define WEIR_NOTICE_BLOCKED 3
-
-/**
- * An event failed its last attempt, and is kept.
- */
-#define WEIR_NOTICE_PARKED 4
-
-/**
- * An event was given up. The host may free it.
- */
-#define WEIR_NOTICE_DISCARDED 5
-
-/**
- * The host reported a loss.
- */
-#define WEIR_NOTICE_LOST 6
 
 /**
  * Room for each text of a weir_setting, and its NUL.
@@ -377,6 +352,36 @@
 #define WEIR_WAIT_START 2
 
 /**
+ * A Region's owner changed. Given only with the setting report-moves.
+ */
+#define WEIR_NOTICE_MOVED 1
+
+/**
+ * A consumer lost topics without leaving in good order.
+ */
+#define WEIR_NOTICE_EVICTED 2
+
+/**
+ * An event is over the hard limit of all who may take it.
+ */
+#define WEIR_NOTICE_BLOCKED 3
+
+/**
+ * An event failed its last attempt, and is kept.
+ */
+#define WEIR_NOTICE_PARKED 4
+
+/**
+ * An event was given up. The host may free it.
+ */
+#define WEIR_NOTICE_DISCARDED 5
+
+/**
+ * The host reported entries that will never be delivered.
+ */
+#define WEIR_NOTICE_LOST 6
+
+/**
  * WEIR_OK, or a WEIR_ERROR_* number. Numbers are fixed and never reused.
  */
 typedef int32_t weir_result;
@@ -430,41 +435,41 @@ typedef struct weir_report {
 } weir_report;
 
 /**
- * Settings with which a group opens. A field that is 0 takes its default. weir_group_configure()
- * sets these and all others by name.
+ * Settings with which a group opens. A field that is 0 takes its default, which
+ * weir_group_list_settings() gives. weir_group_configure() sets these and all others by name.
  */
 typedef struct weir_options {
   uint64_t struct_size;
   /**
-   * How long a consumer may hold an event before it goes to another. Default 600 s.
+   * How long a consumer may hold an event before it goes to another.
    */
   int64_t lease_ms;
   /**
-   * A consumer that does not poll a topic set for longer is evicted from it. Default 60 s.
+   * A consumer that is silent for longer is evicted.
    */
   int64_t consumer_timeout_ms;
   /**
-   * A queue with work and no progress for longer is stalled. Default 60 s.
+   * A queue with work and no progress for longer is stalled.
    */
   int64_t stall_timeout_ms;
   /**
-   * How long a queue waits before it delivers a failed event again. Default: not at all.
+   * How long a failed event waits before it is delivered again.
    */
   int64_t backoff_ms;
   /**
-   * How often an event may fail, or WEIR_UNLIMITED. Default 10.
+   * How often an event may fail, or WEIR_UNLIMITED.
    */
   int64_t max_attempts;
   /**
-   * A WEIR_EXHAUSTED_* number. Default: park.
+   * A WEIR_EXHAUSTED_* number.
    */
   int64_t exhausted;
   /**
-   * The most unsettled events in one built-in queue. Default 1,000,000.
+   * The most unsettled events in one built-in queue.
    */
   int64_t queue_capacity;
   /**
-   * A WEIR_ORDER_* number. Default: by lag.
+   * A WEIR_ORDER_* number.
    */
   int64_t order;
   /**
@@ -924,7 +929,7 @@ typedef struct weir_response {
    */
   int64_t oversized;
   /**
-   * 1 if a queue has lag that the host is still making ready, so that a short wait may pay.
+   * 1 if `wait_ms` is not 0.
    */
   int64_t more_soon;
   /**
@@ -1699,14 +1704,9 @@ weir_result weir_poll_try_send(weir_group group,
                                int64_t *send_out);
 
 /**
- * As weir_poll_try_send(), but the event is always sent, and the host answers for its size.
- */
-weir_result weir_poll_send_anyway(weir_group group, weir_poll_id poll);
-
-/**
  * Ends the poll, at any step, and gives what it leased from built-in queues. If that is more than
  * `capacity`, the call is refused and the poll stays open; the request's `max_built_in_events`, or
- * 65,536 if that is not set, is always enough.
+ * WEIR_MAX_RESPONSE_EVENTS if that is not set, is always enough.
  */
 weir_result weir_poll_finish(weir_group group,
                              weir_poll_id poll,

@@ -237,16 +237,14 @@ class Poll {
   [[nodiscard]] bool try_send() {
     return detail::get<std::int64_t>(weir_poll_try_send, group_, id_) != 0;
   }
-  void send_anyway() { detail::check(weir_poll_send_anyway(group_, id_)); }
   // The response grows if the poll has leased more than it has room for.
   void finish(Response &into) {
-    constexpr std::size_t most_deliveries = 65536;
     auto &room = into.room_;
     auto attempt = [&] {
       return weir_poll_finish(group_, id_, room.data(), room.size(), &into.summary_);
     };
     weir_result result = attempt();
-    while (result == WEIR_ERROR_INVALID_ARGUMENT && room.size() < most_deliveries) {
+    while (result == WEIR_ERROR_INVALID_ARGUMENT && room.size() < WEIR_MAX_RESPONSE_EVENTS) {
       room.resize(2 * room.size() + 1);
       result = attempt();
     }

@@ -139,6 +139,10 @@
               <googleJavaFormat>
                 <version>1.28.0</version>
               </googleJavaFormat>
+              <toggleOffOn>
+                <off>Generated from the Rust source</off>
+                <on>End of the generated code</on>
+              </toggleOffOn>
             </java>
           </configuration>
         </plugin>

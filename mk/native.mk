@@ -14,15 +14,15 @@ JAVA_EXAMPLES := $(wildcard examples/java/src/main/java/example/*.java)
 C_FORMATTED := include/weir.hpp $(wildcard tests/c/*.[ch] tests/cpp/*.cpp examples/c/*.c examples/log-server/*pp)
 FUZZ_SECONDS ?= 600
 
-.PHONY: header snippets test-c test-examples test-cpp fuzz lint-c lint-package format-c
+.PHONY: generated snippets test-c test-examples test-cpp fuzz lint-c lint-package format-c
 
 test: test-c test-examples
 lint: lint-c lint-package
 format: format-c
 
-header: native
-	WEIR_RENEW=1 cargo test --locked --features jni --test header
-	tests/c/abi.sh dist/lib/libweir.so --renew
+# The C header, and the marked parts of the Java library.
+generated:
+	WEIR_RENEW=1 cargo test --locked --features jni --test generated
 
 snippets:
 	WEIR_RENEW=1 cargo test --locked --features jni --test snippets
@@ -32,7 +32,6 @@ $(NATIVE_OUT)/c-tests: native
 	$(C_BUILD) -o $@ $(C_TESTS) $(LINK_SHARED)
 
 test-c: $(NATIVE_OUT)/c-tests
-	tests/c/abi.sh dist/lib/libweir.so
 	$<
 	$(C_BUILD) -o $(NATIVE_OUT)/allocations $(C_HARNESS) tests/c/allocations.c dist/lib/libweir.a \
 	  $(STATIC_LIBS) -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=posix_memalign

@@ -39,9 +39,11 @@ mod error;
 pub mod ffi;
 mod group;
 mod id;
+// Public only for the test that generates the Java side.
 #[cfg(feature = "jni")]
 #[allow(unsafe_code)]
-mod jni;
+#[doc(hidden)]
+pub mod jni;
 mod lag;
 pub mod limits;
 mod memory;

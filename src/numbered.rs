@@ -1,4 +1,4 @@
-//! Enums that cross into C and Java. `build.rs` writes the header's constants from the same rows.
+//! Enums that cross into C and Java. `make generated` writes their constants from the same rows.
 
 /// Declares an enum from rows of a variant, its number and its name. A number is fixed for good.
 /// The order of the rows is the order of the values, so a new one can rank anywhere.
@@ -19,6 +19,9 @@ macro_rules! numbered {
         impl $name {
             /// Every value, the least first.
             pub const ALL: &[Self] = &[$(Self::$variant),+];
+
+            #[cfg(feature = "jni")]
+            pub(crate) const ROWS: &[(i64, &str, &[&str])] = &[$(($number, $text, &[$($doc),+])),+];
 
             /// The value with this fixed number, if this release has one.
             pub fn from_number(number: i64) -> Option<Self> {

@@ -306,7 +306,6 @@ impl Host {
                 weir_poll_admit(g, polls.pick(p), &head, &mut 0)
             }
             Call::TrySend(p) => weir_poll_try_send(g, polls.pick(p), &mut 0),
-            Call::SendAnyway(p) => weir_poll_send_anyway(g, polls.pick(p)),
             Call::Finish(p, capacity) => {
                 let poll = polls.pick(p);
                 self.respond(capacity, |out, n, totals| weir_poll_finish(g, poll, out, n, totals))

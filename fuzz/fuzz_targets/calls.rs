@@ -70,7 +70,6 @@ pub enum Call {
     Next(Pick),
     Admit(Pick, [Number; 3]),
     TrySend(Pick),
-    SendAnyway(Pick),
     Finish(Pick, u8),
     Cancel(Pick),
 }

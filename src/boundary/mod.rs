@@ -3,17 +3,18 @@
 #[allow(unsafe_code)]
 mod clock;
 mod handles;
-pub(crate) mod options;
+#[allow(dead_code, reason = "neither language asks for the name of a kind")]
+mod notice_kind;
+mod notices;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub(crate) use clock::now_ms;
 pub(crate) use handles::{close, force_panic, open, with_group};
+pub(crate) use notice_kind::NoticeKind;
+pub(crate) use notices::NoticeFields;
 
 use crate::{Error, Result, memory};
-
-/// Rises with each release that adds to the C ABI or to the native methods of the Java library.
-pub(crate) const ABI_VERSION: u32 = 2;
 
 /// An error, boxed so that a result fits two registers: copying a whole [`Error`] through each layer
 /// was a fifth of a poll's time. It is `None` if there is no memory for the box.

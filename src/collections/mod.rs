@@ -6,6 +6,8 @@ mod stamps;
 mod table;
 
 pub(crate) use list::{Links, List};
+#[cfg(feature = "jni")]
+pub(crate) use slab::SLOT_MASK;
 pub(crate) use slab::{Key, Slab};
 pub(crate) use stamps::Stamps;
 pub(crate) use table::Table;

@@ -7,9 +7,9 @@ use std::ops::{Index, IndexMut};
 use super::{Slot, Stamps, grow_gently, reserve_gently};
 use crate::{Error, Result};
 
-/// Released Java libraries index their queues by these bits, so the layout is fixed.
 const SLOT_BITS: u32 = 26;
-const SLOT_MASK: u64 = (1 << SLOT_BITS) - 1;
+/// The Java library indexes its queues by these bits too.
+pub(crate) const SLOT_MASK: u64 = (1 << SLOT_BITS) - 1;
 /// Leaves the sign bit clear, for Java.
 const STAMP_BITS: u32 = 63 - SLOT_BITS;
 const VACANT: &str = "a slot is used after it was freed";

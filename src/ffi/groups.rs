@@ -7,7 +7,7 @@ use super::{
     weir_consumer_id, weir_counters, weir_group, weir_notice, weir_options, weir_queue_id,
     weir_result, weir_topic_id,
 };
-use crate::boundary::{self, with_group};
+use crate::boundary::{self, NoticeFields, with_group};
 use crate::{Config, ConsumerId, QueueId, TopicId};
 
 /// Opens an empty group. `options` is optional.
@@ -87,7 +87,7 @@ pub unsafe extern "C" fn weir_group_next_notice(
     entry(|| {
         // SAFETY: the header's rule on pointers.
         let out = unsafe { GrowingOut::new("notice_out", notice_out) }?;
-        let notice = with_group(group, |group| Ok(group.next_notice_with_cause()))?;
+        let notice = with_group(group, |group| Ok(NoticeFields::next(group)))?;
         out.set(notice.as_ref().map_or(weir_notice::NONE, weir_notice::of));
         Ok(())
     })

@@ -5,7 +5,7 @@ use std::ffi::c_char;
 use super::arguments::{amount, signed, signed_or_none};
 use super::errors::{self, entry};
 use super::pointers::{self, Out};
-use super::{weir_report, weir_result};
+use super::{WEIR_ABI_VERSION, weir_report, weir_result};
 use crate::{Budget, Direction, Health, LossCause, MoveCause, Reason, WaitCause, boundary};
 
 const UNKNOWN: *const c_char = c"unknown".as_ptr();
@@ -13,7 +13,7 @@ const UNKNOWN: *const c_char = c"unknown".as_ptr();
 /// The ABI of the library that is loaded. It rises with each release that adds to the ABI.
 #[unsafe(no_mangle)]
 pub extern "C" fn weir_abi_version() -> u32 {
-    boundary::ABI_VERSION
+    WEIR_ABI_VERSION
 }
 
 /// The library's release, as static text.

@@ -9,6 +9,8 @@
 // The header follows this order; the blank lines keep rustfmt from sorting it.
 mod numbers;
 
+mod options;
+
 mod records;
 
 mod results;
@@ -36,6 +38,6 @@ mod errors;
 mod pointers;
 
 pub use self::{
-    consumers::*, events::*, groups::*, lag::*, library::*, numbers::*, polls::*, queues::*,
-    records::*, results::*, settings::*, topics::*,
+    consumers::*, events::*, groups::*, lag::*, library::*, numbers::*, options::*, polls::*,
+    queues::*, records::*, results::*, settings::*, topics::*,
 };

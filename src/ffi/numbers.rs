@@ -1,7 +1,7 @@
 //! The header's integer types and constants. cbindgen reads only literals, so those that the core
 //! defines are held to it at compile time.
 
-use crate::{ErrorCode, LossCause, Verdict, boundary, limits};
+use crate::{ErrorCode, LossCause, Verdict, limits};
 
 /// WEIR_OK, or a WEIR_ERROR_* number. Numbers are fixed and never reused.
 pub type weir_result = i32;
@@ -21,7 +21,7 @@ pub type weir_poll_id = u64;
 pub type weir_token = u64;
 
 /// The ABI of this header. A library whose weir_abi_version() is at least this has all of it.
-pub const WEIR_ABI_VERSION: u32 = 2;
+pub const WEIR_ABI_VERSION: u32 = 3;
 
 /// The most bytes in a name, without its NUL.
 pub const WEIR_MAX_NAME_BYTES: usize = 1024;
@@ -29,6 +29,8 @@ pub const WEIR_MAX_NAME_BYTES: usize = 1024;
 pub const WEIR_NAME_CAPACITY: usize = 1032;
 /// Room for the message of an error or a notice. One that quotes very long names is cut.
 pub const WEIR_MESSAGE_CAPACITY: usize = 2048;
+/// The most events in one response, whatever its budget.
+pub const WEIR_MAX_RESPONSE_EVENTS: usize = 65536;
 /// Every WEIR_LOSS_* number of any release is below this.
 pub const WEIR_LOSS_CAUSE_CAPACITY: usize = 16;
 
@@ -89,26 +91,14 @@ pub const WEIR_VERDICT_BLOCKED: i64 = 2;
 /// Give the event up: its attempts are used, and the group is set to discard such events.
 pub const WEIR_VERDICT_DISCARD: i64 = 3;
 
-// WEIR_REASON_*, WEIR_HEALTH_*, WEIR_DIRECTION_*, WEIR_LOSS_*, WEIR_MOVE_* and WEIR_WAIT_*.
+// The constants of each `numbered!` enum, such as WEIR_REASON_*.
 include!(concat!(env!("OUT_DIR"), "/numbered.rs"));
 
 /// No notice was waiting.
 pub const WEIR_NOTICE_NONE: i64 = 0;
-/// A Region's owner changed. Given only with `report_moves`.
-pub const WEIR_NOTICE_MOVED: i64 = 1;
-/// A consumer lost topics without leaving in good order.
-pub const WEIR_NOTICE_EVICTED: i64 = 2;
-/// An event is over the hard limit of all who may take it.
-pub const WEIR_NOTICE_BLOCKED: i64 = 3;
-/// An event failed its last attempt, and is kept.
-pub const WEIR_NOTICE_PARKED: i64 = 4;
-/// An event was given up. The host may free it.
-pub const WEIR_NOTICE_DISCARDED: i64 = 5;
-/// The host reported a loss.
-pub const WEIR_NOTICE_LOST: i64 = 6;
 
 const _: () = {
-    assert!(WEIR_ABI_VERSION == boundary::ABI_VERSION);
+    assert!(WEIR_MAX_RESPONSE_EVENTS == limits::MAX_RESPONSE_EVENTS as usize);
     assert!(WEIR_MAX_NAME_BYTES == limits::MAX_NAME_BYTES);
     assert!(WEIR_ERROR_INVALID_ARGUMENT == ErrorCode::InvalidArgument as weir_result);
     assert!(WEIR_ERROR_UNKNOWN_ID == ErrorCode::UnknownId as weir_result);

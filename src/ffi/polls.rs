@@ -158,15 +158,17 @@ pub unsafe extern "C" fn weir_poll_try_send(
     })
 }
 
-/// As weir_poll_try_send(), but the event is always sent, and the host answers for its size.
+/// The header no longer has it, but no symbol leaves `libweir.so.1`.
+///
+/// cbindgen:ignore
 #[unsafe(no_mangle)]
-pub extern "C" fn weir_poll_send_anyway(group: weir_group, poll: weir_poll_id) -> weir_result {
-    entry(|| with_group(group, |group| group.send_anyway(PollId::from_raw(poll))))
+extern "C" fn weir_poll_send_anyway(group: weir_group, poll: weir_poll_id) -> weir_result {
+    entry(|| with_group(group, |group| group.try_send(PollId::from_raw(poll)).map(drop)))
 }
 
 /// Ends the poll, at any step, and gives what it leased from built-in queues. If that is more than
 /// `capacity`, the call is refused and the poll stays open; the request's `max_built_in_events`, or
-/// 65,536 if that is not set, is always enough.
+/// WEIR_MAX_RESPONSE_EVENTS if that is not set, is always enough.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn weir_poll_finish(
     group: weir_group,

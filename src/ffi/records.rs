@@ -3,66 +3,9 @@
 use super::arguments::{amount, amount_or, flag, signed};
 use super::pointers::Growing;
 use super::{weir_consumer_id, weir_topic_set_id};
-use crate::boundary::options;
 use crate::{
-    Backlog, Budget, Candidate, Config, ConsumerId, Event, Leader, Report, Request, Result,
-    TopicSetId,
+    Backlog, Budget, Candidate, ConsumerId, Event, Leader, Report, Request, Result, TopicSetId,
 };
-
-/// Settings with which a group opens. A field that is 0 takes its default. weir_group_configure()
-/// sets these and all others by name.
-#[derive(Clone, Copy, Default)]
-#[repr(C)]
-pub struct weir_options {
-    pub struct_size: u64,
-    /// How long a consumer may hold an event before it goes to another. Default 600 s.
-    pub lease_ms: i64,
-    /// A consumer that does not poll a topic set for longer is evicted from it. Default 60 s.
-    pub consumer_timeout_ms: i64,
-    /// A queue with work and no progress for longer is stalled. Default 60 s.
-    pub stall_timeout_ms: i64,
-    /// How long a queue waits before it delivers a failed event again. Default: not at all.
-    pub backoff_ms: i64,
-    /// How often an event may fail, or WEIR_UNLIMITED. Default 10.
-    pub max_attempts: i64,
-    /// A WEIR_EXHAUSTED_* number. Default: park.
-    pub exhausted: i64,
-    /// The most unsettled events in one built-in queue. Default 1,000,000.
-    pub queue_capacity: i64,
-    /// A WEIR_ORDER_* number. Default: by lag.
-    pub order: i64,
-    /// 1 for a notice of each change of owner.
-    pub report_moves: i64,
-}
-
-// SAFETY: it is all 64-bit integers, and the first is its size.
-unsafe impl Growing for weir_options {}
-
-impl weir_options {
-    pub(super) fn to_core(mut self) -> Result<Config> {
-        options::to_config(self.fields().map(|&mut field| (field != 0).then_some(field)))
-    }
-
-    pub(super) fn of(config: &Config) -> Self {
-        let mut all = Self::default();
-        all.fields().into_iter().zip(options::of(config)).for_each(|(field, value)| *field = value);
-        all
-    }
-
-    fn fields(&mut self) -> [&mut i64; options::COUNT] {
-        [
-            &mut self.lease_ms,
-            &mut self.consumer_timeout_ms,
-            &mut self.stall_timeout_ms,
-            &mut self.backoff_ms,
-            &mut self.max_attempts,
-            &mut self.exhausted,
-            &mut self.queue_capacity,
-            &mut self.order,
-            &mut self.report_moves,
-        ]
-    }
-}
 
 /// One consumer's call for events.
 #[derive(Clone, Copy, Default)]

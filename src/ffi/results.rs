@@ -5,14 +5,13 @@ use std::ffi::c_char;
 use super::arguments::{signed, signed_or_none};
 use super::pointers::{Growing, text_array};
 use super::{
-    WEIR_MESSAGE_CAPACITY, WEIR_NAME_CAPACITY, WEIR_NONE, WEIR_NOTICE_BLOCKED,
-    WEIR_NOTICE_DISCARDED, WEIR_NOTICE_EVICTED, WEIR_NOTICE_LOST, WEIR_NOTICE_MOVED,
-    WEIR_NOTICE_NONE, WEIR_NOTICE_PARKED, weir_consumer_id, weir_event, weir_losses, weir_queue_id,
-    weir_token, weir_topic_id, weir_trend,
+    WEIR_MESSAGE_CAPACITY, WEIR_NAME_CAPACITY, WEIR_NONE, WEIR_NOTICE_NONE, weir_consumer_id,
+    weir_event, weir_losses, weir_queue_id, weir_token, weir_topic_id, weir_trend,
 };
+use crate::boundary::NoticeFields;
 use crate::{
-    ConsumerName, ConsumerStatus, Counters, Counts, Delivery, MoveCause, Notice, Outcome, QueueId,
-    QueueName, QueueStatus, Response, TopicId,
+    ConsumerName, ConsumerStatus, Counters, Counts, Delivery, Outcome, QueueId, QueueStatus,
+    Response, TopicId,
 };
 
 /// One event of a built-in queue in a response.
@@ -57,7 +56,7 @@ pub struct weir_response {
     pub bytes: i64,
     /// 1 if the bytes are over the budget.
     pub oversized: i64,
-    /// 1 if a queue has lag that the host is still making ready, so that a short wait may pay.
+    /// 1 if `wait_ms` is not 0.
     pub more_soon: i64,
     /// Why it holds no more: a WEIR_REASON_* number. A later release may add numbers.
     pub reason: i64,
@@ -83,7 +82,7 @@ impl weir_response {
             events: summary.events.into(),
             bytes: signed(summary.bytes),
             oversized: summary.oversized.into(),
-            more_soon: summary.more_soon.into(),
+            more_soon: (summary.wait_ms > 0).into(),
             reason: summary.reason as i64,
             queue: summary.queue.map_or(0, QueueId::raw),
             needed_bytes: signed(summary.needed_bytes),
@@ -361,47 +360,28 @@ impl weir_notice {
         move_cause: 0,
     };
 
-    pub(super) fn of((notice, cause): &(Notice, Option<MoveCause>)) -> Self {
-        let move_cause = cause.map_or(0, |cause| cause as i64);
-        let plain = Self { move_cause, message: text_array(notice), ..Self::NONE };
-        let who = |consumer: Option<&ConsumerName>| {
-            consumer.map_or((0, text_array("")), |who| (who.id.raw(), text_array(&who.name)))
-        };
-        match *notice {
-            Notice::Moved { ref queue, ref from, ref to } => {
-                let (consumer, consumer_name) = who(to.as_ref());
-                let (previous_owner, previous_owner_name) = who(from.as_ref());
-                let moved = plain.about(WEIR_NOTICE_MOVED, queue);
-                Self { consumer, consumer_name, previous_owner, previous_owner_name, ..moved }
-            }
-            Notice::Evicted { ref consumer } => {
-                let (consumer, consumer_name) = who(Some(consumer));
-                Self { kind: WEIR_NOTICE_EVICTED, consumer, consumer_name, ..plain }
-            }
-            Notice::Blocked { ref queue, event_id, size_bytes } => {
-                let size_bytes = signed(size_bytes);
-                Self { event_id, size_bytes, ..plain.about(WEIR_NOTICE_BLOCKED, queue) }
-            }
-            Notice::Parked { ref queue, event_id, attempts } => Self {
-                event_id,
-                attempts: attempts.into(),
-                ..plain.about(WEIR_NOTICE_PARKED, queue)
-            },
-            Notice::Discarded { ref queue, event_id, attempts } => Self {
-                event_id,
-                attempts: attempts.into(),
-                ..plain.about(WEIR_NOTICE_DISCARDED, queue)
-            },
-            Notice::Lost { ref queue, cause, entries } => Self {
-                loss_cause: cause as i64,
-                lost_entries: signed_or_none(entries),
-                ..plain.about(WEIR_NOTICE_LOST, queue)
-            },
+    pub(super) fn of(fields: &NoticeFields) -> Self {
+        let queue = fields.queue.as_ref();
+        let id = |who: &Option<ConsumerName>| who.as_ref().map_or(0, |who| who.id.raw());
+        let name =
+            |who: &Option<ConsumerName>| text_array(who.as_ref().map_or("", |who| &who.name));
+        Self {
+            struct_size: 0,
+            kind: fields.kind as i64,
+            queue: queue.map_or(0, |queue| queue.id.raw()),
+            consumer: id(&fields.consumer),
+            previous_owner: id(&fields.previous_owner),
+            event_id: fields.event_id,
+            size_bytes: signed(fields.size_bytes),
+            attempts: fields.attempts.into(),
+            topic_name: text_array(queue.map_or("", |queue| &queue.topic)),
+            region_name: text_array(queue.map_or("", |queue| &queue.region)),
+            consumer_name: name(&fields.consumer),
+            previous_owner_name: name(&fields.previous_owner),
+            message: text_array(&fields.notice),
+            loss_cause: fields.loss_cause.map_or(0, |cause| cause as i64),
+            lost_entries: fields.loss_cause.map_or(0, |_| signed_or_none(fields.lost_entries)),
+            move_cause: fields.move_cause.map_or(0, |cause| cause as i64),
         }
-    }
-
-    fn about(self, kind: i64, queue: &QueueName) -> Self {
-        let (topic_name, region_name) = (text_array(&queue.topic), text_array(&queue.region));
-        Self { kind, queue: queue.id.raw(), topic_name, region_name, ..self }
     }
 }

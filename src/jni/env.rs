@@ -3,11 +3,12 @@
 use std::cell::Cell;
 use std::marker::PhantomData;
 
-use jni::objects::{JByteArray, JByteBuffer, JLongArray, JObjectArray, JString};
+use jni::objects::{JByteArray, JByteBuffer, JLongArray, JObject, JObjectArray};
 use jni::strings::JNIString;
 use jni::sys::{JNIEnv, jbyteArray, jlongArray, jobject, jobjectArray, jsize, jstring};
 use jni::{Env, EnvUnowned, Outcome};
 
+use super::fields::{self, Field};
 use crate::{Error, ErrorCode, Event, Result, Token};
 
 /// A thread keeps a buffer that held up to this many items from one call to the next.
@@ -37,10 +38,10 @@ impl Bytes {
     }
 }
 
-/// A `String[]`.
-#[derive(Clone, Copy)]
+/// An `Object[]` of the words of some records, and then their texts.
+#[derive(Clone, Copy, Default)]
 #[repr(transparent)]
-pub(super) struct Texts(jobjectArray);
+pub(super) struct Records(jobjectArray);
 
 /// A `String`.
 #[derive(Clone, Copy, Default)]
@@ -52,11 +53,11 @@ pub(super) struct Text(jstring);
 #[repr(transparent)]
 pub(super) struct Buffer(jobject);
 
-/// The address of an `io.weir.Scratch` of this thread. Its first word counts those that follow.
+/// The address of an `io.weir.SharedWords` of this thread. Its first word counts those that follow.
 #[repr(transparent)]
-pub(super) struct Scratch<'call>(*mut i64, PhantomData<&'call mut [i64]>);
+pub(super) struct SharedWords<'call>(*mut i64, PhantomData<&'call mut [i64]>);
 
-impl<'call> Scratch<'call> {
+impl<'call> SharedWords<'call> {
     #[inline]
     pub fn words(self) -> &'call mut [i64] {
         // SAFETY: Java passes only an address from `Jvm::address`, of an aligned buffer of that
@@ -125,6 +126,27 @@ impl Jvm {
         Ok(array)
     }
 
+    /// For records that have no text.
+    pub fn new_words<T: Field>(self, records: &[T]) -> Result<Longs> {
+        self.new_longs(&fields::encode(records).0)
+    }
+
+    pub fn new_records<T: Field>(self, records: &[T]) -> Result<Records> {
+        let (words, texts) = fields::encode(records);
+        let words = self.new_longs(&words)?;
+        self.wrapped(|env| {
+            // SAFETY: the reference was made just now.
+            let words = unsafe { JObject::from_raw(env, words.0) };
+            let array = JObjectArray::<JObject>::new(env, 1 + texts.len(), words)?;
+            for (index, text) in texts.iter().enumerate() {
+                let text = env.new_string(text)?;
+                array.set_element(env, 1 + index, &text)?;
+                env.delete_local_ref(text);
+            }
+            Ok(Records(array.into_raw()))
+        })
+    }
+
     pub fn address(self, buffer: Buffer) -> Result<usize> {
         let address = self.wrapped(|env| {
             // SAFETY: the reference is a valid `ByteBuffer` or null, which the wrapper refuses.
@@ -145,22 +167,6 @@ impl Jvm {
 
     pub fn new_text(self, text: &str) -> Result<Text> {
         self.wrapped(|env| Ok(Text(env.new_string(text)?.into_raw())))
-    }
-
-    /// Fills the array's first items, leaving those alone that are `None`. An older jar's array may
-    /// be shorter.
-    pub fn write_texts(self, array: Texts, texts: &[Option<&str>]) -> Result<()> {
-        self.wrapped(|env| {
-            // SAFETY: the reference is a valid `String[]` or null, which the wrapper refuses.
-            let array = unsafe { JObjectArray::<JString>::from_raw(env, array.0) };
-            for (index, text) in texts.iter().enumerate().take(array.len(env)?) {
-                if let Some(text) = text {
-                    let text = env.new_string(text)?;
-                    array.set_element(env, index, text)?;
-                }
-            }
-            Ok(())
-        })
     }
 
     /// Throws the error's exception. Java never sees the value returned.

@@ -1,17 +1,30 @@
 //! Offering and settling the events of built-in queues.
 
+use std::cell::Cell;
+
 use itertools::Itertools;
 
-use super::env::{Longs, Scratch, with_buffer};
-use super::records::{self, EVENTS, TOKENS, time};
+use super::arguments::time;
+use super::env::{Longs, SharedWords, with_buffer};
 use crate::boundary::with_group;
 use crate::{Error, Event, Group, Outcome, QueueId, Result, Token};
 
-/// The ways to end or extend a delivery, as `io.weir.Native` numbers them.
-const ACK: u32 = 0;
-const NACK: u32 = 1;
-const HAND_BACK: u32 = 2;
-const RENEW: u32 = 3;
+constants! {
+    // Where in its queue an event goes.
+    OFFER_LAST: u32 = 0;
+    OFFER_FIRST: u32 = 1;
+    OFFER_NEXT: u32 = 2;
+    // The ways to end or extend a delivery.
+    ACK: u32 = 0;
+    NACK: u32 = 1;
+    HAND_BACK: u32 = 2;
+    RENEW: u32 = 3;
+}
+
+thread_local! {
+    static EVENTS: Cell<Vec<Event>> = const { Cell::new(Vec::new()) };
+    static TOKENS: Cell<Vec<Token>> = const { Cell::new(Vec::new()) };
+}
 
 /// Returns the indices of the stale tokens.
 fn settle_all(group: &mut Group, how: u32, tokens: &[Token], now_ms: u64) -> Result<Vec<usize>> {
@@ -37,28 +50,17 @@ natives! {
         })
     }
 
-    fn offerLast(
-        _, group: u64, now_ms: i64, queue: QueueId, id: u64, size_bytes: u64, entries: u64,
-        timestamp_ms: u64,
+    fn offerOne(
+        _, group: u64, now_ms: i64, queue: QueueId, place: u32, id: u64, size_bytes: u64,
+        entries: u64, timestamp_ms: u64,
     ) -> () {
-        let event = Event { id, size_bytes, entries, timestamp_ms };
-        with_group(group, |group| group.offer(queue, &[event], time(now_ms)))
-    }
-
-    fn offerFirst(
-        _, group: u64, now_ms: i64, queue: QueueId, id: u64, size_bytes: u64, entries: u64,
-        timestamp_ms: u64,
-    ) -> () {
-        let event = Event { id, size_bytes, entries, timestamp_ms };
-        with_group(group, |group| group.offer_first(queue, event, time(now_ms)))
-    }
-
-    fn offerNext(
-        _, group: u64, now_ms: i64, queue: QueueId, id: u64, size_bytes: u64, entries: u64,
-        timestamp_ms: u64,
-    ) -> () {
-        let event = Event { id, size_bytes, entries, timestamp_ms };
-        with_group(group, |group| group.offer_next(queue, event, time(now_ms)))
+        let (event, now_ms) = (Event { id, size_bytes, entries, timestamp_ms }, time(now_ms));
+        with_group(group, |group| match place {
+            OFFER_LAST => group.offer(queue, &[event], now_ms),
+            OFFER_FIRST => group.offer_first(queue, event, now_ms),
+            OFFER_NEXT => group.offer_next(queue, event, now_ms),
+            _ => Err(Error::invalid(format!("{place} is no place in a queue"))),
+        })
     }
 
     fn setUnoffered(_, group: u64, now_ms: i64, queue: QueueId, entries: i64) -> () {
@@ -80,20 +82,11 @@ natives! {
     }
 
     // Returns the event's queue, or 0 if the token is stale. The event's id is the first word.
-    fn ackOne(_, group: u64, now_ms: i64, token: Token, scratch: Scratch) -> u64 {
+    fn ackOne(_, group: u64, now_ms: i64, token: Token, shared: SharedWords) -> u64 {
         let outcome = with_group(group, |group| Ok(group.ack(token, time(now_ms))))?;
         let Outcome::Accepted { queue, event_id } = outcome else { return Ok(0) };
-        scratch.words()[0] = event_id as i64;
+        shared.words()[0] = event_id as i64;
         Ok(queue.raw())
-    }
-
-    // For the first release's jar.
-    fn ack(jvm, group: u64, now_ms: i64, token: Token, queue_and_event: Longs) -> bool {
-        let outcome = with_group(group, |group| Ok(group.ack(token, time(now_ms))))?;
-        if let Outcome::Accepted { queue, event_id } = outcome {
-            jvm.write(queue_and_event, &[queue.raw() as i64, event_id as i64])?;
-        }
-        Ok(outcome.is_accepted())
     }
 
     fn handBackResized(_, group: u64, now_ms: i64, token: Token, size_bytes: u64) -> bool {
@@ -111,8 +104,7 @@ natives! {
     }
 
     fn parked(jvm, group: u64, queue: QueueId) -> Longs {
-        let parked = with_group(group, |group| group.parked(queue))?;
-        jvm.new_longs(&parked.iter().flat_map(records::parked_words).collect_vec())
+        jvm.new_words(&with_group(group, |group| group.parked(queue))?)
     }
 
     fn retry(_, group: u64, now_ms: i64, queue: QueueId, event_id: u64) -> () {

@@ -1,208 +1,245 @@
-//! The layout of each record in a `long[]`. The Java class of the same name reads or writes it.
-//!
-//! Any record may gain fields at its end. One that has an array to itself just grows, and an older
-//! jar does not look at the rest. One that shares an array has a [`Width`].
+//! The records that Java reads. `make generated` writes their getters into the Java class of the
+//! same name, so the doc comments are Javadoc. An `i64` crosses bit for bit; a `u64` saturates.
 
-use std::cell::Cell;
-use std::iter::repeat;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
+use super::fields::{Field, records};
+use super::interface::{Form, Getter};
+use crate::boundary::{NoticeFields, NoticeKind};
 use crate::{
-    Backlog, Budget, ConsumerId, ConsumerStatus, Counters, Delivery, Error, Event, Losses, Parked,
-    QueueStatus, Report, Result, Summary, Token, Totals, Trend, boundary,
+    ConsumerName, ConsumerStatus, Counters, Counts, Delivery, Direction, Health, LossCause, Losses,
+    MoveCause, Parked, QueueStatus, Reason, Scope, SettingValue, Summary, Totals, Trend, WaitCause,
 };
 
-/// Stands for an absent count, size or time.
-pub(super) const NONE: i64 = -1;
-const LOSSES_WORDS: usize = 20;
+/// What stands before the deliveries of a response.
+pub(super) struct PollResult {
+    pub summary: Summary,
+    pub deliveries: usize,
+    pub has_notices: bool,
+}
 
-/// How many of a record's `N` words the jar knows. A loaded library serves one jar, which declares
-/// this as it loads; the first release's jar does not, and has the widths below.
-pub(super) struct Width<const N: usize>(AtomicUsize);
+fn name_of(consumer: &Option<ConsumerName>) -> Option<&str> {
+    consumer.as_ref().map(|consumer| &*consumer.name)
+}
 
-pub(super) static REPORT: Width<9> = Width(AtomicUsize::new(9));
-pub(super) static SUMMARY: Width<9> = Width(AtomicUsize::new(8));
-pub(super) static DELIVERY: Width<5> = Width(AtomicUsize::new(5));
-pub(super) static PARKED: Width<5> = Width(AtomicUsize::new(4));
+fn counts(status: &QueueStatus) -> Counts {
+    status.counts.unwrap_or_default()
+}
 
-impl<const N: usize> Width<N> {
-    #[inline]
-    pub fn get(&self) -> usize {
-        self.0.load(Relaxed)
+records! {
+    PollResult(PollResult { summary, deliveries, has_notices } => PollResult) {
+        deliveries: i64 = *deliveries as i64,
+        has_notices: bool = *has_notices,
+        /// Returns the bytes in all the events.
+        bytes: u64 = summary.bytes,
+        /// Returns whether the bytes are over the budget, as with a large event that travels alone.
+        oversized: bool = summary.oversized,
+        /// Returns 0 if the response should go out now. Otherwise it is empty and an event is about
+        /// to be ready: hold the consumer's request for up to this long in all, and poll again
+        /// meanwhile. The setting {@code max-wait-ms} gives the length.
+        wait_millis: u64 = summary.wait_ms,
+        /// Returns why there are no more events.
+        reason: Reason = summary.reason,
+        reason_queue_id: i64 = summary.queue.map_or(0, |queue| queue.raw() as i64),
+        /// Returns the size of the event that was blocked or did not fit, if that is why; else 0.
+        needed_bytes: u64 = summary.needed_bytes,
     }
 
-    pub fn declare(&self, words: usize) -> Result<()> {
-        if !(self.get()..=N).contains(&words) {
-            return Err(Error::invalid("the jar's records are of another release"));
-        }
-        self.0.store(words, Relaxed);
-        Ok(())
+    Delivery(delivery => Delivery) {
+        token: i64 = delivery.token.raw() as i64,
+        queue: i64 = delivery.queue.raw() as i64,
+        event_id: i64 = delivery.event_id as i64,
+        size_bytes: i64 = delivery.size_bytes as i64,
+        attempt: i64 = delivery.attempt.into(),
     }
-}
 
-/// Copies the words that both sides know. The usual case has a fixed length, and so needs no call.
-#[inline]
-pub(super) fn put<const N: usize>(record: [i64; N], to: &mut [i64]) {
-    match to.first_chunk_mut() {
-        Some(whole) => *whole = record,
-        None => put_fewer(&record, to),
+    Parked(Parked { event, attempts } => Parked) {
+        /// Returns the id by which it is retried or discarded.
+        event_id: i64 = event.id as i64,
+        /// Returns its size.
+        size_bytes: u64 = event.size_bytes,
+        /// Returns how many of the host's entries it stands for.
+        entries: u64 = event.entries,
+        /// Returns how often it failed.
+        attempts: u64 = (*attempts).into(),
+        /// Returns when it came about, on the group's clock.
+        timestamp_millis: u64 = event.timestamp_ms,
     }
-}
 
-#[cold]
-#[inline(never)]
-fn put_fewer(record: &[i64], to: &mut [i64]) {
-    to.copy_from_slice(&record[..to.len()]);
-}
-
-/// Words that the jar lacks are 0.
-#[inline]
-fn take<const N: usize>(from: &[i64]) -> [i64; N] {
-    let padded = || std::array::from_fn(|at| from.get(at).copied().unwrap_or(0));
-    from.first_chunk().copied().unwrap_or_else(padded)
-}
-
-thread_local! {
-    pub(super) static WORDS: Cell<Vec<i64>> = const { Cell::new(Vec::new()) };
-    pub(super) static EVENTS: Cell<Vec<Event>> = const { Cell::new(Vec::new()) };
-    pub(super) static TOKENS: Cell<Vec<Token>> = const { Cell::new(Vec::new()) };
-}
-
-/// Java has no unsigned long, so a count saturates earlier there.
-#[inline]
-pub(super) fn count(value: u64) -> i64 {
-    value.try_into().unwrap_or(i64::MAX)
-}
-
-pub(super) fn optional(value: Option<u64>) -> i64 {
-    value.map_or(NONE, count)
-}
-
-#[inline]
-pub(super) fn time(now_ms: i64) -> u64 {
-    now_ms.try_into().unwrap_or_else(|_| boundary::now_ms())
-}
-
-#[inline]
-pub(super) fn budget(
-    bytes: i64,
-    hard_limit_bytes: i64,
-    max_events: i32,
-    max_built_in_events: i32,
-    one_per_region: bool,
-) -> Budget {
-    Budget::new(bytes as u64)
-        .with_hard_limit(hard_limit_bytes as u64)
-        .with_max_events(max_events as u32)
-        .with_max_built_in_events(max_built_in_events as u32)
-        .with_one_per_region(one_per_region)
-}
-
-#[inline]
-pub(super) fn report(words: &[i64]) -> Report {
-    let [ready, in_flight, buffered, lingering, pending, wal, next, unknown, holder] =
-        take(words).map(|word| word as u64);
-    let (wal_index, next_index) = (wal as i64, next as i64);
-    Report {
-        backlog: Backlog { ready, in_flight, buffered, lingering, pending, wal_index, next_index },
-        lag_unknown: unknown != 0,
-        holder: (holder != 0).then_some(ConsumerId::from_raw(holder)),
+    QueueStatus(status => QueueStatus) {
+        /// Returns the topic's name.
+        topic: &str = &*status.queue.topic,
+        /// Returns the Region's name.
+        region: &str = &*status.queue.region,
+        /// Returns the owner, if the queue is exclusive and active and its topic has a live consumer.
+        owner: Option<&str> = name_of(&status.owner),
+        is_built_in: bool = status.counts.is_some(),
+        /// Returns the verdict.
+        health: Health = status.health,
+        /// Returns the entries not yet settled, or nothing while the host cannot know.
+        lag: Option<u64> = status.lag,
+        /// Returns how many events consumers hold.
+        in_flight: u64 = status.in_flight,
+        /// Returns the bytes in the unsettled events of a built-in queue.
+        bytes: Option<u64> = status.bytes,
+        /// Returns the age of the oldest unsettled event of a built-in queue.
+        age_millis: Option<u64> = status.age_ms,
+        /// Returns the id of the event in the way, if the queue is {@link Health#BLOCKED}.
+        blocked_event_id: Option<i64> = status.blocked.map(|blocked| blocked.event_id as i64),
+        /// Returns the hard limit that would let the event in the way through.
+        blocked_size_bytes: Option<u64> = status.blocked.map(|blocked| blocked.size_bytes),
+        /// Returns the id of an unsettled event that has failed.
+        failing_event_id: Option<i64> = status.failing.map(|failing| failing.event_id as i64),
+        /// Returns how often that event has failed, or 0.
+        failing_attempts: u64 = status.failing.map_or(0, |failing| failing.attempts.into()),
+        /// Returns how many events a built-in queue has taken: the sum of those ready, in flight,
+        /// acked, parked and discarded. Of a host's queue, all but {@link #inFlight} are 0.
+        offered: u64 = counts(status).offered,
+        /// Returns how many events wait for a poll, or for a backoff to pass.
+        ready: u64 = counts(status).ready,
+        /// Returns how many events were acked.
+        acked: u64 = counts(status).acked,
+        /// Returns how many events are parked.
+        parked: u64 = counts(status).parked,
+        /// Returns how many events were discarded, or dropped by a seek or a loss of leadership.
+        discarded: u64 = counts(status).discarded,
+        /// Returns what the host has reported lost since the queue was added.
+        losses: Losses = status.losses,
+        /// Returns how the lag has changed; empty until it has been known for some 15 s.
+        trend: Option<Trend> = status.trend,
+        /// Returns why it last went from one consumer to another, since it became active.
+        last_move: Option<MoveCause> = status.last_move,
+        /// Returns what it waits for before its events go to an owner.
+        wait_cause: Option<WaitCause> = status.wait.as_ref().map(|wait| wait.cause),
+        /// Returns who holds its events in that wait, or is to come back. In a host's queue it is
+        /// who was last given an event, unless that consumer has left.
+        wait_holder: Option<&str> = status.wait.as_ref().and_then(|wait| name_of(&wait.holder)),
+        /// Returns how long the wait lasts at most. A host's own leases are taken to last
+        /// {@code lease-ms}; once one has outlived that, it is unknown.
+        wait_left_millis: Option<u64> = status.wait.as_ref().and_then(|wait| wait.left_ms),
     }
-}
 
-#[inline]
-pub(super) fn summary_words(summary: &Summary, deliveries: usize, has_notices: bool) -> [i64; 9] {
-    [
-        deliveries as i64,
-        count(summary.bytes),
-        summary.oversized.into(),
-        summary.more_soon.into(),
-        summary.reason as i64,
-        summary.queue.map_or(0, |queue| queue.raw() as i64),
-        count(summary.needed_bytes),
-        has_notices.into(),
-        count(summary.wait_ms),
-    ]
-}
+    Totals(totals => Totals) {
+        /// Returns how many queues are active.
+        regions: u64 = totals.regions,
+        /// Returns the entries not yet settled, or nothing while the lag of any queue is unknown.
+        lag: Option<u64> = totals.lag,
+        /// Returns how many events consumers hold.
+        in_flight: u64 = totals.in_flight,
+        /// Returns the worst verdict on any queue, or {@link Health#INACTIVE} if there is none.
+        health: Health = totals.health,
+        /// Returns all that was reported lost, also of queues and topics that are inactive or removed.
+        losses: Losses = totals.losses,
+        /// Returns how the total lag has changed; empty until it has been known for some 15 s.
+        trend: Option<Trend> = totals.trend,
+    }
 
-#[inline]
-pub(super) fn delivery_words(delivery: &Delivery) -> [i64; 5] {
-    let Delivery { token, queue, event_id, size_bytes, attempt } = *delivery;
-    [token.raw(), queue.raw(), event_id, size_bytes, attempt.into()].map(|word| word as i64)
-}
+    Trend(trend => Trend) {
+        /// Returns the verdict.
+        direction: Direction = trend.direction,
+        /// Returns the lag now, less the lag at the start.
+        change: i64 = trend.change,
+        /// Returns how long ago the start was.
+        over_millis: u64 = trend.over_ms,
+        /// Returns the change in entries per second.
+        per_second: f64 = trend.per_second(),
+        /// Returns when the lag will be 0 at this rate; empty if it is not shrinking.
+        catch_up_millis: Option<u64> = trend.catch_up_ms,
+    }
 
-pub(super) fn parked_words(parked: &Parked) -> impl Iterator<Item = i64> {
-    let Parked { event, attempts } = *parked;
-    let words = [event.id, event.size_bytes, event.entries, attempts.into(), event.timestamp_ms];
-    words.into_iter().take(PARKED.get()).map(|word| word as i64)
-}
+    Losses(losses => Losses) {
+        /// Returns how many losses were reported. It is 0 only if nothing is known to be lost.
+        reports: u64 = losses.reports,
+        /// Returns how many of those were of an unknown size, and so are in no count of entries.
+        uncounted: u64 = losses.uncounted,
+        /// Returns how many losses were reported after the last {@link Broker#acknowledgeLosses}.
+        unacknowledged: u64 = losses.unacknowledged,
+        /// Returns the cause of the latest.
+        last_cause: Option<LossCause> = losses.last_cause,
+        /// Returns how many entries were lost, whatever the cause.
+        entries: u64 = losses.entries(),
+        entries_by_cause: [u64; LossCause::ALL.len()] = losses.by_cause,
+    }
 
-pub(super) fn queue_status_words(status: &QueueStatus) -> Vec<i64> {
-    let counts = status.counts.unwrap_or_default();
-    let mut words = vec![
-        status.health as i64,
-        optional(status.lag),
-        count(status.in_flight),
-        optional(status.bytes),
-        optional(status.age_ms),
-        status.blocked.map_or(0, |blocked| blocked.event_id as i64),
-        optional(status.blocked.map(|blocked| blocked.size_bytes)),
-        status.failing.map_or(0, |failing| failing.event_id as i64),
-        status.failing.map_or(0, |failing| failing.attempts.into()),
-        count(counts.offered),
-        count(counts.ready),
-        count(counts.acked),
-        count(counts.parked),
-        count(counts.discarded),
-        status.counts.is_some().into(),
-    ];
-    words.extend(losses_words(&status.losses));
-    words.extend([
-        status.last_move.map_or(NONE, |cause| cause as i64),
-        status.wait.as_ref().map_or(NONE, |wait| wait.cause as i64),
-        optional(status.wait.as_ref().and_then(|wait| wait.left_ms)),
-        count(status.losses.unacknowledged),
-    ]);
-    words.extend(trend_words(status.trend));
-    words
-}
+    ConsumerStatus(status => ConsumerStatus) {
+        /// Returns its name.
+        name: &str = &*status.consumer.name,
+        /// Returns whether it is live for any set of topics.
+        live: bool = status.live,
+        /// Returns how many Regions it owns.
+        regions: u64 = status.regions,
+        /// Returns how many events of built-in queues it holds.
+        leased: u64 = status.leased,
+        /// Returns how long ago its last poll was.
+        since_last_poll_millis: Option<u64> = status.since_last_poll_ms,
+        /// Returns why its last poll held no more.
+        last_reason: Option<Reason> = status.last_reason,
+        /// Returns how long it is until the consumer is tried again, if {@code follow-load} has given
+        /// its Regions to its peers because it let a lease end with nothing settled.
+        suspended_millis: Option<u64> = status.suspended_ms(),
+    }
 
-pub(super) fn totals_words(totals: &Totals) -> Vec<i64> {
-    let Totals { regions, lag, in_flight, health, losses, trend } = *totals;
-    let mut words = vec![count(regions), optional(lag), count(in_flight), health as i64];
-    words.extend(losses_words(&losses));
-    words.push(count(losses.unacknowledged));
-    words.extend(trend_words(trend));
-    words
-}
+    Counters(counters => Counters) {
+        /// Returns the number of polls begun.
+        polls: u64 = counters.polls,
+        /// Returns the number of events put into responses.
+        deliveries: u64 = counters.deliveries,
+        /// Returns the number of events that did not fit a response, or were handed back.
+        deferrals: u64 = counters.deferrals,
+        /// Returns the number of Regions that went from one consumer to another.
+        moves: u64 = counters.moves,
+        /// Returns the number of consumers that lost topics without leaving in good order.
+        evictions: u64 = counters.evictions,
+        /// Returns the number of nacks and expired leases in built-in queues.
+        failures: u64 = counters.failures,
+        /// Returns the number of events parked.
+        parked: u64 = counters.parked,
+        /// Returns the number of events discarded after their last attempt, or on the host's word.
+        discarded: u64 = counters.discarded,
+        /// Returns the number of notices dropped because too many were unread.
+        notices_dropped: u64 = counters.notices_dropped,
+    }
 
-fn trend_words(trend: Option<Trend>) -> [i64; 4] {
-    trend.map_or([NONE; 4], |trend| {
-        [trend.direction as i64, trend.change, count(trend.over_ms), optional(trend.catch_up_ms)]
-    })
-}
+    Notice(fields => NoticeFields) {
+        line: &str = fields.notice.to_string().as_str(),
+        /// Returns what happened.
+        kind: NoticeKind = fields.kind,
+        /// Returns the topic's name; for an eviction, the empty string.
+        topic: &str = fields.queue.as_ref().map_or("", |queue| &queue.topic),
+        /// Returns the Region's name; for an eviction, the empty string.
+        region: &str = fields.queue.as_ref().map_or("", |queue| &queue.region),
+        /// Returns the queue's id in a {@link Group}; for an eviction, 0.
+        queue: i64 = fields.queue.as_ref().map_or(0, |queue| queue.id.raw() as i64),
+        /// Returns the evicted consumer, or the moved Region's new owner.
+        consumer: Option<&str> = name_of(&fields.consumer),
+        /// Returns the moved Region's owner before.
+        previous_owner: Option<&str> = name_of(&fields.previous_owner),
+        /// Returns the cause of a move.
+        move_cause: Option<MoveCause> = fields.move_cause,
+        /// Returns the id of the event that is blocked, parked or discarded.
+        event_id: i64 = fields.event_id as i64,
+        /// Returns the hard limit that would let a blocked event through.
+        size_bytes: u64 = fields.size_bytes,
+        /// Returns how often a parked or discarded event failed.
+        attempts: u64 = fields.attempts.into(),
+        /// Returns the cause of a loss.
+        loss_cause: Option<LossCause> = fields.loss_cause,
+        /// Returns how many entries a loss was of, if the host knew.
+        lost_entries: Option<u64> = fields.lost_entries,
+    }
 
-/// It has room for every later cause, so that the records around it can grow.
-fn losses_words(losses: &Losses) -> impl Iterator<Item = i64> {
-    let cause = losses.last_cause.map_or(NONE, |cause| cause as i64);
-    let head = [count(losses.reports), count(losses.uncounted), cause, count(losses.entries())];
-    head.into_iter().chain(losses.by_cause.map(count)).chain(repeat(0)).take(LOSSES_WORDS)
-}
-
-pub(super) fn consumer_status_words(status: &ConsumerStatus) -> [i64; 6] {
-    [
-        status.live.into(),
-        count(status.regions),
-        count(status.leased),
-        optional(status.since_last_poll_ms),
-        status.last_reason.map_or(NONE, |reason| reason as i64),
-        optional(status.suspended_ms()),
-    ]
-}
-
-pub(super) fn counters_words(totals: &Counters) -> [i64; 9] {
-    let Counters { polls, deliveries, deferrals, moves, evictions, failures, .. } = *totals;
-    let Counters { parked, discarded, notices_dropped, .. } = *totals;
-    [polls, deliveries, deferrals, moves, evictions, failures, parked, discarded, notices_dropped]
-        .map(count)
+    Setting(SettingValue { setting, value, set_for_topic } => SettingValue) {
+        /// Returns its name, such as {@code lease-ms}.
+        name: &str = setting.name,
+        /// Returns its value, as {@link Broker#configure} takes it. A time is in milliseconds.
+        value: &str = value.as_str(),
+        /// Returns its value in a group that does not set it.
+        default_value: &str = setting.default_value().as_str(),
+        /// Returns the values that it takes, in words.
+        range: &str = setting.range().as_str(),
+        /// Returns one sentence on what it does.
+        doc: &str = setting.doc,
+        /// Returns whether a topic may have a value of its own.
+        per_topic: bool = setting.scope == Scope::Topic,
+        /// Returns whether this value is a topic's own, and so does not follow the group's.
+        set_for_topic: bool = *set_for_topic,
+    }
 }

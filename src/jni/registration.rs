@@ -2,38 +2,28 @@
 
 use itertools::Itertools;
 
+use super::arguments::{NONE, time};
 use super::env::{Bytes, Longs, Text};
-use super::records::{self, optional, time};
-use crate::boundary::{self, options, with_group};
+use super::interface;
+use crate::boundary::{self, with_group};
 use crate::{Config, ConsumerId, Leader, Mode, QueueId, Storage, TopicId, TopicSetId};
 
 natives! {
     fn abiVersion(_) -> u32 {
-        Ok(boundary::ABI_VERSION)
+        Ok(crate::ffi::WEIR_ABI_VERSION)
     }
 
     fn nowMillis(_) -> u64 {
         Ok(boundary::now_ms())
     }
 
+    // Every jar calls this first, on any library, so it must keep its name and signature.
     fn version(jvm) -> Text {
-        jvm.new_text(env!("CARGO_PKG_VERSION"))
+        jvm.new_text(&interface::version())
     }
 
-    fn declareRecords(_, report: u32, summary: u32, delivery: u32, parked: u32) -> () {
-        records::REPORT.declare(report as usize)?;
-        records::SUMMARY.declare(summary as usize)?;
-        records::DELIVERY.declare(delivery as usize)?;
-        records::PARKED.declare(parked as usize)
-    }
-
-    fn defaultOptions(jvm) -> Longs {
-        jvm.new_longs(&options::of(&Config::default()))
-    }
-
-    fn open(jvm, words: Longs) -> u64 {
-        let words = jvm.read_all(words)?;
-        boundary::open(options::to_config(std::array::from_fn(|at| words.get(at).copied()))?)
+    fn open(_) -> u64 {
+        boundary::open(Config::default())
     }
 
     fn close(_, group: u64) -> () {
@@ -52,7 +42,8 @@ natives! {
     }
 
     fn nextDeadline(_, group: u64) -> i64 {
-        with_group(group, |group| Ok(optional(group.next_deadline_ms())))
+        let deadline_ms = with_group(group, |group| Ok(group.next_deadline_ms()))?;
+        Ok(deadline_ms.map_or(NONE, |ms| ms.try_into().unwrap_or(i64::MAX)))
     }
 
     fn addTopic(jvm, group: u64, name: Bytes, shared: bool, host: bool) -> u64 {

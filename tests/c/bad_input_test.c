@@ -179,7 +179,7 @@ TEST(calls_out_of_order_are_refused) {
   int64_t verdict;
   REFUSED(weir_poll_next_queue(g, s.poll, &visit), WRONG_STATE, "planned first");
   REFUSED(weir_poll_admit(g, s.poll, &(weir_candidate){0}, &verdict), WRONG_STATE, "no queue");
-  REFUSED(weir_poll_send_anyway(g, s.poll), WRONG_STATE, "refused no event");
+  REFUSED(weir_poll_try_send(g, s.poll, &verdict), WRONG_STATE, "refused no event");
   INVALID(weir_poll_plan(g, s.poll, NULL, 0), "0 reports for 1 queues");
   REFUSED(weir_queue_offer(g, s.own_queue, NULL, 0, 1000), WRONG_STATE, "for built-in queues");
   REFUSED(weir_queue_handed_back(g, s.queue), WRONG_STATE, "for the host's queues");

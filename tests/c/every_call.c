@@ -104,7 +104,6 @@ weir_result make_call(const scene *s, int number, spoiler *spoil) {
   CALL(weir_poll_next_queue(g, ID(poll), P(&visit)));
   CALL(weir_poll_admit(g, ID(poll), P(&candidate), P(&number_out)));
   CALL(weir_poll_try_send(g, ID(poll), P(&number_out)));
-  CALL(weir_poll_send_anyway(g, ID(poll)));
   CALL(weir_poll_finish(g, ID(poll), RESPONSE));
   CALL(weir_poll_cancel(g, ID(poll)));
   CALL(weir_delivery_renew(g, P(&s->token), 1, NOW, NULL));

@@ -132,7 +132,7 @@ TEST(a_poll_stays_open_until_its_deliveries_have_room) {
   host_close(&h);
 }
 
-TEST(a_refused_event_can_be_sent_anyway) {
+TEST(a_refused_event_that_cannot_go_back_is_sent) {
   host h = host_open((weir_options){0}, WEIR_STORAGE_HOST);
   own_queue own = own_region(&h, 1, 2, 40);
   weir_request request = request_of(&h, join(&h, "c"), 60);
@@ -145,7 +145,9 @@ TEST(a_refused_event_can_be_sent_anyway) {
     OK(weir_poll_admit(h.group, poll, &own.head, &own.verdict));
   }
   EQUAL(own.verdict, WEIR_VERDICT_DEFER);
-  OK(weir_poll_send_anyway(h.group, poll));
+  int64_t send;
+  OK(weir_poll_try_send(h.group, poll, &send));
+  EQUAL(send, 1);
   OK(weir_poll_finish(h.group, poll, NULL, 0, &h.response));
   EQUAL(h.response.bytes, 80);
   host_close(&h);
@@ -167,7 +169,7 @@ TEST(an_empty_poll_of_a_hosts_queue_says_why) {
   weir_request request = request_of(&h, join(&h, "c"), 60);
   EQUAL(drive_poll(&h, request, &own, 1), 0);
   EQUAL(h.response.reason, WEIR_REASON_NOT_READY);
-  CHECK(h.response.more_soon);
+  CHECK(h.response.wait_ms > 0 && h.response.more_soon);
 
   own.report = (weir_report){.ready = 1, .in_flight = 1};
   OK(weir_consumer_add(h.group, "former owner", &own.report.holder));

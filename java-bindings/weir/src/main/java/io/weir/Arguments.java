@@ -51,8 +51,4 @@ final class Arguments {
   static long countOrNone(OptionalLong count, String what) {
     return present(count, what).isPresent() ? notNegative(count.getAsLong(), what) : Native.NONE;
   }
-
-  static OptionalLong optional(long word) {
-    return word == Native.NONE ? OptionalLong.empty() : OptionalLong.of(word);
-  }
 }

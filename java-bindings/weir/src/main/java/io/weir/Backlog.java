@@ -7,40 +7,37 @@ import static io.weir.Arguments.notNegative;
  * this backlog. The lag is {@code ready + inFlight + buffered + lingering + max(pending, gap)}.
  */
 public final class Backlog {
-  static final int WORDS = 9;
-  private static final int HOLDER = 8;
-
   /** No consumer has this id, so it stands for any holder but the one who polls. */
   private static final long SOMEBODY_ELSE = -1;
 
-  final long[] words = new long[WORDS];
+  final long[] words = new long[Native.REPORT_WORDS];
   private String holder;
 
   Backlog() {}
 
   /** Sets how many events are ready to be polled. */
   public Backlog ready(long events) {
-    return set(0, notNegative(events, "ready"));
+    return set(Native.REPORT_READY, notNegative(events, "ready"));
   }
 
   /** Sets how many events consumers hold. */
   public Backlog inFlight(long events) {
-    return set(1, notNegative(events, "inFlight"));
+    return set(Native.REPORT_IN_FLIGHT, notNegative(events, "inFlight"));
   }
 
   /** Sets how many entries are read and buffered. */
   public Backlog buffered(long entries) {
-    return set(2, notNegative(entries, "buffered"));
+    return set(Native.REPORT_BUFFERED, notNegative(entries, "buffered"));
   }
 
   /** Sets how many entries are in a batch that is not yet sealed. */
   public Backlog lingering(long entries) {
-    return set(3, notNegative(entries, "lingering"));
+    return set(Native.REPORT_LINGERING, notNegative(entries, "lingering"));
   }
 
   /** Sets how many entries wait in memory that are in the log too. */
   public Backlog pending(long entries) {
-    return set(4, notNegative(entries, "pending"));
+    return set(Native.REPORT_PENDING, notNegative(entries, "pending"));
   }
 
   /**
@@ -48,12 +45,13 @@ public final class Backlog {
    * latter is negative and the log has entries, the lag is unknown.
    */
   public Backlog wal(long currentIndex, long nextIndexToRead) {
-    return set(5, currentIndex).set(6, nextIndexToRead);
+    return set(Native.REPORT_WAL_INDEX, currentIndex)
+        .set(Native.REPORT_NEXT_INDEX, nextIndexToRead);
   }
 
   /** Says that the host cannot know the lag yet. The events in flight are believed all the same. */
   public Backlog unknown() {
-    return set(7, 1);
+    return set(Native.REPORT_LAG_UNKNOWN, 1);
   }
 
   /**
@@ -68,7 +66,7 @@ public final class Backlog {
   /** Has the queue write its report. With no queue, or if it throws, the lag is unknown. */
   void fill(HostQueue<?> queue, String poller, long pollerId) {
     holder = null;
-    for (int word = 0; word < WORDS; word++) {
+    for (int word = 0; word < Native.REPORT_WORDS; word++) {
       words[word] = 0;
     }
     boolean reported = false;
@@ -83,7 +81,7 @@ public final class Backlog {
       }
     }
     if (holder != null) {
-      set(HOLDER, holder.equals(poller) ? pollerId : SOMEBODY_ELSE);
+      set(Native.REPORT_HOLDER, holder.equals(poller) ? pollerId : SOMEBODY_ELSE);
     }
   }
 

@@ -10,12 +10,9 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
-import java.util.function.LongConsumer;
 
 /**
  * The thinking of one consumer group's broker, for its {@code poll}, {@code commit} and lag methods
@@ -50,20 +47,22 @@ import java.util.function.LongConsumer;
 public final class Broker<E> implements AutoCloseable {
   private final Group group;
   private final Directory<E> directory;
-  private final Roster roster;
-  private final Bells bells;
+  private final ConsumerCache consumers;
+  private final Waiters waiters;
   private final Notifier<E> notifier;
-  private final Gauges<E> gauges;
+  private final HostQueues<E> hostQueues;
+  private final Statuses<E> statuses;
   private final Faults faults;
 
   private Broker(Options options, Listener<E> listener, FaultHandler faultHandler) {
     this.group = Group.open(options);
     this.faults = new Faults(faultHandler);
     this.directory = new Directory<>(group);
-    this.bells = new Bells(group);
-    this.roster = new Roster(group, directory, bells);
-    this.notifier = new Notifier<>(group, directory, roster, bells, listener);
-    this.gauges = new Gauges<>(group, faults);
+    this.waiters = new Waiters(group);
+    this.consumers = new ConsumerCache(group, directory, waiters);
+    this.notifier = new Notifier<>(group, directory, consumers, waiters, listener);
+    this.hostQueues = new HostQueues<>(group, faults, waiters, notifier);
+    this.statuses = new Statuses<>(group, directory, hostQueues);
   }
 
   /** Returns a builder with the default options and no listener. */
@@ -119,7 +118,7 @@ public final class Broker<E> implements AutoCloseable {
   @Override
   public void close() {
     group.close();
-    bells.cancelAll();
+    waiters.cancelAll();
   }
 
   /** As {@link Group#forceFailure}. */
@@ -139,13 +138,13 @@ public final class Broker<E> implements AutoCloseable {
    */
   public void configure(String name, String value) {
     group.configure(name, value);
-    bells.ring();
+    waiters.wake();
   }
 
   /** As {@link #configure}, for one topic. With null the topic follows the broker's value again. */
   public void configureTopic(String topic, String name, String value) {
     group.configureTopic(directory.topicId(topic), name, value);
-    bells.ring();
+    waiters.wake();
   }
 
   /** Returns every setting, with the broker's value. */
@@ -171,7 +170,7 @@ public final class Broker<E> implements AutoCloseable {
 
   /** Returns the names of all topics, sorted. */
   public List<String> topics() {
-    return Racing.each(group.topics(), topic -> Native.topicName(group.handle, topic));
+    return StaleIds.each(group.topics(), topic -> Native.topicName(group.handle, topic));
   }
 
   /** Returns whether the topic is there. */
@@ -224,12 +223,12 @@ public final class Broker<E> implements AutoCloseable {
    * @return the unsettled events that a built-in queue drops on losing leadership
    */
   public List<E> setActive(String topic, String region, boolean active) {
-    Binding<E> binding = directory.queue(topic, region);
+    QueueEntry<E> queue = directory.queue(topic, region);
     notifier.tell();
     List<E> dropped;
-    synchronized (binding) {
-      group.setActive(binding.id, active);
-      dropped = active ? Collections.emptyList() : binding.dropEvents();
+    synchronized (queue.payloads) {
+      group.setActive(queue.id, active);
+      dropped = active ? Collections.emptyList() : queue.payloads.removeAll();
     }
     return thenTell(dropped);
   }
@@ -275,8 +274,8 @@ public final class Broker<E> implements AutoCloseable {
   public Response<E> poll(PollRequest request, Response<E> into) {
     present(into, "the response")
         .poll
-        .run(group, directory, roster, faults, present(request, "the request"));
-    return into.hasNotices() ? thenTell(into) : thenRing(into);
+        .run(group, directory, consumers, faults, present(request, "the request"));
+    return into.hasNotices() ? thenTell(into) : thenWake(into);
   }
 
   /**
@@ -289,8 +288,8 @@ public final class Broker<E> implements AutoCloseable {
    */
   public boolean await(String consumer, long timeoutMillis) throws InterruptedException {
     notNegative(timeoutMillis, "the timeout");
-    Optional<Bell> bell = roster.bell(consumer);
-    return bell.isPresent() && bells.await(bell.get(), timeoutMillis);
+    Optional<Waiter> waiter = consumers.waiter(consumer);
+    return waiter.isPresent() && waiters.await(waiter.get(), timeoutMillis);
   }
 
   /**
@@ -298,7 +297,7 @@ public final class Broker<E> implements AutoCloseable {
    * The queue reports, and a consumer that {@link #await}s it is woken.
    */
   public void changed(String topic, String region) {
-    gauges.report(Collections.singleton(directory.queue(topic, region)), bells::ring);
+    hostQueues.report(Collections.singleton(directory.queue(topic, region)), waiters::wake);
   }
 
   /**
@@ -309,16 +308,14 @@ public final class Broker<E> implements AutoCloseable {
    *     HostQueue#sendIfStuck send} it
    */
   public boolean handBack(Response<E> response, int index) {
-    Binding<E> source = present(response, "the response").source(index);
-    E event = response.event(index);
-    if (source.host == null) {
+    if (present(response, "the response").source(index).host == null) {
       handBack(response.token(index));
       return true;
     }
     if (!response.claim(index)) {
       throw new WrongStateException("event " + index + " of the response is already handed back");
     }
-    return giveBack(source, response.consumer, event, () -> source.host.sendIfStuck(event));
+    return hostQueues.handBack(response, index, /* maySend= */ true);
   }
 
   /**
@@ -328,11 +325,10 @@ public final class Broker<E> implements AutoCloseable {
    */
   public void handBack(Response<E> response) {
     for (int index = present(response, "the response").size() - 1; index >= 0; index--) {
-      Binding<E> source = response.source(index);
-      if (source.host == null) {
+      if (response.source(index).host == null) {
         handBack(response.token(index));
       } else if (response.claim(index)) {
-        giveBack(source, response.consumer, response.event(index), () -> false);
+        hostQueues.handBack(response, index, /* maySend= */ false);
       }
     }
   }
@@ -346,8 +342,8 @@ public final class Broker<E> implements AutoCloseable {
    * Makes consumers live for a set of topics, as a poll by each would, with one rebalance. It also
    * serves as a heartbeat, which keeps a consumer's Regions while it is too busy to poll.
    */
-  public void join(Set<String> topics, Collection<String> consumers) {
-    roster.join(present(topics, "the set of topics"), present(consumers, "the list of consumers"));
+  public void join(Set<String> topics, Collection<String> names) {
+    consumers.join(present(topics, "the set of topics"), present(names, "the list of consumers"));
     notifier.tell();
   }
 
@@ -358,7 +354,7 @@ public final class Broker<E> implements AutoCloseable {
    */
   public void keepAlive(String consumer, String topic) {
     long topicId = directory.topicId(topic);
-    thenTell(ifKnown(consumer, id -> group.keepAlive(id, topicId)));
+    thenTell(consumers.ifKnown(consumer, id -> group.keepAlive(id, topicId)));
   }
 
   /**
@@ -368,17 +364,17 @@ public final class Broker<E> implements AutoCloseable {
    * @return whether the broker knew the consumer; one that never polled may close too
    */
   public boolean leave(String consumer) {
-    boolean known = ifKnown(consumer, group::leave);
-    roster.forget(consumer);
-    putBack(consumer, directory.hostQueues());
+    boolean known = consumers.ifKnown(consumer, group::leave);
+    consumers.forget(consumer);
+    hostQueues.release(directory.hostQueues(), queue -> queue.release(consumer));
     return known;
   }
 
   /** As {@link #leave}, for one topic. The consumer stays live for its others. */
   public boolean unsubscribe(String consumer, String topic) {
     long topicId = directory.topicId(topic);
-    boolean known = ifKnown(consumer, id -> group.unsubscribe(id, topicId));
-    putBack(consumer, directory.queues(topic));
+    boolean known = consumers.ifKnown(consumer, id -> group.unsubscribe(id, topicId));
+    hostQueues.release(directory.queues(topic), queue -> queue.release(consumer));
     return known;
   }
 
@@ -388,37 +384,33 @@ public final class Broker<E> implements AutoCloseable {
    * @return whether the broker knew the consumer
    */
   public boolean evict(String consumer) {
-    roster.bell(consumer).ifPresent(Bell::cancel);
-    return thenTell(ifKnown(consumer, group::evict));
+    consumers.waiter(consumer).ifPresent(Waiter::cancel);
+    return thenTell(consumers.ifKnown(consumer, group::evict));
   }
 
   /**
    * Takes back at once all that the consumer holds, in its place: built-in events have no backoff
-   * and their tokens go stale, and each host's queue is asked to {@linkplain
-   * HostQueue#release(String, boolean) release} its own. The consumer keeps its Regions, unless it
-   * is {@linkplain #evict evicted} too. The broker need not know it.
+   * and their tokens go stale, and each host's queue is asked to {@link HostQueue#release} its own,
+   * or to {@link HostQueue#nackAll} of them. The consumer keeps its Regions, unless it is
+   * {@linkplain #evict evicted} too. The broker need not know it.
    *
    * @param failed false after a lost response, which costs nothing; true after a death, when each
    *     event uses an attempt, since it may have been the cause
    */
   public void release(String consumer, boolean failed) {
-    roster.bell(consumer).ifPresent(Bell::cancel);
-    ifKnown(consumer, id -> group.release(id, failed));
-    faults.forEach(
-        directory.hostQueues(),
-        Faults.Task.RELEASE,
-        queue -> queue.host.release(consumer, failed),
-        () -> afterPuttingBack(directory.hostQueues()));
+    consumers.waiter(consumer).ifPresent(Waiter::cancel);
+    consumers.ifKnown(consumer, id -> group.release(id, failed));
+    hostQueues.release(directory.hostQueues(), queue -> queue.release(consumer, failed));
   }
 
   /** Ends leases, evicts and forgets silent consumers, and looks at each host queue's backlog. */
   public void tick() {
     group.tick();
-    gauges.report(
+    hostQueues.report(
         directory.hostQueues(),
         () -> {
           notifier.tell();
-          roster.forgetIdle();
+          consumers.forgetIdle();
         });
   }
 
@@ -439,7 +431,7 @@ public final class Broker<E> implements AutoCloseable {
    */
   public long offer(String topic, String region, E event, long sizeBytes, long entries) {
     Offer<E> offer = Offer.of(event, sizeBytes).withEntries(entries);
-    return offer(topic, region, offer, Native::offerLast);
+    return offer(topic, region, offer, Native.OFFER_LAST);
   }
 
   /**
@@ -450,7 +442,8 @@ public final class Broker<E> implements AutoCloseable {
   public long offerAll(String topic, String region, List<Offer<E>> offers) {
     // Copied, so that no code of the host's list runs under a lock.
     List<Offer<E>> copy = new ArrayList<>(present(offers, "the list of offers"));
-    return thenRing(directory.queue(topic, region).keepAll(copy, group.handle, group.now()));
+    return thenWake(
+        directory.queue(topic, region).payloads.offerAll(copy, group.handle, group.now()));
   }
 
   /** As {@link #offer}, but before all unsettled events: for the continuation of one just acked. */
@@ -460,7 +453,7 @@ public final class Broker<E> implements AutoCloseable {
 
   /** As {@link #offerFirst(String, String, Object, long, long)}, with all that an offer can say. */
   public long offerFirst(String topic, String region, Offer<E> offer) {
-    return offer(topic, region, offer, Native::offerFirst);
+    return offer(topic, region, offer, Native.OFFER_FIRST);
   }
 
   /**
@@ -468,7 +461,7 @@ public final class Broker<E> implements AutoCloseable {
    * one that is still in flight. If that one comes back, it is delivered before its continuation.
    */
   public long offerNext(String topic, String region, Offer<E> offer) {
-    return offer(topic, region, offer, Native::offerNext);
+    return offer(topic, region, offer, Native.OFFER_NEXT);
   }
 
   /** Says how many entries the host has yet to offer, if it can know. They count in the lag. */
@@ -483,16 +476,16 @@ public final class Broker<E> implements AutoCloseable {
    * @return the event, or nothing if the token is stale
    */
   public Optional<E> ack(long token) {
-    Scratch scratch = Scratch.acquire();
+    SharedWords shared = SharedWords.acquire();
     E event;
     try {
-      Binding<E> binding =
-          directory.queue(Native.ackOne(group.handle, group.now(), token, scratch.address()));
-      event = binding == null ? null : binding.removeEvent(scratch.get(0));
+      QueueEntry<E> queue =
+          directory.queue(Native.ackOne(group.handle, group.now(), token, shared.address()));
+      event = queue == null ? null : queue.payloads.remove(shared.get(0));
     } finally {
-      scratch.release();
+      shared.release();
     }
-    bells.ring();
+    waiters.wake();
     return Optional.ofNullable(event);
   }
 
@@ -501,7 +494,7 @@ public final class Broker<E> implements AutoCloseable {
    * handed back. Returns how many were not stale.
    */
   public int ack(Response<E> response) {
-    return thenRing(present(response, "the response").ackIn(group));
+    return thenWake(present(response, "the response").ackIn(group));
   }
 
   /** Fails a delivery, which uses up one attempt. Returns false if the token is stale. */
@@ -511,7 +504,7 @@ public final class Broker<E> implements AutoCloseable {
 
   /** Returns an event that never reached the consumer, at no cost. False if the token is stale. */
   public boolean handBack(long token) {
-    return thenRing(group.handBack(new long[] {token}, 1) == 1);
+    return thenWake(group.handBack(new long[] {token}, 1) == 1);
   }
 
   /** As {@link #handBack(long)}, for an event whose size turned out to be another. */
@@ -531,11 +524,11 @@ public final class Broker<E> implements AutoCloseable {
    * @return the unsettled events of a built-in queue, whose tokens are now stale
    */
   public List<E> seek(String topic, String region) {
-    Binding<E> binding = directory.queue(topic, region);
+    QueueEntry<E> queue = directory.queue(topic, region);
     notifier.tell();
-    synchronized (binding) {
-      group.seek(binding.id);
-      return binding.dropEvents();
+    synchronized (queue.payloads) {
+      group.seek(queue.id);
+      return queue.payloads.removeAll();
     }
   }
 
@@ -550,16 +543,18 @@ public final class Broker<E> implements AutoCloseable {
 
   /** Returns the parked events of a built-in queue, in order. */
   public List<Parked<E>> parked(String topic, String region) {
-    Binding<E> binding = directory.queue(topic, region);
+    QueueEntry<E> queue = directory.queue(topic, region);
     List<Parked<E>> parked = new ArrayList<>();
-    group.parked(binding.id).forEach(one -> parked.add(one.with(binding.event(one.eventId()))));
+    group
+        .parked(queue.id)
+        .forEach(one -> parked.add(new Parked<>(one, queue.payloads.get(one.eventId()))));
     return parked;
   }
 
   /** Makes a parked event ready again, with all its attempts before it. */
   public void retry(String topic, String region, long eventId) {
     group.retry(directory.queue(topic, region).id, eventId);
-    bells.ring();
+    waiters.wake();
   }
 
   /** Gives up a parked event. The listener gets it in a {@link Notice}. */
@@ -570,24 +565,17 @@ public final class Broker<E> implements AutoCloseable {
 
   /** Returns each queue as it is now, by topic name and then Region name. */
   public List<QueueStatus> status() {
-    gauges.report(directory.hostQueues());
-    return thenTell(Racing.each(group.queues(), this::statusOf));
+    return thenTell(statuses.ofAll());
   }
 
   /** Returns each queue of the topic as it is now, by Region name. */
   public List<QueueStatus> status(String topic) {
-    List<Binding<E>> queues = new ArrayList<>(directory.queues(topic));
-    queues.sort(Comparator.comparing(queue -> queue.region));
-    gauges.report(queues);
-    long[] ids = queues.stream().mapToLong(queue -> queue.id).toArray();
-    return thenTell(Racing.each(ids, this::statusOf));
+    return thenTell(statuses.ofTopic(topic));
   }
 
   /** Returns one queue as it is now. */
   public QueueStatus status(String topic, String region) {
-    Binding<E> binding = directory.queue(topic, region);
-    gauges.report(Collections.singleton(binding));
-    return thenTell(statusOf(binding.id));
+    return thenTell(statuses.of(directory.queue(topic, region)));
   }
 
   /** Returns the lag of all active queues together, or nothing while that of one is unknown. */
@@ -602,14 +590,12 @@ public final class Broker<E> implements AutoCloseable {
 
   /** Returns all active queues as they are now, added up, and all that was ever reported lost. */
   public Totals totals() {
-    gauges.report(directory.hostQueues());
-    return thenTell(group.totals());
+    return thenTell(statuses.totals());
   }
 
   /** As {@link #totals()}, for one topic. Its losses include those of Regions that were removed. */
   public Totals totals(String topic) {
-    gauges.report(directory.queues(topic));
-    return thenTell(Racing.retrying(() -> group.totals(directory.topicId(topic))));
+    return thenTell(statuses.totals(topic));
   }
 
   /**
@@ -637,30 +623,26 @@ public final class Broker<E> implements AutoCloseable {
   /** Returns each consumer that is live, is waited for or holds built-in events, by name. */
   public List<ConsumerStatus> consumers() {
     group.tick();
-    roster.forgetIdle();
-    List<ConsumerStatus> consumers = Racing.each(group.consumers(), group::consumerStatus);
-    consumers.sort(Comparator.comparing(ConsumerStatus::name));
-    return consumers;
+    consumers.forgetIdle();
+    List<ConsumerStatus> all = StaleIds.each(group.consumers(), group::consumerStatus);
+    all.sort(Comparator.comparing(ConsumerStatus::name));
+    return all;
   }
 
   /** Returns one consumer as it is now. One that is not live and holds nothing may be forgotten. */
   public ConsumerStatus consumer(String consumer) {
-    return thenTell(roster.ask(consumer, group::consumerStatus));
+    return thenTell(consumers.ask(consumer, group::consumerStatus));
   }
 
   /** Returns the queues that the consumer owns, as they are now. */
   public List<QueueStatus> owned(String consumer) {
     group.tick();
-    long[] queues = roster.ask(consumer, group::owned);
-    List<Binding<E>> bindings = Racing.each(queues, directory::queue);
-    bindings.removeIf(Objects::isNull);
-    gauges.report(bindings);
-    return thenTell(Racing.each(queues, this::statusOf));
+    return thenTell(statuses.of(consumers.ask(consumer, group::owned)));
   }
 
   /** Returns a sentence on why the consumer's last poll was empty or short, and what would help. */
   public String explain(String consumer) {
-    return roster.ask(consumer, group::explain);
+    return consumers.ask(consumer, group::explain);
   }
 
   /** Returns the totals since the broker was opened. */
@@ -668,46 +650,15 @@ public final class Broker<E> implements AutoCloseable {
     return group.counters();
   }
 
-  private long offer(String topic, String region, Offer<E> offer, Binding.Entrance entrance) {
-    long eventId = directory.queue(topic, region).keep(offer, entrance, group.handle, group.now());
-    bells.ring();
+  private long offer(String topic, String region, Offer<E> offer, int place) {
+    Payloads<E> payloads = directory.queue(topic, region).payloads;
+    long eventId = payloads.offer(offer, place, group.handle, group.now());
+    waiters.wake();
     return eventId;
   }
 
-  /** Returns false if the event is to be sent after all. */
-  private boolean giveBack(Binding<E> source, String consumer, E event, BooleanSupplier sends) {
-    Binding.Returned returned = source.giveBack(consumer, event, sends);
-    if (returned == Binding.Returned.PUT_BACK) {
-      Racing.unlessGone(() -> Native.handedBack(group.handle, source.id));
-      bells.ring();
-    }
-    return returned != Binding.Returned.SENT;
-  }
-
-  private boolean ifKnown(String consumer, LongConsumer call) {
-    OptionalLong id = roster.find(consumer);
-    return id.isPresent() && Racing.unlessGone(() -> call.accept(id.getAsLong()));
-  }
-
-  private void putBack(String consumer, Collection<Binding<E>> queues) {
-    faults.forEach(
-        queues,
-        Faults.Task.RELEASE,
-        queue -> queue.host.release(consumer),
-        () -> afterPuttingBack(queues));
-  }
-
-  private void afterPuttingBack(Collection<Binding<E>> queues) {
-    gauges.report(bells.isAnyoneWaiting() ? queues : Collections.emptyList(), notifier::tell);
-  }
-
-  private QueueStatus statusOf(long queue) {
-    Binding<E> binding = directory.queue(queue);
-    return group.queueStatus(queue).with(binding == null ? null : binding.fault());
-  }
-
-  private <T> T thenRing(T result) {
-    bells.ring();
+  private <T> T thenWake(T result) {
+    waiters.wake();
     return result;
   }
 

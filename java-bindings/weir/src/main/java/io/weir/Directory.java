@@ -14,15 +14,12 @@ import java.util.function.Function;
 
 /** A broker's topics and queues, by name and by id. Reading takes no lock. */
 final class Directory<E> {
-  /** The low bits of an id are a small index, which no other live queue has. */
-  private static final int SLOT_MASK = (1 << 26) - 1;
-
   private static final int CACHED_SETS = 65_536;
 
   private static final class Topic<E> {
     final long id;
     final Storage storage;
-    final Map<String, Binding<E>> regions = new ConcurrentHashMap<>();
+    final Map<String, QueueEntry<E>> regions = new ConcurrentHashMap<>();
 
     Topic(long id, Storage storage) {
       this.id = id;
@@ -33,7 +30,7 @@ final class Directory<E> {
   private final Group group;
   private final Map<String, Topic<E>> topics = new ConcurrentHashMap<>();
   private final Map<Set<String>, TopicSet> topicSets = new ConcurrentHashMap<>();
-  private volatile AtomicReferenceArray<Binding<E>> bySlot = new AtomicReferenceArray<>(16);
+  private volatile AtomicReferenceArray<QueueEntry<E>> bySlot = new AtomicReferenceArray<>(16);
 
   Directory(Group group) {
     this.group = group;
@@ -50,7 +47,7 @@ final class Directory<E> {
     topics.remove(name);
     forgetTopicSets();
     List<E> dropped = new ArrayList<>();
-    topic.regions.values().forEach(binding -> dropped.addAll(unlist(binding)));
+    topic.regions.values().forEach(queue -> dropped.addAll(unlist(queue)));
     return dropped;
   }
 
@@ -67,28 +64,28 @@ final class Directory<E> {
     long[] ids = group.addQueues(topic.id, regions);
     for (int index = 0; index < ids.length; index++) {
       String region = regions.get(index);
-      list(topic, new Binding<>(ids[index], topicName, region, host.apply(region)));
+      list(topic, new QueueEntry<>(ids[index], topicName, region, host.apply(region)));
     }
   }
 
-  private void list(Topic<E> topic, Binding<E> binding) {
-    int slot = slot(binding.id);
+  private void list(Topic<E> topic, QueueEntry<E> queue) {
+    int slot = slot(queue.id);
     if (slot >= bySlot.length()) {
-      AtomicReferenceArray<Binding<E>> larger = new AtomicReferenceArray<>(slot * 2);
+      AtomicReferenceArray<QueueEntry<E>> larger = new AtomicReferenceArray<>(slot * 2);
       for (int old = 0; old < bySlot.length(); old++) {
         larger.set(old, bySlot.get(old));
       }
       bySlot = larger;
     }
-    bySlot.set(slot, binding);
-    topic.regions.put(binding.region, binding);
+    bySlot.set(slot, queue);
+    topic.regions.put(queue.region, queue);
   }
 
   synchronized List<E> removeQueue(String topic, String region) {
-    Binding<E> binding = queue(topic, region);
-    group.removeQueue(binding.id);
+    QueueEntry<E> queue = queue(topic, region);
+    group.removeQueue(queue.id);
     topic(topic).regions.remove(region);
-    return unlist(binding);
+    return unlist(queue);
   }
 
   boolean hasTopic(String name) {
@@ -104,24 +101,24 @@ final class Directory<E> {
     return topic(name).id;
   }
 
-  Binding<E> queue(String topicName, String region) {
-    Binding<E> binding = topic(topicName).regions.get(present(region, "the Region's name"));
-    return binding != null ? binding : awaitQueue(topicName, region);
+  QueueEntry<E> queue(String topicName, String region) {
+    QueueEntry<E> queue = topic(topicName).regions.get(present(region, "the Region's name"));
+    return queue != null ? queue : awaitQueue(topicName, region);
   }
 
   /** Returns null for a queue that is only half added, or has been removed. */
-  Binding<E> queue(long id) {
-    AtomicReferenceArray<Binding<E>> table = bySlot;
-    Binding<E> binding = slot(id) < table.length() ? table.get(slot(id)) : null;
-    return binding != null && binding.id == id ? binding : null;
+  QueueEntry<E> queue(long id) {
+    AtomicReferenceArray<QueueEntry<E>> table = bySlot;
+    QueueEntry<E> queue = slot(id) < table.length() ? table.get(slot(id)) : null;
+    return queue != null && queue.id == id ? queue : null;
   }
 
-  Collection<Binding<E>> queues(String topicName) {
+  Collection<QueueEntry<E>> queues(String topicName) {
     return topic(topicName).regions.values();
   }
 
-  List<Binding<E>> hostQueues() {
-    List<Binding<E>> all = new ArrayList<>();
+  List<QueueEntry<E>> hostQueues() {
+    List<QueueEntry<E>> all = new ArrayList<>();
     for (Topic<E> topic : topics.values()) {
       if (topic.storage == Storage.HOST) {
         all.addAll(topic.regions.values());
@@ -169,16 +166,17 @@ final class Directory<E> {
     return topics.get(name);
   }
 
-  private synchronized Binding<E> awaitQueue(String topicName, String region) {
+  private synchronized QueueEntry<E> awaitQueue(String topicName, String region) {
     return queue(group.findQueue(topicId(topicName), region));
   }
 
-  private List<E> unlist(Binding<E> binding) {
-    bySlot.set(slot(binding.id), null);
-    return binding.dropEvents();
+  private List<E> unlist(QueueEntry<E> queue) {
+    bySlot.set(slot(queue.id), null);
+    return queue.payloads.removeAll();
   }
 
+  /** A small index, which no other live queue has. */
   private static int slot(long id) {
-    return (int) id & SLOT_MASK;
+    return (int) id & Native.SLOT_MASK;
   }
 }

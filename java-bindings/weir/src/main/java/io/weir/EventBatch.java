@@ -6,8 +6,6 @@ import java.util.Arrays;
 
 /** Descriptors of events, to be offered in one call. Reusable; not thread-safe. */
 public final class EventBatch {
-  private static final int WORDS = 4;
-
   long[] words;
   private int size;
 
@@ -17,7 +15,7 @@ public final class EventBatch {
   }
 
   EventBatch(int capacity) {
-    words = new long[Math.max(1, capacity) * WORDS];
+    words = new long[Math.max(1, capacity) * Native.EVENT_WORDS];
   }
 
   /** Adds an event of one entry that comes about when it is offered, and returns this batch. */
@@ -36,14 +34,14 @@ public final class EventBatch {
    */
   public EventBatch add(long id, long sizeBytes, long entries, long timestampMillis) {
     check(sizeBytes, entries, timestampMillis);
-    int at = size * WORDS;
+    int at = size * Native.EVENT_WORDS;
     if (at == words.length) {
       words = Arrays.copyOf(words, at * 2);
     }
-    words[at] = id;
-    words[at + 1] = sizeBytes;
-    words[at + 2] = entries;
-    words[at + 3] = timestampMillis;
+    words[at + Native.EVENT_ID] = id;
+    words[at + Native.EVENT_SIZE_BYTES] = sizeBytes;
+    words[at + Native.EVENT_ENTRIES] = entries;
+    words[at + Native.EVENT_TIMESTAMP_MS] = timestampMillis;
     size++;
     return this;
   }

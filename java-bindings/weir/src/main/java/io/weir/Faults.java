@@ -1,7 +1,10 @@
 package io.weir;
 
 import java.util.Collection;
+import java.util.EnumMap;
+import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 
@@ -27,9 +30,35 @@ final class Faults {
   }
 
   /** Records the fault, and tells the handler of the first in a row. */
-  void met(Binding<?> queue, Task task, Throwable cause) {
-    if (queue.failed(task, cause)) {
+  void met(QueueEntry<?> queue, Task task, Throwable cause) {
+    if (change(queue, faults -> faults.put(task, cause)).isEmpty()) {
       logged("a fault handler", () -> handler.fault(queue.topic, queue.region, cause));
+    }
+  }
+
+  static void worked(QueueEntry<?> queue, Task task) {
+    if (!queue.faults.isEmpty()) {
+      // A release is not tried again, so its fault ends when the queue next delivers.
+      Predicate<Task> ended = one -> one == task || (one == Task.RELEASE && task == Task.DELIVER);
+      change(queue, faults -> faults.keySet().removeIf(ended));
+    }
+  }
+
+  /** Returns null if the queue is sound. */
+  static Throwable of(QueueEntry<?> queue) {
+    return queue.faults.values().stream().findFirst().orElse(null);
+  }
+
+  /** Returns the queue's faults as they were before. */
+  private static Map<Task, Throwable> change(
+      QueueEntry<?> queue, Consumer<Map<Task, Throwable>> change) {
+    synchronized (queue) {
+      Map<Task, Throwable> before = queue.faults;
+      Map<Task, Throwable> after = new EnumMap<>(Task.class);
+      after.putAll(before);
+      change.accept(after);
+      queue.faults = after;
+      return before;
     }
   }
 
@@ -38,13 +67,13 @@ final class Faults {
    * fault that is not confined fail the call.
    */
   <E> void forEach(
-      Collection<Binding<E>> queues, Task task, Consumer<Binding<E>> work, Runnable rest) {
+      Collection<QueueEntry<E>> queues, Task task, Consumer<QueueEntry<E>> work, Runnable rest) {
     RuntimeException first = null;
-    for (Binding<E> queue : queues) {
+    for (QueueEntry<E> queue : queues) {
       try {
         if (queue.host != null) {
           work.accept(queue);
-          queue.worked(task);
+          worked(queue, task);
         }
       } catch (ClosedException | GroupFailedException ofWeir) {
         throw ofWeir;

@@ -6,7 +6,6 @@ import static io.weir.Arguments.present;
 import static io.weir.Arguments.utf8;
 
 import java.io.ByteArrayOutputStream;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -29,15 +28,17 @@ public final class Group implements AutoCloseable {
   private final LongSupplier clock;
 
   private Group(Options options) {
-    handle = Native.open(options.words);
+    handle = Native.open();
     clock = options.clock;
   }
 
   /** Opens an empty group, whose memory is outside the heap until it is closed. */
   public static Group open(Options options) {
-    Group group = new Group(present(options, "the options"));
+    present(options, "the options");
+    Weir.load();
+    Group group = new Group(options);
     try {
-      options.byName.forEach(group::configure);
+      options.settings.forEach(group::configure);
     } catch (WeirException refused) {
       group.close();
       throw refused;
@@ -68,12 +69,12 @@ public final class Group implements AutoCloseable {
 
   /** Returns every setting, with the group's value. */
   public List<Setting> settings() {
-    return Setting.listOf(Native.settings(handle));
+    return new Fields(Native.settings(handle)).list(Setting.WORDS, Setting::new);
   }
 
   /** Returns every setting, with the value that holds for this topic. */
   public List<Setting> settings(long topic) {
-    return Setting.listOf(Native.topicSettings(handle, topic));
+    return new Fields(Native.topicSettings(handle, topic)).list(Setting.WORDS, Setting::new);
   }
 
   /** Adds a topic of built-in queues, and returns its id. */
@@ -225,13 +226,15 @@ public final class Group implements AutoCloseable {
   /** Puts an event, described as in {@link EventBatch}, before all unsettled ones. */
   public void offerFirst(long queue, long id, long sizeBytes, long entries, long timestampMillis) {
     EventBatch.check(sizeBytes, entries, timestampMillis);
-    Native.offerFirst(handle, now(), queue, id, sizeBytes, entries, timestampMillis);
+    Native.offerOne(
+        handle, now(), queue, Native.OFFER_FIRST, id, sizeBytes, entries, timestampMillis);
   }
 
   /** As {@link #offerFirst}, but before the first event that was never delivered. */
   public void offerNext(long queue, long id, long sizeBytes, long entries, long timestampMillis) {
     EventBatch.check(sizeBytes, entries, timestampMillis);
-    Native.offerNext(handle, now(), queue, id, sizeBytes, entries, timestampMillis);
+    Native.offerOne(
+        handle, now(), queue, Native.OFFER_NEXT, id, sizeBytes, entries, timestampMillis);
   }
 
   /** Says how many entries the host has yet to offer, if it can know. They count in the lag. */
@@ -305,12 +308,8 @@ public final class Group implements AutoCloseable {
 
   /** Returns the queue's parked events, in order. */
   public List<Parked<Void>> parked(long queue) {
-    long[] words = Native.parked(handle, queue);
-    List<Parked<Void>> parked = new ArrayList<>();
-    for (int at = 0; at < words.length; at += Parked.WORDS) {
-      parked.add(new Parked<>(Arrays.copyOfRange(words, at, at + Parked.WORDS), null));
-    }
-    return parked;
+    return new Fields(Native.parked(handle, queue))
+        .list(Parked.WORDS, one -> new Parked<>(one, null));
   }
 
   /** Makes a parked event ready again, with all its attempts before it. */
@@ -330,14 +329,14 @@ public final class Group implements AutoCloseable {
 
   /** Returns when, on the group's clock, {@link #tick} next has something to do. */
   public OptionalLong nextDeadlineMillis() {
-    return Arguments.optional(Native.nextDeadline(handle));
+    long millis = Native.nextDeadline(handle);
+    return millis == Native.NONE ? OptionalLong.empty() : OptionalLong.of(millis);
   }
 
   /** Takes the oldest unread notice. */
   public Optional<Notice<Void>> nextNotice() {
-    String[] texts = new String[Notice.TEXTS];
-    return Optional.ofNullable(Native.nextNotice(handle, texts))
-        .map(words -> new Notice<>(texts, words, null));
+    Object[] notice = Native.nextNotice(handle);
+    return notice == null ? Optional.empty() : Optional.of(new Notice<>(new Fields(notice), null));
   }
 
   /** Returns the ids of all topics, by name. */
@@ -367,23 +366,22 @@ public final class Group implements AutoCloseable {
 
   /** Returns the queue's owner, lag and health. */
   public QueueStatus queueStatus(long queue) {
-    String[] texts = new String[4];
-    return new QueueStatus(texts, Native.queueStatus(handle, now(), queue, texts), null);
+    return new QueueStatus(new Fields(Native.queueStatus(handle, now(), queue)), null);
   }
 
   /** Returns all active queues, added up. */
   public Totals totals() {
-    return new Totals(Native.totals(handle, now()));
+    return new Totals(new Fields(Native.totals(handle, now())));
   }
 
   /** Returns the topic's active queues, added up. */
   public Totals totals(long topic) {
-    return new Totals(Native.topicTotals(handle, now(), topic));
+    return new Totals(new Fields(Native.topicTotals(handle, now(), topic)));
   }
 
   /** As {@link Broker#reportLoss}. */
   public void reportLoss(long queue, LossCause cause, OptionalLong entries) {
-    int number = present(cause, "the cause").number();
+    int number = present(cause, "the cause").number;
     Native.reportLoss(handle, queue, number, countOrNone(entries, "the number of entries"));
   }
 
@@ -394,13 +392,12 @@ public final class Group implements AutoCloseable {
 
   /** Returns the consumer's topics, load and last poll. */
   public ConsumerStatus consumerStatus(long consumer) {
-    String[] name = new String[1];
-    long[] words = Native.consumerStatus(handle, now(), consumer, name);
+    Fields status = new Fields(Native.consumerStatus(handle, now(), consumer));
     Set<String> topics =
         new TreeSet<>(
-            Racing.each(
+            StaleIds.each(
                 Native.subscribed(handle, consumer), topic -> Native.topicName(handle, topic)));
-    return new ConsumerStatus(name[0], topics, words);
+    return new ConsumerStatus(status, topics);
   }
 
   /** Returns a sentence on why the consumer's last poll was empty or short, and what would help. */
@@ -410,7 +407,7 @@ public final class Group implements AutoCloseable {
 
   /** Returns the totals since the group was opened. */
   public Counters counters() {
-    return new Counters(Native.counters(handle));
+    return new Counters(new Fields(Native.counters(handle)));
   }
 
   long now() {

@@ -60,14 +60,23 @@ public interface HostQueue<E> {
     throw new UnsupportedOperationException("this queue counts attempts but cannot discard");
   }
 
-  /** Puts back all events that this consumer holds, if any: it has left in good order. */
+  /** Puts back all events that this consumer holds, if any. No failure is counted. */
   default void release(String consumer) {}
 
   /**
-   * Puts back all events that this consumer holds, for {@link Broker#release}. A queue that counts
-   * {@link #failedAttempts} overrides this, and counts one for each event if {@code failed}.
+   * Fails all events that this consumer holds, because it has died. Only a queue that counts {@link
+   * #failedAttempts} need override this.
    */
-  default void release(String consumer, boolean failed) {
+  default void nackAll(String consumer) {
     release(consumer);
+  }
+
+  /** Calls {@link #nackAll} or {@link #release(String)}. */
+  default void release(String consumer, boolean failed) {
+    if (failed) {
+      nackAll(consumer);
+    } else {
+      release(consumer);
+    }
   }
 }

@@ -2,25 +2,30 @@ package io.weir;
 
 /** Why entries will never be delivered. */
 public enum LossCause {
+  // Generated from the Rust source by `make generated`.
   /** None of the other causes fits. */
-  OTHER,
+  OTHER(0),
   /** The host deleted the entries before they were read, to bound its log. */
-  RETENTION,
+  RETENTION(1),
   /** The Region moved to another node, and its backlog did not move with it. */
-  MIGRATION,
+  MIGRATION(2),
   /** The subscription ended while it had a backlog. */
-  SUBSCRIPTION_DROPPED,
+  SUBSCRIPTION_DROPPED(3),
   /** The host could not read the entries. */
-  UNREADABLE,
+  UNREADABLE(4),
   /** An operator or a policy gave the entries up. */
-  DISCARDED,
-  /** One that a later native library gives, and this jar does not know. It cannot be reported. */
-  UNKNOWN;
+  DISCARDED(5);
 
-  static final Numbered<LossCause> NUMBERS = new Numbered<>(LossCause.class);
+  private static final LossCause[] ALL = values();
 
-  @SuppressWarnings("EnumOrdinal") // The constants stand in the order of the core's numbers.
-  int number() {
-    return this == UNKNOWN ? (int) Native.NONE : ordinal();
+  final int number;
+
+  LossCause(int number) {
+    this.number = number;
   }
+
+  static LossCause of(long number) {
+    return ALL[(int) number - ALL[0].number];
+  }
+  // End of the generated code.
 }

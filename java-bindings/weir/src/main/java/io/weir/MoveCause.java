@@ -2,24 +2,34 @@ package io.weir;
 
 /** What set off a change of a Region's owner. */
 public enum MoveCause {
+  // Generated from the Rust source by `make generated`.
   /** A consumer became live for topics. */
-  JOINED,
+  JOINED(0),
   /** A consumer left, or gave up a topic. */
-  LEFT,
+  LEFT(1),
   /** A consumer was evicted. */
-  EVICTED,
+  EVICTED(2),
   /** Topics, Regions or their leaders changed. */
-  LAYOUT,
+  LAYOUT(3),
   /** A wait ran out, such as a start delay or the wait for a consumer to come back. */
-  WAIT_ENDED,
+  WAIT_ENDED(4),
   /** The host stated a Region's last owner. */
-  RESTORED,
+  RESTORED(5),
   /** An idle consumer traded one of its Regions for a backlogged one. */
-  LOAD,
+  LOAD(6),
   /** An owner let a lease end with nothing settled. */
-  SUSPENDED,
-  /** One that a later native library gives, and this jar does not know. */
-  UNKNOWN;
+  SUSPENDED(7);
 
-  static final Numbered<MoveCause> NUMBERS = new Numbered<>(MoveCause.class);
+  private static final MoveCause[] ALL = values();
+
+  final int number;
+
+  MoveCause(int number) {
+    this.number = number;
+  }
+
+  static MoveCause of(long number) {
+    return ALL[(int) number - ALL[0].number];
+  }
+  // End of the generated code.
 }

@@ -2,219 +2,121 @@ package io.weir;
 
 import java.nio.ByteBuffer;
 
-/** The native methods. {@code src/jni/records.rs} gives the layout of each {@code long[]}. */
+/** The native methods, and the numbers that they share with Java. {@code src/jni} explains them. */
 final class Native {
-  static final int ABI_VERSION = 2;
+  // Generated from the Rust source by `make generated`.
+  static final String VERSION = "0.1.0+53ce2078";
 
-  /** An absent count, size or time; as a time argument, "read your own clock". */
-  static final long NONE = -1;
-
-  // How to settle a delivery.
+  static final int NONE = -1;
+  static final int OFFER_LAST = 0;
+  static final int OFFER_FIRST = 1;
+  static final int OFFER_NEXT = 2;
   static final int ACK = 0;
   static final int NACK = 1;
   static final int HAND_BACK = 2;
   static final int RENEW = 3;
-
-  // What a step of a poll gives, if not the index of the queue to visit. Any other negative number
-  // means that the event must go back.
   static final int FINISHED = -1;
   static final int NEEDS_ROOM = -2;
-  static final int DISCARD = -5;
-
-  private Native() {}
-
-  static native int abiVersion();
+  static final int PUT_BACK = -3;
+  static final int DISCARD = -4;
+  static final int SLOT_MASK = 67108863;
+  static final int MAX_RESPONSE_EVENTS = 65536;
+  static final int EVENT_ID = 0;
+  static final int EVENT_SIZE_BYTES = 1;
+  static final int EVENT_ENTRIES = 2;
+  static final int EVENT_TIMESTAMP_MS = 3;
+  static final int EVENT_WORDS = 4;
+  static final int DELIVERY_TOKEN = 0;
+  static final int DELIVERY_QUEUE = 1;
+  static final int DELIVERY_EVENT_ID = 2;
+  static final int DELIVERY_SIZE_BYTES = 3;
+  static final int DELIVERY_ATTEMPT = 4;
+  static final int DELIVERY_WORDS = 5;
+  static final int REPORT_READY = 0;
+  static final int REPORT_IN_FLIGHT = 1;
+  static final int REPORT_BUFFERED = 2;
+  static final int REPORT_LINGERING = 3;
+  static final int REPORT_PENDING = 4;
+  static final int REPORT_WAL_INDEX = 5;
+  static final int REPORT_NEXT_INDEX = 6;
+  static final int REPORT_LAG_UNKNOWN = 7;
+  static final int REPORT_HOLDER = 8;
+  static final int REPORT_WORDS = 9;
 
   static native long nowMillis();
-
   static native String version();
-
-  static native void declareRecords(int report, int summary, int delivery, int parked);
-
-  static native void configure(long group, byte[] name, byte[] valueOrNull);
-
-  static native void configureTopic(long group, long topic, byte[] name, byte[] valueOrNull);
-
-  static native String settings(long group);
-
-  static native String topicSettings(long group, long topic);
-
-  static native long[] defaultOptions();
-
-  static native long open(long[] options);
-
+  static native long open();
   static native void close(long group);
-
   static native void forcePanic(long group);
-
-  static native void tick(long group, long now);
-
+  static native void tick(long group, long nowMs);
   static native long nextDeadline(long group);
-
   static native long addTopic(long group, byte[] name, boolean shared, boolean host);
-
   static native long findTopic(long group, byte[] name);
-
   static native void removeTopic(long group, long topic);
-
-  static native long[] addQueues(long group, long topic, byte[] nulTerminatedRegions);
-
+  static native long[] addQueues(long group, long topic, byte[] regions);
   static native long findQueue(long group, long topic, byte[] region);
-
   static native void removeQueue(long group, long queue);
-
   static native void setActive(long group, long queue, boolean active);
-
-  static native void setLastOwner(long group, long now, long queue, byte[] name);
-
-  static native void setLeaders(long group, long topic, int localNode, long[] nodesAndCounts);
-
+  static native void setLastOwner(long group, long nowMs, long queue, byte[] name);
+  static native void setLeaders(long group, long topic, int localNode, long[] pairs);
   static native long topicSet(long group, long[] topics);
-
   static native void releaseTopicSet(long group, long topics);
-
   static native long addConsumer(long group, byte[] name);
-
   static native long findConsumer(long group, byte[] name);
-
-  static native void join(long group, long now, long[] consumers, long topics);
-
-  static native void keepAlive(long group, long now, long consumer, long topic);
-
-  static native void leave(long group, long now, long consumer);
-
-  static native void evict(long group, long now, long consumer);
-
-  static native void release(long group, long now, long consumer, boolean failed);
-
-  static native void unsubscribe(long group, long now, long consumer, long topic);
-
+  static native void join(long group, long nowMs, long[] consumers, long topics);
+  static native void keepAlive(long group, long nowMs, long consumer, long topic);
+  static native void leave(long group, long nowMs, long consumer);
+  static native void evict(long group, long nowMs, long consumer);
+  static native void release(long group, long nowMs, long consumer, boolean failed);
+  static native void unsubscribe(long group, long nowMs, long consumer, long topic);
   static native String forgetIdleConsumer(long group);
-
-  static native long nextWoken(long group, long now);
-
-  static native long acknowledgeLosses(long group);
-
-  static native void pollAtOnce(
-      long group,
-      long now,
-      long consumer,
-      long topics,
-      long bytes,
-      long hardLimit,
-      int maxEvents,
-      int maxBuiltIn,
-      boolean onePerRegion,
-      long scratch);
-
-  static native void offer(long group, long now, long queue, long[] events, int count);
-
-  static native void offerLast(
-      long group, long now, long queue, long id, long size, long entries, long timestamp);
-
-  static native void offerFirst(
-      long group, long now, long queue, long id, long size, long entries, long timestamp);
-
-  static native void offerNext(
-      long group, long now, long queue, long id, long size, long entries, long timestamp);
-
-  static native void setUnoffered(long group, long now, long queue, long entries);
-
-  static native int settle(long group, long now, int how, long[] tokens, int count);
-
-  static native long ackOne(long group, long now, long token, long scratch);
-
-  /** No longer called from here. The library keeps it for the first release's jar. */
-  static native boolean ack(long group, long now, long token, long[] queueAndEvent);
-
-  static native boolean handBackResized(long group, long now, long token, long size);
-
+  static native void configure(long group, byte[] name, byte[] value);
+  static native void configureTopic(long group, long topic, byte[] name, byte[] value);
+  static native Object[] settings(long group);
+  static native Object[] topicSettings(long group, long topic);
+  static native void offer(long group, long nowMs, long queue, long[] records, int count);
+  static native void offerOne(long group, long nowMs, long queue, int place, long id, long sizeBytes, long entries, long timestampMs);
+  static native void setUnoffered(long group, long nowMs, long queue, long entries);
+  static native int settle(long group, long nowMs, int how, long[] array, int count);
+  static native long ackOne(long group, long nowMs, long token, long shared);
+  static native boolean handBackResized(long group, long nowMs, long token, long sizeBytes);
   static native void seek(long group, long queue);
-
   static native long[] frontier(long group, long queue);
-
   static native long[] parked(long group, long queue);
-
-  static native void retry(long group, long now, long queue, long event);
-
-  static native void discard(long group, long now, long queue, long event);
-
-  static native long nineTenthsOf(long limit);
-
-  static native void poll(
-      long group,
-      long now,
-      long consumer,
-      long topics,
-      long bytes,
-      long hardLimit,
-      int maxEvents,
-      int maxBuiltIn,
-      boolean onePerRegion,
-      long[] out);
-
-  static native long beginPoll(
-      long group,
-      long now,
-      long consumer,
-      long topics,
-      long bytes,
-      long hardLimit,
-      int maxEvents,
-      int maxBuiltIn,
-      boolean onePerRegion,
-      long scratch);
-
-  static native long address(ByteBuffer direct);
-
-  static native void pollQueues(long group, long poll, long scratch);
-
-  static native int planPoll(long group, long poll, int reports, long scratch);
-
-  static native int nextQueue(long group, long poll, long scratch);
-
-  static native int admit(long group, long poll, long event, long size, int failed, long scratch);
-
+  static native void retry(long group, long nowMs, long queue, long eventId);
+  static native void discard(long group, long nowMs, long queue, long eventId);
+  static native long nineTenthsOf(long limitBytes);
+  static native long address(ByteBuffer buffer);
+  static native void poll(long group, long nowMs, long consumer, long topics, long bytes, long hardLimit, int maxEvents, int maxBuiltIn, boolean onePerRegion, long[] out);
+  static native void pollAtOnce(long group, long nowMs, long consumer, long topics, long bytes, long hardLimit, int maxEvents, int maxBuiltIn, boolean onePerRegion, long shared);
+  static native long nextWoken(long group, long nowMs);
+  static native long beginPoll(long group, long nowMs, long consumer, long topics, long bytes, long hardLimit, int maxEvents, int maxBuiltIn, boolean onePerRegion, long shared);
+  static native void pollQueues(long group, long poll, long shared);
+  static native int planPoll(long group, long poll, int count, long shared);
+  static native int nextQueue(long group, long poll, long shared);
+  static native int admit(long group, long poll, long eventId, long sizeBytes, int failedAttempts, long shared);
   static native boolean trySend(long group, long poll);
-
-  /** No longer called from here. The library keeps it for the first release's jar. */
-  static native void sendAnyway(long group, long poll);
-
   static native void cancelPoll(long group, long poll);
-
-  static native void report(long group, long now, long queue, long[] report);
-
-  static native void committed(long group, long queue, long event);
-
+  static native void report(long group, long nowMs, long queue, long[] record);
+  static native void committed(long group, long queue, long eventId);
   static native void handedBack(long group, long queue);
-
   static native long[] topics(long group);
-
   static native long[] queues(long group);
-
   static native long[] consumers(long group);
-
   static native long[] owned(long group, long consumer);
-
   static native long[] subscribed(long group, long consumer);
-
   static native long[] owners(long group, long[] queues);
-
   static native String topicName(long group, long topic);
-
-  static native long[] queueStatus(long group, long now, long queue, String[] texts);
-
-  static native long[] totals(long group, long now);
-
-  static native long[] topicTotals(long group, long now, long topic);
-
+  static native Object[] queueStatus(long group, long nowMs, long queue);
+  static native long[] totals(long group, long nowMs);
+  static native long[] topicTotals(long group, long nowMs, long topic);
   static native void reportLoss(long group, long queue, long cause, long entries);
-
-  static native long[] consumerStatus(long group, long now, long consumer, String[] texts);
-
-  static native String explain(long group, long now, long consumer);
-
+  static native long acknowledgeLosses(long group);
+  static native Object[] consumerStatus(long group, long nowMs, long consumer);
+  static native String explain(long group, long nowMs, long consumer);
   static native long[] counters(long group);
+  static native Object[] nextNotice(long group);
+  // End of the generated code.
 
-  static native long[] nextNotice(long group, String[] texts);
+  private Native() {}
 }

@@ -13,7 +13,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 
-/** Loads the native library: from an exact path, else the system's library path, else this jar. */
+/**
+ * Loads the native library: from an exact path, else this jar, else the system's library path. The
+ * system's comes last because it may have been installed for C, and be of another version.
+ */
 final class NativeLoader {
   private static final String NAME = "weir";
   private static final String PATH_PROPERTY = "weir.library.path";
@@ -21,7 +24,7 @@ final class NativeLoader {
   private static final String NAME_A_FILE =
       "set -D" + PATH_PROPERTY + "=FILE to a library that `make native` built for this machine";
 
-  /** The file that was loaded, for messages. One of the wrong release cannot be unloaded. */
+  /** The file that was loaded, for messages. One of the wrong version cannot be unloaded. */
   private static String origin;
 
   private static volatile boolean ready;
@@ -47,15 +50,17 @@ final class NativeLoader {
         throw e;
       }
     }
+    String version;
     try {
-      if (Native.abiVersion() < Native.ABI_VERSION) {
-        throw failure(origin + " is older than this jar", "remove it, or " + NAME_A_FILE);
-      }
+      version = Native.version();
     } catch (UnsatisfiedLinkError e) {
       throw failure(origin + " has no JNI entry points of Weir", "remove it, or " + NAME_A_FILE);
     }
-    Native.declareRecords(
-        Backlog.WORDS, PollResult.SUMMARY_WORDS, PollResult.DELIVERY_WORDS, Parked.WORDS);
+    if (!version.equals(Native.VERSION)) {
+      throw failure(
+          origin + " is version " + version + ", and this jar needs its own, " + Native.VERSION,
+          "build both from the same source");
+    }
     ready = true;
   }
 
@@ -65,19 +70,27 @@ final class NativeLoader {
       loadFile(new File(exact).getAbsoluteFile());
       return exact;
     }
-    String file = System.mapLibraryName(NAME);
     try {
-      System.loadLibrary(NAME);
-      return file + " on java.library.path";
-    } catch (UnsatisfiedLinkError notThere) {
-      URL bundled = NativeLoader.class.getResource("native/" + platform() + "/" + file);
-      if (bundled == null) {
-        throw failure(
-            "the jar has none for " + platform() + ", and " + notThere.getMessage(), NAME_A_FILE);
+      return loadFromJar();
+    } catch (LibraryLoadException notFromJar) {
+      try {
+        System.loadLibrary(NAME);
+      } catch (UnsatisfiedLinkError notThere) {
+        notFromJar.addSuppressed(notThere);
+        throw notFromJar;
       }
-      loadCopy(bundled);
-      return bundled.toString();
+      return System.mapLibraryName(NAME) + " on java.library.path";
     }
+  }
+
+  private static String loadFromJar() {
+    String file = "native/" + platform() + "/" + System.mapLibraryName(NAME);
+    URL bundled = NativeLoader.class.getResource(file);
+    if (bundled == null) {
+      throw failure("the jar has none for " + platform(), NAME_A_FILE);
+    }
+    loadCopy(bundled);
+    return bundled.toString();
   }
 
   private static void loadFile(File file) {

@@ -8,111 +8,122 @@ import java.util.OptionalLong;
  *
  * @param <E> the host's event type
  */
-public final class Notice<E> {
-  static final int TEXTS = 5;
+public final class Notice<E> extends Fields {
+  // Generated from the Rust source by `make generated`.
+  static final int WORDS = 18;
 
-  /** What happened. */
-  public enum Kind {
-    /** A Region's owner changed. Given only with {@link Options.Builder#reportMoves}. */
-    MOVED,
-    /** A consumer lost topics without leaving in good order. */
-    EVICTED,
-    /** An event is over the hard limit of all who may take it. */
-    BLOCKED,
-    /** An event failed its last attempt, and is kept. */
-    PARKED,
-    /** An event was given up. The host may free it. */
-    DISCARDED,
-    /** The host reported entries that will never be delivered. */
-    LOST,
-    /** One that a later native library gives, and this jar does not know. */
-    UNKNOWN;
-
-    static final Numbered<Kind> NUMBERS = new Numbered<>(Kind.class);
-  }
-
-  private final String[] texts;
-  private final long[] words;
-  private final E event;
-
-  Notice(String[] texts, long[] words, E event) {
-    this.texts = texts;
-    this.words = words;
-    this.event = event;
+  String line() {
+    return text(0);
   }
 
   /** Returns what happened. */
-  public Kind kind() {
-    return Kind.NUMBERS.of(words[0]);
+  public Notice.Kind kind() {
+    return Notice.Kind.of(word(1));
   }
 
   /** Returns the topic's name; for an eviction, the empty string. */
   public String topic() {
-    return texts[1] == null ? "" : texts[1];
+    return text(2);
   }
 
   /** Returns the Region's name; for an eviction, the empty string. */
   public String region() {
-    return texts[2] == null ? "" : texts[2];
+    return text(3);
   }
 
   /** Returns the queue's id in a {@link Group}; for an eviction, 0. */
   public long queue() {
-    return words[1];
+    return word(4);
   }
 
   /** Returns the evicted consumer, or the moved Region's new owner. */
   public Optional<String> consumer() {
-    return Optional.ofNullable(texts[3]);
+    return word(5) == 0 ? Optional.empty() : Optional.of(text(6));
   }
 
   /** Returns the moved Region's owner before. */
   public Optional<String> previousOwner() {
-    return Optional.ofNullable(texts[4]);
+    return word(7) == 0 ? Optional.empty() : Optional.of(text(8));
   }
 
   /** Returns the cause of a move. */
   public Optional<MoveCause> moveCause() {
-    return MoveCause.NUMBERS.optional(words[7]);
+    return word(9) == 0 ? Optional.empty() : Optional.of(MoveCause.of(word(10)));
   }
 
   /** Returns the id of the event that is blocked, parked or discarded. */
   public long eventId() {
-    return words[2];
-  }
-
-  /** Returns that event, if it is of a {@link Broker}'s built-in queue. */
-  public Optional<E> event() {
-    return Optional.ofNullable(event);
+    return word(11);
   }
 
   /** Returns the hard limit that would let a blocked event through. */
   public long sizeBytes() {
-    return words[3];
+    return word(12);
   }
 
   /** Returns how often a parked or discarded event failed. */
   public long attempts() {
-    return words[4];
+    return word(13);
   }
 
   /** Returns the cause of a loss. */
   public Optional<LossCause> lossCause() {
-    return LossCause.NUMBERS.optional(words[5]);
+    return word(14) == 0 ? Optional.empty() : Optional.of(LossCause.of(word(15)));
   }
 
   /** Returns how many entries a loss was of, if the host knew. */
   public OptionalLong lostEntries() {
-    return Arguments.optional(words[6]);
+    return word(16) == 0 ? OptionalLong.empty() : OptionalLong.of(word(17));
+  }
+  // End of the generated code.
+
+  /** What happened. */
+  public enum Kind {
+    // Generated from the Rust source by `make generated`.
+    /** A Region's owner changed. Given only with the setting report-moves. */
+    MOVED(1),
+    /** A consumer lost topics without leaving in good order. */
+    EVICTED(2),
+    /** An event is over the hard limit of all who may take it. */
+    BLOCKED(3),
+    /** An event failed its last attempt, and is kept. */
+    PARKED(4),
+    /** An event was given up. The host may free it. */
+    DISCARDED(5),
+    /** The host reported entries that will never be delivered. */
+    LOST(6);
+
+    private static final Kind[] ALL = values();
+
+    final int number;
+
+    Kind(int number) {
+      this.number = number;
+    }
+
+    static Kind of(long number) {
+      return ALL[(int) number - ALL[0].number];
+    }
+    // End of the generated code.
+  }
+
+  private final E event;
+
+  Notice(Fields fields, E event) {
+    super(fields);
+    this.event = event;
+  }
+
+  /**
+   * Returns the event that {@link #eventId} names, if it is of a {@link Broker}'s built-in queue.
+   */
+  public Optional<E> event() {
+    return Optional.ofNullable(event);
   }
 
   /** Returns one line for a log, with the names quoted and escaped. */
   @Override
   public String toString() {
-    return texts[0];
-  }
-
-  <T> Notice<T> with(T hostEvent) {
-    return new Notice<>(texts, words, hostEvent);
+    return line();
   }
 }

@@ -9,21 +9,26 @@ import java.util.Optional;
 final class Notifier<E> {
   private final Group group;
   private final Directory<E> directory;
-  private final Roster roster;
-  private final Bells bells;
+  private final ConsumerCache consumers;
+  private final Waiters waiters;
   private final Listener<E> listener;
 
-  Notifier(Group group, Directory<E> directory, Roster roster, Bells bells, Listener<E> listener) {
-    this.bells = bells;
+  Notifier(
+      Group group,
+      Directory<E> directory,
+      ConsumerCache consumers,
+      Waiters waiters,
+      Listener<E> listener) {
+    this.waiters = waiters;
     this.group = group;
     this.directory = directory;
-    this.roster = roster;
+    this.consumers = consumers;
     this.listener = listener;
   }
 
   /** Never throws: the call that it follows has taken effect, and its result must arrive. */
   void tell() {
-    bells.ring();
+    waiters.wake();
     try {
       for (Optional<Notice<Void>> next = group.nextNotice();
           next.isPresent();
@@ -36,17 +41,17 @@ final class Notifier<E> {
   }
 
   private void tell(Notice<Void> notice) {
-    Binding<E> binding = directory.queue(notice.queue());
+    QueueEntry<E> queue = directory.queue(notice.queue());
     E event = null;
     Notice.Kind kind = notice.kind();
     if (kind == Notice.Kind.EVICTED) {
-      roster.forgetIdle();
-    } else if (binding != null && kind == Notice.Kind.DISCARDED) {
-      event = binding.removeEvent(notice.eventId());
-    } else if (binding != null && (kind == Notice.Kind.BLOCKED || kind == Notice.Kind.PARKED)) {
-      event = binding.event(notice.eventId());
+      consumers.forgetIdle();
+    } else if (queue != null && kind == Notice.Kind.DISCARDED) {
+      event = queue.payloads.remove(notice.eventId());
+    } else if (queue != null && (kind == Notice.Kind.BLOCKED || kind == Notice.Kind.PARKED)) {
+      event = queue.payloads.get(notice.eventId());
     }
-    Notice<E> told = notice.with(event);
+    Notice<E> told = new Notice<>(notice, event);
     Faults.logged("a listener, told that " + notice + ",", () -> listener.notice(told));
   }
 }

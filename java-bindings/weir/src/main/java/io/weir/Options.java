@@ -10,27 +10,16 @@ import java.util.function.LongSupplier;
 
 /**
  * The settings with which a {@link Group} or {@link Broker} opens. They are checked then. {@link
- * Broker#configure} changes any of them later.
+ * Broker#configure} changes any of them later, and {@link Broker#settings()} gives their defaults.
  */
 public final class Options {
-  private static final int LEASE = 0;
-  private static final int CONSUMER_TIMEOUT = 1;
-  private static final int STALL_TIMEOUT = 2;
-  private static final int BACKOFF = 3;
-  private static final int MAX_ATTEMPTS = 4;
-  private static final int DISCARD_EXHAUSTED = 5;
-  private static final int QUEUE_CAPACITY = 6;
-  private static final int ROUND_ROBIN = 7;
-  private static final int REPORT_MOVES = 8;
-
-  final long[] words;
+  final Map<String, String> settings = new LinkedHashMap<>();
   final LongSupplier clock;
-  final Map<String, String> byName;
 
   private Options(Builder builder) {
-    words = builder.words.clone();
+    settings.putAll(builder.typed);
+    settings.putAll(builder.byName);
     clock = builder.clock;
-    byName = new LinkedHashMap<>(builder.byName);
   }
 
   /** Returns the default settings. */
@@ -45,69 +34,63 @@ public final class Options {
 
   /** Builds {@link Options}. Each setter returns the builder. */
   public static final class Builder {
-    private final long[] words;
+    private final Map<String, String> typed = new LinkedHashMap<>();
     private final Map<String, String> byName = new LinkedHashMap<>();
     private LongSupplier clock;
 
-    private Builder() {
-      Weir.load();
-      words = Native.defaultOptions();
-    }
+    private Builder() {}
 
-    /** Sets how long a consumer may hold an event of a built-in queue. Default 600 s. */
+    /** Sets {@code lease-ms}: how long a consumer may hold an event of a built-in queue. */
     public Builder lease(Duration lease) {
-      return set(LEASE, millis(lease, "the lease"));
+      return typed("lease-ms", millis(lease, "the lease"));
     }
 
-    /** Sets how long a consumer may go without polling before it is evicted. Default 60 s. */
+    /** Sets {@code consumer-timeout-ms}: how long a consumer may be silent before it is evicted. */
     public Builder consumerTimeout(Duration timeout) {
-      return set(CONSUMER_TIMEOUT, millis(timeout, "the consumer timeout"));
+      return typed("consumer-timeout-ms", millis(timeout, "the consumer timeout"));
     }
 
-    /** Sets how long work may wait without progress before its queue is stalled. Default 60 s. */
+    /** Sets {@code stall-timeout-ms}: how long work may wait before its queue is stalled. */
     public Builder stallTimeout(Duration timeout) {
-      return set(STALL_TIMEOUT, millis(timeout, "the stall timeout"));
+      return typed("stall-timeout-ms", millis(timeout, "the stall timeout"));
     }
 
-    /** Sets how long a built-in queue waits before it delivers a failed event again. Default 0. */
+    /** Sets {@code backoff-ms}: how long a failed event waits before it is delivered again. */
     public Builder backoff(Duration backoff) {
-      return set(BACKOFF, millis(backoff, "the backoff"));
+      return typed("backoff-ms", millis(backoff, "the backoff"));
     }
 
-    /** Sets how often an event may fail. Default 10. */
+    /** Sets {@code max-attempts}: how often an event may fail. */
     public Builder maxAttempts(int attempts) {
-      return set(MAX_ATTEMPTS, notNegative(attempts, "maxAttempts"));
+      return typed("max-attempts", notNegative(attempts, "maxAttempts"));
     }
 
     /** Lets an event fail without end. */
     public Builder unlimitedAttempts() {
-      return set(MAX_ATTEMPTS, Native.NONE);
+      return typed("max-attempts", "unlimited");
     }
 
     /**
-     * Sets whether an event is discarded, and reported, after its last attempt. By default it is
+     * Sets whether an event is discarded, and reported, after its last attempt. Otherwise it is
      * parked; a {@link HostQueue} has nowhere to park, so there it goes on being delivered.
      */
     public Builder discardExhausted(boolean discard) {
-      return set(DISCARD_EXHAUSTED, discard ? 1 : 0);
+      return typed("exhausted", discard ? "discard" : "park");
     }
 
-    /**
-     * Sets the most unsettled events in one built-in queue. Default 1,000,000; at most 50 times
-     * that.
-     */
+    /** Sets {@code queue-capacity}: the most unsettled events in one built-in queue. */
     public Builder queueCapacity(long events) {
-      return set(QUEUE_CAPACITY, notNegative(events, "queueCapacity"));
+      return typed("queue-capacity", notNegative(events, "queueCapacity"));
     }
 
-    /** Sets whether polls visit the least recently served queue first. By default lag decides. */
+    /** Sets whether polls visit the least recently served queue first. Otherwise lag decides. */
     public Builder roundRobin(boolean roundRobin) {
-      return set(ROUND_ROBIN, roundRobin ? 1 : 0);
+      return typed("order", roundRobin ? "round-robin" : "lag");
     }
 
-    /** Sets whether each change of owner gives a {@link Notice}. By default it does not. */
+    /** Sets {@code report-moves}: whether each change of owner gives a {@link Notice}. */
     public Builder reportMoves(boolean report) {
-      return set(REPORT_MOVES, report ? 1 : 0);
+      return typed("report-moves", report);
     }
 
     /** Sets any setting as {@link Broker#configure} does. This overrules the typed setters. */
@@ -127,8 +110,8 @@ public final class Options {
       return new Options(this);
     }
 
-    private Builder set(int index, long value) {
-      words[index] = value;
+    private Builder typed(String name, Object value) {
+      typed.put(name, value.toString());
       return this;
     }
 

@@ -7,48 +7,45 @@ import java.util.Optional;
  *
  * @param <E> the host's event type
  */
-public final class Parked<E> {
+public final class Parked<E> extends Fields {
+  // Generated from the Rust source by `make generated`.
   static final int WORDS = 5;
-
-  private final long[] words;
-  private final E event;
-
-  Parked(long[] words, E event) {
-    this.words = words;
-    this.event = event;
-  }
 
   /** Returns the id by which it is retried or discarded. */
   public long eventId() {
-    return words[0];
+    return word(0);
   }
 
   /** Returns its size. */
   public long sizeBytes() {
-    return words[1];
+    return word(1);
   }
 
   /** Returns how many of the host's entries it stands for. */
   public long entries() {
-    return words[2];
+    return word(2);
   }
 
   /** Returns how often it failed. */
   public long attempts() {
-    return words[3];
+    return word(3);
   }
 
   /** Returns when it came about, on the group's clock. */
   public long timestampMillis() {
-    return words[4];
+    return word(4);
+  }
+  // End of the generated code.
+
+  private final E event;
+
+  Parked(Fields fields, E event) {
+    super(fields);
+    this.event = event;
   }
 
   /** Returns the event itself, which only a {@link Broker} knows. */
   public Optional<E> event() {
     return Optional.ofNullable(event);
-  }
-
-  <T> Parked<T> with(T hostEvent) {
-    return new Parked<>(words, hostEvent);
   }
 }

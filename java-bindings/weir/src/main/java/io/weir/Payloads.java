@@ -1,5 +1,7 @@
 package io.weir;
 
+import static io.weir.Arguments.present;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -7,10 +9,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.stream.LongStream;
 
 /**
- * The events of a built-in queue, by their ids. Those count up, so neighbours share an array. The
- * monitor of its {@link Binding} guards it.
+ * The events of a built-in queue, by their ids. Those count up, so neighbours share an array. Its
+ * monitor keeps them in step with the core's offers and seeks.
  */
 final class Payloads<E> {
   private static final int CHUNK_EVENTS = 64;
@@ -29,9 +32,60 @@ final class Payloads<E> {
   }
 
   private final Map<Long, Chunk<E>> chunks = new HashMap<>();
+  private final long queue;
   private Chunk<E> latest;
+  private long lastEventId;
 
-  void put(long eventId, E event) {
+  Payloads(long queue) {
+    this.queue = queue;
+  }
+
+  /** Keeps the event, and offers its descriptor at that place, under the id that it returns. */
+  synchronized long offer(Offer<E> one, int place, long group, long now) {
+    long id = lastEventId + 1;
+    // Kept before it is offered: once the core has it, nothing may fail.
+    put(id, present(one, "an offer").event);
+    try {
+      Native.offerOne(
+          group, now, queue, place, id, one.sizeBytes, one.entries, one.timestampMillis);
+    } catch (WeirException refused) {
+      removeLocked(id);
+      throw refused;
+    }
+    lastEventId = id;
+    return id;
+  }
+
+  /** As {@link #offer}, at the queue's end: all events, or none. Returns the id of the first. */
+  synchronized long offerAll(List<Offer<E>> offers, long group, long now) {
+    long first = lastEventId + 1;
+    EventBatch batch = new EventBatch(offers.size());
+    try {
+      for (Offer<E> one : offers) {
+        long id = first + batch.size();
+        batch.add(id, present(one, "an offer").sizeBytes, one.entries, one.timestampMillis);
+        put(id, one.event);
+      }
+      Native.offer(group, now, queue, batch.words, batch.size());
+    } catch (WeirException refused) {
+      LongStream.range(first, first + batch.size()).forEach(this::removeLocked);
+      throw refused;
+    }
+    lastEventId += batch.size();
+    return first;
+  }
+
+  /** Returns null if there is none. */
+  synchronized E get(long eventId) {
+    return getLocked(eventId);
+  }
+
+  /** Returns null if there was none. */
+  synchronized E remove(long eventId) {
+    return removeLocked(eventId);
+  }
+
+  private void put(long eventId, E event) {
     Chunk<E> chunk = chunkOf(eventId);
     if (chunk == null) {
       chunk = new Chunk<>(eventId / CHUNK_EVENTS);
@@ -41,15 +95,15 @@ final class Payloads<E> {
     chunk.held++;
   }
 
-  /** Returns null if there is none. */
-  E get(long eventId) {
+  /** As {@link #get}, for one who holds the monitor over many events. */
+  E getLocked(long eventId) {
     Chunk<E> chunk = chunkOf(eventId);
     return chunk == null ? null : chunk.events[indexOf(eventId)];
   }
 
-  /** Returns null if there was none. */
-  E remove(long eventId) {
-    E event = get(eventId);
+  /** As {@link #remove}, likewise. */
+  E removeLocked(long eventId) {
+    E event = getLocked(eventId);
     if (event != null) {
       latest.events[indexOf(eventId)] = null;
       if (--latest.held == 0) {
@@ -61,7 +115,7 @@ final class Payloads<E> {
   }
 
   /** Returns them in the order of their ids. */
-  List<E> removeAll() {
+  synchronized List<E> removeAll() {
     List<E> all = new ArrayList<>();
     for (Chunk<E> chunk : new TreeMap<>(chunks).values()) {
       Arrays.stream(chunk.events).filter(Objects::nonNull).forEach(all::add);

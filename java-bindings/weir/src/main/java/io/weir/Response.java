@@ -18,12 +18,12 @@ public final class Response<E> extends PollResult {
   private static final int FIRST_CAPACITY = 4;
   private static final long HANDED_BACK = -1;
 
-  final HostPoll<E> poll = new HostPoll<>(this);
+  final PollDriver<E> poll = new PollDriver<>(this);
   String consumer;
-  Binding<E> reasonSource;
+  QueueEntry<E> reasonSource;
   private final List<E> events = new ArrayList<>(FIRST_CAPACITY);
-  private final List<Binding<E>> sources = new ArrayList<>(FIRST_CAPACITY);
-  private long[] deliveries = new long[FIRST_CAPACITY * DELIVERY_WORDS];
+  private final List<QueueEntry<E>> sources = new ArrayList<>(FIRST_CAPACITY);
+  private long[] deliveries = new long[FIRST_CAPACITY * Native.DELIVERY_WORDS];
   private long[] tokens = {};
 
   /** Makes an empty response, to poll into. */
@@ -48,12 +48,12 @@ public final class Response<E> extends PollResult {
 
   /** Returns the token that settles the event of a built-in queue; for a host's queue, 0. */
   public long token(int index) {
-    return Math.max(0, deliveries[start(index) + TOKEN]);
+    return Math.max(0, deliveries[start(index) + Native.DELIVERY_TOKEN]);
   }
 
   /** Returns which attempt this is: 1 for an event that has never failed. */
   public int attempt(int index) {
-    return (int) deliveries[start(index) + ATTEMPT];
+    return (int) deliveries[start(index) + Native.DELIVERY_ATTEMPT];
   }
 
   /** Returns the name of the event's topic. */
@@ -68,12 +68,12 @@ public final class Response<E> extends PollResult {
 
   /** Returns the id that the event's offer returned, or that its {@link HostQueue} gave it. */
   public long eventId(int index) {
-    return deliveries[start(index) + EVENT_ID];
+    return deliveries[start(index) + Native.DELIVERY_EVENT_ID];
   }
 
   /** Returns the event's size. */
   public long sizeBytes(int index) {
-    return deliveries[start(index) + SIZE];
+    return deliveries[start(index) + Native.DELIVERY_SIZE_BYTES];
   }
 
   /** Returns the topic of the Region that the {@link #reason} is about, if it is about one. */
@@ -86,14 +86,14 @@ public final class Response<E> extends PollResult {
     return Optional.ofNullable(reasonSource).map(source -> source.region);
   }
 
-  Binding<E> source(int index) {
+  QueueEntry<E> source(int index) {
     return sources.get(index(index, size()));
   }
 
   /** Returns whether the host's event was still this response's to hand back. */
   boolean claim(int index) {
-    boolean first = deliveries[start(index) + TOKEN] != HANDED_BACK;
-    deliveries[start(index) + TOKEN] = HANDED_BACK;
+    boolean first = deliveries[start(index) + Native.DELIVERY_TOKEN] != HANDED_BACK;
+    deliveries[start(index) + Native.DELIVERY_TOKEN] = HANDED_BACK;
     return first;
   }
 
@@ -108,11 +108,11 @@ public final class Response<E> extends PollResult {
     }
     int accepted = group.ack(tokens, count);
     for (int index = 0; index < count; ) {
-      Binding<E> source = sources.get(index);
-      synchronized (source) {
+      QueueEntry<E> source = sources.get(index);
+      synchronized (source.payloads) {
         for (; index < count && sources.get(index).id == source.id; index++) {
           if (tokens[index] != 0) {
-            source.events.remove(eventId(index));
+            source.payloads.removeLocked(eventId(index));
           }
         }
       }
@@ -127,20 +127,20 @@ public final class Response<E> extends PollResult {
     sources.clear();
   }
 
-  void add(Binding<E> source, E event) {
+  void add(QueueEntry<E> source, E event) {
     sources.add(source);
     events.add(event);
   }
 
   void describeLast(long token, long eventId, long sizeBytes, long attempt) {
-    int at = (events.size() - 1) * DELIVERY_WORDS;
+    int at = (events.size() - 1) * Native.DELIVERY_WORDS;
     if (at == deliveries.length) {
       deliveries = Arrays.copyOf(deliveries, at * 2);
     }
-    deliveries[at + TOKEN] = token;
-    deliveries[at + EVENT_ID] = eventId;
-    deliveries[at + SIZE] = sizeBytes;
-    deliveries[at + ATTEMPT] = attempt;
+    deliveries[at + Native.DELIVERY_TOKEN] = token;
+    deliveries[at + Native.DELIVERY_EVENT_ID] = eventId;
+    deliveries[at + Native.DELIVERY_SIZE_BYTES] = sizeBytes;
+    deliveries[at + Native.DELIVERY_ATTEMPT] = attempt;
   }
 
   void removeLast() {
@@ -149,6 +149,6 @@ public final class Response<E> extends PollResult {
   }
 
   private int start(int index) {
-    return index(index, size()) * DELIVERY_WORDS;
+    return index(index, size()) * Native.DELIVERY_WORDS;
   }
 }

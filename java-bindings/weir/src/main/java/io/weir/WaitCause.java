@@ -2,14 +2,24 @@ package io.weir;
 
 /** Why nobody is given the events of a Region for now. */
 public enum WaitCause {
+  // Generated from the Rust source by `make generated`.
   /** The Region's previous owner still holds events of it. */
-  HANDOVER,
+  HANDOVER(0),
   /** Its owner has gone, and may come back under its name. */
-  REJOIN,
+  REJOIN(1),
   /** Its topic is collecting joins. */
-  START,
-  /** One that a later native library gives, and this jar does not know. */
-  UNKNOWN;
+  START(2);
 
-  static final Numbered<WaitCause> NUMBERS = new Numbered<>(WaitCause.class);
+  private static final WaitCause[] ALL = values();
+
+  final int number;
+
+  WaitCause(int number) {
+    this.number = number;
+  }
+
+  static WaitCause of(long number) {
+    return ALL[(int) number - ALL[0].number];
+  }
+  // End of the generated code.
 }

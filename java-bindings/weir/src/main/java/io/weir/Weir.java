@@ -7,23 +7,19 @@ public final class Weir {
   /**
    * Loads the native library now, which otherwise happens at first use.
    *
-   * @throws LibraryLoadException if it is missing, cannot be loaded or is of another release
+   * @throws LibraryLoadException if it is missing, cannot be loaded or is of another version
    */
   public static void load() {
     NativeLoader.load();
   }
 
-  /** Returns the release of the native library, such as {@code 0.1.0}. */
+  /** Returns the release, a plus and a hash of what the jar and its native library agree on. */
   public static String version() {
     load();
     return Native.version();
   }
 
-  /**
-   * Returns the ABI number of the native library.
-   *
-   * @return the number, which rises with each release that adds to the ABI
-   */
+  /** Returns the number of the C ABI. */
   public static int abiVersion() {
     load();
     return Native.abiVersion();

@@ -49,8 +49,8 @@ class BadInputTest extends BrokerFixture {
 
   @Test
   void badOptionsAreNamed() {
-    invalid("lease_ms", () -> Group.open(Options.builder().lease(Duration.ZERO).build()));
-    invalid("max_attempts", () -> Group.open(Options.builder().maxAttempts(0).build()));
+    invalid("lease-ms", () -> Group.open(Options.builder().lease(Duration.ZERO).build()));
+    invalid("max-attempts", () -> Group.open(Options.builder().maxAttempts(0).build()));
     invalid("backoff is negative", () -> Options.builder().backoff(Duration.ofSeconds(-1)));
     now = -1;
     invalid("clock", broker::tick);

@@ -24,6 +24,24 @@ class ConsumersTest extends BrokerFixture {
   }
 
   @Test
+  void onlyADeathFailsTheEventsOfTheHostsQueue() {
+    SizeQueue queue =
+        bind(
+            "kept",
+            new SizeQueue(1) {
+              @Override
+              public void nackAll(String consumer) {
+                nack(consumer, inFlight.getFirst());
+              }
+            });
+    poll("c", 100);
+    broker.release("c", false);
+    assertEquals(sizes(1), poll("c", 100).events());
+    broker.release("c", true);
+    assertEquals(sizes(1), queue.nacked);
+  }
+
+  @Test
   void aCommitToTheHostsQueueKeepsItsConsumerLive() {
     bind("kept", new SizeQueue(1));
     poll("c", 100);

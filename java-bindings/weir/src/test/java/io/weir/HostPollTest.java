@@ -151,9 +151,9 @@ class HostPollTest extends BrokerFixture {
   @Test
   void lagWithNothingReadyIsWorthAWait() {
     SizeQueue queue = bind("r", new SizeQueue());
-    assertFalse(poll("c", 10).moreSoon());
+    assertEquals(0, poll("c", 10).waitMillis());
     queue.walIndex = 9;
-    assertTrue(poll("c", 10).moreSoon());
+    assertTrue(poll("c", 10).waitMillis() > 0);
   }
 
   @Test

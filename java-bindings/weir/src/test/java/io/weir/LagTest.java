@@ -3,7 +3,6 @@ package io.weir;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
-import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -106,7 +105,7 @@ class LagTest extends BrokerFixture {
     broker.reportLoss(HOSTED, "r", LossCause.SUBSCRIPTION_DROPPED, OptionalLong.empty());
     assertThrows(
         InvalidArgumentException.class,
-        () -> broker.reportLoss(HOSTED, "r", LossCause.UNKNOWN, OptionalLong.of(1)));
+        () -> broker.reportLoss(HOSTED, "r", null, OptionalLong.of(1)));
 
     Losses losses = broker.status(HOSTED, "r").losses();
     assertEquals(
@@ -126,7 +125,7 @@ class LagTest extends BrokerFixture {
   @Test
   void eachCauseHasTheCoresNumber() {
     bind("r", new SizeQueue());
-    for (LossCause cause : EnumSet.complementOf(EnumSet.of(LossCause.UNKNOWN))) {
+    for (LossCause cause : LossCause.values()) {
       broker.reportLoss(HOSTED, "r", cause, OptionalLong.of(2));
       assertEquals(
           "Region \"r\" of topic \"hosted\" lost 2 entries (cause: "

@@ -1,5 +1,6 @@
 package io.weir;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -9,10 +10,12 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.InvocationTargetException;
+import java.net.URISyntaxException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.Paths;
 import java.util.Properties;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -42,16 +45,24 @@ class NativeLoaderTest {
       return onSystemPath;
     }
 
-    Object abiVersion() throws ReflectiveOperationException {
-      return loadClass(Weir.class.getName()).getMethod("abiVersion").invoke(null);
+    /** Makes the loader that of a jar of another version, whose name is as long. */
+    void expect(String version) throws IOException, URISyntaxException {
+      Path file = Paths.get(NativeLoader.class.getResource("NativeLoader.class").toURI());
+      String code = new String(Files.readAllBytes(file), ISO_8859_1);
+      byte[] changed = code.replace(Native.VERSION, version).getBytes(ISO_8859_1);
+      defineClass(NativeLoader.class.getName(), changed, 0, changed.length);
+    }
+
+    Object version() throws ReflectiveOperationException {
+      return loadClass(Weir.class.getName()).getMethod("version").invoke(null);
     }
 
     void assertLoads() throws ReflectiveOperationException {
-      assertTrue((int) abiVersion() >= Native.ABI_VERSION);
+      assertEquals(Native.VERSION, version());
     }
 
     void assertRefuses(String cause, String remedy) {
-      Throwable error = assertThrows(InvocationTargetException.class, this::abiVersion).getCause();
+      Throwable error = assertThrows(InvocationTargetException.class, this::version).getCause();
       assertEquals(LibraryLoadException.class.getName(), error.getClass().getName());
       String message = error.getMessage();
       assertTrue(message.contains(cause) && message.contains(remedy), message);
@@ -78,6 +89,11 @@ class NativeLoaderTest {
     return file.toString();
   }
 
+  private String anotherLibrary() throws IOException {
+    File ofTheJdk = new File(System.getProperty("sun.boot.library.path"), "libverify.so");
+    return Files.copy(ofTheJdk.toPath(), folder.resolve("other.so")).toString();
+  }
+
   @Test
   void twoClassLoadersLoadFromTheJarAndLeaveNoFile() throws Exception {
     System.setProperty("weir.tmpdir", folder.toString());
@@ -102,12 +118,31 @@ class NativeLoaderTest {
   }
 
   @Test
-  void theSystemPathComesBeforeTheJar() throws Exception {
+  void theSystemPathServesWhereTheJarCannot() throws Exception {
     System.setProperty("weir.tmpdir", folder.resolve("missing").toString());
     try (Host host = new Host()) {
       host.assertRefuses("missing", "-Dweir.tmpdir=FOLDER");
       host.onSystemPath = libraryFile();
       host.assertLoads();
+    }
+  }
+
+  @Test
+  void theJarComesBeforeTheSystemPath() throws Exception {
+    try (Host host = new Host()) {
+      host.onSystemPath = anotherLibrary();
+      host.assertLoads();
+    }
+  }
+
+  @Test
+  void aJarOfAnotherBuildOfTheSameReleaseIsRefusedEachTime() throws Exception {
+    String other = Native.VERSION.replaceAll("\\+.*", "+00000000");
+    try (Host host = new Host()) {
+      host.expect(other);
+      String cause = "is version " + Native.VERSION + ", and this jar needs its own, " + other;
+      host.assertRefuses(cause, "same source");
+      host.assertRefuses(cause, "same source");
     }
   }
 
@@ -140,10 +175,7 @@ class NativeLoaderTest {
 
   @Test
   void aLibraryWithoutTheEntryPointsIsRefusedEachTime() throws Exception {
-    Path other = folder.resolve("other.so");
-    Files.copy(
-        new File(System.getProperty("sun.boot.library.path"), "libverify.so").toPath(), other);
-    System.setProperty("weir.library.path", other.toString());
+    System.setProperty("weir.library.path", anotherLibrary());
     try (Host host = new Host()) {
       host.assertRefuses("other.so has no JNI entry points", "make native");
       host.assertRefuses("other.so has no JNI entry points", "make native");

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import org.junit.jupiter.api.Test;
 
 class SettingsTest extends BrokerFixture {
@@ -42,10 +43,26 @@ class SettingsTest extends BrokerFixture {
   }
 
   @Test
-  void aNumberOfALaterLibraryIsUnknown() {
-    assertEquals(Reason.ALONE, Reason.NUMBERS.of(10));
-    assertEquals(Reason.UNKNOWN, Reason.NUMBERS.of(1_000));
-    assertEquals(Health.UNKNOWN, Health.NUMBERS.of(1_000));
-    assertEquals(Notice.Kind.UNKNOWN, Notice.Kind.NUMBERS.of(1_000));
+  void eachTypedOptionSetsItsSetting() {
+    reopen(
+        Options.builder()
+            .lease(Duration.ofMillis(1))
+            .consumerTimeout(Duration.ofMillis(2))
+            .stallTimeout(ChronoUnit.FOREVER.getDuration())
+            .backoff(Duration.ZERO)
+            .maxAttempts(5)
+            .discardExhausted(true)
+            .queueCapacity(6)
+            .roundRobin(true)
+            .reportMoves(true));
+    assertEquals(
+        "[lease-ms=1, consumer-timeout-ms=2, stall-timeout-ms=9223372036854775807, backoff-ms=0,"
+            + " max-attempts=5, exhausted=discard, queue-capacity=6, order=round-robin,"
+            + " report-moves=true]",
+        broker.settings().subList(0, 9).toString());
+    reopen(Options.builder().maxAttempts(5).unlimitedAttempts());
+    assertEquals("max-attempts=unlimited", broker.settings().get(4).toString());
+    reopen(Options.builder().set("MAX_ATTEMPTS", "7").maxAttempts(5));
+    assertEquals("max-attempts=7", broker.settings().get(4).toString());
   }
 }

@@ -4,9 +4,10 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /** Words outside the heap, which the native library reads and writes by address. */
-final class Scratch {
+final class SharedWords {
   private static final int FIRST_WORDS = 128;
-  private static final ThreadLocal<Scratch> OF_THREAD = ThreadLocal.withInitial(Scratch::new);
+  private static final ThreadLocal<SharedWords> OF_THREAD =
+      ThreadLocal.withInitial(SharedWords::new);
 
   /** The number of words, and then the words. */
   private ByteBuffer buffer;
@@ -16,23 +17,23 @@ final class Scratch {
   private boolean inUse;
 
   /** For a poll that host code makes in the middle of another. */
-  private Scratch next;
+  private SharedWords next;
 
-  private Scratch() {
+  private SharedWords() {
     makeRoom(FIRST_WORDS);
   }
 
   /** Returns one of this thread's, which nobody else gets until it is released. */
-  static Scratch acquire() {
-    Scratch scratch = OF_THREAD.get();
-    while (scratch.inUse) {
-      if (scratch.next == null) {
-        scratch.next = new Scratch();
+  static SharedWords acquire() {
+    SharedWords shared = OF_THREAD.get();
+    while (shared.inUse) {
+      if (shared.next == null) {
+        shared.next = new SharedWords();
       }
-      scratch = scratch.next;
+      shared = shared.next;
     }
-    scratch.inUse = true;
-    return scratch;
+    shared.inUse = true;
+    return shared;
   }
 
   void release() {

@@ -5,21 +5,21 @@ import static io.weir.Arguments.present;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongConsumer;
 import java.util.function.LongFunction;
 
 /** A broker's cache of consumer ids. An entry may be stale: the group then refuses it. */
-final class Roster {
+final class ConsumerCache {
   /** A consumer's id, and the topics that it polled last. */
   static final class Poller {
     final long id;
     final TopicSet topics;
-    final Bell bell;
+    final Waiter waiter;
 
-    Poller(long id, TopicSet topics, Bell bell) {
-      this.bell = bell;
+    Poller(long id, TopicSet topics, Waiter waiter) {
+      this.waiter = waiter;
       this.id = id;
       this.topics = topics;
     }
@@ -27,11 +27,11 @@ final class Roster {
 
   private final Group group;
   private final Directory<?> directory;
-  private final Bells bells;
+  private final Waiters waiters;
   private final Map<String, Poller> pollers = new ConcurrentHashMap<>();
 
-  Roster(Group group, Directory<?> directory, Bells bells) {
-    this.bells = bells;
+  ConsumerCache(Group group, Directory<?> directory, Waiters waiters) {
+    this.waiters = waiters;
     this.group = group;
     this.directory = directory;
   }
@@ -45,16 +45,16 @@ final class Roster {
     // The topics first, so that a poll of an unknown one adds no consumer.
     TopicSet topics = directory.topicSet(request.topics());
     long id = group.addConsumer(request.consumer());
-    Poller poller = new Poller(id, topics, bells.of(id));
+    Poller poller = new Poller(id, topics, waiters.of(id));
     Poller earlier = pollers.put(request.consumer(), poller);
     if (earlier != null && earlier.id != id) {
-      bells.forget(earlier.id);
+      waiters.forget(earlier.id);
     }
     return poller;
   }
 
   void join(Set<String> topics, Collection<String> names) {
-    Racing.retrying(
+    StaleIds.retrying(
         () -> {
           long set = directory.topicSet(topics).id;
           group.join(set, names.stream().mapToLong(group::addConsumer).toArray());
@@ -64,26 +64,28 @@ final class Roster {
 
   /** A consumer that goes meanwhile is not found, like one that had gone before. */
   <T> T ask(String name, LongFunction<T> question) {
-    return Racing.retrying(() -> question.apply(group.findConsumer(name)));
+    return StaleIds.retrying(() -> question.apply(group.findConsumer(name)));
   }
 
-  /** Asks the group, since the cache may lack a consumer or still have one. */
-  OptionalLong find(String name) {
+  /** Returns whether it was known. It asks the group, since the cache may lack the consumer. */
+  boolean ifKnown(String name, LongConsumer call) {
+    long id;
     try {
-      return OptionalLong.of(group.findConsumer(name));
+      id = group.findConsumer(name);
     } catch (NotFoundException e) {
-      return OptionalLong.empty();
+      return false;
     }
+    return StaleIds.unlessGone(() -> call.accept(id));
   }
 
   void forget(String name) {
-    Optional.ofNullable(pollers.remove(name)).ifPresent(poller -> bells.forget(poller.id));
+    Optional.ofNullable(pollers.remove(name)).ifPresent(poller -> waiters.forget(poller.id));
   }
 
   /** Empty if the consumer has not polled, or is forgotten. */
-  Optional<Bell> bell(String name) {
+  Optional<Waiter> waiter(String name) {
     return Optional.ofNullable(pollers.get(present(name, "the consumer's name")))
-        .map(poller -> poller.bell);
+        .map(poller -> poller.waiter);
   }
 
   void forgetIdle() {

@@ -6,7 +6,7 @@ import static io.weir.Arguments.notNegative;
  * Carries out one poll's steps as the core gives them. Each taken event is in the response or back
  * with its queue at all times, so that no failure, of the host or of Weir, can lose one.
  */
-final class HostPoll<E> {
+final class PollDriver<E> {
   private static final int FIRST_QUEUES = 4;
 
   /** A poll in one call needs room for its largest response beforehand. */
@@ -23,56 +23,65 @@ final class HostPoll<E> {
   private long consumerId;
   private Faults faults;
 
-  HostPoll(Response<E> response) {
+  PollDriver(Response<E> response) {
     this.response = response;
   }
 
   void run(
-      Group group, Directory<E> directory, Roster roster, Faults ofBroker, PollRequest request) {
+      Group group,
+      Directory<E> directory,
+      ConsumerCache consumers,
+      Faults ofBroker,
+      PollRequest request) {
     faults = ofBroker;
     response.reset(request.consumer());
-    Scratch scratch = Scratch.acquire();
+    SharedWords shared = SharedWords.acquire();
     try {
-      run(group, directory, roster, request, scratch);
+      run(group, directory, consumers, request, shared);
     } finally {
-      scratch.release();
+      shared.release();
     }
   }
 
   private void run(
-      Group group, Directory<E> directory, Roster roster, PollRequest request, Scratch scratch) {
-    long poll = begin(group, roster, request, scratch);
+      Group group,
+      Directory<E> directory,
+      ConsumerCache consumers,
+      PollRequest request,
+      SharedWords shared) {
+    long poll = begin(group, consumers, request, shared);
     if (poll == ANSWERED) {
-      collect(directory, scratch);
+      collect(directory, shared);
       return;
     }
     try {
-      int step = plan(group.handle, poll, directory, request, scratch);
+      int step = plan(group.handle, poll, directory, request, shared);
       while (step != Native.FINISHED) {
         if (step == Native.NEEDS_ROOM) {
-          scratch.makeRoom(scratch.count());
-          step = Native.nextQueue(group.handle, poll, scratch.address());
+          shared.makeRoom(shared.count());
+          step = Native.nextQueue(group.handle, poll, shared.address());
         } else {
-          step = visit(group.handle, poll, step, directory.queue(queues[step]), request, scratch);
+          step = visit(group.handle, poll, step, directory.queue(queues[step]), request, shared);
         }
       }
-      collect(directory, scratch);
+      collect(directory, shared);
     } catch (Throwable failure) {
       undo(group.handle, poll, failure);
       throw failure;
     }
   }
 
-  private long begin(Group group, Roster roster, PollRequest request, Scratch scratch) {
+  private long begin(
+      Group group, ConsumerCache consumers, PollRequest request, SharedWords shared) {
     Budget budget = request.budget();
-    Roster.Poller poller = roster.poller(request);
+    ConsumerCache.Poller poller = consumers.poller(request);
     for (int tries = 1; ; tries++) {
       try {
         consumerId = poller.id;
-        poller.bell.reset();
+        poller.waiter.reset();
         int most = Math.min(budget.maxEvents, budget.maxBuiltIn);
         if (!poller.topics.hasHostQueues && most <= MOST_AT_ONCE) {
-          scratch.makeRoom(PollResult.SUMMARY_WORDS + most * PollResult.DELIVERY_WORDS);
+          shared.makeRoom(PollResult.wordsFor(most));
           Native.pollAtOnce(
               group.handle,
               group.now(),
@@ -83,7 +92,7 @@ final class HostPoll<E> {
               budget.maxEvents,
               budget.maxBuiltIn,
               budget.onePerRegion,
-              scratch.address());
+              shared.address());
           return ANSWERED;
         }
         return Native.beginPoll(
@@ -96,42 +105,42 @@ final class HostPoll<E> {
             budget.maxEvents,
             budget.maxBuiltIn,
             budget.onePerRegion,
-            scratch.address());
+            shared.address());
       } catch (UnknownIdException stale) {
-        if (tries == Racing.TRIES) {
+        if (tries == StaleIds.TRIES) {
           throw stale;
         }
-        poller = roster.refresh(request);
+        poller = consumers.refresh(request);
       }
     }
   }
 
   private int plan(
-      long group, long poll, Directory<E> directory, PollRequest request, Scratch scratch) {
-    int count = scratch.count();
-    if (scratch.makeRoom(count * Backlog.WORDS)) {
-      Native.pollQueues(group, poll, scratch.address());
+      long group, long poll, Directory<E> directory, PollRequest request, SharedWords shared) {
+    int count = shared.count();
+    if (shared.makeRoom(count * Native.REPORT_WORDS)) {
+      Native.pollQueues(group, poll, shared.address());
     }
     if (queues.length < count) {
       queues = new long[count];
     }
     for (int index = 0; index < count; index++) {
-      queues[index] = scratch.get(1 + index);
+      queues[index] = shared.get(1 + index);
     }
     for (int index = 0; index < count; index++) {
       report(index, directory.queue(queues[index]), request);
-      for (int word = 0; word < Backlog.WORDS; word++) {
-        scratch.put(index * Backlog.WORDS + word, backlog.words[word]);
+      for (int word = 0; word < Native.REPORT_WORDS; word++) {
+        shared.put(index * Native.REPORT_WORDS + word, backlog.words[word]);
       }
     }
-    return Native.planPoll(group, poll, count, scratch.address());
+    return Native.planPoll(group, poll, count, shared.address());
   }
 
-  private void report(int index, Binding<E> binding, PollRequest request) {
+  private void report(int index, QueueEntry<E> queue, PollRequest request) {
     try {
-      backlog.fill(binding == null ? null : binding.host, request.consumer(), consumerId);
-      if (binding != null) {
-        binding.worked(Faults.Task.REPORT);
+      backlog.fill(queue == null ? null : queue.host, request.consumer(), consumerId);
+      if (queue != null) {
+        Faults.worked(queue, Faults.Task.REPORT);
       }
     } catch (RuntimeException | LinkageError cause) {
       if (!faults.confined()) {
@@ -139,17 +148,22 @@ final class HostPoll<E> {
       }
       // Without a report it is not known who holds its events, so taking one could break the order.
       queues[index] = 0;
-      faults.met(binding, Faults.Task.REPORT, cause);
+      faults.met(queue, Faults.Task.REPORT, cause);
     }
   }
 
   private int visit(
-      long group, long poll, int index, Binding<E> binding, PollRequest request, Scratch scratch) {
+      long group,
+      long poll,
+      int index,
+      QueueEntry<E> queue,
+      PollRequest request,
+      SharedWords shared) {
     int sizeBefore = response.size();
     try {
-      if (binding != null) {
-        int step = deliver(group, poll, binding, request, scratch);
-        binding.worked(Faults.Task.DELIVER);
+      if (queue != null) {
+        int step = deliver(group, poll, queue, request, shared);
+        Faults.worked(queue, Faults.Task.DELIVER);
         return step;
       }
     } catch (ClosedException | GroupFailedException | UnknownIdException ofWeir) {
@@ -160,67 +174,67 @@ final class HostPoll<E> {
       }
       queues[index] = 0;
       giveBackFrom(sizeBefore, cause);
-      faults.met(binding, Faults.Task.DELIVER, cause);
+      faults.met(queue, Faults.Task.DELIVER, cause);
     }
-    return Native.nextQueue(group, poll, scratch.address());
+    return Native.nextQueue(group, poll, shared.address());
   }
 
   private int deliver(
-      long group, long poll, Binding<E> binding, PollRequest request, Scratch scratch) {
-    HostQueue<E> host = binding.host;
+      long group, long poll, QueueEntry<E> queue, PollRequest request, SharedWords shared) {
+    HostQueue<E> host = queue.host;
     E event = host.take(request);
     if (event == null) {
-      return Native.nextQueue(group, poll, scratch.address());
+      return Native.nextQueue(group, poll, shared.address());
     }
-    response.add(binding, event);
+    response.add(queue, event);
     int failed = notNegative(host.failedAttempts(event), "an event's number of failed attempts");
     long size = notNegative(host.sizeBytes(event), "an event's size");
     long eventId = host.eventId(event);
     response.describeLast(0, eventId, size, failed + 1L);
-    int step = Native.admit(group, poll, eventId, size, failed, scratch.address());
-    if (step >= Native.NEEDS_ROOM) {
+    int step = Native.admit(group, poll, eventId, size, failed, shared.address());
+    if (step != Native.PUT_BACK && step != Native.DISCARD) {
       return step;
     }
     if (step == Native.DISCARD) {
       host.discard(request.consumer(), event);
       response.removeLast();
-    } else if (binding.giveBack(
+    } else if (queue.giveBack(
             request.consumer(), event, () -> host.sendIfStuck(event) && Native.trySend(group, poll))
-        != Binding.Returned.SENT) {
+        != QueueEntry.Returned.SENT) {
       response.removeLast();
     }
-    return Native.nextQueue(group, poll, scratch.address());
+    return Native.nextQueue(group, poll, shared.address());
   }
 
-  private void collect(Directory<E> directory, Scratch scratch) {
-    for (int word = 0; word < PollResult.SUMMARY_WORDS; word++) {
-      response.words[word] = scratch.get(word);
+  private void collect(Directory<E> directory, SharedWords shared) {
+    for (int word = 0; word < PollResult.WORDS; word++) {
+      response.words[word] = shared.get(word);
     }
-    int end = PollResult.SUMMARY_WORDS + response.deliveries() * PollResult.DELIVERY_WORDS;
-    for (int at = PollResult.SUMMARY_WORDS; at < end; ) {
+    int end = PollResult.wordsFor((int) response.deliveries());
+    for (int at = PollResult.WORDS; at < end; ) {
       // A seek, a removal or a late ack may have taken the event since it was leased.
-      Binding<E> binding = directory.queue(scratch.get(at + PollResult.QUEUE));
-      at = binding == null ? at + PollResult.DELIVERY_WORDS : collectRun(binding, scratch, at, end);
+      QueueEntry<E> queue = directory.queue(shared.get(at + Native.DELIVERY_QUEUE));
+      at = queue == null ? at + Native.DELIVERY_WORDS : collectRun(queue, shared, at, end);
     }
-    response.reasonSource = directory.queue(response.words[PollResult.REASON_QUEUE]);
+    response.reasonSource = directory.queue(response.reasonQueueId());
   }
 
   /** Takes the neighbouring deliveries of one queue under one lock. Returns where they end. */
-  private int collectRun(Binding<E> binding, Scratch scratch, int start, int end) {
+  private int collectRun(QueueEntry<E> queue, SharedWords shared, int start, int end) {
     int at = start;
-    synchronized (binding) {
+    synchronized (queue.payloads) {
       for (;
-          at < end && scratch.get(at + PollResult.QUEUE) == binding.id;
-          at += PollResult.DELIVERY_WORDS) {
-        long eventId = scratch.get(at + PollResult.EVENT_ID);
-        E event = binding.events.get(eventId);
+          at < end && shared.get(at + Native.DELIVERY_QUEUE) == queue.id;
+          at += Native.DELIVERY_WORDS) {
+        long eventId = shared.get(at + Native.DELIVERY_EVENT_ID);
+        E event = queue.payloads.getLocked(eventId);
         if (event != null) {
-          response.add(binding, event);
+          response.add(queue, event);
           response.describeLast(
-              scratch.get(at + PollResult.TOKEN),
+              shared.get(at + Native.DELIVERY_TOKEN),
               eventId,
-              scratch.get(at + PollResult.SIZE),
-              scratch.get(at + PollResult.ATTEMPT));
+              shared.get(at + Native.DELIVERY_SIZE_BYTES),
+              shared.get(at + Native.DELIVERY_ATTEMPT));
         }
       }
     }
@@ -236,7 +250,7 @@ final class HostPoll<E> {
   /** Takes the events from this one on out of the response, the last first, to keep their order. */
   private void giveBackFrom(int first, Throwable failure) {
     for (int index = response.size() - 1; index >= first; index--) {
-      Binding<E> source = response.source(index);
+      QueueEntry<E> source = response.source(index);
       E event = response.event(index);
       response.removeLast();
       if (source.host != null) {

@@ -6,11 +6,11 @@ import java.util.function.LongFunction;
 import java.util.function.Supplier;
 
 /** For work that takes several calls, between which another thread may end an id. */
-final class Racing {
+final class StaleIds {
   /** A leave or a topic's removal can end an id between its look-up and its use. */
   static final int TRIES = 8;
 
-  private Racing() {}
+  private StaleIds() {}
 
   /** Reads each id, leaving out those that have ended since they were listed. */
   static <T> List<T> each(long[] ids, LongFunction<T> read) {

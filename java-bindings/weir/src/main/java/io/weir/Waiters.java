@@ -8,57 +8,57 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Wakes the threads of the consumers that the core names. */
-final class Bells {
+final class Waiters {
   private final Group group;
-  private final Map<Long, Bell> byConsumer = new ConcurrentHashMap<>();
+  private final Map<Long, Waiter> byConsumer = new ConcurrentHashMap<>();
   private final AtomicInteger waiting = new AtomicInteger();
 
-  Bells(Group group) {
+  Waiters(Group group) {
     this.group = group;
   }
 
-  Bell of(long consumer) {
-    return byConsumer.computeIfAbsent(consumer, id -> new Bell());
+  Waiter of(long consumer) {
+    return byConsumer.computeIfAbsent(consumer, id -> new Waiter());
   }
 
   void forget(long consumer) {
-    Optional.ofNullable(byConsumer.remove(consumer)).ifPresent(Bell::cancel);
+    Optional.ofNullable(byConsumer.remove(consumer)).ifPresent(Waiter::cancel);
   }
 
   void cancelAll() {
-    byConsumer.values().forEach(Bell::cancel);
+    byConsumer.values().forEach(Waiter::cancel);
   }
 
   boolean isAnyoneWaiting() {
     return waiting.get() > 0;
   }
 
-  boolean await(Bell bell, long timeoutMillis) throws InterruptedException {
+  boolean await(Waiter waiter, long timeoutMillis) throws InterruptedException {
     waiting.incrementAndGet();
     try {
       // While nobody waited, nobody asked.
-      ringAll();
-      return bell.await(TimeUnit.MILLISECONDS.toNanos(timeoutMillis));
+      wakeNamed();
+      return waiter.await(TimeUnit.MILLISECONDS.toNanos(timeoutMillis));
     } finally {
       waiting.decrementAndGet();
     }
   }
 
   /** Never throws: the call that it follows has taken effect, and its result must arrive. */
-  void ring() {
+  void wake() {
     if (isAnyoneWaiting()) {
       try {
-        ringAll();
+        wakeNamed();
       } catch (WeirException e) {
         // Their polls will meet it too, or get what they could not be told of.
-        byConsumer.values().forEach(Bell::ring);
+        byConsumer.values().forEach(Waiter::wake);
       }
     }
   }
 
-  private void ringAll() {
+  private void wakeNamed() {
     for (OptionalLong next = group.nextWoken(); next.isPresent(); next = group.nextWoken()) {
-      Optional.ofNullable(byConsumer.get(next.getAsLong())).ifPresent(Bell::ring);
+      Optional.ofNullable(byConsumer.get(next.getAsLong())).ifPresent(Waiter::wake);
     }
   }
 }

@@ -3,19 +3,19 @@ package io.weir;
 import java.util.concurrent.TimeUnit;
 
 /** What one consumer's threads wait on after an empty poll. */
-final class Bell {
-  private volatile boolean rung;
+final class Waiter {
+  private volatile boolean woken;
   private long cancellations;
 
-  /** The poll that begins makes an earlier ring stale. */
+  /** The poll that begins makes an earlier wake-up stale. */
   void reset() {
-    if (rung) {
-      rung = false;
+    if (woken) {
+      woken = false;
     }
   }
 
-  synchronized void ring() {
-    rung = true;
+  synchronized void wake() {
+    woken = true;
     notifyAll();
   }
 
@@ -24,15 +24,15 @@ final class Bell {
     notifyAll();
   }
 
-  /** Returns whether it has rung. */
+  /** Returns whether it was woken. */
   synchronized boolean await(long timeoutNanos) throws InterruptedException {
     long startNanos = System.nanoTime();
     long seen = cancellations;
     long leftNanos = timeoutNanos;
-    while (!rung && cancellations == seen && leftNanos > 0) {
+    while (!woken && cancellations == seen && leftNanos > 0) {
       TimeUnit.NANOSECONDS.timedWait(this, leftNanos);
       leftNanos = timeoutNanos - (System.nanoTime() - startNanos);
     }
-    return rung && cancellations == seen;
+    return woken && cancellations == seen;
   }
 }
