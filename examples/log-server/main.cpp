@@ -61,7 +61,7 @@ class Server {
       if (status.parked > 0) throw std::runtime_error("cannot copy " + name);
       caught_up &= status.lag == 0;
     }
-    bells_.ring();
+    waiters_.wake_ready();
     while (auto notice = group_.next_notice()) std::cout << notice->message << '\n';
     return caught_up;
   }
@@ -108,7 +108,7 @@ class Server {
   }
 
   void hire() {
-    workers_.emplace_back(group_, bells_, logs_, topics_,
+    workers_.emplace_back(group_, waiters_, logs_, topics_,
                           "worker-" + std::to_string(hired_++ % kWorkerNames + 1));
   }
 
@@ -120,7 +120,7 @@ class Server {
 
   Logs logs_;
   weir::Group group_{options()};
-  Bells bells_{group_};
+  Waiters waiters_{group_};
   weir::TopicId topic_ = group_.add_topic("logs", weir::Mode::exclusive, weir::Storage::built_in);
   weir::TopicSetId topics_ = group_.topic_set({topic_});
   std::map<std::string, Region> regions_;

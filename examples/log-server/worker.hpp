@@ -6,15 +6,15 @@
 #include <future>
 #include <thread>
 
-#include "bells.hpp"
 #include "logs.hpp"
+#include "waiters.hpp"
 
 class Worker {
  public:
-  Worker(weir::Group &group, Bells &bells, const Logs &logs, weir::TopicSetId topics,
+  Worker(weir::Group &group, Waiters &waiters, const Logs &logs, weir::TopicSetId topics,
          const std::string &name)
       : group_(group),
-        bells_(bells),
+        waiters_(waiters),
         logs_(logs),
         request_{group.add_consumer(name), topics, kBudgetBytes} {
     thread_ = std::async(std::launch::async, [this] { work(); });
@@ -25,7 +25,7 @@ class Worker {
   // Stops without a word, perhaps holding events. Weir finds out by its timeouts.
   void die() {
     stopping_ = true;
-    bells_.wake(request_.consumer);
+    waiters_.wake(request_.consumer);
     thread_.get();
   }
 
@@ -46,8 +46,8 @@ class Worker {
     weir::Response response;
     while (!stopping_) {
       group_.poll(request_, response);
-      bells_.ring();
-      if (response.empty()) bells_.wait(request_.consumer, kLongestWait);
+      waiters_.wake_ready();
+      if (response.empty()) waiters_.wait(request_.consumer, kLongestWait);
       for (const weir::Delivery &delivery : response) {
         std::this_thread::sleep_for(kPause);
         if (stopping_) return;
@@ -62,7 +62,7 @@ class Worker {
   }
 
   weir::Group &group_;
-  Bells &bells_;
+  Waiters &waiters_;
   const Logs &logs_;
   const weir::Request request_;
   std::atomic<bool> stopping_{false};

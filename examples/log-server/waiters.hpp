@@ -7,36 +7,36 @@
 #include <mutex>
 #include <weir.hpp>
 
-class Bells {
+class Waiters {
  public:
-  explicit Bells(weir::Group &group) : group_(group) {}
+  explicit Waiters(weir::Group &group) : group_(group) {}
 
   // Call it after anything that may have made an event ready.
-  void ring() {
+  void wake_ready() {
     while (auto consumer = group_.next_woken()) wake(*consumer);
   }
 
   void wake(weir::ConsumerId consumer) {
     std::lock_guard lock(mutex_);
-    Bell &bell = bells_[consumer];
-    bell.rung = true;
-    bell.sound.notify_one();
+    Waiter &waiter = waiters_[consumer];
+    waiter.woken = true;
+    waiter.changed.notify_one();
   }
 
   void wait(weir::ConsumerId consumer, std::chrono::milliseconds longest) {
     std::unique_lock lock(mutex_);
-    Bell &bell = bells_[consumer];
-    bell.sound.wait_for(lock, longest, [&] { return bell.rung; });
-    bells_.erase(consumer);
+    Waiter &waiter = waiters_[consumer];
+    waiter.changed.wait_for(lock, longest, [&] { return waiter.woken; });
+    waiters_.erase(consumer);
   }
 
  private:
-  struct Bell {
-    std::condition_variable sound;
-    bool rung = false;
+  struct Waiter {
+    std::condition_variable changed;
+    bool woken = false;
   };
 
   weir::Group &group_;
   std::mutex mutex_;
-  std::map<weir::ConsumerId, Bell> bells_;
+  std::map<weir::ConsumerId, Waiter> waiters_;
 };
