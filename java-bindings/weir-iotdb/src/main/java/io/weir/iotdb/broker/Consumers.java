@@ -30,7 +30,7 @@ public final class Consumers {
 
   void polled(String consumer, boolean gotEvents) {
     if (gotEvents) {
-      servedNanos.put(consumer, System.nanoTime());
+      servedNanos.put(consumer, group.clock().nanos());
     } else {
       servedNanos.remove(consumer);
     }
@@ -44,7 +44,7 @@ public final class Consumers {
   public void beat(String consumer) {
     Long served = servedNanos.get(consumer);
     if (served != null
-        && TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - served) < group.settings().leaseMs()) {
+        && TimeUnit.NANOSECONDS.toMillis(group.clock().nanosSince(served)) < group.settings().leaseMs()) {
       tell(
           () -> {
             ConsumerStatus status = broker.consumer(consumer);

@@ -6,6 +6,7 @@ import io.weir.Health;
 import io.weir.LimitExceededException;
 import io.weir.NotFoundException;
 import io.weir.Notice;
+import io.weir.Options;
 import io.weir.QueueFullException;
 import io.weir.QueueStatus;
 import io.weir.Storage;
@@ -15,6 +16,7 @@ import io.weir.WeirException;
 import io.weir.iotdb.losses.LossBook;
 import io.weir.iotdb.settings.AgentOptions;
 import io.weir.iotdb.support.Chore;
+import io.weir.iotdb.support.Clock;
 import io.weir.iotdb.support.Log;
 import io.weir.iotdb.weave.Refusal;
 import java.util.Collection;
@@ -38,6 +40,11 @@ import java.util.stream.Stream;
  */
 public final class Group {
   private final String name;
+  private final HostFacts host;
+  private final LossBook losses;
+  private final UnstoredProgress unstoredProgress;
+  private final Clock clock;
+  private final Frames frames;
   private final Broker<Object> broker;
   private final Poller poller;
   private final GroupSettings settings;
@@ -53,11 +60,27 @@ public final class Group {
   private final AtomicBoolean failed = new AtomicBoolean();
   private volatile boolean closed;
 
-  Group(String name, AgentOptions options, HostFacts host) {
+  Group(
+      String name,
+      AgentOptions options,
+      HostFacts host,
+      LossBook losses,
+      UnstoredProgress unstoredProgress,
+      Clock clock) {
     this.name = name;
+    this.host = host;
+    this.losses = losses;
+    this.unstoredProgress = unstoredProgress;
+    this.clock = clock;
+    this.frames = new Frames(host.checksSizes());
     this.refusals = new Refusals(name);
+    long openedMs = clock.monotonicMs();
     this.broker =
-        Broker.<Object>builder().listener(this::notice).onQueueFault(this::queueFault).build();
+        Broker.<Object>builder()
+            .options(Options.builder().clock(() -> clock.monotonicMs() - openedMs).build())
+            .listener(this::notice)
+            .onQueueFault(this::queueFault)
+            .build();
 
     this.poller = new Poller(this, options.pipeEventsPerPoll(), host.responseBytes());
     this.settings = new GroupSettings(name, broker, options.settings(), host);
@@ -70,6 +93,14 @@ public final class Group {
 
   public Broker<Object> broker() {
     return broker;
+  }
+
+  public Clock clock() {
+    return clock;
+  }
+
+  public Frames frames() {
+    return frames;
   }
 
   public Consumers consumers() {
@@ -137,8 +168,8 @@ public final class Group {
     Stream<Optional<String>> ofPipes =
         topics.entrySet().stream()
             .filter(topic -> !topic.getValue().followsLeaders())
-            .map(topic -> PipeNames.fault(name, topic.getKey()));
-    return Stream.concat(Stream.of(UnstoredProgress.any(name, topics.keySet())), ofPipes)
+            .map(topic -> PipeNames.fault(name, topic.getKey(), host.mostPipeNameBytes()));
+    return Stream.concat(Stream.of(unstoredProgress.any(name, topics.keySet())), ofPipes)
         .filter(Optional::isPresent)
         .map(Optional::get)
         .findFirst();
@@ -286,7 +317,7 @@ public final class Group {
                   .map(cause -> " (cause: " + cause.name().toLowerCase(Locale.ROOT) + ")")
                   .orElse(""));
     } else if (notice.kind() == Notice.Kind.LOST) {
-      LossBook.ofNode()
+      losses
           .add(
               name,
               notice.topic(),

@@ -9,6 +9,7 @@ import io.weir.WeirException;
 import io.weir.iotdb.losses.LossBook;
 import io.weir.iotdb.settings.AgentOptions;
 import io.weir.iotdb.support.Chore;
+import io.weir.iotdb.support.Clock;
 import io.weir.iotdb.weave.Refusal;
 import java.util.Collection;
 import java.util.Collections;
@@ -21,47 +22,66 @@ import java.util.function.BiPredicate;
 
 /** The consumer groups of this DataNode. A group is open while it has a topic. */
 public final class Groups {
-  private static final long TICK_MS = 1000;
-  private static final Map<String, Group> BY_NAME = new ConcurrentHashMap<>();
+  private final AgentOptions options;
+  private final HostFacts host;
+  private final LossBook losses;
+  private final Clock clock;
+  private final UnstoredProgress unstoredProgress = new UnstoredProgress();
+  private final Map<String, Group> byName = new ConcurrentHashMap<>();
 
-  private static final Object LOCK = new Object();
+  private volatile boolean everOpened;
+  private volatile Subscriptions subscriptions;
+  private volatile BiPredicate<String, String> isLoss = (group, topic) -> true;
 
-  private static volatile AgentOptions options;
-  private static volatile HostFacts host;
-  private static volatile boolean everOpened;
-  private static volatile BiPredicate<String, String> isLoss = (group, topic) -> true;
+  /** It needs neither the native library nor the host until a group opens. */
+  public Groups(AgentOptions options, HostFacts host, LossBook losses, Clock clock) {
+    this.options = options;
+    this.host = host;
+    this.losses = losses;
+    this.clock = clock;
+  }
 
-  private Groups() {}
+  /** From now on the node's subscriptions outlive their consumers. */
+  public void keepIn(Subscriptions durable) {
+    subscriptions = durable;
+  }
 
-  /** Call before the first {@link #attach}. */
-  public static void configure(AgentOptions agentOptions, HostFacts hostFacts) {
-    options = agentOptions;
-    host = hostFacts;
+  /** Empty on a host whose subscriptions end with their last consumer. */
+  public Optional<Subscriptions> subscriptions() {
+    return Optional.ofNullable(subscriptions);
+  }
+
+  public LossBook losses() {
+    return losses;
+  }
+
+  public UnstoredProgress unstoredProgress() {
+    return unstoredProgress;
   }
 
   /** Where subscriptions outlive their consumers, only some ends are a loss. By group and topic. */
-  public static void countOnlyEnds(BiPredicate<String, String> unwanted) {
+  public void countOnlyEnds(BiPredicate<String, String> unwanted) {
     isLoss = unwanted;
   }
 
-  public static AgentOptions options() {
+  public AgentOptions options() {
     return options;
   }
 
-  public static Collection<Group> all() {
-    return Collections.unmodifiableCollection(BY_NAME.values());
+  public Collection<Group> all() {
+    return Collections.unmodifiableCollection(byName.values());
   }
 
-  public static Optional<Group> find(String name) {
-    return Optional.ofNullable(BY_NAME.get(name));
+  public Optional<Group> find(String name) {
+    return Optional.ofNullable(byName.get(name));
   }
 
-  public static boolean everOpened() {
+  public boolean everOpened() {
     return everOpened;
   }
 
   /** The settings that a group would get for which none are given by name. */
-  public static void describeSettings(GroupSettings.Visitor visitor) {
+  public void describeSettings(GroupSettings.Visitor visitor) {
     try (Broker<Object> trial = Broker.builder().build()) {
       new GroupSettings(null, trial, options.settings(), host).describe(visitor);
     }
@@ -73,7 +93,7 @@ public final class Groups {
    *
    * @throws Refusal if Weir could not serve it, with the cause
    */
-  public static void checkNames(String consumer, Set<String> topicNames) {
+  public void checkNames(String consumer, Set<String> topicNames) {
     try (Broker<Object> trial = Broker.builder().build()) {
       topicNames.forEach(name -> trial.addTopic(name, TopicMode.SHARED, Storage.BUILT_IN));
       trial.poll(consumer, topicNames, Budget.of(0));
@@ -83,47 +103,38 @@ public final class Groups {
   }
 
   /** Adds a topic to a group, which it opens if need be. */
-  public static Group attach(
+  public synchronized Group attach(
       String groupName, String topicName, TopicMode mode, Storage storage, Topic topic) {
-    synchronized (LOCK) {
-      Group group = open(groupName);
-      group.addTopic(topicName, mode, storage, topic);
-      return group;
-    }
+    Group group =
+        byName.computeIfAbsent(
+            groupName, name -> new Group(name, options, host, losses, unstoredProgress, clock));
+    everOpened = true;
+    group.addTopic(topicName, mode, storage, topic);
+    return group;
   }
 
   /** Removes a topic, and closes the group if it was the last. */
-  public static void detach(String groupName, String topicName) {
-    synchronized (LOCK) {
-      Group group = BY_NAME.get(groupName);
-      if (group != null) {
-        group.removeTopic(topicName);
-        if (!group.hasTopics()) {
-          BY_NAME.remove(groupName).close();
-        }
+  public synchronized void detach(String groupName, String topicName) {
+    Group group = byName.get(groupName);
+    if (group != null) {
+      group.removeTopic(topicName);
+      if (!group.hasTopics()) {
+        byName.remove(groupName).close();
       }
     }
   }
 
   /** Counts the backlog of a subscription that ends, by Region, unless the user asked for that. */
-  public static void dropped(String group, String topic, Map<String, OptionalLong> backlog) {
+  public void dropped(String group, String topic, Map<String, OptionalLong> backlog) {
     if (isLoss.test(group, topic)) {
       backlog.forEach(
           (region, entries) ->
-              LossBook.ofNode().add(group, topic, region, LossCause.SUBSCRIPTION_DROPPED, entries));
+              losses.add(group, topic, region, LossCause.SUBSCRIPTION_DROPPED, entries));
     }
   }
 
-  private static Group open(String groupName) {
-    Group group = BY_NAME.computeIfAbsent(groupName, name -> new Group(name, options, host));
-    if (!everOpened) {
-      Chore.start(
-          "weir-tick",
-          TICK_MS,
-          "a periodic check fails; until it works again, lag may be stale and leases end late",
-          () -> Chore.forEach(BY_NAME.values(), Group::tick));
-      everOpened = true;
-    }
-    return group;
+  /** Ends leases and looks at the host's queues. Call it each second. */
+  public void tick() {
+    Chore.forEach(byName.values(), Group::tick);
   }
 }

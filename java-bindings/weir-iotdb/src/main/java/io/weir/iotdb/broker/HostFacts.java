@@ -16,6 +16,16 @@ public interface HostFacts {
     return Long.MAX_VALUE;
   }
 
+  /** Whether the host refuses a response over nine tenths of the frame, as it does in stock. */
+  default boolean checksSizes() {
+    return false;
+  }
+
+  /** For the names of a group and a pipe topic together, of which the host makes a folder's. */
+  default int mostPipeNameBytes() {
+    return Integer.MAX_VALUE;
+  }
+
   /** Empty if the host has no such setting. */
   Optional<Duration> consumerTimeout();
 

@@ -1,6 +1,7 @@
 package io.weir.iotdb.broker;
 
 import io.weir.iotdb.support.Chore;
+import io.weir.iotdb.support.Clock;
 import io.weir.iotdb.support.Log;
 import java.io.IOException;
 import java.util.Collections;
@@ -10,10 +11,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 
 /**
@@ -23,27 +22,27 @@ import java.util.function.Predicate;
  * elsewhere is gone. For Regions without a replica here, both come from the {@link Catalog}.
  */
 public final class Leaders {
-  public static final long CATALOG_LIFETIME_NANOS = TimeUnit.SECONDS.toNanos(30);
+  public static final long CATALOG_LIFETIME_MS = 30_000;
 
   private final Catalog catalog;
   private final Executor background;
-  private final LongSupplier nanoClock;
+  private final Clock clock;
   private final Map<String, Integer> nodeByRegion = new ConcurrentHashMap<>();
   private final AtomicLong version = new AtomicLong();
   private final AtomicBoolean reading = new AtomicBoolean();
   private volatile Map<String, String> databaseByRegion = Collections.emptyMap();
   private volatile boolean catalogOutdated = true;
   private volatile boolean catalogUnreadable;
-  private volatile long catalogReadNanos;
+  private volatile long catalogReadMs;
 
-  public Leaders(Catalog catalog) {
-    this(catalog, Leaders::inBackground, System::nanoTime);
+  public Leaders(Catalog catalog, Clock clock) {
+    this(catalog, Leaders::inBackground, clock);
   }
 
-  public Leaders(Catalog catalog, Executor background, LongSupplier nanoClock) {
+  public Leaders(Catalog catalog, Executor background, Clock clock) {
     this.catalog = catalog;
     this.background = background;
-    this.nanoClock = nanoClock;
+    this.clock = clock;
   }
 
   private static void inBackground(Runnable task) {
@@ -107,7 +106,7 @@ public final class Leaders {
   /** Reads the catalog in the background if that is due. A node that leads alone never needs it. */
   public void refresh() {
     boolean due =
-        catalogOutdated || nanoClock.getAsLong() - catalogReadNanos >= CATALOG_LIFETIME_NANOS;
+        catalogOutdated || clock.monotonicMs() - catalogReadMs >= CATALOG_LIFETIME_MS;
     if (due && anotherNodeLeads() && reading.compareAndSet(false, true)) {
       try {
         background.execute(this::readCatalog);
@@ -141,7 +140,7 @@ public final class Leaders {
       }
       catalogUnreadable = true;
     } finally {
-      catalogReadNanos = nanoClock.getAsLong();
+      catalogReadMs = clock.monotonicMs();
       reading.set(false);
     }
   }

@@ -9,16 +9,9 @@ import java.util.Optional;
  * of its files. The host only logs each file that it then fails to hand over.
  */
 public final class PipeNames {
-  private static volatile int mostBytes = Integer.MAX_VALUE;
-
   private PipeNames() {}
 
-  /** The limit is for the names of group and topic together, on a host that has such folders. */
-  public static void limit(boolean hasFolders, int bytes) {
-    mostBytes = hasFolders ? bytes : Integer.MAX_VALUE;
-  }
-
-  static Optional<String> fault(String group, String topic) {
+  static Optional<String> fault(String group, String topic, int mostBytes) {
     return (group + topic).getBytes(StandardCharsets.UTF_8).length <= mostBytes
         ? Optional.empty()
         : Optional.of(

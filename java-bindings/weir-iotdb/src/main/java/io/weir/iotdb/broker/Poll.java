@@ -1,19 +1,22 @@
 package io.weir.iotdb.broker;
 
 import io.weir.PollRequest;
-import java.util.concurrent.TimeUnit;
+import io.weir.iotdb.support.Clock;
 
 /** One poll of one consumer. It is the context of the {@link PollRequest}. */
 public final class Poll {
   private final String consumer;
   private final long frameBytes;
   private final long timeoutMs;
-  private final long startNanos = System.nanoTime();
+  private final Clock clock;
+  private final long startMs;
 
-  public Poll(String consumer, long frameBytes, long timeoutMs) {
+  public Poll(String consumer, long frameBytes, long timeoutMs, Clock clock) {
     this.consumer = consumer;
     this.frameBytes = frameBytes;
     this.timeoutMs = timeoutMs;
+    this.clock = clock;
+    this.startMs = clock.monotonicMs();
   }
 
   public String consumer() {
@@ -26,7 +29,7 @@ public final class Poll {
   }
 
   public long elapsedMs() {
-    return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos);
+    return clock.monotonicMs() - startMs;
   }
 
   /** The other half of the client's time is for it to read the response. */

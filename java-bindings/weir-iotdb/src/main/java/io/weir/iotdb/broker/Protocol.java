@@ -8,20 +8,18 @@ import java.util.concurrent.atomic.AtomicReference;
 public final class Protocol {
   public static final String SETTING = "data_region_consensus_protocol_class";
   private static final String WITH_CONSENSUS_TOPICS = "org.apache.iotdb.consensus.iot.IoTConsensus";
-  private static final AtomicReference<String> OF_THIS_NODE =
-      new AtomicReference<>(WITH_CONSENSUS_TOPICS);
 
-  private Protocol() {}
+  private final AtomicReference<String> chosen = new AtomicReference<>(WITH_CONSENSUS_TOPICS);
 
-  public static void chosen(String protocol) {
-    if (!protocol.equals(OF_THIS_NODE.getAndSet(protocol))) {
+  public void chosen(String protocol) {
+    if (!protocol.equals(chosen.getAndSet(protocol))) {
       limit(protocol).ifPresent(Log::warn);
     }
   }
 
   /** As {@link #limit}, for the running DataNode. */
-  public static Optional<String> limitHere() {
-    return limit(OF_THIS_NODE.get());
+  public Optional<String> limitHere() {
+    return limit(chosen.get());
   }
 
   /** Why there are no consensus topics under that protocol, if there are none. */

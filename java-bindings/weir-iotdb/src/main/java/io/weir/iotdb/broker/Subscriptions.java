@@ -2,25 +2,12 @@ package io.weir.iotdb.broker;
 
 import java.io.IOException;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
 
 /**
  * The cluster's subscriptions, which outlive their consumers, and what an operator does to them.
  */
 public interface Subscriptions {
-  /** Holds null on a host whose subscriptions end with their last consumer. */
-  AtomicReference<Subscriptions> OF_THIS_NODE = new AtomicReference<>();
-
-  static void install(Subscriptions subscriptions) {
-    OF_THIS_NODE.set(subscriptions);
-  }
-
-  static Optional<Subscriptions> installed() {
-    return Optional.ofNullable(OF_THIS_NODE.get());
-  }
-
   /**
    * Also those with no Region here. Each reading of the status asks, so this makes no remote call.
    */

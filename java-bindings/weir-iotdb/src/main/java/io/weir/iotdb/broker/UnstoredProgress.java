@@ -14,32 +14,32 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 public final class UnstoredProgress {
   /** By group, topic and Region. */
-  private static final Map<List<String>, String> FAULTS = new ConcurrentHashMap<>();
+  private final Map<List<String>, String> faults = new ConcurrentHashMap<>();
 
-  private UnstoredProgress() {}
+  UnstoredProgress() {}
 
-  public static void failed(String group, String topic, String region, Throwable cause) {
+  public void failed(String group, String topic, String region, Throwable cause) {
     String fault =
         "IoTDB cannot store its progress in topic "
             + Log.quote(topic)
             + ", so rows may repeat or be skipped after a restart: "
             + Log.quote(cause.toString());
-    if (FAULTS.put(Arrays.asList(group, topic, region), fault) == null) {
+    if (faults.put(Arrays.asList(group, topic, region), fault) == null) {
       Log.error("group " + Log.quote(group) + ": " + fault);
     }
   }
 
-  public static void stored(String group, String topic, String region) {
-    FAULTS.remove(Arrays.asList(group, topic, region));
+  public void stored(String group, String topic, String region) {
+    faults.remove(Arrays.asList(group, topic, region));
   }
 
   /** All of the topic's Regions are stored, or the subscription has ended. */
-  public static void forget(String group, String topic) {
-    FAULTS.keySet().removeIf(key -> key.get(0).equals(group) && key.get(1).equals(topic));
+  public void forget(String group, String topic) {
+    faults.keySet().removeIf(key -> key.get(0).equals(group) && key.get(1).equals(topic));
   }
 
-  static Optional<String> any(String group, Set<String> topics) {
-    return FAULTS.entrySet().stream()
+  Optional<String> any(String group, Set<String> topics) {
+    return faults.entrySet().stream()
         .filter(one -> one.getKey().get(0).equals(group) && topics.contains(one.getKey().get(1)))
         .map(Map.Entry::getValue)
         .findAny();

@@ -2,6 +2,7 @@ package io.weir.iotdb.cli;
 
 import io.weir.iotdb.ops.cluster.ClusterView;
 import io.weir.iotdb.ops.cluster.Endpoint;
+import io.weir.iotdb.support.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Option;
@@ -31,6 +32,6 @@ final class ClusterOptions {
     } catch (IllegalArgumentException e) {
       command.require(false, "--nodes: " + e.getMessage());
     }
-    return new ClusterView(endpoints, command.timeoutSeconds(TIMEOUT_SECONDS));
+    return new ClusterView(endpoints, command.timeoutSeconds(TIMEOUT_SECONDS), Clock.SYSTEM);
   }
 }

@@ -37,35 +37,37 @@ import java.util.function.Supplier;
 public final class ConsensusTopic implements Topic {
   private static final long NEVER = -1;
 
+  private final Groups groups;
   private final String name;
   private final Predicate<String> scope;
   private final Leaders leaders;
   private final Map<String, RegionFeed> feeds = new ConcurrentHashMap<>();
-  private final Errors errors = new Errors();
+  private final PendingErrors errors = new PendingErrors();
   private volatile Group group;
   private volatile long leadersVersion = NEVER;
   private Supplier<List<RegionQueue>> hostQueues = Collections::emptyList;
   private boolean closed;
   private boolean regionRefused;
 
-  private ConsensusTopic(String name, Predicate<String> scope, Leaders leaders) {
+  private ConsensusTopic(Groups groups, String name, Predicate<String> scope, Leaders leaders) {
+    this.groups = groups;
     this.name = name;
     this.scope = scope;
     this.leaders = leaders;
   }
 
-  static ConsensusTopic open(String group, String name, Predicate<String> scope, Leaders leaders) {
-    ConsensusTopic topic = new ConsensusTopic(name, scope, leaders);
+  static ConsensusTopic open(Groups groups, String group, String name, Predicate<String> scope, Leaders leaders) {
+    ConsensusTopic topic = new ConsensusTopic(groups, name, scope, leaders);
     // A poll may reach the topic before it knows its group, and then waits for this lock.
     synchronized (topic) {
-      topic.group = Groups.attach(group, name, TopicMode.EXCLUSIVE, Storage.HOST, topic);
+      topic.group = groups.attach(group, name, TopicMode.EXCLUSIVE, Storage.HOST, topic);
     }
     return topic;
   }
 
   synchronized void close() {
     closed = true;
-    Groups.detach(group.name(), name);
+    groups.detach(group.name(), name);
   }
 
   String name() {
@@ -106,7 +108,7 @@ public final class ConsensusTopic implements Topic {
             queue,
             label(region),
             errors,
-            group.hostCounts(),
+            group,
             entries -> lost(region, LossCause.DISCARDED, entries));
     feeds.put(region, feed);
     if (group.attempt(name, () -> group.broker().bind(name, region, feed))) {

@@ -1,6 +1,6 @@
 package io.weir.iotdb.consensus;
 
-import io.weir.iotdb.broker.Catalog;
+import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.broker.Leaders;
 import io.weir.iotdb.support.Chore;
 import java.util.Collections;
@@ -19,16 +19,14 @@ import java.util.function.Supplier;
  */
 public final class ConsensusTopics {
 
+  private final Groups groups;
   private final Leaders leaders;
 
   /** Changed under this object's lock. Read without it, because the host reads under its own. */
   private final Map<String, Map<String, ConsensusTopic>> byGroup = new ConcurrentHashMap<>();
 
-  public ConsensusTopics(Catalog catalog) {
-    this(new Leaders(catalog));
-  }
-
-  ConsensusTopics(Leaders leaders) {
+  public ConsensusTopics(Groups groups, Leaders leaders) {
+    this.groups = groups;
     this.leaders = leaders;
   }
 
@@ -88,7 +86,7 @@ public final class ConsensusTopics {
     if (known.isPresent()) {
       return known.get();
     }
-    ConsensusTopic topic = ConsensusTopic.open(group, name, scope, leaders);
+    ConsensusTopic topic = ConsensusTopic.open(groups, group, name, scope, leaders);
     byGroup.computeIfAbsent(group, unused -> new ConcurrentHashMap<>()).put(name, topic);
     return topic;
   }

@@ -3,8 +3,7 @@ package io.weir.iotdb.consensus;
 import io.weir.Backlog;
 import io.weir.HostQueue;
 import io.weir.PollRequest;
-import io.weir.iotdb.broker.Frames;
-import io.weir.iotdb.broker.HostCounts;
+import io.weir.iotdb.broker.Group;
 import io.weir.iotdb.broker.Poll;
 import io.weir.iotdb.support.Log;
 import java.io.IOException;
@@ -30,10 +29,10 @@ final class RegionFeed implements HostQueue<Object> {
   private static final String OPERATOR = "(operator)";
 
   private final RegionQueue queue;
-  private final Waker waker;
-  private final Errors errors;
+  private final QueueStarter starter;
+  private final PendingErrors errors;
   private final String label;
-  private final HostCounts counts;
+  private final Group group;
   private final Consumer<OptionalLong> lostEntries;
 
   /** The events that have failed or were put back, any of which an operator may ask about. */
@@ -47,14 +46,14 @@ final class RegionFeed implements HostQueue<Object> {
   RegionFeed(
       RegionQueue queue,
       String label,
-      Errors errors,
-      HostCounts counts,
+      PendingErrors errors,
+      Group group,
       Consumer<OptionalLong> lostEntries) {
     this.lostEntries = lostEntries;
     this.label = label;
-    this.counts = counts;
+    this.group = group;
     this.queue = queue;
-    this.waker = new Waker(queue, label, System::nanoTime);
+    this.starter = new QueueStarter(queue, label, group.clock());
     this.errors = errors;
   }
 
@@ -97,7 +96,7 @@ final class RegionFeed implements HostQueue<Object> {
     if (poll.equals(lastServed) && isLate(poll)) {
       return null;
     }
-    Object event = queue.isDormant() ? waker.wake(poll.consumer()) : queue.poll(poll.consumer());
+    Object event = queue.isDormant() ? starter.start(poll.consumer()) : queue.poll(poll.consumer());
     if (event != null && queue.isError(event)) {
       errors.add(queue.region(), poll.consumer(), event);
       return null;
@@ -116,11 +115,11 @@ final class RegionFeed implements HostQueue<Object> {
   @Override
   public long sizeBytes(Object event) {
     try {
-      return Frames.sizeOf(queue.payloadBytes(event));
+      return group.frames().sizeOf(queue.payloadBytes(event));
     } catch (IOException unserializable) {
       // The receiver meets the same fault, logs it and nacks this event alone. Thrown from here,
       // it would fail every poll of the owner.
-      return Frames.sizeOf(0);
+      return group.frames().sizeOf(0);
     }
   }
 
@@ -175,7 +174,7 @@ final class RegionFeed implements HostQueue<Object> {
     rowsOf(event)
         .ifPresent(
             rows -> {
-              counts.countDiscarded(rows);
+              group.hostCounts().countDiscarded(rows);
               Log.warn(
                   label + " gave up event " + queue.eventId(event) + " with its " + rows + " rows");
             });
@@ -233,7 +232,7 @@ final class RegionFeed implements HostQueue<Object> {
       return;
     }
     OptionalLong seen =
-        writeTimes.oldestMs(queue.walIndex(), lag.getAsLong(), System.currentTimeMillis());
+        writeTimes.oldestMs(queue.walIndex(), lag.getAsLong(), group.clock().wallMs());
     oldestMs =
         Stream.of(seen, queue.oldestEventMs())
             .filter(OptionalLong::isPresent)
@@ -244,7 +243,7 @@ final class RegionFeed implements HostQueue<Object> {
   OptionalLong ageMs() {
     OptionalLong since = oldestMs;
     return since.isPresent()
-        ? OptionalLong.of(Math.max(0, System.currentTimeMillis() - since.getAsLong()))
+        ? OptionalLong.of(Math.max(0, group.clock().wallMs() - since.getAsLong()))
         : since;
   }
 
@@ -269,7 +268,7 @@ final class RegionFeed implements HostQueue<Object> {
 
   void tend() {
     queue.tend();
-    waker.wakeUnpolled();
+    starter.startUnpolled();
   }
 
   /**

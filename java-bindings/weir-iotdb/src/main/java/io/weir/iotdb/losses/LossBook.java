@@ -1,6 +1,7 @@
 package io.weir.iotdb.losses;
 
 import io.weir.LossCause;
+import io.weir.iotdb.support.Clock;
 import io.weir.iotdb.support.Log;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -12,7 +13,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.TreeMap;
-import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
@@ -24,10 +24,8 @@ public final class LossBook {
   /** Beyond so many Regions, the oldest losses that are acknowledged are forgotten. */
   static final int MOST_PLACES = 1000;
 
-  private static final LossBook OF_NODE = new LossBook(System::currentTimeMillis);
-
-  private final LongSupplier clockMs;
-  final Map<List<String>, Loss> byPlace = new LinkedHashMap<>();
+  private final Clock clock;
+  private final Map<List<String>, Loss> byPlace = new LinkedHashMap<>();
   private Supplier<Optional<Path>> path = Optional::empty;
   private LossFile file;
   private boolean incomplete;
@@ -35,18 +33,14 @@ public final class LossBook {
   /** Why the last write failed, or null. */
   private String unstored;
 
-  LossBook(LongSupplier clockMs) {
-    this.clockMs = clockMs;
-  }
-
-  public static LossBook ofNode() {
-    return OF_NODE;
+  public LossBook(Clock clock) {
+    this.clock = clock;
   }
 
   /** Logs a loss, and stores it before it returns. The entries are empty if they are not known. */
   public synchronized void add(
       String group, String topic, String region, LossCause cause, OptionalLong entries) {
-    Loss loss = Loss.one(group, topic, region, cause, entries, clockMs.getAsLong());
+    Loss loss = Loss.one(group, topic, region, cause, entries, clock.wallMs());
     Log.error(
         String.format(
             "group %s: Region %s of topic %s lost %s (cause: %s)",

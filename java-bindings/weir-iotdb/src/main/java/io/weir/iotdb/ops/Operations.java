@@ -1,13 +1,13 @@
 package io.weir.iotdb.ops;
 
+import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.ops.mailbox.MailboxServer;
 import io.weir.iotdb.ops.mailbox.RunFolder;
-import io.weir.iotdb.ops.report.Attendance;
 import io.weir.iotdb.ops.report.Filter;
-import io.weir.iotdb.ops.report.HostReport;
-import io.weir.iotdb.ops.report.StatusReport;
-import io.weir.iotdb.settings.AgentOptions;
+import io.weir.iotdb.ops.report.NodeStatus;
+import io.weir.iotdb.settings.LiveSettings;
 import io.weir.iotdb.support.Chore;
+import io.weir.iotdb.support.Clock;
 import io.weir.iotdb.support.Log;
 
 /** Starts what lets operators see into a DataNode. No failure of it reaches the host. */
@@ -20,23 +20,24 @@ public final class Operations {
 
   private Operations() {}
 
-  public static void start(HostReport host, AgentOptions options) {
+  public static void start(NodeStatus status, Groups groups, Clock clock) {
+    LiveSettings settings = groups.options().settings();
     // A ConfigNode has a DataNode's classes, and may share its JVM options.
     if (!System.getProperty("sun.java.command", "").startsWith("org.apache.iotdb.confignode.")) {
       try {
-        startMailbox(new Desk(host, options));
-        startBean();
+        startMailbox(new Commands(groups, status), clock);
+        startBean(status);
         Chore.start(
             "weir-attendance",
             ATTENDANCE_PERIOD_MS,
             "a Region may show as stalled when its consumers return" + HARMLESS,
-            Attendance::look);
-        if (options.settings().file().isPresent()) {
+            status::noteAttendance);
+        if (settings.file().isPresent()) {
           Chore.start(
               "weir-settings",
               SETTINGS_PERIOD_MS,
               "the settings file is not read again" + HARMLESS,
-              options.settings()::look);
+              settings::look);
         }
       } catch (RuntimeException | LinkageError e) {
         Log.warn("its status did not start. Subscriptions are not affected.", e);
@@ -44,8 +45,8 @@ public final class Operations {
     }
   }
 
-  private static void startMailbox(Desk desk) {
-    MailboxServer mailbox = new MailboxServer(RunFolder.fromEnvironment(), desk::answer);
+  private static void startMailbox(Commands commands, Clock clock) {
+    MailboxServer mailbox = new MailboxServer(RunFolder.fromEnvironment(), commands::answer, clock);
     Runtime.getRuntime().addShutdownHook(new Thread(mailbox::close, "weir-mailbox-close"));
     Chore.start(
         "weir-mailbox",
@@ -54,8 +55,8 @@ public final class Operations {
         mailbox::serve);
   }
 
-  private static void startBean() {
-    StatusBean bean = new StatusBean(() -> StatusReport.ofNode(Filter.ALL));
+  private static void startBean(NodeStatus status) {
+    StatusBean bean = new StatusBean(() -> status.readGroups(Filter.ALL));
     Chore.start("weir-bean", BEAN_PERIOD_MS, "JMX does not show it" + HARMLESS, bean::registerOnce);
   }
 }

@@ -3,25 +3,23 @@ package io.weir.iotdb.ops;
 import io.weir.NotFoundException;
 import io.weir.WrongStateException;
 import io.weir.iotdb.broker.Group;
+import io.weir.iotdb.ops.report.NodeStatus;
 import io.weir.iotdb.ops.report.ParkedReport;
 import io.weir.iotdb.ops.report.QueueReport;
-import io.weir.iotdb.ops.report.StatusReport;
 import io.weir.iotdb.support.Log;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 
 /** Lists, retries and discards parked events, and the events that hold up consensus Regions. */
 final class StuckEvents {
   private StuckEvents() {}
 
-  static List<ParkedReport> handle(Request request, List<Group> groups) {
+  static List<ParkedReport> handle(Request request, List<Group> groups, NodeStatus status) {
     boolean discards =
         request.kind == Request.Kind.DISCARD || request.kind == Request.Kind.DISCARDABLE;
     List<ParkedReport> handled = new ArrayList<>();
     for (Group group : groups) {
-      for (QueueReport queue :
-          StatusReport.of(Collections.singleton(group), request.filter).queues()) {
+      for (QueueReport queue : status.readGroups(request.filter.inGroup(group.name())).queues()) {
         for (ParkedReport event : discards ? discardable(group, queue) : parked(group, queue)) {
           if ((request.event == null || request.event == event.getEvent())
               && handle(request.kind, group, queue, event)) {

@@ -1,12 +1,12 @@
 package io.weir.iotdb.pipe;
 
+import io.weir.iotdb.support.Clock;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.LongSupplier;
 
 /**
  * Keeps the order of one Region's entries while they outgrow the host's memory.
@@ -60,7 +60,7 @@ public final class Backlog<E, F> {
   }
 
   private final Source<E, F> source;
-  private final LongSupplier clockMs;
+  private final Clock clock;
 
   /** The files with dropped writes that the host has yet to announce. */
   private final Set<F> awaited = new LinkedHashSet<>();
@@ -79,10 +79,10 @@ public final class Backlog<E, F> {
   private long firstFileMs;
   private long lastOpenMs;
 
-  public Backlog(Source<E, F> source, LongSupplier clockMs) {
+  public Backlog(Source<E, F> source, Clock clock) {
     this.source = source;
-    this.clockMs = clockMs;
-    this.lastEndMs = clockMs.getAsLong() - PAUSE_MS;
+    this.clock = clock;
+    this.lastEndMs = clock.monotonicMs() - PAUSE_MS;
   }
 
   /** Takes the Region's next entry, and sends it now or later. */
@@ -101,7 +101,7 @@ public final class Backlog<E, F> {
 
   private void hold(E file) {
     if (files.isEmpty()) {
-      firstFileMs = clockMs.getAsLong();
+      firstFileMs = clock.monotonicMs();
     }
     files.add(file);
     if (state == State.ENDING && awaited.isEmpty()) {
@@ -125,7 +125,7 @@ public final class Backlog<E, F> {
 
   /** Does what is due, and returns the files to close. That must be done outside this lock. */
   public synchronized List<F> tick() {
-    long nowMs = clockMs.getAsLong();
+    long nowMs = clock.monotonicMs();
     flowing.removeIf(source::isClosed);
     // Their writes would pass the dropped ones, and their files would repeat what was sent.
     List<F> toClose = isBehind() ? takeAll(flowing) : new ArrayList<>();
@@ -155,7 +155,7 @@ public final class Backlog<E, F> {
   private void end() {
     source.arrange(files, Collections.unmodifiableList(later));
     state = State.FLOWING;
-    lastEndMs = clockMs.getAsLong();
+    lastEndMs = clock.monotonicMs();
     awaited.clear();
     for (E file : takeAll(files)) {
       source.send(file);

@@ -1,7 +1,9 @@
 package io.weir.iotdb.pipe;
 
+import io.weir.iotdb.support.Clock;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Keeps pages until their events are settled: on the heap up to a bound, and past it on disk. */
@@ -9,11 +11,18 @@ public final class PageStore {
   private final long memoryLimitBytes;
   private final Path spillDir;
   private final AtomicLong memoryBytes = new AtomicLong();
+  private final SpillFault fault;
   private SpillFile spill;
 
-  public PageStore(long memoryLimitBytes, Path spillDir) {
+  public PageStore(long memoryLimitBytes, Path spillDir, Clock clock) {
     this.memoryLimitBytes = memoryLimitBytes;
     this.spillDir = spillDir;
+    this.fault = new SpillFault(clock);
+  }
+
+  /** Why pages cannot be written to disk at present. */
+  public Optional<String> fault() {
+    return fault.current();
   }
 
   /** A page in the store. Release it exactly once. */
@@ -53,10 +62,10 @@ public final class PageStore {
         spill = new SpillFile(spillDir);
         kept = spill.append(page);
       }
-      SpillFault.clear();
+      fault.clear();
       return kept;
     } catch (IOException e) {
-      throw SpillFault.raise(spillDir, e);
+      throw fault.raise(spillDir, e);
     }
   }
 }

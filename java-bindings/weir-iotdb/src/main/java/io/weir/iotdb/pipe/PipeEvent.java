@@ -2,6 +2,7 @@ package io.weir.iotdb.pipe;
 
 import io.weir.Broker;
 import io.weir.iotdb.broker.Frames;
+import io.weir.iotdb.broker.Group;
 import io.weir.iotdb.support.Log;
 import java.util.Optional;
 
@@ -13,6 +14,7 @@ final class PipeEvent {
   final SourceEvent source;
   private final Pages pages;
   private final Broker<Object> broker;
+  private final Frames frames;
   private final Prefetch prefetch;
   private final int region;
   private volatile int entries;
@@ -29,10 +31,11 @@ final class PipeEvent {
   private long furthestOffset;
   private boolean gotFurther;
 
-  PipeEvent(SourceEvent source, PageStore store, Broker<Object> broker, Prefetch prefetch) {
+  PipeEvent(SourceEvent source, PageStore store, Group group, Prefetch prefetch) {
     this.source = source;
     this.pages = source.isFile() ? new FilePages(source) : new TabletPages(source, store);
-    this.broker = broker;
+    this.broker = group.broker();
+    this.frames = group.frames();
     this.prefetch = prefetch;
     this.region = source.region();
   }
@@ -48,7 +51,7 @@ final class PipeEvent {
   /** Reads the first page, and returns the size to offer the event with. */
   synchronized long prepare() {
     holder = null;
-    sizeBytes = Frames.sizeOf(firstPage().map(page -> page.bytes().length).orElse(0));
+    sizeBytes = frames.sizeOf(firstPage().map(page -> page.bytes().length).orElse(0));
     entries = Math.max(1, source.entries());
     prefetched = true;
     prefetch.add(sizeBytes);
@@ -81,7 +84,7 @@ final class PipeEvent {
       return null;
     }
     // Only a page that was read anew can be larger than Weir reckoned.
-    long needed = Frames.sizeOf(first.get().bytes().length);
+    long needed = frames.sizeOf(first.get().bytes().length);
     if (needed > sizeBytes) {
       handBack(needed);
       return null;
@@ -141,7 +144,7 @@ final class PipeEvent {
   /** A page that the host cannot read, or that is over the frame, ends the delivery. */
   private Page read(long offset, long frameBytes) throws PageRefusedException {
     Page page = read(offset);
-    long needed = Frames.sizeOf(page.bytes().length);
+    long needed = frames.sizeOf(page.bytes().length);
     if (needed > frameBytes) {
       handBack(Math.max(needed, sizeBytes));
       throw new PageRefusedException(

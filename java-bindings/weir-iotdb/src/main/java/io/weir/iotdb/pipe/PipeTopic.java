@@ -10,7 +10,6 @@ import io.weir.iotdb.broker.Group;
 import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.broker.Poll;
 import io.weir.iotdb.broker.Topic;
-import io.weir.iotdb.losses.LossBook;
 import io.weir.iotdb.pipe.RegionQueues.Spot;
 import io.weir.iotdb.support.Log;
 import java.util.ArrayDeque;
@@ -30,6 +29,7 @@ import java.util.function.Predicate;
  * and stores the progress; an event is committed there only after Weir has taken its ack.
  */
 public final class PipeTopic implements Topic {
+  private final Groups groups;
   private final String name;
   private final SourceQueue source;
   private final PageStore store;
@@ -49,19 +49,20 @@ public final class PipeTopic implements Topic {
   private volatile boolean exclusive;
   private volatile RegionQueues regions;
 
-  private PipeTopic(String name, SourceQueue source, PageStore store) {
+  private PipeTopic(Groups groups, String name, SourceQueue source, PageStore store) {
+    this.groups = groups;
     this.name = name;
     this.source = source;
     this.store = store;
-    this.prefetch = new Prefetch(Groups.options().prefetchBytes());
+    this.prefetch = new Prefetch(groups.options().prefetchBytes());
   }
 
   /** Adds a topic to its group. */
-  public static PipeTopic open(String groupName, String name, SourceQueue source, PageStore store) {
-    PipeTopic topic = new PipeTopic(name, source, store);
-    topic.exclusive = Groups.options().isExclusive(name);
+  public static PipeTopic open(Groups groups, String groupName, String name, SourceQueue source, PageStore store) {
+    PipeTopic topic = new PipeTopic(groups, name, source, store);
+    topic.exclusive = groups.options().isExclusive(name);
     TopicMode mode = topic.exclusive ? TopicMode.EXCLUSIVE : TopicMode.SHARED;
-    topic.group = Groups.attach(groupName, name, mode, Storage.BUILT_IN, topic);
+    topic.group = groups.attach(groupName, name, mode, Storage.BUILT_IN, topic);
     topic.regions = new RegionQueues(topic.group.broker(), name);
     return topic;
   }
@@ -75,7 +76,7 @@ public final class PipeTopic implements Topic {
   public Map<String, OptionalLong> close() {
     regions.close();
     Map<String, OptionalLong> backlog = group.backlog(name);
-    Groups.detach(group.name(), name);
+    groups.detach(group.name(), name);
     eventsById.values().forEach(PipeEvent::release);
     eventsById.clear();
     return backlog;
@@ -101,7 +102,7 @@ public final class PipeTopic implements Topic {
 
   private void add(SourceEvent made, Spot spot) {
     try {
-      PipeEvent event = new PipeEvent(made, store, group.broker(), prefetch);
+      PipeEvent event = new PipeEvent(made, store, group, prefetch);
       eventsById.put(made.id(), event);
       enqueue(event, spot);
     } catch (RuntimeException | LinkageError e) {
@@ -263,7 +264,7 @@ public final class PipeTopic implements Topic {
 
   private void giveUp(PipeEvent event, String region) {
     unwanted.add(event);
-    LossBook.ofNode()
+    groups.losses()
         .add(group.name(), name, region, LossCause.DISCARDED, OptionalLong.of(event.entries()));
   }
 

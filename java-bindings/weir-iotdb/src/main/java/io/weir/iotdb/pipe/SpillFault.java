@@ -1,21 +1,20 @@
 package io.weir.iotdb.pipe;
 
+import io.weir.iotdb.support.Clock;
 import io.weir.iotdb.support.Log;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
-/** This DataNode cannot write pages to its {@code spill-dir}. */
-public final class SpillFault {
-
+/** Whether this DataNode cannot write pages to its {@code spill-dir}. */
+final class SpillFault {
   /** Each poll tries again, so a fault that is this old holds up no consumer any more. */
-  private static final long LASTS_NANOS = TimeUnit.MINUTES.toNanos(1);
+  static final long LASTS_MS = TimeUnit.MINUTES.toMillis(1);
 
-  private static volatile SpillFault latest;
-
-  private final String message;
-  private final long atNanos = System.nanoTime();
+  private final Clock clock;
+  private String message;
+  private long raisedMs;
 
   /** A page was read, and there is no place for it. That is logged already. */
   static final class NotKept extends IOException {
@@ -26,32 +25,31 @@ public final class SpillFault {
     }
   }
 
-  private SpillFault(Path folder, IOException cause) {
+  SpillFault(Clock clock) {
+    this.clock = clock;
+  }
+
+  /** Logs only the first in a row. */
+  synchronized IOException raise(Path folder, IOException cause) {
+    boolean isFirst = !current().isPresent();
+    raisedMs = clock.monotonicMs();
     message =
         "pages cannot be written to spill-dir "
             + Log.quote(folder.toString())
             + " ("
             + Log.quote(cause.toString())
             + "), so pipe events wait. Free space there, or raise replay-memory-mb";
-  }
-
-  /** Logs only the first in a row. */
-  static IOException raise(Path folder, IOException cause) {
-    SpillFault fault = new SpillFault(folder, cause);
-    if (!current().isPresent()) {
-      Log.error(fault.message);
+    if (isFirst) {
+      Log.error(message);
     }
-    latest = fault;
-    return new NotKept(fault.message, cause);
+    return new NotKept(message, cause);
   }
 
-  static void clear() {
-    latest = null;
+  synchronized void clear() {
+    message = null;
   }
 
-  public static Optional<String> current() {
-    return Optional.ofNullable(latest)
-        .filter(fault -> System.nanoTime() - fault.atNanos < LASTS_NANOS)
-        .map(fault -> fault.message);
+  synchronized Optional<String> current() {
+    return Optional.ofNullable(message).filter(any -> clock.monotonicMs() - raisedMs < LASTS_MS);
   }
 }

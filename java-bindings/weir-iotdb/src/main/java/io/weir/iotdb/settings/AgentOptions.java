@@ -154,7 +154,7 @@ public final class AgentOptions {
     if ((given.isEmpty() && file == null) || !hasLibrary(given, file)) {
       return new LiveSettings(Collections.emptyList(), null, isNamed);
     }
-    try (Trial trial = new Trial()) {
+    try (TrialBroker trial = new TrialBroker()) {
       given.replaceAll(one -> check(one, trial));
     }
     return new LiveSettings(given, file, isNamed);
@@ -179,7 +179,7 @@ public final class AgentOptions {
     }
   }
 
-  private static Given check(Given given, Trial trial) {
+  private static Given check(Given given, TrialBroker trial) {
     List<String> names = trial.names();
     names.remove(CAPACITY);
     if (!names.contains(given.name)) {

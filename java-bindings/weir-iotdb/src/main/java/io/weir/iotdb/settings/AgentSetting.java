@@ -9,7 +9,7 @@ import java.util.Optional;
 public enum AgentSetting {
   START_FROM("start-from", "now", "now or beginning", true) {
     @Override
-    Optional<String> spell(String value, Trial trial) {
+    Optional<String> spell(String value, TrialBroker trial) {
       return Optional.of(Given.spell(value)).filter(BEGINNING::equals);
     }
   },
@@ -17,7 +17,7 @@ public enum AgentSetting {
   SUBSCRIPTION_EXPIRY(
       "subscription-expiry-ms", "604800000", "a time of at least 1 s, such as 7d, or never", true) {
     @Override
-    Optional<String> spell(String value, Trial trial) {
+    Optional<String> spell(String value, TrialBroker trial) {
       return Given.spell(value).equals(NEVER)
           ? Optional.of(NEVER)
           : Optional.of(trial.millis(value)).filter(ms -> ms >= 1000).map(String::valueOf);
@@ -25,7 +25,7 @@ public enum AgentSetting {
   },
   WAL_LIMIT("wal-limit-mb", "auto", "a whole number of MiB from 1 to 50000000, or auto", false) {
     @Override
-    Optional<String> spell(String value, Trial trial) {
+    Optional<String> spell(String value, TrialBroker trial) {
       return Optional.of(trial.count(value)).map(String::valueOf);
     }
   };
@@ -58,9 +58,9 @@ public enum AgentSetting {
   }
 
   /** The one spelling of a value other than the default; empty if it is out of range. */
-  abstract Optional<String> spell(String value, Trial trial);
+  abstract Optional<String> spell(String value, TrialBroker trial);
 
-  Given check(Given given, Trial trial) {
+  Given check(Given given, TrialBroker trial) {
     if (!perTopic && !given.holdsForAll()) {
       throw new IllegalArgumentException(
           key + " holds for the whole DataNode, and cannot be given for a group or a topic");

@@ -60,7 +60,7 @@ public final class SettingsFile {
 
   static List<Given> parse(Path file, List<String> lines) {
     List<Given> all = new ArrayList<>();
-    try (Trial trial = new Trial()) {
+    try (TrialBroker trial = new TrialBroker()) {
       // An entry at a time, since Properties tells neither lines nor their order.
       for (int first = 0; first < lines.size(); ) {
         int end = endOfEntry(lines, first);

@@ -24,10 +24,10 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-/** A group that no periodic check touches. */
 class GroupTest {
-  private final Group group =
-      new Group("g", AgentOptions.parse("stall-timeout-ms=5s,lease-ms=2s"), new SampleGroups());
+  private final SampleGroups groups =
+      new SampleGroups(AgentOptions.parse("stall-timeout-ms=5s,lease-ms=2s"));
+  private final Group group = groups.open("g", "first", TopicMode.SHARED, Storage.BUILT_IN);
 
   @AfterEach
   void close() {
@@ -49,7 +49,7 @@ class GroupTest {
   }
 
   private List<Object> poll(String... topics) {
-    return group.poll(new Poll("ann", 1000, 0), new HashSet<>(Arrays.asList(topics)));
+    return group.poll(new Poll("ann", 1000, 0, groups.clock), new HashSet<>(Arrays.asList(topics)));
   }
 
   @Test
@@ -68,7 +68,7 @@ class GroupTest {
   }
 
   private String fault() {
-    return StatusReport.of(Collections.singleton(group), Filter.ALL).groups().get(0).getFault();
+    return groups.status().readGroups(Filter.ALL).groups().get(0).getFault();
   }
 
   @Test

@@ -4,12 +4,10 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.weir.iotdb.broker.BackfillProgress;
-import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.broker.Topic;
 import io.weir.iotdb.ops.SampleGroups;
 import io.weir.iotdb.ops.SampleSubscriptions;
 import io.weir.iotdb.ops.report.Filter;
-import io.weir.iotdb.ops.report.StatusReport;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -29,7 +27,7 @@ class BacklogsTest {
   private static final Filter GROUP = new Filter("g", null, null, null);
 
   private final SampleGroups groups = new SampleGroups();
-  private final SampleSubscriptions subscriptions = SampleSubscriptions.install();
+  private final SampleSubscriptions subscriptions = SampleSubscriptions.of(groups);
 
   @TempDir Path folder;
 
@@ -40,7 +38,7 @@ class BacklogsTest {
 
   /** The node's own view and that of the cluster must agree. */
   private void assertVerdict(int exitCode, String words) throws IOException {
-    Verdict verdict = new Verdict(StatusReport.ofNode(GROUP), Limits.DEFAULT);
+    Verdict verdict = new Verdict(groups.status().readGroups(GROUP), Limits.DEFAULT);
     Run cluster = overMetrics("--check");
     assertEquals(
         Arrays.asList(exitCode, exitCode),
@@ -51,7 +49,7 @@ class BacklogsTest {
   }
 
   private Run overMetrics(String... options) throws IOException {
-    try (FakeEndpoint node = new FakeEndpoint(0, StatusReport.ofNode(GROUP))) {
+    try (FakeEndpoint node = new FakeEndpoint(0, groups.status().readGroups(GROUP))) {
       return new Run(
           folder,
           Stream.concat(Stream.of("status", "--nodes", node.address()), Stream.of(options))
@@ -96,7 +94,7 @@ class BacklogsTest {
     assertTrue(overMetrics("--topic", "orders").output().contains("EXPIRES-IN"));
     assertEquals(
         Collections.emptyList(),
-        StatusReport.ofNode(new Filter("g", "audit", null, null)).groups());
+        groups.status().readGroups(new Filter("g", "audit", null, null)).groups());
   }
 
   @ParameterizedTest
@@ -129,10 +127,10 @@ class BacklogsTest {
                     BackfillProgress.Cause.LOAD, 2, 5, 1024, 3072, 900, mayRepeat));
           }
         });
-    Groups.find("g").get().hostCounts().countBackfilled(1200);
+    groups.group("g").hostCounts().countBackfilled(1200);
     String note = "backfill (load): 2 of 5 files, 1.0 KiB of 3.0 KiB, 900 rows so far" + ending;
     assertVerdict(0, note);
-    assertEquals(note, StatusText.note(StatusReport.ofNode(GROUP).queues().get(0)));
+    assertEquals(note, StatusText.note(groups.status().readGroups(GROUP).queues().get(0)));
     assertEquals(Arrays.asList("1200"), overMetrics("--json").column("groups", "backfilled_rows"));
   }
 }

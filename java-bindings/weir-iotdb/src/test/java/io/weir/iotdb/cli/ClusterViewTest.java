@@ -12,18 +12,14 @@ import io.weir.Budget;
 import io.weir.Health;
 import io.weir.Storage;
 import io.weir.TopicMode;
-import io.weir.iotdb.broker.Group;
-import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.ops.Json;
 import io.weir.iotdb.ops.SampleGroups;
 import io.weir.iotdb.ops.SampleNode;
 import io.weir.iotdb.ops.report.Filter;
-import io.weir.iotdb.ops.report.HostReport;
 import io.weir.iotdb.ops.report.QueueReport;
 import io.weir.iotdb.ops.report.StatusReport;
 import io.weir.iotdb.settings.AgentOptions;
 import io.weir.iotdb.weave.HookFailures;
-import io.weir.iotdb.weave.PartReport;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -44,12 +40,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** {@code --nodes}, over the metrics of real groups. */
 class ClusterViewTest {
-  private static final HostReport HOST =
-      new HostReport(
-          "2.0.12",
-          Collections.singletonList(
-              new PartReport("pipe", PartReport.State.ON, null, Collections.emptyList())),
-          Collections.singletonList("pipe"));
 
   @TempDir Path folder;
   private final List<FakeEndpoint> nodes = new ArrayList<>();
@@ -61,13 +51,9 @@ class ClusterViewTest {
 
   /** A node whose groups are as they are after that. */
   private StatusReport addNode(String options, Consumer<SampleGroups> fill) throws IOException {
-    try (SampleGroups groups = new SampleGroups()) {
+    try (SampleGroups groups = new SampleGroups(AgentOptions.parse(options))) {
       fill.accept(groups);
-      List<Group> own =
-          Groups.all().stream()
-              .filter(group -> !group.broker().topics().isEmpty())
-              .collect(Collectors.toList());
-      StatusReport report = StatusReport.of(own, Filter.ALL).on(HOST, AgentOptions.parse(options));
+      StatusReport report = groups.status().read(Filter.ALL);
       nodes.add(new FakeEndpoint(nodes.size(), report));
       return report;
     }
@@ -126,7 +112,7 @@ class ClusterViewTest {
   void theMetricsCarryAllThatAQueuesStatusHas() throws IOException {
     StatusReport local =
         addNode(
-            null,
+            "max-attempts=1",
             groups -> {
               groups.busy("busy");
               groups.dormant("dormant");
@@ -238,12 +224,7 @@ class ClusterViewTest {
   @CsvSource({"2,0,OK", "3,1,event 1 failed 3 times", "700,2,event 1 failed 700 times"})
   void anEventThatKeepsFailingDoesNotPass(int attempts, int exitCode, String words)
       throws IOException {
-    addNode(
-        null,
-        groups -> {
-          Groups.configure(AgentOptions.parse(null), groups);
-          groups.failing("g", attempts);
-        });
+    addNode(null, groups -> groups.failing("g", attempts));
     assertVerdict(exitCode, words);
   }
 

@@ -4,8 +4,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.weir.LossCause;
-import io.weir.iotdb.broker.Groups;
-import io.weir.iotdb.losses.LossBook;
 import io.weir.iotdb.ops.SampleGroups;
 import io.weir.iotdb.ops.report.Filter;
 import io.weir.iotdb.ops.report.StatusReport;
@@ -24,15 +22,14 @@ class LossesTest {
     groups.close();
   }
 
-  private static StatusReport status(String group, String topic) {
-    return StatusReport.ofNode(new Filter(group, topic, null, null));
+  private StatusReport status(String group, String topic) {
+    return groups.status().readGroups(new Filter(group, topic, null, null));
   }
 
   @Test
   void aLossIsShownWithItsRegionAndIsCritical() {
     groups.dormant("hurt");
-    Groups.find("hurt")
-        .get()
+    groups.group("hurt")
         .broker()
         .reportLoss("orders", "DataRegion[1]", LossCause.UNREADABLE, OptionalLong.of(24));
     StatusReport report = status("hurt", null);
@@ -49,7 +46,7 @@ class LossesTest {
 
   @Test
   void anExpiredBacklogOutlivesItsGroupEvenIfItsSizeIsUnknown() {
-    LossBook.ofNode()
+    groups.all.losses()
         .add(
             "gone",
             "orders",

@@ -2,13 +2,9 @@ package io.weir.iotdb.cli;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import io.weir.iotdb.ops.report.Filter;
-import io.weir.iotdb.ops.report.HostReport;
-import io.weir.iotdb.ops.report.StatusReport;
-import io.weir.iotdb.settings.AgentOptions;
+import io.weir.iotdb.ops.SampleGroups;
 import io.weir.iotdb.weave.PartReport;
 import io.weir.iotdb.weave.PartReport.State;
-import java.util.Arrays;
 import java.util.Collections;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,14 +17,7 @@ class MissedPartsTest {
   }
 
   private static Verdict verdict(PartReport part) {
-    HostReport host =
-        new HostReport(
-            "2.0.12",
-            Arrays.asList(part("pipe", State.ON), part),
-            Collections.singletonList("pipe"));
-    StatusReport report =
-        StatusReport.of(Collections.emptyList(), Filter.ALL).on(host, AgentOptions.parse(null));
-    return new Verdict(report, Limits.DEFAULT);
+    return new Verdict(new SampleGroups().status(part).readNode(), Limits.DEFAULT);
   }
 
   @ParameterizedTest

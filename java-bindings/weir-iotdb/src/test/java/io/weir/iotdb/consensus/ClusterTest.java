@@ -94,7 +94,7 @@ class ClusterTest {
     join(2);
     nodes.forEach(node -> node.databases.remove("gone"));
     nodes.get(0).remove("gone");
-    nodes.forEach(node -> node.nowNanos = Leaders.CATALOG_LIFETIME_NANOS);
+    nodes.forEach(node -> node.clock.advanceMs(Leaders.CATALOG_LIFETIME_MS));
     join(2);
     assertEquals(Arrays.asList(1, 1), loads("t"));
   }

@@ -8,8 +8,6 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.weir.Health;
-import io.weir.iotdb.broker.Groups;
-import io.weir.iotdb.broker.Poll;
 import io.weir.iotdb.consensus.MemoryQueue.Event;
 import java.util.Arrays;
 import java.util.Optional;
@@ -31,7 +29,7 @@ class DeliveryTest {
   void theGroupEndsWithItsLastTopic() {
     assertFalse(node.group().failed());
     node.close();
-    assertFalse(Groups.find(node.groupName).isPresent());
+    assertFalse(node.groups.find(TestNode.GROUP).isPresent());
   }
 
   private void expect(String consumer, Event... events) {
@@ -62,7 +60,7 @@ class DeliveryTest {
     Event first = queue.add(1);
     queue.add(1);
     Event other = node.bind("t", "r2").add(1);
-    assertEquals(Arrays.asList(first, other), node.poll(new Poll("a", FRAME, 0)));
+    assertEquals(Arrays.asList(first, other), node.poll("a", FRAME, 0));
   }
 
   @Test
@@ -99,7 +97,7 @@ class DeliveryTest {
     assertEquals(0, huge.nacks);
     long frame = node.status("t", "r1").blockedSizeBytes().getAsLong();
     node.group().consumers().leave("a");
-    assertTrue(node.poll(new Poll("b", frame, TIMEOUT_MS)).contains(huge));
+    assertTrue(node.poll("b", frame, TIMEOUT_MS).contains(huge));
   }
 
   @Test
@@ -225,8 +223,8 @@ class DeliveryTest {
   void aTopicIsServedForAsLongAsTheHostHasAQueueOfIt() {
     start("");
     node.subscribe("without Regions");
-    node.topics.unsubscribed(node.groupName, "t");
-    node.topics.unsubscribed(node.groupName, "without Regions");
+    node.topics.unsubscribed(TestNode.GROUP, "t");
+    node.topics.unsubscribed(TestNode.GROUP, "without Regions");
     assertFalse(node.group().broker().hasTopic("without Regions"));
     expect("a", queue.add(1));
   }

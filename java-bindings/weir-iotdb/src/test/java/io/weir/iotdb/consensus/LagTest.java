@@ -2,7 +2,6 @@ package io.weir.iotdb.consensus;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import io.weir.iotdb.broker.Poll;
 import java.util.Arrays;
 import java.util.OptionalLong;
 import org.junit.jupiter.api.AfterEach;
@@ -75,7 +74,7 @@ class LagTest {
     MemoryQueue behind = node.bind("t", "r2");
     behind.walIndex = 5000;
     Object longer = behind.add(1);
-    assertEquals(Arrays.asList(longer, shorter), node.poll(new Poll("a", 1 << 20, 0)));
+    assertEquals(Arrays.asList(longer, shorter), node.poll("a", 1 << 20, 0));
   }
 
   @Test

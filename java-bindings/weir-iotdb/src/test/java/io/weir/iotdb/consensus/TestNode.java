@@ -7,7 +7,9 @@ import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.broker.HostFacts;
 import io.weir.iotdb.broker.Leaders;
 import io.weir.iotdb.broker.Poll;
+import io.weir.iotdb.losses.LossBook;
 import io.weir.iotdb.settings.AgentOptions;
+import io.weir.iotdb.support.FakeClock;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -22,21 +24,21 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * A DataNode with one consumer group, over the real core. A topic reads the database of its own
- * name. Groups are per JVM, so each node's group has a name of its own.
+ * name.
  */
 final class TestNode implements Catalog, AutoCloseable {
   static final int KIB = 1024;
   static final int FRAME = 1024 * KIB;
   static final long TIMEOUT_MS = 600_000;
 
-  private static final Set<String> SUBSCRIBED = ConcurrentHashMap.newKeySet();
+  static final String GROUP = "g";
 
-  final String groupName;
+  final FakeClock clock = new FakeClock();
+  final Groups groups;
   final Map<String, String> databases = new ConcurrentHashMap<>();
   final AtomicInteger catalogReads = new AtomicInteger();
-  final Leaders leaders = new Leaders(this, Runnable::run, () -> this.nowNanos);
-  final ConsensusTopics topics = new ConsensusTopics(leaders);
-  volatile long nowNanos;
+  final Leaders leaders = new Leaders(this, Runnable::run, clock);
+  final ConsensusTopics topics;
   volatile boolean catalogDown;
 
   private final int id;
@@ -44,14 +46,13 @@ final class TestNode implements Catalog, AutoCloseable {
 
   TestNode(int id, String agentOptions) {
     this.id = id;
-    this.groupName = "group on node " + id;
-    Groups.configure(AgentOptions.parse(agentOptions), new Defaults());
+    this.groups = new Groups(AgentOptions.parse(agentOptions), new Defaults(), new LossBook(clock), clock);
+    this.topics = new ConsensusTopics(groups, leaders);
   }
 
   void subscribe(String topic) {
-    SUBSCRIBED.add(topic);
     queuesByTopic.putIfAbsent(topic, new CopyOnWriteArrayList<>());
-    topics.subscribed(groupName, topic, topic::equals);
+    topics.subscribed(GROUP, topic, topic::equals);
   }
 
   MemoryQueue bind(String topic, String region) {
@@ -59,13 +60,13 @@ final class TestNode implements Catalog, AutoCloseable {
     MemoryQueue queue = new MemoryQueue(region);
     List<RegionQueue> queues = queuesByTopic.get(topic);
     queues.add(queue);
-    topics.bound(groupName, topic, topic::equals, () -> new ArrayList<>(queues));
+    topics.bound(GROUP, topic, topic::equals, () -> new ArrayList<>(queues));
     return queue;
   }
 
   void remove(String region) {
     queuesByTopic.values().forEach(all -> all.removeIf(queue -> queue.region().equals(region)));
-    topics.regionRemoved(groupName, region);
+    topics.regionRemoved(GROUP, region);
   }
 
   /** Does what the host does on every node when a Region's leader is announced. */
@@ -83,19 +84,19 @@ final class TestNode implements Catalog, AutoCloseable {
   }
 
   ConsensusTopic topic(String name) {
-    return topics.find(groupName, name).get();
+    return topics.find(GROUP, name).get();
   }
 
   Group group() {
-    return Groups.find(groupName).get();
+    return groups.find(GROUP).get();
   }
 
   List<Object> poll(String consumer) {
-    return poll(new Poll(consumer, FRAME, TIMEOUT_MS));
+    return poll(consumer, FRAME, TIMEOUT_MS);
   }
 
-  List<Object> poll(Poll poll) {
-    return group().poll(poll, queuesByTopic.keySet());
+  List<Object> poll(String consumer, long frameBytes, long timeoutMs) {
+    return group().poll(new Poll(consumer, frameBytes, timeoutMs, clock), queuesByTopic.keySet());
   }
 
   QueueStatus status(String topic, String region) {
@@ -129,10 +130,10 @@ final class TestNode implements Catalog, AutoCloseable {
   @Override
   public void close() {
     queuesByTopic.values().forEach(List::clear);
-    topics.groupDropped(groupName);
+    topics.groupDropped(GROUP);
   }
 
-  private static final class Defaults implements HostFacts {
+  private final class Defaults implements HostFacts {
     @Override
     public Duration lease() {
       return Duration.ofMinutes(10);
@@ -145,7 +146,7 @@ final class TestNode implements Catalog, AutoCloseable {
 
     @Override
     public Set<String> subscribedTopics(String group, String consumer) {
-      return SUBSCRIBED;
+      return queuesByTopic.keySet();
     }
   }
 }

@@ -3,14 +3,13 @@ package io.weir.iotdb.consensus;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.losses.Loss;
 import io.weir.iotdb.ops.Answer;
-import io.weir.iotdb.ops.Desk;
+import io.weir.iotdb.ops.Commands;
 import io.weir.iotdb.ops.Json;
 import io.weir.iotdb.ops.Request;
+import io.weir.iotdb.ops.SampleGroups;
 import io.weir.iotdb.ops.report.Filter;
-import io.weir.iotdb.ops.report.HostReport;
 import java.util.Arrays;
 import java.util.Collections;
 import org.junit.jupiter.api.AfterEach;
@@ -18,11 +17,7 @@ import org.junit.jupiter.api.Test;
 
 /** {@code release}, {@code discard} and {@code acknowledge} on a consensus Region. */
 class WaysOutTest {
-  private static int nodes = 40;
-
-  /** A group with a loss stays open, so each test has another. */
-  private final TestNode node = new TestNode(++nodes, null);
-
+  private final TestNode node = new TestNode(1, null);
   private final MemoryQueue queue = node.bind("t", "r");
 
   @AfterEach
@@ -31,9 +26,9 @@ class WaysOutTest {
   }
 
   private Answer ask(Request.Kind kind, String consumer) {
-    HostReport host = new HostReport(null, Collections.emptyList(), Collections.emptyList());
-    Request request = new Request(kind, new Filter(node.groupName, null, null, consumer));
-    return Json.read(new Desk(host, Groups.options()).answer(Json.write(request)), Answer.class);
+    Commands commands = new Commands(node.groups, SampleGroups.statusOf(node.groups, node.clock));
+    Request request = new Request(kind, new Filter(TestNode.GROUP, null, null, consumer));
+    return Json.read(commands.answer(Json.write(request)), Answer.class);
   }
 
   @Test
@@ -61,7 +56,7 @@ class WaysOutTest {
     assertEquals(Collections.singletonList(large), queue.committed);
     assertEquals(Collections.singletonList(next), node.poll("c"));
     assertEquals(
-        Collections.singletonMap(node.groupName, 1L), ask(Request.Kind.ACKNOWLEDGE, null).counts());
+        Collections.singletonMap(TestNode.GROUP, 1L), ask(Request.Kind.ACKNOWLEDGE, null).counts());
     Loss loss = ask(Request.Kind.STATUS, null).status().losses().get(0);
     assertEquals(
         Arrays.asList("discarded", 7L, 0L),

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.weir.LossCause;
+import io.weir.iotdb.support.FakeClock;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,7 +16,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 class LossBookTest {
   private static final String ODD = "订单 \"a\"\n\r\u2028";
 
-  private final AtomicLong clock = new AtomicLong();
+  private final FakeClock clock = new FakeClock();
 
   @TempDir Path system;
 
@@ -32,13 +32,14 @@ class LossBookTest {
   }
 
   private LossBook start() {
-    LossBook book = new LossBook(clock::incrementAndGet);
+    LossBook book = new LossBook(clock);
     book.keepIn(() -> Optional.of(file()));
     book.catchUp();
     return book;
   }
 
-  private static void discard(LossBook book, String group, long entries) {
+  private void discard(LossBook book, String group, long entries) {
+    clock.advanceMs(1);
     book.add(group, "t", "r", LossCause.DISCARDED, OptionalLong.of(entries));
   }
 
@@ -88,7 +89,7 @@ class LossBookTest {
   @Test
   void aLossBeforeTheFileIsKnownIsAddedToIt() {
     discard(start(), "g", 3);
-    LossBook early = new LossBook(clock::incrementAndGet);
+    LossBook early = new LossBook(clock);
     discard(early, "g", 4);
     early.keepIn(() -> Optional.of(file()));
     early.catchUp();
@@ -138,7 +139,7 @@ class LossBookTest {
 
   @Test
   void onlyAcknowledgedLossesAreEverForgotten() {
-    LossBook book = new LossBook(clock::incrementAndGet);
+    LossBook book = new LossBook(clock);
     for (int group = 0; group < LossBook.MOST_PLACES; group++) {
       discard(book, "g" + group, 1);
     }

@@ -4,7 +4,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
 
-import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.host.metrics.HostMetrics;
 import io.weir.iotdb.ops.metrics.Labels;
 import io.weir.iotdb.ops.report.Filter;
@@ -46,13 +45,13 @@ class FiguresTest {
     assertEquals(Collections.emptyMap(), series());
   }
 
-  private static StatusReport status() {
-    return StatusReport.of(Groups.all(), Filter.ALL);
+  private StatusReport status() {
+    return groups.status().readGroups(Filter.ALL);
   }
 
   /** Each value after an update, by its name and its tags' values. */
   private Map<String, Long> series() {
-    metrics.update(host, FiguresTest::status);
+    metrics.update(host, this::status);
     Map<String, Long> values = new TreeMap<>();
     host.getAllMetrics()
         .forEach(
@@ -77,7 +76,7 @@ class FiguresTest {
     assertEquals(4, series.get("weir_topic_lag g orders"));
     assertEquals(2, series.get("weir_consumer_regions g ann"));
 
-    Groups.find("g").get().consumers().leave("ann");
+    groups.group("g").consumers().leave("ann");
     assertFalse(series().keySet().stream().anyMatch(name -> name.endsWith(" ann")));
   }
 
@@ -122,7 +121,7 @@ class FiguresTest {
     groups.busy("g");
     MBeanServer server = ManagementFactory.getPlatformMBeanServer();
     ObjectName name = new ObjectName(WeirMXBean.NAME);
-    new StatusBean(FiguresTest::status).registerOnce();
+    new StatusBean(this::status).registerOnce();
     try {
       CompositeData blocked = ((CompositeData[]) server.getAttribute(name, "Queues"))[1];
       assertEquals("blocked", blocked.get("status"));

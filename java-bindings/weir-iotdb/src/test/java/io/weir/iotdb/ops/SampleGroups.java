@@ -12,10 +12,16 @@ import io.weir.TopicMode;
 import io.weir.iotdb.broker.Group;
 import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.broker.HostFacts;
-import io.weir.iotdb.broker.Subscriptions;
+import io.weir.iotdb.broker.Protocol;
 import io.weir.iotdb.broker.Topic;
-import io.weir.iotdb.losses.NodeLosses;
+import io.weir.iotdb.losses.LossBook;
+import io.weir.iotdb.ops.report.HostReport;
+import io.weir.iotdb.ops.report.NodeStatus;
+import io.weir.iotdb.pipe.PageStore;
 import io.weir.iotdb.settings.AgentOptions;
+import io.weir.iotdb.support.Clock;
+import io.weir.iotdb.support.FakeClock;
+import io.weir.iotdb.weave.PartReport;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -30,11 +36,34 @@ import java.util.function.Consumer;
 public final class SampleGroups implements HostFacts, AutoCloseable {
   private static final Budget BUDGET = Budget.of(900).withHardLimit(1000);
 
+  public final FakeClock clock = new FakeClock();
+  public final Groups all;
+
   private final List<Runnable> detachments = new ArrayList<>();
 
   public SampleGroups() {
-    NodeLosses.forget();
-    Groups.configure(AgentOptions.parse("max-attempts=1"), this);
+    this(AgentOptions.parse("max-attempts=1"));
+  }
+
+  public SampleGroups(AgentOptions options) {
+    all = new Groups(options, this, new LossBook(clock), clock);
+  }
+
+  /** The status of those groups on a host with the pipe broker and these further parts. */
+  public static NodeStatus statusOf(Groups groups, Clock clock, PartReport... parts) {
+    List<PartReport> fitted = new ArrayList<>(Arrays.asList(parts));
+    fitted.add(0, new PartReport("pipe", PartReport.State.ON, null, Collections.emptyList()));
+    HostReport host = new HostReport("2.0.12", fitted, Collections.singletonList("pipe"));
+    PageStore pages = new PageStore(0, groups.options().spillDir(), clock);
+    return new NodeStatus(groups, pages, new Protocol(), () -> host, clock);
+  }
+
+  public NodeStatus status(PartReport... parts) {
+    return statusOf(all, clock, parts);
+  }
+
+  public Group group(String name) {
+    return all.find(name).get();
   }
 
   /**
@@ -127,8 +156,8 @@ public final class SampleGroups implements HostFacts, AutoCloseable {
   }
 
   private Group open(String group, String topic, TopicMode mode, Storage storage, Topic adapter) {
-    detachments.add(() -> Groups.detach(group, topic));
-    return Groups.attach(group, topic, mode, storage, adapter);
+    detachments.add(() -> all.detach(group, topic));
+    return all.attach(group, topic, mode, storage, adapter);
   }
 
   @Override
@@ -150,8 +179,6 @@ public final class SampleGroups implements HostFacts, AutoCloseable {
   public void close() {
     detachments.forEach(Runnable::run);
     detachments.clear();
-    Subscriptions.install(null);
-    NodeLosses.forget();
   }
 
   private static final class IdleQueue implements HostQueue<Object> {

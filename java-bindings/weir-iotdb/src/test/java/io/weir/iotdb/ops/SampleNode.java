@@ -4,17 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.weir.LossCause;
-import io.weir.iotdb.losses.LossBook;
 import io.weir.iotdb.ops.mailbox.RunFolder;
-import io.weir.iotdb.ops.report.HostReport;
-import io.weir.iotdb.settings.AgentOptions;
 import io.weir.iotdb.weave.PartReport;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
@@ -55,16 +51,16 @@ public final class SampleNode implements AutoCloseable {
 
   public static void main(String[] arguments) throws IOException {
     Content content = Content.valueOf(arguments[0]);
+    SampleGroups groups = new SampleGroups();
     if (content == Content.SUBSCRIPTIONS) {
-      new SampleGroups().leading("away", 70);
-      SampleSubscriptions subscriptions = SampleSubscriptions.install();
+      groups.leading("away", 70);
+      SampleSubscriptions subscriptions = SampleSubscriptions.of(groups);
       subscriptions.attended("busy", "orders");
       subscriptions.attended("busy", "audit");
       subscriptions.unattended("away", 1000, null);
       subscriptions.unattended("cut-off", 1000, null);
-      LossBook.ofNode().add("gone", "t", "r", LossCause.SUBSCRIPTION_DROPPED, OptionalLong.of(4));
+      groups.all.losses().add("gone", "t", "r", LossCause.SUBSCRIPTION_DROPPED, OptionalLong.of(4));
     } else if (content == Content.GROUPS) {
-      SampleGroups groups = new SampleGroups();
       groups.busy("busy");
       groups.dormant("dormant");
       groups.parking("parking");
@@ -74,15 +70,10 @@ public final class SampleNode implements AutoCloseable {
       groups.allCalled("订单");
       groups.failed("failed");
     }
-    Operations.start(
-        new HostReport(
-            "2.0.12",
-            Arrays.asList(
-                new PartReport("pipe", PartReport.State.ON, null, Collections.emptyList()),
-                new PartReport("keep-wal", PartReport.State.OFF, null, Collections.emptyList())
-                    .offByOption("turned off by repairs=-keep-wal")),
-            Collections.singletonList("pipe")),
-        AgentOptions.parse(null));
+    PartReport off =
+        new PartReport("keep-wal", PartReport.State.OFF, null, Collections.emptyList())
+            .offByOption("turned off by repairs=-keep-wal");
+    Operations.start(groups.status(off), groups.all, groups.clock);
     // Ends with the test's process at the latest.
     System.exit(System.in.read());
   }

@@ -14,9 +14,9 @@ import java.util.concurrent.TimeUnit;
 public final class SampleSubscriptions implements Subscriptions {
   private final List<Subscription> all = new CopyOnWriteArrayList<>();
 
-  public static SampleSubscriptions install() {
+  public static SampleSubscriptions of(SampleGroups groups) {
     SampleSubscriptions sample = new SampleSubscriptions();
-    Subscriptions.install(sample);
+    groups.all.keepIn(sample);
     return sample;
   }
 

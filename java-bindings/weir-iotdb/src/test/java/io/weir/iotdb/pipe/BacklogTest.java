@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.weir.iotdb.support.FakeClock;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -21,8 +22,8 @@ class BacklogTest implements Backlog.Source<String, String> {
   private final Set<String> closed = new HashSet<>();
   private final List<String> released = new ArrayList<>();
   private boolean shortOfMemory;
-  private long nowMs;
-  private final Backlog<String, String> backlog = new Backlog<>(this, () -> nowMs);
+  private final FakeClock clock = new FakeClock();
+  private final Backlog<String, String> backlog = new Backlog<>(this, clock);
 
   @Override
   public String fileOf(String entry) {
@@ -147,7 +148,7 @@ class BacklogTest implements Backlog.Source<String, String> {
     committed.add("b");
     assertTrue(backlog.isBehind());
     expectToClose("");
-    nowMs += Backlog.PAUSE_MS;
+    clock.advanceMs(Backlog.PAUSE_MS);
     expectToClose("c");
     take("c");
     expectSent("a1 a2 b c");
@@ -156,13 +157,13 @@ class BacklogTest implements Backlog.Source<String, String> {
   @Test
   void anEntryThatIsNeverCommittedHoldsFilesForALimitedTime() {
     fallBehind();
-    nowMs += Backlog.LONGEST_HOLD_MS;
+    clock.advanceMs(Backlog.LONGEST_HOLD_MS);
     expectToClose("");
     take("b");
-    nowMs += Backlog.LONGEST_HOLD_MS - 1;
+    clock.advanceMs(Backlog.LONGEST_HOLD_MS - 1);
     expectToClose("");
     expectSent("a1 a2");
-    nowMs++;
+    clock.advanceMs(1);
     expectToClose("");
     expectSent("a1 a2 b");
   }
@@ -173,12 +174,12 @@ class BacklogTest implements Backlog.Source<String, String> {
     catchUp();
     expectToClose("b");
     take("c1");
-    nowMs += 10 * Backlog.ANNOUNCEMENT_MS;
+    clock.advanceMs(10 * Backlog.ANNOUNCEMENT_MS);
     expectToClose("");
     closed.add("b");
     expectToClose("");
     expectSent("a1 a2");
-    nowMs += Backlog.ANNOUNCEMENT_MS;
+    clock.advanceMs(Backlog.ANNOUNCEMENT_MS);
     expectToClose("");
     expectSent("a1 a2 c1");
   }

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.weir.iotdb.support.FakeClock;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,6 +17,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class PageStoreTest {
+  private final FakeClock clock = new FakeClock();
+
   @TempDir Path folder;
 
   private static Page page(int size, int seed) {
@@ -27,7 +30,7 @@ class PageStoreTest {
   @Test
   void pagesPastTheBoundComeBackFromDisk() throws IOException {
     int size = 5 << 20;
-    PageStore store = new PageStore(2L * size, folder);
+    PageStore store = new PageStore(2L * size, folder, clock);
     List<PageStore.Kept> kept = new ArrayList<>();
     for (int i = 0; i < 12; i++) {
       kept.add(store.keep(page(size, i)));
@@ -46,7 +49,7 @@ class PageStoreTest {
 
   @Test
   void spillingGoesOnAfterAFileWasFreed() throws IOException {
-    PageStore store = new PageStore(0, folder);
+    PageStore store = new PageStore(0, folder, clock);
     PageStore.Kept first = store.keep(page(10, 1));
     first.release();
     assertThrows(IOException.class, first::read);
@@ -56,13 +59,23 @@ class PageStoreTest {
   @Test
   void aFolderThatTakesNoPagesIsNamedUntilItDoes() throws IOException {
     Path gone = folder.resolve("gone");
-    PageStore store = new PageStore(5, gone);
+    PageStore store = new PageStore(5, gone, clock);
     String message = assertThrows(IOException.class, () -> store.keep(page(10, 1))).getMessage();
     assertTrue(message.contains("cannot be written to spill-dir \"" + gone), message);
-    assertEquals(Optional.of(message), SpillFault.current());
+    assertEquals(Optional.of(message), store.fault());
     Files.createDirectory(gone);
     store.keep(page(10, 1)).release();
-    assertEquals(Optional.empty(), SpillFault.current());
+    assertEquals(Optional.empty(), store.fault());
     assertEquals(0, store.memoryBytes());
+  }
+
+  @Test
+  void aFaultThatNoPollMeetsAgainIsForgotten() {
+    PageStore store = new PageStore(0, folder.resolve("gone"), clock);
+    assertThrows(IOException.class, () -> store.keep(page(10, 1)));
+    clock.advanceMs(SpillFault.LASTS_MS - 1);
+    assertTrue(store.fault().isPresent());
+    clock.advanceMs(1);
+    assertEquals(Optional.empty(), store.fault());
   }
 }

@@ -11,13 +11,14 @@ import io.weir.GroupFailedException;
 import io.weir.Health;
 import io.weir.QueueStatus;
 import io.weir.Response;
-import io.weir.iotdb.broker.Frames;
 import io.weir.iotdb.broker.Group;
 import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.broker.HostFacts;
 import io.weir.iotdb.broker.Poll;
+import io.weir.iotdb.losses.LossBook;
 import io.weir.iotdb.pipe.FakeEvent.Received;
 import io.weir.iotdb.settings.AgentOptions;
+import io.weir.iotdb.support.FakeClock;
 import io.weir.iotdb.weave.Refusal;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -30,6 +31,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -41,9 +43,11 @@ class PipeTopicTest implements HostFacts {
   private static final int KIB = 1024;
   private static final int FRAME = 1024 * KIB;
 
+  private final FakeClock clock = new FakeClock();
   private final Map<String, FakeQueue> queues = new ConcurrentHashMap<>();
   private final Set<String> unsubscribed = ConcurrentHashMap.newKeySet();
   @TempDir Path folder;
+  private Groups groups;
   private PageStore store;
   private FakeQueue host;
   private PipeTopic topic;
@@ -65,16 +69,16 @@ class PipeTopicTest implements HostFacts {
   }
 
   private void start(String options) {
-    Groups.configure(AgentOptions.parse(options), this);
-    store = new PageStore(Groups.options().replayMemoryBytes(), folder);
+    groups = new Groups(AgentOptions.parse(options), this, new LossBook(clock), clock);
+    store = new PageStore(groups.options().replayMemoryBytes(), folder, clock);
     host = open("t");
     topic = host.topic;
-    group = Groups.find(GROUP).get();
+    group = groups.find(GROUP).get();
   }
 
   private FakeQueue open(String name) {
     FakeQueue queue = new FakeQueue();
-    queue.topic = PipeTopic.open(GROUP, name, queue, store);
+    queue.topic = PipeTopic.open(groups, GROUP, name, queue, store);
     queues.put(name, queue);
     return queue;
   }
@@ -83,11 +87,11 @@ class PipeTopicTest implements HostFacts {
   void closingFreesAll() {
     queues.values().forEach(queue -> queue.topic.close());
     assertEquals(0, store.memoryBytes());
-    assertFalse(Groups.find(GROUP).isPresent());
+    assertFalse(groups.find(GROUP).isPresent());
   }
 
   private List<FakeEvent> poll(String consumer, int frame) {
-    return group.poll(new Poll(consumer, frame, 60_000), queues.keySet()).stream()
+    return group.poll(new Poll(consumer, frame, 60_000, clock), queues.keySet()).stream()
         .map(received -> ((Received) received).event)
         .collect(Collectors.toList());
   }
@@ -127,7 +131,7 @@ class PipeTopicTest implements HostFacts {
     host.add(1, 1, 1);
     host.prefetch();
     host.prefetch();
-    assertEquals(1, group.poll(new Poll("a", FRAME, 0), queues.keySet()).size());
+    assertEquals(1, group.poll(new Poll("a", FRAME, 0, clock), queues.keySet()).size());
     assertEquals(1, poll("a", FRAME).size());
   }
 
@@ -238,7 +242,7 @@ class PipeTopicTest implements HostFacts {
     consume("small", host.add(2, 9, 9));
     expect("small");
     assertEquals(Health.BLOCKED, status(1).health());
-    int needed = (int) Frames.sizeOf(3 * FRAME);
+    int needed = (int) group.frames().sizeOf(3 * FRAME);
     assertEquals(Collections.emptyList(), poll("nearly", needed - 1));
     assertEquals(Collections.singletonList(large), poll("large", needed));
     assertEquals(Arrays.asList(3 * FRAME, 9), read("large", large, needed));
@@ -475,7 +479,7 @@ class PipeTopicTest implements HostFacts {
     Response<Object> slow = group.broker().poll("a", queues.keySet(), Budget.of(FRAME));
     group.consumers().leave("a");
     expect("b", event);
-    assertNull(topic.deliver(new Poll("a", FRAME, 60_000), slow, 0));
+    assertNull(topic.deliver(new Poll("a", FRAME, 60_000, clock), slow, 0));
     read("b", event, FRAME);
     assertTrue(topic.ack("b", event));
   }
@@ -496,9 +500,9 @@ class PipeTopicTest implements HostFacts {
   void aSubscriptionWithTooLongANameIsRefusedAndHarmsNoOther() throws Exception {
     start("");
     String longest = String.join("", Collections.nCopies(1024, "n"));
-    Groups.checkNames(longest, Collections.singleton(longest));
-    assertThrows(Refusal.class, () -> Groups.checkNames("a", Collections.singleton(longest + "n")));
-    assertThrows(Refusal.class, () -> Groups.checkNames(longest + "n", queues.keySet()));
+    groups.checkNames(longest, Collections.singleton(longest));
+    assertThrows(Refusal.class, () -> groups.checkNames("a", Collections.singleton(longest + "n")));
+    assertThrows(Refusal.class, () -> groups.checkNames(longest + "n", queues.keySet()));
     assertThrows(Refusal.class, () -> poll(longest + "n", FRAME));
     consume("a", host.add(1, 9, 9));
   }
@@ -527,13 +531,14 @@ class PipeTopicTest implements HostFacts {
     host.leaseMs = OptionalLong.of(0);
     FakeEvent held = host.add(1, KIB, KIB);
     expect("a", held);
-    Thread.sleep(5);
+    clock.advanceMs(TimeUnit.DAYS.toMillis(365));
     expect("b");
     assertTrue(topic.nack("a", held));
-    // Long enough to outlast the poll that begins it, on a busy machine too.
     host.leaseMs = OptionalLong.of(500);
     expect("a", held);
-    Thread.sleep(550);
+    clock.advanceMs(499);
+    expect("b");
+    clock.advanceMs(1);
     expect("b", held);
   }
 

@@ -5,7 +5,6 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.ops.SampleGroups;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -97,12 +96,10 @@ class AgentSettingTest {
 
   @Test
   void aGroupShowsThemBesideTheCoresSettings() throws IOException {
-    try (SampleGroups groups = new SampleGroups()) {
-      Groups.configure(with("topic.orders.start-from = beginning"), groups);
+    try (SampleGroups groups = new SampleGroups(with("topic.orders.start-from = beginning"))) {
       groups.dormant("g");
       List<String> shown = new ArrayList<>();
-      Groups.find("g")
-          .get()
+      groups.group("g")
           .settings()
           .describe(
               (topic, name, value, source) ->

@@ -7,7 +7,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.weir.Broker;
 import io.weir.Setting;
-import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.ops.SampleGroups;
 import java.io.IOException;
 import java.net.URL;
@@ -110,13 +109,12 @@ class SettingsFileTest {
 
   @Test
   void aRunningGroupFollowsTheFileAndKeepsTheLastGoodOne() throws IOException {
-    try (SampleGroups groups = new SampleGroups()) {
-      AgentOptions options = AgentOptions.parse("settings=" + save("topic.orders.paused=true"));
+    AgentOptions options = AgentOptions.parse("settings=" + save("topic.orders.paused=true"));
+    try (SampleGroups groups = new SampleGroups(options)) {
       LiveSettings live = options.settings();
-      Groups.configure(options, groups);
       groups.dormant("live");
       int fingerprint = options.fingerprint();
-      assertEquals("true from line 1 of the file", inForce("orders", "paused"));
+      assertEquals("true from line 1 of the file", inForce(groups, "orders", "paused"));
 
       save("");
       live.look();
@@ -124,18 +122,18 @@ class SettingsFileTest {
       live.look();
       live.look();
       assertTrue(live.fault().get().contains("line 1"));
-      assertEquals("true from line 1 of the file", inForce("orders", "paused"));
+      assertEquals("true from line 1 of the file", inForce(groups, "orders", "paused"));
       assertEquals(fingerprint, options.fingerprint());
 
       save("\ngroup.live.lease-ms=2s");
       live.look();
       live.look();
       assertEquals(Optional.empty(), live.fault());
-      assertEquals("", inForce("orders", "paused"));
-      assertEquals("2000 from line 2 of the file", inForce(null, "lease-ms"));
-      assertEquals("200 from the agent's default", inForce(null, "response-target-ms"));
+      assertEquals("", inForce(groups, "orders", "paused"));
+      assertEquals("2000 from line 2 of the file", inForce(groups, null, "lease-ms"));
+      assertEquals("200 from the agent's default", inForce(groups, null, "response-target-ms"));
       assertEquals(
-          OptionalLong.of(2000), Groups.find("live").get().settings().givenLeaseMs("orders"));
+          OptionalLong.of(2000), groups.group("live").settings().givenLeaseMs("orders"));
       assertTrue(fingerprint != options.fingerprint());
     }
   }
@@ -193,10 +191,9 @@ class SettingsFileTest {
     }
   }
 
-  private static String inForce(String wantedTopic, String wantedName) {
+  private static String inForce(SampleGroups groups, String wantedTopic, String wantedName) {
     StringBuilder found = new StringBuilder();
-    Groups.find("live")
-        .get()
+    groups.group("live")
         .settings()
         .describe(
             (topic, name, value, source) -> {

@@ -9,6 +9,7 @@ import io.weir.iotdb.ops.metrics.Scrape;
 import io.weir.iotdb.ops.report.Filter;
 import io.weir.iotdb.ops.report.StatusReport;
 import io.weir.iotdb.support.Chore;
+import io.weir.iotdb.support.Clock;
 import io.weir.iotdb.support.Log;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -30,8 +31,8 @@ public final class ClusterView {
   private final List<JsonObject> nodes = new ArrayList<>();
 
   /** Asks all at once. The timeout is for their answers, and not for parsing those. */
-  public ClusterView(List<Endpoint> endpoints, int timeoutSeconds) throws InterruptedException {
-    long endNanos = System.nanoTime() + TimeUnit.SECONDS.toNanos(timeoutSeconds);
+  public ClusterView(List<Endpoint> endpoints, int timeoutSeconds, Clock clock) throws InterruptedException {
+    long endNanos = clock.nanos() + TimeUnit.SECONDS.toNanos(timeoutSeconds);
     int timeoutMs = (int) Math.min(Integer.MAX_VALUE, TimeUnit.SECONDS.toMillis(timeoutSeconds));
     Map<String, Future<Samples>> asked = new LinkedHashMap<>();
     Map<String, Future<Scrape>> parsed = new LinkedHashMap<>();
@@ -46,7 +47,7 @@ public final class ClusterView {
     }
     for (Map.Entry<String, Future<Samples>> node : asked.entrySet()) {
       try {
-        node.getValue().get(endNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
+        node.getValue().get(endNanos - clock.nanos(), TimeUnit.NANOSECONDS);
         add(node.getKey(), parsed.get(node.getKey()).get());
       } catch (TimeoutException e) {
         addSilent(node.getKey(), "it did not answer within " + timeoutSeconds + " s");

@@ -1,5 +1,6 @@
 package io.weir.iotdb.ops.mailbox;
 
+import io.weir.iotdb.support.Clock;
 import io.weir.iotdb.support.Log;
 import java.io.IOException;
 import java.nio.file.attribute.UserPrincipal;
@@ -78,9 +79,9 @@ public final class MailboxClient {
   }
 
   /** A request that the DataNode has not begun in time is withdrawn, so it cannot act later. */
-  public String ask(String request, int timeoutSeconds) throws IOException, InterruptedException {
+  public String ask(String request, int timeoutSeconds, Clock clock) throws IOException, InterruptedException {
     String id = UUID.randomUUID().toString();
-    long startNanos = System.nanoTime();
+    long startNanos = clock.nanos();
     if (!mailbox.isServed()) {
       throw new RefusedException("DataNode " + pid() + " has stopped.");
     }
@@ -105,7 +106,7 @@ public final class MailboxClient {
       } else if (answer.isPresent()) {
         return answer.get();
       } else if (!served
-          || System.nanoTime() - startNanos > TimeUnit.SECONDS.toNanos(timeoutSeconds)) {
+          || clock.nanosSince(startNanos) > TimeUnit.SECONDS.toNanos(timeoutSeconds)) {
         boolean withdrawn = mailbox.take(id + Mailbox.REQUEST).isPresent();
         throw new RefusedException(
             "DataNode "

@@ -1,5 +1,6 @@
 package io.weir.iotdb.ops.mailbox;
 
+import io.weir.iotdb.support.Clock;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.channels.FileChannel;
@@ -15,14 +16,16 @@ public final class MailboxServer implements AutoCloseable {
   private static final long UNCLAIMED_MS = TimeUnit.MINUTES.toMillis(10);
 
   private final RunFolder runFolder;
-  private final UnaryOperator<String> desk;
+  private final UnaryOperator<String> commands;
+  private final Clock clock;
   private Mailbox mailbox;
   private FileChannel lock;
   private boolean closed;
 
-  public MailboxServer(RunFolder runFolder, UnaryOperator<String> desk) {
+  public MailboxServer(RunFolder runFolder, UnaryOperator<String> commands, Clock clock) {
     this.runFolder = runFolder;
-    this.desk = desk;
+    this.commands = commands;
+    this.clock = clock;
   }
 
   /** Answers the requests that are waiting. */
@@ -37,7 +40,7 @@ public final class MailboxServer implements AutoCloseable {
         Optional<String> request = open.get().take(name);
         if (request.isPresent()) {
           answer(
-              open.get(), name.replace(Mailbox.REQUEST, Mailbox.ANSWER), desk.apply(request.get()));
+              open.get(), name.replace(Mailbox.REQUEST, Mailbox.ANSWER), commands.apply(request.get()));
         }
       } else if (!name.equals(Mailbox.LOCK) && isUnclaimed(file)) {
         Files.deleteIfExists(file);
@@ -56,9 +59,9 @@ public final class MailboxServer implements AutoCloseable {
   }
 
   /** What a command left behind when it was interrupted. */
-  private static boolean isUnclaimed(Path file) {
+  private boolean isUnclaimed(Path file) {
     long writtenMs = file.toFile().lastModified();
-    return writtenMs != 0 && System.currentTimeMillis() - writtenMs > UNCLAIMED_MS;
+    return writtenMs != 0 && clock.wallMs() - writtenMs > UNCLAIMED_MS;
   }
 
   /** Makes the mailbox, and makes it anew when a cleaner of old temporary files has been there. */

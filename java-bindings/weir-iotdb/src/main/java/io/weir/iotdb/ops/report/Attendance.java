@@ -2,15 +2,12 @@ package io.weir.iotdb.ops.report;
 
 import io.weir.Health;
 import io.weir.iotdb.broker.Subscription;
-import io.weir.iotdb.broker.Subscriptions;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongSupplier;
 
 /**
@@ -20,22 +17,12 @@ import java.util.function.LongSupplier;
 public final class Attendance {
   static final Attendance NONE = new Attendance(0);
 
-  private static final AtomicReference<Attendance> LATEST = new AtomicReference<>(NONE);
-
   private final long nowMs;
   private final Map<String, Map<String, Subscription>> unattendedByGroup = new HashMap<>();
   private final Map<List<String>, Long> lastUnattendedMs = new HashMap<>();
 
   private Attendance(long nowMs) {
     this.nowMs = nowMs;
-  }
-
-  /** Looks at this node's subscriptions. Call it each second, so that it sees each return. */
-  public static Attendance look() {
-    List<Subscription> all =
-        Subscriptions.installed().map(Subscriptions::all).orElse(Collections.emptyList());
-    long nowMs = TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
-    return LATEST.updateAndGet(before -> before.then(all, nowMs));
   }
 
   Attendance then(List<Subscription> all, long laterMs) {

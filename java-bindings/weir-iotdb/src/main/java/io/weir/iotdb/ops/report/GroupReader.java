@@ -4,12 +4,15 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import io.weir.ClosedException;
+import io.weir.GroupFailedException;
 import io.weir.Health;
 import io.weir.QueueStatus;
 import io.weir.Totals;
 import io.weir.iotdb.broker.Group;
 import io.weir.iotdb.broker.Topic;
 import io.weir.iotdb.losses.Loss;
+import io.weir.iotdb.support.Log;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -40,12 +43,33 @@ final class GroupReader {
     this.losses = losses;
   }
 
-  void addFaulty(String fault, StatusReport report) {
+  /** The group is empty if it is not open. */
+  void add(Optional<Group> group, StatusReport report) {
+    try {
+      if (!group.isPresent()) {
+        addClosed(report);
+      } else if (group.get().failed()) {
+        addFaulty(StatusReport.STOPPED, report);
+      } else {
+        group.get().refresh();
+        addOpen(group.get(), report);
+      }
+    } catch (ClosedException droppedMeanwhile) {
+      addClosed(report);
+    } catch (GroupFailedException e) {
+      group.get().fail(e);
+      addFaulty(StatusReport.STOPPED, report);
+    } catch (RuntimeException e) {
+      addFaulty("It cannot be read: " + Log.quote(e.toString()), report);
+    }
+  }
+
+  private void addFaulty(String fault, StatusReport report) {
     addLosses(report);
     report.groups().add(GroupReport.faulty(name, fault, lost(any -> true)));
   }
 
-  void addClosed(StatusReport report) {
+  private void addClosed(StatusReport report) {
     List<TopicReport> topics = topics(Collections.emptyList(), Collections.emptyList(), null);
     report.topics().addAll(topics);
     if (addLosses(report) || !topics.isEmpty()) {
@@ -54,7 +78,7 @@ final class GroupReader {
   }
 
   /** If it throws, it has added nothing. */
-  void addOpen(Group group, StatusReport report) {
+  private void addOpen(Group group, StatusReport report) {
     List<QueueReport> regions =
         group.broker().status().stream()
             .filter(queue -> filter.admitsQueue(queue.topic(), queue.region()))

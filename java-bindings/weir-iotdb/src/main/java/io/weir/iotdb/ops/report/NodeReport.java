@@ -1,8 +1,6 @@
 package io.weir.iotdb.ops.report;
 
 import io.weir.iotdb.broker.Protocol;
-import io.weir.iotdb.losses.LossBook;
-import io.weir.iotdb.pipe.SpillFault;
 import io.weir.iotdb.settings.AgentOptions;
 import io.weir.iotdb.support.Log;
 import io.weir.iotdb.weave.HookFailures;
@@ -24,7 +22,7 @@ public final class NodeReport {
   private final String settingsFault;
   private final Long settingsHash;
 
-  public NodeReport(HostReport host, AgentOptions options) {
+  NodeReport(HostReport host, AgentOptions options, List<String> otherFaults, Protocol protocol) {
     node = null;
     fault = null;
     active = host.isActive() && !host.isSwitchedOff();
@@ -38,10 +36,9 @@ public final class NodeReport {
               + Log.quote(failure.firstCause())
               + ")");
     }
-    SpillFault.current().ifPresent(faults::add);
-    faults.addAll(LossBook.ofNode().faults());
+    faults.addAll(otherFaults);
     faultCount = faults.size();
-    protocolLimit = Protocol.limitHere().orElse(null);
+    protocolLimit = protocol.limitHere().orElse(null);
     settingsFile = options.settings().file().map(Path::toString).orElse(null);
     settingsFault = options.settings().fault().orElse(null);
     settingsHash = (long) options.fingerprint();

@@ -1,34 +1,33 @@
 package io.weir.iotdb.consensus;
 
+import io.weir.iotdb.support.Clock;
 import io.weir.iotdb.support.Log;
-import java.util.concurrent.TimeUnit;
-import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /** Gives a dormant queue its first poll, at which it finds its place in the WAL. */
-final class Waker {
+final class QueueStarter {
   /** Each try reads the whole WAL. */
-  static final long PAUSE_NANOS = TimeUnit.SECONDS.toNanos(1);
+  static final long PAUSE_MS = 1000;
 
   private final RegionQueue queue;
   private final String label;
-  private final LongSupplier nanoClock;
+  private final Clock clock;
   private volatile boolean failed;
-  private volatile long failedNanos;
+  private volatile long failedMs;
 
-  Waker(RegionQueue queue, String label, LongSupplier nanoClock) {
+  QueueStarter(RegionQueue queue, String label, Clock clock) {
     this.queue = queue;
     this.label = label;
-    this.nanoClock = nanoClock;
+    this.clock = clock;
   }
 
   /** Returns the first event, if one is ready. A queue that cannot start holds no other up. */
-  Object wake(String consumer) {
+  Object start(String consumer) {
     return attempt(() -> queue.poll(consumer));
   }
 
-  /** Wakes a queue whose lag is unknown until then. */
-  void wakeUnpolled() {
+  /** Starts a queue whose lag is unknown until then. */
+  void startUnpolled() {
     if (queue.isLeader() && queue.isDormant()) {
       attempt(
           () -> {
@@ -39,7 +38,7 @@ final class Waker {
   }
 
   private Object attempt(Supplier<Object> start) {
-    if (failed && nanoClock.getAsLong() - failedNanos < PAUSE_NANOS) {
+    if (failed && clock.monotonicMs() - failedMs < PAUSE_MS) {
       return null;
     }
     try {
@@ -48,7 +47,7 @@ final class Waker {
       if (!failed) {
         Log.warn(label + " cannot find its place in the WAL; if that lasts, seek the topic", e);
       }
-      failedNanos = nanoClock.getAsLong();
+      failedMs = clock.monotonicMs();
       failed = true;
       return null;
     }

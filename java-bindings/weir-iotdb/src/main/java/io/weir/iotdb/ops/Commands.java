@@ -4,13 +4,12 @@ import io.weir.NotFoundException;
 import io.weir.iotdb.broker.Group;
 import io.weir.iotdb.broker.GroupSettings;
 import io.weir.iotdb.broker.Groups;
-import io.weir.iotdb.losses.LossBook;
 import io.weir.iotdb.ops.mailbox.RefusedException;
 import io.weir.iotdb.ops.report.Filter;
 import io.weir.iotdb.ops.report.HostReport;
+import io.weir.iotdb.ops.report.NodeStatus;
 import io.weir.iotdb.ops.report.SettingReport;
 import io.weir.iotdb.ops.report.StatusReport;
-import io.weir.iotdb.settings.AgentOptions;
 import io.weir.iotdb.support.Log;
 import io.weir.iotdb.weave.HookFailures;
 import java.util.ArrayList;
@@ -24,14 +23,14 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Carries out the command line's requests, inside the DataNode. */
-public final class Desk {
+public final class Commands {
 
-  private final HostReport host;
-  private final AgentOptions options;
+  private final Groups groups;
+  private final NodeStatus status;
 
-  public Desk(HostReport host, AgentOptions options) {
-    this.options = options;
-    this.host = host;
+  public Commands(Groups groups, NodeStatus status) {
+    this.groups = groups;
+    this.status = status;
   }
 
   /** Takes a {@link Request} and gives an {@link Answer}, both as JSON. */
@@ -55,7 +54,7 @@ public final class Desk {
     Filter filter = request.filter;
     switch (request.kind) {
       case STATUS:
-        answer.status = StatusReport.ofNode(filter).on(host, options);
+        answer.status = status.read(filter);
         break;
       case EXPLAIN:
         answer.explanation = explain(filter.group(), filter.consumer());
@@ -72,18 +71,18 @@ public final class Desk {
         break;
       case UNSUBSCRIBE:
       case REPLAY:
-        SubscriptionDesk.handle(request, answer);
+        SubscriptionCommands.handle(request, groups, status, answer);
         break;
       case SETTINGS:
-        answer.settings = settings(filter);
-        answer.status = StatusReport.of(Collections.emptyList(), filter).on(host, options);
+        answer.status = status.readNode();
+        answer.settings = settings(filter, answer.status.host().get());
         break;
       default:
-        answer.parked = StuckEvents.handle(request, chosen(filter));
+        answer.parked = StuckEvents.handle(request, chosen(filter), status);
     }
   }
 
-  private static String explain(String groupName, String consumer) {
+  private String explain(String groupName, String consumer) {
     try {
       return workingGroup(groupName).broker().explain(consumer);
     } catch (NotFoundException e) {
@@ -115,11 +114,11 @@ public final class Desk {
     return freed;
   }
 
-  private static Map<String, Long> acknowledge(Filter filter) {
-    if (filter.group() != null && StatusReport.ofNode(filter).groups().isEmpty()) {
+  private Map<String, Long> acknowledge(Filter filter) {
+    if (filter.group() != null && status.readGroups(filter).groups().isEmpty()) {
       throw noSuchGroup(filter.group());
     }
-    Map<String, Long> cleared = LossBook.ofNode().acknowledge(filter::admitsGroup);
+    Map<String, Long> cleared = groups.losses().acknowledge(filter::admitsGroup);
     cleared.forEach(
         (group, losses) ->
             Log.warn(
@@ -131,8 +130,8 @@ public final class Desk {
     return cleared;
   }
 
-  private static boolean acknowledgeDamage() {
-    boolean wasDamaged = LossBook.ofNode().acknowledgeDamage();
+  private boolean acknowledgeDamage() {
+    boolean wasDamaged = groups.losses().acknowledgeDamage();
     if (wasDamaged) {
       Log.warn("an operator ran `acknowledge` on the damaged record of losses");
     }
@@ -151,7 +150,7 @@ public final class Desk {
     return cleared.size();
   }
 
-  private List<SettingReport> settings(Filter filter) {
+  private List<SettingReport> settings(Filter filter, HostReport host) {
     if (!host.isActive()) {
       throw new RefusedException("Weir is not active in this DataNode; `status` says why.");
     }
@@ -162,7 +161,7 @@ public final class Desk {
                 all.add(new SettingReport(group, topic, name, value, source));
     chosen(filter).forEach(group -> group.settings().describe(of.apply(group.name())));
     if (all.isEmpty()) {
-      Groups.describeSettings(of.apply(null));
+      groups.describeSettings(of.apply(null));
     }
     return all;
   }
@@ -178,18 +177,18 @@ public final class Desk {
   }
 
   /** The group that the filter names, or else all that work. */
-  private static List<Group> chosen(Filter filter) {
+  private List<Group> chosen(Filter filter) {
     if (filter.group() != null) {
       return Collections.singletonList(workingGroup(filter.group()));
     }
-    return Groups.all().stream()
+    return groups.all().stream()
         .filter(group -> !group.failed())
         .sorted(Comparator.comparing(Group::name))
         .collect(Collectors.toList());
   }
 
-  private static Group workingGroup(String name) {
-    Group group = Groups.find(name).orElseThrow(() -> noSuchGroup(name));
+  private Group workingGroup(String name) {
+    Group group = groups.find(name).orElseThrow(() -> noSuchGroup(name));
     if (group.failed()) {
       throw new RefusedException("Group " + Log.quote(name) + ": " + StatusReport.STOPPED);
     }

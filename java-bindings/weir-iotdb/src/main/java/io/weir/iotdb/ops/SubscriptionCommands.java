@@ -3,25 +3,26 @@ package io.weir.iotdb.ops;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
+import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.broker.Subscription;
 import io.weir.iotdb.broker.Subscriptions;
 import io.weir.iotdb.ops.mailbox.RefusedException;
 import io.weir.iotdb.ops.report.Filter;
-import io.weir.iotdb.ops.report.StatusReport;
+import io.weir.iotdb.ops.report.NodeStatus;
 import io.weir.iotdb.support.Log;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** Checks and carries out {@code unsubscribe} and {@code replay}. */
-final class SubscriptionDesk {
+final class SubscriptionCommands {
   private static final int MOST_NAMED = 10;
 
-  private SubscriptionDesk() {}
+  private SubscriptionCommands() {}
 
-  static void handle(Request request, Answer answer) {
+  static void handle(Request request, Groups groups, NodeStatus status, Answer answer) {
     Subscriptions all =
-        Subscriptions.installed()
+        groups.subscriptions()
             .orElseThrow(
                 () ->
                     new RefusedException(
@@ -33,7 +34,7 @@ final class SubscriptionDesk {
       if (request.kind == Request.Kind.REPLAY) {
         replay(all, one, request);
       } else {
-        answer.status = StatusReport.ofNode(request.filter);
+        answer.status = status.readGroups(request.filter);
         unsubscribe(all, one, request);
       }
     } catch (IOException e) {

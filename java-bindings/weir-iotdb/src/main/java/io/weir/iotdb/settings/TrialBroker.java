@@ -13,12 +13,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Tries settings on a broker of its own, since only the core reads their values. */
-final class Trial implements AutoCloseable {
+final class TrialBroker implements AutoCloseable {
   private static final String TOPIC = "trial";
 
   private final Broker<Object> broker = Broker.builder().build();
 
-  Trial() {
+  TrialBroker() {
     broker.addTopic(TOPIC, TopicMode.EXCLUSIVE, Storage.BUILT_IN);
   }
 

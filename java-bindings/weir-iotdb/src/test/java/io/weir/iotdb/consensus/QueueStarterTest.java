@@ -3,15 +3,16 @@ package io.weir.iotdb.consensus;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 
+import io.weir.iotdb.support.FakeClock;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** How a dormant queue starts. */
-class WakerTest {
+class QueueStarterTest {
   private final MemoryQueue queue = new MemoryQueue("r");
   private final Object event = queue.add(1);
-  private long nowNanos;
-  private final Waker waker = new Waker(queue, "r", () -> nowNanos);
+  private final FakeClock clock = new FakeClock();
+  private final QueueStarter starter = new QueueStarter(queue, "r", clock);
 
   @BeforeEach
   void sleep() {
@@ -21,10 +22,10 @@ class WakerTest {
   @Test
   void anUnreadableWalIsNotSkippedButTriedAgainAfterAPause() {
     queue.walUnreadable = true;
-    assertNull(waker.wake("a"));
+    assertNull(starter.start("a"));
     queue.walUnreadable = false;
-    assertNull(waker.wake("a"));
-    nowNanos += Waker.PAUSE_NANOS;
-    assertEquals(event, waker.wake("a"));
+    assertNull(starter.start("a"));
+    clock.advanceMs(QueueStarter.PAUSE_MS);
+    assertEquals(event, starter.start("a"));
   }
 }

@@ -10,7 +10,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * an error is not in flight, and one about an unreadable WAL comes only once, so it cannot be put
  * back.
  */
-final class Errors {
+final class PendingErrors {
   private final Map<String, Map.Entry<String, Object>> byRegion = new ConcurrentHashMap<>();
 
   void add(String region, String consumer, Object error) {
