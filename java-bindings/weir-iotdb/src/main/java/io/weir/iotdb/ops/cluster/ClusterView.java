@@ -4,7 +4,6 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import io.weir.iotdb.ops.Json;
 import io.weir.iotdb.ops.mailbox.RefusedException;
-import io.weir.iotdb.ops.metrics.Samples;
 import io.weir.iotdb.ops.metrics.Scrape;
 import io.weir.iotdb.ops.report.Filter;
 import io.weir.iotdb.ops.report.StatusReport;
@@ -34,10 +33,10 @@ public final class ClusterView {
   public ClusterView(List<Endpoint> endpoints, int timeoutSeconds, Clock clock) throws InterruptedException {
     long endNanos = clock.nanos() + TimeUnit.SECONDS.toNanos(timeoutSeconds);
     int timeoutMs = (int) Math.min(Integer.MAX_VALUE, TimeUnit.SECONDS.toMillis(timeoutSeconds));
-    Map<String, Future<Samples>> asked = new LinkedHashMap<>();
+    Map<String, Future<List<String>>> asked = new LinkedHashMap<>();
     Map<String, Future<Scrape>> parsed = new LinkedHashMap<>();
     for (Endpoint endpoint : endpoints) {
-      FutureTask<Samples> reading = new FutureTask<>(() -> endpoint.read(timeoutMs));
+      FutureTask<List<String>> reading = new FutureTask<>(() -> endpoint.read(timeoutMs));
       if (asked.putIfAbsent(endpoint.name(), reading) == null) {
         FutureTask<Scrape> parsing = new FutureTask<>(() -> new Scrape(reading.get()));
         parsed.put(endpoint.name(), parsing);
@@ -45,7 +44,7 @@ public final class ClusterView {
         Chore.daemon("weir-parse", parsing).start();
       }
     }
-    for (Map.Entry<String, Future<Samples>> node : asked.entrySet()) {
+    for (Map.Entry<String, Future<List<String>>> node : asked.entrySet()) {
       try {
         node.getValue().get(endNanos - clock.nanos(), TimeUnit.NANOSECONDS);
         add(node.getKey(), parsed.get(node.getKey()).get());

@@ -2,15 +2,17 @@ package io.weir.iotdb.ops.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.weir.iotdb.ops.metrics.Samples;
 import io.weir.iotdb.support.Log;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Base64;
+import java.util.List;
+import java.util.stream.Collectors;
 
 /** One DataNode's Prometheus endpoint. */
 public final class Endpoint {
@@ -51,7 +53,8 @@ public final class Endpoint {
     return address.getHost() + (address.getPort() < 0 ? "" : ":" + address.getPort()) + path;
   }
 
-  Samples read(int timeoutMs) throws IOException {
+  /** The lines of Weir's metrics, which IoTDB mixes with its own. */
+  List<String> read(int timeoutMs) throws IOException {
     HttpURLConnection connection = (HttpURLConnection) address.toURL().openConnection();
     connection.setConnectTimeout(timeoutMs);
     connection.setReadTimeout(timeoutMs);
@@ -67,8 +70,10 @@ public final class Endpoint {
       try (BufferedReader text =
           new BufferedReader(
               new InputStreamReader(connection.getInputStream(), UTF_8), BUFFER_BYTES)) {
-        return new Samples(text);
+        return text.lines().filter(line -> line.startsWith("weir_")).collect(Collectors.toList());
       }
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
     } finally {
       connection.disconnect();
     }

@@ -2,7 +2,6 @@ package io.weir.iotdb.ops.metrics;
 
 import static io.weir.iotdb.ops.metrics.Series.Kind.CHOICE;
 import static io.weir.iotdb.ops.metrics.Series.Kind.CONSUMER;
-import static io.weir.iotdb.ops.metrics.Series.Kind.COUNT;
 import static io.weir.iotdb.ops.metrics.Series.Kind.COUNTER;
 import static io.weir.iotdb.ops.metrics.Series.Kind.FAULT;
 import static io.weir.iotdb.ops.metrics.Series.Kind.FLAG;
@@ -73,11 +72,11 @@ public final class Catalogue {
       new Family<QueueReport>("queues", "group", "topic", "region")
           .add("weir_queue_status", CHOICE, "status", QueueReport::getStatus, RegionStatus.values())
           .add("weir_queue_lag", GAUGE, "lag", QueueReport::getLag)
-          .add("weir_queue_in_flight", COUNT, "in_flight", QueueReport::getInFlight)
+          .add("weir_queue_in_flight", GAUGE, "in_flight", QueueReport::getInFlight)
           .add("weir_queue_bytes", GAUGE, "bytes", QueueReport::getBytes)
           .add("weir_queue_age_ms", GAUGE, "age_ms", QueueReport::getAgeMs)
-          .add("weir_queue_parked", COUNT, "parked", QueueReport::getParked)
-          .add("weir_queue_lost", COUNT, "lost", QueueReport::getLost)
+          .add("weir_queue_parked", GAUGE, "parked", QueueReport::getParked)
+          .add("weir_queue_lost", GAUGE, "lost", QueueReport::getLost)
           .add(
               "weir_queue_retention_used_percent",
               GAUGE,
@@ -85,7 +84,7 @@ public final class Catalogue {
               QueueReport::getRetentionUsedPercent)
           .add(
               "weir_queue_failing_attempts",
-              COUNT,
+              GAUGE,
               "failing_attempts",
               QueueReport::getFailingAttempts)
           .add(

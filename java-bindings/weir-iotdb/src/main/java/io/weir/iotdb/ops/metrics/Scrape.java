@@ -2,31 +2,32 @@ package io.weir.iotdb.ops.metrics;
 
 import com.google.gson.JsonObject;
 import java.io.IOException;
+import java.util.AbstractMap.SimpleEntry;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.hawkular.agent.prometheus.types.Gauge;
-import org.hawkular.agent.prometheus.types.Metric;
 
 /** What one node's Prometheus text says, as the JSON of its reports. */
 public final class Scrape {
   private final Map<String, Map<List<String>, JsonObject>> reports = new HashMap<>();
   private String nodeId;
 
-  /** Takes seconds for very many Regions. */
-  public Scrape(Samples samples) throws IOException {
+  /** Lines of metrics that the {@link Catalogue} lacks are passed over. */
+  public Scrape(List<String> lines) throws IOException {
+    Map<String, Map.Entry<Catalogue.Family<?>, Series<?>>> byName = new HashMap<>();
     for (Catalogue.Family<?> family : Catalogue.families()) {
       reports.put(family.reports, new HashMap<>());
-      for (Series<?> series : family.series) {
-        for (Metric sample : samples.of(series)) {
-          series.read(
-              (long) ((Gauge) sample).getValue(),
-              sample.getLabels(),
-              reportOf(family, sample.getLabels()));
-        }
+      family.series.forEach(
+          series -> byName.put(series.exposedName(), new SimpleEntry<>(family, series)));
+    }
+    for (String line : lines) {
+      Sample sample = new Sample(line);
+      Map.Entry<Catalogue.Family<?>, Series<?>> known = byName.get(sample.name);
+      if (known != null) {
+        known.getValue().read(sample.value, sample.labels, reportOf(known.getKey(), sample.labels));
       }
     }
   }

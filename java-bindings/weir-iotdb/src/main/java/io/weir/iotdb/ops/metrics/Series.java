@@ -17,8 +17,6 @@ import java.util.stream.Collectors;
 final class Series<T> {
   enum Kind {
     GAUGE,
-    /** A gauge that is never unknown, so that a reader can pass over those that are 0. */
-    COUNT,
     COUNTER,
     /** 1 or 0, for true or false. */
     FLAG,
@@ -38,8 +36,8 @@ final class Series<T> {
 
   private static final String FAULT_TEXT = "see `status` on its node";
 
-  final String name;
-  final Kind kind;
+  private final String name;
+  private final Kind kind;
   private final String field;
   private final Function<T, Object> figure;
   private final List<String> choices;
