@@ -1,6 +1,7 @@
 package io.weir.iotdb;
 
 import io.weir.iotdb.host.Parts;
+import io.weir.iotdb.host.common.Wiring;
 import io.weir.iotdb.ops.Operations;
 import io.weir.iotdb.ops.report.HostReport;
 import io.weir.iotdb.settings.AgentOptions;
@@ -45,7 +46,7 @@ public final class WeirAgent {
       return;
     }
     log(host);
-    Operations.start(host, options);
+    Operations.start(Wiring.get().status, Wiring.get().groups, Wiring.get().clock);
   }
 
   private static Set<String> loadedClasses(Instrumentation instrumentation) {

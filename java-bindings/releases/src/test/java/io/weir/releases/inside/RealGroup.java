@@ -3,7 +3,7 @@ package io.weir.releases.inside;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.weir.QueueStatus;
-import io.weir.iotdb.broker.Groups;
+import io.weir.iotdb.host.common.Wiring;
 import io.weir.releases.HostGroup;
 import java.time.Duration;
 import java.util.Arrays;
@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
@@ -134,7 +135,7 @@ abstract class RealGroup implements HostGroup {
   }
 
   Stream<QueueStatus> queuesInWeir(String topic) {
-    return Groups.find(name).stream()
+    return Wiring.get().groups.find(name).stream()
         .flatMap(group -> group.broker().status().stream())
         .filter(queue -> queue.topic().equals(topic));
   }

@@ -28,7 +28,7 @@ final class RealQueue implements HostGroup.Queue {
     MethodType flush = MethodType.methodType(boolean.class, batch.getClass(), long.class);
     for (int size : sizes) {
       // A size is all that the event takes of a frame.
-      int payloadBytes = size * RealGroup.UNIT_BYTES - (int) Frames.sizeOf(0);
+      int payloadBytes = size * RealGroup.UNIT_BYTES - (int) new Frames(false).sizeOf(0);
       Privates.<List<?>>get(batch, "tablets").addAll(Collections.nCopies(payloadBytes, null));
       Privates.set(batch, "entryCount", 1);
       // The entry's index, time and sequence number, by which a redelivery looks for it in the WAL.

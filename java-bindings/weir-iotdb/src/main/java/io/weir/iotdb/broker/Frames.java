@@ -9,7 +9,7 @@ public final class Frames {
 
   private final long usablePercent;
 
-  Frames(boolean hostChecksSizes) {
+  public Frames(boolean hostChecksSizes) {
     usablePercent = hostChecksSizes ? Budget.nineTenthsOf(100).bytes() : 100;
   }
 

@@ -1,11 +1,11 @@
 package io.weir.iotdb.host;
 
 import io.weir.Weir;
-import io.weir.iotdb.broker.Frames;
 import io.weir.iotdb.host.backfill.Backfill;
 import io.weir.iotdb.host.common.HostStart;
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.common.SubscriptionSwitch;
+import io.weir.iotdb.host.common.Wiring;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
 import io.weir.iotdb.host.consensus.ProgressWatch;
 import io.weir.iotdb.host.consensus.ProtocolWatch;
@@ -70,6 +70,7 @@ public final class Parts {
   private final Release release;
   private final List<PartReport> reports = new ArrayList<>();
   private final Plan plan;
+  private final AgentOptions options;
 
   /**
    * Finds out which parts fit, and changes nothing.
@@ -83,8 +84,9 @@ public final class Parts {
       Optional<String> libraryFault,
       Supplier<Set<String>> loaded) {
     HostClasses host = new HostClasses(hostLoader);
+    this.options = options;
     this.release = Release.of(hostLoader);
-    List<Part> parts = all(options, this::report, new HostStart(loaded));
+    List<Part> parts = all(options, new HostStart(loaded));
     this.plan =
         new Plan(
             host,
@@ -128,7 +130,7 @@ public final class Parts {
 
   /** A part comes after those that it needs. */
   private static List<Part> all(
-      AgentOptions options, Supplier<HostReport> report, HostStart start) {
+      AgentOptions options, HostStart start) {
     return Arrays.asList(
         new SubscriptionSwitch(options.enableSubscription()),
         new PipeBroker(options),
@@ -147,7 +149,7 @@ public final class Parts {
         new IdleSpin(),
         new ProgressWatch(),
         new ProtocolWatch(),
-        new Metrics(options, report, start),
+        new Metrics(start),
         new LossRecord(start),
         new QueueRolls(),
         new WholeWrites(),
@@ -181,7 +183,7 @@ public final class Parts {
   public static AgentOptions options(String text) {
     AgentOptions options = AgentOptions.parse(text);
     List<String> repairs =
-        all(options, null, null).stream()
+        all(options, null).stream()
             .filter(Repair.class::isInstance)
             .map(Part::name)
             .collect(Collectors.toList());
@@ -242,9 +244,7 @@ public final class Parts {
   }
 
   public void install(Instrumentation instrumentation) {
-    if (!report().unservedBrokers().isEmpty()) {
-      Frames.leaveSizeCheckToHost();
-    }
+    Wiring.install(options, report());
     plan.install(instrumentation);
   }
 }

@@ -2,10 +2,10 @@ package io.weir.iotdb.host.backfill;
 
 import io.weir.LossCause;
 import io.weir.iotdb.backfill.Marks;
-import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.consensus.Progress;
 import io.weir.iotdb.consensus.Progress.Position;
 import io.weir.iotdb.host.backfill.Batches.Batch;
+import io.weir.iotdb.host.common.Wiring;
 import io.weir.iotdb.host.consensus.Hooks;
 import io.weir.iotdb.host.consensus.Positions;
 import io.weir.iotdb.host.consensus.Replicas;
@@ -208,7 +208,7 @@ public final class HostQueue {
         view.weirEnqueue(batch.tablets, -1, -1, lastEventNumber, batch.heapBytes, generation());
     view.weirUnnameBatch();
     if (enqueued) {
-      Groups.find(group()).ifPresent(group -> group.hostCounts().countBackfilled(batch.rows));
+      Wiring.get().groups.find(group()).ifPresent(group -> group.hostCounts().countBackfilled(batch.rows));
     } else {
       view.weirRelease(batch.heapBytes);
     }

@@ -1,7 +1,7 @@
 package io.weir.iotdb.host.backfill;
 
 import io.weir.iotdb.backfill.WalBudget;
-import io.weir.iotdb.broker.Groups;
+import io.weir.iotdb.host.common.Wiring;
 import io.weir.iotdb.support.Chore;
 import java.util.Collection;
 import java.util.HashMap;
@@ -27,7 +27,7 @@ final class WalBound {
     WalBudget<WalLog> budget = new WalBudget<>();
     firstNeeded.forEach((log, first) -> budget.add(log, log.contents.files(), first));
     long limit =
-        Groups.options()
+        Wiring.get().groups.options()
             .settings()
             .rules()
             .walLimitBytes()

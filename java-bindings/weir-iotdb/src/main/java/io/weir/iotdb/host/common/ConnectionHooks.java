@@ -2,7 +2,6 @@ package io.weir.iotdb.host.common;
 
 import io.weir.iotdb.broker.Consumers;
 import io.weir.iotdb.broker.Group;
-import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.weave.Seams;
 import java.util.Arrays;
 import java.util.Collection;
@@ -95,7 +94,7 @@ public final class ConnectionHooks {
 
   static Optional<Consumers> peers(ConsumerConfig consumer) {
     return Optional.ofNullable(consumer)
-        .flatMap(known -> Groups.find(known.getConsumerGroupId()))
+        .flatMap(known -> Wiring.get().groups.find(known.getConsumerGroupId()))
         .map(Group::consumers);
   }
 

@@ -1,6 +1,5 @@
 package io.weir.iotdb.host.common;
 
-import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.broker.HostFacts;
 import io.weir.iotdb.settings.AgentOptions;
 import io.weir.iotdb.weave.Seams;
@@ -26,13 +25,21 @@ public final class DataNodeFacts implements HostFacts {
     long getSubscriptionConsensusConsumerEvictionTimeoutMs();
   }
 
-  private final boolean hasEndlessLeases;
+  private volatile boolean hasEndlessLeases;
+  volatile boolean checksSizes;
+  volatile int mostPipeNameBytes = Integer.MAX_VALUE;
 
-  private DataNodeFacts(boolean hasEndlessLeases) {
-    this.hasEndlessLeases = hasEndlessLeases;
+  @Override
+  public boolean checksSizes() {
+    return checksSizes;
   }
 
-  static HostFacts describe(Weave weave, AgentOptions options) {
+  @Override
+  public int mostPipeNameBytes() {
+    return mostPipeNameBytes;
+  }
+
+  static void describe(Weave weave, AgentOptions options) {
     weave.uses(DataNodeFacts.class);
     Seams config = weave.on(Names.CONFIG);
     if (config.has("getSubscriptionConsensusConsumerEvictionTimeoutMs")) {
@@ -41,7 +48,8 @@ public final class DataNodeFacts implements HostFacts {
     if (options.settings().rules().leaseMs().isPresent() || options.settings().file().isPresent()) {
       config.advise("getSubscriptionRecycleUncommittedEventIntervalMs", 0, Lease.class);
     }
-    return new DataNodeFacts(weave.host().has(Names.TOPIC_AGENT, Names.TOPIC_LEASE));
+    boolean endless = weave.host().has(Names.TOPIC_AGENT, Names.TOPIC_LEASE);
+    weave.prepare(() -> Wiring.get().facts.hasEndlessLeases = endless);
   }
 
   public static int nodeId() {
@@ -86,7 +94,7 @@ public final class DataNodeFacts implements HostFacts {
 
     @Advice.OnMethodExit
     static void exit(@Advice.Return(readOnly = false) int leaseMs) {
-      leaseMs = Groups.options().settings().rules().leaseMs().orElse(leaseMs);
+      leaseMs = Wiring.get().groups.options().settings().rules().leaseMs().orElse(leaseMs);
     }
   }
 }

@@ -1,6 +1,5 @@
 package io.weir.iotdb.host.common;
 
-import io.weir.iotdb.broker.Groups;
 import java.util.Set;
 import java.util.function.Supplier;
 
@@ -17,7 +16,7 @@ public final class HostStart {
   }
 
   public boolean isOver() {
-    if (!over && (Groups.everOpened() || loadedClasses.get().contains(BINDER))) {
+    if (!over && (Wiring.get().groups.everOpened() || loadedClasses.get().contains(BINDER))) {
       over = true;
     }
     return over;

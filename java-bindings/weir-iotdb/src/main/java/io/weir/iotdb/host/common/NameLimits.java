@@ -1,6 +1,5 @@
 package io.weir.iotdb.host.common;
 
-import io.weir.iotdb.broker.PipeNames;
 import io.weir.iotdb.support.Log;
 import io.weir.iotdb.weave.Refusal;
 import io.weir.iotdb.weave.Weave;
@@ -32,7 +31,7 @@ public final class NameLimits {
   static void describe(Weave weave) {
     boolean hasFolders = weave.host().has(PIPE_FILES, "getHardlinkOrCopiedFileInPipeDir", 2);
     weave.prepare(() -> pipesHaveFolders = hasFolders);
-    weave.prepare(() -> PipeNames.limit(hasFolders, MOST_PIPE_BYTES));
+    weave.prepare(() -> Wiring.get().facts.mostPipeNameBytes = hasFolders ? MOST_PIPE_BYTES : Integer.MAX_VALUE);
   }
 
   public static void check(ConsumerConfig consumer, Set<String> topics) {

@@ -1,8 +1,6 @@
 package io.weir.iotdb.host.common;
 
-import io.weir.iotdb.broker.Frames;
 import io.weir.iotdb.broker.Group;
-import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.broker.Poll;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +36,7 @@ public final class ReceiverHooks {
     // The server has a frame of its own, and never sends more.
     FRAME_BYTES.set(
         Math.min(frameBytes, IoTDBDescriptor.getInstance().getConfig().getThriftMaxFrameSize()));
-    return Frames.hostChecksSizes() ? frameBytes : Long.MAX_VALUE;
+    return Wiring.get().facts.checksSizes() ? frameBytes : Long.MAX_VALUE;
   }
 
   /**
@@ -67,7 +65,7 @@ public final class ReceiverHooks {
     List<SubscriptionEvent> events = new ArrayList<>();
     Optional<Group> group = group(consumer);
     if (group.isPresent()) {
-      Poll poll = new Poll(consumer.getConsumerId(), frameBytes(), patienceMs(consumer));
+      Poll poll = new Poll(consumer.getConsumerId(), frameBytes(), patienceMs(consumer), Wiring.get().clock);
       group.get().poll(poll, topics).forEach(event -> events.add((SubscriptionEvent) event));
     }
     return events;
@@ -92,7 +90,7 @@ public final class ReceiverHooks {
   }
 
   private static Optional<Group> group(ConsumerConfig consumer) {
-    return Groups.find(consumer.getConsumerGroupId());
+    return Wiring.get().groups.find(consumer.getConsumerGroupId());
   }
 
   static final class PollAdvice {
@@ -116,7 +114,7 @@ public final class ReceiverHooks {
     @Advice.OnMethodEnter
     static void enter(
         @Advice.Argument(0) ConsumerConfig consumer, @Advice.Argument(1) Set<String> topics) {
-      Groups.checkNames(consumer.getConsumerId(), topics);
+      Wiring.get().groups.checkNames(consumer.getConsumerId(), topics);
       NameLimits.check(consumer, topics);
     }
   }

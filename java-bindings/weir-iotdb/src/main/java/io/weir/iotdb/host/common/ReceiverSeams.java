@@ -1,7 +1,5 @@
 package io.weir.iotdb.host.common;
 
-import io.weir.iotdb.broker.Groups;
-import io.weir.iotdb.broker.HostFacts;
 import io.weir.iotdb.settings.AgentOptions;
 import io.weir.iotdb.weave.Seams;
 import io.weir.iotdb.weave.Weave;
@@ -13,8 +11,7 @@ public final class ReceiverSeams {
   private ReceiverSeams() {}
 
   public static void describe(Weave weave, AgentOptions options) {
-    HostFacts facts = DataNodeFacts.describe(weave, options);
-    weave.prepare(() -> Groups.configure(options, facts));
+    DataNodeFacts.describe(weave, options);
     Seams receiver =
         weave
             .on(RECEIVER)

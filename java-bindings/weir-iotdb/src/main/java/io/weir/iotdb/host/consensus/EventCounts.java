@@ -1,8 +1,8 @@
 package io.weir.iotdb.host.consensus;
 
-import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.consensus.CountedRows;
 import io.weir.iotdb.host.common.Names;
+import io.weir.iotdb.host.common.Wiring;
 import io.weir.iotdb.weave.Weave;
 import net.bytebuddy.asm.Advice;
 import org.apache.iotdb.db.subscription.event.SubscriptionEvent;
@@ -29,7 +29,7 @@ public final class EventCounts {
   /** Watermarks hold no entries, and the core counts the failures of pipe events. */
   public static void failed(SubscriptionEvent event) {
     if (EventEntries.of(event) > 0) {
-      Groups.find(event.getCommitContext().getConsumerGroupId())
+      Wiring.get().groups.find(event.getCommitContext().getConsumerGroupId())
           .ifPresent(group -> group.hostCounts().countFailure());
     }
   }

@@ -1,11 +1,12 @@
 package io.weir.iotdb.host.consensus;
 
 import io.weir.LossCause;
-import io.weir.iotdb.broker.Groups;
+import io.weir.iotdb.broker.Leaders;
 import io.weir.iotdb.consensus.ConsensusTopic;
 import io.weir.iotdb.consensus.ConsensusTopics;
 import io.weir.iotdb.consensus.RegionQueue;
 import io.weir.iotdb.host.common.HostCatalog;
+import io.weir.iotdb.host.common.Wiring;
 import io.weir.iotdb.host.consensus.Views.BrokerView;
 import io.weir.iotdb.host.consensus.Views.ConverterView;
 import io.weir.iotdb.host.consensus.Views.QueueView;
@@ -29,7 +30,7 @@ public final class Hooks {
 
   private final Scopes scopes;
 
-  private final ConsensusTopics topics = new ConsensusTopics(new HostCatalog());
+  private final ConsensusTopics topics = new ConsensusTopics(Wiring.get().groups, new Leaders(new HostCatalog(), Wiring.get().clock));
   private final List<Consumer<QueueView>> upkeep = new CopyOnWriteArrayList<>();
 
   Hooks(Scopes scopes) {
@@ -125,7 +126,7 @@ public final class Hooks {
 
   public long leaseMs(Object hostQueue, long hostsMs) {
     QueueView queue = (QueueView) hostQueue;
-    return Groups.find(queue.getConsumerGroupId())
+    return Wiring.get().groups.find(queue.getConsumerGroupId())
         .map(group -> group.settings().givenLeaseMs(queue.getTopicName()).orElse(hostsMs))
         .orElse(hostsMs);
   }

@@ -1,7 +1,7 @@
 package io.weir.iotdb.host.consensus;
 
-import io.weir.iotdb.broker.UnstoredProgress;
 import io.weir.iotdb.host.common.Names;
+import io.weir.iotdb.host.common.Wiring;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Part;
 import io.weir.iotdb.weave.Reads;
@@ -64,7 +64,7 @@ public final class ProgressWatch implements Part {
   public static void regionWritten(Throwable fault) {
     KeyView key = (KeyView) STORING.get();
     if (fault == null) {
-      UnstoredProgress.stored(key.weirStoredGroup(), key.weirStoredTopic(), key.weirStoredRegion());
+      Wiring.get().groups.unstoredProgress().stored(key.weirStoredGroup(), key.weirStoredTopic(), key.weirStoredRegion());
     } else {
       failed(key, fault);
     }
@@ -72,14 +72,14 @@ public final class ProgressWatch implements Part {
 
   public static void topicWritten(KeyView key, Throwable fault) {
     if (fault == null) {
-      UnstoredProgress.forget(key.weirStoredGroup(), key.weirStoredTopic());
+      Wiring.get().groups.unstoredProgress().forget(key.weirStoredGroup(), key.weirStoredTopic());
     } else {
       failed(key, fault);
     }
   }
 
   private static void failed(KeyView key, Throwable fault) {
-    UnstoredProgress.failed(
+    Wiring.get().groups.unstoredProgress().failed(
         key.weirStoredGroup(), key.weirStoredTopic(), key.weirStoredRegion(), fault);
   }
 
@@ -115,7 +115,7 @@ public final class ProgressWatch implements Part {
 
     @Advice.OnMethodExit
     static void exit(@Advice.Argument(0) String group, @Advice.Argument(1) String topic) {
-      UnstoredProgress.forget(group, topic);
+      Wiring.get().groups.unstoredProgress().forget(group, topic);
     }
   }
 }

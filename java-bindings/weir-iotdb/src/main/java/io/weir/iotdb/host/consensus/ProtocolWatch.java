@@ -1,6 +1,6 @@
 package io.weir.iotdb.host.consensus;
 
-import io.weir.iotdb.broker.Protocol;
+import io.weir.iotdb.host.common.Wiring;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Part;
 import io.weir.iotdb.weave.Weave;
@@ -31,7 +31,7 @@ public final class ProtocolWatch implements Part {
 
     @Advice.OnMethodExit
     static void exit(@Advice.Argument(0) String protocol) {
-      Protocol.chosen(protocol);
+      Wiring.get().protocol.chosen(protocol);
     }
   }
 }

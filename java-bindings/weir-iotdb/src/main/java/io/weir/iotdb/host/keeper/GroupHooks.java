@@ -1,7 +1,7 @@
 package io.weir.iotdb.host.keeper;
 
-import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.host.common.Names;
+import io.weir.iotdb.host.common.Wiring;
 import io.weir.iotdb.keeper.Roll;
 import io.weir.iotdb.weave.Weave;
 import java.util.Set;
@@ -33,9 +33,9 @@ public final class GroupHooks {
 
   /** The queues of these incremental topics are about to go. */
   public static void ending(String name, Set<String> topics) {
-    Groups.find(name)
+    Wiring.get().groups.find(name)
         .ifPresent(
-            group -> topics.forEach(topic -> Groups.dropped(name, topic, group.backlog(topic))));
+            group -> topics.forEach(topic -> Wiring.get().groups.dropped(name, topic, group.backlog(topic))));
   }
 
   /** At the entry, so that a request which finds its consumer gone also finds why. */

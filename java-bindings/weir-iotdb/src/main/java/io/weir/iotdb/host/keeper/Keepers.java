@@ -1,8 +1,8 @@
 package io.weir.iotdb.host.keeper;
 
-import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.broker.Subscription;
 import io.weir.iotdb.broker.Subscriptions;
+import io.weir.iotdb.host.common.Wiring;
 import io.weir.iotdb.keeper.HistoryRequest;
 import io.weir.iotdb.keeper.Keeper;
 import io.weir.iotdb.keeper.Returns;
@@ -33,8 +33,8 @@ public final class Keepers implements Subscriptions {
   static void install() {
     Keepers keepers = new Keepers();
     installed = keepers;
-    Subscriptions.install(keepers);
-    Groups.countOnlyEnds((group, topic) -> keepers.watch.roll(group).isExpiring(topic));
+    Wiring.get().groups.keepIn(keepers);
+    Wiring.get().groups.countOnlyEnds((group, topic) -> keepers.watch.roll(group).isExpiring(topic));
     Chore.start(
         "weir-keeper",
         Sweep.PERIOD_MS,
@@ -81,12 +81,12 @@ public final class Keepers implements Subscriptions {
 
     @Override
     public OptionalLong expiryMs(String group, String topic) {
-      return Groups.options().settings().rules().subscriptionExpiryMs(group, topic);
+      return Wiring.get().groups.options().settings().rules().subscriptionExpiryMs(group, topic);
     }
 
     @Override
     public boolean startsFromBeginning(String group, String topic) {
-      return Groups.options().settings().rules().startsFromBeginning(group, topic);
+      return Wiring.get().groups.options().settings().rules().startsFromBeginning(group, topic);
     }
 
     /** IoTDB's own timeout, and the period at which it looks, so that each node's comes first. */

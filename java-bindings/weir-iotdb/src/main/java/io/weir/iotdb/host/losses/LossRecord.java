@@ -1,6 +1,7 @@
 package io.weir.iotdb.host.losses;
 
 import io.weir.iotdb.host.common.HostStart;
+import io.weir.iotdb.host.common.Wiring;
 import io.weir.iotdb.losses.LossBook;
 import io.weir.iotdb.support.Chore;
 import io.weir.iotdb.weave.HostClasses;
@@ -36,7 +37,7 @@ public final class LossRecord implements Part {
     weave.uses(SystemFolder.class);
     weave.prepare(
         () -> {
-          LossBook book = LossBook.ofNode();
+          LossBook book = Wiring.get().groups.losses();
           book.keepIn(
               () ->
                   start.isOver()

@@ -1,28 +1,21 @@
 package io.weir.iotdb.host.metrics;
 
 import io.weir.iotdb.host.common.HostStart;
+import io.weir.iotdb.host.common.Wiring;
 import io.weir.iotdb.ops.report.Filter;
-import io.weir.iotdb.ops.report.HostReport;
-import io.weir.iotdb.ops.report.StatusReport;
-import io.weir.iotdb.settings.AgentOptions;
 import io.weir.iotdb.support.Chore;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Part;
 import io.weir.iotdb.weave.Weave;
 import java.util.Optional;
-import java.util.function.Supplier;
 
 /** Publishes Weir's figures through IoTDB's metric service. It changes no class. */
 public final class Metrics implements Part {
   private static final long PERIOD_MS = 2000;
 
-  private final AgentOptions options;
-  private final Supplier<HostReport> host;
   private final HostStart start;
 
-  public Metrics(AgentOptions options, Supplier<HostReport> host, HostStart start) {
-    this.options = options;
-    this.host = host;
+  public Metrics(HostStart start) {
     this.start = start;
   }
 
@@ -51,7 +44,7 @@ public final class Metrics implements Part {
 
   private void update() {
     if (start.isOver()) {
-      HostMetrics.updateHost(() -> StatusReport.ofNode(Filter.ALL).on(host.get(), options));
+      HostMetrics.updateHost(() -> Wiring.get().status.read(Filter.ALL));
     }
   }
 }

@@ -3,6 +3,7 @@ package io.weir.iotdb.host.pipe;
 import io.weir.iotdb.broker.Leaders;
 import io.weir.iotdb.host.common.HostCatalog;
 import io.weir.iotdb.host.common.Pipes;
+import io.weir.iotdb.host.common.Wiring;
 import io.weir.iotdb.pipe.SourceQueue;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Part;
@@ -43,7 +44,7 @@ public final class PipeDeal implements Part {
     Pipes.describe(weave);
     weave.prepare(
         () -> {
-          Leaders leaders = new Leaders(new HostCatalog());
+          Leaders leaders = new Leaders(new HostCatalog(), Wiring.get().clock);
           Spreads.findWith(pipeName -> spread(pipeName, leaders));
         });
   }

@@ -1,10 +1,9 @@
 package io.weir.iotdb.host.pipe;
 
-import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.host.common.ReceiverHooks;
+import io.weir.iotdb.host.common.Wiring;
 import io.weir.iotdb.host.pipe.HostViews.QueueView;
 import io.weir.iotdb.pipe.PageRefusedException;
-import io.weir.iotdb.pipe.PageStore;
 import io.weir.iotdb.pipe.PipeTopic;
 import io.weir.iotdb.pipe.SourceEvent;
 import io.weir.iotdb.pipe.SourceQueue;
@@ -18,8 +17,6 @@ import org.apache.iotdb.db.subscription.event.SubscriptionEvent;
 /** Connects each {@code SubscriptionPrefetchingQueue} of the host to its {@link PipeTopic}. */
 public final class QueueHooks {
   private static final Map<Object, PipeTopic> TOPICS = new ConcurrentHashMap<>();
-  private static final PageStore PAGES =
-      new PageStore(Groups.options().replayMemoryBytes(), Groups.options().spillDir());
 
   /**
    * What closed queues still had, by group and topic. A pipe that starts again delivers that; only
@@ -40,7 +37,7 @@ public final class QueueHooks {
     QueueView view = (QueueView) queue;
     SourceQueue source = new HostQueueSource(view, pollsPrefetch);
     BACKLOGS.remove(Arrays.asList(view.weirGroup(), view.weirTopic()));
-    TOPICS.put(queue, PipeTopic.open(view.weirGroup(), view.weirTopic(), source, PAGES));
+    TOPICS.put(queue, PipeTopic.open(Wiring.get().groups, view.weirGroup(), view.weirTopic(), source, Wiring.get().pages));
   }
 
   public static void close(Object queue) {
@@ -54,7 +51,7 @@ public final class QueueHooks {
   public static void unsubscribed(String group, String topic) {
     Map<String, OptionalLong> backlog = BACKLOGS.remove(Arrays.asList(group, topic));
     if (backlog != null) {
-      Groups.dropped(group, topic, backlog);
+      Wiring.get().groups.dropped(group, topic, backlog);
     }
   }
 

@@ -1,7 +1,7 @@
 package io.weir.iotdb.host.pipe;
 
-import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.host.common.Names;
+import io.weir.iotdb.host.common.Wiring;
 import io.weir.iotdb.host.pipe.HostViews.QueueView;
 import io.weir.iotdb.weave.Calls;
 import io.weir.iotdb.weave.Reads;
@@ -73,7 +73,7 @@ public final class TopicEnd {
     try {
       return !isSnapshot(queue) || isDrained(queue);
     } catch (RuntimeException | LinkageError e) {
-      Groups.find(queue.weirGroup()).ifPresent(group -> group.fail(e));
+      Wiring.get().groups.find(queue.weirGroup()).ifPresent(group -> group.fail(e));
       return false;
     }
   }

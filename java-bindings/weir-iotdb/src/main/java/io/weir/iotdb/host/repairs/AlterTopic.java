@@ -3,6 +3,7 @@ package io.weir.iotdb.host.repairs;
 import io.weir.iotdb.broker.Subscription;
 import io.weir.iotdb.broker.Subscriptions;
 import io.weir.iotdb.host.common.Topics;
+import io.weir.iotdb.host.common.Wiring;
 import io.weir.iotdb.host.pipe.PipeBroker;
 import io.weir.iotdb.support.Log;
 import io.weir.iotdb.weave.HostClasses;
@@ -98,7 +99,7 @@ public final class AlterTopic extends Repair {
   }
 
   private static Set<String> unattendedGroups(String topic) {
-    return Subscriptions.installed()
+    return Wiring.get().groups.subscriptions()
         .map(Subscriptions::all)
         .orElse(Collections.emptyList())
         .stream()
@@ -116,7 +117,7 @@ public final class AlterTopic extends Repair {
     try {
       outcome.get();
       for (String group : groups) {
-        Subscriptions.installed().get().end(group, statement.getTopicName());
+        Wiring.get().groups.subscriptions().get().end(group, statement.getTopicName());
       }
     } catch (ExecutionException refusedByHost) {
       return;

@@ -1,5 +1,6 @@
 package io.weir.iotdb.host.repairs;
 
+import io.weir.iotdb.host.common.Wiring;
 import io.weir.iotdb.host.pipe.PipeBroker;
 import io.weir.iotdb.pipe.Backlog;
 import io.weir.iotdb.support.Chore;
@@ -7,7 +8,6 @@ import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Weave;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import net.bytebuddy.asm.Advice;
 import org.apache.iotdb.db.pipe.event.realtime.PipeRealtimeEvent;
 import org.apache.iotdb.db.pipe.source.dataregion.realtime.PipeRealtimeDataRegionSource;
@@ -34,7 +34,7 @@ public final class PipeBacklog extends Repair {
 
     Region(LiveSource source) {
       this.source = source;
-      this.backlog = new Backlog<>(source, () -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime()));
+      this.backlog = new Backlog<>(source, Wiring.get().clock);
     }
 
     void tick() {
