@@ -41,8 +41,7 @@ final class StatusText {
 
   static String of(StatusReport report, Filter filter) {
     List<String> parts = new ArrayList<>();
-    String host =
-        report.isOfCluster() ? "" : report.host().map(HostText::brief).orElse("Weir is active.");
+    String host = report.host().map(HostText::brief).orElse("");
     if (report.groups().isEmpty()) {
       parts.add(
           filter.admitsAll()

@@ -44,8 +44,7 @@ final class Verdict {
       if (group.getFault() != null) {
         critical.add(StatusText.fault(group));
       }
-      Long unseen = group.getUnacknowledgedLosses();
-      if (unseen == null ? group.getLossCause() != null : unseen > 0) {
+      if (group.getUnacknowledgedLosses() > 0) {
         critical.add(
             "Group "
                 + name(group.getGroup())

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
@@ -49,7 +50,7 @@ class BacklogsTest {
   }
 
   private Run overMetrics(String... options) throws IOException {
-    try (FakeEndpoint node = new FakeEndpoint(0, groups.status().readGroups(GROUP))) {
+    try (FakeEndpoint node = new FakeEndpoint(0, groups.status().read(GROUP))) {
       return new Run(
           folder,
           Stream.concat(Stream.of("status", "--nodes", node.address()), Stream.of(options))
@@ -76,6 +77,16 @@ class BacklogsTest {
     assertEquals(
         Arrays.asList(lag > 0 ? "unattended" : "caught_up"),
         overMetrics("--json").column("topics", "status"));
+  }
+
+  @Test
+  void theLackOfAConsumerDoesNotHideABlockedRegionInItsTopic() throws IOException {
+    groups.busy("g");
+    subscriptions.unattended("g", 1000, null);
+    List<String> regions = overMetrics("--json", "--topic", "orders").column("queues", "status");
+    assertEquals(Arrays.asList("blocked", "unattended", "inactive"), regions);
+    assertEquals(Arrays.asList("caught_up", "blocked"), overMetrics("--json").column("topics", "status"));
+    assertEquals("blocked", groups.status().read(GROUP).topics().get(1).getStatus());
   }
 
   @Test

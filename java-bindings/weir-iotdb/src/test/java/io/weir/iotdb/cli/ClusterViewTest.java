@@ -29,6 +29,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -133,6 +134,33 @@ class ClusterViewTest {
         new ArrayList<>(run("status", "--json").json().getAsJsonArray("queues").asList());
     assertTrue(shown.removeIf(queue -> queue.getAsJsonObject().get("node").isJsonNull()));
     assertEquals(expected, shown);
+  }
+
+  /** A node on which the lag of a Region of its own has gone from one figure to another. */
+  private void addNodeWithLags(long before, long now) throws IOException {
+    String region = "DataRegion[" + nodes.size() + "]";
+    addNode(
+        null,
+        groups -> {
+          Broker<Object> broker =
+              groups.open("g", "orders", TopicMode.EXCLUSIVE, Storage.BUILT_IN).broker();
+          broker.addQueue("orders", region);
+          broker.setUnoffered("orders", region, OptionalLong.of(before));
+          for (int sample = 0; sample < 3; sample++) {
+            groups.clock.advanceMs(15_000);
+            broker.tick();
+          }
+          broker.setUnoffered("orders", region, OptionalLong.of(now));
+        });
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0,catching_up", "500,steady"})
+  void aTopicCatchesUpOnlyIfItDoesOnEachNodeThatHasALag(long steadyLag, String trend)
+      throws IOException {
+    addNodeWithLags(900, 100);
+    addNodeWithLags(steadyLag, steadyLag);
+    assertEquals(Arrays.asList(trend), run("status", "--json").column("topics", "trend"));
   }
 
   @Test

@@ -1,7 +1,6 @@
 package io.weir.iotdb.ops.cluster;
 
 import com.google.gson.JsonObject;
-import com.google.gson.JsonPrimitive;
 import io.weir.iotdb.ops.Json;
 import io.weir.iotdb.ops.mailbox.RefusedException;
 import io.weir.iotdb.ops.metrics.Scrape;
@@ -64,13 +63,11 @@ public final class ClusterView {
                 other + " and " + name + " are the same DataNode. Name each once.");
           }
         });
-    if (answer.reports("nodes").isEmpty() && answer.reports("groups").isEmpty()) {
+    if (answer.reports("nodes").isEmpty()) {
       addSilent(name, NO_SERIES);
       return;
     }
-    // An older agent says nothing of itself, and is active if it has groups.
-    JsonObject node = answer.reports("nodes").stream().findAny().orElseGet(JsonObject::new);
-    node.asMap().putIfAbsent("active", new JsonPrimitive(true));
+    JsonObject node = answer.reports("nodes").iterator().next();
     node.addProperty("node", name);
     nodes.add(node);
     answers.put(name, answer);

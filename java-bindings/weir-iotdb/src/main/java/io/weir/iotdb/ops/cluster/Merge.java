@@ -13,6 +13,7 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import io.weir.iotdb.ops.metrics.Scrape;
 import io.weir.iotdb.ops.report.Filter;
+import io.weir.iotdb.ops.report.RegionStatus;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -29,9 +30,6 @@ import java.util.stream.Stream;
 /** Makes one status of those of several nodes. */
 final class Merge {
   private static final String INACTIVE = "inactive";
-  private static final String[] STATUSES = {
-    INACTIVE, "caught_up", "catching_up", "stalled", "blocked", "unattended"
-  };
   private static final String[] COUNTERS = {
     "polls", "deliveries", "deferrals", "moves", "evictions", "failures", "parked", "discarded"
   };
@@ -185,7 +183,7 @@ final class Merge {
     topic.addProperty("consumers", readers);
     topic.addProperty("parked", known(regions, "parked").sum());
     topic.addProperty("lost", known(parts, "lost").sum());
-    topic.addProperty("status", regions.isEmpty() ? INACTIVE : worst(regions, "status", STATUSES));
+    topic.addProperty("status", RegionStatus.worst(regions.stream().map(queue -> text(queue, "status"))));
     topic.addProperty("unattended_ms", greatest(parts, "unattended_ms"));
     // It ends only when all nodes find it expired.
     topic.addProperty("expires_in_ms", greatest(parts, "expires_in_ms"));
@@ -194,8 +192,7 @@ final class Merge {
       topic.addProperty("bytes", regions.isEmpty() ? null : sum(regions, "bytes"));
       topic.addProperty("age_ms", greatest(regions, "age_ms"));
       if (!filter.narrowsTopics()) {
-        // Consumers cannot make up on one node for what they lose on another.
-        String trend = worst(parts, "trend", "steady", "catching_up", "falling_behind");
+        String trend = trend(parts);
         topic.addProperty("trend", trend);
         topic.addProperty(
             "lag_per_minute", trend == null ? null : known(parts, "lag_per_minute").sum());
@@ -204,6 +201,16 @@ final class Merge {
       }
     }
     return topic;
+  }
+
+  /**
+   * Consumers cannot make up on one node for what they lose on another. A node with no lag is
+   * steady, and keeps no topic from catching up.
+   */
+  private static String trend(List<JsonObject> parts) {
+    List<JsonObject> behind = new ArrayList<>(parts);
+    behind.removeIf(part -> Objects.equals(number(part, "lag"), 0L));
+    return worst(behind.isEmpty() ? parts : behind, "trend", "catching_up", "steady", "falling_behind");
   }
 
   private static Set<String> topicsOf(List<JsonObject> parts) {
@@ -253,18 +260,8 @@ final class Merge {
     Arrays.stream(COUNTERS)
         .forEach(counter -> group.addProperty(counter, complete ? sum(parts, counter) : null));
     // These are lower bounds anyway, and must raise the alarm whoever is silent.
-    Stream.of("lost", "losses", "discarded_rows", "backfilled_rows")
+    Stream.of("lost", "losses", "unacknowledged_losses", "discarded_rows", "backfilled_rows")
         .forEach(counter -> group.addProperty(counter, known(parts, counter).sum()));
-    group.addProperty(
-        "unacknowledged_losses",
-        parts.stream()
-            .mapToLong(
-                part ->
-                    known(
-                            Collections.singleton(part),
-                            part.has("unacknowledged_losses") ? "unacknowledged_losses" : "losses")
-                        .sum())
-            .sum());
     for (String field : new String[] {"fault", "loss_cause"}) {
       group.addProperty(
           field,

@@ -134,7 +134,7 @@ public final class GroupReport {
     return lossCause;
   }
 
-  /** How many losses came after the last {@code acknowledge}; null from an older agent. */
+  /** How many losses came after the last {@code acknowledge}. */
   public Long getUnacknowledgedLosses() {
     return unacknowledgedLosses;
   }

@@ -114,11 +114,7 @@ public final class QueueReport {
 
   /** A Region that only lacks a consumer is not stalled. */
   public Health health() {
-    return state() == RegionStatus.UNATTENDED ? Health.CATCHING_UP : Health.valueOf(state().name());
-  }
-
-  RegionStatus state() {
-    return RegionStatus.of(status);
+    return RegionStatus.of(status).health;
   }
 
   public String getGroup() {

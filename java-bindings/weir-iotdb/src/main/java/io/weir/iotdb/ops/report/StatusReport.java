@@ -37,7 +37,7 @@ public final class StatusReport {
     return nodes.stream().anyMatch(node -> node.node() != null);
   }
 
-  /** Empty in a view of the cluster, and in the answer of an older agent. */
+  /** Empty in a view of the cluster. */
   public Optional<HostReport> host() {
     return Optional.ofNullable(host);
   }

@@ -4,7 +4,6 @@ import io.weir.Health;
 import io.weir.Trend;
 import io.weir.iotdb.broker.Subscription;
 import io.weir.iotdb.losses.Loss;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -58,12 +57,7 @@ public final class TopicReport {
             .max(Long::compare)
             .orElse(null);
     parked = active.stream().mapToLong(QueueReport::getParked).sum();
-    status =
-        QueueReport.word(
-            active.stream()
-                .map(QueueReport::state)
-                .max(Comparator.naturalOrder())
-                .orElse(RegionStatus.INACTIVE));
+    status = RegionStatus.worst(active.stream().map(QueueReport::getStatus));
     lost = loss.entries();
     trend = QueueReport.directionOf(change);
     lagPerMinute = QueueReport.perMinuteOf(change);
