@@ -57,7 +57,7 @@ final class TrialBroker implements AutoCloseable {
 
   /** Reads a time as the core reads those of its own settings. */
   long millis(String value) {
-    return new BigInteger(spell(false, "backoff-ms", value))
+    return new BigInteger(spell(false, "max-wait-ms", value))
         .min(BigInteger.valueOf(Long.MAX_VALUE))
         .longValue();
   }
