@@ -19,7 +19,8 @@ public final class Saboteur {
   private static Properties failGroups() throws ReflectiveOperationException {
     Properties faults = new Properties();
     Class<?> wiring = Class.forName("io.weir.iotdb.host.common.Wiring");
-    Object groups = call(wiring.getField("groups").get(wiring.getMethod("get").invoke(null)), "all");
+    Object groups =
+        call(wiring.getField("groups").get(wiring.getMethod("get").invoke(null)), "all");
     for (Object group : (Collection<?>) groups) {
       try {
         call(call(group, "broker"), "forceFailure");

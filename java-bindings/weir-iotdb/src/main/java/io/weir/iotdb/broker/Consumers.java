@@ -44,7 +44,8 @@ public final class Consumers {
   public void beat(String consumer) {
     Long served = servedNanos.get(consumer);
     if (served != null
-        && TimeUnit.NANOSECONDS.toMillis(group.clock().nanosSince(served)) < group.settings().leaseMs()) {
+        && TimeUnit.NANOSECONDS.toMillis(group.clock().nanosSince(served))
+            < group.settings().leaseMs()) {
       tell(
           () -> {
             ConsumerStatus status = broker.consumer(consumer);

@@ -317,13 +317,8 @@ public final class Group {
                   .map(cause -> " (cause: " + cause.name().toLowerCase(Locale.ROOT) + ")")
                   .orElse(""));
     } else if (notice.kind() == Notice.Kind.LOST) {
-      losses
-          .add(
-              name,
-              notice.topic(),
-              notice.region(),
-              notice.lossCause().get(),
-              notice.lostEntries());
+      losses.add(
+          name, notice.topic(), notice.region(), notice.lossCause().get(), notice.lostEntries());
     } else {
       Log.warn(line);
     }

@@ -105,8 +105,7 @@ public final class Leaders {
 
   /** Reads the catalog in the background if that is due. A node that leads alone never needs it. */
   public void refresh() {
-    boolean due =
-        catalogOutdated || clock.monotonicMs() - catalogReadMs >= CATALOG_LIFETIME_MS;
+    boolean due = catalogOutdated || clock.monotonicMs() - catalogReadMs >= CATALOG_LIFETIME_MS;
     if (due && anotherNodeLeads() && reading.compareAndSet(false, true)) {
       try {
         background.execute(this::readCatalog);

@@ -56,7 +56,8 @@ public final class ConsensusTopic implements Topic {
     this.leaders = leaders;
   }
 
-  static ConsensusTopic open(Groups groups, String group, String name, Predicate<String> scope, Leaders leaders) {
+  static ConsensusTopic open(
+      Groups groups, String group, String name, Predicate<String> scope, Leaders leaders) {
     ConsensusTopic topic = new ConsensusTopic(groups, name, scope, leaders);
     // A poll may reach the topic before it knows its group, and then waits for this lock.
     synchronized (topic) {

@@ -129,8 +129,7 @@ public final class Parts {
   }
 
   /** A part comes after those that it needs. */
-  private static List<Part> all(
-      AgentOptions options, HostStart start) {
+  private static List<Part> all(AgentOptions options, HostStart start) {
     return Arrays.asList(
         new SubscriptionSwitch(options.enableSubscription()),
         new PipeBroker(options),

@@ -22,7 +22,8 @@ final class SubscriptionCommands {
 
   static void handle(Request request, Groups groups, NodeStatus status, Answer answer) {
     Subscriptions all =
-        groups.subscriptions()
+        groups
+            .subscriptions()
             .orElseThrow(
                 () ->
                     new RefusedException(

@@ -58,7 +58,8 @@ public final class PipeTopic implements Topic {
   }
 
   /** Adds a topic to its group. */
-  public static PipeTopic open(Groups groups, String groupName, String name, SourceQueue source, PageStore store) {
+  public static PipeTopic open(
+      Groups groups, String groupName, String name, SourceQueue source, PageStore store) {
     PipeTopic topic = new PipeTopic(groups, name, source, store);
     topic.exclusive = groups.options().isExclusive(name);
     TopicMode mode = topic.exclusive ? TopicMode.EXCLUSIVE : TopicMode.SHARED;
@@ -264,7 +265,8 @@ public final class PipeTopic implements Topic {
 
   private void giveUp(PipeEvent event, String region) {
     unwanted.add(event);
-    groups.losses()
+    groups
+        .losses()
         .add(group.name(), name, region, LossCause.DISCARDED, OptionalLong.of(event.entries()));
   }
 

@@ -85,7 +85,8 @@ class BacklogsTest {
     subscriptions.unattended("g", 1000, null);
     List<String> regions = overMetrics("--json", "--topic", "orders").column("queues", "status");
     assertEquals(Arrays.asList("blocked", "unattended", "inactive"), regions);
-    assertEquals(Arrays.asList("caught_up", "blocked"), overMetrics("--json").column("topics", "status"));
+    assertEquals(
+        Arrays.asList("caught_up", "blocked"), overMetrics("--json").column("topics", "status"));
     assertEquals("blocked", groups.status().read(GROUP).topics().get(1).getStatus());
   }
 

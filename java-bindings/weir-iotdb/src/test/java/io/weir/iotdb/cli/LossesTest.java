@@ -29,7 +29,8 @@ class LossesTest {
   @Test
   void aLossIsShownWithItsRegionAndIsCritical() {
     groups.dormant("hurt");
-    groups.group("hurt")
+    groups
+        .group("hurt")
         .broker()
         .reportLoss("orders", "DataRegion[1]", LossCause.UNREADABLE, OptionalLong.of(24));
     StatusReport report = status("hurt", null);
@@ -46,7 +47,9 @@ class LossesTest {
 
   @Test
   void anExpiredBacklogOutlivesItsGroupEvenIfItsSizeIsUnknown() {
-    groups.all.losses()
+    groups
+        .all
+        .losses()
         .add(
             "gone",
             "orders",

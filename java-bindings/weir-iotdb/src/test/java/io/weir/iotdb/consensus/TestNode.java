@@ -46,7 +46,8 @@ final class TestNode implements Catalog, AutoCloseable {
 
   TestNode(int id, String agentOptions) {
     this.id = id;
-    this.groups = new Groups(AgentOptions.parse(agentOptions), new Defaults(), new LossBook(clock), clock);
+    this.groups =
+        new Groups(AgentOptions.parse(agentOptions), new Defaults(), new LossBook(clock), clock);
     this.topics = new ConsensusTopics(groups, leaders);
   }
 

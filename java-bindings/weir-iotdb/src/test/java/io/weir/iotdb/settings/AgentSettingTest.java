@@ -99,7 +99,8 @@ class AgentSettingTest {
     try (SampleGroups groups = new SampleGroups(with("topic.orders.start-from = beginning"))) {
       groups.dormant("g");
       List<String> shown = new ArrayList<>();
-      groups.group("g")
+      groups
+          .group("g")
           .settings()
           .describe(
               (topic, name, value, source) ->

@@ -132,8 +132,7 @@ class SettingsFileTest {
       assertEquals("", inForce(groups, "orders", "paused"));
       assertEquals("2000 from line 2 of the file", inForce(groups, null, "lease-ms"));
       assertEquals("200 from the agent's default", inForce(groups, null, "response-target-ms"));
-      assertEquals(
-          OptionalLong.of(2000), groups.group("live").settings().givenLeaseMs("orders"));
+      assertEquals(OptionalLong.of(2000), groups.group("live").settings().givenLeaseMs("orders"));
       assertTrue(fingerprint != options.fingerprint());
     }
   }
@@ -193,7 +192,8 @@ class SettingsFileTest {
 
   private static String inForce(SampleGroups groups, String wantedTopic, String wantedName) {
     StringBuilder found = new StringBuilder();
-    groups.group("live")
+    groups
+        .group("live")
         .settings()
         .describe(
             (topic, name, value, source) -> {

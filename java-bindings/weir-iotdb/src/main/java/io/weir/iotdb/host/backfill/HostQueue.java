@@ -208,7 +208,10 @@ public final class HostQueue {
         view.weirEnqueue(batch.tablets, -1, -1, lastEventNumber, batch.heapBytes, generation());
     view.weirUnnameBatch();
     if (enqueued) {
-      Wiring.get().groups.find(group()).ifPresent(group -> group.hostCounts().countBackfilled(batch.rows));
+      Wiring.get()
+          .groups
+          .find(group())
+          .ifPresent(group -> group.hostCounts().countBackfilled(batch.rows));
     } else {
       view.weirRelease(batch.heapBytes);
     }

@@ -27,7 +27,9 @@ final class WalBound {
     WalBudget<WalLog> budget = new WalBudget<>();
     firstNeeded.forEach((log, first) -> budget.add(log, log.contents.files(), first));
     long limit =
-        Wiring.get().groups.options()
+        Wiring.get()
+            .groups
+            .options()
             .settings()
             .rules()
             .walLimitBytes()

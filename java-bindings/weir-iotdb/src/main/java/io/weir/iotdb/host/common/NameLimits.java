@@ -31,7 +31,10 @@ public final class NameLimits {
   static void describe(Weave weave) {
     boolean hasFolders = weave.host().has(PIPE_FILES, "getHardlinkOrCopiedFileInPipeDir", 2);
     weave.prepare(() -> pipesHaveFolders = hasFolders);
-    weave.prepare(() -> Wiring.get().facts.mostPipeNameBytes = hasFolders ? MOST_PIPE_BYTES : Integer.MAX_VALUE);
+    weave.prepare(
+        () ->
+            Wiring.get().facts.mostPipeNameBytes =
+                hasFolders ? MOST_PIPE_BYTES : Integer.MAX_VALUE);
   }
 
   public static void check(ConsumerConfig consumer, Set<String> topics) {

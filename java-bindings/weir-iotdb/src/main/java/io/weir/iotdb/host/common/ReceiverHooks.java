@@ -65,7 +65,9 @@ public final class ReceiverHooks {
     List<SubscriptionEvent> events = new ArrayList<>();
     Optional<Group> group = group(consumer);
     if (group.isPresent()) {
-      Poll poll = new Poll(consumer.getConsumerId(), frameBytes(), patienceMs(consumer), Wiring.get().clock);
+      Poll poll =
+          new Poll(
+              consumer.getConsumerId(), frameBytes(), patienceMs(consumer), Wiring.get().clock);
       group.get().poll(poll, topics).forEach(event -> events.add((SubscriptionEvent) event));
     }
     return events;

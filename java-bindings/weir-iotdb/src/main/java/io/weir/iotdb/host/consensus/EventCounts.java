@@ -29,7 +29,9 @@ public final class EventCounts {
   /** Watermarks hold no entries, and the core counts the failures of pipe events. */
   public static void failed(SubscriptionEvent event) {
     if (EventEntries.of(event) > 0) {
-      Wiring.get().groups.find(event.getCommitContext().getConsumerGroupId())
+      Wiring.get()
+          .groups
+          .find(event.getCommitContext().getConsumerGroupId())
           .ifPresent(group -> group.hostCounts().countFailure());
     }
   }

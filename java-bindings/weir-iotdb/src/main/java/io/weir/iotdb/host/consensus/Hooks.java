@@ -30,7 +30,8 @@ public final class Hooks {
 
   private final Scopes scopes;
 
-  private final ConsensusTopics topics = new ConsensusTopics(Wiring.get().groups, new Leaders(new HostCatalog(), Wiring.get().clock));
+  private final ConsensusTopics topics =
+      new ConsensusTopics(Wiring.get().groups, new Leaders(new HostCatalog(), Wiring.get().clock));
   private final List<Consumer<QueueView>> upkeep = new CopyOnWriteArrayList<>();
 
   Hooks(Scopes scopes) {
@@ -126,7 +127,9 @@ public final class Hooks {
 
   public long leaseMs(Object hostQueue, long hostsMs) {
     QueueView queue = (QueueView) hostQueue;
-    return Wiring.get().groups.find(queue.getConsumerGroupId())
+    return Wiring.get()
+        .groups
+        .find(queue.getConsumerGroupId())
         .map(group -> group.settings().givenLeaseMs(queue.getTopicName()).orElse(hostsMs))
         .orElse(hostsMs);
   }

@@ -64,7 +64,10 @@ public final class ProgressWatch implements Part {
   public static void regionWritten(Throwable fault) {
     KeyView key = (KeyView) STORING.get();
     if (fault == null) {
-      Wiring.get().groups.unstoredProgress().stored(key.weirStoredGroup(), key.weirStoredTopic(), key.weirStoredRegion());
+      Wiring.get()
+          .groups
+          .unstoredProgress()
+          .stored(key.weirStoredGroup(), key.weirStoredTopic(), key.weirStoredRegion());
     } else {
       failed(key, fault);
     }
@@ -79,8 +82,10 @@ public final class ProgressWatch implements Part {
   }
 
   private static void failed(KeyView key, Throwable fault) {
-    Wiring.get().groups.unstoredProgress().failed(
-        key.weirStoredGroup(), key.weirStoredTopic(), key.weirStoredRegion(), fault);
+    Wiring.get()
+        .groups
+        .unstoredProgress()
+        .failed(key.weirStoredGroup(), key.weirStoredTopic(), key.weirStoredRegion(), fault);
   }
 
   static final class Storing {

@@ -33,9 +33,13 @@ public final class GroupHooks {
 
   /** The queues of these incremental topics are about to go. */
   public static void ending(String name, Set<String> topics) {
-    Wiring.get().groups.find(name)
+    Wiring.get()
+        .groups
+        .find(name)
         .ifPresent(
-            group -> topics.forEach(topic -> Wiring.get().groups.dropped(name, topic, group.backlog(topic))));
+            group ->
+                topics.forEach(
+                    topic -> Wiring.get().groups.dropped(name, topic, group.backlog(topic))));
   }
 
   /** At the entry, so that a request which finds its consumer gone also finds why. */

@@ -34,7 +34,9 @@ public final class Keepers implements Subscriptions {
     Keepers keepers = new Keepers();
     installed = keepers;
     Wiring.get().groups.keepIn(keepers);
-    Wiring.get().groups.countOnlyEnds((group, topic) -> keepers.watch.roll(group).isExpiring(topic));
+    Wiring.get()
+        .groups
+        .countOnlyEnds((group, topic) -> keepers.watch.roll(group).isExpiring(topic));
     Chore.start(
         "weir-keeper",
         Sweep.PERIOD_MS,

@@ -37,7 +37,10 @@ public final class QueueHooks {
     QueueView view = (QueueView) queue;
     SourceQueue source = new HostQueueSource(view, pollsPrefetch);
     BACKLOGS.remove(Arrays.asList(view.weirGroup(), view.weirTopic()));
-    TOPICS.put(queue, PipeTopic.open(Wiring.get().groups, view.weirGroup(), view.weirTopic(), source, Wiring.get().pages));
+    TOPICS.put(
+        queue,
+        PipeTopic.open(
+            Wiring.get().groups, view.weirGroup(), view.weirTopic(), source, Wiring.get().pages));
   }
 
   public static void close(Object queue) {

@@ -99,7 +99,9 @@ public final class AlterTopic extends Repair {
   }
 
   private static Set<String> unattendedGroups(String topic) {
-    return Wiring.get().groups.subscriptions()
+    return Wiring.get()
+        .groups
+        .subscriptions()
         .map(Subscriptions::all)
         .orElse(Collections.emptyList())
         .stream()

@@ -29,7 +29,8 @@ public final class ClusterView {
   private final List<JsonObject> nodes = new ArrayList<>();
 
   /** Asks all at once. The timeout is for their answers, and not for parsing those. */
-  public ClusterView(List<Endpoint> endpoints, int timeoutSeconds, Clock clock) throws InterruptedException {
+  public ClusterView(List<Endpoint> endpoints, int timeoutSeconds, Clock clock)
+      throws InterruptedException {
     long endNanos = clock.nanos() + TimeUnit.SECONDS.toNanos(timeoutSeconds);
     int timeoutMs = (int) Math.min(Integer.MAX_VALUE, TimeUnit.SECONDS.toMillis(timeoutSeconds));
     Map<String, Future<List<String>>> asked = new LinkedHashMap<>();

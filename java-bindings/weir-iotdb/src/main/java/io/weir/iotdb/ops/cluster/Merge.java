@@ -183,7 +183,8 @@ final class Merge {
     topic.addProperty("consumers", readers);
     topic.addProperty("parked", known(regions, "parked").sum());
     topic.addProperty("lost", known(parts, "lost").sum());
-    topic.addProperty("status", RegionStatus.worst(regions.stream().map(queue -> text(queue, "status"))));
+    topic.addProperty(
+        "status", RegionStatus.worst(regions.stream().map(queue -> text(queue, "status"))));
     topic.addProperty("unattended_ms", greatest(parts, "unattended_ms"));
     // It ends only when all nodes find it expired.
     topic.addProperty("expires_in_ms", greatest(parts, "expires_in_ms"));
@@ -210,7 +211,8 @@ final class Merge {
   private static String trend(List<JsonObject> parts) {
     List<JsonObject> behind = new ArrayList<>(parts);
     behind.removeIf(part -> Objects.equals(number(part, "lag"), 0L));
-    return worst(behind.isEmpty() ? parts : behind, "trend", "catching_up", "steady", "falling_behind");
+    return worst(
+        behind.isEmpty() ? parts : behind, "trend", "catching_up", "steady", "falling_behind");
   }
 
   private static Set<String> topicsOf(List<JsonObject> parts) {

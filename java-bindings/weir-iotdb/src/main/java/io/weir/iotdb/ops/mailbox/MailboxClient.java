@@ -79,7 +79,8 @@ public final class MailboxClient {
   }
 
   /** A request that the DataNode has not begun in time is withdrawn, so it cannot act later. */
-  public String ask(String request, int timeoutSeconds, Clock clock) throws IOException, InterruptedException {
+  public String ask(String request, int timeoutSeconds, Clock clock)
+      throws IOException, InterruptedException {
     String id = UUID.randomUUID().toString();
     long startNanos = clock.nanos();
     if (!mailbox.isServed()) {

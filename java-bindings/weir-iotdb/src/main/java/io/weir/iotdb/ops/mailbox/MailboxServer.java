@@ -40,7 +40,9 @@ public final class MailboxServer implements AutoCloseable {
         Optional<String> request = open.get().take(name);
         if (request.isPresent()) {
           answer(
-              open.get(), name.replace(Mailbox.REQUEST, Mailbox.ANSWER), commands.apply(request.get()));
+              open.get(),
+              name.replace(Mailbox.REQUEST, Mailbox.ANSWER),
+              commands.apply(request.get()));
         }
       } else if (!name.equals(Mailbox.LOCK) && isUnclaimed(file)) {
         Files.deleteIfExists(file);
