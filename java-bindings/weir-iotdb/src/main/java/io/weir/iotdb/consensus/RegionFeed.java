@@ -201,12 +201,8 @@ final class RegionFeed implements HostQueue<Object> {
   }
 
   @Override
-  public void release(String consumer, boolean failed) {
-    if (failed) {
-      nackAll(lease -> lease.consumer.equals(consumer));
-    } else {
-      release(consumer);
-    }
+  public void nackAll(String consumer) {
+    nackAll(lease -> lease.consumer.equals(consumer));
   }
 
   /** The host has dropped its events, and later ones may have their ids. */
