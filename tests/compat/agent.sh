@@ -25,6 +25,8 @@ weir check "$host" --options "$own,$by_topic" >"$work/shown" || { cat "$work/sho
 settings=$(sed -n '/queue-capacity/d; s/^| `\([a-z-]*\)` | [^|]* | `\([^`]*\)` |.*/\1=\2/p' "$docs/settings.md")
 # shellcheck disable=SC2016
 repairs=$(sed -n '/^## Repairs/,/^## What/ s/^| `\([a-z-]*\)` |.*/repairs=-\1/p' "$docs/consensus.md")
-printf '%s\n' "${settings:?}" "${repairs:?}" >"$work/options"
+# CHANGELOG.md tells users to take these out.
+removed='wal-index|bind-at-start|replay-start|kept-reader|leader-returns|lag-gauge|wal-gaps'
+printf '%s\n' "${settings:?}" "${repairs:?}" | grep -Evx "repairs=-($removed)" >"$work/options"
 weir check "$host" --json --options "$(paste -s -d , "$work/options")" | grep -q '"problems"'
 echo "ok the agent's own options, and $(wc -l <"$work/options") settings and repairs"
