@@ -56,10 +56,14 @@ public class BrokerBenchmark {
     for (int index = 0; index < BATCH; index++) {
       broker.offer(TOPIC, REGION, new Payload(offered++), EVENT_BYTES, 1);
     }
-    Response<Payload> response = broker.poll("consumer", topics, budget);
-    for (int index = 0; index < response.size(); index++) {
-      check(response.event(index).number == received++, "an event is out of order");
-      check(broker.ack(response.token(index)).isPresent(), "an ack was stale");
+    // A new consumer's first responses are paced, so a batch can take several polls.
+    while (received < offered) {
+      Response<Payload> response = broker.poll("consumer", topics, budget);
+      check(response.size() > 0, "an event is missing");
+      for (int index = 0; index < response.size(); index++) {
+        check(response.event(index).number == received++, "an event is out of order");
+        check(broker.ack(response.token(index)).isPresent(), "an ack was stale");
+      }
     }
   }
 
@@ -71,10 +75,12 @@ public class BrokerBenchmark {
       offers.add(Offer.of(new Payload(offered++), EVENT_BYTES));
     }
     broker.offerAll(TOPIC, REGION, offers);
-    broker.poll(new PollRequest("consumer", topics, budget), reused);
-    for (int index = 0; index < reused.size(); index++) {
-      check(reused.event(index).number == received++, "an event is out of order");
+    while (received < offered) {
+      broker.poll(new PollRequest("consumer", topics, budget), reused);
+      for (int index = 0; index < reused.size(); index++) {
+        check(reused.event(index).number == received++, "an event is out of order");
+      }
+      check(reused.size() > 0 && broker.ack(reused) == reused.size(), "an event is missing");
     }
-    check(broker.ack(reused) == BATCH, "an ack was stale");
   }
 }

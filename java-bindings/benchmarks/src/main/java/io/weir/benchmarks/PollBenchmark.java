@@ -92,9 +92,9 @@ public class PollBenchmark {
       broker = Broker.builder().build();
       broker.addTopic(TOPIC, TopicMode.EXCLUSIVE, Storage.HOST);
       consumers = Shape.consumers(size).toArray(String[]::new);
+      broker.join(Set.of(TOPIC), List.of(consumers));
       for (int n = 0; n < size; n++) {
         broker.bind(TOPIC, Shape.regionName(n), new Endless());
-        broker.poll(consumers[n], Set.of(TOPIC), Budget.of(BUDGET_BYTES).withOnePerRegion());
       }
     }
 

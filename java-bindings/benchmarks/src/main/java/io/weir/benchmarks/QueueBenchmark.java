@@ -109,11 +109,14 @@ public class QueueBenchmark {
   @OperationsPerInvocation(BATCH)
   public void weir(Weir side) {
     side.offerBatch();
-    side.group.poll(side.consumer, side.topics, side.budget, side.deliveries);
-    for (int index = 0; index < BATCH; index++) {
-      side.receive(index, side.deliveries.eventId(index), side.deliveries.token(index));
-    }
-    check(side.group.ack(side.tokens, BATCH) == BATCH, "an ack was stale");
+    // A new consumer's first responses are paced, so a batch can take several polls.
+    do {
+      int count = side.group.poll(side.consumer, side.topics, side.budget, side.deliveries);
+      for (int index = 0; index < count; index++) {
+        side.receive(index, side.deliveries.eventId(index), side.deliveries.token(index));
+      }
+      check(count > 0 && side.group.ack(side.tokens, count) == count, "an event is missing");
+    } while (side.offered - side.received > side.backlog);
   }
 
   @Benchmark

@@ -34,6 +34,7 @@ public class SpreadBenchmark {
   private final EventBatch events = new EventBatch();
   private final DeliveryBatch deliveries = new DeliveryBatch(MOST_EVENTS);
   private final long[] tokens = new long[MOST_EVENTS];
+  private final long[] received = new long[REGIONS];
   private long offeredToEach;
 
   @TearDown
@@ -54,21 +55,26 @@ public class SpreadBenchmark {
     cycle(64);
   }
 
+  /** An event's id is its number within its Region, times the Regions, plus the Region's. */
   private void cycle(int fromEach) {
-    for (long queue : queues) {
+    for (int region = 0; region < REGIONS; region++) {
       events.clear();
       for (int index = 0; index < fromEach; index++) {
-        events.add(offeredToEach + index, 1_000);
+        events.add((offeredToEach + index) * REGIONS + region, 1_000);
       }
-      group.offer(queue, events);
-    }
-    int count = group.poll(consumer, topics, budget, deliveries);
-    for (int index = 0; index < count; index++) {
-      check(
-          deliveries.eventId(index) == offeredToEach + index / REGIONS, "an event is out of order");
-      tokens[index] = deliveries.token(index);
+      group.offer(queues[region], events);
     }
     offeredToEach += fromEach;
-    check(group.ack(tokens, count) == REGIONS * fromEach, "an event is missing");
+    // A new consumer's first responses are paced, so a cycle can take several polls.
+    for (int left = REGIONS * fromEach; left > 0; ) {
+      int count = group.poll(consumer, topics, budget, deliveries);
+      for (int index = 0; index < count; index++) {
+        long id = deliveries.eventId(index);
+        check(id / REGIONS == received[(int) (id % REGIONS)]++, "an event is out of order");
+        tokens[index] = deliveries.token(index);
+      }
+      check(count > 0 && group.ack(tokens, count) == count, "an event is missing");
+      left -= count;
+    }
   }
 }
