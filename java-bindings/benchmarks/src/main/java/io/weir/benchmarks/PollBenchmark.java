@@ -159,8 +159,8 @@ public class PollBenchmark {
   }
 
   @Benchmark
-  public int emptyCall() {
-    return io.weir.Weir.abiVersion();
+  public long emptyCall() {
+    return Budget.nineTenthsOf(0).bytes();
   }
 
   @Benchmark

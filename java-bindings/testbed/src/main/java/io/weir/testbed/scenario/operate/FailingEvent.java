@@ -29,7 +29,8 @@ public record FailingEvent(Mode mode) implements Scenario {
     String other = bench.region("b");
     String topic = bench.topic(mode);
     Consumer consumer = bench.consumer("reader", topic);
-    Row poison = bench.writeUnexpected(device, ROWS, Long.BYTES).get(0);
+    List<Row> failing = bench.writeUnexpected(device, ROWS, Long.BYTES);
+    Row poison = failing.get(0);
     bench.flush();
     int nacks = 0;
     while (nacks < NACKS) {
@@ -60,13 +61,15 @@ public record FailingEvent(Mode mode) implements Scenario {
     if (mode == Mode.CONSENSUS) {
       discard(bench, topic, findings);
     } else {
-      bench.read(consumer).forEach(one -> consumer.commit(List.of(one)));
+      bench.ledger().expect(failing);
     }
-    findings.expect(
-        "status --check at the end",
+    // The other Region's event may come before the failing one or after it.
+    bench.drain(consumer);
+    findings.expectAllRows(bench.ledger());
+    WeirCommand last =
         bench.awaitReading(
-            () -> WeirCommand.check(bench.node(), bench.group()).exitCode(), code -> code == 0),
-        0);
+            () -> WeirCommand.check(bench.node(), bench.group()), one -> one.exitCode() == 0);
+    findings.expect("status --check at the end", last.exitCode() == 0 ? "OK" : last.output(), "OK");
   }
 
   private static void discard(Bench bench, String topic, Findings findings) {
