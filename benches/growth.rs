@@ -1,10 +1,14 @@
 //! How the cost of a call grows with the group, on the shapes that are hardest for it.
 
+#[path = "../tests/support/backlog.rs"]
+mod backlog;
+
 use std::time::{Duration, Instant};
 
-use weir::{Budget, Config, Event, Group, Leader, Mode, Request, Storage, TopicId};
+use backlog::{Backlog, Kind, Limit};
+use weir::{Config, Group, Leader, Mode, Storage, TopicId};
 
-const ROUNDS: usize = 9;
+const ROUNDS: usize = 5;
 
 /// Prints the medians at two sizes, and their ratio.
 fn compare(what: &str, sizes: [usize; 2], round: impl Fn(usize) -> Duration) {
@@ -28,27 +32,16 @@ fn add_topic(group: &mut Group, name: &str, regions: usize) -> TopicId {
 }
 
 /// The mean over enough polls to serve every Region, the first of which ranks them all.
-fn poll_of_16(regions: usize) -> Duration {
-    const POLLS: u32 = 20_000;
-    let mut group = Group::new(Config::default()).unwrap();
-    let topic = add_topic(&mut group, "topic", regions);
-    for queue in group.queues().collect::<Vec<_>>() {
-        group.offer(queue, &[Event::new(0, 100); 2], 1).unwrap();
-    }
-    let (consumer, topics) = (group.add_consumer("c").unwrap(), group.topic_set(&[topic]).unwrap());
-    let request = Request { consumer, topics, budget: Budget::new(1 << 20).with_max_events(16) };
-    let (mut total, mut deliveries) = (Duration::ZERO, Vec::new());
-    for _ in 0..POLLS {
+fn poll(regions: usize, shape: (Kind, Limit)) -> Duration {
+    let polls = if shape.1 == Limit::Readme { 50_000 } else { 20_000 };
+    let (mut backlog, mut total) = (Backlog::new(regions, shape), Duration::ZERO);
+    for _ in 0..polls {
         let start = Instant::now();
-        deliveries.extend_from_slice(group.poll(&request, 1).unwrap().deliveries);
+        backlog.poll();
         total += start.elapsed();
-        assert_eq!(deliveries.len(), 16);
-        for delivery in deliveries.drain(..) {
-            group.ack(delivery.token, 1);
-            group.offer(delivery.queue, &[Event::new(0, 100)], 1).unwrap();
-        }
+        backlog.work();
     }
-    total / POLLS
+    total / polls
 }
 
 /// The common topic has a Region for each consumer, and each one's own topic has one.
@@ -90,7 +83,10 @@ fn join_in_a_cluster(topics: usize) -> Duration {
 }
 
 fn main() {
-    compare("A poll of 16 events, backlogged Regions", [1_000, 100_000], poll_of_16);
+    for shape in backlog::shapes() {
+        let what = format!("A poll, {:?} and ended by {:?}, backlogged Regions", shape.0, shape.1);
+        compare(&what, [1_000, 100_000], |regions| poll(regions, shape));
+    }
     compare("Joins with a topic of their own, then timeouts", [1_500, 6_000], join_and_time_out);
     compare("A join in a cluster's deal, topics", [100, 1_000], join_in_a_cluster);
 }

@@ -11,6 +11,7 @@ mod lag;
 mod load;
 mod owners;
 mod polls;
+mod ready;
 mod rounds;
 mod settings;
 mod topics;
@@ -18,13 +19,13 @@ mod wakes;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use crate::collections::{Slab, Slot, Stamps, Table};
+use crate::collections::{Slab, Slot, Stamps, Table, Tracked};
 use crate::deadlines::{Deadlines, Due};
 use crate::lag::{History, Ledger};
 use crate::name::Name;
 use crate::notice::Notices;
 use crate::ownership::{Load, Membership, Ownership, Waits};
-use crate::poll::{Access, Graces, HostQueue, Poll, Wakes};
+use crate::poll::{Access, Graces, HostQueue, Poll, ReadyQueues, Wakes};
 use crate::queue::Queues;
 use crate::registry::{Consumer, Queue, Topic};
 use crate::settings::Settings;
@@ -65,6 +66,7 @@ pub struct Group {
     ownership: Ownership,
     waits: Waits,
     graces: Graces,
+    ready: ReadyQueues,
     wakes: Wakes,
     history: History,
     load: Load,
@@ -72,7 +74,7 @@ pub struct Group {
     /// It grows only when a Region first moves.
     last_moves: Table<Option<MoveCause>>,
     built_in: Queues,
-    host_queues: Table<HostQueue>,
+    host_queues: Tracked<HostQueue>,
     /// Polls are boxed and reused, so that their buffers are too.
     open_polls: Slab<PollId, Box<Poll>>,
     #[expect(clippy::vec_box, reason = "the boxes themselves are what is reused")]
@@ -88,8 +90,9 @@ impl Group {
     /// # Errors
     /// A setting is out of range.
     pub fn new(config: Config) -> Result<Self> {
-        let mut ownership = Ownership::default();
-        ownership.report_first_owners(config.report_moves);
+        // A group's first poll must not find that the backlog has taken all memory.
+        let mut open_polls = Slab::default();
+        open_polls.reserve(1)?;
         Ok(Self {
             settings: Settings::new(config)?,
             time: Deadlines::default(),
@@ -102,17 +105,18 @@ impl Group {
             consumers_by_name: HashMap::new(),
             idle_consumers: BTreeSet::new(),
             membership: Membership::default(),
-            ownership,
+            ownership: Ownership::default(),
             waits: Waits::default(),
             graces: Graces::default(),
+            ready: ReadyQueues::default(),
             wakes: Wakes::default(),
             history: History::default(),
             load: Load::default(),
             review_is_planned: false,
             last_moves: Table::default(),
-            host_queues: Table::default(),
-            open_polls: Slab::default(),
-            spare_polls: Vec::new(),
+            host_queues: Tracked::default(),
+            open_polls,
+            spare_polls: vec![Box::default()],
             notices: Notices::default(),
             losses: Ledger::default(),
             counters: Counters::default(),
@@ -167,7 +171,7 @@ impl Group {
         while let Some((timer, due)) = self.time.first_due() {
             match due {
                 Due::Hold => self.expire_hold(timer),
-                Due::Named(consumer) => self.end_waiting(consumer),
+                Due::Named(consumer) => self.wakes.end_waiting(consumer, &mut self.time),
                 Due::Grace(queue) => self.graces.end(queue, &mut self.time),
                 Due::Wait(wait) => {
                     self.waits.end(wait, &mut self.time);
@@ -194,7 +198,7 @@ impl Group {
 
     fn access(&self) -> Access<'_> {
         let Self { queues, consumers, membership, ownership, built_in, .. } = self;
-        let Self { host_queues, open_polls, settings, waits, graces, topics, .. } = self;
+        let Self { host_queues, open_polls, settings, waits, graces, topics, ready, .. } = self;
         let now_ms = self.time.now_ms();
         Access {
             topics,
@@ -204,6 +208,7 @@ impl Group {
             ownership,
             built_in,
             host_queues,
+            ready,
             open_polls,
             settings,
             waits,

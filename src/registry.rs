@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use crate::QueueId;
 use crate::collections::Slot;
 use crate::lag::Vitals;
 use crate::name::Name;
@@ -33,8 +32,6 @@ pub(crate) struct Topic {
     pub mode: Mode,
     pub storage: Storage,
     pub queues: BTreeMap<Name, Slot>,
-    /// In a topic that is open to all, the queues that a poll must look at; it drops those it finds idle.
-    pub busy: Vec<QueueId>,
 }
 
 #[derive(Debug)]
@@ -44,7 +41,6 @@ pub(crate) struct Queue {
     pub mode: Mode,
     pub storage: Storage,
     pub active: bool,
-    pub listed_busy: bool,
     pub turn: Turn,
     pub vitals: Vitals,
 }

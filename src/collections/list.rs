@@ -6,16 +6,16 @@ use std::ops::{Index, IndexMut};
 
 use super::Slot;
 
-const NONE: Slot = Slot::MAX;
+pub(super) const NONE: Slot = Slot::MAX;
 
-fn some(slot: Slot) -> Option<Slot> {
+pub(super) fn some(slot: Slot) -> Option<Slot> {
     (slot != NONE).then_some(slot)
 }
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Links {
-    previous: Slot,
-    next: Slot,
+    pub(super) previous: Slot,
+    pub(super) next: Slot,
 }
 
 impl Default for Links {

@@ -1,24 +1,29 @@
 //! Storage addressed by slot numbers, so that the hot path neither hashes nor allocates.
 
 mod list;
+mod marks;
 mod slab;
 mod stamps;
 mod table;
+mod tree;
 
 pub(crate) use list::{Links, List};
+pub(crate) use marks::{Marks, Tracked};
 #[cfg(feature = "jni")]
 pub(crate) use slab::SLOT_MASK;
 pub(crate) use slab::{Key, Slab};
 pub(crate) use stamps::Stamps;
 pub(crate) use table::Table;
+pub(crate) use tree::{Node, Tree};
 
 /// A position in a [`Slab`], and in each [`Table`] that runs beside it.
 pub(crate) type Slot = u32;
 
-/// Grows by an eighth, not by doubling: with millions of Regions the slack is what memory costs.
+/// Grows by a sixteenth, not by doubling: with millions of Regions the slack is what memory costs.
 fn reserve_gently<T>(items: &mut Vec<T>, len: usize) -> crate::Result<()> {
     if len > items.capacity() {
-        items.try_reserve_exact(len + len / 8 + 4 - items.len())?;
+        let capacity = len.max(items.capacity() + items.capacity() / 16 + 4);
+        items.try_reserve_exact(capacity - items.len())?;
     }
     Ok(())
 }

@@ -88,7 +88,7 @@ impl Group {
         self.tick(now_ms);
         self.hand_back_held(consumer, None);
         self.consumers[consumer].polled_tick = u64::MAX;
-        self.end_waiting(consumer);
+        self.wakes.end_waiting(consumer, &mut self.time);
         if self.membership.remove_all(consumer, &mut self.time) {
             self.resubscribe(&[consumer], MoveCause::Left);
         }
@@ -205,9 +205,8 @@ impl Group {
         self.membership.reserve_consumers(slots)?;
         self.ownership.reserve_members(slots)?;
         self.built_in.reserve_consumers(slots)?;
-        if self.wakes.is_on {
-            self.wakes.reserve_consumers(slots)?;
-        }
+        self.ready.reserve_consumers(slots)?;
+        self.wakes.reserve_consumers(slots)?;
         memory::check_for_consumers(0)
     }
 
@@ -218,6 +217,8 @@ impl Group {
         self.membership.add_consumer(id.slot());
         self.ownership.add_member(id.slot(), name);
         self.built_in.add_consumer(id.slot());
+        self.ready.add_consumer(id.slot());
+        self.wakes.add_consumer(id.slot());
         id
     }
 
@@ -252,7 +253,7 @@ impl Group {
     }
 
     fn drop_consumer(&mut self, consumer: Slot) {
-        self.end_waiting(consumer);
+        self.wakes.end_waiting(consumer, &mut self.time);
         self.idle_consumers.remove(&consumer);
         self.consumers_by_name.remove(&self.consumers.remove(consumer).name);
     }

@@ -199,7 +199,6 @@ impl Group {
         self.tick(now_ms);
         self.built_in.retry(place, &mut self.time);
         self.queues[queue.slot()].vitals.forgiven(event_id);
-        self.wakes.stir(queue.slot());
         self.restore_order(queue.slot());
         Ok(())
     }
@@ -285,7 +284,6 @@ impl Group {
 
     fn record_setback(&mut self, released: Released) {
         let Released { fate, queue, event_id, failed_attempts: attempts, holder } = released;
-        self.wakes.stir(queue);
         if fate == Fate::HandedBack {
             holder.into_iter().for_each(|holder| self.consumers[holder].debt = None);
             return self.deferred(queue);
@@ -312,8 +310,7 @@ impl Group {
 
     fn work_changed(&mut self, queue: Slot) {
         self.observe_work(queue);
-        self.list_busy(queue);
-        self.wakes.stir(queue);
+        self.place_if_new(queue);
     }
 
     fn outcome(&mut self, released: Option<Released>) -> Outcome {

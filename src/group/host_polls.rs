@@ -51,8 +51,7 @@ impl Group {
         }
         self.open_polls.reserve(1)?;
         self.check_memory_for_poll()?;
-        let mut poll = self.open_poll(request, consumer, set, now_ms);
-        self.seat_all(&mut poll, consumer, set);
+        let poll = self.open_poll(request, consumer, set, now_ms);
         Ok(self.open_polls.insert(poll))
     }
 

@@ -14,10 +14,7 @@ impl Group {
         let queue = self.host_queue(queue)?;
         self.tick(now_ms);
         self.apply_report(queue, report, self.ticks);
-        let known = &mut self.host_queues[queue];
-        known.ready = report.ready();
-        known.announced = known.ready > 0;
-        self.wakes.stir(queue);
+        self.host_queues[queue].announce(report);
         Ok(())
     }
 
@@ -40,22 +37,15 @@ impl Group {
     pub fn handed_back(&mut self, queue: QueueId) -> Result<()> {
         let queue = self.host_queue(queue)?;
         self.deferred(queue);
-        self.host_queues[queue].ready = self.host_queues[queue].ready.saturating_add(1);
-        self.wakes.stir(queue);
+        self.host_queues[queue].handed_back();
         self.acquit_last_taker(queue);
         Ok(())
     }
 
     /// The report was made after that tick, and may have missed what was admitted since.
     pub(super) fn apply_report(&mut self, queue: Slot, report: &Report, tick: u64) {
-        let known = &mut self.host_queues[queue];
-        known.lag = report.lag();
-        known.in_flight = report.backlog.in_flight;
-        known.lingering = report.backlog.lingering.try_into().unwrap_or(u32::MAX);
-        let entry = &mut self.queues[queue];
-        if !entry.turn.served_after(tick) {
-            known.admitted_at_report = known.admitted;
-        }
+        let (known, entry) = (&mut self.host_queues[queue], &mut self.queues[queue]);
+        known.take_report(report, !entry.turn.served_after(tick));
         if let Some(lag) = known.lag {
             entry.vitals.observe(entry.active && lag > 0, self.time.now_ms());
         }

@@ -4,8 +4,7 @@ use super::Group;
 use crate::collections::{Key, Slot};
 use crate::poll::{Phase, Poll};
 use crate::{
-    Candidate, ConsumerId, Exhausted, Failing, Notice, PollId, Reason, Report, Storage, Verdict,
-    Visit,
+    Candidate, Exhausted, Failing, Notice, PollId, Reason, Report, Storage, Verdict, Visit,
 };
 
 impl Group {
@@ -15,22 +14,11 @@ impl Group {
             if let (Some(index), Some(queue)) = (seat.host_index, self.queues.find(seat.queue)) {
                 let report = report(index as usize);
                 self.apply_report(queue, &report, poll.began_tick);
-                let known = &mut self.host_queues[queue];
-                let holder = report.holder.map_or(known.last_taker, ConsumerId::raw);
-                seat.held_by_other = known.in_flight > 0 && holder != poll.consumer.raw();
-                // Weir will not see the end of a hold that only this report knows of.
-                let unforeseen = seat.held_by_other && !known.is_held_by_other(poll.consumer);
-                let announced = if known.announced { known.ready } else { 0 };
-                known.ready = if unforeseen { 0 } else { report.ready().max(announced) };
-                self.wakes.stir(queue);
-                seat.rank = self.queues[queue].turn.rank(
-                    self.settings.of_group.order,
-                    known.lag,
-                    seat.borrowed,
-                );
+                seat.held_by_other = self.host_queues[queue].plan_for(poll.consumer, &report);
+                seat.rank = self.access().rank(queue, seat.borrowed);
             }
         }
-        self.put_in_order(poll);
+        self.access().sort_seats(&mut poll.cursor.seats);
         poll.phase = Phase::Planned;
     }
 
@@ -41,8 +29,7 @@ impl Group {
         }
         poll.phase = Phase::Planned;
         let visit = self.serve_built_in(poll)?;
-        let known = &mut self.host_queues[visit.queue.slot()];
-        (known.visitor, known.announced) = (id.raw(), false);
+        self.host_queues[visit.queue.slot()].begin_visit(id);
         poll.phase = Phase::Visiting;
         Some(visit)
     }
@@ -71,7 +58,7 @@ impl Group {
         let Some(queue) = queue.filter(|_| !seat.served) else {
             return poll.cursor.close(Reason::CaughtUp);
         };
-        self.queues[queue].turn.found_empty();
+        self.ready.end_waiting(queue, self.queues[queue].topic);
         self.queues[queue].vitals.head_moved();
         poll.cursor.close(self.host_queues[queue].why_empty());
     }

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::ready::changed;
 use super::{Group, Queue};
 use crate::collections::{Key, Slot};
 use crate::name::{self, Name};
@@ -63,8 +64,12 @@ impl Group {
     pub(super) fn rebalance(&mut self, cause: MoveCause) {
         let report_moves = self.config().report_moves;
         let mut reported = Vec::new();
+        self.ownership.report_first_owners(report_moves || !self.ready.is_empty());
         self.ownership.rebalance(|change| {
-            self.wakes.stir(change.region);
+            let Queue { topic, storage, .. } = self.queues[change.region];
+            if self.ready.remove(change.region, topic, change.from) {
+                changed(storage, &mut self.built_in, &mut self.host_queues).mark(change.region);
+            }
             if change.from.is_some() && change.to.is_some() {
                 self.counters.moves += 1;
                 self.last_moves.put(change.region, Some(cause));
@@ -83,6 +88,7 @@ impl Group {
                 reported.push(change);
             }
         });
+        self.place_changed_built_in();
         for Move { region, from, to } in reported {
             let [from, to] = [from, to].map(|owner| owner.map(|slot| self.consumer_name_at(slot)));
             let queue = self.queue_name_at(region);
@@ -112,11 +118,8 @@ impl Group {
             }
         }
         self.rebalance(cause);
+        self.reserve_leases();
         for &consumer in consumers {
-            // What is open to all may have opened to one that waits, without a move.
-            if self.wakes.is_waiting(consumer) {
-                self.stir_for(consumer);
-            }
             self.idle_consumers.remove(&consumer);
             if self.membership.set_count(consumer) == 0 {
                 self.graces.end_all_of(consumer, &mut self.time);

@@ -20,9 +20,7 @@ impl Group {
     /// # Errors
     /// The name is unknown or the value is bad. The message gives the nearest name, or the range.
     pub fn configure(&mut self, name: &str, value: Option<&str>) -> Result<()> {
-        self.change_settings(self.topics.slots().collect(), |all| all.set_for_group(name, value))?;
-        self.ownership.report_first_owners(self.config().report_moves || self.wakes.is_on);
-        Ok(())
+        self.change_settings(self.topics.slots().collect(), |all| all.set_for_group(name, value))
     }
 
     /// As [`configure`](Self::configure), for one topic. With `None` it follows the group again.
@@ -65,14 +63,13 @@ impl Group {
     ) -> Result<()> {
         memory::check_for_consumers(0)?;
         let before = topics.iter().map(|&topic| self.settings.of(topic));
-        let before = memory::collect(before.map(|config| Ok((config.paused, config.ordering))))?;
+        let before = memory::collect(before.map(|config| Ok(config.clone())))?;
         change(&mut self.settings)?;
-        self.wakes.doubts_all = true;
-        for (topic, (was_paused, ordering)) in topics.into_iter().zip(before) {
-            if was_paused || ordering != self.settings.of(topic).ordering {
+        for (topic, before) in topics.into_iter().zip(before) {
+            if before != *self.settings.of(topic) {
                 for queue in self.topics[topic].queues.values().copied().collect::<Vec<Slot>>() {
-                    self.list_busy(queue);
-                    if was_paused {
+                    self.note_changed(queue);
+                    if before.paused {
                         self.queues[queue].vitals.excuse(self.time.now_ms());
                     }
                 }

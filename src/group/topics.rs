@@ -9,8 +9,7 @@ use crate::name::{self, Name};
 use crate::ownership::SetTopic;
 use crate::poll::Turn;
 use crate::{
-    Error, Leader, Mode, MoveCause, Ordering, QueueId, Result, Storage, TopicId, TopicSetId,
-    limits, memory,
+    Error, Leader, Mode, MoveCause, QueueId, Result, Storage, TopicId, TopicSetId, limits, memory,
 };
 
 impl Group {
@@ -24,11 +23,16 @@ impl Group {
             return Err(Error::AlreadyExists { what: "topic", name: name.into() });
         }
         limits::check("topics", self.topics.len() + 1, limits::MAX_TOPICS)?;
-        self.ownership.reserve_topics(self.topics.reserve(1)?)?;
+        let slots = self.topics.reserve(1)?;
+        self.ownership.reserve_topics(slots)?;
+        self.ready.reserve_topics(slots)?;
+        self.wakes.reserve_topics(slots)?;
         memory::check_for_backlog(0)?;
         let name = Name::from(name);
-        let (queues, busy) = Default::default();
-        let id = self.topics.insert(Topic { name: name.clone(), mode, storage, queues, busy });
+        let queues = Default::default();
+        let id = self.topics.insert(Topic { name: name.clone(), mode, storage, queues });
+        self.ready.add_topic(id.slot());
+        self.wakes.add_topic(id.slot());
         self.topics_by_name.insert(name.clone(), id.slot());
         if mode == Mode::Exclusive {
             self.ownership.add_topic(id.slot(), name);
@@ -110,12 +114,7 @@ impl Group {
     pub fn remove_queue(&mut self, queue: QueueId) -> Result<()> {
         let slot = self.queues.resolve(queue)?;
         let Queue { topic, region, .. } = self.drop_queue(slot);
-        let Topic { queues, busy, .. } = &mut self.topics[topic];
-        queues.remove(&region);
-        // Polls drop stale entries too, but there may be no polls.
-        if busy.len() > 2 * queues.len() {
-            busy.retain(|&listed| self.queues.find(listed).is_some());
-        }
+        self.topics[topic].queues.remove(&region);
         self.rebalance(MoveCause::Layout);
         Ok(())
     }
@@ -197,30 +196,16 @@ impl Group {
         self.membership.sets.release(topics)
     }
 
-    /// Makes sure that polls look at this queue, if it is open to all.
-    pub(super) fn list_busy(&mut self, queue: Slot) {
-        let Queue { topic, listed_busy, .. } = self.queues[queue];
-        if !listed_busy && self.access().is_open_to_all(queue) {
-            self.queues[queue].listed_busy = true;
-            self.topics[topic].busy.push(self.queues.id(queue));
-        }
-    }
-
     fn reserve_queues(&mut self, topic: Slot, regions: &[&str]) -> Result<()> {
         let slots = self.queues.reserve(regions.len())?;
-        if self.wakes.is_on {
-            self.wakes.reserve_queues(slots)?;
-        }
-        let Topic { mode, storage, queues, busy, .. } = &mut self.topics[topic];
+        self.ready.reserve_queues(slots)?;
+        let Topic { mode, storage, .. } = self.topics[topic];
         match storage {
             Storage::BuiltIn => self.built_in.reserve_queues(slots)?,
             Storage::Host => self.host_queues.reserve(slots)?,
         }
-        if *mode == Mode::Exclusive {
+        if mode == Mode::Exclusive {
             self.ownership.reserve_regions(slots)?;
-        }
-        if *mode == Mode::Shared || self.settings.of(topic).ordering == Ordering::None {
-            busy.try_reserve((queues.len() + regions.len()).saturating_sub(busy.len()))?;
         }
         memory::check_for_backlog(regions.iter().map(|name| name.len() + memory::ITEM_BYTES).sum())
     }
@@ -233,7 +218,6 @@ impl Group {
             mode,
             storage,
             active: false,
-            listed_busy: false,
             turn: Turn::default(),
             vitals: Vitals::default(),
         });
@@ -242,6 +226,7 @@ impl Group {
             Storage::BuiltIn => self.built_in.add_queue(id.slot()),
             Storage::Host => self.host_queues.put(id.slot(), HostQueue::default()),
         }
+        self.ready.add_queue(id.slot());
         self.activate(id.slot());
         id
     }
@@ -256,17 +241,16 @@ impl Group {
 
     fn activate(&mut self, queue: Slot) {
         self.queues[queue].active = true;
-        let Queue { topic, mode, storage, .. } = self.queues[queue];
+        let Queue { topic, mode, .. } = self.queues[queue];
         if mode == Mode::Exclusive {
             self.ownership.add_region(queue, topic);
         }
-        if storage == Storage::Host {
-            self.list_busy(queue);
-        }
+        self.note_changed(queue);
     }
 
     fn deactivate(&mut self, queue: Slot) {
         self.empty(queue);
+        self.ready.remove(queue, self.queues[queue].topic, self.ownership.owner(queue));
         self.load.forget(queue);
         self.graces.end(queue, &mut self.time);
         if self.last_moves.get(queue).is_some() {

@@ -1,8 +1,8 @@
 //! Who may take from a queue now, and if not, why (rules O1, Q5, Q9, P4 and P9). It is the same for both
 //! kinds of storage; they differ only in how it is known who holds a Region's events.
 
-use super::{Graces, HostQueue, Poll, Seat};
-use crate::collections::{Key, Slab, Slot, Table};
+use super::{Graces, HostQueue, Poll, ReadyQueues, Seat};
+use crate::collections::{Key, Slab, Slot, Tracked};
 use crate::ownership::{Membership, Ownership, Waiting, Waits};
 use crate::queue::{Place, Queues};
 use crate::registry::{Consumer, Queue, Topic};
@@ -22,7 +22,8 @@ pub(crate) struct Access<'a> {
     pub waits: &'a Waits,
     pub graces: &'a Graces,
     pub built_in: &'a Queues,
-    pub host_queues: &'a Table<HostQueue>,
+    pub host_queues: &'a Tracked<HostQueue>,
+    pub ready: &'a ReadyQueues,
     /// The poll that asks is lent out, so it does not find itself here.
     pub open_polls: &'a Slab<PollId, Box<Poll>>,
     pub settings: &'a Settings,
@@ -95,14 +96,18 @@ impl Access<'_> {
         })
     }
 
-    /// Whether taking from another's queue would be borrowing, for which the consumer must have
+    /// Whether taking from the queue would be borrowing, for which the consumer must have
     /// nothing else to do. A failed event that is left to it does not wait for that.
     pub fn would_borrow(&self, queue: Slot, consumer: Slot) -> bool {
         let head = || self.head(queue, Some(consumer));
-        let Queue { mode, storage, .. } = self.queues[queue];
-        mode == Mode::Exclusive
-            && (storage == Storage::Host
+        self.is_anothers(queue, consumer)
+            && (self.queues[queue].storage == Storage::Host
                 || head().is_none_or(|(_, head)| head.failed_attempts == 0))
+    }
+
+    /// Whether the queue is exclusive, and the consumer is not its owner.
+    pub(super) fn is_anothers(&self, queue: Slot, consumer: Slot) -> bool {
+        self.queues[queue].mode == Mode::Exclusive && self.ownership.owner(queue) != Some(consumer)
     }
 
     /// Whether consumers other than an owner may take from the queue.
@@ -185,9 +190,7 @@ impl Access<'_> {
     fn held_by_other(&self, seat: &Seat, poll: &Poll, consumer: Slot, entry: &Queue) -> bool {
         let queue = seat.queue.slot();
         match entry.storage {
-            Storage::BuiltIn => {
-                self.built_in.holder(queue).is_some_and(|holder| holder != consumer)
-            }
+            Storage::BuiltIn => self.has_other_holder(queue, consumer),
             // Another consumer may have been admitted an event since the host made its report.
             Storage::Host => {
                 seat.held_by_other
@@ -195,6 +198,11 @@ impl Access<'_> {
                         && entry.turn.served_after(poll.began_tick)
             }
         }
+    }
+
+    /// For a built-in queue.
+    pub(super) fn has_other_holder(&self, queue: Slot, consumer: Slot) -> bool {
+        self.built_in.holder(queue).is_some_and(|holder| holder != consumer)
     }
 
     pub(super) fn in_other_hands(&self, queue: Slot) -> bool {

@@ -4,13 +4,14 @@
 
 use super::Pace;
 use super::budget::{Fit, Meter};
+use super::order::Rank;
 use crate::{Budget, QueueId, Reason, Summary, Verdict};
 
 /// One queue's part in one poll.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Seat {
     pub queue: QueueId,
-    pub rank: (u64, u64),
+    pub rank: Rank,
     /// Its position among the poll's host queues; `None` for a built-in queue.
     pub host_index: Option<u32>,
     /// Whether the host reported another consumer's events in flight.
@@ -36,11 +37,15 @@ pub(crate) struct Cursor {
 }
 
 impl Cursor {
-    pub fn reset(&mut self, budget: &Budget) {
+    pub fn with_room(seats: usize) -> Self {
+        Self { seats: Vec::with_capacity(seats), ..Self::default() }
+    }
+
+    pub fn reset(&mut self, budget: &Budget, pace: Pace) {
         self.seats.clear();
         (self.current, self.staying) = (0, 0);
         self.meter = Meter::new(budget);
-        self.pace = Pace::UNLIMITED;
+        self.pace = pace;
         self.one_per_region = budget.one_per_region;
         (self.ended, self.held_up) = (false, false);
         self.summary = Summary::default();
@@ -81,6 +86,11 @@ impl Cursor {
         self.meter.room(self.pace)
     }
 
+    /// The same for the first round, which the pace spares up to a point.
+    pub fn room_in_first_round(&self) -> (usize, u64) {
+        self.meter.room(self.pace.of_first_round())
+    }
+
     /// Adds whole rounds to the response.
     pub fn take_rounds(&mut self, events: u32, bytes: u64) {
         self.seats.iter_mut().for_each(|seat| seat.served = true);
@@ -91,10 +101,15 @@ impl Cursor {
 
     /// The current queue gives no more in this poll.
     pub fn close(&mut self, reason: Reason) {
-        self.summary.more_soon |= reason == Reason::NotReady;
-        self.held_up |= reason == Reason::InFlightLimit && !self.seat().borrowed;
-        self.note(reason, (reason != Reason::CaughtUp).then_some(self.seat().queue), 0);
+        self.note_hold_up(reason, self.seat().queue, self.seat().borrowed);
         self.move_on();
+    }
+
+    /// A queue gives nothing for this reason, whether it has a seat or not.
+    pub fn note_hold_up(&mut self, reason: Reason, queue: QueueId, borrowed: bool) {
+        self.summary.more_soon |= reason == Reason::NotReady;
+        self.held_up |= reason == Reason::InFlightLimit && !borrowed;
+        self.note(reason, (reason != Reason::CaughtUp).then_some(queue), 0);
     }
 
     /// The current queue's head was thrown away; its next one may do.
@@ -141,6 +156,12 @@ impl Cursor {
             }
             self.staying += 1;
             self.move_on();
+        }
+        if self.pace.ends_first_round(self.meter.events, self.meter.used_bytes)
+            && self.current().is_some_and(|seat| !seat.served)
+        {
+            self.note(Reason::Paced, None, 0);
+            self.ended = true;
         }
         self.end_if_spent();
     }

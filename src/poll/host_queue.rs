@@ -1,6 +1,6 @@
 //! What Weir knows of a queue that its host keeps.
 
-use crate::{ConsumerId, Reason};
+use crate::{ConsumerId, PollId, Reason, Report};
 
 #[derive(Debug, Default)]
 pub(crate) struct HostQueue {
@@ -22,6 +22,40 @@ pub(crate) struct HostQueue {
 }
 
 impl HostQueue {
+    /// One that is not `current` may have missed what was admitted since it was made.
+    pub fn take_report(&mut self, report: &Report, current: bool) {
+        (self.lag, self.in_flight) = (report.lag(), report.backlog.in_flight);
+        self.lingering = report.backlog.lingering.try_into().unwrap_or(u32::MAX);
+        if current {
+            self.admitted_at_report = self.admitted;
+        }
+    }
+
+    /// The report that was just taken came outside a poll.
+    pub fn announce(&mut self, report: &Report) {
+        self.ready = report.ready();
+        self.announced = self.ready > 0;
+    }
+
+    /// The report that was just taken is for this consumer's poll. Returns whether another holds events.
+    pub fn plan_for(&mut self, consumer: ConsumerId, report: &Report) -> bool {
+        let holder = report.holder.map_or(self.last_taker, ConsumerId::raw);
+        let held_by_other = self.in_flight > 0 && holder != consumer.raw();
+        // Weir will not see the end of a hold that only this report knows of.
+        let unforeseen = held_by_other && !self.is_held_by_other(consumer);
+        let announced = if self.announced { self.ready } else { 0 };
+        self.ready = if unforeseen { 0 } else { report.ready().max(announced) };
+        held_by_other
+    }
+
+    pub fn begin_visit(&mut self, poll: PollId) {
+        (self.visitor, self.announced) = (poll.raw(), false);
+    }
+
+    pub fn handed_back(&mut self) {
+        self.ready = self.ready.saturating_add(1);
+    }
+
     pub fn forget_report(&mut self) {
         (self.lag, self.in_flight, self.ready) = (None, 0, 0);
         self.admitted_at_report = self.admitted;

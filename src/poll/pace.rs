@@ -6,6 +6,9 @@ use super::LastPoll;
 /// still reaches the largest response in the ninth poll.
 const MOST_GROWTH: u64 = 4;
 
+/// Whatever its pace, a consumer gets one event from each of this many Regions.
+const LEAST_FIRST_ROUND: u64 = 16;
+
 /// Work may go by events or by bytes, so both are bounded. The default allows one round.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Pace {
@@ -15,6 +18,17 @@ pub(crate) struct Pace {
 
 impl Pace {
     pub const UNLIMITED: Self = Self { events: u64::MAX, bytes: u64::MAX };
+
+    /// The most that a first round can hold. Only its events can be told beforehand.
+    pub fn of_first_round(self) -> Self {
+        Self { events: self.events.max(LEAST_FIRST_ROUND), bytes: u64::MAX }
+    }
+
+    /// Whether a first round that has come this far goes no further.
+    pub fn ends_first_round(self, events: u32, bytes: u64) -> bool {
+        let events = u64::from(events);
+        events >= LEAST_FIRST_ROUND && (events >= self.events || bytes > self.bytes)
+    }
 
     /// The consumer has come back after this poll.
     pub fn learn(&mut self, last: &LastPoll, target_ms: u64, now_ms: u64) {

@@ -1,7 +1,14 @@
 //! One poll under way.
 
-use super::Cursor;
-use crate::{Budget, ConsumerId, Delivery, QueueId, TopicSetId};
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::{Cursor, Pace};
+use crate::collections::Slot;
+use crate::{Budget, ConsumerId, Delivery, QueueId, Request, TopicSetId};
+
+/// A new poll has room for this many queues and events, so that it can serve with no more memory.
+const FIRST_ROOM: usize = 16;
 
 /// Where a poll is in the protocol.
 #[derive(Debug, Clone, Copy)]
@@ -26,6 +33,8 @@ pub(crate) struct Poll {
     pub cursor: Cursor,
     pub host_queues: Vec<QueueId>,
     pub deliveries: Vec<Delivery>,
+    /// While queues are seated: the next that waits in each lineup, and since when.
+    pub(super) next_waiting: BinaryHeap<Reverse<(u64, Slot)>>,
 }
 
 impl Default for Poll {
@@ -37,14 +46,35 @@ impl Default for Poll {
             began_ms: 0,
             began_tick: 0,
             phase: Phase::Begun,
-            cursor: Cursor::default(),
-            host_queues: Vec::new(),
-            deliveries: Vec::new(),
+            cursor: Cursor::with_room(FIRST_ROOM),
+            host_queues: Vec::with_capacity(FIRST_ROOM),
+            deliveries: Vec::with_capacity(FIRST_ROOM),
+            next_waiting: BinaryHeap::with_capacity(FIRST_ROOM),
         }
     }
 }
 
 impl Poll {
+    pub fn begin(&mut self, request: &Request, pace: Pace, now_ms: u64, tick: u64) {
+        (self.consumer, self.topics, self.budget) =
+            (request.consumer, request.topics, request.budget);
+        (self.began_ms, self.began_tick, self.phase) = (now_ms, tick, Phase::Begun);
+        self.cursor.reset(&request.budget, pace);
+        self.host_queues.clear();
+        self.deliveries.clear();
+    }
+
+    /// How many more events may come from built-in queues.
+    pub fn room_for_built_in(&self) -> usize {
+        self.budget.max_built_in_events as usize - self.deliveries.len()
+    }
+
+    /// The most events and bytes that built-in queues can give in the first round.
+    pub(super) fn room_in_first_round(&self) -> (usize, u64) {
+        let (events, bytes) = self.cursor.room_in_first_round();
+        (events.min(self.room_for_built_in()), bytes)
+    }
+
     /// Returns false if there is no memory for one more queue.
     pub fn make_room_for_seat(&mut self) -> bool {
         self.cursor.seats.len() < self.cursor.seats.capacity() || self.grow()
@@ -54,7 +84,7 @@ impl Poll {
     #[cold]
     fn grow(&mut self) -> bool {
         let seats = &mut self.cursor.seats;
-        let more = seats.len().max(4);
+        let more = seats.len();
         let more_of_host = seats.len() + more - self.host_queues.len();
         self.host_queues
             .try_reserve_exact(more_of_host)

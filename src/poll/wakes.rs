@@ -1,12 +1,16 @@
 //! Rule P10: which of the consumers whose last poll was empty would now get something.
 //!
-//! A queue is *watched* from when it may have an event for one of them, until it has none or they
-//! have been named. Whatever holds its events up meanwhile needs no hook: each question looks again.
+//! A consumer is *watched* while it waits and has ready queues, and a topic while it has ready
+//! queues for all and somebody waits for it. Each question looks at those queues again, so whatever
+//! else keeps their events from a consumer needs no hook.
+
+use std::ops::ControlFlow::{Break, Continue};
 
 use rustc_hash::FxHashMap;
 
 use super::Access;
-use crate::collections::{Links, List, Slot, Table};
+use super::ready::Standing;
+use crate::collections::{Links, List, Marks, Slot, Table};
 use crate::deadlines::{Deadlines, Due};
 use crate::{QueueId, Result};
 
@@ -28,59 +32,61 @@ struct Sleeper {
     links: Links,
 }
 
-enum Look {
-    Wake(Slot),
-    Later,
-    Nothing,
-}
-
 #[derive(Debug, Default)]
 pub(crate) struct Wakes {
-    /// Nothing is kept until the host first asks.
-    pub is_on: bool,
-    /// Whether any queue may have opened to those who wait.
-    pub doubts_all: bool,
     sleepers: Table<Sleeper>,
     /// The latest first: it is the likeliest to be still waiting in the host.
-    line: List,
-    watched: Vec<Slot>,
-    is_watched: Table<bool>,
+    waiting: List,
+    watched_consumers: Marks,
+    watched_topics: Marks,
     named_by_queue: FxHashMap<QueueId, u64>,
 }
 
 impl Wakes {
     pub fn reserve_consumers(&mut self, slots: usize) -> Result<()> {
-        self.sleepers.reserve(slots)
+        self.sleepers.reserve(slots)?;
+        self.watched_consumers.reserve(slots)
     }
 
-    pub fn reserve_queues(&mut self, slots: usize) -> Result<()> {
-        self.watched.try_reserve(slots.saturating_sub(self.watched.len()))?;
-        self.is_watched.reserve(slots)
+    pub fn reserve_topics(&mut self, slots: usize) -> Result<()> {
+        self.watched_topics.reserve(slots)
     }
 
-    /// The queue may have an event for somebody who waits.
-    pub fn stir(&mut self, queue: Slot) {
-        if self.line.len() > 0 && self.is_watched.get(queue) != Some(&true) {
-            self.is_watched.put(queue, true);
-            self.watched.push(queue);
+    pub fn add_consumer(&mut self, consumer: Slot) {
+        self.sleepers.put(consumer, Sleeper::default());
+        self.watched_consumers.add(consumer);
+    }
+
+    pub fn add_topic(&mut self, topic: Slot) {
+        self.watched_topics.add(topic);
+    }
+
+    /// A queue of the topic has this standing now.
+    pub fn observe(&mut self, topic: Slot, standing: Standing) {
+        if self.waiting.len() > 0 && standing.held_up.is_none() {
+            if let Some(reader) = standing.reader {
+                self.watched_consumers.mark(reader);
+            }
+            if standing.reader.is_none() || standing.lent_at.is_some() {
+                self.watched_topics.mark(topic);
+            }
         }
     }
 
-    pub fn begin_waiting(&mut self, consumer: Slot, time: &mut Deadlines) -> Option<QueueId> {
-        let left = self.end_waiting(consumer, time);
-        self.sleepers.put(consumer, Sleeper { state: State::Waiting, links: Links::default() });
-        self.line.push_front(&mut self.sleepers, consumer, |sleeper| &mut sleeper.links);
-        left
+    /// The consumer's poll has ended empty.
+    pub fn begin_waiting(&mut self, consumer: Slot, time: &mut Deadlines) {
+        self.end_waiting(consumer, time);
+        self.sleepers[consumer].state = State::Waiting;
+        self.waiting.push_front(&mut self.sleepers, consumer, |sleeper| &mut sleeper.links);
+        self.watched_consumers.mark(consumer);
     }
 
-    /// Returns the queue that it was named for, whose event is free for others again.
-    pub fn end_waiting(&mut self, consumer: Slot, time: &mut Deadlines) -> Option<QueueId> {
-        self.sleepers.get(consumer)?;
+    /// If it was named, the event that was left to it is free for others again.
+    pub fn end_waiting(&mut self, consumer: Slot, time: &mut Deadlines) {
         match std::mem::take(&mut self.sleepers[consumer].state) {
-            State::Busy => None,
+            State::Busy => {}
             State::Waiting => {
-                self.line.remove(&mut self.sleepers, consumer, |sleeper| &mut sleeper.links);
-                None
+                self.waiting.remove(&mut self.sleepers, consumer, |sleeper| &mut sleeper.links);
             }
             State::Named { queue, timer } => {
                 time.stop(timer);
@@ -88,32 +94,50 @@ impl Wakes {
                     Some(named @ 2..) => *named -= 1,
                     _ => _ = self.named_by_queue.remove(&queue),
                 }
-                Some(queue)
             }
         }
     }
 
-    pub fn is_waiting(&self, consumer: Slot) -> bool {
-        self.sleepers.get(consumer).is_some_and(|one| matches!(one.state, State::Waiting))
-    }
-
-    pub fn is_anyone_waiting(&self) -> bool {
-        self.line.len() > 0
-    }
-
-    /// A consumer that would get an event, and that event's queue.
-    pub fn find(&mut self, access: &Access) -> Option<(Slot, QueueId)> {
-        for index in (0..self.watched.len()).rev() {
-            let queue = self.watched[index];
-            match self.look_at(queue, access) {
-                Look::Wake(consumer) => return Some((consumer, access.queues.id(queue))),
-                Look::Later => {}
-                Look::Nothing => self.is_watched[self.watched.swap_remove(index)] = false,
+    /// A consumer that would get an event, and that event's queue. Owners come first.
+    pub fn find(&mut self, access: &Access) -> Option<(Slot, Slot)> {
+        let Self { sleepers, waiting, watched_consumers, watched_topics, named_by_queue } = self;
+        let ready = access.ready;
+        let has_spare = |queue: Slot| {
+            let named = named_by_queue.get(&access.queues.id(queue));
+            let named = named.filter(|_| access.is_open_to_all(queue));
+            named.is_none_or(|&named| named < access.events_to_give(queue))
+        };
+        let owner = watched_consumers.search(|consumer| {
+            if !matches!(sleepers[consumer].state, State::Waiting) {
+                return Continue(false);
             }
-        }
-        None
+            access.last_topics(consumer).for_each(|topic| watched_topics.mark(topic));
+            let lineups = ready.each_of_owner(consumer);
+            let polled = lineups.filter(|&(topic, _)| access.last_polled(consumer, topic));
+            let mut queues = polled.flat_map(|(_, lineup)| ready.ready_in(lineup)).peekable();
+            let has_ready = queues.peek().is_some();
+            let found = queues.find(|&queue| has_spare(queue) && access.would_get(consumer, queue));
+            found.map_or(Continue(has_ready), |queue| Break((consumer, queue)))
+        });
+        owner.or_else(|| {
+            watched_topics.search(|topic| {
+                let all = || waiting.iter(sleepers, |sleeper| sleeper.links);
+                let readers = || all().filter(|&consumer| access.last_polled(consumer, topic));
+                let mut queues = ready.ready_in(ready.for_all(topic)).chain(ready.lent(topic));
+                let first = queues.next().filter(|&queue| access.is_open_to_all(queue));
+                if first.is_none() || readers().next().is_none() {
+                    return Continue(false);
+                }
+                let mut spare = first.into_iter().chain(queues).filter(|&queue| has_spare(queue));
+                let found = spare.find_map(|queue| {
+                    Some((readers().find(|&consumer| access.would_get(consumer, queue))?, queue))
+                });
+                found.map_or(Continue(true), Break)
+            })
+        })
     }
 
+    /// Leaves one of the queue's events to the consumer for that long.
     pub fn name(
         &mut self,
         consumer: Slot,
@@ -125,39 +149,8 @@ impl Wakes {
         time.reserve(1)?;
         self.end_waiting(consumer, time);
         *self.named_by_queue.entry(queue).or_default() += 1;
-        let timer = time.start(Due::Named(consumer), for_ms);
+        let timer = time.start(Due::Named(consumer), for_ms.max(1));
         self.sleepers[consumer].state = State::Named { queue, timer };
         Ok(())
-    }
-
-    fn look_at(&self, queue: Slot, access: &Access) -> Look {
-        let Some((ready, room)) = access.on_offer(queue).filter(|_| self.is_anyone_waiting())
-        else {
-            return Look::Nothing;
-        };
-        let owner = access.ownership.owner(queue).filter(|&owner| self.is_waiting(owner));
-        let is_open = access.is_open_to_all(queue);
-        let named = self
-            .named_by_queue
-            .get(&access.queues.id(queue))
-            .filter(|_| is_open)
-            .map_or(0, |&named| named);
-        if ready <= named || owner.is_none() && !is_open {
-            return Look::Nothing;
-        } else if room <= named {
-            return Look::Later;
-        }
-        let others =
-            self.line.iter(&self.sleepers, |sleeper| sleeper.links).take_while(|_| is_open);
-        let mut look = Look::Nothing;
-        for consumer in
-            owner.into_iter().chain(others).filter(|&one| access.last_polled(one, queue))
-        {
-            if access.would_get(consumer, queue) {
-                return Look::Wake(consumer);
-            }
-            look = Look::Later;
-        }
-        look
     }
 }

@@ -66,7 +66,7 @@ impl Block {
         self.unsettled |= added;
         self.ready |= added;
         // Doubling all the way would take a queue of 33 events past 64 bytes for each.
-        let capacity = wanted.next_power_of_two().min(wanted.next_multiple_of(8));
+        let capacity = wanted.next_power_of_two().min(wanted.next_multiple_of(4));
         self.entries.reserve_exact(capacity - self.entries.len());
         self.entries.extend(events.map(|event| Entry {
             event,

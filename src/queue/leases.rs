@@ -199,6 +199,7 @@ impl Queues {
     pub fn end_backoff(&mut self, place: Place, time: &mut Deadlines) -> bool {
         let backing_off = self.blocks[place.block].ready & place.events != 0;
         if backing_off {
+            self.lanes.changed.mark(self.blocks[place.block].queue);
             self.release_hold(place, time);
         }
         backing_off

@@ -18,7 +18,7 @@ pub use event::{Counts, Delivery, Event, Outcome, Parked};
 pub(crate) use leases::{Fate, Released};
 pub(crate) use strides::leading_rounds;
 
-use crate::collections::{Key, Slab, Slot, Stamps, Table};
+use crate::collections::{Key, Marks, Slab, Slot, Stamps, Tracked};
 use crate::deadlines::Deadlines;
 use crate::{Error, Result, limits, memory};
 use block::{BLOCK_EVENTS, Block, Entry};
@@ -31,7 +31,7 @@ const SPARE_BUFFERS: usize = 256;
 
 #[derive(Debug, Default)]
 pub(crate) struct Queues {
-    lanes: Table<Lane>,
+    lanes: Tracked<Lane>,
     blocks: Slab<u64, Block>,
     holds: Holds,
     earlier: ordering::EarlierTokens,
@@ -57,6 +57,11 @@ impl Queues {
 
     pub fn add_consumer(&mut self, consumer: Slot) {
         self.holds.add_consumer(consumer);
+    }
+
+    /// The queues that may have changed since they were last taken from here.
+    pub fn changed(&mut self) -> &mut Marks {
+        &mut self.lanes.changed
     }
 
     /// Checks a whole offer, so that it is taken whole or not at all.

@@ -121,6 +121,35 @@ fn an_exact_fit_is_allowed() {
 }
 
 #[test]
+fn a_poll_looks_for_a_smaller_event_in_eight_waiting_regions() {
+    for (large_ones, sizes) in [(7, vec![600, 10]), (8, vec![600])] {
+        let mut broker = Broker::new();
+        let queues: [_; 11] = broker.exclusive(Storage::BuiltIn);
+        queues[..2 + large_ones].iter().for_each(|&queue| broker.offer(queue, &[600; 2]));
+        broker.offer(queues[10], &[10]);
+        broker.poll_and_ack("c", AMPLE.with_max_events(1));
+        assert_eq!(broker.poll("c", Budget::new(1_000)).sizes(), sizes);
+    }
+}
+
+#[test]
+fn a_slow_consumer_gets_one_event_from_each_of_16_regions_in_turn() {
+    for storage in BOTH_HOSTS {
+        let mut broker = Broker::with(|config| config.response_target_ms = Some(1_000));
+        let queues: [_; 48] = broker.exclusive(storage);
+        queues.into_iter().for_each(|queue| broker.offer(queue, &[1; 2]));
+        let mut served = Vec::new();
+        for _ in 0..3 {
+            let polled = broker.poll_and_ack("c", AMPLE);
+            assert_eq!((polled.events.len(), polled.summary.reason), (16, Reason::Paced));
+            served.extend(polled.events.iter().map(|event| event.queue));
+            broker.advance(10_000);
+        }
+        assert!(served.iter().all_unique());
+    }
+}
+
+#[test]
 fn a_response_is_filled_round_after_round() {
     let budgets = [
         (AMPLE, vec![3, 1, 4, 2, 5]),

@@ -1,8 +1,11 @@
 //! What a group allocates, by a counting allocator, and what happens at its limits. The tests that
 //! need gigabytes or minutes are ignored here and run by `make soak`.
 
+#[path = "../support/backlog.rs"]
+mod backlog;
 mod churn;
 mod footprint;
+mod growth;
 mod limits;
 mod steady;
 

@@ -142,6 +142,8 @@ pub enum Call {
         poll: Pick,
         cancel: bool,
     },
+    /// Polls again for each consumer that the group names.
+    Wake,
     /// One call for this many receipts in a row, which come round again if there are fewer.
     AckAll {
         first: Pick,
@@ -205,7 +207,7 @@ pub const SETTINGS: [Knob; 14] = [
 type Draw = fn(&mut Rng, usize) -> Change;
 
 /// Each kind of step, with its usual weight.
-const KINDS: [(u32, Draw); 32] = [
+const KINDS: [(u32, Draw); 33] = [
     (60, |r, _| Change::Forward { ms: r.u64(1..20) }),
     (2, |r, _| Change::Forward { ms: r.u64(100..2_000) }),
     (3, |r, _| Change::Backward { ms: r.u64(1..200) }),
@@ -254,6 +256,7 @@ const KINDS: [(u32, Draw); 32] = [
     }),
     (220, |r, n| on(r, n, |r| Call::StepPoll { poll: pick(r), send_anyway: r.u8(..6) == 0 })),
     (4, |r, n| on(r, n, |r| Call::EndPoll { poll: pick(r), cancel: r.bool() })),
+    (60, |r, n| on(r, n, |_| Call::Wake)),
     (220, |r, n| settle(r, n, Settle::Process)),
     (25, |r, n| on(r, n, |r| Call::AckAll { first: pick(r), count: few_or_many(r) as usize })),
     (30, |r, n| settle(r, n, Settle::Nack)),

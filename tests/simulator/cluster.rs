@@ -32,7 +32,7 @@ impl Cluster {
         if trace {
             println!("{size} nodes, {config:?}");
         }
-        let nodes = (0..size).map(|id| Node::new(id, config.clone())).collect();
+        let nodes = (0..size).map(|id| Node::new(id, config.clone(), rng.u8(..3) > 0)).collect();
         let (topics, silent, seen) = Default::default();
         Self { rng, trace, clock_ms: 1_000, topics, silent, nodes, seen }
     }

@@ -2,10 +2,11 @@
 
 use weir::{Health, MoveCause, Reason, Verdict};
 
-/// Each field but `steps` has one bit for each number of its enum.
+/// Each field but the first two has one bit for each number of its enum.
 #[derive(Debug, Default)]
 pub struct Seen {
     pub steps: u64,
+    pub wakes: u64,
     pub reasons: u32,
     pub healths: u32,
     pub verdicts: u32,
@@ -15,6 +16,7 @@ pub struct Seen {
 impl Seen {
     pub fn add(&mut self, other: &Self) {
         self.steps += other.steps;
+        self.wakes += other.wakes;
         self.reasons |= other.reasons;
         self.healths |= other.healths;
         self.verdicts |= other.verdicts;
@@ -26,5 +28,6 @@ impl Seen {
             [self.reasons, self.healths, self.verdicts].map(|bits| bits.count_ones() as usize);
         assert_eq!(seen, [Reason::ALL.len(), Health::ALL.len(), Verdict::Discard as usize + 1]);
         assert_eq!(self.moves.count_ones() as usize, MoveCause::ALL.len(), "{:b}", self.moves);
+        assert!(self.wakes > 300, "{} wakes", self.wakes);
     }
 }

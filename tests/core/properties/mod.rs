@@ -4,6 +4,7 @@ mod cluster;
 mod history;
 mod ownership;
 mod polls;
+mod turns;
 mod wakes;
 
 use proptest::strategy::Strategy;

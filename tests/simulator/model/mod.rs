@@ -9,9 +9,11 @@ mod ordering;
 mod owners;
 mod poll;
 mod queue;
+mod ready;
 mod waits;
+mod wakes;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use weir::{
     Config, ConsumerId, Counters, LossCause, Mode, Ordering, QueueId, Reason, Storage, TopicId,
@@ -20,6 +22,7 @@ use weir::{
 pub use events::Receipt;
 pub use poll::Poll;
 pub use queue::{Entry, Queue, State};
+pub use wakes::Sleeper;
 
 use crate::action::{SETTINGS, Topics};
 use crate::{CONSUMERS, NODES, TOPICS};
@@ -96,7 +99,13 @@ pub struct Model {
     pub upheavals: u32,
     /// Rule Q2: the deliveries of built-in queues whose tokens are good for nothing any more.
     given_back: HashSet<u64>,
+    /// Those whose last poll was empty.
+    pub sleepers: HashMap<ConsumerId, Sleeper>,
     moments: u64,
+}
+
+fn slot_of(id: u64) -> u64 {
+    id % (1 << 26)
 }
 
 impl Model {

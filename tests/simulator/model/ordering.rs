@@ -2,12 +2,12 @@
 
 use weir::{Candidate, ConsumerId, Ordering, Reason};
 
-use super::{Entry, Model, Queue, State};
+use super::{Entry, Model, Queue, State, slot_of};
 use crate::CONSUMERS;
 
 /// An event knows who failed on it by the slot in the id, which a later consumer may get.
 fn slot(consumer: ConsumerId) -> u64 {
-    consumer.raw() % (1 << 26)
+    slot_of(consumer.raw())
 }
 
 impl Model {

@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::collections::VecDeque;
 
 use weir::{
-    Blocked, Budget, Candidate, ConsumerId, Exhausted, Handover, Mode, Order, Ordering, QueueId,
-    Reason, Report, Verdict,
+    Blocked, Budget, Candidate, ConsumerId, Exhausted, Handover, Order, Ordering, QueueId, Reason,
+    Report, TopicId, Verdict,
 };
 
-use super::{Model, Owed, Queue, Receipt, State};
+use super::{Model, Owed, Queue, Receipt, Sleeper, State};
 use crate::TOPICS;
 use crate::action::Topics;
 
@@ -44,6 +44,7 @@ pub struct Poll {
     pub more_soon: bool,
     ended: bool,
     held_up: bool,
+    topics: [Option<TopicId>; TOPICS],
 }
 
 impl Poll {
@@ -84,33 +85,41 @@ impl Model {
         let began = self.moment();
         self.consumers[consumer].as_mut().unwrap().polled = began;
         let pace = self.pace(consumer);
+        self.sleepers.remove(&self.consumers[consumer].unwrap().id);
         self.consumers[consumer].as_mut().unwrap().hard_limit_bytes = budget.hard_limit_bytes;
         let hers = || self.queues.iter().filter(|q| topics[q.topic] && self.may_take(consumer, q));
-        let idle = |q: &Queue| q.is_built_in() && q.entries.is_empty() && q.unoffered == Some(0);
         let open = |topic: usize| topics[topic] && self.is_open_to_all(topic);
         let starting =
             (0..TOPICS).any(|t| topics[t] && self.topics[t].is_some_and(|t| t.starts_ms.is_some()));
         let has_any = hers().count() > 0 || (0..TOPICS).any(open);
         let id = self.consumers[consumer].unwrap().id;
-        let borrowed = |queue: &Queue| {
-            let failed = self.head(queue, Some(id)).is_ok_and(|head| head.failed_attempts > 0);
-            queue.mode == Mode::Exclusive
-                && queue.owner != Some(consumer)
-                && !(queue.is_built_in() && failed)
-        };
+        let hold_ups = self.hold_ups(consumer, topics);
         let place = |queue: &Queue| Place {
             queue: queue.id,
-            rank: self.rank(queue, borrowed(queue)),
-            borrowed: borrowed(queue),
+            rank: self.rank(queue, self.borrows(consumer, queue)),
+            borrowed: self.borrows(consumer, queue),
             served: false,
             reported_held_by_other: false,
+        };
+        let most_events = budget.max_events.min(budget.max_built_in_events);
+        let room =
+            [pace[0].max(16).min(most_events.into()), budget.bytes.min(budget.hard_limit_bytes)];
+        let built_in = self.built_in_to_visit(consumer, topics, room);
+        let reason = if (0..TOPICS).any(|t| topics[t] && self.is_suspended(consumer, t)) {
+            Reason::Suspended
+        } else if starting {
+            Reason::Starting
+        } else if has_any {
+            Reason::CaughtUp
+        } else {
+            Reason::OwnsNothing
         };
         Poll {
             consumer: id,
             budget,
             began_ms: self.now_ms,
             began,
-            line: hers().filter(|queue| !idle(queue)).map(place).collect(),
+            line: hers().filter(|q| !q.is_built_in()).chain(built_in).map(place).collect(),
             turns_in_round: 0,
             pace,
             host_queues: hers().filter(|q| !q.is_built_in()).map(|queue| queue.id).collect(),
@@ -118,18 +127,11 @@ impl Model {
             from_host: Vec::new(),
             events: 0,
             bytes: 0,
-            reason: if (0..TOPICS).any(|t| topics[t] && self.is_suspended(consumer, t)) {
-                Reason::Suspended
-            } else if starting {
-                Reason::Starting
-            } else if has_any {
-                Reason::CaughtUp
-            } else {
-                Reason::OwnsNothing
-            },
-            more_soon: false,
+            reason: hold_ups.iter().copied().fold(reason, Reason::max),
+            more_soon: hold_ups.contains(&Reason::NotReady),
             ended: false,
-            held_up: false,
+            held_up: hold_ups.contains(&Reason::InFlightLimit),
+            topics: std::array::from_fn(|t| Some(self.topics[t].filter(|_| topics[t])?.id)),
         }
     }
 
@@ -233,7 +235,10 @@ impl Model {
             let known = self.consumers[consumer].as_mut().unwrap();
             known.last_poll = Some((self.now_ms, poll.reason));
             known.last_got = [poll.events.into(), poll.bytes];
+            self.sleepers
+                .insert(poll.consumer, Sleeper { topics: poll.topics, budget: poll.budget });
             if poll.events > 0 {
+                self.sleepers.remove(&poll.consumer);
                 known.owes_since_ms =
                     Some(known.owes_since_ms.unwrap_or(u64::MAX).min(poll.began_ms));
             }
@@ -271,18 +276,18 @@ impl Model {
             None => Reason::OwnsNothing,
             Some(at) if self.config_at(at).paused => Reason::Paused,
             Some(_) if borrowed && !served && (poll.events > 0 || poll.held_up) => Reason::CaughtUp,
-            Some(at) if self.is_at_limit(at) => Reason::InFlightLimit,
+            Some(at) if self.is_at_limit(&self.queues[at]) => Reason::InFlightLimit,
             open => return open,
         };
         poll.close_queue(reason);
         None
     }
 
-    fn is_at_limit(&self, at: usize) -> bool {
-        let config = self.config_at(at);
-        let alone = config.ordering == Ordering::Strict && !self.queues[at].is_built_in();
+    pub(super) fn is_at_limit(&self, queue: &Queue) -> bool {
+        let config = self.config_of(queue.topic);
+        let alone = config.ordering == Ordering::Strict && !queue.is_built_in();
         let most = if alone { Some(1) } else { config.max_in_flight };
-        most.is_some_and(|most| self.queues[at].in_flight() >= most.into())
+        most.is_some_and(|most| queue.in_flight() >= most.into())
     }
 
     fn still_hers(&self, poll: &Poll) -> Option<usize> {
@@ -299,15 +304,8 @@ impl Model {
 
     fn serve_built_in(&mut self, poll: &mut Poll, at: usize) {
         let served = poll.line[0].served;
-        let queue = &self.queues[at];
-        let awaits_offers = queue.unoffered != Some(0);
-        let has_room = (queue.unsettled().count() as u64) < self.config_at(at).queue_capacity;
-        let head = self.head(queue, Some(poll.consumer)).map_err(|reason| match reason {
-            Reason::BackingOff => reason,
-            _ if awaits_offers && has_room => Reason::NotReady,
-            _ => reason,
-        });
-        match head {
+        let awaits_offers = self.queues[at].unoffered != Some(0);
+        match self.built_in_head(&self.queues[at], Some(poll.consumer)) {
             Ok(head) if poll.built_in.len() < poll.budget.max_built_in_events as usize => {
                 self.weigh(poll, at, &head);
             }
@@ -356,6 +354,11 @@ impl Model {
             poll.line[0].served = true;
             poll.line.rotate_left(1);
             poll.end_turn();
+        }
+        let in_first_round = poll.line.front().is_some_and(|next| !next.served) && !poll.ended;
+        let at_pace = u64::from(poll.events) >= poll.pace[0] || poll.bytes > poll.pace[1];
+        if in_first_round && poll.events >= 16 && at_pace {
+            poll.end(Reason::Paced);
         }
         if poll.events == poll.budget.max_events {
             poll.end(Reason::CountLimit);

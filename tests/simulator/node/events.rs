@@ -181,7 +181,7 @@ impl Node {
         self.model.queues[at].look_for_work(self.model.now_ms);
     }
 
-    fn report_at(&mut self, at: usize) {
+    pub(super) fn report_at(&mut self, at: usize) {
         let queue = &self.model.queues[at];
         if !queue.is_built_in() {
             let (id, report) = (queue.id, queue.report());

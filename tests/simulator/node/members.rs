@@ -27,7 +27,7 @@ impl Node {
         id
     }
 
-    /// Holds the set only for this call, so that its consumers alone must keep it alive.
+    /// A host that holds no polls has the set only for this call: its consumers must keep it alive.
     pub(super) fn with_set<R>(
         &mut self,
         topics: Topics,
@@ -37,7 +37,9 @@ impl Node {
         let ids: Vec<TopicId> = named.filter_map(|n| Some(self.model.topics[n]?.id)).collect();
         let set = self.group.topic_set(&ids).unwrap();
         let result = call(self, set);
-        self.group.release_topic_set(set).unwrap();
+        if !self.holds_polls {
+            self.group.release_topic_set(set).unwrap();
+        }
         result
     }
 

@@ -5,6 +5,7 @@ mod events;
 mod layout;
 mod members;
 mod polls;
+mod wakes;
 
 use weir::{Config, Group};
 
@@ -22,16 +23,28 @@ pub struct Node {
     polls: Vec<polls::Open>,
     /// The notices of this step.
     given: Vec<Owed>,
+    /// Whether the host holds empty polls back, and so keeps their topic sets.
+    holds_polls: bool,
     clock_ms: u64,
     events_made: u64,
 }
 
 impl Node {
-    pub fn new(id: usize, config: Config) -> Self {
+    pub fn new(id: usize, config: Config, holds_polls: bool) -> Self {
         let (group, model) =
             (Group::with_seed(config.clone(), id as u64).unwrap(), Model::new(id, config));
         let (receipts, seen, polls, given) = Default::default();
-        Self { group, model, receipts, seen, polls, given, clock_ms: 0, events_made: 0 }
+        Self {
+            group,
+            model,
+            receipts,
+            seen,
+            polls,
+            given,
+            holds_polls,
+            clock_ms: 0,
+            events_made: 0,
+        }
     }
 
     pub fn call(&mut self, call: Call, clock_ms: u64) {
@@ -65,6 +78,7 @@ impl Node {
             Call::BeginPoll { consumer, topics, budget } => self.begin(consumer, topics, budget),
             Call::StepPoll { poll, send_anyway } => self.step(poll, send_anyway),
             Call::EndPoll { poll, cancel } => self.end(poll, cancel),
+            Call::Wake => self.wake(),
             Call::AckAll { first, count } => self.ack_all(first, count),
             Call::Settle { receipt, how, keep } => self.settle(receipt, how, keep),
         }

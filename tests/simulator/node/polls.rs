@@ -184,18 +184,22 @@ impl Node {
     }
 
     fn next_queue(&mut self, open: &mut Open) -> Stage {
-        let others = self.polls.iter().filter(|other| !self.is_abandoned(other));
-        let others: Vec<&Open> = others.collect();
-        let busy = |queue: &Queue| {
-            others
-                .iter()
-                .any(|other| other.is_at(queue.id) && other.expected.began == queue.visited_by)
-        };
-        let expected = self.model.next_queue(&mut open.expected, busy);
+        let in_hand = self.queues_in_hand();
+        let expected =
+            self.model.next_queue(&mut open.expected, |queue| in_hand.contains(&queue.id));
         let visit = self.group.next_queue(open.id).unwrap();
         assert_eq!(visit.map(|visit| visit.queue), expected.map(|at| self.model.queues[at].id));
         assert!(visit.is_none_or(|visit| open.expected.host_queues[visit.index] == visit.queue));
         visit.map_or(Stage::Done, |visit| Stage::Sent(visit.queue))
+    }
+
+    /// Those whose head the host may have in its hands, for a poll that no other may overtake.
+    pub(super) fn queues_in_hand(&self) -> Vec<QueueId> {
+        let in_hand = |queue: &&Queue| {
+            let mut polls = self.polls.iter().filter(|open| !self.is_abandoned(open));
+            polls.any(|open| open.is_at(queue.id) && open.expected.began == queue.visited_by)
+        };
+        self.model.queues.iter().filter(in_hand).map(|queue| queue.id).collect()
     }
 
     fn is_abandoned(&self, open: &Open) -> bool {

@@ -1,0 +1,35 @@
+//! When several rounds of a poll can be served at once, since nothing in them needs a decision.
+//! The response is the one that event after event would give.
+
+use super::{Access, Poll};
+use crate::collections::{Key, Slot};
+
+impl Access<'_> {
+    /// How many whole rounds fit, if several do, and their bytes. The cursor is at the start of one.
+    pub fn whole_rounds(&self, poll: &Poll, consumer: Slot) -> Option<(usize, u64)> {
+        let seats = &poll.cursor.seats;
+        let config_of = |queue: Slot| self.settings.of(self.queues[queue].topic);
+        let (room_events, room_bytes) = poll.cursor.room();
+        let mut rounds = room_events.min(poll.room_for_built_in()) / seats.len();
+        for seat in seats {
+            if rounds < 2 || seat.host_index.is_some() || seat.borrowed && !seat.served {
+                return None;
+            }
+            let queue = self.before_taking_from(seat, poll, consumer).ok()?;
+            let room_in_flight = self.room_in_flight(queue, config_of(queue));
+            rounds = self.built_in.ready_run(queue, room_in_flight.min(rounds as u64) as usize);
+        }
+        while rounds >= 2 {
+            let mut bytes = 0u64;
+            for queue in seats.iter().map(|seat| seat.queue.slot()) {
+                let run = self.built_in.first_ready(queue, rounds);
+                bytes = bytes.saturating_add(self.built_in.plain_bytes(run, config_of(queue))?);
+            }
+            if bytes < room_bytes {
+                return Some((rounds, bytes));
+            }
+            rounds /= 2;
+        }
+        None
+    }
+}
