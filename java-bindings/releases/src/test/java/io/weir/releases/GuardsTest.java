@@ -83,7 +83,8 @@ class GuardsTest {
 
   @Test
   void anEventBehavesAsStockWhileEveryKindOfSeamFails() throws Exception {
-    HookFailures.acknowledge();
+    HookFailures failures = new HookFailures();
+    failures.install();
     try (URLClassLoader jars = WholeRelease.jars();
         Woven host = new Woven(jars, failingEvent(jars))) {
       Class<?> type = host.loadClass(Names.EVENT);
@@ -105,7 +106,7 @@ class GuardsTest {
             "Failing.BothEnds in SubscriptionEvent.isPoisoned", 20L,
             "Failing.BothEnds in SubscriptionEvent.getNackCount", 10L,
             "Failing.hook in SubscriptionEvent.isPoisoned", 10L),
-        HookFailures.acknowledge().stream()
+        failures.all().stream()
             .collect(Collectors.toMap(HookFailures.Failure::place, HookFailures.Failure::count)));
   }
 

@@ -1,8 +1,6 @@
 package io.weir.iotdb;
 
 import io.weir.iotdb.host.Parts;
-import io.weir.iotdb.host.common.Wiring;
-import io.weir.iotdb.ops.Operations;
 import io.weir.iotdb.ops.report.HostReport;
 import io.weir.iotdb.settings.AgentOptions;
 import io.weir.iotdb.support.Log;
@@ -31,22 +29,22 @@ public final class WeirAgent {
       System.exit(BAD_OPTION_EXIT_CODE);
       return;
     }
-    HostReport host;
+    Parts parts;
     try {
-      Parts parts =
+      parts =
           new Parts(
               ClassLoader.getSystemClassLoader(),
               options,
               Parts.loadLibrary(),
               () -> loadedClasses(instrumentation));
       parts.install(instrumentation);
-      host = parts.report();
+
     } catch (RuntimeException | LinkageError e) {
       Log.warn(INACTIVE + "Its classes could not be read.", e);
       return;
     }
-    log(host);
-    Operations.start(Wiring.get().status, Wiring.get().groups, Wiring.get().clock);
+    log(parts.report());
+    parts.startOperations();
   }
 
   private static Set<String> loadedClasses(Instrumentation instrumentation) {

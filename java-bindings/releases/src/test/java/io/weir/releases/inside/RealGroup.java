@@ -3,13 +3,15 @@ package io.weir.releases.inside;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.weir.QueueStatus;
-import io.weir.iotdb.host.common.Wiring;
+import io.weir.iotdb.broker.Groups;
+import io.weir.iotdb.weave.Wired;
 import io.weir.releases.HostGroup;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -134,7 +136,9 @@ abstract class RealGroup implements HostGroup {
   }
 
   Stream<QueueStatus> queuesInWeir(String topic) {
-    return Wiring.get().groups.find(name).stream()
+    return Optional.ofNullable(Wired.get(Groups.class))
+        .flatMap(groups -> groups.find(name))
+        .stream()
         .flatMap(group -> group.broker().status().stream())
         .filter(queue -> queue.topic().equals(topic));
   }

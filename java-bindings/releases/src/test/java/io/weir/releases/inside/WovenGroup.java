@@ -1,13 +1,14 @@
 package io.weir.releases.inside;
 
-import io.weir.iotdb.host.common.ConnectionHooks;
+import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.host.common.ReceiverHooks;
+import io.weir.iotdb.weave.Wired;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** A group that Weir serves. No receiver runs, so this calls the two hooks that it would. */
+/** A group that Weir serves. No receiver runs, so this does the two things that its hooks would. */
 public final class WovenGroup extends RealGroup {
   public WovenGroup(Duration consumerTimeout) {
     super(consumerTimeout);
@@ -15,13 +16,13 @@ public final class WovenGroup extends RealGroup {
 
   @Override
   public List<Event> poll(String consumer, int budget, String... topics) {
-    ReceiverHooks.takeFrameSize((long) budget * UNIT_BYTES * 10 / 9, null);
+    Wired.get(ReceiverHooks.class).takeFrameSize((long) budget * UNIT_BYTES * 10 / 9, null);
     return super.poll(consumer, budget, topics);
   }
 
   @Override
   public void leave(String consumer) {
-    ConnectionHooks.leave(config(consumer));
+    Wired.get(Groups.class).find(name).ifPresent(group -> group.consumers().leave(consumer));
   }
 
   @Override

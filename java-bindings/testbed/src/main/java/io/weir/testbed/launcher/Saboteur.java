@@ -18,9 +18,11 @@ public final class Saboteur {
 
   private static Properties failGroups() throws ReflectiveOperationException {
     Properties faults = new Properties();
-    Class<?> wiring = Class.forName("io.weir.iotdb.host.common.Wiring");
-    Object groups =
-        call(wiring.getField("groups").get(wiring.getMethod("get").invoke(null)), "all");
+    Object node =
+        Class.forName("io.weir.iotdb.weave.Wired")
+            .getMethod("get", Class.class)
+            .invoke(null, Class.forName("io.weir.iotdb.broker.Groups"));
+    Object groups = call(node, "all");
     for (Object group : (Collection<?>) groups) {
       try {
         call(call(group, "broker"), "forceFailure");

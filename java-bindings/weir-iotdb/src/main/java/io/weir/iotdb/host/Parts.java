@@ -1,53 +1,15 @@
 package io.weir.iotdb.host;
 
 import io.weir.Weir;
-import io.weir.iotdb.host.backfill.Backfill;
-import io.weir.iotdb.host.common.HostStart;
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.common.SubscriptionSwitch;
-import io.weir.iotdb.host.common.Wiring;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
-import io.weir.iotdb.host.consensus.ProgressWatch;
-import io.weir.iotdb.host.consensus.ProtocolWatch;
-import io.weir.iotdb.host.keeper.KeeperPart;
-import io.weir.iotdb.host.losses.LossRecord;
-import io.weir.iotdb.host.metrics.Metrics;
 import io.weir.iotdb.host.pipe.PipeBroker;
-import io.weir.iotdb.host.pipe.PipeDeal;
-import io.weir.iotdb.host.repairs.AbsentEntries;
-import io.weir.iotdb.host.repairs.AlterTopic;
-import io.weir.iotdb.host.repairs.CrashedWal;
-import io.weir.iotdb.host.repairs.DeadPeers;
-import io.weir.iotdb.host.repairs.EntryNumbers;
-import io.weir.iotdb.host.repairs.GoneWriters;
-import io.weir.iotdb.host.repairs.HistoryOrder;
-import io.weir.iotdb.host.repairs.IdleSpin;
-import io.weir.iotdb.host.repairs.IdleWriters;
-import io.weir.iotdb.host.repairs.KeepSeeks;
-import io.weir.iotdb.host.repairs.KeepWal;
-import io.weir.iotdb.host.repairs.Linger;
-import io.weir.iotdb.host.repairs.LiveWriters;
-import io.weir.iotdb.host.repairs.LogInterval;
-import io.weir.iotdb.host.repairs.MissedLeader;
-import io.weir.iotdb.host.repairs.NewestProgress;
-import io.weir.iotdb.host.repairs.OldReadError;
-import io.weir.iotdb.host.repairs.OldestFirst;
 import io.weir.iotdb.host.repairs.OtherPipes;
-import io.weir.iotdb.host.repairs.ParserSlot;
-import io.weir.iotdb.host.repairs.PipeBacklog;
-import io.weir.iotdb.host.repairs.QueueRolls;
-import io.weir.iotdb.host.repairs.Redelivery;
-import io.weir.iotdb.host.repairs.RefusedWrites;
 import io.weir.iotdb.host.repairs.Repair;
-import io.weir.iotdb.host.repairs.ReplicatedWrites;
-import io.weir.iotdb.host.repairs.SealWal;
-import io.weir.iotdb.host.repairs.SeekEnd;
-import io.weir.iotdb.host.repairs.SnapshotEnd;
-import io.weir.iotdb.host.repairs.StoreProgress;
-import io.weir.iotdb.host.repairs.TellProgress;
-import io.weir.iotdb.host.repairs.WholeWrites;
 import io.weir.iotdb.ops.report.HostReport;
 import io.weir.iotdb.settings.AgentOptions;
+import io.weir.iotdb.support.Clock;
 import io.weir.iotdb.support.Log;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Part;
@@ -65,12 +27,12 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
-/** The table of all that the agent can do to a host, and what becomes of it on one. */
+/** What becomes of the agent's parts on one host. */
 public final class Parts {
   private final Release release;
   private final List<PartReport> reports = new ArrayList<>();
+  private final Wiring wiring;
   private final Plan plan;
-  private final AgentOptions options;
 
   /**
    * Finds out which parts fit, and changes nothing.
@@ -84,9 +46,9 @@ public final class Parts {
       Optional<String> libraryFault,
       Supplier<Set<String>> loaded) {
     HostClasses host = new HostClasses(hostLoader);
-    this.options = options;
     this.release = Release.of(hostLoader);
-    List<Part> parts = all(options, new HostStart(loaded));
+    this.wiring = new Wiring(options, Clock.SYSTEM, loaded, this::report);
+    List<Part> parts = wiring.parts();
     this.plan =
         new Plan(
             host,
@@ -128,52 +90,6 @@ public final class Parts {
     return "turned off by repairs=-" + part.name();
   }
 
-  /** A part comes after those that it needs. */
-  private static List<Part> all(AgentOptions options, HostStart start) {
-    return Arrays.asList(
-        new SubscriptionSwitch(options.enableSubscription()),
-        new PipeBroker(options),
-        new PipeDeal(),
-        new OtherPipes(),
-        new LogInterval(),
-        new ParserSlot(),
-        new OldestFirst(),
-        new HistoryOrder(),
-        new PipeBacklog(),
-        new AlterTopic(),
-        new SnapshotEnd(),
-        new ConsensusBroker(options),
-        new KeeperPart(),
-        new EntryNumbers(),
-        new IdleSpin(),
-        new ProgressWatch(),
-        new ProtocolWatch(),
-        new Metrics(start),
-        new LossRecord(start),
-        new QueueRolls(),
-        new WholeWrites(),
-        new Redelivery(),
-        new RefusedWrites(),
-        new SeekEnd(),
-        new KeepWal(),
-        new CrashedWal(),
-        new SealWal(),
-        new NewestProgress(),
-        new TellProgress(),
-        new StoreProgress(),
-        new KeepSeeks(),
-        new Backfill(),
-        new MissedLeader(),
-        new ReplicatedWrites(),
-        new LiveWriters(),
-        new GoneWriters(),
-        new IdleWriters(),
-        new AbsentEntries(),
-        new OldReadError(),
-        new Linger(),
-        new DeadPeers());
-  }
-
   /**
    * Reads the agent's options.
    *
@@ -182,10 +98,11 @@ public final class Parts {
   public static AgentOptions options(String text) {
     AgentOptions options = AgentOptions.parse(text);
     List<String> repairs =
-        all(options, null).stream()
-            .filter(Repair.class::isInstance)
-            .map(Part::name)
-            .collect(Collectors.toList());
+        new Wiring(options, Clock.SYSTEM, null, null)
+            .parts().stream()
+                .filter(Repair.class::isInstance)
+                .map(Part::name)
+                .collect(Collectors.toList());
     for (String name : options.repairsOff()) {
       if (!repairs.contains(name)) {
         throw new IllegalArgumentException(
@@ -243,7 +160,12 @@ public final class Parts {
   }
 
   public void install(Instrumentation instrumentation) {
-    Wiring.install(options, report());
+    wiring.prepare(report());
     plan.install(instrumentation);
+  }
+
+  /** Starts what lets operators see into the DataNode. */
+  public void startOperations() {
+    wiring.startOperations();
   }
 }

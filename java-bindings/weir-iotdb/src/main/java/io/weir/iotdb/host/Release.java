@@ -18,8 +18,6 @@ public final class Release {
 
   private static final Pattern BEFORE_CONSENSUS_TOPICS =
       Pattern.compile("1\\..*|2\\.0\\.(\\d|10)(\\D.*)?");
-  private static final Properties TABLE =
-      read(Release.class.getResourceAsStream("releases.properties"));
 
   private final String version;
   private final Set<String> pinned = new TreeSet<>();
@@ -27,8 +25,9 @@ public final class Release {
   /** The version is null if the jars name none. */
   public Release(String version) {
     this.version = version;
-    TABLE.stringPropertyNames().stream()
-        .filter(part -> Arrays.asList(TABLE.getProperty(part).split(" +", -1)).contains(version))
+    Properties table = read(Release.class.getResourceAsStream("releases.properties"));
+    table.stringPropertyNames().stream()
+        .filter(part -> Arrays.asList(table.getProperty(part).split(" +", -1)).contains(version))
         .forEach(pinned::add);
   }
 

@@ -22,103 +22,115 @@ public final class Keeper {
   private static final int LOCKS = 64;
 
   private final Registry registry;
-  private final Watch watch;
+  private final KnownGroups known;
   private final Object[] locks = Stream.generate(Object::new).limit(LOCKS).toArray();
 
   /** Changes to one group. */
   interface Change {
-    void make(Roll roll) throws IOException;
+    void make(GroupRecord record) throws IOException;
   }
 
-  public Keeper(Registry registry, Watch watch) {
+  public Keeper(Registry registry, KnownGroups known) {
     this.registry = registry;
-    this.watch = watch;
+    this.known = known;
   }
 
   /** Makes the changes on what the ConfigNode has now, and beside no others from this node. */
   void change(String group, Change change) throws IOException {
     synchronized (locks[Math.floorMod(group.hashCode(), LOCKS)]) {
-      change.make(registry.roll(group));
+      change.make(registry.record(group));
     }
   }
 
   /** Those of the topics to which the group has no subscription yet. */
   public Set<String> newAmong(String group, Set<String> topics) {
-    Roll roll = watch.roll(group);
+    GroupRecord record = known.record(group);
     return topics.stream()
-        .filter(topic -> !roll.line(topic).isPresent())
+        .filter(topic -> !record.subscription(topic).isPresent())
         .collect(Collectors.toSet());
   }
 
   public Set<String> topicsOf(String group, String consumer) {
-    return topics(watch.roll(group).linesOf(consumer));
+    return topics(known.record(group).subscriptionsOf(consumer));
   }
 
   /** Makes all of the group's subscriptions durable. Those to {@code newTopics} were just made. */
   public void keep(String group, Set<String> newTopics) throws IOException {
     change(
         group,
-        roll -> {
-          adopt(roll, newTopics);
-          for (Note note : roll.notes(note -> isOutdated(note, roll))) {
-            registry.remove(roll, note.id);
+        record -> {
+          adopt(record, newTopics);
+          for (Note note : record.notes(note -> isOutdated(note, record))) {
+            registry.remove(record, note.id);
           }
         });
   }
 
   /** Whether a note says that nobody attends a subscription, and somebody has since. */
-  boolean isOutdated(Note note, Roll roll) {
+  boolean isOutdated(Note note, GroupRecord record) {
     return (note.kind == Note.Kind.UNATTENDED || note.kind == Note.Kind.EXPIRED)
-        && roll.linesOf(note).stream().anyMatch(line -> watch.isOutdated(note, roll, line));
+        && record.subscriptionsOf(note).stream()
+            .anyMatch(subscription -> known.isOutdated(note, record, subscription));
   }
 
-  void adopt(Roll roll, Set<String> newTopics) throws IOException {
-    List<Line> fromBeginning =
-        roll.lines(
-            line ->
-                line.kind == TopicKind.INCREMENTAL
-                    && (newTopics.contains(line.topic) || wasInterrupted(roll, line))
-                    && watch.terms.startsFromBeginning(roll.group, line.topic)
-                    && !roll.historyAsked(line.topic).isPresent());
+  void adopt(GroupRecord record, Set<String> newTopics) throws IOException {
+    List<SubscriptionRecord> fromBeginning =
+        record.subscriptions(
+            subscription ->
+                subscription.kind == TopicKind.INCREMENTAL
+                    && (newTopics.contains(subscription.topic)
+                        || wasInterrupted(record, subscription))
+                    && known.settings.startsFromBeginning(record.group, subscription.topic)
+                    && !record.historyAsked(subscription.topic).isPresent());
     if (!fromBeginning.isEmpty()) {
       // Two nodes that do this at once make the same request.
-      long id = fromBeginning.stream().mapToLong(line -> line.madeMs).max().getAsLong();
-      write(roll, Note.history(id, Line.byTopic(fromBeginning), Long.MIN_VALUE));
+      long id =
+          fromBeginning.stream().mapToLong(subscription -> subscription.madeMs).max().getAsLong();
+      write(record, Note.history(id, SubscriptionRecord.byTopic(fromBeginning), Long.MIN_VALUE));
     }
 
-    List<Line> unkept = roll.lines(Line::lacksKeeper);
+    List<SubscriptionRecord> unkept = record.subscriptions(SubscriptionRecord::lacksKeeper);
     if (unkept.isEmpty()) {
       return;
     }
-    if (!roll.hasKeeper) {
+    if (!record.hasKeeper) {
       Map<String, String> attributes = new HashMap<>();
-      Member.mark(attributes, roll.isGenerated);
-      registry.add(roll, Roll.KEEPER, attributes);
+      Member.mark(attributes, record.isGenerated);
+      registry.add(record, GroupRecord.KEEPER, attributes);
     }
-    registry.subscribe(roll, Roll.KEEPER, topics(unkept));
+    registry.subscribe(record, GroupRecord.KEEPER, topics(unkept));
 
     // If one was dropped just before, the keeper has made it anew.
-    Map<String, Long> made = Line.byTopic(unkept);
-    Roll after = registry.roll(roll.group);
-    release(after, after.lines(line -> made.getOrDefault(line.topic, line.madeMs) != line.madeMs));
+    Map<String, Long> made = SubscriptionRecord.byTopic(unkept);
+    GroupRecord after = registry.record(record.group);
+    release(
+        after,
+        after.subscriptions(
+            subscription ->
+                made.getOrDefault(subscription.topic, subscription.madeMs) != subscription.madeMs));
   }
 
   /** Whether it was made through the agent, which then failed to add the keeper. */
-  private static boolean wasInterrupted(Roll roll, Line line) {
-    return line.lacksKeeper()
-        && line.consumers.stream().allMatch(id -> roll.members.get(id).cameThroughAgent);
+  private static boolean wasInterrupted(GroupRecord record, SubscriptionRecord subscription) {
+    return subscription.lacksKeeper()
+        && subscription.consumers.stream().allMatch(id -> record.members.get(id).cameThroughAgent);
   }
 
   /** A consumer has unsubscribed from those topics. That ends the ones of which it was the last. */
   public void unsubscribed(String group, Set<String> topics) throws IOException {
     if (!topics.isEmpty()) {
-      change(group, roll -> release(roll, roll.lines(line -> topics.contains(line.topic))));
+      change(
+          group,
+          record ->
+              release(
+                  record,
+                  record.subscriptions(subscription -> topics.contains(subscription.topic))));
     }
   }
 
   /** A consumer of those topics has closed. Nobody would come back to a generated group. */
   public void closed(String group, Set<String> topics) throws IOException {
-    if (watch.roll(group).isGenerated) {
+    if (known.record(group).isGenerated) {
       unsubscribed(group, topics);
     }
   }
@@ -128,25 +140,26 @@ public final class Keeper {
     registry.askPeers();
     change(
         group,
-        roll -> {
-          Line line = require(roll, topic);
-          if (!line.isUnattended()) {
-            throw new IOException(name(roll, topic) + " has a consumer");
+        record -> {
+          SubscriptionRecord subscription = require(record, topic);
+          if (!subscription.isUnattended()) {
+            throw new IOException(name(record, topic) + " has a consumer");
           }
-          release(roll, Collections.singleton(line));
+          release(record, Collections.singleton(subscription));
         });
   }
 
   /** Ends all subscriptions to a topic, unless one of them has a consumer. */
   public void endAll(String topic, boolean tableModel) throws IOException {
-    List<Roll> rolls =
-        registry.rolls().stream()
-            .filter(roll -> roll.tableModel == tableModel && roll.line(topic).isPresent())
+    List<GroupRecord> records =
+        registry.records().stream()
+            .filter(
+                record -> record.tableModel == tableModel && record.subscription(topic).isPresent())
             .collect(Collectors.toList());
-    if (rolls.stream().allMatch(roll -> roll.isUnattended(topic))) {
-      for (Roll roll : rolls) {
-        end(roll.group, topic);
-        Log.info(name(roll, topic) + " had no consumer, and has ended with its topic");
+    if (records.stream().allMatch(record -> record.isUnattended(topic))) {
+      for (GroupRecord record : records) {
+        end(record.group, topic);
+        Log.info(name(record, topic) + " had no consumer, and has ended with its topic");
       }
     }
   }
@@ -155,37 +168,46 @@ public final class Keeper {
     registry.askPeers();
     change(
         group,
-        roll -> {
-          Line line = require(roll, topic);
-          long last = roll.historyAsked(topic).map(HistoryRequest::id).orElse(line.madeMs);
-          long id = Math.max(watch.nowMs(), last + 1);
-          write(roll, Note.history(id, Line.byTopic(Collections.singleton(line)), from));
+        record -> {
+          SubscriptionRecord subscription = require(record, topic);
+          long last =
+              record.historyAsked(topic).map(HistoryRequest::id).orElse(subscription.madeMs);
+          long id = Math.max(known.nowMs(), last + 1);
+          write(
+              record,
+              Note.history(
+                  id, SubscriptionRecord.byTopic(Collections.singleton(subscription)), from));
         });
   }
 
-  private static Line require(Roll roll, String topic) throws IOException {
-    return roll.line(topic)
-        .orElseThrow(() -> new IOException(name(roll, topic) + " does not exist"));
+  private static SubscriptionRecord require(GroupRecord record, String topic) throws IOException {
+    return record
+        .subscription(topic)
+        .orElseThrow(() -> new IOException(name(record, topic) + " does not exist"));
   }
 
   /** Only the keeper is unsubscribed, so a consumer that has just come keeps the subscription. */
-  void release(Roll roll, Collection<Line> lines) throws IOException {
+  void release(GroupRecord record, Collection<SubscriptionRecord> subscriptions)
+      throws IOException {
     Set<String> topics =
-        topics(lines.stream().filter(Line::isUnattended).collect(Collectors.toList()));
+        topics(
+            subscriptions.stream()
+                .filter(SubscriptionRecord::isUnattended)
+                .collect(Collectors.toList()));
     if (!topics.isEmpty()) {
-      registry.unsubscribe(roll, Roll.KEEPER, topics);
+      registry.unsubscribe(record, GroupRecord.KEEPER, topics);
     }
   }
 
-  void write(Roll roll, Note note) throws IOException {
-    registry.add(roll, note.id, note.attributes);
+  void write(GroupRecord record, Note note) throws IOException {
+    registry.add(record, note.id, note.attributes);
   }
 
-  static Set<String> topics(Collection<Line> lines) {
-    return Line.byTopic(lines).keySet();
+  static Set<String> topics(Collection<SubscriptionRecord> subscriptions) {
+    return SubscriptionRecord.byTopic(subscriptions).keySet();
   }
 
-  static String name(Roll roll, String topic) {
-    return "the subscription of group " + Log.quote(roll.group) + " to " + Log.quote(topic);
+  static String name(GroupRecord record, String topic) {
+    return "the subscription of group " + Log.quote(record.group) + " to " + Log.quote(topic);
   }
 }

@@ -71,7 +71,8 @@ final class Note {
     attributes.put(AT, Long.toString(atMs));
     subscriptions.forEach((topic, made) -> attributes.put(TOPIC + topic, made.toString()));
     return new Note(
-        Roll.RESERVED + kind.name().toLowerCase(Locale.ROOT) + ":" + UUID.randomUUID(), attributes);
+        GroupRecord.RESERVED + kind.name().toLowerCase(Locale.ROOT) + ":" + UUID.randomUUID(),
+        attributes);
   }
 
   static Note history(long id, Map<String, Long> subscriptions, long from) {

@@ -63,14 +63,14 @@ final class Presence {
     trace.heardMs = awakeMs;
   }
 
-  void follow(Roll before, Roll now) {
+  void follow(GroupRecord before, GroupRecord now) {
     for (String consumer : now.members.keySet()) {
       Trace trace = trace(now.group, consumer);
       if (!trace.enrolled) {
         trace.enrolled = true;
         trace.heardMs = awakeMs;
       }
-      Map<String, Long> subscriptions = Line.claims(now.linesOf(consumer));
+      Map<String, Long> subscriptions = SubscriptionRecord.claims(now.subscriptionsOf(consumer));
       if (subscriptions.isEmpty() && !trace.subscriptions.isEmpty()) {
         trace.justLeft = trace.subscriptions;
         trace.leftMs = awakeMs;

@@ -17,30 +17,31 @@ public interface Registry {
   int nodeId();
 
   /** All groups, as the ConfigNode has them now. */
-  List<Roll> rolls() throws IOException;
+  List<GroupRecord> records() throws IOException;
 
-  default Roll roll(String group) throws IOException {
-    return rolls().stream()
-        .filter(roll -> roll.group.equals(group))
+  default GroupRecord record(String group) throws IOException {
+    return records().stream()
+        .filter(record -> record.group.equals(group))
         .findAny()
-        .orElseGet(() -> Roll.empty(group));
+        .orElseGet(() -> GroupRecord.empty(group));
   }
 
   /** Empty if there is no such topic. It makes no remote call. */
   Optional<TopicKind> kindOf(String topic, boolean tableModel);
 
   /**
-   * What each other DataNode with the agent {@linkplain Watch#overdue finds overdue}, by its id.
+   * What each other DataNode with the agent {@linkplain KnownGroups#overdue finds overdue}, by its
+   * id.
    *
    * @throws IOException if any DataNode does not answer
    */
   Map<Integer, Set<String>> askPeers() throws IOException;
 
-  void add(Roll roll, String consumer, Map<String, String> attributes) throws IOException;
+  void add(GroupRecord record, String consumer, Map<String, String> attributes) throws IOException;
 
-  void remove(Roll roll, String consumer) throws IOException;
+  void remove(GroupRecord record, String consumer) throws IOException;
 
-  void subscribe(Roll roll, String consumer, Set<String> topics) throws IOException;
+  void subscribe(GroupRecord record, String consumer, Set<String> topics) throws IOException;
 
-  void unsubscribe(Roll roll, String consumer, Set<String> topics) throws IOException;
+  void unsubscribe(GroupRecord record, String consumer, Set<String> topics) throws IOException;
 }

@@ -29,27 +29,27 @@ public final class Sweep {
   private static final long AWAITED_MS = TimeUnit.DAYS.toMillis(14);
 
   private final Registry registry;
-  private final Watch watch;
+  private final KnownGroups known;
   private final Keeper keeper;
-  private final Returns returns;
+  private final ReturningConsumers returning;
 
   private Set<String> untidyBefore = Collections.emptySet();
   private int pause;
 
-  public Sweep(Registry registry, Watch watch, Keeper keeper, Returns returns) {
+  public Sweep(Registry registry, KnownGroups known, Keeper keeper, ReturningConsumers returning) {
     this.registry = registry;
-    this.watch = watch;
+    this.known = known;
     this.keeper = keeper;
-    this.returns = returns;
+    this.returning = returning;
   }
 
   /** A group is left alone for one round, since a request may be at work on it. */
   public void round() throws IOException {
-    watch.tick();
+    known.tick();
     Set<String> untidy =
-        watch.rolls().stream()
-            .filter(roll -> isUntidy(roll) || !watch.overdue(roll).isEmpty())
-            .map(Roll::group)
+        known.records().stream()
+            .filter(record -> isUntidy(record) || !known.overdue(record).isEmpty())
+            .map(GroupRecord::group)
             .collect(Collectors.toSet());
     Set<String> due = new HashSet<>(untidy);
     due.retainAll(untidyBefore);
@@ -70,8 +70,8 @@ public final class Sweep {
     IOException failure = null;
     for (String group : groups) {
       try {
-        if (isUntidy(watch.roll(group)) || !agreed(watch.roll(group), peers).isEmpty()) {
-          keeper.change(group, roll -> sweep(roll, agreed(roll, peers)));
+        if (isUntidy(known.record(group)) || !agreed(known.record(group), peers).isEmpty()) {
+          keeper.change(group, record -> sweep(record, agreed(record, peers)));
         }
       } catch (IOException e) {
         failure = e;
@@ -82,105 +82,120 @@ public final class Sweep {
     }
   }
 
-  private Set<String> agreed(Roll roll, Map<Integer, Set<String>> peers) {
-    Set<String> overdue = watch.overdue(roll);
+  private Set<String> agreed(GroupRecord record, Map<Integer, Set<String>> peers) {
+    Set<String> overdue = known.overdue(record);
     peers.values().forEach(overdue::retainAll);
     return overdue;
   }
 
-  private boolean isUntidy(Roll roll) {
-    return !roll.lines(Line::lacksKeeper).isEmpty()
-        || !undated(roll).isEmpty()
-        || !spent(roll).isEmpty()
-        || hasIdleKeeper(roll);
+  private boolean isUntidy(GroupRecord record) {
+    return !record.subscriptions(SubscriptionRecord::lacksKeeper).isEmpty()
+        || !undated(record).isEmpty()
+        || !spent(record).isEmpty()
+        || hasIdleKeeper(record);
   }
 
-  private void sweep(Roll roll, Set<String> overdue) throws IOException {
-    if (isUntidy(roll) || !overdue.isEmpty()) {
+  private void sweep(GroupRecord record, Set<String> overdue) throws IOException {
+    if (isUntidy(record) || !overdue.isEmpty()) {
       pause = 0;
     }
-    keeper.adopt(roll, Collections.emptySet());
-    if (!undated(roll).isEmpty()) {
-      keeper.write(roll, Note.of(Note.Kind.UNATTENDED, watch.nowMs(), Line.byTopic(undated(roll))));
+    keeper.adopt(record, Collections.emptySet());
+    if (!undated(record).isEmpty()) {
+      keeper.write(
+          record,
+          Note.of(
+              Note.Kind.UNATTENDED, known.nowMs(), SubscriptionRecord.byTopic(undated(record))));
     }
-    for (Note note : spent(roll)) {
-      registry.remove(roll, note.id);
+    for (Note note : spent(record)) {
+      registry.remove(record, note.id);
     }
-    for (String consumer : roll.members.keySet()) {
-      if (overdue.contains(Watch.consumerKey(roll, consumer))) {
-        timeOut(roll, consumer);
+    for (String consumer : record.members.keySet()) {
+      if (overdue.contains(KnownGroups.consumerKey(record, consumer))) {
+        timeOut(record, consumer);
       }
     }
-    expire(roll, roll.lines(line -> overdue.contains(Watch.subscriptionKey(roll, line))));
-    if (hasIdleKeeper(roll)) {
-      registry.remove(roll, Roll.KEEPER);
+    expire(
+        record,
+        record.subscriptions(
+            subscription -> overdue.contains(KnownGroups.subscriptionKey(record, subscription))));
+    if (hasIdleKeeper(record)) {
+      registry.remove(record, GroupRecord.KEEPER);
     }
   }
 
   /** The subscriptions without a consumer of which no note says since when. */
-  private List<Line> undated(Roll roll) {
-    return roll.lines(
-        line ->
-            line.isUnattended()
-                && roll.newest(Note.Kind.UNATTENDED, line)
-                    .map(note -> keeper.isOutdated(note, roll))
+  private List<SubscriptionRecord> undated(GroupRecord record) {
+    return record.subscriptions(
+        subscription ->
+            subscription.isUnattended()
+                && record
+                    .newest(Note.Kind.UNATTENDED, subscription)
+                    .map(note -> keeper.isOutdated(note, record))
                     .orElse(true));
   }
 
-  private static boolean hasIdleKeeper(Roll roll) {
-    return roll.hasKeeper && roll.members.isEmpty() && roll.lines().isEmpty();
+  private static boolean hasIdleKeeper(GroupRecord record) {
+    return record.hasKeeper && record.members.isEmpty() && record.subscriptions().isEmpty();
   }
 
-  private void timeOut(Roll roll, String consumer) throws IOException {
-    List<Line> lines = roll.linesOf(consumer);
-    if (!lines.isEmpty()) {
+  private void timeOut(GroupRecord record, String consumer) throws IOException {
+    List<SubscriptionRecord> subscriptions = record.subscriptionsOf(consumer);
+    if (!subscriptions.isEmpty()) {
       Optional<String> instance =
-          watch.presence.lastCaller(roll.group, consumer).map(caller -> caller.instance);
-      keeper.write(roll, Note.timedOut(watch.nowMs(), Line.claims(lines), consumer, instance));
+          known.presence.lastCaller(record.group, consumer).map(caller -> caller.instance);
+      keeper.write(
+          record,
+          Note.timedOut(
+              known.nowMs(), SubscriptionRecord.claims(subscriptions), consumer, instance));
     }
     // Removing a consumer would end these too, and leave their pipes behind.
-    lines.removeIf(line -> line.kind != TopicKind.SNAPSHOT);
-    if (!lines.isEmpty()) {
-      registry.unsubscribe(roll, consumer, Keeper.topics(lines));
+    subscriptions.removeIf(subscription -> subscription.kind != TopicKind.SNAPSHOT);
+    if (!subscriptions.isEmpty()) {
+      registry.unsubscribe(record, consumer, Keeper.topics(subscriptions));
     }
-    registry.remove(roll, consumer);
-    Log.warn(name(roll, consumer) + " has timed out: no DataNode has heard of it");
+    registry.remove(record, consumer);
+    Log.warn(name(record, consumer) + " has timed out: no DataNode has heard of it");
   }
 
-  private void expire(Roll roll, List<Line> lines) throws IOException {
-    if (!lines.isEmpty()) {
-      keeper.write(roll, Note.of(Note.Kind.EXPIRED, watch.nowMs(), Line.byTopic(lines)));
-      keeper.release(roll, lines);
-      for (Line line : lines) {
+  private void expire(GroupRecord record, List<SubscriptionRecord> subscriptions)
+      throws IOException {
+    if (!subscriptions.isEmpty()) {
+      keeper.write(
+          record,
+          Note.of(Note.Kind.EXPIRED, known.nowMs(), SubscriptionRecord.byTopic(subscriptions)));
+      keeper.release(record, subscriptions);
+      for (SubscriptionRecord subscription : subscriptions) {
         Log.warn(
-            Keeper.name(roll, line.topic)
+            Keeper.name(record, subscription.topic)
                 + " has expired: it had no consumer for subscription-expiry-ms");
       }
     }
   }
 
-  private List<Note> spent(Roll roll) {
+  private List<Note> spent(GroupRecord record) {
     List<Note> awaiting =
-        roll.notes(note -> note.kind == Note.Kind.TIMED_OUT && isStillAwaited(note, roll)).stream()
+        record
+            .notes(note -> note.kind == Note.Kind.TIMED_OUT && isStillAwaited(note, record))
+            .stream()
             .limit(MOST_TIMED_OUT)
             .collect(Collectors.toList());
-    return roll.notes(
+    return record.notes(
         note ->
-            keeper.isOutdated(note, roll)
+            keeper.isOutdated(note, record)
                 || !(note.kind == Note.Kind.TIMED_OUT
                     ? awaiting.contains(note)
-                    : isInForce(note, roll) || explainsEnd(note, awaiting)));
+                    : isInForce(note, record) || explainsEnd(note, awaiting)));
   }
 
-  private boolean isStillAwaited(Note note, Roll roll) {
-    return !roll.linesOf(note).isEmpty()
-        || (watch.nowMs() - note.atMs < AWAITED_MS
-            && !returns.owed(roll, roll.tableModel, note.subscriptions).isEmpty());
+  private boolean isStillAwaited(Note note, GroupRecord record) {
+    return !record.subscriptionsOf(note).isEmpty()
+        || (known.nowMs() - note.atMs < AWAITED_MS
+            && !returning.owed(record, record.tableModel, note.subscriptions).isEmpty());
   }
 
-  private static boolean isInForce(Note note, Roll roll) {
-    return roll.linesOf(note).stream()
-        .anyMatch(line -> roll.newest(note.kind, line).get().id.equals(note.id));
+  private static boolean isInForce(Note note, GroupRecord record) {
+    return record.subscriptionsOf(note).stream()
+        .anyMatch(subscription -> record.newest(note.kind, subscription).get().id.equals(note.id));
   }
 
   /** A consumer that returns is subscribed anew after an expiry, and not after a user's end. */
@@ -191,7 +206,7 @@ public final class Sweep {
             .anyMatch(made -> note.covers(made.getKey(), made.getValue()));
   }
 
-  static String name(Roll roll, String consumer) {
-    return "consumer " + Log.quote(consumer) + " of group " + Log.quote(roll.group);
+  static String name(GroupRecord record, String consumer) {
+    return "consumer " + Log.quote(consumer) + " of group " + Log.quote(record.group);
   }
 }

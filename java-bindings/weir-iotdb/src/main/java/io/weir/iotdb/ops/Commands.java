@@ -138,8 +138,8 @@ public final class Commands {
     return wasDamaged;
   }
 
-  private static long acknowledgeHookFailures() {
-    List<HookFailures.Failure> cleared = HookFailures.acknowledge();
+  private long acknowledgeHookFailures() {
+    List<HookFailures.Failure> cleared = status.hookFailures().acknowledge();
     cleared.forEach(
         failure ->
             Log.warn(

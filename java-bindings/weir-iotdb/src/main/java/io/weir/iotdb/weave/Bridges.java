@@ -187,7 +187,7 @@ final class Bridges extends AsmVisitorWrapper.AbstractBase {
       return false;
     }
     return from.asErasure().represents(Object.class)
-        || (!from.isPrimitive() && HostClasses.isOwn(to.asErasure().getName()) && to.isInterface())
+        || (!from.isPrimitive() && HostClasses.isView(to.asErasure()))
         || assign(from, to, Assigner.Typing.STATIC).isValid();
   }
 

@@ -10,7 +10,7 @@ import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.pool.TypePool;
 import net.bytebuddy.utility.OpenedClassReader;
 
-/** Passes the result of a call inside a host method through a static hook. */
+/** Passes the result of a call inside a host method through a hook. */
 final class CallFilter implements AsmVisitorWrapper.ForDeclaredMethods.MethodVisitorWrapper {
   private final String called;
   private final String result;

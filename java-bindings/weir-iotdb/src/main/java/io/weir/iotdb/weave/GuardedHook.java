@@ -1,7 +1,11 @@
 package io.weir.iotdb.weave;
 
 import net.bytebuddy.description.method.MethodDescription;
+import net.bytebuddy.description.type.TypeDescription;
 import net.bytebuddy.implementation.Implementation;
+import net.bytebuddy.implementation.bytecode.StackManipulation;
+import net.bytebuddy.implementation.bytecode.assign.TypeCasting;
+import net.bytebuddy.implementation.bytecode.constant.ClassConstant;
 import net.bytebuddy.implementation.bytecode.member.MethodInvocation;
 import net.bytebuddy.implementation.bytecode.member.MethodReturn;
 import net.bytebuddy.implementation.bytecode.member.MethodVariableAccess;
@@ -21,7 +25,6 @@ final class GuardedHook extends AddedMethod {
   private final MethodDescription.InDefinedShape hook;
   private final Guard guard;
   private final String name;
-  private final String descriptor;
 
   GuardedHook(
       MethodDescription.InDefinedShape method,
@@ -31,27 +34,31 @@ final class GuardedHook extends AddedMethod {
     this.hook = hook;
     this.guard = new Guard(hook.getDeclaringType().getName() + "$" + hook.getName(), method, false);
     this.name = guard.helperName() + method.getParameters().size() + called;
-    String result = hook.getReturnType().asErasure().getDescriptor();
-    this.descriptor = "(" + result + "Ljava/lang/Object;)" + result;
   }
 
   /** Replaces the host's result on the stack. */
   void call(MethodVisitor code) {
     code.visitVarInsn(Opcodes.ALOAD, 0);
     code.visitMethodInsn(
-        Opcodes.INVOKESTATIC, method.getDeclaringType().getInternalName(), name, descriptor, false);
+        Opcodes.INVOKESTATIC,
+        method.getDeclaringType().getInternalName(),
+        name,
+        hook.getDescriptor(),
+        false);
   }
 
   @Override
   void writeTo(ClassVisitor hostClass, Implementation.Context context) {
     MethodVisitor code =
-        hostClass.visitMethod(ACCESS | Opcodes.ACC_STATIC, name, descriptor, null, null);
+        hostClass.visitMethod(ACCESS | Opcodes.ACC_STATIC, name, hook.getDescriptor(), null, null);
     Label start = new Label();
     Label failed = new Label();
     code.visitCode();
     code.visitTryCatchBlock(start, failed, failed, THROWABLE);
     code.visitLabel(start);
-    MethodVariableAccess.allArgumentsOf(hook).apply(code, context);
+    receiver().apply(code, context);
+    MethodVariableAccess.of(hook.getReturnType()).loadFrom(0).apply(code, context);
+    code.visitVarInsn(Opcodes.ALOAD, hook.getReturnType().getStackSize().getSize());
     MethodInvocation.invoke(hook).apply(code, context);
     MethodReturn.of(hook.getReturnType()).apply(code, context);
     code.visitLabel(failed);
@@ -61,5 +68,15 @@ final class GuardedHook extends AddedMethod {
     MethodReturn.of(hook.getReturnType()).apply(code, context);
     code.visitMaxs(hook.getStackSize(), hook.getStackSize());
     code.visitEnd();
+  }
+
+  private StackManipulation receiver() {
+    TypeDescription wired = TypeDescription.ForLoadedType.of(Wired.class);
+    return hook.isStatic()
+        ? StackManipulation.Trivial.INSTANCE
+        : new StackManipulation.Compound(
+            ClassConstant.of(hook.getDeclaringType()),
+            MethodInvocation.invoke(Members.only(wired, "get", "", MethodDescription::isStatic)),
+            TypeCasting.to(hook.getDeclaringType()));
   }
 }

@@ -8,7 +8,6 @@ import java.util.concurrent.ConcurrentSkipListMap;
 
 /** What the agent's code has thrown inside the host's methods, which went on without it. */
 public final class HookFailures {
-  private static final Map<String, Failure> BY_PLACE = new ConcurrentSkipListMap<>();
 
   /** The failures at one place. */
   public static final class Failure {
@@ -36,30 +35,39 @@ public final class HookFailures {
     }
   }
 
-  private HookFailures() {}
+  private final Map<String, Failure> byPlace = new ConcurrentSkipListMap<>();
 
-  public static List<Failure> all() {
-    return new ArrayList<>(BY_PLACE.values());
+  /** From now on woven code tells this one. */
+  public void install() {
+    Wired.put(this);
+  }
+
+  public List<Failure> all() {
+    return new ArrayList<>(byPlace.values());
   }
 
   /** Forgets the failures so far, and returns them. The next at each place is logged again. */
-  public static List<Failure> acknowledge() {
+  public List<Failure> acknowledge() {
     List<Failure> seen = all();
-    seen.forEach(failure -> BY_PLACE.remove(failure.place));
+    seen.forEach(failure -> byPlace.remove(failure.place));
     return seen;
+  }
+
+  public void add(Throwable cause, String place) {
+    Failure first = new Failure(place, cause.toString(), 1);
+    if (byPlace.merge(place, first, HookFailures::again).count == 1) {
+      Log.error(
+          place
+              + " failed, and IoTDB went on without it. Further failures there are only counted,"
+              + " in `status`. Please report this log.",
+          cause);
+    }
   }
 
   /** Called by woven code. It never throws. */
   public static void caught(Throwable cause, String place) {
     try {
-      Failure first = new Failure(place, cause.toString(), 1);
-      if (BY_PLACE.merge(place, first, HookFailures::again).count == 1) {
-        Log.error(
-            place
-                + " failed, and IoTDB went on without it. Further failures there are only counted,"
-                + " in `status`. Please report this log.",
-            cause);
-      }
+      Wired.get(HookFailures.class).add(cause, place);
     } catch (Throwable outOfMemoryOrStack) {
       // Nothing more can be done, and the host must not see it.
       return;

@@ -35,6 +35,13 @@ public final class HostClasses {
     return className.startsWith("io.weir.");
   }
 
+  /**
+   * Whether it is an interface of the agent's, which a class of the host can be made to implement.
+   */
+  static boolean isView(TypeDescription type) {
+    return isOwn(type.getName()) && type.isInterface();
+  }
+
   /** Whether the host has that class. */
   public boolean has(String className) {
     return location(className).isPresent();

@@ -5,7 +5,10 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 
-/** A static method of the host. It is checked at the start and resolved at first use. */
+/**
+ * A static method of the host that is not public. It is checked at the start and resolved at first
+ * use.
+ */
 public final class HostMember {
   private final ClassLoader loader;
   private final String className;

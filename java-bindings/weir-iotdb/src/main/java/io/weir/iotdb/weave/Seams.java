@@ -97,7 +97,8 @@ public final class Seams {
 
   /**
    * Inside an instance method, passes the result of each call to {@code called} through {@code
-   * public static T hook(T result, Object self)}.
+   * public T hook(T result, S self)}, where S is a type or a view of the class. A hook that is not
+   * static is called on the {@link Wired} object.
    */
   public Seams filterCall(String method, int arity, String called, Class<?> hooks, String hook) {
     return change(
@@ -108,11 +109,20 @@ public final class Seams {
             throw new HostMismatchException(className + " has a static " + method);
           }
           return CallFilter.in(
-              target, called, Members.only(weave.own(hooks), hook, "", m -> m.isStatic()));
+              target,
+              called,
+              Members.only(weave.own(hooks), hook, "that take " + className, this::takesSelf));
         });
   }
 
-  /** A static method of the class, to call once the host runs. */
+  private boolean takesSelf(MethodDescription hook) {
+    TypeDescription self = hook.getParameters().get(1).getType().asErasure();
+    return HostClasses.isView(self)
+        || self.represents(Object.class)
+        || self.isAssignableFrom(type());
+  }
+
+  /** A static method of the class that is not public, to call once the host runs. */
   public HostMember staticMethod(String method, int arity) {
     AtomicReference<String> descriptor = new AtomicReference<>();
     weave.attempt(

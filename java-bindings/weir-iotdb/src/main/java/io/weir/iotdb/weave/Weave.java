@@ -40,6 +40,12 @@ public final class Weave {
     preparations.add(step);
   }
 
+  /** Has advice find that object through {@link Wired}, if the part is applied. */
+  public void wire(Object object) {
+    uses(object.getClass());
+    prepare(() -> Wired.put(object));
+  }
+
   /** Notes what does not fit, in words that follow the class's name. */
   public void misfit(String className, String what) {
     misfits.add(className + " " + what);

@@ -19,7 +19,6 @@ import io.weir.iotdb.ops.report.Filter;
 import io.weir.iotdb.ops.report.QueueReport;
 import io.weir.iotdb.ops.report.StatusReport;
 import io.weir.iotdb.settings.AgentOptions;
-import io.weir.iotdb.weave.HookFailures;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -258,15 +257,22 @@ class ClusterViewTest {
 
   @Test
   void aHookThatHasFailedIsCriticalUntilItIsAcknowledged() throws IOException {
-    HookFailures.caught(new NoSuchFieldError("gone"), "Hook in Host.method");
-    StatusReport report = addNode(null, groups -> {});
-    assertEquals(1, HookFailures.acknowledge().size());
+    Throwable cause = new NoSuchFieldError("gone");
+    StatusReport report =
+        addNode(null, groups -> groups.hookFailures.add(cause, "Hook in Host.method"));
     assertVerdict(2, "Weir has a fault");
     Verdict local = new Verdict(report, Limits.DEFAULT);
     assertEquals(2, local.exitCode());
     assertTrue(
         local.toString().matches("(?s).*Hook in Host.method has failed.*gone.*"), local::toString);
-    assertEquals(0, new Verdict(addNode(null, groups -> {}), Limits.DEFAULT).exitCode());
+    StatusReport acknowledged =
+        addNode(
+            null,
+            groups -> {
+              groups.hookFailures.add(cause, "Hook in Host.method");
+              assertEquals(1, groups.hookFailures.acknowledge().size());
+            });
+    assertEquals(0, new Verdict(acknowledged, Limits.DEFAULT).exitCode());
   }
 
   @Test

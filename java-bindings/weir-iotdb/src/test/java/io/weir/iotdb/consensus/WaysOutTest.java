@@ -10,6 +10,7 @@ import io.weir.iotdb.ops.Json;
 import io.weir.iotdb.ops.Request;
 import io.weir.iotdb.ops.SampleGroups;
 import io.weir.iotdb.ops.report.Filter;
+import io.weir.iotdb.weave.HookFailures;
 import java.util.Arrays;
 import java.util.Collections;
 import org.junit.jupiter.api.AfterEach;
@@ -26,7 +27,9 @@ class WaysOutTest {
   }
 
   private Answer ask(Request.Kind kind, String consumer) {
-    Commands commands = new Commands(node.groups, SampleGroups.statusOf(node.groups, node.clock));
+    Commands commands =
+        new Commands(
+            node.groups, SampleGroups.statusOf(node.groups, node.clock, new HookFailures()));
     Request request = new Request(kind, new Filter(TestNode.GROUP, null, null, consumer));
     return Json.read(commands.answer(Json.write(request)), Answer.class);
   }

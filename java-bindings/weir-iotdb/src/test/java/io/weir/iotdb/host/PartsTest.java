@@ -4,17 +4,21 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.weir.iotdb.ops.Json;
 import io.weir.iotdb.ops.report.HostReport;
 import io.weir.iotdb.weave.PartReport;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
-import java.lang.reflect.Method;
+import java.lang.instrument.Instrumentation;
+import java.lang.reflect.Proxy;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import net.bytebuddy.ByteBuddy;
 import net.bytebuddy.asm.MemberRemoval;
@@ -118,7 +122,7 @@ class PartsTest {
    * Under {@code check} there is no IoTDB to load, and in a DataNode it must not be loaded early.
    */
   @Test
-  void namingThePartsLoadsNoClassOfIotdb() throws Exception {
+  void planningAndInstallingLoadNoClassOfIotdb() throws Exception {
     URL[] agent = {Parts.class.getProtectionDomain().getCodeSource().getLocation()};
     ClassLoader withoutIotdb =
         new ClassLoader(loader) {
@@ -131,8 +135,19 @@ class PartsTest {
           }
         };
     try (URLClassLoader alone = new URLClassLoader(agent, withoutIotdb)) {
-      Method options = alone.loadClass(Parts.class.getName()).getMethod("options", String.class);
-      assertEquals(alone, options.invoke(null, "repairs=-keep-wal").getClass().getClassLoader());
+      Class<?> type = alone.loadClass(Parts.class.getName());
+      Object options =
+          type.getMethod("options", String.class).invoke(null, "enable-subscription=true");
+      Supplier<Set<String>> loaded = Collections::emptySet;
+      Object parts =
+          type.getConstructors()[0].newInstance(loader, options, Optional.empty(), loaded);
+      assertEquals(
+          Json.write(fit(loader, Optional.empty())),
+          Json.write(type.getMethod("report").invoke(parts)));
+      Object instrumentation =
+          Proxy.newProxyInstance(
+              loader, new Class<?>[] {Instrumentation.class}, (self, method, arguments) -> null);
+      type.getMethod("install", Instrumentation.class).invoke(parts, instrumentation);
     }
   }
 }

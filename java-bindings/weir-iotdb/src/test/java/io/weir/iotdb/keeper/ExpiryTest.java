@@ -91,7 +91,7 @@ class ExpiryTest {
   void consumersHaveTimeToComeAfterALongOutage() throws IOException {
     abandon();
     cluster.pass(SLACK_MS);
-    cluster.nowMs += 3 * EXPIRY_MS;
+    cluster.clock.advanceMs(3 * EXPIRY_MS);
     cluster.start(1);
     cluster.start(2);
     assertExpiresAfter(EXPIRY_MS / 10);
@@ -116,7 +116,7 @@ class ExpiryTest {
     cluster.pass(2 * SLACK_MS);
     node.close("b");
     assertEquals(set("wal"), cluster.subscribed());
-    assertFalse(cluster.roll().isExpiring("wal"));
+    assertFalse(cluster.record().isExpiring("wal"));
   }
 
   @Test

@@ -54,8 +54,8 @@ class KeeperTest {
     cluster.failFrom = Integer.MAX_VALUE;
     cluster.start(1).fromBeginning = true;
     cluster.pass(2 * TIMEOUT_MS);
-    assertTrue(cluster.roll().isUnattended("wal"));
-    assertEquals(Long.MIN_VALUE, cluster.roll().historyAsked("wal").get().from());
+    assertTrue(cluster.record().isUnattended("wal"));
+    assertEquals(Long.MIN_VALUE, cluster.record().historyAsked("wal").get().from());
   }
 
   @Test
@@ -66,7 +66,7 @@ class KeeperTest {
     cluster.pass(2000);
     cluster.remove("a");
     assertEquals(set("wal"), cluster.subscribed());
-    assertFalse(cluster.roll().historyAsked("wal").isPresent());
+    assertFalse(cluster.record().historyAsked("wal").isPresent());
   }
 
   @Test
@@ -110,23 +110,23 @@ class KeeperTest {
     Node other = cluster.start(2);
     node.fromBeginning = true;
     node.open("a", "wal", "pipe");
-    assertFalse(cluster.roll().historyAsked("pipe").isPresent());
-    long first = other.watch.roll(GROUP).historyAsked("wal").get().id();
+    assertFalse(cluster.record().historyAsked("pipe").isPresent());
+    long first = other.known.record(GROUP).historyAsked("wal").get().id();
     node.open("b", "wal");
-    assertEquals(first, cluster.roll().historyAsked("wal").get().id());
+    assertEquals(first, cluster.record().historyAsked("wal").get().id());
 
-    cluster.nowMs -= 5000;
+    cluster.clock.advanceMs(-5000);
     other.keeper.replay(GROUP, "wal", 77);
     cluster.pass(2000);
-    HistoryRequest second = node.watch.roll(GROUP).historyAsked("wal").get();
+    HistoryRequest second = node.known.record(GROUP).historyAsked("wal").get();
     assertTrue(second.id() > first);
     assertEquals(77, second.from());
-    assertEquals(1, cluster.roll().notes().size());
+    assertEquals(1, cluster.record().notes().size());
 
     cluster.dropSubscription("wal");
     node.fromBeginning = false;
     node.open("c", "wal");
-    assertFalse(cluster.roll().historyAsked("wal").isPresent());
+    assertFalse(cluster.record().historyAsked("wal").isPresent());
   }
 
   @Test

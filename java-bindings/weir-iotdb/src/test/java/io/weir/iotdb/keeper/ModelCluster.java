@@ -1,6 +1,7 @@
 package io.weir.iotdb.keeper;
 
 import io.weir.iotdb.broker.Subscription;
+import io.weir.iotdb.support.FakeClock;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -25,7 +26,7 @@ final class ModelCluster {
   final Map<String, TopicKind> topics = new HashMap<>();
   final Map<String, Map<String, String>> consumers = new TreeMap<>();
   final List<String> expired = new ArrayList<>();
-  long nowMs = 1_000_000;
+  final FakeClock clock = new FakeClock();
   int changes;
 
   /** Changes fail once there have been that many. */
@@ -56,13 +57,13 @@ final class ModelCluster {
   Node start(int id) {
     Node node = new Node(id);
     nodes.put(id, node);
-    node.watch.follow(roll());
+    node.known.follow(record());
     return node;
   }
 
   void pass(long ms, Runnable eachRound) {
-    for (long end = nowMs + ms; nowMs < end; ) {
-      nowMs += Sweep.PERIOD_MS;
+    for (long end = clock.wallMs() + ms; clock.wallMs() < end; ) {
+      clock.advanceMs(Sweep.PERIOD_MS);
       eachRound.run();
       nodes.values().stream().filter(node -> !node.frozen).forEach(Node::round);
     }
@@ -77,14 +78,16 @@ final class ModelCluster {
   }
 
   Set<String> topicsOf(String consumer) {
-    return Keeper.topics(roll().linesOf(consumer));
+    return Keeper.topics(record().subscriptionsOf(consumer));
   }
 
-  Roll roll() {
-    List<Line> lines = new ArrayList<>();
+  GroupRecord record() {
+    List<SubscriptionRecord> subscriptions = new ArrayList<>();
     subscribers.forEach(
-        (topic, ids) -> lines.add(new Line(topic, topics.get(topic), madeMs.get(topic), ids)));
-    return new Roll(GROUP, false, consumers, lines);
+        (topic, ids) ->
+            subscriptions.add(
+                new SubscriptionRecord(topic, topics.get(topic), madeMs.get(topic), ids)));
+    return new GroupRecord(GROUP, false, consumers, subscriptions);
   }
 
   void join(String consumer, Map<String, String> attributes) {
@@ -98,7 +101,8 @@ final class ModelCluster {
     require(consumer);
     for (String topic : names) {
       if (!subscribers.containsKey(topic)) {
-        madeMs.put(topic, nowMs++);
+        madeMs.put(topic, clock.wallMs());
+        clock.advanceMs(1);
       }
       subscribers.computeIfAbsent(topic, key -> new HashSet<>()).add(consumer);
     }
@@ -130,7 +134,7 @@ final class ModelCluster {
   }
 
   private void leave(String consumer, Set<String> names) {
-    Roll before = roll();
+    GroupRecord before = record();
     for (String topic : names) {
       if (subscribers.containsKey(topic)) {
         subscribers.get(topic).remove(consumer);
@@ -142,16 +146,16 @@ final class ModelCluster {
   }
 
   private void push() {
-    nodes.values().forEach(node -> node.watch.follow(roll()));
+    nodes.values().forEach(node -> node.known.follow(record()));
   }
 
   /** A DataNode with the agent. */
-  final class Node implements Registry, Terms {
+  final class Node implements Registry, SubscriptionSettings {
     final int id;
-    final Watch watch = new Watch(this, () -> nowMs);
-    final Keeper keeper = new Keeper(this, watch);
-    final Returns returns = new Returns(this, watch, keeper);
-    final Sweep sweep = new Sweep(this, watch, keeper, returns);
+    final KnownGroups known = new KnownGroups(this, clock);
+    final Keeper keeper = new Keeper(this, known);
+    final ReturningConsumers returning = new ReturningConsumers(this, known, keeper);
+    final Sweep sweep = new Sweep(this, known, keeper, returning);
     OptionalLong expiryMs = OptionalLong.of(EXPIRY_MS);
     boolean fromBeginning;
     boolean generatesGroup;
@@ -171,7 +175,7 @@ final class ModelCluster {
 
     void open(String consumer, String... names) throws IOException {
       enrol(consumer);
-      watch.heard(caller(consumer, "1"));
+      known.heard(caller(consumer, "1"));
       subscribeAndKeep(consumer, set(names));
     }
 
@@ -201,12 +205,12 @@ final class ModelCluster {
 
     void request(String consumer, String instance) throws IOException {
       Caller caller = caller(consumer, instance);
-      watch.heard(caller);
-      if (returns.isAwaited(caller)) {
-        returns.restore(
+      known.heard(caller);
+      if (returning.isAwaited(caller)) {
+        returning.restore(
             caller,
             false,
-            new Returns.Proxy() {
+            new ReturningConsumers.Proxy() {
               @Override
               public void join() {
                 enrol(consumer);
@@ -221,7 +225,7 @@ final class ModelCluster {
     }
 
     Subscription shown() {
-      return watch.subscriptions().get(0);
+      return known.subscriptions().get(0);
     }
 
     @Override
@@ -230,8 +234,8 @@ final class ModelCluster {
     }
 
     @Override
-    public List<Roll> rolls() {
-      return Collections.singletonList(ModelCluster.this.roll());
+    public List<GroupRecord> records() {
+      return Collections.singletonList(ModelCluster.this.record());
     }
 
     @Override
@@ -246,7 +250,7 @@ final class ModelCluster {
       }
       return nodes.values().stream()
           .filter(node -> node.id != id)
-          .collect(Collectors.toMap(node -> node.id, node -> node.watch.overdue()));
+          .collect(Collectors.toMap(node -> node.id, node -> node.known.overdue()));
     }
 
     private void change(Runnable change) throws IOException {
@@ -261,22 +265,25 @@ final class ModelCluster {
     }
 
     @Override
-    public void add(Roll roll, String consumer, Map<String, String> attributes) throws IOException {
+    public void add(GroupRecord record, String consumer, Map<String, String> attributes)
+        throws IOException {
       change(() -> join(consumer, attributes));
     }
 
     @Override
-    public void remove(Roll roll, String consumer) throws IOException {
+    public void remove(GroupRecord record, String consumer) throws IOException {
       change(() -> ModelCluster.this.remove(consumer));
     }
 
     @Override
-    public void subscribe(Roll roll, String consumer, Set<String> names) throws IOException {
+    public void subscribe(GroupRecord record, String consumer, Set<String> names)
+        throws IOException {
       change(() -> ModelCluster.this.subscribe(consumer, names));
     }
 
     @Override
-    public void unsubscribe(Roll roll, String consumer, Set<String> names) throws IOException {
+    public void unsubscribe(GroupRecord record, String consumer, Set<String> names)
+        throws IOException {
       change(() -> ModelCluster.this.unsubscribe(consumer, names));
     }
 

@@ -25,7 +25,7 @@ class TimeoutTest {
   @Test
   void aConsumerThatAnyNodeHearsStaysUntilNoneDoes() throws IOException {
     node.open("a", "wal");
-    cluster.pass(3 * PAST_MS, () -> other.watch.heard(caller("a", "1")));
+    cluster.pass(3 * PAST_MS, () -> other.known.heard(caller("a", "1")));
     cluster.pass(TIMEOUT_MS - 1000);
     assertEquals(set("wal"), cluster.topicsOf("a"));
     cluster.pass(5000);
@@ -36,7 +36,7 @@ class TimeoutTest {
   @Test
   void theTimeForWhichTheNodesWereFrozenDoesNotCount() throws IOException {
     node.open("a", "wal");
-    cluster.nowMs += 10 * TIMEOUT_MS;
+    cluster.clock.advanceMs(10 * TIMEOUT_MS);
     cluster.pass(TIMEOUT_MS / 2);
     assertEquals(set("wal"), cluster.topicsOf("a"));
   }
@@ -55,7 +55,7 @@ class TimeoutTest {
     cluster.start(1);
     cluster.start(2);
     cluster.pass(PAST_MS);
-    assertTrue(cluster.roll().isUnattended("wal"));
+    assertTrue(cluster.record().isUnattended("wal"));
   }
 
   @Test
@@ -66,7 +66,7 @@ class TimeoutTest {
     cluster.start(1);
     cluster.start(2).request("a", "1");
     assertEquals(set("wal", "pipe", "snapshot"), cluster.topicsOf("a"));
-    assertEquals(Collections.emptyList(), cluster.roll().notes());
+    assertEquals(Collections.emptyList(), cluster.record().notes());
   }
 
   @Test
@@ -120,7 +120,7 @@ class TimeoutTest {
       node.open("c" + number, "wal");
     }
     cluster.pass(PAST_MS);
-    assertEquals(100, cluster.roll().notes(note -> note.kind == Note.Kind.TIMED_OUT).size());
+    assertEquals(100, cluster.record().notes(note -> note.kind == Note.Kind.TIMED_OUT).size());
     cluster.pass(2 * EXPIRY_MS);
     cluster.topics.remove("wal");
     cluster.pass(5000);

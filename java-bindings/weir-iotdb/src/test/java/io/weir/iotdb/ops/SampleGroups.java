@@ -21,6 +21,7 @@ import io.weir.iotdb.pipe.PageStore;
 import io.weir.iotdb.settings.AgentOptions;
 import io.weir.iotdb.support.Clock;
 import io.weir.iotdb.support.FakeClock;
+import io.weir.iotdb.weave.HookFailures;
 import io.weir.iotdb.weave.PartReport;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -37,6 +38,7 @@ public final class SampleGroups implements HostFacts, AutoCloseable {
   private static final Budget BUDGET = Budget.of(900).withHardLimit(1000);
 
   public final FakeClock clock = new FakeClock();
+  public final HookFailures hookFailures = new HookFailures();
   public final Groups all;
 
   private final List<Runnable> detachments = new ArrayList<>();
@@ -50,16 +52,17 @@ public final class SampleGroups implements HostFacts, AutoCloseable {
   }
 
   /** The status of those groups on a host with the pipe broker and these further parts. */
-  public static NodeStatus statusOf(Groups groups, Clock clock, PartReport... parts) {
+  public static NodeStatus statusOf(
+      Groups groups, Clock clock, HookFailures hookFailures, PartReport... parts) {
     List<PartReport> fitted = new ArrayList<>(Arrays.asList(parts));
     fitted.add(0, new PartReport("pipe", PartReport.State.ON, null, Collections.emptyList()));
     HostReport host = new HostReport("2.0.12", fitted, Collections.singletonList("pipe"));
     PageStore pages = new PageStore(0, groups.options().spillDir(), clock);
-    return new NodeStatus(groups, pages, new Protocol(), () -> host, clock);
+    return new NodeStatus(groups, pages, new Protocol(), hookFailures, () -> host, clock);
   }
 
   public NodeStatus status(PartReport... parts) {
-    return statusOf(all, clock, parts);
+    return statusOf(all, clock, hookFailures, parts);
   }
 
   public Group group(String name) {

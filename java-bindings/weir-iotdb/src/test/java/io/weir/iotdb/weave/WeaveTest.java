@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import net.bytebuddy.asm.Advice;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -28,6 +28,7 @@ class WeaveTest {
   private static final String OTHER = "io.weir.iotdb.weave.WeaveTest$Other";
 
   private final ClassLoader loader = getClass().getClassLoader();
+  private final HookFailures failures = new HookFailures();
   private final Set<String> loaded = new HashSet<>();
   private final List<ClassFileTransformer> installed = new ArrayList<>();
 
@@ -78,6 +79,22 @@ class WeaveTest {
 
     public static int plusHundred(int length, Object self) {
       return length + 100;
+    }
+  }
+
+  public static class Adding {
+    private final int amount;
+
+    Adding(int amount) {
+      this.amount = amount;
+    }
+
+    public int plusTotal(int length, View self) {
+      return length + amount + (int) self.read();
+    }
+
+    public static int ofOther(int length, String self) {
+      return length;
     }
   }
 
@@ -177,9 +194,9 @@ class WeaveTest {
     }
   }
 
-  @AfterEach
-  void forgetFailures() {
-    HookFailures.acknowledge();
+  @BeforeEach
+  void countFailures() {
+    failures.install();
   }
 
   private View instantiate(byte[] bytes) throws ReflectiveOperationException {
@@ -302,6 +319,32 @@ class WeaveTest {
   }
 
   @Test
+  void aHookIsCalledOnTheWiredObjectWithAViewOfItsHost() throws Exception {
+    Plan plan =
+        plan(
+            weave -> {
+              weave.wire(new Adding(100));
+              weave
+                  .on(COUNTER)
+                  .implement(View.class)
+                  .filterCall("addLengthOf", 1, "length", Adding.class, "plusTotal");
+            });
+    install(plan);
+    View counter = counter(plan);
+    assertEquals(103, counter.addLengthOf("abc"));
+    assertEquals(309, counter.addLengthOf("abc"));
+  }
+
+  @Test
+  void aHookThatTakesAnotherClassIsAMisfit() {
+    assertMisfits(
+        plan(
+            weave ->
+                weave.on(COUNTER).filterCall("addLengthOf", 1, "length", Adding.class, "ofOther")),
+        "ofOther that take");
+  }
+
+  @Test
   void staticMembersAreReached() {
     Weave weave = new Weave(new HostClasses(loader));
     assertEquals(
@@ -409,12 +452,12 @@ class WeaveTest {
     return counter(plan);
   }
 
-  private static long failures() {
-    return HookFailures.all().stream().mapToLong(HookFailures.Failure::count).sum();
+  private long failures() {
+    return failures.all().stream().mapToLong(HookFailures.Failure::count).sum();
   }
 
   /** The body runs once a call, its result and its exception pass, and each failure is counted. */
-  private static void assertGoesOnAsStock(View counter, long failuresInEachCall) {
+  private void assertGoesOnAsStock(View counter, long failuresInEachCall) {
     long before = failures();
     assertEquals(3, counter.addLengthOf("abc"));
     assertEquals(5, counter.addLengthOf("de"));
@@ -454,7 +497,7 @@ class WeaveTest {
         counterWith(seams -> seams.filterCall("addLengthOf", 1, "length", Failing.class, "hook")),
         1);
     assertTrue(
-        HookFailures.all().stream()
+        failures.all().stream()
             .anyMatch(
                 failure ->
                     failure

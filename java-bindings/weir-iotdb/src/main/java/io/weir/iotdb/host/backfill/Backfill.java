@@ -1,10 +1,12 @@
 package io.weir.iotdb.host.backfill;
 
+import io.weir.iotdb.host.common.Serving;
 import io.weir.iotdb.host.common.Stamps;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
 import io.weir.iotdb.host.consensus.Replicas;
 import io.weir.iotdb.host.consensus.StandIns;
 import io.weir.iotdb.host.consensus.WalSync;
+import io.weir.iotdb.host.keeper.DurableSubscriptions;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Part;
 import io.weir.iotdb.weave.Weave;
@@ -14,6 +16,16 @@ import java.util.Optional;
 
 /** Delivers from a Region's files what its WAL lacks, and so can bound that WAL. */
 public final class Backfill implements Part {
+
+  private final DurableSubscriptions durable;
+  private final Serving serving;
+
+  public Backfill(DurableSubscriptions durable, Serving serving) {
+
+    this.durable = durable;
+    this.serving = serving;
+  }
+
   @Override
   public String name() {
     return "backfill";
@@ -31,6 +43,9 @@ public final class Backfill implements Part {
 
   @Override
   public void describe(Weave weave) {
+
+    weave.wire(durable);
+    serving.describe(weave);
     Replicas.describe(weave);
     Stamps.describe(weave);
     WalSync.describe(weave);

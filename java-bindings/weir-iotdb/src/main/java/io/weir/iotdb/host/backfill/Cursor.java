@@ -3,11 +3,12 @@ package io.weir.iotdb.host.backfill;
 import io.weir.iotdb.backfill.Marks;
 import io.weir.iotdb.consensus.Progress;
 import io.weir.iotdb.consensus.Progress.Position;
-import io.weir.iotdb.host.consensus.Views.QueueView;
+import io.weir.iotdb.host.consensus.QueueView;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import org.apache.iotdb.db.subscription.broker.consensus.ConsensusPrefetchingQueue;
 
 /** How far a queue has turned its WAL into events. */
 final class Cursor {
@@ -52,14 +53,15 @@ final class Cursor {
     }
     Progress read = queue.committed().reaching(new Progress(lastByWriter));
     return held
-        || (System.nanoTime() - movedNanos >= IDLE_NANOS && hasReadOwnWrites(queue.common))
+        || (System.nanoTime() - movedNanos >= IDLE_NANOS && hasReadOwnWrites(queue.host))
         || (queue.common.weirBufferedEntries() == 0
             && lastWrites.entrySet().stream()
                 .allMatch(write -> write.getValue() <= read.of(write.getKey()).number));
   }
 
-  private static boolean hasReadOwnWrites(QueueView queue) {
-    return queue.weirPendingEntries().isEmpty()
-        && queue.getCurrentReadSearchIndex() > queue.weirWal().getCurrentSearchIndex();
+  private static boolean hasReadOwnWrites(ConsensusPrefetchingQueue queue) {
+    QueueView view = QueueView.of(queue);
+    return view.weirPendingEntries().isEmpty()
+        && queue.getCurrentReadSearchIndex() > view.weirWal().getCurrentSearchIndex();
   }
 }

@@ -271,7 +271,7 @@ final class Filler implements Filling {
     empty.forEach(holes::close);
     if (log.isDamagedSince(seenChanges)) {
       // A reader may be stuck in the file that is now hidden.
-      queue.view.weirReopenWal(queue.common.getCurrentReadSearchIndex(), generation);
+      queue.view.weirReopenWal(queue.host.getCurrentReadSearchIndex(), generation);
     }
     audited = true;
     seenChanges = changes;

@@ -44,7 +44,7 @@ final class Fillers {
   }
 
   private void tend() {
-    fillers.removeIf(filler -> filler.queue().common.isClosed());
+    fillers.removeIf(filler -> filler.queue().host.isClosed());
     List<Filler> open = new ArrayList<>(fillers);
     if (stopping || open.isEmpty()) {
       return;

@@ -3,7 +3,8 @@ package io.weir.iotdb.host.backfill;
 import io.weir.iotdb.backfill.Marks;
 import io.weir.iotdb.consensus.Progress;
 import io.weir.iotdb.consensus.Progress.Position;
-import io.weir.iotdb.host.keeper.Keepers;
+import io.weir.iotdb.host.keeper.DurableSubscriptions;
+import io.weir.iotdb.weave.Wired;
 import java.util.Optional;
 
 /** A request for a subscription's stored rows, by {@code start-from} or {@code weir replay}. */
@@ -18,7 +19,8 @@ final class History {
 
   /** The newest request. */
   static Optional<History> askedOf(HostQueue queue) {
-    return Keepers.historyAsked(queue.group(), queue.topic())
+    return Wired.get(DurableSubscriptions.class)
+        .historyAsked(queue.group(), queue.topic())
         .map(asked -> new History(asked.id(), asked.from()));
   }
 

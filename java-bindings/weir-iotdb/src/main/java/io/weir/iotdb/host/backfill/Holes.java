@@ -64,7 +64,7 @@ final class Holes {
     Hole hole = open.computeIfAbsent(node, key -> new Hole(node, last));
     hole.before = Math.max(hole.before, next.number);
     if (isFinal(hole)
-        || (Replicas.live(queue.common).contains(node)
+        || (Replicas.live(queue.host).contains(node)
             && System.nanoTime() - hole.sinceNanos < PATIENCE_NANOS)) {
       return false;
     }

@@ -2,17 +2,18 @@ package io.weir.iotdb.host.backfill;
 
 import io.weir.LossCause;
 import io.weir.iotdb.backfill.Marks;
+import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.consensus.Progress;
 import io.weir.iotdb.consensus.Progress.Position;
 import io.weir.iotdb.host.backfill.Batches.Batch;
-import io.weir.iotdb.host.common.Wiring;
-import io.weir.iotdb.host.consensus.Hooks;
+import io.weir.iotdb.host.consensus.ConsensusHooks;
 import io.weir.iotdb.host.consensus.Positions;
+import io.weir.iotdb.host.consensus.QueueView;
 import io.weir.iotdb.host.consensus.Replicas;
-import io.weir.iotdb.host.consensus.Views.QueueView;
 import io.weir.iotdb.support.Log;
 import io.weir.iotdb.weave.Calls;
 import io.weir.iotdb.weave.Reads;
+import io.weir.iotdb.weave.Wired;
 import io.weir.iotdb.weave.Writes;
 import java.util.HashMap;
 import java.util.List;
@@ -25,6 +26,7 @@ import org.apache.iotdb.commons.consensus.DataRegionId;
 import org.apache.iotdb.consensus.iot.IoTConsensusServerImpl;
 import org.apache.iotdb.db.storageengine.StorageEngine;
 import org.apache.iotdb.db.storageengine.dataregion.DataRegion;
+import org.apache.iotdb.db.subscription.broker.consensus.ConsensusPrefetchingQueue;
 import org.apache.iotdb.db.subscription.broker.consensus.ConsensusSubscriptionCommitManager;
 import org.apache.iotdb.rpc.subscription.payload.poll.RegionProgress;
 import org.apache.iotdb.rpc.subscription.payload.poll.SubscriptionCommitContext;
@@ -82,21 +84,23 @@ public final class HostQueue {
     void weirSeek(long index, RegionProgress progress, String reason);
   }
 
+  final ConsensusPrefetchingQueue host;
   final QueueView common;
   final View view;
   private long lastEventNumber;
 
   HostQueue(Object queue) {
+    this.host = (ConsensusPrefetchingQueue) queue;
     this.common = (QueueView) queue;
     this.view = (View) queue;
   }
 
   String group() {
-    return common.getConsumerGroupId();
+    return host.getConsumerGroupId();
   }
 
   String topic() {
-    return common.getTopicName();
+    return host.getTopicName();
   }
 
   String label() {
@@ -104,7 +108,7 @@ public final class HostQueue {
   }
 
   DataRegionId regionId() {
-    return (DataRegionId) common.weirRegionId();
+    return (DataRegionId) host.getConsensusGroupId();
   }
 
   /** Null once it has gone. A migration replaces the object. */
@@ -117,7 +121,7 @@ public final class HostQueue {
   }
 
   boolean delivers() {
-    return common.isActive() && common.weirAwake() && !common.isClosed();
+    return host.isActive() && common.weirHasPlace() && !host.isClosed();
   }
 
   long generation() {
@@ -129,7 +133,7 @@ public final class HostQueue {
   }
 
   Progress committed() {
-    return Positions.read(Positions.committedProgress(common));
+    return Positions.read(Positions.committed(host));
   }
 
   /** By node, the last write that this replica has applied or heard of since it started. */
@@ -155,13 +159,13 @@ public final class HostQueue {
   /** Whether each of that peer's entries up to that number is applied, or will never come. */
   boolean isFinal(int node, long number) {
     return PeerSeams.sendingsOf(view.weirServer()).isFinal(node, number)
-        || !Replicas.of(common).contains(node);
+        || !Replicas.of(host).contains(node);
   }
 
   /** Takes that position as committed, unless the writer's is further. */
   void commit(int writer, Position position) {
     // The host closes a queue before it deletes the progress, which must not come back.
-    if (!common.isClosed()) {
+    if (!host.isClosed()) {
       commits()
           .receiveProgressBroadcast(
               group(), topic(), regionId().toString(), idOf(writer), of(position));
@@ -208,8 +212,7 @@ public final class HostQueue {
         view.weirEnqueue(batch.tablets, -1, -1, lastEventNumber, batch.heapBytes, generation());
     view.weirUnnameBatch();
     if (enqueued) {
-      Wiring.get()
-          .groups
+      Wired.get(Groups.class)
           .find(group())
           .ifPresent(group -> group.hostCounts().countBackfilled(batch.rows));
     } else {
@@ -248,6 +251,6 @@ public final class HostQueue {
   }
 
   void lostUnreadable() {
-    Hooks.get().lost(common, LossCause.UNREADABLE, OptionalLong.empty());
+    Wired.get(ConsensusHooks.class).lost(host, LossCause.UNREADABLE, OptionalLong.empty());
   }
 }

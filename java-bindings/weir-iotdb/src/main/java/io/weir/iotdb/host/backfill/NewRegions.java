@@ -1,7 +1,9 @@
 package io.weir.iotdb.host.backfill;
 
 import io.weir.iotdb.host.common.Names;
+import io.weir.iotdb.host.common.Serving;
 import io.weir.iotdb.weave.Weave;
+import io.weir.iotdb.weave.Wired;
 import net.bytebuddy.asm.Advice;
 import org.apache.iotdb.commons.consensus.ConsensusGroupId;
 import org.apache.iotdb.db.subscription.broker.consensus.ConsensusSubscriptionCommitManager;
@@ -11,18 +13,12 @@ import org.apache.iotdb.db.subscription.broker.consensus.ConsensusSubscriptionCo
  * has no progress of that Region, and IoTDB would begin at its end, as for a new subscription.
  */
 public final class NewRegions {
-  private static volatile boolean started;
 
   private NewRegions() {}
 
   static void describe(Weave weave) {
-    weave.on(Names.DATA_NODE).advise("setUpRPCService", 0, Started.class);
-    weave.on(Names.COMMITS).advise("initializeStateFromTailProposal", 4, Begins.class);
-  }
 
-  /** A node has bound its subscriptions' queues before it serves clients. */
-  public static void started() {
-    started = true;
+    weave.on(Names.COMMITS).advise("initializeStateFromTailProposal", 4, Begins.class);
   }
 
   /** Returns whether the Region has got its first progress here. */
@@ -31,20 +27,11 @@ public final class NewRegions {
       String group,
       String topic,
       ConsensusGroupId region) {
-    if (started || commits.hasPersistedState(group, topic, region)) {
+    if (Wired.get(Serving.class).hasBegun() || commits.hasPersistedState(group, topic, region)) {
       return false;
     }
     commits.initializeStateWithoutTailProposal(group, topic, region);
     return true;
-  }
-
-  static final class Started {
-    private Started() {}
-
-    @Advice.OnMethodEnter
-    static void enter() {
-      started();
-    }
   }
 
   static final class Begins {

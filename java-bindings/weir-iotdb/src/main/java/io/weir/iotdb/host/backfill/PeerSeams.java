@@ -2,7 +2,6 @@ package io.weir.iotdb.host.backfill;
 
 import io.weir.iotdb.backfill.Sendings;
 import io.weir.iotdb.host.common.Names;
-import io.weir.iotdb.host.consensus.Writers;
 import io.weir.iotdb.weave.Keeps;
 import io.weir.iotdb.weave.Weave;
 import net.bytebuddy.asm.Advice;
@@ -26,7 +25,7 @@ public final class PeerSeams {
   static void describe(Weave weave) {
     weave.on(Names.REPLICA).advise("syncLog", 2, Batch.class);
     weave
-        .on(Writers.TRACKER)
+        .on(Names.TRACKER)
         .implement(TrackerView.class)
         .advise("<init>", 0, Made.class)
         .advise("observePendingWriterSafeTimeBarrier", 3, Idle.class);

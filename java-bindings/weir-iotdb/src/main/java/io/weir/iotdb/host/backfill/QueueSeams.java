@@ -4,7 +4,7 @@ import io.weir.iotdb.backfill.Marks;
 import io.weir.iotdb.consensus.Progress.Position;
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.Positions;
-import io.weir.iotdb.host.consensus.Views.QueueView;
+import io.weir.iotdb.host.consensus.QueueView;
 import io.weir.iotdb.weave.Weave;
 import java.util.Map;
 import net.bytebuddy.asm.Advice;
@@ -106,7 +106,7 @@ public final class QueueSeams {
 
   public static RegionProgress atEnd(Object host, RegionProgress tail) {
     HostQueue queue = fillerOf(host).queue();
-    return Positions.write(Starts.atEnd(queue, Positions.read(tail)), queue.regionId());
+    return Positions.write(Starts.atEnd(queue, Positions.read(tail)), queue.host.getConsensusGroupId());
   }
 
   public static RegionProgress atSeek(Object queue, RegionProgress target, String reason) {
@@ -114,7 +114,7 @@ public final class QueueSeams {
     return reason.equals(HostQueue.OWN_SEEK)
         ? target
         : Positions.write(
-            Starts.atSeek(filler, Positions.read(target), reason), filler.queue().regionId());
+            Starts.atSeek(filler, Positions.read(target), reason), filler.queue().host.getConsensusGroupId());
   }
 
   public static void sought(Object queue) {

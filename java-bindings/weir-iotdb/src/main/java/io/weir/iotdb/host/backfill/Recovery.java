@@ -67,7 +67,7 @@ final class Recovery {
     if (!StandIns.areIn(queue.common.weirWal())) {
       return;
     }
-    if (!queue.common.isActive()) {
+    if (!queue.host.isActive()) {
       followLeader(progress);
     }
     // Entries that were committed under a stand-in's name are so under their node's too.
@@ -91,7 +91,7 @@ final class Recovery {
     } else if (writesThen == null) {
       Map<Integer, Position> heard = queue.lastWrites();
       heard.put(DataNodeFacts.nodeId(), new Position(0, queue.lastOwnWrite()));
-      if (heard.keySet().containsAll(Replicas.of(queue.common))) {
+      if (heard.keySet().containsAll(Replicas.of(queue.host))) {
         writesThen = heard;
       }
     } else if (writesThen.entrySet().stream()

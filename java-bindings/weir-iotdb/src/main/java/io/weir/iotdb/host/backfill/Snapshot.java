@@ -36,7 +36,7 @@ final class Snapshot {
     Map<Integer, Position> lastWrites;
     DataRegion region = Objects.requireNonNull(queue.region(), "the Region has gone");
     // The first lets a write of this node get its number, and the second holds the peers' off.
-    Lock ownWrites = ((Replicas.MemberView) queue.common).weirMembers().weirWriteLock();
+    Lock ownWrites = Replicas.writeLock(queue.host);
     ownWrites.lock();
     region.writeLock("weir");
     try {
@@ -57,7 +57,7 @@ final class Snapshot {
     lastNumbers.merge(DataNodeFacts.nodeId(), nextIndex - 1, Math::max);
     lastNumbers.values().removeIf(number -> number <= 0);
     Progress committed = queue.committed();
-    for (int node : Replicas.of(queue.common)) {
+    for (int node : Replicas.of(queue.host)) {
       // The progress must not pass entries that a peer has yet to send.
       wal.beforeOpenHole(
               node,

@@ -1,8 +1,9 @@
 package io.weir.iotdb.host.backfill;
 
 import io.weir.iotdb.backfill.WalBudget;
-import io.weir.iotdb.host.common.Wiring;
+import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.support.Chore;
+import io.weir.iotdb.weave.Wired;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
@@ -27,8 +28,7 @@ final class WalBound {
     WalBudget<WalLog> budget = new WalBudget<>();
     firstNeeded.forEach((log, first) -> budget.add(log, log.contents.files(), first));
     long limit =
-        Wiring.get()
-            .groups
+        Wired.get(Groups.class)
             .options()
             .settings()
             .rules()

@@ -1,9 +1,11 @@
 package io.weir.iotdb.host.common;
 
+import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.broker.HostFacts;
 import io.weir.iotdb.settings.AgentOptions;
 import io.weir.iotdb.weave.Seams;
 import io.weir.iotdb.weave.Weave;
+import io.weir.iotdb.weave.Wired;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
@@ -20,26 +22,27 @@ public final class DataNodeFacts implements HostFacts {
    */
   private static final long HEAP_PER_RESPONSE_BYTE = 20 * 128;
 
+  /** The folder of a pipe's TsFiles has the names of group and topic, and 30 bytes more. */
+  private static final int MOST_PIPE_NAME_BYTES = 225;
+
+  private static final String PIPE_FILES =
+      "org.apache.iotdb.db.pipe.resource.tsfile.PipeTsFileResourceManager";
+
   /** The settings of a host that evicts consumers. */
   public interface EvictionView {
     long getSubscriptionConsensusConsumerEvictionTimeoutMs();
   }
 
+  private final AgentOptions options;
   private volatile boolean hasEndlessLeases;
-  volatile boolean checksSizes;
-  volatile int mostPipeNameBytes = Integer.MAX_VALUE;
+  private volatile boolean pipesHaveFolders;
+  private volatile boolean checksSizes;
 
-  @Override
-  public boolean checksSizes() {
-    return checksSizes;
+  public DataNodeFacts(AgentOptions options) {
+    this.options = options;
   }
 
-  @Override
-  public int mostPipeNameBytes() {
-    return mostPipeNameBytes;
-  }
-
-  static void describe(Weave weave, AgentOptions options) {
+  void describe(Weave weave) {
     weave.uses(DataNodeFacts.class);
     Seams config = weave.on(Names.CONFIG);
     if (config.has("getSubscriptionConsensusConsumerEvictionTimeoutMs")) {
@@ -48,8 +51,23 @@ public final class DataNodeFacts implements HostFacts {
     if (options.settings().rules().leaseMs().isPresent() || options.settings().file().isPresent()) {
       config.advise("getSubscriptionRecycleUncommittedEventIntervalMs", 0, Lease.class);
     }
-    boolean endless = weave.host().has(Names.TOPIC_AGENT, Names.TOPIC_LEASE);
-    weave.prepare(() -> Wiring.get().facts.hasEndlessLeases = endless);
+    hasEndlessLeases = weave.host().has(Names.TOPIC_AGENT, Names.TOPIC_LEASE);
+    pipesHaveFolders = weave.host().has(PIPE_FILES, "getHardlinkOrCopiedFileInPipeDir", 2);
+  }
+
+  /** From now on the host refuses a response over nine tenths of the frame, as it does in stock. */
+  public void leaveSizeCheckToHost() {
+    checksSizes = true;
+  }
+
+  @Override
+  public boolean checksSizes() {
+    return checksSizes;
+  }
+
+  @Override
+  public int mostPipeNameBytes() {
+    return pipesHaveFolders ? MOST_PIPE_NAME_BYTES : Integer.MAX_VALUE;
   }
 
   public static int nodeId() {
@@ -90,11 +108,9 @@ public final class DataNodeFacts implements HostFacts {
   /** The host keeps the leases of consensus events, so {@code lease-ms} has to reach it. */
   @SuppressWarnings("UnusedVariable") // Advice gives its result by assigning a parameter.
   static final class Lease {
-    private Lease() {}
-
     @Advice.OnMethodExit
     static void exit(@Advice.Return(readOnly = false) int leaseMs) {
-      leaseMs = Wiring.get().groups.options().settings().rules().leaseMs().orElse(leaseMs);
+      leaseMs = Wired.get(Groups.class).options().settings().rules().leaseMs().orElse(leaseMs);
     }
   }
 }

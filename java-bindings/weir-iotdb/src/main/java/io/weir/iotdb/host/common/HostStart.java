@@ -1,5 +1,6 @@
 package io.weir.iotdb.host.common;
 
+import io.weir.iotdb.broker.Groups;
 import java.util.Set;
 import java.util.function.Supplier;
 
@@ -8,15 +9,17 @@ public final class HostStart {
   /** A DataNode loads it once its metric service runs. */
   private static final String BINDER = "org.apache.iotdb.db.service.metrics.DataNodeMetricsHelper";
 
+  private final Groups groups;
   private final Supplier<Set<String>> loadedClasses;
   private volatile boolean over;
 
-  public HostStart(Supplier<Set<String>> loadedClasses) {
+  public HostStart(Groups groups, Supplier<Set<String>> loadedClasses) {
+    this.groups = groups;
     this.loadedClasses = loadedClasses;
   }
 
   public boolean isOver() {
-    if (!over && (Wiring.get().groups.everOpened() || loadedClasses.get().contains(BINDER))) {
+    if (!over && (groups.everOpened() || loadedClasses.get().contains(BINDER))) {
       over = true;
     }
     return over;

@@ -1,8 +1,8 @@
 package io.weir.iotdb.host.common;
 
+import io.weir.iotdb.broker.HostFacts;
 import io.weir.iotdb.support.Log;
 import io.weir.iotdb.weave.Refusal;
-import io.weir.iotdb.weave.Weave;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Collections;
@@ -14,30 +14,17 @@ import org.apache.iotdb.rpc.subscription.config.ConsumerConfig;
  * Refuses a subscription for which the host could not make its files. It names them after the group
  * and the topic, and a file's name has at most 255 bytes.
  */
-public final class NameLimits {
+final class NameLimits {
   /** The file of the progress has both names in Base64, and 43 bytes more. */
   private static final int MOST_CONSENSUS_BYTES = 158;
 
-  /** The folder of a pipe's TsFiles has both names, and 30 bytes more. */
-  private static final int MOST_PIPE_BYTES = 225;
+  private final HostFacts host;
 
-  private static final String PIPE_FILES =
-      "org.apache.iotdb.db.pipe.resource.tsfile.PipeTsFileResourceManager";
-
-  private static volatile boolean pipesHaveFolders;
-
-  private NameLimits() {}
-
-  static void describe(Weave weave) {
-    boolean hasFolders = weave.host().has(PIPE_FILES, "getHardlinkOrCopiedFileInPipeDir", 2);
-    weave.prepare(() -> pipesHaveFolders = hasFolders);
-    weave.prepare(
-        () ->
-            Wiring.get().facts.mostPipeNameBytes =
-                hasFolders ? MOST_PIPE_BYTES : Integer.MAX_VALUE);
+  NameLimits(HostFacts host) {
+    this.host = host;
   }
 
-  public static void check(ConsumerConfig consumer, Set<String> topics) {
+  void check(ConsumerConfig consumer, Set<String> topics) {
     String group = consumer.getConsumerGroupId();
     for (String topic : topics) {
       int bytes = (group + topic).getBytes(StandardCharsets.UTF_8).length;
@@ -51,11 +38,10 @@ public final class NameLimits {
     }
   }
 
-  private static void check(String group, String topic, boolean tableModel, int bytes)
-      throws IOException {
+  private void check(String group, String topic, boolean tableModel, int bytes) throws IOException {
     boolean incremental =
         Topics.isIncremental(Topics.of(tableModel).getOrDefault(topic, Collections.emptyMap()));
-    if (!incremental && (!pipesHaveFolders || bytes <= MOST_PIPE_BYTES)) {
+    if (!incremental && bytes <= host.mostPipeNameBytes()) {
       return;
     }
     String fault =
@@ -66,7 +52,7 @@ public final class NameLimits {
             Log.quote(group),
             Log.quote(topic),
             bytes,
-            incremental ? MOST_CONSENSUS_BYTES : MOST_PIPE_BYTES,
+            incremental ? MOST_CONSENSUS_BYTES : host.mostPipeNameBytes(),
             incremental ? "store the progress" : "hand over the topic's files");
     // The backlog of a subscription that exists must stay within its consumers' reach.
     if (!Topics.subscribedGroups(topic, tableModel).contains(group)) {

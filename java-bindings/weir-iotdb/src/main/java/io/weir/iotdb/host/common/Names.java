@@ -22,6 +22,7 @@ public final class Names {
   public static final String WAL = "org.apache.iotdb.db.storageengine.dataregion.wal.";
   public static final String WAL_NODE = WAL + "node.WALNode";
   public static final String REPLICA = "org.apache.iotdb.consensus.iot.IoTConsensusServerImpl";
+  public static final String TRACKER = "org.apache.iotdb.consensus.iot.WriterSafeFrontierTracker";
   public static final String DISPATCHER =
       "org.apache.iotdb.consensus.iot.logdispatcher.LogDispatcher";
   public static final String SENDER = DISPATCHER + "$LogDispatcherThread";

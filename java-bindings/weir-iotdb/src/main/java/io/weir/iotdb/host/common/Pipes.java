@@ -24,7 +24,6 @@ public final class Pipes {
   }
 
   public static Iterable<PipeMeta> all() {
-    Object pipes = PipeDataNodeAgent.task();
-    return ((PipesView) pipes).weirPipes().getPipeMetaList();
+    return ((PipesView) PipeDataNodeAgent.task()).weirPipes().getPipeMetaList();
   }
 }

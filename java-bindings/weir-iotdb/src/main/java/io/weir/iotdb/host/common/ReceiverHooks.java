@@ -1,7 +1,11 @@
 package io.weir.iotdb.host.common;
 
 import io.weir.iotdb.broker.Group;
+import io.weir.iotdb.broker.Groups;
+import io.weir.iotdb.broker.HostFacts;
 import io.weir.iotdb.broker.Poll;
+import io.weir.iotdb.support.Clock;
+import io.weir.iotdb.weave.Wired;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -15,28 +19,39 @@ import org.apache.iotdb.rpc.subscription.payload.request.PipeSubscribeUnsubscrib
 
 /** Takes polls and subscriptions from the host's receiver to the groups. */
 public final class ReceiverHooks {
-  private static final ThreadLocal<Long> FRAME_BYTES =
-      ThreadLocal.withInitial(() -> Long.MAX_VALUE);
+  /** What a connection's thread carries from the receiver to the brokers, which take no more. */
+  private static final class ThreadState {
+    long frameBytes = Long.MAX_VALUE;
 
-  /** Whether this connection's last response came from the host's own brokers. */
-  private static final ThreadLocal<Boolean> HOST_ANSWERED = ThreadLocal.withInitial(() -> false);
+    /** Whether the last response came from the host's own brokers. */
+    boolean hostAnswered;
+  }
 
-  private ReceiverHooks() {}
+  private final ThreadLocal<ThreadState> thread = ThreadLocal.withInitial(ThreadState::new);
+  private final Groups groups;
+  private final HostFacts host;
+  private final Clock clock;
+
+  public ReceiverHooks(Groups groups, HostFacts host, Clock clock) {
+    this.groups = groups;
+    this.host = host;
+    this.clock = clock;
+  }
 
   /** The frame size of the request that this thread serves. */
-  public static long frameBytes() {
-    return FRAME_BYTES.get();
+  public long frameBytes() {
+    return thread.get().frameBytes;
   }
 
   /**
    * Notes the request's frame size and hides it from the receiver, which would nack what it finds
    * too large. Weir has checked each event by then, unless the host serves some topics itself.
    */
-  public static long takeFrameSize(long frameBytes, Object receiver) {
+  public long takeFrameSize(long frameBytes, Object receiver) {
     // The server has a frame of its own, and never sends more.
-    FRAME_BYTES.set(
-        Math.min(frameBytes, IoTDBDescriptor.getInstance().getConfig().getThriftMaxFrameSize()));
-    return Wiring.get().facts.checksSizes() ? frameBytes : Long.MAX_VALUE;
+    thread.get().frameBytes =
+        Math.min(frameBytes, IoTDBDescriptor.getInstance().getConfig().getThriftMaxFrameSize());
+    return host.checksSizes() ? frameBytes : Long.MAX_VALUE;
   }
 
   /**
@@ -45,29 +60,26 @@ public final class ReceiverHooks {
    *
    * @return Weir's response if it is Weir's turn and there is one, else null
    */
-  public static List<SubscriptionEvent> pollBeforeHost(
-      ConsumerConfig consumer, Set<String> topics) {
-    if (!HOST_ANSWERED.get()) {
+  public List<SubscriptionEvent> pollBeforeHost(ConsumerConfig consumer, Set<String> topics) {
+    if (!thread.get().hostAnswered) {
       return null;
     }
-    HOST_ANSWERED.set(false);
+    thread.get().hostAnswered = false;
     List<SubscriptionEvent> events = poll(consumer, topics);
     return events.isEmpty() ? null : events;
   }
 
-  public static List<SubscriptionEvent> pollAfterHost(
+  public List<SubscriptionEvent> pollAfterHost(
       ConsumerConfig consumer, Set<String> topics, List<SubscriptionEvent> hosts) {
-    HOST_ANSWERED.set(!hosts.isEmpty());
+    thread.get().hostAnswered = !hosts.isEmpty();
     return hosts.isEmpty() ? poll(consumer, topics) : hosts;
   }
 
-  private static List<SubscriptionEvent> poll(ConsumerConfig consumer, Set<String> topics) {
+  private List<SubscriptionEvent> poll(ConsumerConfig consumer, Set<String> topics) {
     List<SubscriptionEvent> events = new ArrayList<>();
     Optional<Group> group = group(consumer);
     if (group.isPresent()) {
-      Poll poll =
-          new Poll(
-              consumer.getConsumerId(), frameBytes(), patienceMs(consumer), Wiring.get().clock);
+      Poll poll = new Poll(consumer.getConsumerId(), frameBytes(), patienceMs(consumer), clock);
       group.get().poll(poll, topics).forEach(event -> events.add((SubscriptionEvent) event));
     }
     return events;
@@ -80,26 +92,31 @@ public final class ReceiverHooks {
     return socketMs > 0 ? Math.min(pollMs, socketMs) : pollMs;
   }
 
-  public static void unsubscribed(ConsumerConfig consumer) {
+  public void checkNames(ConsumerConfig consumer, Set<String> topics) {
+    groups.checkNames(consumer.getConsumerId(), topics);
+    new NameLimits(host).check(consumer, topics);
+  }
+
+  public void unsubscribed(ConsumerConfig consumer) {
     group(consumer).ifPresent(group -> group.consumers().followSubscriptions());
   }
 
-  public static void gaveUp(ConsumerConfig consumer, Set<String> topics) {
+  public void gaveUp(ConsumerConfig consumer, Set<String> topics) {
     if (consumer != null) {
       group(consumer)
           .ifPresent(group -> group.consumers().unsubscribe(consumer.getConsumerId(), topics));
     }
   }
 
-  private static Optional<Group> group(ConsumerConfig consumer) {
-    return Wiring.get().groups.find(consumer.getConsumerGroupId());
+  private Optional<Group> group(ConsumerConfig consumer) {
+    return groups.find(consumer.getConsumerGroupId());
   }
 
   static final class PollAdvice {
     @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class)
     static List<SubscriptionEvent> enter(
         @Advice.Argument(0) ConsumerConfig consumer, @Advice.Argument(1) Set<String> topics) {
-      return pollBeforeHost(consumer, topics);
+      return Wired.get(ReceiverHooks.class).pollBeforeHost(consumer, topics);
     }
 
     @Advice.OnMethodExit
@@ -108,7 +125,10 @@ public final class ReceiverHooks {
         @Advice.Argument(1) Set<String> topics,
         @Advice.Enter List<SubscriptionEvent> first,
         @Advice.Return(readOnly = false) List<SubscriptionEvent> events) {
-      events = first != null ? first : pollAfterHost(consumer, topics, events);
+      events =
+          first != null
+              ? first
+              : Wired.get(ReceiverHooks.class).pollAfterHost(consumer, topics, events);
     }
   }
 
@@ -116,8 +136,7 @@ public final class ReceiverHooks {
     @Advice.OnMethodEnter
     static void enter(
         @Advice.Argument(0) ConsumerConfig consumer, @Advice.Argument(1) Set<String> topics) {
-      Wiring.get().groups.checkNames(consumer.getConsumerId(), topics);
-      NameLimits.check(consumer, topics);
+      Wired.get(ReceiverHooks.class).checkNames(consumer, topics);
     }
   }
 
@@ -127,7 +146,7 @@ public final class ReceiverHooks {
     static void exit(
         @Advice.FieldValue("consumerConfigThreadLocal") ThreadLocal<ConsumerConfig> consumer,
         @Advice.Argument(0) PipeSubscribeUnsubscribeReq request) {
-      gaveUp(consumer.get(), request.getTopicNames());
+      Wired.get(ReceiverHooks.class).gaveUp(consumer.get(), request.getTopicNames());
     }
   }
 
@@ -135,7 +154,7 @@ public final class ReceiverHooks {
   static final class Unsubscribe {
     @Advice.OnMethodExit
     static void exit(@Advice.Argument(0) ConsumerConfig consumer) {
-      unsubscribed(consumer);
+      Wired.get(ReceiverHooks.class).unsubscribed(consumer);
     }
   }
 }

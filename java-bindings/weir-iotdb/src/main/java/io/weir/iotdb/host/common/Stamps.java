@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.iotdb.commons.consensus.ConsensusGroupId;
 import org.apache.iotdb.commons.consensus.DataRegionId;
 import org.apache.iotdb.commons.consensus.index.ProgressIndex;
 import org.apache.iotdb.commons.consensus.index.impl.HybridProgressIndex;
@@ -29,7 +30,7 @@ public final class Stamps {
   private final List<TsFileResource> files = new ArrayList<>();
 
   /** Those of this node's replica of the Region. */
-  public Stamps(Object regionId) {
+  public Stamps(ConsensusGroupId regionId) {
     DataRegion region = StorageEngine.getInstance().getDataRegion((DataRegionId) regionId);
     if (region != null) {
       files.addAll(region.getTsFileManager().getTsFileList(true));

@@ -49,8 +49,6 @@ public final class SubscriptionSwitch implements Part {
   }
 
   static final class AlwaysOn {
-    private AlwaysOn() {}
-
     @Advice.OnMethodExit
     static void exit(@Advice.Return(readOnly = false) boolean enabled) {
       enabled = true;
@@ -59,8 +57,6 @@ public final class SubscriptionSwitch implements Part {
 
   /** The compiler has folded the switch into this call. Off, subscription gets no memory. */
   static final class WithMemory {
-    private WithMemory() {}
-
     @Advice.OnMethodEnter
     static void enter(@Advice.Argument(value = 1, readOnly = false) boolean enabled) {
       enabled = true;

@@ -1,8 +1,14 @@
 package io.weir.iotdb.host.consensus;
 
+import io.weir.iotdb.weave.Wired;
 import java.util.Collections;
 import java.util.List;
 import net.bytebuddy.asm.Advice;
+import org.apache.iotdb.commons.consensus.ConsensusGroupId;
+import org.apache.iotdb.db.subscription.broker.ConsensusSubscriptionBroker;
+import org.apache.iotdb.db.subscription.broker.consensus.ConsensusLogToTabletConverter;
+import org.apache.iotdb.db.subscription.broker.consensus.ConsensusRegionRuntimeState;
+import org.apache.iotdb.rpc.subscription.config.TopicConfig;
 import org.apache.iotdb.rpc.subscription.payload.poll.SubscriptionCommitContext;
 
 /** The code that goes into the host's broker and its setup: which queues exist, and who leads. */
@@ -15,8 +21,6 @@ final class BrokerAdvice {
    * borrowing.
    */
   static final class NoPoll {
-    private NoPoll() {}
-
     @Advice.OnMethodExit
     static void exit(@Advice.Return(readOnly = false) List<?> events) {
       events = Collections.emptyList();
@@ -25,71 +29,61 @@ final class BrokerAdvice {
 
   /** A request to commit, nack or renew. Weir's own nacks go straight to the queues. */
   static final class Answered {
-    private Answered() {}
-
     @Advice.OnMethodExit
     static void exit(
-        @Advice.This Object broker,
+        @Advice.FieldValue("brokerId") String group,
         @Advice.Argument(0) String consumer,
         @Advice.Argument(1) List<SubscriptionCommitContext> events) {
-      Hooks.get().answered(broker, consumer, events);
+      Wired.get(ConsensusHooks.class).answered(group, consumer, events);
     }
   }
 
   /** At a restart the host does not know the group yet, so only this call tells its model. */
   static final class Subscribed {
-    private Subscribed() {}
-
     @Advice.OnMethodEnter
     static void enter(
         @Advice.Argument(0) String group,
         @Advice.Argument(1) String topic,
         @Advice.Argument(2) boolean tableModel) {
-      Hooks.get().subscribed(group, topic, tableModel);
+      Wired.get(ConsensusHooks.class).subscribed(group, topic, tableModel);
     }
   }
 
   /** The host would bind a tree topic to the Regions of every database. */
   static final class NarrowScope {
-    private NarrowScope() {}
-
     @Advice.OnMethodExit
     static void exit(
-        @Advice.Argument(0) Object topicConfig,
+        @Advice.Argument(0) TopicConfig topicConfig,
         @Advice.Argument(1) String database,
         @Advice.Return(readOnly = false) boolean matches) {
-      matches = matches && Hooks.get().pathMayReach(topicConfig, database);
+      matches = matches && Wired.get(Scopes.class).pathMayReach(topicConfig, database);
     }
   }
 
   static final class Bound {
-    private Bound() {}
-
     @Advice.OnMethodExit
     static void exit(
-        @Advice.This Object broker,
+        @Advice.This ConsensusSubscriptionBroker broker,
         @Advice.Argument(0) String topic,
-        @Advice.Argument(5) Object converter) {
-      Hooks.get().bound(broker, topic, converter);
+        @Advice.Argument(5) ConsensusLogToTabletConverter converter) {
+      Wired.get(ConsensusHooks.class).bound(broker, topic, converter);
     }
   }
 
   static final class RegionRemoved {
-    private RegionRemoved() {}
-
     @Advice.OnMethodExit(onThrowable = Throwable.class)
-    static void exit(@Advice.This Object broker, @Advice.Argument(0) Object regionId) {
-      Hooks.get().regionRemoved(broker, regionId);
+    static void exit(
+        @Advice.FieldValue("brokerId") String group,
+        @Advice.Argument(0) ConsensusGroupId regionId) {
+      Wired.get(ConsensusHooks.class).regionRemoved(group, regionId);
     }
   }
 
   static final class TopicRemoved {
-    private TopicRemoved() {}
-
     @Advice.OnMethodExit(onThrowable = Throwable.class)
     static void exit(
         @Advice.FieldValue("brokerId") String group, @Advice.Argument(0) String topic) {
-      Hooks.get().unsubscribed(group, topic);
+      Wired.get(ConsensusHooks.class).unsubscribed(group, topic);
     }
   }
 
@@ -97,30 +91,26 @@ final class BrokerAdvice {
    * An unsubscribe, or a subscribe that is rolled back. A topic with no Region here has no broker.
    */
   static final class Unsubscribed {
-    private Unsubscribed() {}
-
     @Advice.OnMethodExit
     static void exit(@Advice.Argument(0) String group, @Advice.Argument(1) String topic) {
-      Hooks.get().unsubscribed(group, topic);
+      Wired.get(ConsensusHooks.class).unsubscribed(group, topic);
     }
   }
 
   static final class GroupDropped {
-    private GroupDropped() {}
-
     @Advice.OnMethodExit
     static void exit(@Advice.Argument(0) String group) {
-      Hooks.get().groupDropped(group);
+      Wired.get(ConsensusHooks.class).groupDropped(group);
     }
   }
 
   /** The host passes here for every Region of the cluster, with or without a replica here. */
   static final class Leader {
-    private Leader() {}
-
     @Advice.OnMethodExit
-    static void exit(@Advice.Argument(0) Object regionId, @Advice.Argument(1) Object state) {
-      Hooks.get().leaderChanged(regionId, state);
+    static void exit(
+        @Advice.Argument(0) ConsensusGroupId regionId,
+        @Advice.Argument(1) ConsensusRegionRuntimeState state) {
+      Wired.get(ConsensusHooks.class).leaderChanged(regionId, state);
     }
   }
 }

@@ -2,7 +2,6 @@ package io.weir.iotdb.host.consensus;
 
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.common.ReceiverSeams;
-import io.weir.iotdb.settings.AgentOptions;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Part;
 import io.weir.iotdb.weave.Weave;
@@ -14,10 +13,12 @@ public final class ConsensusBroker implements Part {
 
   private static final String QUEUE = Names.CONSENSUS_QUEUE;
 
-  private final AgentOptions options;
+  private final ReceiverSeams receiver;
+  private final ConsensusHooks hooks;
 
-  public ConsensusBroker(AgentOptions options) {
-    this.options = options;
+  public ConsensusBroker(ReceiverSeams receiver, ConsensusHooks hooks) {
+    this.receiver = receiver;
+    this.hooks = hooks;
   }
 
   @Override
@@ -42,27 +43,17 @@ public final class ConsensusBroker implements Part {
       weave.misfit(QUEUE, "is older than that of 2.0.12, so IoTDB serves consensus topics itself");
       return;
     }
-    ReceiverSeams.describe(weave, options);
+    receiver.describe(weave);
     describeBroker(weave);
     describeQueue(weave);
-    EventEntries.describe(weave, Names.PROTOCOL + "SubscriptionCommitContext");
     EventCounts.describe(weave);
-    weave.on(Names.COMMITS).implement(Views.CommitsView.class);
-    weave
-        .on(Names.CONSENSUS + "ConsensusRegionRuntimeState")
-        .implement(Views.RuntimeStateView.class);
-    weave
-        .on(Names.CONSENSUS + "ConsensusLogToTabletConverter")
-        .implement(Views.ConverterView.class);
-    weave.on(Names.CONSUMER_AGENT).implement(Views.ConsumersView.class);
-    Scopes scopes = Scopes.describe(weave);
-    weave.prepare(() -> Hooks.install(new Hooks(scopes)));
+    hooks.describe(weave);
   }
 
   private static void describeBroker(Weave weave) {
     weave
         .on(Names.CONSENSUS_BROKER)
-        .implement(Views.BrokerView.class)
+        .implement(ConsensusHooks.BrokerView.class)
         .replace("poll", 4, BrokerAdvice.NoPoll.class)
         .advise("commit", 3, BrokerAdvice.Answered.class)
         .advise("refreshInFlightEventLeases", 2, BrokerAdvice.Answered.class)
@@ -84,7 +75,7 @@ public final class ConsensusBroker implements Part {
   private static void describeQueue(Weave weave) {
     weave
         .on(QUEUE)
-        .implement(Views.QueueView.class)
+        .implement(QueueView.class)
         .advise("ackSilent", 2, QueueAdvice.Committed.class)
         .advise("applySeekResetUnderWriteLock", 1, QueueAdvice.Sought.class)
         .advise("setActive", 1, QueueAdvice.RoleChanged.class)
@@ -92,9 +83,9 @@ public final class ConsensusBroker implements Part {
         .advise("getRecycleUncommittedEventIntervalMs", 0, QueueAdvice.GivenLease.class);
     weave
         .on(Names.EVENT)
-        .implement(Views.EventView.class)
+        .advise("nack", 0, QueueAdvice.Failed.class)
         .advise("isPoisoned", 0, QueueAdvice.NeverPoisoned.class);
-    weave.on(QUEUE + "$DeliveryBatchState").implement(Views.BatchView.class);
-    weave.on(QUEUE + "$InFlightEventKey").implement(Views.LeaseKeyView.class);
+    weave.on(QUEUE + "$DeliveryBatchState").implement(QueueView.BatchView.class);
+    weave.on(QUEUE + "$InFlightEventKey").implement(QueueView.LeaseKeyView.class);
   }
 }

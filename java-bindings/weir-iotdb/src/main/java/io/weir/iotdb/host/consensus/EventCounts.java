@@ -2,23 +2,60 @@ package io.weir.iotdb.host.consensus;
 
 import io.weir.iotdb.consensus.CountedRows;
 import io.weir.iotdb.host.common.Names;
-import io.weir.iotdb.host.common.Wiring;
+import io.weir.iotdb.weave.Keeps;
 import io.weir.iotdb.weave.Weave;
 import net.bytebuddy.asm.Advice;
+import org.apache.iotdb.db.subscription.broker.consensus.ConsensusPrefetchingQueue;
 import org.apache.iotdb.db.subscription.event.SubscriptionEvent;
+import org.apache.iotdb.rpc.subscription.payload.poll.SubscriptionCommitContext;
 import org.apache.iotdb.rpc.subscription.payload.poll.TabletsPayload;
 import org.apache.tsfile.write.record.Tablet;
 
-/** Counts a consensus event's rows while it still has its payload, and its failed deliveries. */
+/**
+ * Notes how many WAL entries and rows each consensus event holds. The host forgets the entries when
+ * it seals a batch, and the rows when it has sent them.
+ */
 public final class EventCounts {
+  /** {@code SubscriptionCommitContext}, and the queue for the batch that it is sealing. */
+  public interface EntriesView {
+    @Keeps("weirEntries")
+    int weirEntries();
+
+    @Keeps("weirEntries")
+    void weirEntries(int entries);
+  }
+
   private EventCounts() {}
 
   static void describe(Weave weave) {
-    weave.on(Names.EVENT).implement(CountedRows.class).advise("nack", 0, Failed.class);
-    weave.on(Names.CONSENSUS_QUEUE).advise("retainEventMemory", 2, Made.class);
+    weave.on(Names.PROTOCOL + "SubscriptionCommitContext").implement(EntriesView.class);
+    weave.on(Names.EVENT).implement(CountedRows.class);
+    weave
+        .on(Names.CONSENSUS_QUEUE)
+        .implement(EntriesView.class)
+        .advise("flushBatch", 2, Sealing.class)
+        .filterCall(
+            "createAndEnqueueEvent",
+            7,
+            "buildWriterCommitContext",
+            EventCounts.class,
+            "noteEntries")
+        .advise("retainEventMemory", 2, Made.class);
   }
 
-  public static void made(SubscriptionEvent event) {
+  /** A watermark holds none. */
+  static int entriesIn(SubscriptionEvent event) {
+    return ((EntriesView) event.getCommitContext()).weirEntries();
+  }
+
+  /** An event that is made without a batch has one. */
+  public static SubscriptionCommitContext noteEntries(
+      SubscriptionCommitContext context, EntriesView queue) {
+    ((EntriesView) context).weirEntries(Math.max(1, queue.weirEntries()));
+    return context;
+  }
+
+  public static void noteRows(SubscriptionEvent event) {
     long rows = 0;
     for (Tablet tablet : ((TabletsPayload) event.getCurrentResponse().getPayload()).getTablets()) {
       rows += tablet.getRowSize();
@@ -26,32 +63,24 @@ public final class EventCounts {
     ((CountedRows) event).weirRows(rows);
   }
 
-  /** Watermarks hold no entries, and the core counts the failures of pipe events. */
-  public static void failed(SubscriptionEvent event) {
-    if (EventEntries.of(event) > 0) {
-      Wiring.get()
-          .groups
-          .find(event.getCommitContext().getConsumerGroupId())
-          .ifPresent(group -> group.hostCounts().countFailure());
+  /** A queue makes one event at a time. */
+  static final class Sealing {
+    @Advice.OnMethodEnter
+    static void enter(
+        @Advice.This ConsensusPrefetchingQueue queue, @Advice.Argument(0) Object batch) {
+      ((EntriesView) queue).weirEntries(((QueueView.BatchView) batch).weirEntries());
+    }
+
+    @Advice.OnMethodExit(onThrowable = Throwable.class)
+    static void exit(@Advice.This ConsensusPrefetchingQueue queue) {
+      ((EntriesView) queue).weirEntries(0);
     }
   }
 
   static final class Made {
-    private Made() {}
-
     @Advice.OnMethodEnter
     static void enter(@Advice.Argument(0) SubscriptionEvent event) {
-      made(event);
-    }
-  }
-
-  /** The host calls this for a nack and at a lease's end, and not when an event is put back. */
-  static final class Failed {
-    private Failed() {}
-
-    @Advice.OnMethodEnter
-    static void enter(@Advice.This SubscriptionEvent event) {
-      failed(event);
+      noteRows(event);
     }
   }
 }

@@ -2,11 +2,12 @@ package io.weir.iotdb.host.consensus;
 
 import io.weir.iotdb.consensus.Progress;
 import io.weir.iotdb.consensus.Progress.Position;
-import io.weir.iotdb.host.consensus.Views.QueueView;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.apache.iotdb.commons.consensus.ConsensusGroupId;
+import org.apache.iotdb.db.subscription.broker.consensus.ConsensusPrefetchingQueue;
 import org.apache.iotdb.rpc.subscription.payload.poll.RegionProgress;
 import org.apache.iotdb.rpc.subscription.payload.poll.WriterId;
 import org.apache.iotdb.rpc.subscription.payload.poll.WriterProgress;
@@ -16,10 +17,10 @@ public final class Positions {
   private Positions() {}
 
   /** The host's {@code RegionProgress}, which may be null, as Weir's. */
-  public static Progress read(Object progress) {
+  public static Progress read(RegionProgress progress) {
     Map<Integer, Position> byWriter = new HashMap<>();
     if (progress != null) {
-      ((RegionProgress) progress)
+      progress
           .getWriterPositions()
           .forEach(
               (writer, position) ->
@@ -31,7 +32,7 @@ public final class Positions {
   }
 
   /** And back. The count of seeks comes first, since a follower that hears it drops the rest. */
-  public static RegionProgress write(Progress progress, Object regionId) {
+  public static RegionProgress write(Progress progress, ConsensusGroupId regionId) {
     Map<WriterId, WriterProgress> positions = new LinkedHashMap<>();
     progress.byWriter().entrySet().stream()
         .sorted(Comparator.comparing(writer -> writer.getKey() != Progress.SEEKS))
@@ -44,14 +45,10 @@ public final class Positions {
   }
 
   /** The queue's committed progress, as this node knows it. */
-  public static RegionProgress committedProgress(QueueView queue) {
-    return queue
+  public static RegionProgress committed(ConsensusPrefetchingQueue queue) {
+    return QueueView.of(queue)
         .weirCommits()
-        .weirCommitted(queue.getConsumerGroupId(), queue.getTopicName(), queue.weirRegionId());
-  }
-
-  /** The same as each writer's position. */
-  public static Map<?, ?> committed(QueueView queue) {
-    return committedProgress(queue).getWriterPositions();
+        .getCommittedRegionProgress(
+            queue.getConsumerGroupId(), queue.getTopicName(), queue.getConsensusGroupId());
   }
 }

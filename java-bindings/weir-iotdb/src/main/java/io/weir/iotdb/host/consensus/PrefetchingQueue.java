@@ -2,11 +2,6 @@ package io.weir.iotdb.host.consensus;
 
 import io.weir.iotdb.consensus.Filling;
 import io.weir.iotdb.consensus.RegionQueue;
-import io.weir.iotdb.host.consensus.Views.ConsumersView;
-import io.weir.iotdb.host.consensus.Views.EventView;
-import io.weir.iotdb.host.consensus.Views.LeaseKeyView;
-import io.weir.iotdb.host.consensus.Views.QueueView;
-import io.weir.iotdb.support.Chore;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -14,10 +9,9 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.concurrent.locks.Lock;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.iotdb.db.subscription.agent.SubscriptionAgent;
+import org.apache.iotdb.db.subscription.broker.consensus.ConsensusPrefetchingQueue;
 import org.apache.iotdb.db.subscription.event.SubscriptionEvent;
 import org.apache.iotdb.rpc.subscription.payload.poll.ErrorPayload;
 import org.apache.iotdb.rpc.subscription.payload.poll.SubscriptionCommitContext;
@@ -25,14 +19,16 @@ import org.apache.iotdb.rpc.subscription.payload.poll.SubscriptionPollResponse;
 
 /** A {@code ConsensusPrefetchingQueue} as a {@link RegionQueue}. */
 final class PrefetchingQueue implements RegionQueue {
-  private final QueueView host;
+  private final ConsensusPrefetchingQueue host;
+  private final QueueView view;
   private final String region;
-  private final List<Consumer<QueueView>> upkeep;
+  private final Upkeep upkeep;
 
-  PrefetchingQueue(QueueView host, List<Consumer<QueueView>> upkeep) {
+  PrefetchingQueue(ConsensusPrefetchingQueue host, Upkeep upkeep) {
     this.upkeep = upkeep;
     this.host = host;
-    this.region = host.weirRegionId().toString();
+    this.view = QueueView.of(host);
+    this.region = host.getConsensusGroupId().toString();
   }
 
   @Override
@@ -47,26 +43,26 @@ final class PrefetchingQueue implements RegionQueue {
 
   @Override
   public boolean knowsLeader() {
-    return host.weirLeader() >= 0;
+    return view.weirLeader() >= 0;
   }
 
   @Override
   public boolean isDormant() {
-    return !host.weirAwake();
+    return !view.weirHasPlace();
   }
 
   /** Does what a first poll does. None can come until the host has set the subscription up. */
   @Override
   public void resume() {
-    Object consumers = SubscriptionAgent.consumer();
-    if (((ConsumersView) consumers)
-        .weirTopicsByGroup()
+    if (SubscriptionAgent.consumer()
+        .getAllSubscriptions()
         .getOrDefault(host.getConsumerGroupId(), Collections.emptySet())
         .contains(host.getTopicName())) {
-      underReadLock(
+      QueueView.whileOpen(
+          host,
           () -> {
-            if (!host.isClosed() && host.isActive()) {
-              host.weirFindPlace(null);
+            if (host.isActive()) {
+              view.weirFindPlace(null);
             }
           });
     }
@@ -75,29 +71,18 @@ final class PrefetchingQueue implements RegionQueue {
   /** The host tries a leadership again only when polled, and Weir polls no inactive queue. */
   @Override
   public void tend() {
-    host.weirRetryActivation();
-    Chore.forEach(upkeep, step -> step.accept(host));
-  }
-
-  /** Keeps a seek or a close from cutting in. */
-  private void underReadLock(Runnable step) {
-    Lock lock = host.weirLock().readLock();
-    lock.lock();
-    try {
-      step.run();
-    } finally {
-      lock.unlock();
-    }
+    view.weirRetryActivation();
+    upkeep.tend(host);
   }
 
   @Override
   public Filling filling() {
-    return host.weirFilling() == null ? Filling.OFF : host.weirFilling();
+    return view.weirFilling() == null ? Filling.OFF : view.weirFilling();
   }
 
   @Override
   public long walIndex() {
-    return host.weirWal().getCurrentSearchIndex();
+    return view.weirWal().getCurrentSearchIndex();
   }
 
   @Override
@@ -107,50 +92,50 @@ final class PrefetchingQueue implements RegionQueue {
 
   @Override
   public long pending() {
-    return host.weirPendingEntries().size();
+    return view.weirPendingEntries().size();
   }
 
   @Override
   public long buffered() {
-    return host.weirBufferedEntries();
+    return view.weirBufferedEntries();
   }
 
   @Override
   public long lingering() {
-    return host.weirLingerBatch().weirEntries();
+    return view.weirLingerBatch().weirEntries();
   }
 
   @Override
   public long ready() {
-    return entries(host.weirReadyEvents());
+    return entries(view.weirReadyEvents());
   }
 
   private static long entries(Collection<SubscriptionEvent> events) {
     long entries = 0;
     for (SubscriptionEvent event : events) {
-      entries += EventEntries.of(event);
+      entries += EventCounts.entriesIn(event);
     }
     return entries;
   }
 
   @Override
   public long inFlight() {
-    return entries(host.weirInFlightEvents().values());
+    return entries(view.weirInFlightEvents().values());
   }
 
   @Override
   public long inFlightEvents() {
-    return host.weirInFlightEvents().size();
+    return view.weirInFlightEvents().size();
   }
 
   @Override
   public long leaseMs() {
-    return host.weirLeaseMs();
+    return view.weirLeaseMs();
   }
 
   @Override
   public String holder() {
-    for (LeaseKeyView key : host.weirInFlightEvents().keySet()) {
+    for (QueueView.LeaseKeyView key : view.weirInFlightEvents().keySet()) {
       return key.weirConsumer();
     }
     return null;
@@ -159,12 +144,11 @@ final class PrefetchingQueue implements RegionQueue {
   @Override
   public List<Lease> leases() {
     List<Lease> leases = new ArrayList<>();
-    long leaseMs = host.weirLeaseMs();
-    host.weirInFlightEvents()
+    long leaseMs = view.weirLeaseMs();
+    view.weirInFlightEvents()
         .forEach(
             (key, event) ->
-                leases.add(
-                    new Lease(key.weirConsumer(), event, ((EventView) event).pollable(leaseMs))));
+                leases.add(new Lease(key.weirConsumer(), event, event.pollable(leaseMs))));
     // They go back one by one, and a poll in between must not find a later one first.
     leases.sort(Comparator.comparing(lease -> context(lease.event)));
     return leases;
@@ -173,7 +157,7 @@ final class PrefetchingQueue implements RegionQueue {
   @Override
   public OptionalLong oldestEventMs() {
     return uncommitted()
-        .mapToLong(event -> ((EventEntries.View) context(event)).getPhysicalTime())
+        .mapToLong(event -> event.getCommitContext().getPhysicalTime())
         .filter(ms -> ms > 0)
         .min();
   }
@@ -182,23 +166,23 @@ final class PrefetchingQueue implements RegionQueue {
   public OptionalLong entriesIn(long eventId) {
     return uncommitted()
         .filter(event -> eventId(event) == eventId)
-        .mapToLong(EventEntries::of)
+        .mapToLong(EventCounts::entriesIn)
         .findAny();
   }
 
   private Stream<SubscriptionEvent> uncommitted() {
     return Stream.concat(
-            host.weirReadyEvents().stream(), host.weirInFlightEvents().values().stream())
-        .filter(event -> EventEntries.of(event) > 0);
+            view.weirReadyEvents().stream(), view.weirInFlightEvents().values().stream())
+        .filter(event -> EventCounts.entriesIn(event) > 0);
   }
 
   @Override
   public Object poll(String consumer) {
-    if (host.weirAwake() && filling().awaitsHistory()) {
-      host.weirRequestPrefetch();
+    if (view.weirHasPlace() && filling().awaitsHistory()) {
+      view.weirRequestPrefetch();
       return null;
     }
-    return host.weirPoll(consumer, null);
+    return host.poll(consumer, null);
   }
 
   @Override
@@ -243,7 +227,7 @@ final class PrefetchingQueue implements RegionQueue {
 
   @Override
   public long failedAttempts(Object event) {
-    return ((EventView) event).getNackCount();
+    return ((SubscriptionEvent) event).getNackCount();
   }
 
   private static SubscriptionCommitContext context(Object event) {

@@ -1,11 +1,12 @@
 package io.weir.iotdb.host.consensus;
 
+import io.weir.iotdb.broker.UnstoredProgress;
 import io.weir.iotdb.host.common.Names;
-import io.weir.iotdb.host.common.Wiring;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Part;
 import io.weir.iotdb.weave.Reads;
 import io.weir.iotdb.weave.Weave;
+import io.weir.iotdb.weave.Wired;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -16,8 +17,6 @@ import net.bytebuddy.asm.Advice;
  * for a file. The host only logs that, and goes on.
  */
 public final class ProgressWatch implements Part {
-  /** Whose progress this thread stores. The method that writes in place is not told. */
-  private static final ThreadLocal<Object> STORING = new ThreadLocal<>();
 
   /** {@code ConsensusSubscriptionCommitManager.CommitStateKey}. */
   public interface KeyView {
@@ -29,6 +28,15 @@ public final class ProgressWatch implements Part {
 
     @Reads("regionIdStr")
     String weirStoredRegion();
+  }
+
+  /** Whose progress this thread stores. The method that writes in place is not told. */
+  private final ThreadLocal<KeyView> storing = new ThreadLocal<>();
+
+  private final UnstoredProgress unstored;
+
+  public ProgressWatch(UnstoredProgress unstored) {
+    this.unstored = unstored;
   }
 
   @Override
@@ -48,6 +56,7 @@ public final class ProgressWatch implements Part {
 
   @Override
   public void describe(Weave weave) {
+    weave.wire(this);
     weave.on(Names.COMMITS + "$CommitStateKey").implement(KeyView.class);
     weave
         .on(Names.COMMITS)
@@ -57,70 +66,60 @@ public final class ProgressWatch implements Part {
         .advise("removeAllStatesForTopic", 2, Dropped.class);
   }
 
-  public static void storing(Object key) {
-    STORING.set(key);
+  public void storing(KeyView key) {
+    storing.set(key);
   }
 
-  public static void regionWritten(Throwable fault) {
-    KeyView key = (KeyView) STORING.get();
+  public void regionWritten(Throwable fault) {
+    KeyView key = storing.get();
     if (fault == null) {
-      Wiring.get()
-          .groups
-          .unstoredProgress()
-          .stored(key.weirStoredGroup(), key.weirStoredTopic(), key.weirStoredRegion());
+      unstored.stored(key.weirStoredGroup(), key.weirStoredTopic(), key.weirStoredRegion());
     } else {
       failed(key, fault);
     }
   }
 
-  public static void topicWritten(KeyView key, Throwable fault) {
+  public void topicWritten(KeyView key, Throwable fault) {
     if (fault == null) {
-      Wiring.get().groups.unstoredProgress().forget(key.weirStoredGroup(), key.weirStoredTopic());
+      unstored.forget(key.weirStoredGroup(), key.weirStoredTopic());
     } else {
       failed(key, fault);
     }
   }
 
-  private static void failed(KeyView key, Throwable fault) {
-    Wiring.get()
-        .groups
-        .unstoredProgress()
-        .failed(key.weirStoredGroup(), key.weirStoredTopic(), key.weirStoredRegion(), fault);
+  public void dropped(String group, String topic) {
+    unstored.forget(group, topic);
+  }
+
+  private void failed(KeyView key, Throwable fault) {
+    unstored.failed(key.weirStoredGroup(), key.weirStoredTopic(), key.weirStoredRegion(), fault);
   }
 
   static final class Storing {
-    private Storing() {}
-
     @Advice.OnMethodEnter
     static void enter(@Advice.Argument(0) Object key) {
-      storing(key);
+      Wired.get(ProgressWatch.class).storing((KeyView) key);
     }
   }
 
   static final class RegionWritten {
-    private RegionWritten() {}
-
     @Advice.OnMethodExit(onThrowable = Throwable.class)
     static void exit(@Advice.Thrown Throwable fault) {
-      regionWritten(fault);
+      Wired.get(ProgressWatch.class).regionWritten(fault);
     }
   }
 
   static final class TopicWritten {
-    private TopicWritten() {}
-
     @Advice.OnMethodExit(onThrowable = Throwable.class)
     static void exit(@Advice.Argument(0) Object key, @Advice.Thrown Throwable fault) {
-      topicWritten((KeyView) key, fault);
+      Wired.get(ProgressWatch.class).topicWritten((KeyView) key, fault);
     }
   }
 
   static final class Dropped {
-    private Dropped() {}
-
     @Advice.OnMethodExit
     static void exit(@Advice.Argument(0) String group, @Advice.Argument(1) String topic) {
-      Wiring.get().groups.unstoredProgress().forget(group, topic);
+      Wired.get(ProgressWatch.class).dropped(group, topic);
     }
   }
 }

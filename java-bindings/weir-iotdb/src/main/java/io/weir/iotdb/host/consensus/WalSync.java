@@ -8,9 +8,11 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import net.bytebuddy.asm.Advice;
 import org.apache.iotdb.consensus.iot.log.ConsensusReqReader;
+import org.apache.iotdb.db.storageengine.dataregion.wal.buffer.WALBuffer;
 import org.apache.iotdb.db.storageengine.dataregion.wal.buffer.WALEntry;
 import org.apache.iotdb.db.storageengine.dataregion.wal.buffer.WALEntryType;
 import org.apache.iotdb.db.storageengine.dataregion.wal.buffer.WALSignalEntry;
+import org.apache.iotdb.db.storageengine.dataregion.wal.node.WALNode;
 import org.apache.iotdb.db.storageengine.dataregion.wal.utils.WALFileStatus;
 import org.apache.iotdb.db.storageengine.dataregion.wal.utils.listener.AbstractResultListener;
 import org.apache.iotdb.db.storageengine.dataregion.wal.utils.listener.WALFlushListener;
@@ -27,21 +29,19 @@ public final class WalSync {
   private static final String BUFFER = Names.WAL + "buffer.WALBuffer";
 
   /** A WAL that is closing may never answer. A reader that finds too little asks again. */
-  private static final long LONGEST_WAIT_NANOS = TimeUnit.SECONDS.toNanos(10);
+  private static final int LONGEST_WAIT_SECONDS = 10;
 
   /** {@code WALNode}. */
   public interface LogView {
     /** Queues the entry behind those that are there, and returns at once. */
     @Calls("log")
     void weirQueue(WALEntry entry);
-
-    boolean isAllWALEntriesConsumed();
   }
 
   /** {@code WALBuffer.SerializeTask}, which gathers one batch. */
   public interface TaskView {
     @Reads("this$0")
-    BufferView weirBuffer();
+    WALBuffer weirBuffer();
 
     @Reads("info")
     BatchView weirBatch();
@@ -55,7 +55,6 @@ public final class WalSync {
 
   /** {@code WALBuffer}. */
   public interface BufferView {
-    long getCurrentSearchIndex();
 
     @Reads("currentFileStatus")
     WALFileStatus weirFileStatus();
@@ -79,22 +78,24 @@ public final class WalSync {
     static void sendTo(LogView log) throws InterruptedException {
       Signal signal = new Signal();
       log.weirQueue(signal);
-      long endNanos = System.nanoTime() + LONGEST_WAIT_NANOS;
-      Object listener = signal.getWalFlushListener();
+      WALFlushListener listener = signal.getWalFlushListener();
       synchronized (listener) {
-        while (((ListenerView) listener).weirStatus() == AbstractResultListener.Status.RUNNING
-            && endNanos - System.nanoTime() > 0) {
-          TimeUnit.NANOSECONDS.timedWait(listener, endNanos - System.nanoTime());
+        for (int waited = 0; waited < LONGEST_WAIT_SECONDS && isRunning(listener); waited++) {
+          TimeUnit.SECONDS.timedWait(listener, 1);
         }
       }
     }
 
+    private static boolean isRunning(WALFlushListener listener) {
+      return ((ListenerView) listener).weirStatus() == AbstractResultListener.Status.RUNNING;
+    }
+
     /** Runs on the WAL's own thread. */
-    public boolean endBatch(Object host) {
-      TaskView task = (TaskView) host;
-      BufferView buffer = task.weirBuffer();
+    public boolean endBatch(TaskView task) {
+      BufferView buffer = (BufferView) task.weirBuffer();
       task.weirBatch().weirListeners().add(getWalFlushListener());
-      buffer.weirWrite(buffer.getCurrentSearchIndex(), buffer.weirFileStatus(), task.weirBatch());
+      buffer.weirWrite(
+          task.weirBuffer().getCurrentSearchIndex(), buffer.weirFileStatus(), task.weirBatch());
       return true;
     }
   }
@@ -126,21 +127,19 @@ public final class WalSync {
 
   /** The same, at no cost if the buffer is empty. It may miss a write of this very moment. */
   public static void awaitIfBuffered(ConsensusReqReader wal) {
-    if (wal instanceof LogView && !((LogView) wal).isAllWALEntriesConsumed()) {
+    if (wal instanceof WALNode && !((WALNode) wal).isAllWALEntriesConsumed()) {
       await(wal);
     }
   }
 
   static final class Signalled {
-    private Signalled() {}
-
     @Advice.OnMethodExit
     static void exit(
         @Advice.This Object task,
-        @Advice.Argument(0) Object signal,
+        @Advice.Argument(0) WALSignalEntry signal,
         @Advice.Return(readOnly = false) boolean batchEnded) {
       if (signal instanceof Signal) {
-        batchEnded = ((Signal) signal).endBatch(task);
+        batchEnded = ((Signal) signal).endBatch((TaskView) task);
       }
     }
   }

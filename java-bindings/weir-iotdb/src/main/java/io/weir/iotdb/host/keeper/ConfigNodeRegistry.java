@@ -2,9 +2,9 @@ package io.weir.iotdb.host.keeper;
 
 import io.weir.iotdb.host.common.ConfigNode;
 import io.weir.iotdb.host.common.DataNodeFacts;
-import io.weir.iotdb.keeper.Line;
+import io.weir.iotdb.keeper.GroupRecord;
 import io.weir.iotdb.keeper.Registry;
-import io.weir.iotdb.keeper.Roll;
+import io.weir.iotdb.keeper.SubscriptionRecord;
 import io.weir.iotdb.keeper.TopicKind;
 import io.weir.iotdb.weave.Reads;
 import java.io.IOException;
@@ -41,7 +41,7 @@ public final class ConfigNodeRegistry implements Registry {
   }
 
   @Override
-  public List<Roll> rolls() throws IOException {
+  public List<GroupRecord> records() throws IOException {
     TGetAllSubscriptionInfoResp answer = ConfigNode.ask(client -> client.getAllSubscriptionInfo());
     ConfigNode.requireSuccess(answer.getStatus());
     return answer.getAllSubscriptionInfo().stream()
@@ -49,22 +49,22 @@ public final class ConfigNodeRegistry implements Registry {
         .collect(Collectors.toList());
   }
 
-  Roll read(ConsumerGroupMeta group) {
+  GroupRecord read(ConsumerGroupMeta group) {
     boolean tableModel = group.visibleUnder(true);
     Map<String, Map<String, String>> consumers = new HashMap<>();
     ((GroupView) group)
         .weirConsumers()
         .forEach((id, consumer) -> consumers.put(id, consumer.getConfig().getAttribute()));
-    List<Line> lines = new ArrayList<>();
+    List<SubscriptionRecord> subscriptions = new ArrayList<>();
     for (String topic : group.getSubscribedTopicNames()) {
-      lines.add(
-          new Line(
+      subscriptions.add(
+          new SubscriptionRecord(
               topic,
               kindOf(topic, tableModel).orElse(TopicKind.PIPE),
               group.getSubscriptionTime(topic).orElse(0L),
               group.getConsumersSubscribingTopic(topic)));
     }
-    return new Roll(group.getConsumerGroupId(), tableModel, consumers, lines);
+    return new GroupRecord(group.getConsumerGroupId(), tableModel, consumers, subscriptions);
   }
 
   @Override
@@ -83,46 +83,49 @@ public final class ConfigNodeRegistry implements Registry {
   }
 
   @Override
-  public void add(Roll roll, String consumer, Map<String, String> attributes) throws IOException {
+  public void add(GroupRecord record, String consumer, Map<String, String> attributes)
+      throws IOException {
     Map<String, String> stored = new HashMap<>(attributes);
-    stored.put("group-id", roll.group());
+    stored.put("group-id", record.group());
     stored.put("consumer-id", consumer);
     // The ConfigNode takes any one consumer's dialect for the group's.
-    stored.put("sql-dialect", roll.isTableModel() ? "table" : "tree");
+    stored.put("sql-dialect", record.isTableModel() ? "table" : "tree");
     TCreateConsumerReq request =
         new TCreateConsumerReq()
-            .setConsumerGroupId(roll.group())
+            .setConsumerGroupId(record.group())
             .setConsumerId(consumer)
             .setConsumerAttributes(stored);
     tell(client -> client.createConsumer(request));
   }
 
   @Override
-  public void remove(Roll roll, String consumer) throws IOException {
+  public void remove(GroupRecord record, String consumer) throws IOException {
     TCloseConsumerReq request =
-        new TCloseConsumerReq().setConsumerGroupId(roll.group()).setConsumerId(consumer);
+        new TCloseConsumerReq().setConsumerGroupId(record.group()).setConsumerId(consumer);
     tell(client -> client.closeConsumer(request));
   }
 
   @Override
-  public void subscribe(Roll roll, String consumer, Set<String> topics) throws IOException {
+  public void subscribe(GroupRecord record, String consumer, Set<String> topics)
+      throws IOException {
     TSubscribeReq request =
         new TSubscribeReq()
-            .setConsumerGroupId(roll.group())
+            .setConsumerGroupId(record.group())
             .setConsumerId(consumer)
             .setTopicNames(topics)
-            .setIsTableModel(roll.isTableModel());
+            .setIsTableModel(record.isTableModel());
     tell(client -> client.createSubscription(request));
   }
 
   @Override
-  public void unsubscribe(Roll roll, String consumer, Set<String> topics) throws IOException {
+  public void unsubscribe(GroupRecord record, String consumer, Set<String> topics)
+      throws IOException {
     TUnsubscribeReq request =
         new TUnsubscribeReq()
-            .setConsumerGroupId(roll.group())
+            .setConsumerGroupId(record.group())
             .setConsumerId(consumer)
             .setTopicNames(topics)
-            .setIsTableModel(roll.isTableModel());
+            .setIsTableModel(record.isTableModel());
     tell(client -> client.dropSubscription(request));
   }
 

@@ -1,18 +1,26 @@
 package io.weir.iotdb.host.keeper;
 
+import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.host.common.Names;
-import io.weir.iotdb.host.common.Wiring;
-import io.weir.iotdb.keeper.Roll;
+import io.weir.iotdb.keeper.GroupRecord;
 import io.weir.iotdb.weave.Weave;
+import io.weir.iotdb.weave.Wired;
 import java.util.Set;
 import net.bytebuddy.asm.Advice;
 import org.apache.iotdb.commons.subscription.meta.consumer.ConsumerGroupMeta;
 
 /** Follows this node's copy of each group, which the host changes under that group's lock. */
 public final class GroupHooks {
-  private GroupHooks() {}
+  private final Groups groups;
+  private final DurableSubscriptions durable;
 
-  static void describe(Weave weave) {
+  GroupHooks(Groups groups, DurableSubscriptions durable) {
+    this.groups = groups;
+    this.durable = durable;
+  }
+
+  void describe(Weave weave) {
+    weave.wire(this);
     weave
         .on("org.apache.iotdb.commons.subscription.meta.consumer.ConsumerGroupMeta")
         .implement(ConfigNodeRegistry.GroupView.class);
@@ -23,50 +31,41 @@ public final class GroupHooks {
     weave.on(Names.CONSENSUS_SETUP).advise("teardownConsensusSubscriptions", 2, Ends.class);
   }
 
-  public static void replaced(ConsumerGroupMeta group) {
-    Keepers.get().watch.follow(Keepers.get().registry.read(group));
+  public void replaced(ConsumerGroupMeta group) {
+    durable.known.follow(durable.registry.read(group));
   }
 
-  public static void removed(String group) {
-    Keepers.get().watch.follow(Roll.empty(group));
+  public void removed(String group) {
+    durable.known.follow(GroupRecord.empty(group));
   }
 
   /** The queues of these incremental topics are about to go. */
-  public static void ending(String name, Set<String> topics) {
-    Wiring.get()
-        .groups
+  public void ending(String name, Set<String> topics) {
+    groups
         .find(name)
         .ifPresent(
-            group ->
-                topics.forEach(
-                    topic -> Wiring.get().groups.dropped(name, topic, group.backlog(topic))));
+            group -> topics.forEach(topic -> groups.dropped(name, topic, group.backlog(topic))));
   }
 
   /** At the entry, so that a request which finds its consumer gone also finds why. */
   static final class Replaced {
-    private Replaced() {}
-
     @Advice.OnMethodEnter
     static void enter(@Advice.Argument(1) ConsumerGroupMeta group) {
-      replaced(group);
+      Wired.get(GroupHooks.class).replaced(group);
     }
   }
 
   static final class Removed {
-    private Removed() {}
-
     @Advice.OnMethodEnter
     static void enter(@Advice.Argument(0) String group) {
-      removed(group);
+      Wired.get(GroupHooks.class).removed(group);
     }
   }
 
   static final class Ends {
-    private Ends() {}
-
     @Advice.OnMethodEnter
     static void enter(@Advice.Argument(0) String group, @Advice.Argument(1) Set<String> topics) {
-      ending(group, topics);
+      Wired.get(GroupHooks.class).ending(group, topics);
     }
   }
 }

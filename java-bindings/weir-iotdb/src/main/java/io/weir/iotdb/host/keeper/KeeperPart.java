@@ -1,6 +1,9 @@
 package io.weir.iotdb.host.keeper;
 
+import io.weir.iotdb.broker.Groups;
+import io.weir.iotdb.host.common.Connections;
 import io.weir.iotdb.host.common.Names;
+import io.weir.iotdb.support.Clock;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Part;
 import io.weir.iotdb.weave.Weave;
@@ -10,6 +13,19 @@ import java.util.Optional;
 
 /** Makes subscriptions outlive their consumers. */
 public final class KeeperPart implements Part {
+  private final Groups groups;
+  private final DurableSubscriptions durable;
+  private final Connections connections;
+  private final Clock clock;
+
+  public KeeperPart(
+      Groups groups, DurableSubscriptions durable, Connections connections, Clock clock) {
+    this.groups = groups;
+    this.durable = durable;
+    this.connections = connections;
+    this.clock = clock;
+  }
+
   @Override
   public String name() {
     return "keeper";
@@ -29,13 +45,14 @@ public final class KeeperPart implements Part {
 
   @Override
   public void describe(Weave weave) {
-    GroupHooks.describe(weave);
-    RequestHooks.describe(weave);
-    TimeoutHooks.describe(weave);
-    StatementHooks.describe(weave);
+    weave.wire(durable);
+    new GroupHooks(groups, durable).describe(weave);
+    new RequestHooks(durable).describe(weave);
+    new TimeoutHooks(durable, connections, clock).describe(weave);
+    new StatementHooks(durable.keeper).describe(weave);
     weave
         .on("org.apache.iotdb.db.protocol.thrift.impl.DataNodeInternalRPCServiceImpl")
         .advise("testConnectionEmptyRPC", 0, Peers.Asked.class);
-    weave.prepare(Keepers::install);
+    weave.prepare(durable::start);
   }
 }

@@ -2,6 +2,7 @@ package io.weir.iotdb.host.keeper;
 
 import io.weir.iotdb.host.common.ConfigNode;
 import io.weir.iotdb.host.common.DataNodeFacts;
+import io.weir.iotdb.weave.Wired;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
@@ -67,21 +68,19 @@ public final class Peers {
         cause);
   }
 
-  public static TSStatus answer(int code) {
+  public static TSStatus answer(DurableSubscriptions durable, int code) {
     return new TSStatus(code)
         .setMessage(SIGN)
         .setSubStatus(
-            Keepers.get().watch.overdue().stream()
+            durable.known.overdue().stream()
                 .map(one -> new TSStatus(code).setMessage(one))
                 .collect(Collectors.toList()));
   }
 
   static final class Asked {
-    private Asked() {}
-
     @Advice.OnMethodExit
     static void exit(@Advice.Return(readOnly = false) TSStatus status) {
-      status = answer(status.getCode());
+      status = answer(Wired.get(DurableSubscriptions.class), status.getCode());
     }
   }
 }

@@ -2,7 +2,7 @@ package io.weir.iotdb.host.keeper;
 
 import io.weir.iotdb.host.common.ConfigNode;
 import io.weir.iotdb.host.common.Pipes;
-import io.weir.iotdb.keeper.Roll;
+import io.weir.iotdb.keeper.GroupRecord;
 import io.weir.iotdb.support.Log;
 import java.io.IOException;
 import java.util.Collections;
@@ -33,9 +33,10 @@ final class PipeRights {
   private PipeRights() {}
 
   /** The consumer is about to subscribe. */
-  static void handTo(ConsumerConfig consumer, String topic) throws IOException {
-    Roll roll = Keepers.get().watch.roll(consumer.getConsumerGroupId());
-    Optional<PipeStaticMeta> pipe = pipeOf(roll, topic);
+  static void handTo(DurableSubscriptions durable, ConsumerConfig consumer, String topic)
+      throws IOException {
+    GroupRecord record = durable.known.record(consumer.getConsumerGroupId());
+    Optional<PipeStaticMeta> pipe = pipeOf(record, topic);
     if (!pipe.isPresent() || consumer.getUsername() == null) {
       return;
     }
@@ -45,25 +46,25 @@ final class PipeRights {
       if (!isPasswordOf(consumer, source.getStringByKeys(PASSWORD))) {
         alter(pipe.get(), consumer);
       }
-    } else if (roll.isUnattended(topic)) {
+    } else if (record.isUnattended(topic)) {
       if (mayRead(user, consumer, topic)) {
         alter(pipe.get(), consumer);
       } else {
-        Keepers.get().end(roll.group(), topic);
+        durable.end(record.group(), topic);
         Log.warn(
             String.format(
                 "the subscription of group %s to %s begins anew, and its history repeats: it read"
                     + " as user %s, who has lost the right, and may have skipped rows",
-                Log.quote(roll.group()), Log.quote(topic), Log.quote(String.valueOf(user))));
+                Log.quote(record.group()), Log.quote(topic), Log.quote(String.valueOf(user))));
       }
     }
   }
 
-  private static Optional<PipeStaticMeta> pipeOf(Roll roll, String topic) {
-    String name = PipeStaticMeta.generateSubscriptionPipeName(topic, roll.group());
+  private static Optional<PipeStaticMeta> pipeOf(GroupRecord record, String topic) {
+    String name = PipeStaticMeta.generateSubscriptionPipeName(topic, record.group());
     return StreamSupport.stream(Pipes.all().spliterator(), false)
         .map(PipeMeta::getStaticMeta)
-        .filter(pipe -> pipe.getPipeName().equals(name) && pipe.visibleUnder(roll.isTableModel()))
+        .filter(pipe -> pipe.getPipeName().equals(name) && pipe.visibleUnder(record.isTableModel()))
         .findAny();
   }
 

@@ -2,17 +2,20 @@ package io.weir.iotdb.host.keeper;
 
 import io.weir.iotdb.host.common.Pipes;
 import io.weir.iotdb.host.common.ReceiverSeams;
+import io.weir.iotdb.keeper.GroupRecord;
 import io.weir.iotdb.keeper.Member;
-import io.weir.iotdb.keeper.Roll;
 import io.weir.iotdb.support.Log;
+import io.weir.iotdb.weave.Keeps;
 import io.weir.iotdb.weave.Refusal;
 import io.weir.iotdb.weave.Weave;
+import io.weir.iotdb.weave.Wired;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Set;
 import net.bytebuddy.asm.Advice;
 import org.apache.iotdb.confignode.rpc.thrift.TCreateConsumerReq;
+import org.apache.iotdb.db.subscription.receiver.SubscriptionReceiverV1;
 import org.apache.iotdb.rpc.subscription.config.ConsumerConfig;
 import org.apache.iotdb.rpc.subscription.payload.request.PipeSubscribeHandshakeReq;
 import org.apache.iotdb.rpc.subscription.payload.request.PipeSubscribeUnsubscribeReq;
@@ -21,15 +24,28 @@ import org.apache.iotdb.rpc.subscription.payload.request.PipeSubscribeUnsubscrib
 public final class RequestHooks {
   private static final String CONSUMER = "consumerConfigThreadLocal";
 
-  /** Whether the handshake that this thread serves named no group. */
-  private static final ThreadLocal<Boolean> UNNAMED = ThreadLocal.withInitial(() -> false);
+  /** {@code SubscriptionReceiverV1}, of which each connection has its own. */
+  public interface HandshakeView {
+    /** Whether its last handshake named no group. */
+    @Keeps("weirGroupUnnamed")
+    boolean weirGroupUnnamed();
 
-  private RequestHooks() {}
+    @Keeps("weirGroupUnnamed")
+    void weirGroupUnnamed(boolean unnamed);
+  }
 
-  static void describe(Weave weave) {
+  private final DurableSubscriptions durable;
+
+  RequestHooks(DurableSubscriptions durable) {
+    this.durable = durable;
+  }
+
+  void describe(Weave weave) {
+    weave.wire(this);
     Pipes.describe(weave);
     weave
         .on(ReceiverSeams.RECEIVER)
+        .implement(HandshakeView.class)
         .adviseRefusing("handlePipeSubscribeHandshakeInternal", 1, Handshake.class)
         .filterCall("createConsumer", 1, "setConsumerAttributes", RequestHooks.class, "mark")
         .adviseRefusing("subscribe", 2, Subscribe.class)
@@ -38,34 +54,35 @@ public final class RequestHooks {
         .adviseRefusing("dropConsumer", 1, Drop.class);
   }
 
-  public static void greets(ConsumerConfig consumer) {
-    UNNAMED.set(consumer.getConsumerGroupId() == null);
-    if (consumer.getConsumerId() != null && Roll.isReserved(consumer.getConsumerId())) {
-      throw new Refusal("Weir: consumer ids that begin with " + Roll.RESERVED + " are Weir's own");
+  public static void greets(HandshakeView receiver, ConsumerConfig consumer) {
+    receiver.weirGroupUnnamed(consumer.getConsumerGroupId() == null);
+    if (consumer.getConsumerId() != null && GroupRecord.isReserved(consumer.getConsumerId())) {
+      throw new Refusal(
+          "Weir: consumer ids that begin with " + GroupRecord.RESERVED + " are Weir's own");
     }
   }
 
-  public static TCreateConsumerReq mark(TCreateConsumerReq request, Object receiver) {
-    Member.mark(request.getConsumerAttributes(), UNNAMED.get());
+  public static TCreateConsumerReq mark(TCreateConsumerReq request, HandshakeView receiver) {
+    Member.mark(request.getConsumerAttributes(), receiver.weirGroupUnnamed());
     return request;
   }
 
   /** Returns those of the topics to which the group has no subscription yet. */
-  public static Set<String> subscribes(ConsumerConfig consumer, Set<String> topics) {
+  public Set<String> subscribes(ConsumerConfig consumer, Set<String> topics) {
     for (String topic : topics) {
       try {
-        PipeRights.handTo(consumer, topic);
+        PipeRights.handTo(durable, consumer, topic);
       } catch (IOException | RuntimeException e) {
         throw new Refusal(
             "Weir: cannot give the pipe of " + Log.quote(topic) + " this login: " + e);
       }
     }
-    return Keepers.get().keeper.newAmong(consumer.getConsumerGroupId(), topics);
+    return durable.keeper.newAmong(consumer.getConsumerGroupId(), topics);
   }
 
-  public static void subscribed(ConsumerConfig consumer, Set<String> newTopics) {
+  public void subscribed(ConsumerConfig consumer, Set<String> newTopics) {
     try {
-      Keepers.get().keeper.keep(consumer.getConsumerGroupId(), orNone(newTopics));
+      durable.keeper.keep(consumer.getConsumerGroupId(), orNone(newTopics));
     } catch (IOException e) {
       Log.warn(
           "group "
@@ -75,19 +92,19 @@ public final class RequestHooks {
     }
   }
 
-  public static Set<String> topicsOf(ConsumerConfig consumer) {
+  public Set<String> topicsOf(ConsumerConfig consumer) {
     return consumer == null
         ? Collections.emptySet()
-        : Keepers.get().keeper.topicsOf(consumer.getConsumerGroupId(), consumer.getConsumerId());
+        : durable.keeper.topicsOf(consumer.getConsumerGroupId(), consumer.getConsumerId());
   }
 
   /** Only a consumer that was subscribed can end a subscription. */
-  public static void unsubscribed(ConsumerConfig consumer, Set<String> had, Set<String> asked) {
+  public void unsubscribed(ConsumerConfig consumer, Set<String> had, Set<String> asked) {
     Set<String> left = new HashSet<>(orNone(had));
     left.retainAll(asked);
     try {
       if (!left.isEmpty()) {
-        Keepers.get().keeper.unsubscribed(consumer.getConsumerGroupId(), left);
+        durable.keeper.unsubscribed(consumer.getConsumerGroupId(), left);
       }
     } catch (IOException e) {
       throw new Refusal("Weir: the consumer has left, and the subscription stays: " + e);
@@ -95,20 +112,20 @@ public final class RequestHooks {
   }
 
   /** Lets the consumer go only once its subscriptions can do without it. */
-  public static void leaves(ConsumerConfig consumer) {
+  public void leaves(ConsumerConfig consumer) {
     try {
       if (!topicsOf(consumer).isEmpty()) {
-        Keepers.get().keeper.keep(consumer.getConsumerGroupId(), Collections.emptySet());
+        durable.keeper.keep(consumer.getConsumerGroupId(), Collections.emptySet());
       }
     } catch (IOException e) {
       throw new Refusal("Weir: the consumer stays until its subscriptions have a keeper: " + e);
     }
   }
 
-  public static void closed(ConsumerConfig consumer, Set<String> had) {
+  public void closed(ConsumerConfig consumer, Set<String> had) {
     try {
       if (consumer != null) {
-        Keepers.get().keeper.closed(consumer.getConsumerGroupId(), orNone(had));
+        durable.keeper.closed(consumer.getConsumerGroupId(), orNone(had));
       }
     } catch (IOException e) {
       throw new Refusal("Weir: the consumer has closed, and its subscriptions stay: " + e);
@@ -121,37 +138,33 @@ public final class RequestHooks {
   }
 
   static final class Handshake {
-    private Handshake() {}
-
     @Advice.OnMethodEnter
-    static void enter(@Advice.Argument(0) PipeSubscribeHandshakeReq request) {
-      greets(request.getConsumerConfig());
+    static void enter(
+        @Advice.This SubscriptionReceiverV1 receiver,
+        @Advice.Argument(0) PipeSubscribeHandshakeReq request) {
+      greets((HandshakeView) receiver, request.getConsumerConfig());
     }
   }
 
   static final class Subscribe {
-    private Subscribe() {}
-
     @Advice.OnMethodEnter
     static Set<String> enter(
         @Advice.Argument(0) ConsumerConfig consumer, @Advice.Argument(1) Set<String> topics) {
-      return subscribes(consumer, topics);
+      return Wired.get(RequestHooks.class).subscribes(consumer, topics);
     }
 
     @Advice.OnMethodExit
     static void exit(
         @Advice.Argument(0) ConsumerConfig consumer, @Advice.Enter Set<String> newTopics) {
-      subscribed(consumer, newTopics);
+      Wired.get(RequestHooks.class).subscribed(consumer, newTopics);
     }
   }
 
   /** The client's own request. The host also unsubscribes a consumer as it closes. */
   static final class Unsubscribe {
-    private Unsubscribe() {}
-
     @Advice.OnMethodEnter
     static Set<String> enter(@Advice.FieldValue(CONSUMER) ThreadLocal<ConsumerConfig> consumer) {
-      return topicsOf(consumer.get());
+      return Wired.get(RequestHooks.class).topicsOf(consumer.get());
     }
 
     @Advice.OnMethodExit
@@ -159,37 +172,33 @@ public final class RequestHooks {
         @Advice.FieldValue(CONSUMER) ThreadLocal<ConsumerConfig> consumer,
         @Advice.Enter Set<String> had,
         @Advice.Argument(0) PipeSubscribeUnsubscribeReq request) {
-      unsubscribed(consumer.get(), had, request.getTopicNames());
+      Wired.get(RequestHooks.class).unsubscribed(consumer.get(), had, request.getTopicNames());
     }
   }
 
   @SuppressWarnings("UnusedVariable") // Advice passes a value on by assigning a parameter.
   static final class Close {
-    private Close() {}
-
     @Advice.OnMethodEnter
     static Set<String> enter(
         @Advice.FieldValue(CONSUMER) ThreadLocal<ConsumerConfig> current,
         @Advice.Local("consumer") ConsumerConfig consumer) {
       consumer = current.get();
-      leaves(consumer);
-      return topicsOf(consumer);
+      Wired.get(RequestHooks.class).leaves(consumer);
+      return Wired.get(RequestHooks.class).topicsOf(consumer);
     }
 
     @Advice.OnMethodExit
     static void exit(
         @Advice.Local("consumer") ConsumerConfig consumer, @Advice.Enter Set<String> had) {
-      closed(consumer, had);
+      Wired.get(RequestHooks.class).closed(consumer, had);
     }
   }
 
   /** The host also drops a consumer, with its topics, when its connection greets as another. */
   static final class Drop {
-    private Drop() {}
-
     @Advice.OnMethodEnter
     static void enter(@Advice.Argument(0) ConsumerConfig consumer) {
-      leaves(consumer);
+      Wired.get(RequestHooks.class).leaves(consumer);
     }
   }
 }

@@ -1,9 +1,11 @@
 package io.weir.iotdb.host.keeper;
 
-import io.weir.iotdb.keeper.Roll;
+import io.weir.iotdb.keeper.GroupRecord;
+import io.weir.iotdb.keeper.Keeper;
 import io.weir.iotdb.support.Log;
 import io.weir.iotdb.weave.Refusal;
 import io.weir.iotdb.weave.Weave;
+import io.weir.iotdb.weave.Wired;
 import java.io.IOException;
 import net.bytebuddy.asm.Advice;
 import org.apache.iotdb.confignode.rpc.thrift.TShowSubscriptionResp;
@@ -11,9 +13,14 @@ import org.apache.iotdb.db.queryengine.plan.statement.metadata.subscription.Drop
 
 /** Keeps the keeper out of the way of statements, in both dialects. */
 public final class StatementHooks {
-  private StatementHooks() {}
+  private final Keeper keeper;
 
-  static void describe(Weave weave) {
+  StatementHooks(Keeper keeper) {
+    this.keeper = keeper;
+  }
+
+  void describe(Weave weave) {
+    weave.wire(this);
     weave
         .on(
             "org.apache.iotdb.db.queryengine.plan.execution.config.executor.ClusterConfigTaskExecutor")
@@ -23,9 +30,9 @@ public final class StatementHooks {
         .advise("showSubscription", 1, Show.class);
   }
 
-  public static void drops(DropTopicStatement statement) {
+  public void drops(DropTopicStatement statement) {
     try {
-      Keepers.get().keeper.endAll(statement.getTopicName(), statement.isTableModel());
+      keeper.endAll(statement.getTopicName(), statement.isTableModel());
     } catch (IOException e) {
       throw new Refusal(
           "Weir: cannot end the subscriptions to "
@@ -39,22 +46,18 @@ public final class StatementHooks {
     if (answer.isSetSubscriptionInfoList()) {
       answer
           .getSubscriptionInfoList()
-          .forEach(subscription -> subscription.getConsumerIds().removeIf(Roll::isReserved));
+          .forEach(subscription -> subscription.getConsumerIds().removeIf(GroupRecord::isReserved));
     }
   }
 
   static final class DropTopic {
-    private DropTopic() {}
-
     @Advice.OnMethodEnter
     static void enter(@Advice.Argument(0) DropTopicStatement statement) {
-      drops(statement);
+      Wired.get(StatementHooks.class).drops(statement);
     }
   }
 
   static final class Show {
-    private Show() {}
-
     @Advice.OnMethodExit
     static void exit(@Advice.Return TShowSubscriptionResp answer) {
       shows(answer);

@@ -1,16 +1,19 @@
 package io.weir.iotdb.host.keeper;
 
-import io.weir.iotdb.host.common.ConnectionHooks;
+import io.weir.iotdb.host.common.Connections;
 import io.weir.iotdb.host.common.ReceiverSeams;
 import io.weir.iotdb.host.common.Topics;
 import io.weir.iotdb.keeper.Caller;
-import io.weir.iotdb.keeper.Returns;
+import io.weir.iotdb.keeper.ReturningConsumers;
+import io.weir.iotdb.support.Clock;
 import io.weir.iotdb.support.Log;
 import io.weir.iotdb.weave.Calls;
 import io.weir.iotdb.weave.Weave;
+import io.weir.iotdb.weave.Wired;
 import java.io.IOException;
 import java.util.Set;
 import net.bytebuddy.asm.Advice;
+import org.apache.iotdb.db.subscription.receiver.SubscriptionReceiverV1;
 import org.apache.iotdb.rpc.subscription.config.ConsumerConfig;
 import org.apache.iotdb.rpc.subscription.payload.request.PipeSubscribeRequestType;
 import org.apache.iotdb.service.rpc.thrift.TPipeSubscribeReq;
@@ -30,9 +33,18 @@ public final class TimeoutHooks {
     void weirSubscribe(ConsumerConfig consumer, Set<String> topics);
   }
 
-  private TimeoutHooks() {}
+  private final DurableSubscriptions durable;
+  private final Connections connections;
+  private final Clock clock;
 
-  static void describe(Weave weave) {
+  TimeoutHooks(DurableSubscriptions durable, Connections connections, Clock clock) {
+    this.durable = durable;
+    this.connections = connections;
+    this.clock = clock;
+  }
+
+  void describe(Weave weave) {
+    weave.wire(this);
     weave
         .on(ReceiverSeams.RECEIVER)
         .implement(ReceiverView.class)
@@ -49,25 +61,33 @@ public final class TimeoutHooks {
   }
 
   /** The consumer is null before its handshake, and once a newer connection has taken over. */
-  public static void heard(ConsumerConfig consumer) {
+  public void heard(ConsumerConfig consumer) {
     if (consumer != null) {
-      Keepers.get().watch.heard(caller(consumer));
+      durable.known.heard(caller(consumer));
     }
   }
 
+  public long nowMs() {
+    return clock.wallMs();
+  }
+
+  public void timedOut(ConsumerConfig consumer) {
+    connections.lose(consumer, true);
+  }
+
   /** A client closes on one node after another, so all but the first find it removed. */
-  public static void asks(Object receiver, ConsumerConfig consumer, short type) {
+  public void asks(SubscriptionReceiverV1 receiver, ConsumerConfig consumer, short type) {
     heard(consumer);
     if (consumer != null
         && type != PipeSubscribeRequestType.CLOSE.getType()
-        && Keepers.get().returns.isAwaited(caller(consumer))) {
+        && durable.returning.isAwaited(caller(consumer))) {
       restore((ReceiverView) receiver, consumer, type);
     }
   }
 
-  private static void restore(ReceiverView receiver, ConsumerConfig consumer, short type) {
-    Returns.Proxy proxy =
-        new Returns.Proxy() {
+  private void restore(ReceiverView receiver, ConsumerConfig consumer, short type) {
+    ReturningConsumers.Proxy proxy =
+        new ReturningConsumers.Proxy() {
           @Override
           public void join() {
             receiver.weirJoin(consumer);
@@ -79,9 +99,8 @@ public final class TimeoutHooks {
           }
         };
     try {
-      Keepers.get()
-          .returns
-          .restore(caller(consumer), Topics.isTableModel(consumer.getAttribute()), proxy);
+      durable.returning.restore(
+          caller(consumer), Topics.isTableModel(consumer.getAttribute()), proxy);
     } catch (IOException | RuntimeException e) {
       // Each request tries again, and polls would flood the log.
       if (type == PipeSubscribeRequestType.HEARTBEAT.getType()) {
@@ -95,19 +114,17 @@ public final class TimeoutHooks {
   }
 
   static final class Request {
-    private Request() {}
-
     @Advice.OnMethodEnter
     static void enter(
-        @Advice.This Object receiver,
+        @Advice.This SubscriptionReceiverV1 receiver,
         @Advice.FieldValue("sharedConsumerConfig") ConsumerConfig consumer,
         @Advice.Argument(0) TPipeSubscribeReq request) {
-      asks(receiver, consumer, request.getType());
+      Wired.get(TimeoutHooks.class).asks(receiver, consumer, request.getType());
     }
 
     @Advice.OnMethodExit
     static void exit(@Advice.FieldValue("sharedConsumerConfig") ConsumerConfig consumer) {
-      heard(consumer);
+      Wired.get(TimeoutHooks.class).heard(consumer);
     }
   }
 
@@ -117,8 +134,6 @@ public final class TimeoutHooks {
    */
   @SuppressWarnings("UnusedVariable") // Advice sets a field by assigning a parameter.
   static final class Timeout {
-    private Timeout() {}
-
     @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class)
     static boolean enter(
         @Advice.Argument(0) ConsumerConfig consumer,
@@ -131,9 +146,9 @@ public final class TimeoutHooks {
       }
       if (userIfOpen != null) {
         version++;
-        activeMs = System.currentTimeMillis();
+        activeMs = Wired.get(TimeoutHooks.class).nowMs();
       }
-      ConnectionHooks.lose(consumer, true);
+      Wired.get(TimeoutHooks.class).timedOut(consumer);
       return true;
     }
   }

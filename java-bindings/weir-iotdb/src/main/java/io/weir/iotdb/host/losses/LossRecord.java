@@ -1,7 +1,6 @@
 package io.weir.iotdb.host.losses;
 
 import io.weir.iotdb.host.common.HostStart;
-import io.weir.iotdb.host.common.Wiring;
 import io.weir.iotdb.losses.LossBook;
 import io.weir.iotdb.support.Chore;
 import io.weir.iotdb.weave.HostClasses;
@@ -16,9 +15,11 @@ import org.apache.iotdb.db.conf.IoTDBDescriptor;
 public final class LossRecord implements Part {
   private static final long PERIOD_MS = 1000;
 
+  private final LossBook book;
   private final HostStart start;
 
-  public LossRecord(HostStart start) {
+  public LossRecord(LossBook book, HostStart start) {
+    this.book = book;
     this.start = start;
   }
 
@@ -37,7 +38,6 @@ public final class LossRecord implements Part {
     weave.uses(SystemFolder.class);
     weave.prepare(
         () -> {
-          LossBook book = Wiring.get().groups.losses();
           book.keepIn(
               () ->
                   start.isOver()

@@ -23,13 +23,11 @@ public final class HostMetrics {
   /** The level of IoTDB's own subscription metrics. */
   private static final MetricLevel LEVEL = MetricLevel.IMPORTANT;
 
-  private static final HostMetrics OF_THIS_HOST = new HostMetrics();
-
   /** How to remove each series, by its name and tags. */
   private final Map<List<Object>, Runnable> published = new HashMap<>();
 
-  static void updateHost(Supplier<StatusReport> status) {
-    OF_THIS_HOST.update(MetricService.getInstance().getMetricManager(), status);
+  void updateHost(Supplier<StatusReport> status) {
+    update(MetricService.getInstance().getMetricManager(), status);
   }
 
   public void update(AbstractMetricManager host, Supplier<StatusReport> status) {

@@ -1,8 +1,8 @@
 package io.weir.iotdb.host.metrics;
 
 import io.weir.iotdb.host.common.HostStart;
-import io.weir.iotdb.host.common.Wiring;
 import io.weir.iotdb.ops.report.Filter;
+import io.weir.iotdb.ops.report.NodeStatus;
 import io.weir.iotdb.support.Chore;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Part;
@@ -13,9 +13,15 @@ import java.util.Optional;
 public final class Metrics implements Part {
   private static final long PERIOD_MS = 2000;
 
+  
+  private final NodeStatus status;
   private final HostStart start;
 
-  public Metrics(HostStart start) {
+ /** Made once the host has started, since it loads classes of the host. */
+ private HostMetrics metrics;
+
+  public Metrics(NodeStatus status, HostStart start) {
+    this.status = status;
     this.start = start;
   }
 
@@ -44,7 +50,10 @@ public final class Metrics implements Part {
 
   private void update() {
     if (start.isOver()) {
-      HostMetrics.updateHost(() -> Wiring.get().status.read(Filter.ALL));
+      if (metrics == null) {
+ metrics = new HostMetrics();
+ }
+ metrics.updateHost(() -> status.read(Filter.ALL));
     }
   }
 }

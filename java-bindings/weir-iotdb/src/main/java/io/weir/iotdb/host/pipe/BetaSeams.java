@@ -3,7 +3,9 @@ package io.weir.iotdb.host.pipe;
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.pipe.HostViews.BatchView;
 import io.weir.iotdb.weave.Weave;
+import io.weir.iotdb.weave.Wired;
 import net.bytebuddy.asm.Advice;
+import org.apache.iotdb.db.subscription.broker.SubscriptionPrefetchingQueue;
 import org.apache.iotdb.db.subscription.event.SubscriptionEvent;
 
 /** The seams that only IoTDB 2.0.1-beta has. */
@@ -31,8 +33,10 @@ final class BetaSeams {
 
   static final class Enqueue {
     @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class)
-    static boolean enter(@Advice.This Object queue, @Advice.Argument(0) SubscriptionEvent event) {
-      return QueueHooks.offer(queue, new BetaEvent(event));
+    static boolean enter(
+        @Advice.This SubscriptionPrefetchingQueue queue,
+        @Advice.Argument(0) SubscriptionEvent event) {
+      return Wired.get(QueueHooks.class).offer(queue, new BetaEvent(event));
     }
   }
 

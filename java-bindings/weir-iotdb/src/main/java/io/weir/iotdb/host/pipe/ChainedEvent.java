@@ -3,6 +3,7 @@ package io.weir.iotdb.host.pipe;
 import io.weir.iotdb.weave.Reads;
 import java.util.Iterator;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.iotdb.db.subscription.broker.SubscriptionPrefetchingQueue;
 import org.apache.iotdb.db.subscription.event.SubscriptionEvent;
 
 /**
@@ -10,14 +11,26 @@ import org.apache.iotdb.db.subscription.event.SubscriptionEvent;
  * page brings forth the next event of its batch.
  */
 public final class ChainedEvent extends HostEvent {
-  /** The event whose next page this thread is reading. */
-  private static final ThreadLocal<ChainedEvent> ADVANCING = new ThreadLocal<>();
+  /** Tells a successor from a new event, which the host hands over in the same way. */
+  public static final class Arrivals {
+    /** The event whose next page this thread is reading. */
+    private final ThreadLocal<ChainedEvent> advancing = new ThreadLocal<>();
 
-  /** {@code SubscriptionEvent}. */
-  public interface SettleView {
-    void ack();
+    private final QueueHooks queues;
 
-    void cleanUp(boolean force);
+    Arrivals(QueueHooks queues) {
+      this.queues = queues;
+    }
+
+    /** Takes an event from the host; false if Weir does not serve its queue. */
+    public boolean arrive(SubscriptionPrefetchingQueue queue, SubscriptionEvent event) {
+      ChainedEvent predecessor = advancing.get();
+      if (predecessor == null) {
+        return queues.offer(queue, new ChainedEvent(this, event, 0));
+      }
+      predecessor.broughtForth = event;
+      return true;
+    }
   }
 
   /** {@code SubscriptionPipeTabletEventBatch}. */
@@ -28,6 +41,8 @@ public final class ChainedEvent extends HostEvent {
     @Reads("currentEnrichedEventsIterator")
     Iterator<?> weirUnreadEntries();
   }
+
+  private final Arrivals arrivals;
 
   /** How many entries of the batch the events before this one read to their end. */
   private final int entriesBefore;
@@ -41,19 +56,10 @@ public final class ChainedEvent extends HostEvent {
    */
   private boolean holdsBatch;
 
-  private ChainedEvent(SubscriptionEvent event, int entriesBefore) {
+  private ChainedEvent(Arrivals arrivals, SubscriptionEvent event, int entriesBefore) {
     super(event);
+    this.arrivals = arrivals;
     this.entriesBefore = entriesBefore;
-  }
-
-  /** Takes a new event from the host; false if Weir does not serve its queue. */
-  public static boolean arrive(Object queue, SubscriptionEvent event) {
-    ChainedEvent predecessor = ADVANCING.get();
-    if (predecessor == null) {
-      return QueueHooks.offer(queue, new ChainedEvent(event, 0));
-    }
-    predecessor.broughtForth = event;
-    return true;
   }
 
   @Override
@@ -73,14 +79,15 @@ public final class ChainedEvent extends HostEvent {
 
   @Override
   public void advance(long offset) throws Exception {
-    ADVANCING.set(this);
+    arrivals.advancing.set(this);
     try {
       super.advance(offset);
     } finally {
-      ADVANCING.remove();
+      arrivals.advancing.remove();
     }
     if (broughtForth != null) {
-      ChainedEvent next = new ChainedEvent(broughtForth, entriesBefore + event.getPipeEventCount());
+      ChainedEvent next =
+          new ChainedEvent(arrivals, broughtForth, entriesBefore + event.getPipeEventCount());
       broughtForth = null;
       next.holdsBatch = true;
       ((TabletBatchView) batch()).weirUncommittedEvents().incrementAndGet();
@@ -118,8 +125,8 @@ public final class ChainedEvent extends HostEvent {
 
   @Override
   public void commit() {
-    ((SettleView) event).ack();
-    ((SettleView) event).cleanUp(false);
+    event.ack();
+    event.cleanUp(false);
   }
 
   @Override
@@ -131,6 +138,6 @@ public final class ChainedEvent extends HostEvent {
 
   @Override
   public void release() {
-    ((SettleView) event).cleanUp(true);
+    event.cleanUp(true);
   }
 }

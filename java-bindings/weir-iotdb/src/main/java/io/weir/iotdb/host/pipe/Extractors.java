@@ -1,6 +1,7 @@
 package io.weir.iotdb.host.pipe;
 
 import io.weir.iotdb.host.pipe.HostViews.ExtractorView;
+import io.weir.iotdb.weave.Wired;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Set;
@@ -9,18 +10,18 @@ import net.bytebuddy.asm.Advice;
 
 /** The running extractors by pipe name. They tell which Regions feed a topic on this node. */
 public final class Extractors {
-  private static final Map<String, Set<ExtractorView>> BY_PIPE = new ConcurrentHashMap<>();
+  private final Map<String, Set<ExtractorView>> byPipe = new ConcurrentHashMap<>();
 
-  private Extractors() {}
+  Extractors() {}
 
-  static Set<ExtractorView> of(String pipeName) {
-    return BY_PIPE.getOrDefault(pipeName, Collections.emptySet());
+  Set<ExtractorView> of(String pipeName) {
+    return byPipe.getOrDefault(pipeName, Collections.emptySet());
   }
 
-  public static void started(ExtractorView extractor) {
+  public void started(ExtractorView extractor) {
     // An extractor with nothing to extract is never given a name.
     if (extractor.getPipeName() != null) {
-      BY_PIPE.compute(
+      byPipe.compute(
           extractor.getPipeName(),
           (name, running) -> {
             Set<ExtractorView> all = running == null ? ConcurrentHashMap.newKeySet() : running;
@@ -30,9 +31,9 @@ public final class Extractors {
     }
   }
 
-  public static void closed(ExtractorView extractor) {
+  public void closed(ExtractorView extractor) {
     if (extractor.getPipeName() != null) {
-      BY_PIPE.computeIfPresent(
+      byPipe.computeIfPresent(
           extractor.getPipeName(),
           (name, running) -> running.remove(extractor) && running.isEmpty() ? null : running);
     }
@@ -41,14 +42,14 @@ public final class Extractors {
   static final class Start {
     @Advice.OnMethodExit
     static void exit(@Advice.This Object extractor) {
-      started((ExtractorView) extractor);
+      Wired.get(Extractors.class).started((ExtractorView) extractor);
     }
   }
 
   static final class Close {
     @Advice.OnMethodEnter
     static void enter(@Advice.This Object extractor) {
-      closed((ExtractorView) extractor);
+      Wired.get(Extractors.class).closed((ExtractorView) extractor);
     }
   }
 }

@@ -13,6 +13,7 @@ import java.util.Optional;
 import org.apache.iotdb.commons.pipe.event.EnrichedEvent;
 import org.apache.iotdb.db.pipe.event.common.tsfile.PipeTsFileInsertionEvent;
 import org.apache.iotdb.db.subscription.event.SubscriptionEvent;
+import org.apache.iotdb.db.subscription.event.pipe.SubscriptionPipeEvents;
 import org.apache.iotdb.db.subscription.event.response.SubscriptionEventResponse;
 import org.apache.iotdb.rpc.subscription.payload.poll.FileSealPayload;
 import org.apache.iotdb.rpc.subscription.payload.poll.SubscriptionPollPayload;
@@ -37,7 +38,7 @@ public abstract class HostEvent implements SourceEvent {
     }
   }
 
-  protected final Object content() {
+  protected final SubscriptionPipeEvents content() {
     return ((EventView) event).weirContent();
   }
 

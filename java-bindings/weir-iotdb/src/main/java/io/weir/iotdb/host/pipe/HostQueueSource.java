@@ -11,19 +11,31 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Function;
 import org.apache.iotdb.commons.pipe.agent.task.meta.PipeStaticMeta;
 import org.apache.iotdb.commons.pipe.event.EnrichedEvent;
 import org.apache.iotdb.db.pipe.event.common.tsfile.PipeTsFileInsertionEvent;
+import org.apache.iotdb.db.subscription.broker.SubscriptionPrefetchingQueue;
 import org.apache.iotdb.pipe.api.event.dml.insertion.TabletInsertionEvent;
 
 /** A {@code SubscriptionPrefetchingQueue} as the source of a pipe topic. */
 final class HostQueueSource implements SourceQueue {
+  private final SubscriptionPrefetchingQueue host;
   private final QueueView queue;
   private final boolean pollsPrefetch;
   private final String pipeName;
+  private final Extractors extractors;
+  private final Function<String, Optional<Spread>> spreadOfPipe;
 
-  HostQueueSource(QueueView queue, boolean pollsPrefetch) {
-    this.queue = queue;
+  HostQueueSource(
+      SubscriptionPrefetchingQueue host,
+      boolean pollsPrefetch,
+      Extractors extractors,
+      Function<String, Optional<Spread>> spreadOfPipe) {
+    this.host = host;
+    this.queue = (QueueView) host;
+    this.extractors = extractors;
+    this.spreadOfPipe = spreadOfPipe;
     this.pollsPrefetch = pollsPrefetch;
     this.pipeName =
         PipeStaticMeta.generateSubscriptionPipeName(queue.weirTopic(), queue.weirGroup());
@@ -31,7 +43,7 @@ final class HostQueueSource implements SourceQueue {
 
   @Override
   public Optional<Spread> spread() {
-    return Spreads.of(pipeName);
+    return spreadOfPipe.apply(pipeName);
   }
 
   @Override
@@ -65,7 +77,7 @@ final class HostQueueSource implements SourceQueue {
                 waiting.merge(((EnrichedEvent) entry).getRegionId(), 1L, Long::sum);
               }
             });
-    for (ExtractorView extractor : Extractors.of(pipeName)) {
+    for (ExtractorView extractor : extractors.of(pipeName)) {
       long entries =
           (long) extractor.getHistoricalTsFileInsertionEventCount()
               + extractor.getRealtimeTsFileInsertionEventCount()
@@ -86,7 +98,7 @@ final class HostQueueSource implements SourceQueue {
   public void whileOpen(Runnable task) {
     queue.weirLock();
     try {
-      if (!queue.isClosed()) {
+      if (!host.isClosed()) {
         task.run();
       }
     } finally {

@@ -8,9 +8,10 @@ import org.apache.iotdb.commons.pipe.agent.task.connection.UnboundedBlockingPend
 import org.apache.iotdb.commons.pipe.event.EnrichedEvent;
 import org.apache.iotdb.db.subscription.broker.SubscriptionPrefetchingQueueStates;
 import org.apache.iotdb.db.subscription.event.SubscriptionEvent;
+import org.apache.iotdb.db.subscription.event.pipe.SubscriptionPipeEvents;
 import org.apache.iotdb.db.subscription.event.response.SubscriptionEventResponse;
 
-/** What the pipe classes of every host are made to implement. */
+/** The private members of the pipe classes of every host, and a class whose name differs. */
 public final class HostViews {
   private HostViews() {}
 
@@ -45,8 +46,6 @@ public final class HostViews {
 
     @Calls("generateSubscriptionPollErrorResponse")
     SubscriptionEvent weirError(String message);
-
-    boolean isClosed();
   }
 
   /** The same, on a host where a topic may have a lease of its own. */
@@ -80,7 +79,7 @@ public final class HostViews {
   /** {@code SubscriptionEvent}. */
   public interface EventView {
     @Reads("pipeEvents")
-    Object weirContent();
+    SubscriptionPipeEvents weirContent();
 
     @Reads("response")
     SubscriptionEventResponse<?> weirResponse();

@@ -2,7 +2,6 @@ package io.weir.iotdb.host.pipe;
 
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.common.ReceiverSeams;
-import io.weir.iotdb.settings.AgentOptions;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Part;
 import io.weir.iotdb.weave.Seams;
@@ -24,10 +23,12 @@ public final class PipeBroker implements Part {
   private static final String SOURCE_BY_OLD_NAME =
       "org.apache.iotdb.db.pipe.extractor.dataregion.IoTDBDataRegionExtractor";
 
-  private final AgentOptions options;
+  private final ReceiverSeams receiver;
+  private final QueueHooks queues;
 
-  public PipeBroker(AgentOptions options) {
-    this.options = options;
+  public PipeBroker(ReceiverSeams receiver, QueueHooks queues) {
+    this.receiver = receiver;
+    this.queues = queues;
   }
 
   @Override
@@ -48,7 +49,9 @@ public final class PipeBroker implements Part {
       weave.misfit(RESPONSE, "is missing: this release is too old, and Weir needs 1.3.4 or later");
       return;
     }
-    ReceiverSeams.describe(weave, options);
+    receiver.describe(weave);
+    weave.wire(queues);
+    weave.wire(queues.extractors);
     describeQueues(weave);
     describeEvents(weave);
     weave
@@ -59,7 +62,7 @@ public final class PipeBroker implements Part {
     if (BetaSeams.recognises(weave)) {
       BetaSeams.describe(weave);
     } else {
-      ChainedSeams.describe(weave);
+      ChainedSeams.describe(weave, queues);
     }
   }
 

@@ -1,9 +1,7 @@
 package io.weir.iotdb.host.pipe;
 
 import io.weir.iotdb.broker.Leaders;
-import io.weir.iotdb.host.common.HostCatalog;
 import io.weir.iotdb.host.common.Pipes;
-import io.weir.iotdb.host.common.Wiring;
 import io.weir.iotdb.pipe.SourceQueue;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Part;
@@ -21,6 +19,13 @@ import org.apache.iotdb.commons.pipe.agent.task.meta.PipeMeta;
  * names the leader of every Region that it reads.
  */
 public final class PipeDeal implements Part {
+  private final Leaders leaders;
+  private volatile boolean applied;
+
+  public PipeDeal(Leaders leaders) {
+    this.leaders = leaders;
+  }
+
   @Override
   public String name() {
     return "pipe-deal";
@@ -42,15 +47,16 @@ public final class PipeDeal implements Part {
   public void describe(Weave weave) {
     weave.uses(PipeDeal.class);
     Pipes.describe(weave);
-    weave.prepare(
-        () -> {
-          Leaders leaders = new Leaders(new HostCatalog(), Wiring.get().clock);
-          Spreads.findWith(pipeName -> spread(pipeName, leaders));
-        });
+    weave.prepare(() -> applied = true);
+  }
+
+  /** Empty while this part is off. The pipe broker does not link to it, and goes on without. */
+  public Optional<SourceQueue.Spread> spreadOf(String pipeName) {
+    return applied ? Optional.of(spread(pipeName)) : Optional.empty();
   }
 
   /** The description lists schema Regions too, which only the catalog tells from the others. */
-  private static SourceQueue.Spread spread(String pipeName, Leaders leaders) {
+  private SourceQueue.Spread spread(String pipeName) {
     Set<String> regions = new HashSet<>();
     for (PipeMeta pipe : Pipes.all()) {
       if (pipe.getStaticMeta().getPipeName().equals(pipeName)) {

@@ -1,7 +1,6 @@
 package io.weir.iotdb.host.pipe;
 
 import io.weir.iotdb.host.common.Names;
-import io.weir.iotdb.host.common.Wiring;
 import io.weir.iotdb.host.pipe.HostViews.QueueView;
 import io.weir.iotdb.weave.Calls;
 import io.weir.iotdb.weave.Reads;
@@ -14,6 +13,7 @@ import java.util.Map;
 import java.util.WeakHashMap;
 import org.apache.iotdb.db.pipe.event.common.terminate.PipeTerminateEvent;
 import org.apache.iotdb.db.subscription.agent.SubscriptionAgent;
+import org.apache.iotdb.db.subscription.broker.SubscriptionPrefetchingQueue;
 import org.apache.iotdb.pipe.api.event.Event;
 import org.apache.iotdb.rpc.subscription.config.TopicConstant;
 
@@ -25,7 +25,7 @@ import org.apache.iotdb.rpc.subscription.config.TopicConstant;
  * markers wait here, and not in the host's stream, where they would hold up the other Regions.
  */
 public final class TopicEnd {
-  private static final Map<Object, Deque<Event>> MARKERS_BY_QUEUE =
+  private final Map<Object, Deque<Event>> markersByQueue =
       Collections.synchronizedMap(new WeakHashMap<>());
 
   /** {@code SubscriptionPrefetchingQueue}, where a tree and a table topic may share a name. */
@@ -40,9 +40,14 @@ public final class TopicEnd {
     String weirMode(String topic, boolean tableModel);
   }
 
-  private TopicEnd() {}
+  private final QueueHooks queues;
 
-  static void describe(Weave weave, String prefetchMethod) {
+  TopicEnd(QueueHooks queues) {
+    this.queues = queues;
+  }
+
+  void describe(Weave weave, String prefetchMethod) {
+    weave.wire(this);
     Seams queue =
         weave
             .on(PipeBroker.QUEUE)
@@ -57,23 +62,24 @@ public final class TopicEnd {
    * Filters what the host takes from its stream, which it does under the queue's monitor and only
    * when it is in the middle of no file. Null means that nothing came.
    */
-  public static Event postpone(Event next, Object queue) {
-    QueueView view = (QueueView) queue;
+  public Event postpone(Event next, SubscriptionPrefetchingQueue queue) {
     if (next instanceof PipeTerminateEvent) {
-      MARKERS_BY_QUEUE.computeIfAbsent(queue, key -> new ArrayDeque<>()).add(next);
+      markersByQueue.computeIfAbsent(queue, key -> new ArrayDeque<>()).add(next);
     } else if (next != null) {
       return next;
     }
-    Deque<Event> markers = MARKERS_BY_QUEUE.get(queue);
-    return markers != null && !markers.isEmpty() && mayEnd(view) ? markers.poll() : null;
+    Deque<Event> markers = markersByQueue.get(queue);
+    return markers != null && !markers.isEmpty() && mayEnd(queue) ? markers.poll() : null;
   }
 
   /** If this threw, the host would go on with the marker that it has just taken. */
-  private static boolean mayEnd(QueueView queue) {
+  private boolean mayEnd(SubscriptionPrefetchingQueue host) {
+    QueueView queue = (QueueView) host;
     try {
-      return !isSnapshot(queue) || isDrained(queue);
+      // In the order in which entries move, so that none is missed on its way.
+      return !isSnapshot(queue) || (hasNoEntries(queue) && !queues.topic(host).holdsEvents());
     } catch (RuntimeException | LinkageError e) {
-      Wiring.get().groups.find(queue.weirGroup()).ifPresent(group -> group.fail(e));
+      queues.fail(queue, e);
       return false;
     }
   }
@@ -86,10 +92,8 @@ public final class TopicEnd {
             : SubscriptionAgent.topic().getTopicMode(queue.weirTopic()));
   }
 
-  /** Looks in the order in which entries move, so that none is missed on its way. */
-  private static boolean isDrained(QueueView queue) {
+  private static boolean hasNoEntries(QueueView queue) {
     return queue.weirInput().weirPending().isEmpty()
-        && queue.weirBatches().weirOpenBatches().isEmpty()
-        && !QueueHooks.topic(queue).holdsEvents();
+        && queue.weirBatches().weirOpenBatches().isEmpty();
   }
 }

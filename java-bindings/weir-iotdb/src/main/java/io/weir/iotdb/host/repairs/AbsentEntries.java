@@ -2,16 +2,21 @@ package io.weir.iotdb.host.repairs;
 
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
-import io.weir.iotdb.host.consensus.Views.QueueView;
+import io.weir.iotdb.host.consensus.QueueView;
+import io.weir.iotdb.host.consensus.Replicas;
 import io.weir.iotdb.host.consensus.WalSync;
-import io.weir.iotdb.host.consensus.Writers;
+import io.weir.iotdb.support.Clock;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Keeps;
 import io.weir.iotdb.weave.Reads;
 import io.weir.iotdb.weave.Weave;
+import io.weir.iotdb.weave.Wired;
 import io.weir.iotdb.weave.Writes;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import net.bytebuddy.asm.Advice;
+import org.apache.iotdb.db.subscription.broker.consensus.ConsensusPrefetchingQueue;
 
 /**
  * Keeps a leader from waiting for entries that its WAL does not hold under their writer's name.
@@ -53,16 +58,20 @@ public final class AbsentEntries extends Repair {
   /** An entry that the replica has applied and the queue has not read. */
   public static final class Awaited {
     private final long entry;
-    private final long sinceNanos = System.nanoTime();
+    private final long sinceNanos;
     private boolean synced;
 
-    Awaited(long entry) {
+    Awaited(long entry, long sinceNanos) {
+      this.sinceNanos = sinceNanos;
       this.entry = entry;
     }
   }
 
-  public AbsentEntries() {
+  private final Clock clock;
+
+  public AbsentEntries(Clock clock) {
     super("absent-entries", ConsensusBroker.NAME);
+    this.clock = clock;
   }
 
   @Override
@@ -72,26 +81,36 @@ public final class AbsentEntries extends Repair {
 
   @Override
   public void describe(Weave weave) {
-    Writers.describe(weave);
+    weave.wire(this);
+    Replicas.describe(weave);
     WalSync.describe(weave);
     weave.on(Names.CONSENSUS_QUEUE).advise(READ, 4, HasRead.class);
     weave.on(Names.CONSENSUS_QUEUE + "$WriterReplayState").implement(ReplayView.class);
   }
 
-  public static void hasRead(Object host, int writer, Object state) {
-    QueueView queue = (QueueView) host;
-    ReplayView replay = (ReplayView) state;
+  public void hasRead(ConsensusPrefetchingQueue queue, int writer, ReplayView replay) {
+    lookForAbsent(
+        replay,
+        () ->
+            Optional.ofNullable(Replicas.lastApplied(queue).get(writer))
+                .map(last -> last.number)
+                .orElse(0L),
+        () -> WalSync.await(QueueView.of(queue).weirWal()));
+  }
+
+  void lookForAbsent(ReplayView replay, LongSupplier lastApplied, Runnable syncWal) {
     if (!replay.weirAtEnd()) {
       return;
     }
     Awaited awaited = replay.weirAwaited();
     if (awaited == null || awaited.entry <= replay.weirLastRead()) {
-      long applied = Writers.applied(queue).getOrDefault(writer, 0L);
-      replay.weirAwaited(applied > replay.weirLastRead() ? new Awaited(applied) : null);
+      long applied = lastApplied.getAsLong();
+      replay.weirAwaited(
+          applied > replay.weirLastRead() ? new Awaited(applied, clock.nanos()) : null);
     } else if (awaited.synced) {
       replay.weirLastRead(awaited.entry);
-    } else if (System.nanoTime() - awaited.sinceNanos >= PATIENCE_NANOS) {
-      WalSync.await(queue.weirWal());
+    } else if (clock.nanosSince(awaited.sinceNanos) >= PATIENCE_NANOS) {
+      syncWal.run();
       awaited.synced = true;
       // Only an end that is reached from now on shows that the entry is absent.
       replay.weirAtEnd(false);
@@ -99,14 +118,12 @@ public final class AbsentEntries extends Repair {
   }
 
   static final class HasRead {
-    private HasRead() {}
-
     @Advice.OnMethodExit
     static void exit(
-        @Advice.This Object queue,
+        @Advice.This ConsensusPrefetchingQueue queue,
         @Advice.Argument(0) int writer,
         @Advice.Argument(1) Object state) {
-      hasRead(queue, writer, state);
+      Wired.get(AbsentEntries.class).hasRead(queue, writer, (ReplayView) state);
     }
   }
 }

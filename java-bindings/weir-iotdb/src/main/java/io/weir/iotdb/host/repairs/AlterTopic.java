@@ -1,14 +1,15 @@
 package io.weir.iotdb.host.repairs;
 
+import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.broker.Subscription;
 import io.weir.iotdb.broker.Subscriptions;
 import io.weir.iotdb.host.common.Topics;
-import io.weir.iotdb.host.common.Wiring;
 import io.weir.iotdb.host.pipe.PipeBroker;
 import io.weir.iotdb.support.Log;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Refusal;
 import io.weir.iotdb.weave.Weave;
+import io.weir.iotdb.weave.Wired;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.Collections;
@@ -22,6 +23,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import net.bytebuddy.asm.Advice;
+import org.apache.iotdb.db.queryengine.plan.statement.metadata.subscription.AlterTopicStatement;
 
 /**
  * Refuses an {@code alter topic} that the topic's subscriptions would ignore.
@@ -39,15 +41,11 @@ public final class AlterTopic extends Repair {
   private static final Pattern READ_BY_PIPES =
       Pattern.compile("start-time|end-time|format|loose-range|strict|(source|processor|sink).*");
 
-  /** {@code AlterTopicStatement}, of either model. */
-  public interface StatementView {
-    String getTopicName();
+  private final Groups groups;
 
-    Map<String, String> getTopicAttributes();
-  }
-
-  public AlterTopic() {
+  public AlterTopic(Groups groups) {
     super("alter-topic", PipeBroker.NAME);
+    this.groups = groups;
   }
 
   @Override
@@ -57,7 +55,8 @@ public final class AlterTopic extends Repair {
 
   @Override
   public void describe(Weave weave) {
-    weave.on(STATEMENT).implement(StatementView.class);
+    weave.wire(this);
+
     weave
         .on(PLAN + "execution.config.executor.ClusterConfigTaskExecutor")
         .adviseRefusing("alterTopic", 1, Check.class);
@@ -67,7 +66,7 @@ public final class AlterTopic extends Repair {
    * Returns the groups whose subscriptions are to end once the change is made. They are those of a
    * pipe topic with no consumer at all: a new one begins with all stored rows, so nothing is lost.
    */
-  public static Set<String> check(StatementView statement) {
+  public Set<String> check(AlterTopicStatement statement) {
     String topic = statement.getTopicName();
     Map<String, String> given = statement.getTopicAttributes();
     if (readOnce(given.keySet().stream(), false).isEmpty()) {
@@ -80,46 +79,41 @@ public final class AlterTopic extends Repair {
           readOnce(
               given.keySet().stream().filter(key -> !given.get(key).equals(stored.get(key))),
               Topics.isIncremental(stored));
-      Set<String> groups = Topics.subscribedGroups(topic, tableModel);
-      if (ignored.isEmpty() || groups.isEmpty()) {
+      Set<String> subscribers = Topics.subscribedGroups(topic, tableModel);
+      if (ignored.isEmpty() || subscribers.isEmpty()) {
         return Collections.emptySet();
       }
-      if (!Topics.isIncremental(stored) && unattendedGroups(topic).containsAll(groups)) {
-        return groups;
+      if (!Topics.isIncremental(stored) && unattendedGroups(topic).containsAll(subscribers)) {
+        return subscribers;
       }
       throw new Refusal(
           String.format(
               "Weir: topic %s is subscribed by %s, and a subscription ignores a change of %s."
                   + " Create a new topic, or end the subscriptions first, by unsubscribe or"
                   + " drop subscription.",
-              Log.quote(topic), quoted(groups), quoted(ignored)));
+              Log.quote(topic), quoted(subscribers), quoted(ignored)));
     } catch (IOException e) {
       throw new Refusal("Weir: cannot tell whether " + Log.quote(topic) + " is subscribed: " + e);
     }
   }
 
-  private static Set<String> unattendedGroups(String topic) {
-    return Wiring.get()
-        .groups
-        .subscriptions()
-        .map(Subscriptions::all)
-        .orElse(Collections.emptyList())
-        .stream()
+  private Set<String> unattendedGroups(String topic) {
+    return groups.subscriptions().map(Subscriptions::all).orElse(Collections.emptyList()).stream()
         .filter(one -> one.topic().equals(topic) && one.consumers().isEmpty())
         .map(Subscription::group)
         .collect(Collectors.toSet());
   }
 
   /** The host has waited for the ConfigNode, so the outcome is there. */
-  public static void answered(StatementView statement, Set<String> groups, Future<?> outcome)
+  public void answered(AlterTopicStatement statement, Set<String> subscribers, Future<?> outcome)
       throws InterruptedException {
-    if (groups == null || groups.isEmpty()) {
+    if (subscribers == null || subscribers.isEmpty()) {
       return;
     }
     try {
       outcome.get();
-      for (String group : groups) {
-        Wiring.get().groups.subscriptions().get().end(group, statement.getTopicName());
+      for (String group : subscribers) {
+        groups.subscriptions().get().end(group, statement.getTopicName());
       }
     } catch (ExecutionException refusedByHost) {
       return;
@@ -146,20 +140,18 @@ public final class AlterTopic extends Repair {
   }
 
   static final class Check {
-    private Check() {}
-
     @Advice.OnMethodEnter
-    static Set<String> enter(@Advice.Argument(0) Object statement) {
-      return check((StatementView) statement);
+    static Set<String> enter(@Advice.Argument(0) AlterTopicStatement statement) {
+      return Wired.get(AlterTopic.class).check(statement);
     }
 
     @Advice.OnMethodExit
     static void exit(
-        @Advice.Argument(0) Object statement,
-        @Advice.Enter Set<String> groups,
+        @Advice.Argument(0) AlterTopicStatement statement,
+        @Advice.Enter Set<String> subscribers,
         @Advice.Return Future<?> outcome)
         throws InterruptedException {
-      answered((StatementView) statement, groups, outcome);
+      Wired.get(AlterTopic.class).answered(statement, subscribers, outcome);
     }
   }
 }

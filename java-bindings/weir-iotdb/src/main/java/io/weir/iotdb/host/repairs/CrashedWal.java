@@ -4,7 +4,7 @@ import io.weir.iotdb.host.common.DataNodeFacts;
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
 import io.weir.iotdb.host.consensus.StandIns;
-import io.weir.iotdb.weave.HostClasses;
+import io.weir.iotdb.support.Clock;
 import io.weir.iotdb.weave.Reads;
 import io.weir.iotdb.weave.Weave;
 import java.util.Collections;
@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import net.bytebuddy.asm.Advice;
 import org.apache.iotdb.consensus.iot.log.ConsensusReqReader;
+import org.apache.iotdb.db.storageengine.dataregion.wal.io.ProgressWALReader;
 
 /**
  * Gives the entries of a WAL file that was open at a crash a writer again.
@@ -33,7 +34,7 @@ public final class CrashedWal extends Repair {
   /** {@code ProgressWALIterator}. */
   public interface PlaceView {
     @Reads("currentReader")
-    EntryView weirEntry();
+    ProgressWALReader weirEntry();
 
     @Reads("currentReaderVersionId")
     long weirFileVersion();
@@ -54,29 +55,16 @@ public final class CrashedWal extends Repair {
     long weirBegunTime();
   }
 
-  /** {@code ProgressWALReader}. */
-  public interface EntryView {
-    int getCurrentEntryNodeId();
+  private final Clock clock;
 
-    int getCurrentEntryIndex();
-
-    long getCurrentEntryLocalSeq();
-
-    long getCurrentEntryPhysicalTime();
-  }
-
-  public CrashedWal() {
+  public CrashedWal(Clock clock) {
     super(StandIns.PART, ConsensusBroker.NAME);
-  }
-
-  /** Writers are stored only in a finished file's footer, in every known release. */
-  @Override
-  boolean hasFault(HostClasses host) {
-    return true;
+    this.clock = clock;
   }
 
   @Override
   public void describe(Weave weave) {
+    weave.wire(this);
     weave
         .on(Names.WAL_ITERATOR)
         .implement(PlaceView.class)
@@ -93,11 +81,9 @@ public final class CrashedWal extends Repair {
             "snapshotEffectiveSafePts",
             CrashedWal.class,
             "withOwnTime");
-    weave
-        .on("org.apache.iotdb.db.storageengine.dataregion.wal.io.ProgressWALReader")
-        .implement(EntryView.class);
+
     weave.on(Names.WAL_NODE).implement(StandIns.LogView.class);
-    StandInPositions.describe(weave);
+    new StandInPositions(clock).describe(weave);
   }
 
   private static boolean isWhole(PlaceView place) {
@@ -118,23 +104,20 @@ public final class CrashedWal extends Repair {
         && place.weirBegunIndex() == place.weirEntry().getCurrentEntryLocalSeq();
   }
 
-  public static int writer(int stored, Object reader) {
-    PlaceView place = (PlaceView) reader;
+  public static int writer(int stored, PlaceView place) {
     if (isWhole(place)) {
       return stored;
     }
     return continuesWrite(place) ? place.weirBegunWriter() : StandIns.writer(isLocal(place));
   }
 
-  public static long sequence(long stored, Object reader) {
-    PlaceView place = (PlaceView) reader;
+  public static long sequence(long stored, PlaceView place) {
     return isWhole(place) || isLocal(place)
         ? stored
         : StandIns.number(place.weirFileVersion(), place.weirEntry().getCurrentEntryIndex());
   }
 
-  public static long time(long stored, Object reader) {
-    PlaceView place = (PlaceView) reader;
+  public static long time(long stored, PlaceView place) {
     if (isWhole(place)) {
       return stored;
     }
@@ -147,13 +130,13 @@ public final class CrashedWal extends Repair {
    * An entry waits until the leader's own time has passed it. After a restart, a lone replica has
    * none until its next write, which cannot be earlier than now.
    */
-  public static Map<Integer, Long> withOwnTime(Map<Integer, Long> timeByWriter, Object queue) {
+  public Map<Integer, Long> withOwnTime(Map<Integer, Long> timeByWriter, Object queue) {
     int node = DataNodeFacts.nodeId();
     if (timeByWriter.getOrDefault(node, 0L) > 0) {
       return timeByWriter;
     }
     Map<Integer, Long> all = new HashMap<>(timeByWriter);
-    all.put(node, System.currentTimeMillis());
+    all.put(node, clock.wallMs());
     return all;
   }
 
@@ -167,8 +150,6 @@ public final class CrashedWal extends Repair {
 
   /** Nor may it skip a file for an entry without a time, which looks older than any commit. */
   static final class Timeless {
-    private Timeless() {}
-
     @Advice.OnMethodExit
     static void exit(
         @Advice.Argument(0) long time, @Advice.Return(readOnly = false) boolean covered) {

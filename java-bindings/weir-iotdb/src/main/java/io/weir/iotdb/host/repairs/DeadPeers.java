@@ -47,8 +47,6 @@ public final class DeadPeers extends Repair {
 
   /** A write ends the pause, so replication is not delayed. */
   static final class Pause {
-    private Pause() {}
-
     @Advice.OnMethodExit
     static void exit(@Advice.Return(readOnly = false) long pauseMs) {
       if (pauseMs == OVERDUE_MS) {
@@ -58,8 +56,6 @@ public final class DeadPeers extends Repair {
   }
 
   static final class ReleaseUnopened {
-    private ReleaseUnopened() {}
-
     @Advice.OnMethodExit(onThrowable = Throwable.class)
     static void exit(@Advice.This Object transport, @Advice.Thrown Throwable fault) {
       if (fault != null) {

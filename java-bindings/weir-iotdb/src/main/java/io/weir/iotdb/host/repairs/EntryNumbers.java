@@ -6,7 +6,6 @@ import io.weir.iotdb.host.common.Pipes;
 import io.weir.iotdb.host.common.Stamps;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
 import io.weir.iotdb.host.pipe.PipeBroker;
-import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Keeps;
 import io.weir.iotdb.weave.Reads;
 import io.weir.iotdb.weave.Weave;
@@ -17,9 +16,9 @@ import net.bytebuddy.asm.Advice;
 import org.apache.iotdb.commons.consensus.ConsensusGroupId;
 import org.apache.iotdb.commons.pipe.agent.task.meta.PipeMeta;
 import org.apache.iotdb.commons.pipe.agent.task.meta.PipeTaskMeta;
-import org.apache.iotdb.consensus.common.Peer;
+import org.apache.iotdb.consensus.iot.IoTConsensusServerImpl;
 import org.apache.iotdb.consensus.iot.log.ConsensusReqReader;
-import org.apache.iotdb.consensus.iot.logdispatcher.IndexController;
+import org.apache.iotdb.consensus.iot.logdispatcher.LogDispatcher;
 import org.apache.iotdb.db.storageengine.dataregion.wal.node.WALNode;
 
 /**
@@ -33,13 +32,6 @@ public final class EntryNumbers extends Repair {
 
   /** {@code IoTConsensusServerImpl}. */
   public interface NumberingView {
-    Peer getThisNode();
-
-    @Reads("searchIndex")
-    AtomicLong weirLastNumber();
-
-    @Reads("logDispatcher")
-    SendersView weirSenders();
 
     @Reads("consensusReqReader")
     ConsensusReqReader weirLog();
@@ -55,13 +47,7 @@ public final class EntryNumbers extends Repair {
   /** {@code LogDispatcher}, whose monitor guards its list. */
   public interface SendersView {
     @Reads("threads")
-    List<SenderView> weirByPeer();
-  }
-
-  /** {@code LogDispatcher.LogDispatcherThread}. */
-  public interface SenderView {
-    @Reads("controller")
-    IndexController weirSent();
+    List<LogDispatcher.LogDispatcherThread> weirByPeer();
   }
 
   /** {@code WALNode}. */
@@ -81,20 +67,14 @@ public final class EntryNumbers extends Repair {
     super("entry-numbers", PipeBroker.NAME, ConsensusBroker.NAME);
   }
 
-  /** No release is known to be without it. */
-  @Override
-  boolean hasFault(HostClasses host) {
-    return true;
-  }
-
   @Override
   public void describe(Weave weave) {
-    weave.uses(EntryNumbers.class);
+
     Stamps.describe(weave);
     Pipes.describe(weave);
     weave.on(Names.REPLICA).implement(NumberingView.class).advise("loadSnapshot", 1, Arrived.class);
     weave.on(Names.DISPATCHER).implement(SendersView.class);
-    weave.on(Names.SENDER).implement(SenderView.class);
+
     weave.on(Names.WAL_NODE).implement(LogView.class);
     weave.on(Names.WAL + "buffer.AbstractWALBuffer").implement(BufferView.class);
     if (weave.host().has(Names.CONSENSUS_QUEUE)) {
@@ -103,11 +83,11 @@ public final class EntryNumbers extends Repair {
   }
 
   /** The replica takes no write until the migration has activated it. */
-  public static void goOn(Object host) {
-    NumberingView replica = (NumberingView) host;
+  public static void goOn(IoTConsensusServerImpl replica) {
     long last = lastUsed(replica.getThisNode().getGroupId());
-    if (last > replica.weirLastNumber().get() && replica.weirLog() instanceof WALNode) {
-      skipTo(replica, last);
+    ConsensusReqReader wal = ((NumberingView) replica).weirLog();
+    if (last > replica.getSearchIndex() && wal instanceof WALNode) {
+      skipTo(replica, (WALNode) wal, last);
     }
   }
 
@@ -125,34 +105,30 @@ public final class EntryNumbers extends Repair {
   }
 
   /** The senders go first: they would wait for the skipped entries, and a restart follows them. */
-  private static void skipTo(NumberingView replica, long last) {
-    SendersView senders = replica.weirSenders();
+  private static void skipTo(IoTConsensusServerImpl replica, WALNode wal, long last) {
+    SendersView senders = (SendersView) replica.getLogDispatcher();
     synchronized (senders) {
-      senders.weirByPeer().forEach(sender -> sender.weirSent().update(last, true));
+      senders.weirByPeer().forEach(sender -> sender.getController().update(last, true));
     }
-    replica.weirUnusedNumbers(last);
-    replica.weirLastNumber().set(last);
-    ((LogView) replica.weirLog()).weirBuffer().weirLastNumber(last);
+    ((NumberingView) replica).weirUnusedNumbers(last);
+    replica.getIndexObject().set(last);
+    ((LogView) wal).weirBuffer().weirLastNumber(last);
     // The next file is named after the number, which is how a restart finds it.
-    ((WALNode) replica.weirLog()).rollWALFile();
+    wal.rollWALFile();
   }
 
   static final class Arrived {
-    private Arrived() {}
-
     @Advice.OnMethodExit
-    static void exit(@Advice.This Object replica) {
+    static void exit(@Advice.This IoTConsensusServerImpl replica) {
       goOn(replica);
     }
   }
 
   /** A consensus queue was bound before the jump, and would take the numbers for a backlog. */
   static final class Reading {
-    private Reading() {}
-
     @Advice.OnMethodEnter
     static void enter(
-        @Advice.FieldValue("serverImpl") Object replica,
+        @Advice.FieldValue("serverImpl") IoTConsensusServerImpl replica,
         @Advice.FieldValue("nextExpectedSearchIndex") AtomicLong next) {
       long unused = ((NumberingView) replica).weirUnusedNumbers();
       if (unused > 0 && next.get() <= unused) {

@@ -2,13 +2,13 @@ package io.weir.iotdb.host.repairs;
 
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
-import io.weir.iotdb.host.consensus.Hooks;
 import io.weir.iotdb.host.consensus.Replicas;
-import io.weir.iotdb.host.consensus.Views.QueueView;
+import io.weir.iotdb.host.consensus.Upkeep;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Weave;
 import java.util.HashSet;
 import java.util.Set;
+import org.apache.iotdb.db.subscription.broker.consensus.ConsensusPrefetchingQueue;
 
 /**
  * Keeps a leader from waiting for a replica that has been migrated away.
@@ -16,15 +16,13 @@ import java.util.Set;
  * <p>A queue holds entries back until the previous leader has caught up in time. One that has left
  * the Region never does, and nobody tells the queue: the Region delivers nothing more.
  */
-public final class GoneWriters extends Repair {
-  /** {@code ConsensusPrefetchingQueue}. */
-  public interface WaitingView {
+public final class GoneWriters extends Repair implements Upkeep.Step {
 
-    void setActiveWriterNodeIds(Set<Integer> nodeIds);
-  }
+  private final Upkeep upkeep;
 
-  public GoneWriters() {
+  public GoneWriters(Upkeep upkeep) {
     super("gone-writers", ConsensusBroker.NAME);
+    this.upkeep = upkeep;
   }
 
   /** The host waits only for writers in this set. */
@@ -35,16 +33,16 @@ public final class GoneWriters extends Repair {
 
   @Override
   public void describe(Weave weave) {
-    weave.uses(GoneWriters.class);
     Replicas.describe(weave);
-    weave.on(Names.CONSENSUS_QUEUE).implement(WaitingView.class);
-    weave.prepare(() -> Hooks.get().addUpkeep(GoneWriters::tend));
+
+    upkeep.add(weave, this);
   }
 
-  private static void tend(QueueView queue) {
+  @Override
+  public void tend(ConsensusPrefetchingQueue queue) {
     Set<Integer> writers = new HashSet<>(Replicas.live(queue));
     if (queue.isActive() && writers.retainAll(Replicas.of(queue))) {
-      ((WaitingView) queue).setActiveWriterNodeIds(writers);
+      queue.setActiveWriterNodeIds(writers);
     }
   }
 }

@@ -92,8 +92,6 @@ public final class HistoryOrder extends Repair {
   }
 
   static final class Chooses {
-    private Chooses() {}
-
     @Advice.OnMethodEnter
     static void enter(@Advice.This Object history) {
       beginChoice((HistoryView) history);
@@ -106,8 +104,6 @@ public final class HistoryOrder extends Repair {
   }
 
   static final class IsOwed {
-    private IsOwed() {}
-
     @Advice.OnMethodExit
     static void exit(
         @Advice.This Object history,
@@ -118,8 +114,6 @@ public final class HistoryOrder extends Repair {
   }
 
   static final class Sorted {
-    private Sorted() {}
-
     @Advice.OnMethodExit
     static void exit(@Advice.This Object history, @Advice.Argument(0) List<?> files) {
       sort((HistoryView) history, files);

@@ -3,9 +3,8 @@ package io.weir.iotdb.host.repairs;
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.pipe.PipeBroker;
 import io.weir.iotdb.support.Chore;
-import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Weave;
-import java.util.concurrent.Executors;
+import io.weir.iotdb.weave.Wired;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import net.bytebuddy.asm.Advice;
@@ -22,10 +21,9 @@ public final class IdleSpin extends Repair {
   private static final String FILE_ROUND = "executePrefetchV2";
   private static final long REST_MS = 20;
 
-  private static final ScheduledExecutorService TIMER =
-      Executors.newSingleThreadScheduledExecutor(task -> Chore.daemon("weir-rest", task));
+  private final ScheduledExecutorService timer = Chore.timer("weir-rest");
 
-  /** The subscription's subclass of {@code PipeSubtask}. */
+  /** The subscription's subclass of {@code PipeSubtask}, whose name differs by release. */
   public interface TaskView {
     void submitSelf();
   }
@@ -34,14 +32,9 @@ public final class IdleSpin extends Repair {
     super("idle-spin", PipeBroker.NAME);
   }
 
-  /** No release is known to be without it. */
-  @Override
-  boolean hasFault(HostClasses host) {
-    return true;
-  }
-
   @Override
   public void describe(Weave weave) {
+    weave.wire(this);
     String task = TASKS + "SubscriptionSinkSubtask";
     weave
         .on(weave.host().has(task) ? task : TASKS + "SubscriptionConnectorSubtask")
@@ -56,19 +49,17 @@ public final class IdleSpin extends Repair {
 
   /** Returns whether the task is submitted later. */
   @SuppressWarnings("FutureReturnValueIgnored") // A task that cannot be submitted has been closed.
-  public static boolean rests(Object task, Boolean hadWork) {
+  public boolean rests(Object task, Boolean hadWork) {
     if (!(task instanceof TaskView) || Boolean.TRUE.equals(hadWork)) {
       return false;
     }
-    TIMER.schedule(((TaskView) task)::submitSelf, REST_MS, TimeUnit.MILLISECONDS);
+    timer.schedule(((TaskView) task)::submitSelf, REST_MS, TimeUnit.MILLISECONDS);
     return true;
   }
 
   /** A round of a topic of TsFiles takes one entry, and always says that it had nothing to do. */
   @SuppressWarnings("UnusedVariable") // Advice gives its result by assigning a parameter.
   static final class FileRound {
-    private FileRound() {}
-
     @Advice.OnMethodEnter
     static int enter(
         @Advice.FieldValue("inputPendingQueue") SubscriptionBlockingPendingQueue input) {
@@ -85,11 +76,9 @@ public final class IdleSpin extends Repair {
   }
 
   static final class Returned {
-    private Returned() {}
-
     @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class)
     static boolean enter(@Advice.This Object task, @Advice.Argument(0) Boolean hadWork) {
-      return rests(task, hadWork);
+      return Wired.get(IdleSpin.class).rests(task, hadWork);
     }
   }
 }

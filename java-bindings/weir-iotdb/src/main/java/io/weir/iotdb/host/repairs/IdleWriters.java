@@ -2,12 +2,11 @@ package io.weir.iotdb.host.repairs;
 
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
-import io.weir.iotdb.host.consensus.Writers;
-import io.weir.iotdb.host.consensus.Writers.WritersView;
-import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Reads;
 import io.weir.iotdb.weave.Weave;
+import java.util.Map;
 import net.bytebuddy.asm.Advice;
+import org.apache.iotdb.consensus.iot.WriterSafeFrontierTracker;
 
 /**
  * Keeps a leader from waiting for entries that it received before it started.
@@ -24,16 +23,19 @@ import net.bytebuddy.asm.Advice;
 public final class IdleWriters extends Repair {
   private static final String HEAR = "observePendingWriterSafeTimeBarrier";
 
+  private static final String STATE = Names.TRACKER + "$WriterFrontierState";
+
   /** How often an idle node speaks by default. */
   private static final long LONGEST_PAUSE_MS = 1_000;
 
   /** {@code WriterSafeFrontierTracker}. */
-  public interface ListeningView {
-    void recordAppliedProgress(long time, int node, long lastEntry);
+  public interface WritersView {
+    @Reads("states")
+    Map<Integer, WriterView> weirByNode();
   }
 
   /** {@code WriterSafeFrontierTracker.WriterFrontierState}. */
-  public interface DoubtedView {
+  public interface WriterView {
     @Reads("pendingSafeLocalSeq")
     long weirAwaitedEntry();
   }
@@ -42,34 +44,27 @@ public final class IdleWriters extends Repair {
     super("idle-writers", ConsensusBroker.NAME);
   }
 
-  /** No release is known to be without it. */
-  @Override
-  boolean hasFault(HostClasses host) {
-    return true;
-  }
-
   @Override
   public void describe(Weave weave) {
-    Writers.describe(weave);
-    weave.on(Writers.TRACKER).implement(ListeningView.class).advise(HEAR, 3, Hears.class);
-    weave.on(Writers.STATE).implement(DoubtedView.class);
+
+    weave.on(Names.TRACKER).implement(WritersView.class).advise(HEAR, 3, Hears.class);
+    weave.on(STATE).implement(WriterView.class);
     weave.on(Names.SENDER).advise(Names.SENDER_PAUSE, 0, Pause.class);
   }
 
   /** Runs under the tracker's monitor. */
-  public static void believeRepeated(Object tracker, long time, int node, long lastEntry) {
-    DoubtedView writer = (DoubtedView) ((WritersView) tracker).weirByNode().get(node);
+  public static void believeRepeated(
+      WriterSafeFrontierTracker tracker, long time, int node, long lastEntry) {
+    WriterView writer = ((WritersView) tracker).weirByNode().get(node);
     if (writer != null && writer.weirAwaitedEntry() == lastEntry) {
-      ((ListeningView) tracker).recordAppliedProgress(time, node, lastEntry);
+      tracker.recordAppliedProgress(time, node, lastEntry);
     }
   }
 
   static final class Hears {
-    private Hears() {}
-
     @Advice.OnMethodEnter
     static void enter(
-        @Advice.This Object tracker,
+        @Advice.This WriterSafeFrontierTracker tracker,
         @Advice.Argument(0) long time,
         @Advice.Argument(1) int node,
         @Advice.Argument(2) long lastEntry) {
@@ -78,8 +73,6 @@ public final class IdleWriters extends Repair {
   }
 
   static final class Pause {
-    private Pause() {}
-
     @Advice.OnMethodExit
     @SuppressWarnings("UnusedVariable") // Advice sets the result by assigning to it.
     static void exit(@Advice.Return(readOnly = false) long pauseMs) {

@@ -1,9 +1,10 @@
 package io.weir.iotdb.host.repairs;
 
 import io.weir.iotdb.host.common.Names;
+import io.weir.iotdb.host.common.Serving;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
-import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Weave;
+import io.weir.iotdb.weave.Wired;
 import net.bytebuddy.asm.Advice;
 
 /**
@@ -14,18 +15,12 @@ import net.bytebuddy.asm.Advice;
  * unwanted.
  */
 public final class KeepWal extends Repair {
-  static final String NAME = "keep-wal";
 
-  private static volatile boolean bound;
+  private final Serving serving;
 
-  public KeepWal() {
-    super(NAME, ConsensusBroker.NAME);
-  }
-
-  /** No release is known to be without it. */
-  @Override
-  boolean hasFault(HostClasses host) {
-    return true;
+  public KeepWal(Serving serving) {
+    super("keep-wal", ConsensusBroker.NAME);
+    this.serving = serving;
   }
 
   @Override
@@ -34,32 +29,13 @@ public final class KeepWal extends Repair {
         .on(Names.WAL + "WALManager")
         .advise("deleteOutdatedFiles", 0, Keep.class)
         .advise("deleteOutdatedFilesInWALNodes", 0, Keep.class);
-    weave.on(Names.DATA_NODE).advise("setUpRPCService", 0, Started.class);
-  }
-
-  public static boolean mayFree() {
-    return bound;
-  }
-
-  public static void started() {
-    bound = true;
+    serving.describe(weave);
   }
 
   static final class Keep {
-    private Keep() {}
-
     @Advice.OnMethodEnter(skipOn = Advice.OnDefaultValue.class)
     static boolean enter() {
-      return mayFree();
-    }
-  }
-
-  static final class Started {
-    private Started() {}
-
-    @Advice.OnMethodEnter
-    static void enter() {
-      started();
+      return Wired.get(Serving.class).hasBegun();
     }
   }
 }

@@ -2,8 +2,8 @@ package io.weir.iotdb.host.repairs;
 
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
-import io.weir.iotdb.host.consensus.Views.QueueView;
-import io.weir.iotdb.weave.HostClasses;
+import io.weir.iotdb.host.consensus.QueueView;
+import io.weir.iotdb.support.Clock;
 import io.weir.iotdb.weave.Keeps;
 import io.weir.iotdb.weave.Weave;
 import java.util.concurrent.TimeUnit;
@@ -31,11 +31,19 @@ public final class Linger extends Repair {
 
   /** One round runs at a time, so this needs no lock. */
   public static final class WriteRate {
-    private long startNanos = System.nanoTime();
+    private final Clock clock;
+    private long startNanos;
     private long indexAtStart;
     private boolean wasLow;
 
-    boolean isLow(long index, long nowNanos, long windowNanos) {
+    WriteRate(Clock clock) {
+      this.clock = clock;
+      this.startNanos = clock.nanos();
+    }
+
+    boolean isLow(long index, int lingerMs) {
+      long windowNanos = TimeUnit.MILLISECONDS.toNanos(Math.max(1, lingerMs));
+      long nowNanos = clock.nanos();
       long elapsedNanos = nowNanos - startNanos;
       if (elapsedNanos >= windowNanos) {
         wasLow = index - indexAtStart <= FEW_ENTRIES * (elapsedNanos / windowNanos);
@@ -46,19 +54,17 @@ public final class Linger extends Repair {
     }
   }
 
-  public Linger() {
-    super("linger", ConsensusBroker.NAME);
-  }
+  private final Clock clock;
 
-  /** No release is known to be without it. */
-  @Override
-  boolean hasFault(HostClasses host) {
-    return true;
+  public Linger(Clock clock) {
+    super("linger", ConsensusBroker.NAME);
+    this.clock = clock;
   }
 
   @Override
   public void describe(Weave weave) {
-    weave.uses(Linger.class);
+    weave.wire(this);
+
     weave
         .on(Names.CONSENSUS_QUEUE)
         .implement(LingeringView.class)
@@ -66,13 +72,12 @@ public final class Linger extends Repair {
   }
 
   /** A consumer that has events to fetch is not waiting for this one. */
-  public static int delayMs(int configuredMs, Object host) {
-    QueueView queue = (QueueView) host;
-    LingeringView lingering = (LingeringView) host;
+  public int delayMs(int configuredMs, QueueView queue) {
+    LingeringView lingering = (LingeringView) queue;
     if (lingering.weirWriteRate() == null) {
-      lingering.weirWriteRate(new WriteRate());
+      lingering.weirWriteRate(new WriteRate(clock));
     }
-    long windowNanos = TimeUnit.MILLISECONDS.toNanos(Math.max(1, configuredMs));
+
     long index;
     try {
       index = queue.weirWal().getCurrentSearchIndex();
@@ -80,7 +85,7 @@ public final class Linger extends Repair {
       // It must not end the host's round. Reading the lag meets the same fault, and reports it.
       return configuredMs;
     }
-    return lingering.weirWriteRate().isLow(index, System.nanoTime(), windowNanos)
+    return lingering.weirWriteRate().isLow(index, configuredMs)
             && queue.weirReadyEvents().isEmpty()
             && queue.weirPendingEntries().size() <= FEW_ENTRIES
         ? 0

@@ -1,19 +1,19 @@
 package io.weir.iotdb.host.repairs;
 
+import io.weir.iotdb.broker.Leaders;
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
-import io.weir.iotdb.host.consensus.Hooks;
-import io.weir.iotdb.host.consensus.Views.RuntimeStateView;
 import io.weir.iotdb.support.Log;
-import io.weir.iotdb.weave.Calls;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Weave;
+import io.weir.iotdb.weave.Wired;
 import java.util.Map;
 import java.util.Set;
 import net.bytebuddy.asm.Advice;
 import org.apache.iotdb.common.rpc.thrift.TConsensusGroupId;
 import org.apache.iotdb.commons.consensus.ConsensusGroupId;
 import org.apache.iotdb.db.subscription.agent.SubscriptionAgent;
+import org.apache.iotdb.db.subscription.broker.consensus.ConsensusRegionRuntimeState;
 
 /**
  * Keeps a new leader from waiting for a dead one.
@@ -25,14 +25,11 @@ import org.apache.iotdb.db.subscription.agent.SubscriptionAgent;
  */
 public final class LiveWriters extends Repair {
 
-  /** {@code SubscriptionBrokerAgent}. */
-  public interface AgentView {
-    @Calls("setActiveWritersForRegion")
-    void weirSetWriters(Object regionId, Set<Integer> nodeIds);
-  }
+  private final Leaders leaders;
 
-  public LiveWriters() {
+  public LiveWriters(Leaders leaders) {
     super("live-writers", ConsensusBroker.NAME);
+    this.leaders = leaders;
   }
 
   /** The host orders its news by these versions. */
@@ -43,38 +40,36 @@ public final class LiveWriters extends Repair {
 
   @Override
   public void describe(Weave weave) {
+    weave.wire(this);
     weave.on(Names.CONSENSUS_SETUP).advise("applyRuntimeState", 2, AfterState.class);
-    weave.on(Names.BROKER_AGENT).implement(AgentView.class);
   }
 
   /** The two maps are the host's, by Region. */
-  public static void takeFromIgnored(
+  public void takeFromIgnored(
       TConsensusGroupId id,
-      Object hostState,
-      Map<Object, Long> versions,
-      Map<Object, Set<Integer>> writers) {
-    RuntimeStateView state = (RuntimeStateView) hostState;
+      ConsensusRegionRuntimeState state,
+      Map<TConsensusGroupId, Long> versions,
+      Map<TConsensusGroupId, Set<Integer>> writers) {
+
     ConsensusGroupId region = ConsensusGroupId.Factory.createFromTConsensusGroupId(id);
     if (state.getRuntimeVersion() < versions.getOrDefault(id, 0L)
-        && Hooks.get().isLeader(region, state.getPreferredWriterNodeId())) {
+        && leaders.leads(state.getPreferredWriterNodeId(), region.toString())) {
       Log.info(
           region + " takes the late news of its live writers: " + state.getActiveWriterNodeIds());
       writers.put(id, state.getActiveWriterNodeIds());
-      Object agent = SubscriptionAgent.broker();
-      ((AgentView) agent).weirSetWriters(region, state.getActiveWriterNodeIds());
+      SubscriptionAgent.broker().setActiveWritersForRegion(region, state.getActiveWriterNodeIds());
     }
   }
 
   static final class AfterState {
-    private AfterState() {}
-
     @Advice.OnMethodExit
     static void exit(
         @Advice.Argument(0) TConsensusGroupId id,
-        @Advice.Argument(1) Object state,
-        @Advice.FieldValue("regionRuntimeVersion") Map<Object, Long> versions,
-        @Advice.FieldValue("regionActiveWriterNodeIds") Map<Object, Set<Integer>> writers) {
-      takeFromIgnored(id, state, versions, writers);
+        @Advice.Argument(1) ConsensusRegionRuntimeState state,
+        @Advice.FieldValue("regionRuntimeVersion") Map<TConsensusGroupId, Long> versions,
+        @Advice.FieldValue("regionActiveWriterNodeIds")
+            Map<TConsensusGroupId, Set<Integer>> writers) {
+      Wired.get(LiveWriters.class).takeFromIgnored(id, state, versions, writers);
     }
   }
 }

@@ -1,14 +1,14 @@
 package io.weir.iotdb.host.repairs;
 
+import io.weir.iotdb.broker.Leaders;
 import io.weir.iotdb.host.common.ConfigNode;
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
-import io.weir.iotdb.host.consensus.Hooks;
-import io.weir.iotdb.host.consensus.Views.QueueView;
+import io.weir.iotdb.host.consensus.QueueView;
+import io.weir.iotdb.host.consensus.Upkeep;
 import io.weir.iotdb.support.Chore;
 import io.weir.iotdb.support.Log;
 import io.weir.iotdb.weave.HostClasses;
-import io.weir.iotdb.weave.HostMember;
 import io.weir.iotdb.weave.Weave;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -21,8 +21,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import net.bytebuddy.asm.Advice;
 import org.apache.iotdb.common.rpc.thrift.TConsensusGroupId;
 import org.apache.iotdb.common.rpc.thrift.TRegionReplicaSet;
-import org.apache.iotdb.commons.consensus.ConsensusGroupId;
 import org.apache.iotdb.db.protocol.client.ConfigNodeClient;
+import org.apache.iotdb.db.subscription.broker.consensus.ConsensusPrefetchingQueue;
+import org.apache.iotdb.db.subscription.broker.consensus.ConsensusSubscriptionSetupHandler;
 
 /**
  * Corrects a queue's leader when the news of a change went astray.
@@ -31,7 +32,7 @@ import org.apache.iotdb.db.protocol.client.ConfigNodeClient;
  * comes between the two is overwritten, and is not sent again. The queue keeps the old leader, or
  * none, and no node delivers the Region. So the queues are compared with the ConfigNode's routes.
  */
-public final class MissedLeader extends Repair {
+public final class MissedLeader extends Repair implements Upkeep.Step {
   /** The stamp of a route that is asked for here. It leaves the order of real news as it is. */
   private static final long AGAIN = -1;
 
@@ -41,18 +42,22 @@ public final class MissedLeader extends Repair {
   private static final int QUIET_LOOKS = 10;
 
   /** The queues that the upkeep has come by since the last look. */
-  private final Set<QueueView> bound = ConcurrentHashMap.newKeySet();
+  private final Set<ConsensusPrefetchingQueue> bound = ConcurrentHashMap.newKeySet();
 
   /**
    * The queues that differed from their route last time, which may have been a change under way.
    */
-  private Set<QueueView> differed = Collections.emptySet();
+  private Set<ConsensusPrefetchingQueue> differed = Collections.emptySet();
 
   private long looks;
-  private HostMember routeChanged;
 
-  public MissedLeader() {
+  private final Upkeep upkeep;
+  private final Leaders leaders;
+
+  public MissedLeader(Upkeep upkeep, Leaders leaders) {
     super("missed-leader", ConsensusBroker.NAME);
+    this.upkeep = upkeep;
+    this.leaders = leaders;
   }
 
   @Override
@@ -62,48 +67,49 @@ public final class MissedLeader extends Repair {
 
   @Override
   public void describe(Weave weave) {
-    weave.uses(MissedLeader.class);
 
-    routeChanged =
-        weave
-            .on(Names.CONSENSUS_SETUP)
-            .advise("onRegionRouteChanged", 2, Anew.class)
-            .staticMethod("onRegionRouteChanged", 2);
+    weave.on(Names.CONSENSUS_SETUP).advise("onRegionRouteChanged", 2, Anew.class);
+    upkeep.add(weave, this);
     // A thread of its own, since a ConfigNode that is down would hold up the other repairs.
     weave.prepare(
-        () -> {
-          Hooks.get().addUpkeep(bound::add);
-          Chore.start("weir-routes", LOOK_MS, "cannot ask the ConfigNode who leads", this::look);
-        });
+        () ->
+            Chore.start("weir-routes", LOOK_MS, "cannot ask the ConfigNode who leads", this::look));
+  }
+
+  @Override
+  public void tend(ConsensusPrefetchingQueue queue) {
+    bound.add(queue);
   }
 
   private void look() throws IOException {
-    List<QueueView> queues = new ArrayList<>(bound);
+    List<ConsensusPrefetchingQueue> queues = new ArrayList<>(bound);
     queues.forEach(bound::remove);
     if (queues.isEmpty()
         || (++looks % QUIET_LOOKS != 0
             && differed.isEmpty()
-            && queues.stream()
-                .allMatch(
-                    queue -> Hooks.get().isLeader(queue.weirRegionId(), queue.weirLeader())))) {
+            && queues.stream().allMatch(this::agreesWithNews))) {
       return;
     }
     Map<TConsensusGroupId, TRegionReplicaSet> routes =
         ConfigNode.ask(ConfigNodeClient::getLatestRegionRouteMap).getRegionRouteMap();
-    Set<QueueView> differ = new HashSet<>();
-    for (QueueView queue : queues) {
-      TConsensusGroupId region =
-          ((ConsensusGroupId) queue.weirRegionId()).convertToTConsensusGroupId();
+    Set<ConsensusPrefetchingQueue> differ = new HashSet<>();
+    for (ConsensusPrefetchingQueue queue : queues) {
+      TConsensusGroupId region = queue.getConsensusGroupId().convertToTConsensusGroupId();
       TRegionReplicaSet route = routes == null ? null : routes.get(region);
-      if (route != null && !isLedBy(route, queue.weirLeader())) {
+      if (route != null && !isLedBy(route, QueueView.of(queue).weirLeader())) {
         differ.add(queue);
         if (differed.contains(queue)) {
-          Log.info(queue.weirRegionId() + " takes its leader from the ConfigNode's routes");
-          routeChanged.call(Collections.singletonMap(region, route), AGAIN);
+          Log.info(queue.getConsensusGroupId() + " takes its leader from the ConfigNode's routes");
+          ConsensusSubscriptionSetupHandler.onRegionRouteChanged(
+              Collections.singletonMap(region, route), AGAIN);
         }
       }
     }
     differed = differ;
+  }
+
+  private boolean agreesWithNews(ConsensusPrefetchingQueue queue) {
+    return leaders.leads(QueueView.of(queue).weirLeader(), queue.getConsensusGroupId().toString());
   }
 
   private static boolean isLedBy(TRegionReplicaSet route, int node) {
@@ -113,8 +119,6 @@ public final class MissedLeader extends Repair {
 
   /** The host passes over a route that names the leader that it believes it has applied. */
   static final class Anew {
-    private Anew() {}
-
     @Advice.OnMethodEnter
     static void enter(
         @Advice.Argument(0) Map<?, ?> routes,

@@ -4,13 +4,14 @@ import io.weir.iotdb.consensus.Progress;
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
 import io.weir.iotdb.host.consensus.Positions;
-import io.weir.iotdb.host.consensus.Views.CommitsView;
 import io.weir.iotdb.weave.Calls;
 import io.weir.iotdb.weave.HostClasses;
-import io.weir.iotdb.weave.HostMember;
 import io.weir.iotdb.weave.Weave;
 import net.bytebuddy.asm.Advice;
 import net.bytebuddy.implementation.bytecode.assign.Assigner;
+import org.apache.iotdb.commons.consensus.ConsensusGroupId;
+import org.apache.iotdb.db.subscription.broker.consensus.ConsensusSubscriptionCommitManager;
+import org.apache.iotdb.rpc.subscription.payload.poll.RegionProgress;
 
 /**
  * Has a node that starts, or takes the lead, go on from the newest progress that it knows.
@@ -25,15 +26,17 @@ public final class NewestProgress extends Repair {
 
   private static final String ANSWER = Names.COMMITS + "$ConfigNodeProgressQueryResult";
 
-  private static volatile HostMember available;
-
   /** {@code ConsensusSubscriptionCommitManager.ConfigNodeProgressQueryResult}. */
   public interface AnswerView {
     @Calls("isAvailable")
     boolean weirHasProgress();
 
     @Calls("getRegionProgress")
-    Object weirProgress();
+    RegionProgress weirProgress();
+
+    /** Makes another answer. */
+    @Calls("available")
+    AnswerView weirAnswerOf(RegionProgress progress);
   }
 
   public NewestProgress() {
@@ -48,31 +51,32 @@ public final class NewestProgress extends Repair {
   @Override
   public void describe(Weave weave) {
     weave.on(Names.COMMITS).advise("queryCommitProgressFromConfigNode", 3, Asked.class);
-    HostMember factory = weave.on(ANSWER).implement(AnswerView.class).staticMethod("available", 1);
-    weave.prepare(() -> available = factory);
+    weave.on(ANSWER).implement(AnswerView.class);
   }
 
-  public static Object withOwn(
-      Object commits, String group, String topic, Object regionId, Object answer) {
-    if (!((AnswerView) answer).weirHasProgress()) {
+  public static AnswerView withOwn(
+      ConsensusSubscriptionCommitManager commits,
+      String group,
+      String topic,
+      ConsensusGroupId regionId,
+      AnswerView answer) {
+    if (!answer.weirHasProgress()) {
       return answer;
     }
-    Progress own = Positions.read(((CommitsView) commits).weirCommitted(group, topic, regionId));
-    Progress collected = Positions.read(((AnswerView) answer).weirProgress());
-    return available.call(Positions.write(own.resumedWith(collected), regionId));
+    Progress own = Positions.read(commits.getCommittedRegionProgress(group, topic, regionId));
+    Progress collected = Positions.read(answer.weirProgress());
+    return answer.weirAnswerOf(Positions.write(own.resumedWith(collected), regionId));
   }
 
   static final class Asked {
-    private Asked() {}
-
     @Advice.OnMethodExit
     static void exit(
-        @Advice.This Object manager,
+        @Advice.This ConsensusSubscriptionCommitManager commits,
         @Advice.Argument(0) String group,
         @Advice.Argument(1) String topic,
-        @Advice.Argument(2) Object regionId,
+        @Advice.Argument(2) ConsensusGroupId regionId,
         @Advice.Return(readOnly = false, typing = Assigner.Typing.DYNAMIC) Object answer) {
-      answer = withOwn(manager, group, topic, regionId, answer);
+      answer = withOwn(commits, group, topic, regionId, (AnswerView) answer);
     }
   }
 }

@@ -32,8 +32,6 @@ public final class OldReadError extends Repair {
 
   /** An error that lasts is met again by this very attempt. */
   static final class Forget {
-    private Forget() {}
-
     @Advice.OnMethodEnter
     static void enter(@Advice.FieldValue(value = "lastError", readOnly = false) IOException error) {
       error = null;

@@ -79,8 +79,6 @@ public final class OldestFirst extends Repair {
   }
 
   static final class ChoosesQueue {
-    private ChoosesQueue() {}
-
     @Advice.OnMethodEnter
     static void enter(@Advice.Argument(1) PipeParameters sink) {
       chooseQueue(sink);
@@ -88,8 +86,6 @@ public final class OldestFirst extends Repair {
   }
 
   static final class Collects {
-    private Collects() {}
-
     @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class)
     static boolean enter(
         @Advice.Argument(0) Object event,
@@ -99,8 +95,6 @@ public final class OldestFirst extends Repair {
   }
 
   static final class TakesWholeFile {
-    private TakesWholeFile() {}
-
     @Advice.OnMethodEnter
     static void enter(
         @Advice.This SubscriptionPrefetchingQueue queue,

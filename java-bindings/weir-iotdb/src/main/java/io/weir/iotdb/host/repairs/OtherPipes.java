@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import net.bytebuddy.asm.Advice;
-import net.bytebuddy.implementation.bytecode.assign.Assigner;
+import org.apache.iotdb.mpp.rpc.thrift.TPushPipeMetaRespExceptionMessage;
 
 /**
  * Leaves a DataNode's other pipes running when a subscription changes.
@@ -29,7 +29,7 @@ public final class OtherPipes extends Repair {
   public interface HandlerView {
     /** Returns what went wrong, or null. */
     @Calls(ONE_PIPE)
-    Object weirApply(ByteBuffer pipe);
+    TPushPipeMetaRespExceptionMessage weirApply(ByteBuffer pipe);
   }
 
   public OtherPipes() {
@@ -61,22 +61,23 @@ public final class OtherPipes extends Repair {
         .replace(AS_WHOLE_LIST, 2, OneByOne.class);
   }
 
-  public static void applyEach(Object handler, List<ByteBuffer> pipes, List<Object> failures) {
+  public static void applyEach(
+      HandlerView handler,
+      List<ByteBuffer> pipes,
+      List<TPushPipeMetaRespExceptionMessage> failures) {
     for (ByteBuffer pipe : pipes) {
-      Optional.ofNullable(((HandlerView) handler).weirApply(pipe)).ifPresent(failures::add);
+      Optional.ofNullable(handler.weirApply(pipe)).ifPresent(failures::add);
     }
   }
 
   static final class OneByOne {
-    private OneByOne() {}
-
     @Advice.OnMethodExit
     static void exit(
         @Advice.This Object handler,
         @Advice.Argument(0) List<ByteBuffer> pipes,
-        @Advice.Argument(value = 1, typing = Assigner.Typing.DYNAMIC) List<Object> failures,
+        @Advice.Argument(1) List<TPushPipeMetaRespExceptionMessage> failures,
         @Advice.Return(readOnly = false) boolean inTime) {
-      applyEach(handler, pipes, failures);
+      applyEach((HandlerView) handler, pipes, failures);
       inTime = true;
     }
   }

@@ -42,8 +42,6 @@ public final class ParserSlot extends Repair {
   }
 
   static final class HasRead {
-    private HasRead() {}
-
     @Advice.OnMethodExit
     static void exit(@Advice.FieldValue("currentTsFileInsertionEvent") Object file) {
       if (file != null) {

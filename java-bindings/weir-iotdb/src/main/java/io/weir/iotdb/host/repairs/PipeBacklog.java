@@ -1,11 +1,12 @@
 package io.weir.iotdb.host.repairs;
 
-import io.weir.iotdb.host.common.Wiring;
 import io.weir.iotdb.host.pipe.PipeBroker;
 import io.weir.iotdb.pipe.Backlog;
 import io.weir.iotdb.support.Chore;
+import io.weir.iotdb.support.Clock;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Weave;
+import io.weir.iotdb.weave.Wired;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import net.bytebuddy.asm.Advice;
@@ -26,15 +27,15 @@ public final class PipeBacklog extends Repair {
   private static final long PERIOD_MS = 100;
 
   /** By the host's source. */
-  private static final Map<Object, Region> REGIONS = new ConcurrentHashMap<>();
+  private final Map<PipeRealtimeDataRegionSource, Region> regions = new ConcurrentHashMap<>();
 
   private static final class Region {
     final LiveSource source;
     final Backlog<PipeRealtimeEvent, TsFileResource> backlog;
 
-    Region(LiveSource source) {
+    Region(LiveSource source, Clock clock) {
       this.source = source;
-      this.backlog = new Backlog<>(source, Wiring.get().clock);
+      this.backlog = new Backlog<>(source, clock);
     }
 
     void tick() {
@@ -42,8 +43,11 @@ public final class PipeBacklog extends Repair {
     }
   }
 
-  public PipeBacklog() {
+  private final Clock clock;
+
+  public PipeBacklog(Clock clock) {
     super("pipe-backlog", PipeBroker.NAME, OldestFirst.NAME);
+    this.clock = clock;
   }
 
   @Override
@@ -53,6 +57,7 @@ public final class PipeBacklog extends Repair {
 
   @Override
   public void describe(Weave weave) {
+    weave.wire(this);
     weave
         .on(LIVE + "Source")
         .advise("start", 0, Starts.class)
@@ -70,25 +75,25 @@ public final class PipeBacklog extends Repair {
                 "weir-pipe-backlogs",
                 PERIOD_MS,
                 "cannot send the backlog of a pipe topic; its rows wait until that works again",
-                () -> Chore.forEach(REGIONS.values(), Region::tick)));
+                () -> Chore.forEach(regions.values(), Region::tick)));
   }
 
-  public static void open(PipeRealtimeDataRegionSource source) {
+  public void open(PipeRealtimeDataRegionSource source) {
     if (source instanceof LiveSource.ExtractView && OldestFirst.isOfTopic(source.getPipeName())) {
-      REGIONS.computeIfAbsent(source, key -> new Region(new LiveSource(source)));
+      regions.computeIfAbsent(source, key -> new Region(new LiveSource(source), clock));
     }
   }
 
-  public static void close(Object source) {
-    Region region = REGIONS.remove(source);
+  public void close(PipeRealtimeDataRegionSource source) {
+    Region region = regions.remove(source);
     if (region != null) {
       region.backlog.close();
     }
   }
 
   /** Returns whether the backlog has taken the entry. Only writes and files have an epoch. */
-  public static boolean take(Object source, PipeRealtimeEvent entry) {
-    Region region = REGIONS.get(source);
+  public boolean take(PipeRealtimeDataRegionSource source, PipeRealtimeEvent entry) {
+    Region region = regions.get(source);
     if (region == null || region.source.isSending() || entry.getTsFileEpoch() == null) {
       return false;
     }
@@ -96,16 +101,17 @@ public final class PipeBacklog extends Repair {
     return true;
   }
 
-  public static boolean drops(Object source, PipeRealtimeEvent entry, boolean shortOfMemory) {
-    Region region = REGIONS.get(source);
+  public boolean drops(
+      PipeRealtimeDataRegionSource source, PipeRealtimeEvent entry, boolean shortOfMemory) {
+    Region region = regions.get(source);
     return (region != null && region.source.isWrite(entry))
         ? region.backlog.dropsWrite(entry, shortOfMemory)
         : shortOfMemory;
   }
 
   /** The report of a write outside the topic would move the progress past the rows that wait. */
-  public static boolean dropsReport(Object source, PipeRealtimeEvent report) {
-    Region region = REGIONS.get(source);
+  public boolean dropsReport(PipeRealtimeDataRegionSource source, PipeRealtimeEvent report) {
+    Region region = regions.get(source);
     if (region == null || !region.backlog.isBehind()) {
       return false;
     }
@@ -113,65 +119,59 @@ public final class PipeBacklog extends Repair {
     return true;
   }
 
-  public static int entries(Object source) {
-    Region region = REGIONS.get(source);
+  public int entries(PipeRealtimeDataRegionSource source) {
+    Region region = regions.get(source);
     return region == null ? 0 : region.backlog.entries();
   }
 
   static final class Starts {
-    private Starts() {}
-
     @Advice.OnMethodEnter
     static void enter(@Advice.This PipeRealtimeDataRegionSource source) {
-      open(source);
+      Wired.get(PipeBacklog.class).open(source);
     }
   }
 
   static final class Closed {
-    private Closed() {}
-
     @Advice.OnMethodEnter
-    static void enter(@Advice.This Object source) {
-      close(source);
+    static void enter(@Advice.This PipeRealtimeDataRegionSource source) {
+      Wired.get(PipeBacklog.class).close(source);
     }
   }
 
   static final class Extracts {
-    private Extracts() {}
-
     @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class)
-    static boolean enter(@Advice.This Object source, @Advice.Argument(0) PipeRealtimeEvent entry) {
-      return take(source, entry);
+    static boolean enter(
+        @Advice.This PipeRealtimeDataRegionSource source,
+        @Advice.Argument(0) PipeRealtimeEvent entry) {
+      return Wired.get(PipeBacklog.class).take(source, entry);
     }
   }
 
   static final class Drops {
-    private Drops() {}
-
     @Advice.OnMethodExit
     static void exit(
-        @Advice.This Object source,
+        @Advice.This PipeRealtimeDataRegionSource source,
         @Advice.Argument(0) PipeRealtimeEvent entry,
         @Advice.Return(readOnly = false) boolean dropped) {
-      dropped = drops(source, entry, dropped);
+      dropped = Wired.get(PipeBacklog.class).drops(source, entry, dropped);
     }
   }
 
   static final class PassesOver {
-    private PassesOver() {}
-
     @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class)
-    static boolean enter(@Advice.This Object source, @Advice.Argument(0) PipeRealtimeEvent report) {
-      return dropsReport(source, report);
+    static boolean enter(
+        @Advice.This PipeRealtimeDataRegionSource source,
+        @Advice.Argument(0) PipeRealtimeEvent report) {
+      return Wired.get(PipeBacklog.class).dropsReport(source, report);
     }
   }
 
   static final class Counted {
-    private Counted() {}
-
     @Advice.OnMethodExit
-    static void exit(@Advice.This Object source, @Advice.Return(readOnly = false) int count) {
-      count += entries(source);
+    static void exit(
+        @Advice.This PipeRealtimeDataRegionSource source,
+        @Advice.Return(readOnly = false) int count) {
+      count += Wired.get(PipeBacklog.class).entries(source);
     }
   }
 }

@@ -2,14 +2,16 @@ package io.weir.iotdb.host.repairs;
 
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
+import io.weir.iotdb.host.consensus.QueueView;
 import io.weir.iotdb.host.consensus.Replicas;
-import io.weir.iotdb.host.consensus.Views.QueueView;
 import io.weir.iotdb.host.consensus.WalSync;
-import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Weave;
+import io.weir.iotdb.weave.Wired;
 import net.bytebuddy.asm.Advice;
 import org.apache.iotdb.consensus.common.request.IndexedConsensusRequest;
 import org.apache.iotdb.consensus.iot.log.ConsensusReqReader;
+import org.apache.iotdb.db.storageengine.dataregion.wal.node.WALNode;
+import org.apache.iotdb.db.subscription.broker.consensus.ConsensusPrefetchingQueue;
 
 /**
  * Keeps subscriptions from rolling the WAL.
@@ -20,19 +22,16 @@ import org.apache.iotdb.consensus.iot.log.ConsensusReqReader;
  * good.
  */
 public final class QueueRolls extends Repair {
-  private static final ThreadLocal<Boolean> IN_QUEUE = ThreadLocal.withInitial(() -> false);
+  /** Whether this thread is inside a method of a queue. The WAL is not told who rolls it. */
+  private final ThreadLocal<Boolean> inQueue = ThreadLocal.withInitial(() -> false);
 
   public QueueRolls() {
     super("queue-rolls", ConsensusBroker.NAME);
   }
 
   @Override
-  boolean hasFault(HostClasses host) {
-    return true;
-  }
-
-  @Override
   public void describe(Weave weave) {
+    weave.wire(this);
     WalSync.describe(weave);
     Replicas.describe(weave);
     weave.on(Names.WAL_NODE).advise("rollWALFile", 0, Roll.class);
@@ -49,51 +48,46 @@ public final class QueueRolls extends Repair {
    * Tells the host that its reader has had everything, so that it neither rolls nor starts the file
    * anew. A finished write that has not reached the queue in memory is put where the reader looks.
    */
-  public static long atEnd(long lastIndex, Object host) {
-    QueueView queue = (QueueView) host;
+  public static long atEnd(long lastIndex, ConsensusPrefetchingQueue queue) {
     long next = queue.getCurrentReadSearchIndex();
-    if (next <= Replicas.lastFinishedWrite(queue) && !isPending(queue, next)) {
-      WalSync.awaitIfBuffered(queue.weirWal());
+    if (next <= Replicas.lastFinishedWrite(queue) && !isPending(QueueView.of(queue), next)) {
+      WalSync.awaitIfBuffered(QueueView.of(queue).weirWal());
     }
     return -1;
   }
 
   private static boolean isPending(QueueView queue, long index) {
-    Object first = queue.weirPendingEntries().peek();
-    return first != null && ((IndexedConsensusRequest) first).getSearchIndex() <= index;
+    IndexedConsensusRequest first = queue.weirPendingEntries().peek();
+    return first != null && first.getSearchIndex() <= index;
   }
 
-  public static void inQueue(boolean inside) {
-    IN_QUEUE.set(inside);
+  public void setInQueue(boolean inside) {
+    inQueue.set(inside);
   }
 
-  public static boolean syncsInstead(Object wal) {
-    if (IN_QUEUE.get()) {
-      WalSync.await((ConsensusReqReader) wal);
+  public boolean syncsInstead(ConsensusReqReader wal) {
+    if (inQueue.get()) {
+      WalSync.await(wal);
     }
-    return IN_QUEUE.get();
+    return inQueue.get();
   }
 
   static final class InQueue {
-    private InQueue() {}
-
     @Advice.OnMethodEnter
     static void enter() {
-      inQueue(true);
+      Wired.get(QueueRolls.class).setInQueue(true);
     }
 
     @Advice.OnMethodExit(onThrowable = Throwable.class)
     static void exit() {
-      inQueue(false);
+      Wired.get(QueueRolls.class).setInQueue(false);
     }
   }
 
   static final class Roll {
-    private Roll() {}
-
     @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class)
-    static boolean enter(@Advice.This Object wal) {
-      return syncsInstead(wal);
+    static boolean enter(@Advice.This WALNode wal) {
+      return Wired.get(QueueRolls.class).syncsInstead(wal);
     }
   }
 }

@@ -2,13 +2,13 @@ package io.weir.iotdb.host.repairs;
 
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
-import io.weir.iotdb.host.consensus.Views.QueueView;
+import io.weir.iotdb.host.consensus.QueueView;
 import io.weir.iotdb.host.consensus.WalSync;
-import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Weave;
 import java.lang.reflect.Field;
 import java.util.List;
 import net.bytebuddy.asm.Advice;
+import org.apache.iotdb.db.subscription.broker.consensus.ConsensusPrefetchingQueue;
 
 /**
  * Lets an event that has come back be delivered again.
@@ -27,11 +27,6 @@ public final class Redelivery extends Repair {
   }
 
   @Override
-  boolean hasFault(HostClasses host) {
-    return true;
-  }
-
-  @Override
   public void describe(Weave weave) {
     WalSync.describe(weave);
     if (!weave.on(RECORD).has(TABLETS)) {
@@ -42,10 +37,6 @@ public final class Redelivery extends Repair {
         .advise("readDeliveryBatch", 2, Read.class)
         .filterCall(
             "restorePayloadForDelivery", 1, "estimateTabletsBytes", Redelivery.class, "anySize");
-  }
-
-  public static void reads(Object queue) {
-    WalSync.awaitIfBuffered(((QueueView) queue).weirWal());
   }
 
   /** The host has found each write, whole. It sends this count, and the client checks it. */
@@ -63,11 +54,9 @@ public final class Redelivery extends Repair {
   }
 
   static final class Read {
-    private Read() {}
-
     @Advice.OnMethodEnter
-    static void enter(@Advice.This Object queue) {
-      reads(queue);
+    static void enter(@Advice.This ConsensusPrefetchingQueue queue) {
+      WalSync.awaitIfBuffered(QueueView.of(queue).weirWal());
     }
 
     @Advice.OnMethodExit

@@ -2,7 +2,6 @@ package io.weir.iotdb.host.repairs;
 
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
-import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Weave;
 import java.util.Map;
 import net.bytebuddy.asm.Advice;
@@ -23,32 +22,25 @@ public final class RefusedWrites extends Repair {
   }
 
   @Override
-  boolean hasFault(HostClasses host) {
-    return true;
-  }
-
-  @Override
   public void describe(Weave weave) {
     weave.on(Names.CONSENSUS_QUEUE).advise("isBeforeLocalCursor", 1, Behind.class);
   }
 
-  public static boolean isLaterNamesake(Object request, Map<Integer, ?> lastReadByWriter) {
-    IndexedConsensusRequest entry = (IndexedConsensusRequest) request;
-    WriterProgress last = (WriterProgress) lastReadByWriter.get(entry.getNodeId());
+  public static boolean reusesNumber(
+      IndexedConsensusRequest entry, Map<Integer, WriterProgress> lastReadByWriter) {
+    WriterProgress last = lastReadByWriter.get(entry.getNodeId());
     return last != null
         && last.getLocalSeq() == entry.getProgressLocalSeq()
         && last.getPhysicalTime() < entry.getPhysicalTime();
   }
 
   static final class Behind {
-    private Behind() {}
-
     @Advice.OnMethodExit
     static void exit(
-        @Advice.Argument(0) Object request,
-        @Advice.FieldValue("materializedProgressByWriter") Map<Integer, ?> lastRead,
+        @Advice.Argument(0) IndexedConsensusRequest entry,
+        @Advice.FieldValue("materializedProgressByWriter") Map<Integer, WriterProgress> lastRead,
         @Advice.Return(readOnly = false) boolean behind) {
-      behind = behind && !isLaterNamesake(request, lastRead);
+      behind = behind && !reusesNumber(entry, lastRead);
     }
   }
 }

@@ -21,8 +21,13 @@ public abstract class Repair implements Part {
     this.needs = Arrays.asList(needs);
   }
 
-  /** False proves nothing by itself: the members by which the fault is told may be renamed. */
-  abstract boolean hasFault(HostClasses host);
+  /**
+   * False proves nothing by itself: the members by which the fault is told may be renamed. A repair
+   * leaves this as it is while no release is known to be without the fault.
+   */
+  boolean hasFault(HostClasses host) {
+    return true;
+  }
 
   /** Whether the host has the code in question, which for most is one of its brokers. */
   boolean concerns(HostClasses host) {

@@ -1,20 +1,23 @@
 package io.weir.iotdb.host.repairs;
 
 import io.weir.iotdb.host.consensus.ConsensusBroker;
-import io.weir.iotdb.host.consensus.Hooks;
+import io.weir.iotdb.host.consensus.QueueView;
 import io.weir.iotdb.host.consensus.Replicas;
-import io.weir.iotdb.host.consensus.Views.QueueView;
+import io.weir.iotdb.host.consensus.Upkeep;
 import io.weir.iotdb.host.consensus.Wal;
 import io.weir.iotdb.host.consensus.WalSync;
-import io.weir.iotdb.weave.HostClasses;
+import io.weir.iotdb.support.Clock;
 import io.weir.iotdb.weave.Weave;
 import java.io.File;
 import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
+import java.util.function.Supplier;
+import org.apache.iotdb.consensus.iot.log.ConsensusReqReader;
 import org.apache.iotdb.db.storageengine.dataregion.wal.buffer.WALEntryType;
 import org.apache.iotdb.db.storageengine.dataregion.wal.buffer.WALSignalEntry;
+import org.apache.iotdb.db.subscription.broker.consensus.ConsensusPrefetchingQueue;
 
 /**
  * Finishes a subscribed Region's open WAL file every few seconds, so that a crash repeats few rows.
@@ -25,7 +28,7 @@ import org.apache.iotdb.db.storageengine.dataregion.wal.buffer.WALSignalEntry;
  * <p>This is the only roll that a subscription causes. It comes between two writes, where the
  * replicas cannot tell it from none.
  */
-public final class SealWal extends Repair {
+public final class SealWal extends Repair implements Upkeep.Step {
   /** As often as the host tells the other replicas its progress. */
   private static final long PERIOD_NANOS = TimeUnit.SECONDS.toNanos(5);
 
@@ -38,38 +41,44 @@ public final class SealWal extends Repair {
   /** Used by the upkeep's thread alone. */
   private final Map<Object, Long> lookedNanosByWal = new WeakHashMap<>();
 
-  public SealWal() {
-    super("seal-wal", ConsensusBroker.NAME);
-  }
+  private final Upkeep upkeep;
+  private final Clock clock;
 
-  /** Writers are stored only in a finished file's footer, in every known release. */
-  @Override
-  boolean hasFault(HostClasses host) {
-    return true;
+  public SealWal(Upkeep upkeep, Clock clock) {
+    super("seal-wal", ConsensusBroker.NAME);
+    this.upkeep = upkeep;
+    this.clock = clock;
   }
 
   @Override
   public void describe(Weave weave) {
-    weave.uses(SealWal.class);
     WalSync.describe(weave);
     Replicas.describe(weave);
-    weave.prepare(() -> Hooks.get().addUpkeep(this::tend));
+    upkeep.add(weave, this);
   }
 
-  private void tend(QueueView queue) {
-    long now = System.nanoTime();
-    if (now - lookedNanosByWal.computeIfAbsent(queue.weirWal(), wal -> now) >= PERIOD_NANOS) {
-      lookedNanosByWal.put(queue.weirWal(), now);
-      File[] files = Wal.files(queue.weirWal());
-      if (files.length > 0 && files[files.length - 1].length() >= BYTES_PER_FILE * files.length) {
-        rollBetweenWrites(queue);
-      }
+  @Override
+  public void tend(ConsensusPrefetchingQueue queue) {
+    ConsensusReqReader wal = QueueView.of(queue).weirWal();
+    if (isDue(wal, () -> Wal.files(wal))) {
+      rollBetweenWrites(queue);
     }
   }
 
+  /** The queues of all subscriptions to a Region share its WAL, and so the period. */
+  boolean isDue(Object wal, Supplier<File[]> filesOfWal) {
+    long now = clock.nanos();
+    if (now - lookedNanosByWal.computeIfAbsent(wal, first -> now) < PERIOD_NANOS) {
+      return false;
+    }
+    lookedNanosByWal.put(wal, now);
+    File[] files = filesOfWal.get();
+    return files.length > 0 && files[files.length - 1].length() >= BYTES_PER_FILE * files.length;
+  }
+
   /** The WAL takes its entries in turn, so the writers wait only until the signal is queued. */
-  private static void rollBetweenWrites(QueueView queue) {
-    Lock writes = ((Replicas.MemberView) queue).weirMembers().weirWriteLock();
+  private static void rollBetweenWrites(ConsensusPrefetchingQueue queue) {
+    Lock writes = Replicas.writeLock(queue);
     try {
       if (!writes.tryLock(LONGEST_WAIT_MS, TimeUnit.MILLISECONDS)) {
         return;
@@ -79,7 +88,7 @@ public final class SealWal extends Repair {
       return;
     }
     try {
-      Roll.queueIn((WalSync.LogView) queue.weirWal());
+      Roll.queueIn((WalSync.LogView) QueueView.of(queue).weirWal());
     } finally {
       writes.unlock();
     }

@@ -3,11 +3,10 @@ package io.weir.iotdb.host.repairs;
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
 import io.weir.iotdb.host.consensus.Replicas;
-import io.weir.iotdb.host.consensus.Views.QueueView;
-import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Keeps;
 import io.weir.iotdb.weave.Weave;
 import net.bytebuddy.asm.Advice;
+import org.apache.iotdb.db.subscription.broker.consensus.ConsensusPrefetchingQueue;
 
 /**
  * Keeps a seek to the newest position from skipping the writes that run beside it.
@@ -32,11 +31,6 @@ public final class SeekEnd extends Repair {
   }
 
   @Override
-  boolean hasFault(HostClasses host) {
-    return true;
-  }
-
-  @Override
   public void describe(Weave weave) {
     Replicas.describe(weave);
     weave
@@ -48,25 +42,23 @@ public final class SeekEnd extends Repair {
             "scanReplayStartForRequests", 3, "nextSearchIndexAfterCurrent", SeekEnd.class, "end");
   }
 
-  public static void begins(Object queue) {
-    ((SeekingView) queue).weirUnseenIndex(Replicas.lastFinishedWrite((QueueView) queue) + 1);
+  public static void begins(ConsensusPrefetchingQueue queue) {
+    ((SeekingView) queue).weirUnseenIndex(Replicas.lastFinishedWrite(queue) + 1);
   }
 
-  public static long end(long next, Object queue) {
-    long unseen = ((SeekingView) queue).weirUnseenIndex();
+  public static long end(long next, SeekingView queue) {
+    long unseen = queue.weirUnseenIndex();
     return unseen > 0 ? Math.min(next, unseen) : next;
   }
 
   static final class Seeks {
-    private Seeks() {}
-
     @Advice.OnMethodEnter
-    static void enter(@Advice.This Object queue) {
+    static void enter(@Advice.This ConsensusPrefetchingQueue queue) {
       begins(queue);
     }
 
     @Advice.OnMethodExit(onThrowable = Throwable.class)
-    static void exit(@Advice.This Object queue) {
+    static void exit(@Advice.This ConsensusPrefetchingQueue queue) {
       ((SeekingView) queue).weirUnseenIndex(0);
     }
   }

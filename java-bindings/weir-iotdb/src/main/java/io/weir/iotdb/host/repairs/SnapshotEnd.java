@@ -5,9 +5,9 @@ import io.weir.iotdb.host.common.Pipes;
 import io.weir.iotdb.host.pipe.PipeBroker;
 import io.weir.iotdb.support.Chore;
 import io.weir.iotdb.weave.Calls;
-import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Seams;
 import io.weir.iotdb.weave.Weave;
+import io.weir.iotdb.weave.Wired;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
@@ -32,7 +32,7 @@ public final class SnapshotEnd extends Repair {
   private static final long PERIOD_MS = 1000;
 
   /** The pipes of snapshot topics in which a Region of this node is committed to its end. */
-  private static final Set<String> ENDING = ConcurrentHashMap.newKeySet();
+  private final Set<String> ending = ConcurrentHashMap.newKeySet();
 
   /** {@code PipeTaskAgent}. */
   public interface DropView {
@@ -51,14 +51,9 @@ public final class SnapshotEnd extends Repair {
     super("snapshot-end", PipeBroker.NAME);
   }
 
-  /** The fault is the ConfigNode's, and no release is known to be without it. */
-  @Override
-  boolean hasFault(HostClasses host) {
-    return true;
-  }
-
   @Override
   public void describe(Weave weave) {
+    weave.wire(this);
     Pipes.describe(weave);
     weave.on(Pipes.AGENT).implement(DropView.class);
     Seams tasks = weave.on("org.apache.iotdb.db.pipe.agent.task.PipeDataNodeTaskAgent");
@@ -69,19 +64,19 @@ public final class SnapshotEnd extends Repair {
                 "weir-snapshots",
                 PERIOD_MS,
                 "cannot ask for the pipes; until that works again, snapshot topics may end late",
-                SnapshotEnd::dropForgotten));
+                this::dropForgotten));
   }
 
-  public static void completed(String pipe) {
+  public void completed(String pipe) {
     if (pipe.startsWith(PipeStaticMeta.SUBSCRIPTION_PIPE_PREFIX)) {
-      ENDING.add(pipe);
+      ending.add(pipe);
     }
   }
 
-  private static void dropForgotten() throws IOException {
+  private void dropForgotten() throws IOException {
     // Read before the ConfigNode's list, in which a pipe that is made meanwhile would be missing.
     Map<String, Long> creationTimes = new HashMap<>();
-    ENDING.removeIf(
+    ending.removeIf(
         name -> {
           creationTime(name).ifPresent(time -> creationTimes.put(name, time));
           return !creationTimes.containsKey(name);
@@ -106,8 +101,8 @@ public final class SnapshotEnd extends Repair {
   }
 
   private static void drop(String name, long creationTime) {
-    Object agent = PipeDataNodeAgent.task();
-    DropView pipes = (DropView) agent;
+
+    DropView pipes = (DropView) PipeDataNodeAgent.task();
     pipes.weirLockPipes();
     try {
       pipes.weirDropPipe(name, creationTime);
@@ -117,11 +112,9 @@ public final class SnapshotEnd extends Repair {
   }
 
   static final class Completed {
-    private Completed() {}
-
     @Advice.OnMethodExit
     static void exit(@Advice.Argument(0) String pipe) {
-      completed(pipe);
+      Wired.get(SnapshotEnd.class).completed(pipe);
     }
   }
 }

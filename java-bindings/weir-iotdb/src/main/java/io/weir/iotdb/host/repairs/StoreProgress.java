@@ -2,15 +2,18 @@ package io.weir.iotdb.host.repairs;
 
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
-import io.weir.iotdb.host.consensus.Hooks;
 import io.weir.iotdb.host.consensus.Positions;
-import io.weir.iotdb.host.consensus.Views.QueueView;
+import io.weir.iotdb.host.consensus.QueueView;
+import io.weir.iotdb.host.consensus.Upkeep;
+import io.weir.iotdb.support.Clock;
 import io.weir.iotdb.weave.Calls;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Weave;
 import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.concurrent.TimeUnit;
+import org.apache.iotdb.db.subscription.broker.consensus.ConsensusPrefetchingQueue;
+import org.apache.iotdb.db.subscription.broker.consensus.ConsensusSubscriptionCommitManager;
 
 /**
  * Stores a Region's committed progress within seconds of a commit.
@@ -18,35 +21,39 @@ import java.util.concurrent.TimeUnit;
  * <p>The host stores it at every hundredth commit, and not when the node stops. After a restart the
  * rows of the other commits come again, or are taken for lost if the WAL has let them go.
  */
-public final class StoreProgress extends Repair {
+public final class StoreProgress extends Repair implements Upkeep.Step {
   private static final long PERIOD_NANOS = TimeUnit.SECONDS.toNanos(2);
 
   /** Used by the upkeep's thread alone. */
-  private final Map<QueueView, Stored> storedByQueue = new WeakHashMap<>();
+  private final Map<Object, Stored> storedByQueue = new WeakHashMap<>();
 
   /** {@code ConsensusSubscriptionCommitManager}. */
   public interface StoringView {
     @Calls("getCommitStateKey")
     Object weirKey(String group, String topic, String region);
 
-    @Calls("getOrCreateState")
-    Object weirState(String group, String topic, Object regionId);
-
     @Calls("persistRegionProgress")
-    void weirStore(Object key, Object state);
+    void weirStore(
+        Object key, ConsensusSubscriptionCommitManager.ConsensusSubscriptionCommitState state);
   }
 
   private static final class Stored {
-    private final long atNanos = System.nanoTime();
+    private final long atNanos;
     private final Map<?, ?> progress;
 
-    Stored(Map<?, ?> progress) {
+    Stored(Map<?, ?> progress, long atNanos) {
+      this.atNanos = atNanos;
       this.progress = progress;
     }
   }
 
-  public StoreProgress() {
+  private final Upkeep upkeep;
+  private final Clock clock;
+
+  public StoreProgress(Upkeep upkeep, Clock clock) {
     super("store-progress", ConsensusBroker.NAME);
+    this.upkeep = upkeep;
+    this.clock = clock;
   }
 
   @Override
@@ -56,37 +63,39 @@ public final class StoreProgress extends Repair {
 
   @Override
   public void describe(Weave weave) {
-    weave.uses(StoreProgress.class);
     weave.on(Names.COMMITS).implement(StoringView.class);
-    weave.prepare(() -> Hooks.get().addUpkeep(this::tend));
+    upkeep.add(weave, this);
   }
 
-  private void tend(QueueView queue) {
-    Map<?, ?> progress = Positions.committed(queue);
-    Stored stored = storedByQueue.get(queue);
-    if (!progress.isEmpty()
-        && (stored == null
-            || (!stored.progress.equals(progress)
-                && System.nanoTime() - stored.atNanos >= PERIOD_NANOS))) {
-      storedByQueue.put(queue, new Stored(progress));
+  @Override
+  public void tend(ConsensusPrefetchingQueue queue) {
+    if (isDue(queue, Positions.committed(queue).getWriterPositions())) {
       // The host closes a queue before it deletes the progress, which must not come back.
-      queue.weirLock().readLock().lock();
-      try {
-        if (!queue.isClosed()) {
-          store(queue);
-        }
-      } finally {
-        queue.weirLock().readLock().unlock();
-      }
+      QueueView.whileOpen(queue, () -> store(queue));
     }
   }
 
-  private static void store(QueueView queue) {
-    StoringView commits = (StoringView) queue.weirCommits();
+  /** If it is, that progress counts as stored. */
+  boolean isDue(Object queue, Map<?, ?> progress) {
+    Stored stored = storedByQueue.get(queue);
+    boolean due =
+        !progress.isEmpty()
+            && (stored == null
+                || (!stored.progress.equals(progress)
+                    && clock.nanosSince(stored.atNanos) >= PERIOD_NANOS));
+    if (due) {
+      storedByQueue.put(queue, new Stored(progress, clock.nanos()));
+    }
+    return due;
+  }
+
+  private static void store(ConsensusPrefetchingQueue queue) {
+    ConsensusSubscriptionCommitManager commits = QueueView.of(queue).weirCommits();
+    StoringView view = (StoringView) commits;
     String group = queue.getConsumerGroupId();
     String topic = queue.getTopicName();
-    commits.weirStore(
-        commits.weirKey(group, topic, queue.weirRegionId().toString()),
-        commits.weirState(group, topic, queue.weirRegionId()));
+    view.weirStore(
+        view.weirKey(group, topic, queue.getConsensusGroupId().toString()),
+        commits.getOrCreateState(group, topic, queue.getConsensusGroupId()));
   }
 }

@@ -2,8 +2,6 @@ package io.weir.iotdb.host.repairs;
 
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
-import io.weir.iotdb.weave.HostClasses;
-import io.weir.iotdb.weave.HostMember;
 import io.weir.iotdb.weave.Keeps;
 import io.weir.iotdb.weave.Reads;
 import io.weir.iotdb.weave.Weave;
@@ -11,6 +9,9 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import net.bytebuddy.asm.Advice;
 import org.apache.iotdb.consensus.common.request.IoTConsensusRequest;
+import org.apache.iotdb.db.queryengine.plan.planner.plan.node.write.SearchNode;
+import org.apache.iotdb.db.storageengine.dataregion.wal.node.WALNode;
+import org.apache.iotdb.db.subscription.broker.consensus.ProgressWALIterator;
 
 /**
  * Has a WAL reader hand over only whole writes.
@@ -24,9 +25,6 @@ import org.apache.iotdb.consensus.common.request.IoTConsensusRequest;
  */
 public final class WholeWrites extends Repair {
   static final String NAME = "whole-writes";
-
-  private static volatile HostMember isLast;
-  private static volatile HostMember encode;
 
   /** {@code ProgressWALIterator}. */
   public interface ReaderView {
@@ -74,11 +72,6 @@ public final class WholeWrites extends Repair {
   }
 
   @Override
-  boolean hasFault(HostClasses host) {
-    return true;
-  }
-
-  @Override
   public void describe(Weave weave) {
     weave.on(Names.WAL_NODE).implement(StartView.class).advise("<init>", 4, Opened.class);
     weave
@@ -88,48 +81,38 @@ public final class WholeWrites extends Repair {
         .filterCall("advance", 1, "isSamePendingRequest", WholeWrites.class, "continues")
         .advise("startPending", 5, Begun.class)
         .advise("flushPending", 0, HandOver.class);
-    String node = "org.apache.iotdb.db.queryengine.plan.planner.plan.node.write.SearchNode";
-    HostMember test = weave.on(node).staticMethod("isLastFragment", 1);
-    HostMember mark = weave.on(node).staticMethod("encodeSearchIndex", 2);
-    weave.prepare(
-        () -> {
-          isLast = test;
-          encode = mark;
-        });
   }
 
   /** What is no fragment, such as the separator after a delete, never lies inside a write. */
-  public static boolean isFragment(boolean fragment, Object reader) {
+  public static boolean isFragment(boolean fragment, ReaderView reader) {
     if (!fragment) {
-      ((ReaderView) reader).weirFollowed(true);
+      reader.weirFollowed(true);
     }
     return fragment;
   }
 
-  public static boolean continues(boolean sameWrite, Object host) {
-    ReaderView reader = (ReaderView) host;
+  public static boolean continues(boolean sameWrite, ReaderView reader) {
     reader.weirFollowed(!sameWrite);
     reader.weirFragmentVersion(reader.weirReadVersion());
     return sameWrite;
   }
 
   /** Returns whether more fragments may come. */
-  public static boolean holdsBack(Object host) {
-    ReaderView reader = (ReaderView) host;
+  public static boolean holdsBack(ReaderView reader) {
     List<IoTConsensusRequest> fragments = reader.weirFragments();
     if (fragments.isEmpty()) {
       return false;
     }
     ByteBuffer last = fragments.get(fragments.size() - 1).serializeToByteBuffer();
     int offset = reader.weirIndexOffset();
-    if (last.limit() < offset + Long.BYTES || (Boolean) isLast.call(last.getLong(offset))) {
+    if (last.limit() < offset + Long.BYTES || SearchNode.isLastFragment(last.getLong(offset))) {
       return false;
     }
     if (!reader.weirFollowed() && !isOfEndedProcess(reader)) {
       return true;
     }
     // The host delivers no write a second time whose end is unmarked. This is the reader's copy.
-    last.putLong(offset, (Long) encode.call(reader.weirIndex(), true));
+    last.putLong(offset, SearchNode.encodeSearchIndex(reader.weirIndex(), true));
     return false;
   }
 
@@ -139,29 +122,23 @@ public final class WholeWrites extends Repair {
   }
 
   static final class Opened {
-    private Opened() {}
-
     @Advice.OnMethodExit
-    static void exit(@Advice.This Object wal, @Advice.Argument(2) long version) {
+    static void exit(@Advice.This WALNode wal, @Advice.Argument(2) long version) {
       ((StartView) wal).weirFirstVersion(version);
     }
   }
 
   static final class Begun {
-    private Begun() {}
-
     @Advice.OnMethodExit
-    static void exit(@Advice.This Object reader) {
+    static void exit(@Advice.This ProgressWALIterator reader) {
       ((ReaderView) reader).weirFollowed(false);
     }
   }
 
   static final class HandOver {
-    private HandOver() {}
-
     @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class)
-    static boolean enter(@Advice.This Object reader) {
-      return holdsBack(reader);
+    static boolean enter(@Advice.This ProgressWALIterator reader) {
+      return holdsBack((ReaderView) reader);
     }
   }
 }

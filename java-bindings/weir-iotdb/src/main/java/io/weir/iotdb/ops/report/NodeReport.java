@@ -22,12 +22,17 @@ public final class NodeReport {
   private final String settingsFault;
   private final Long settingsHash;
 
-  NodeReport(HostReport host, AgentOptions options, List<String> otherFaults, Protocol protocol) {
+  NodeReport(
+      HostReport host,
+      AgentOptions options,
+      HookFailures hookFailures,
+      List<String> otherFaults,
+      Protocol protocol) {
     node = null;
     fault = null;
     active = host.isActive() && !host.isSwitchedOff();
     partsOff = host.missedParts().size();
-    for (HookFailures.Failure failure : HookFailures.all()) {
+    for (HookFailures.Failure failure : hookFailures.all()) {
       faults.add(
           failure.place()
               + " has failed, and IoTDB went on without it (failures: "

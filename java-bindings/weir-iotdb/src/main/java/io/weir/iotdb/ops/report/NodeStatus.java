@@ -9,6 +9,7 @@ import io.weir.iotdb.broker.Subscriptions;
 import io.weir.iotdb.losses.Loss;
 import io.weir.iotdb.pipe.PageStore;
 import io.weir.iotdb.support.Clock;
+import io.weir.iotdb.weave.HookFailures;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -23,15 +24,22 @@ public final class NodeStatus {
   private final Groups groups;
   private final PageStore pages;
   private final Protocol protocol;
+  private final HookFailures hookFailures;
   private final Supplier<HostReport> host;
   private final Clock clock;
   private final AtomicReference<Attendance> attendance = new AtomicReference<>(Attendance.NONE);
 
   public NodeStatus(
-      Groups groups, PageStore pages, Protocol protocol, Supplier<HostReport> host, Clock clock) {
+      Groups groups,
+      PageStore pages,
+      Protocol protocol,
+      HookFailures hookFailures,
+      Supplier<HostReport> host,
+      Clock clock) {
     this.groups = groups;
     this.pages = pages;
     this.protocol = protocol;
+    this.hookFailures = hookFailures;
     this.host = host;
     this.clock = clock;
   }
@@ -41,7 +49,11 @@ public final class NodeStatus {
     return withNode(readGroups(filter));
   }
 
-  /** The same with no group. */
+  public HookFailures hookFailures() {
+    return hookFailures;
+  }
+
+  /** The report of {@link #read} with no group. */
   public StatusReport readNode() {
     return withNode(new StatusReport());
   }
@@ -52,7 +64,7 @@ public final class NodeStatus {
     faults.addAll(groups.losses().faults());
     HostReport fitted = host.get();
     report.setHost(fitted);
-    report.nodes().add(new NodeReport(fitted, groups.options(), faults, protocol));
+    report.nodes().add(new NodeReport(fitted, groups.options(), hookFailures, faults, protocol));
     return report;
   }
 

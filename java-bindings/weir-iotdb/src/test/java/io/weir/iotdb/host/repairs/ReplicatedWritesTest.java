@@ -3,28 +3,17 @@ package io.weir.iotdb.host.repairs;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.weir.iotdb.host.consensus.Views.QueueView;
-import java.lang.reflect.Proxy;
+import io.weir.iotdb.host.consensus.Upkeep;
 import org.junit.jupiter.api.Test;
 
 /** When a leader reads its WAL for writes that came through another node. */
 class ReplicatedWritesTest {
-  private final ReplicatedWrites repair = new ReplicatedWrites();
-  private boolean leader = true;
-  private boolean awake = true;
+  private final ReplicatedWrites repair = new ReplicatedWrites(new Upkeep());
+  private boolean delivers = true;
   private long replicated;
-  private final QueueView queue =
-      (QueueView)
-          Proxy.newProxyInstance(
-              getClass().getClassLoader(),
-              new Class<?>[] {QueueView.class},
-              (proxy, method, arguments) ->
-                  method.getName().equals("hashCode")
-                      ? (Object) 1
-                      : (Object) (method.getName().equals("isActive") ? leader : awake));
 
   private boolean reads() {
-    return repair.hasNews(queue, () -> replicated);
+    return repair.hasNews("queue", delivers, () -> replicated);
   }
 
   @Test
@@ -38,14 +27,11 @@ class ReplicatedWritesTest {
   }
 
   @Test
-  void aFollowerReadsOnceItLeadsAndHasFoundItsPlace() {
+  void aFollowerReadsOnceItDelivers() {
     replicated = 3;
-    leader = false;
+    delivers = false;
     assertFalse(reads());
-    leader = true;
-    awake = false;
-    assertFalse(reads());
-    awake = true;
+    delivers = true;
     assertTrue(reads());
   }
 }

@@ -13,9 +13,9 @@ import java.util.stream.Collectors;
  * Gives a consumer that was timed out its subscriptions back when it is heard again. Its client is
  * never told of a timeout, and would poll emptily for good.
  */
-public final class Returns {
+public final class ReturningConsumers {
   private final Registry registry;
-  private final Watch watch;
+  private final KnownGroups known;
   private final Keeper keeper;
 
   /** Does in the consumer's name, and with its rights, what its client once did. */
@@ -25,9 +25,9 @@ public final class Returns {
     void subscribe(Set<String> topics) throws IOException;
   }
 
-  public Returns(Registry registry, Watch watch, Keeper keeper) {
+  public ReturningConsumers(Registry registry, KnownGroups known, Keeper keeper) {
     this.registry = registry;
-    this.watch = watch;
+    this.known = known;
     this.keeper = keeper;
   }
 
@@ -36,50 +36,54 @@ public final class Returns {
    * this one knows only from what it has seen.
    */
   public boolean isAwaited(Caller caller) {
-    return !watch.presence.takenFrom(caller).isEmpty()
-        || !notesFor(caller, watch.roll(caller.group)).isEmpty();
+    return !known.presence.takenFrom(caller).isEmpty()
+        || !notesFor(caller, known.record(caller.group)).isEmpty();
   }
 
-  private static List<Note> notesFor(Caller caller, Roll roll) {
-    return roll.notes(note -> note.awaits(caller));
+  private static List<Note> notesFor(Caller caller, GroupRecord record) {
+    return record.notes(note -> note.awaits(caller));
   }
 
   public void restore(Caller caller, boolean tableModel, Proxy proxy) throws IOException {
     registry.askPeers();
     keeper.change(
         caller.group,
-        roll -> {
-          List<Note> notes = notesFor(caller, roll);
-          Map<String, Long> taken = new HashMap<>(watch.presence.takenFrom(caller));
+        record -> {
+          List<Note> notes = notesFor(caller, record);
+          Map<String, Long> taken = new HashMap<>(known.presence.takenFrom(caller));
           notes.forEach(note -> taken.putAll(note.subscriptions));
-          Set<String> topics = owed(roll, tableModel, taken);
-          topics.removeAll(Keeper.topics(roll.linesOf(caller.id)));
+          Set<String> topics = owed(record, tableModel, taken);
+          topics.removeAll(Keeper.topics(record.subscriptionsOf(caller.id)));
 
-          if (!roll.members.containsKey(caller.id)) {
+          if (!record.members.containsKey(caller.id)) {
             proxy.join();
           }
           if (!topics.isEmpty()) {
             proxy.subscribe(topics);
             Log.info(
-                Sweep.name(roll, caller.id)
+                Sweep.name(record, caller.id)
                     + " is back after a timeout, and is subscribed again to "
                     + topics.stream().map(Log::quote).collect(Collectors.joining(", ")));
           }
-          watch.presence.restored(caller);
+          known.presence.restored(caller);
           for (Note note : notes) {
-            registry.remove(roll, note.id);
+            registry.remove(record, note.id);
           }
         });
   }
 
   /** The topics of those subscriptions, but for the ones that a user has ended since. */
-  Set<String> owed(Roll roll, boolean tableModel, Map<String, Long> subscriptions) {
+  Set<String> owed(GroupRecord record, boolean tableModel, Map<String, Long> subscriptions) {
     Set<String> topics = new HashSet<>();
     subscriptions.forEach(
         (topic, madeMs) -> {
-          boolean stands = roll.line(topic).filter(line -> line.madeMs == madeMs).isPresent();
-          boolean expired = roll.newest(Note.Kind.EXPIRED, topic, madeMs).isPresent();
-          if ((stands || expired || madeMs == Line.UNKEPT)
+          boolean stands =
+              record
+                  .subscription(topic)
+                  .filter(subscription -> subscription.madeMs == madeMs)
+                  .isPresent();
+          boolean expired = record.newest(Note.Kind.EXPIRED, topic, madeMs).isPresent();
+          if ((stands || expired || madeMs == SubscriptionRecord.UNKEPT)
               && registry.kindOf(topic, tableModel).isPresent()) {
             topics.add(topic);
           }

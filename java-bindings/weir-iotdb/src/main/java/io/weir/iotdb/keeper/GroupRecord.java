@@ -12,7 +12,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** What the ConfigNode has stored of one consumer group, at one moment. */
-public final class Roll {
+public final class GroupRecord {
   /** How the ids of the keeper and of notes begin. */
   public static final String RESERVED = "weir:";
 
@@ -26,17 +26,17 @@ public final class Roll {
   /** Whether IoTDB made the group's id up, so that no later program will come under it. */
   final boolean isGenerated;
 
-  private final Map<String, Line> lines = new HashMap<>();
+  private final Map<String, SubscriptionRecord> subscriptions = new HashMap<>();
 
   /** The newest first. */
   private final List<Note> notes = new ArrayList<>();
 
   /** {@code consumers} has the attributes of each by its id, the keeper and the notes too. */
-  public Roll(
+  public GroupRecord(
       String group,
       boolean tableModel,
       Map<String, Map<String, String>> consumers,
-      Collection<Line> subscriptions) {
+      Collection<SubscriptionRecord> subscriptions) {
     this.group = group;
     this.tableModel = tableModel;
     this.hasKeeper = consumers.containsKey(KEEPER);
@@ -51,11 +51,11 @@ public final class Roll {
           }
         });
     notes.sort(Comparator.<Note>comparingLong(note -> -note.atMs).thenComparing(note -> note.id));
-    subscriptions.forEach(line -> lines.put(line.topic, line));
+    subscriptions.forEach(subscription -> this.subscriptions.put(subscription.topic, subscription));
   }
 
-  public static Roll empty(String group) {
-    return new Roll(group, false, Collections.emptyMap(), Collections.emptyList());
+  public static GroupRecord empty(String group) {
+    return new GroupRecord(group, false, Collections.emptyMap(), Collections.emptyList());
   }
 
   public static boolean isReserved(String consumer) {
@@ -70,25 +70,25 @@ public final class Roll {
     return tableModel;
   }
 
-  Optional<Line> line(String topic) {
-    return Optional.ofNullable(lines.get(topic));
+  Optional<SubscriptionRecord> subscription(String topic) {
+    return Optional.ofNullable(subscriptions.get(topic));
   }
 
-  Collection<Line> lines() {
-    return lines.values();
+  Collection<SubscriptionRecord> subscriptions() {
+    return subscriptions.values();
   }
 
-  List<Line> lines(Predicate<Line> wanted) {
-    return lines().stream().filter(wanted).collect(Collectors.toList());
+  List<SubscriptionRecord> subscriptions(Predicate<SubscriptionRecord> wanted) {
+    return subscriptions().stream().filter(wanted).collect(Collectors.toList());
   }
 
-  List<Line> linesOf(String consumer) {
-    return lines(line -> line.consumers.contains(consumer));
+  List<SubscriptionRecord> subscriptionsOf(String consumer) {
+    return subscriptions(subscription -> subscription.consumers.contains(consumer));
   }
 
   /** Those of the note's subscriptions that still exist. */
-  List<Line> linesOf(Note note) {
-    return lines(line -> note.covers(line.topic, line.madeMs));
+  List<SubscriptionRecord> subscriptionsOf(Note note) {
+    return subscriptions(subscription -> note.covers(subscription.topic, subscription.madeMs));
   }
 
   List<Note> notes() {
@@ -105,24 +105,26 @@ public final class Roll {
         .findFirst();
   }
 
-  Optional<Note> newest(Note.Kind kind, Line line) {
-    return newest(kind, line.topic, line.madeMs);
+  Optional<Note> newest(Note.Kind kind, SubscriptionRecord subscription) {
+    return newest(kind, subscription.topic, subscription.madeMs);
   }
 
   public Optional<HistoryRequest> historyAsked(String topic) {
-    return line(topic).flatMap(line -> newest(Note.Kind.HISTORY, line)).map(Note::request);
+    return subscription(topic)
+        .flatMap(subscription -> newest(Note.Kind.HISTORY, subscription))
+        .map(Note::request);
   }
 
   /** Whether there is such a subscription, and it has no consumer. */
   public boolean isUnattended(String topic) {
-    return line(topic).filter(Line::isUnattended).isPresent();
+    return subscription(topic).filter(SubscriptionRecord::isUnattended).isPresent();
   }
 
   /** Whether the subscription's end, if it comes now, is an expiry. */
   public boolean isExpiring(String topic) {
-    return line(topic)
-        .filter(Line::isUnattended)
-        .flatMap(line -> newest(Note.Kind.EXPIRED, line))
+    return subscription(topic)
+        .filter(SubscriptionRecord::isUnattended)
+        .flatMap(subscription -> newest(Note.Kind.EXPIRED, subscription))
         .isPresent();
   }
 }

@@ -3,7 +3,7 @@ package io.weir.iotdb.keeper;
 import java.util.OptionalLong;
 
 /** The settings that bear on subscriptions. They may change at any time. */
-public interface Terms {
+public interface SubscriptionSettings {
   /** Empty for never. */
   OptionalLong expiryMs(String group, String topic);
 
