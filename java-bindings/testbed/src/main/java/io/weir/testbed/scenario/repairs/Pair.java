@@ -34,10 +34,15 @@ record Pair(String device, Region region, Consumer consumer, Node leader, Node f
 
   /** Writes after a change of nodes. */
   void write(Bench bench, int rows) {
+    writeUnread(bench, rows);
+    bench.awaitReconnection(consumer);
+  }
+
+  /** The same, and the consumer does not poll. */
+  void writeUnread(Bench bench, int rows) {
     bench.reconnect();
     seedThrough(bench.cluster().answering().get(0), device);
     bench.writeEntries(device, rows, Long.BYTES);
-    bench.awaitReconnection(consumer);
   }
 
   /** IoTDB fails the first write that it passes on to a node that has restarted. */

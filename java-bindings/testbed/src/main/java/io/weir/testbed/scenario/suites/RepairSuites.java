@@ -1,5 +1,6 @@
 package io.weir.testbed.scenario.suites;
 
+import io.weir.testbed.scenario.repairs.CrashedInBetween;
 import io.weir.testbed.scenario.Catalog.Suite;
 import io.weir.testbed.scenario.Listing;
 import io.weir.testbed.scenario.Need;
@@ -38,6 +39,8 @@ public final class RepairSuites {
     listing.add(suite, "c-crashed-successor", new IdlePredecessor(true));
     listing.add(suite, "c-late-replication", new LateReplication());
     listing.add(suite, "c-passing-read-error", new PassingReadError());
+    listing.add(suite, "c-crashed-between", new CrashedInBetween(/* ofSender= */ false));
+    listing.add(suite, "c-crashed-sender-between", new CrashedInBetween(/* ofSender= */ true));
     listing.add(suite, "c-departed-leader", new DepartedLeader());
   }
 }

@@ -31,6 +31,10 @@ public final class StandIns {
     return FIRST + 2 * DataNodeFacts.nodeId() + (local ? 0 : 1);
   }
 
+  public static boolean is(int writer) {
+    return writer >= FIRST;
+  }
+
   /** A replicated entry goes by its place. A local one has kept its search index. */
   public static long number(long fileVersion, int indexInFile) {
     return (fileVersion << Integer.SIZE) | indexInFile;
