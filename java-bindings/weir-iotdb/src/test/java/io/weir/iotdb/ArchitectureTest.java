@@ -27,7 +27,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** The arrows between the agent's packages point one way, and each part is handed what it uses. */
 class ArchitectureTest {
   private static final String COMMAND_LINE = "io.weir.iotdb.cli";
-  private static final String UNWIRED = "io.weir.iotdb.host.backfill";
 
   private static final JavaClasses AGENT =
       new ClassFileImporter()
@@ -67,7 +66,7 @@ class ArchitectureTest {
         .that()
         .doNotBelongToAnyOf(Clock.class)
         .and()
-        .resideOutsideOfPackages(COMMAND_LINE, UNWIRED)
+        .resideOutsideOfPackage(COMMAND_LINE)
         .should()
         .accessTargetWhere(
             DescribedPredicate.describe(
@@ -98,10 +97,12 @@ class ArchitectureTest {
     noFields()
         .that(DescribedPredicate.describe("can change", ArchitectureTest::canChange))
         .and()
-        .areNotDeclaredIn(Wired.class).and().doNotHaveName("AGENT_DEFAULTS")
+        .areNotDeclaredIn(Wired.class)
+        .and()
+        .doNotHaveName("AGENT_DEFAULTS")
         .and()
         .areDeclaredInClassesThat()
-        .resideOutsideOfPackages(COMMAND_LINE, UNWIRED)
+        .resideOutsideOfPackage(COMMAND_LINE)
         .should()
         .beStatic()
         .check(AGENT);
@@ -125,7 +126,7 @@ class ArchitectureTest {
   void onlyAdviceTakesTheStaticWayIn() {
     noClasses()
         .that()
-        .resideOutsideOfPackages("io.weir.iotdb.weave", UNWIRED)
+        .resideOutsideOfPackage("io.weir.iotdb.weave")
         .should()
         .accessTargetWhere(
             DescribedPredicate.describe(

@@ -38,6 +38,14 @@ public final class Marks {
     return FIRST_ARRIVALS + node;
   }
 
+  public static boolean hasAnswered(Progress progress, long historyRequest) {
+    return historyRequest <= progress.of(HISTORY).timeMs;
+  }
+
+  public static Progress answered(Progress progress, long historyRequest) {
+    return progress.reaching(HISTORY, new Position(historyRequest, 0));
+  }
+
   /** The time of the last event that is committed, and at least 1: the host takes 0 for none. */
   public static long lastEventMs(Progress progress) {
     return progress.byWriter().entrySet().stream()

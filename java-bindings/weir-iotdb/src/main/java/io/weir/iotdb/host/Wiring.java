@@ -4,6 +4,7 @@ import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.broker.Leaders;
 import io.weir.iotdb.broker.Protocol;
 import io.weir.iotdb.host.backfill.Backfill;
+import io.weir.iotdb.host.backfill.Fillers;
 import io.weir.iotdb.host.common.Connections;
 import io.weir.iotdb.host.common.DataNodeFacts;
 import io.weir.iotdb.host.common.HostCatalog;
@@ -144,7 +145,7 @@ final class Wiring {
             new TellProgress(upkeep, clock),
             new StoreProgress(upkeep, clock),
             new KeepSeeks(leaders),
-            new Backfill(durable, serving),
+            new Backfill(new Fillers(groups, durable, consensus, clock), serving),
             new MissedLeader(upkeep, leaders),
             new ReplicatedWrites(upkeep),
             new LiveWriters(leaders),

@@ -2,10 +2,10 @@ package io.weir.testbed.scenario.repairs;
 
 import io.weir.testbed.cluster.Node;
 import io.weir.testbed.cluster.Setup;
+import io.weir.testbed.cluster.Wait;
 import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Findings;
 import io.weir.testbed.scenario.Scenario;
-import io.weir.testbed.cluster.Wait;
 
 /** Entries that have lost their times in a crash lie between entries that have theirs. */
 public record CrashedInBetween(boolean ofSender) implements Scenario {

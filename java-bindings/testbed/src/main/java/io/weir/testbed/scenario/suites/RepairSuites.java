@@ -1,10 +1,10 @@
 package io.weir.testbed.scenario.suites;
 
-import io.weir.testbed.scenario.repairs.CrashedInBetween;
 import io.weir.testbed.scenario.Catalog.Suite;
 import io.weir.testbed.scenario.Listing;
 import io.weir.testbed.scenario.Need;
 import io.weir.testbed.scenario.repairs.CrashAfterCommits;
+import io.weir.testbed.scenario.repairs.CrashedInBetween;
 import io.weir.testbed.scenario.repairs.DepartedLeader;
 import io.weir.testbed.scenario.repairs.FewCommits;
 import io.weir.testbed.scenario.repairs.HalfReadFile;

@@ -6,7 +6,6 @@ import io.weir.iotdb.host.consensus.ConsensusBroker;
 import io.weir.iotdb.host.consensus.Replicas;
 import io.weir.iotdb.host.consensus.StandIns;
 import io.weir.iotdb.host.consensus.WalSync;
-import io.weir.iotdb.host.keeper.DurableSubscriptions;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Part;
 import io.weir.iotdb.weave.Weave;
@@ -17,12 +16,11 @@ import java.util.Optional;
 /** Delivers from a Region's files what its WAL lacks, and so can bound that WAL. */
 public final class Backfill implements Part {
 
-  private final DurableSubscriptions durable;
+  private final Fillers fillers;
   private final Serving serving;
 
-  public Backfill(DurableSubscriptions durable, Serving serving) {
-
-    this.durable = durable;
+  public Backfill(Fillers fillers, Serving serving) {
+    this.fillers = fillers;
     this.serving = serving;
   }
 
@@ -44,26 +42,16 @@ public final class Backfill implements Part {
   @Override
   public void describe(Weave weave) {
 
-    weave.wire(durable);
     serving.describe(weave);
     Replicas.describe(weave);
     Stamps.describe(weave);
     WalSync.describe(weave);
-    QueueSeams.describe(weave);
+    new QueueSeams(fillers).describe(weave);
+    weave.wire(fillers);
+    weave.prepare(fillers::start);
     WalSeams.describe(weave);
     PeerSeams.describe(weave);
-    FileSeams.describe(weave);
+    new FileSeams(fillers).describe(weave);
     NewRegions.describe(weave);
-  }
-
-  /** Made at its first use, when IoTDB's classes may be loaded. */
-  static final class Node {
-    static final Fillers FILLERS = new Fillers();
-
-    static {
-      FILLERS.start();
-    }
-
-    private Node() {}
   }
 }

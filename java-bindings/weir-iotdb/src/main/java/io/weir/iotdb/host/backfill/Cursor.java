@@ -3,12 +3,10 @@ package io.weir.iotdb.host.backfill;
 import io.weir.iotdb.backfill.Marks;
 import io.weir.iotdb.consensus.Progress;
 import io.weir.iotdb.consensus.Progress.Position;
-import io.weir.iotdb.host.consensus.QueueView;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import org.apache.iotdb.db.subscription.broker.consensus.ConsensusPrefetchingQueue;
 
 /** How far a queue has turned its WAL into events. */
 final class Cursor {
@@ -16,8 +14,14 @@ final class Cursor {
   private static final long IDLE_NANOS = TimeUnit.SECONDS.toNanos(2);
 
   private final Map<Integer, Position> lastByWriter = new HashMap<>();
-  private long movedNanos = System.nanoTime();
+  private final HostQueue queue;
+  private long movedNanos;
   private boolean held;
+
+  Cursor(HostQueue queue) {
+    this.queue = queue;
+    this.movedNanos = queue.clock.nanos();
+  }
 
   /** Whether that entry may not be its writer's next. A stand-in's time names its file. */
   boolean skipsTo(int writer, Position entry) {
@@ -32,13 +36,13 @@ final class Cursor {
 
   void passes(int writer, Position entry) {
     lastByWriter.put(writer, entry);
-    movedNanos = System.nanoTime();
+    movedNanos = queue.clock.nanos();
   }
 
   /** Whether the next entry came after a load, and waits for it. */
   void held(boolean isHeld) {
     held = isHeld;
-    movedNanos = System.nanoTime();
+    movedNanos = queue.clock.nanos();
   }
 
   long lastTimeMs() {
@@ -46,22 +50,21 @@ final class Cursor {
   }
 
   /** Whether each of those nodes' writes is in an event, or was. */
-  boolean hasReached(Map<Integer, Long> lastWrites, HostQueue queue) {
+  boolean hasReached(Map<Integer, Long> lastWrites) {
     if (queue.view.weirIsFull() || queue.common.weirLingerBatch().weirEntries() > 0) {
-      movedNanos = System.nanoTime();
+      movedNanos = queue.clock.nanos();
       return false;
     }
     Progress read = queue.committed().reaching(new Progress(lastByWriter));
     return held
-        || (System.nanoTime() - movedNanos >= IDLE_NANOS && hasReadOwnWrites(queue.host))
+        || (queue.clock.nanosSince(movedNanos) >= IDLE_NANOS && hasReadOwnWrites())
         || (queue.common.weirBufferedEntries() == 0
             && lastWrites.entrySet().stream()
                 .allMatch(write -> write.getValue() <= read.of(write.getKey()).number));
   }
 
-  private static boolean hasReadOwnWrites(ConsensusPrefetchingQueue queue) {
-    QueueView view = QueueView.of(queue);
-    return view.weirPendingEntries().isEmpty()
-        && queue.getCurrentReadSearchIndex() > view.weirWal().getCurrentSearchIndex();
+  private boolean hasReadOwnWrites() {
+    return queue.common.weirPendingEntries().isEmpty()
+        && queue.host.getCurrentReadSearchIndex() > queue.common.weirWal().getCurrentSearchIndex();
   }
 }

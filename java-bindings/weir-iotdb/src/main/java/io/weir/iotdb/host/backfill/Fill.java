@@ -43,7 +43,7 @@ final class Fill {
   private boolean givingUp;
 
   private volatile double share;
-  private volatile long retryNanos = System.nanoTime();
+  private volatile long retryNanos;
   private volatile boolean reading;
   private volatile boolean read;
   private volatile long rowsSent;
@@ -63,6 +63,7 @@ final class Fill {
     this.entries = entries;
     this.closing = new ArrayList<>(closing);
     this.plan = plan;
+    this.retryNanos = queue.clock.nanos();
   }
 
   /** Puts what has been read into the queue, as far as IoTDB has memory for it. */
@@ -80,7 +81,7 @@ final class Fill {
 
   /** Returns whether the caller is to have {@link #step} run. */
   boolean claimStep() {
-    if (reading || read || !unsent.isEmpty() || System.nanoTime() - retryNanos < 0) {
+    if (reading || read || !unsent.isEmpty() || queue.clock.nanosSince(retryNanos) < 0) {
       return false;
     }
     reading = true;
@@ -94,7 +95,7 @@ final class Fill {
       last = readInto(batches);
       failures = 0;
     } catch (IOException | RuntimeException | LinkageError e) {
-      retryNanos = System.nanoTime() + RETRY_NANOS;
+      retryNanos = queue.clock.nanos() + RETRY_NANOS;
       if (failures++ == 0 && queue.delivers()) {
         Log.warn(queue.label() + " cannot read its files for backfill, and tries again", e);
       }
@@ -111,7 +112,7 @@ final class Fill {
     if (stretches == null) {
       closing.removeIf(TsFileResource::isClosed);
       if (!closing.isEmpty()) {
-        retryNanos = System.nanoTime() + CLOSING_NANOS;
+        retryNanos = queue.clock.nanos() + CLOSING_NANOS;
         return false;
       }
       begin(plan.get());

@@ -10,6 +10,7 @@ import io.weir.iotdb.consensus.Filling;
 import io.weir.iotdb.consensus.Progress;
 import io.weir.iotdb.consensus.Progress.Position;
 import io.weir.iotdb.host.backfill.Holes.Hole;
+import io.weir.iotdb.keeper.HistoryRequest;
 import io.weir.iotdb.support.Log;
 import java.util.List;
 import java.util.Locale;
@@ -42,7 +43,7 @@ final class Filler implements Filling {
   /** The rest holds only while the queue is in this generation. */
   private long generation = -1;
 
-  private Cursor cursor = new Cursor();
+  private Cursor cursor;
   private Holes holes;
   private boolean audited;
   private long seenChanges;
@@ -67,6 +68,7 @@ final class Filler implements Filling {
     this.node = node;
     this.recovery = new Recovery(queue, log, node.recoveredIn(queue.regionId()));
     this.loads = new Loads(queue, node);
+    this.cursor = new Cursor(queue);
   }
 
   HostQueue queue() {
@@ -113,7 +115,7 @@ final class Filler implements Filling {
 
   private void startOver(long newGeneration) {
     generation = newGeneration;
-    cursor = new Cursor();
+    cursor = new Cursor(queue);
     holes = new Holes(queue);
     audited = false;
     entryUnreadable = false;
@@ -138,9 +140,10 @@ final class Filler implements Filling {
         || !holes.finished().isEmpty();
   }
 
-  private Optional<History> history() {
-    Optional<History> asked = History.askedOf(queue).filter(one -> one.id() != answeredHistory);
-    if (asked.isPresent() && asked.get().isAnsweredIn(queue.committed())) {
+  private Optional<HistoryRequest> history() {
+    Optional<HistoryRequest> asked =
+        queue.historyAsked().filter(one -> one.id() != answeredHistory);
+    if (asked.isPresent() && Marks.hasAnswered(queue.committed(), asked.get().id())) {
       answeredHistory = asked.get().id();
       return Optional.empty();
     }
@@ -180,7 +183,7 @@ final class Filler implements Filling {
   }
 
   private boolean beginLoad() {
-    load = loads.next().filter(next -> cursor.hasReached(next.after(), queue)).orElse(null);
+    load = loads.next().filter(next -> cursor.hasReached(next.after())).orElse(null);
     if (load != null) {
       begin(loads.fill(load));
     }
@@ -251,7 +254,7 @@ final class Filler implements Filling {
       return false;
     }
     Progress progress = recovery.withoutLostWrites(queue.committed());
-    Optional<History> history = history();
+    Optional<HistoryRequest> history = history();
     if (history.isPresent()) {
       takeSnapshot(wal, Cause.HISTORY, history);
     } else if (entryUnreadable
@@ -277,7 +280,7 @@ final class Filler implements Filling {
     seenChanges = changes;
   }
 
-  private void takeSnapshot(WalContents wal, Cause cause, Optional<History> history) {
+  private void takeSnapshot(WalContents wal, Cause cause, Optional<HistoryRequest> history) {
     List<Load<TsFileResource>> loaded = loads.beforeSnapshot();
     Snapshot taken = new Snapshot(queue, wal);
     OptionalLong restarted = queue.restart(generation, taken.nextIndex, UnaryOperator.identity());
@@ -297,7 +300,7 @@ final class Filler implements Filling {
       completion =
           committed -> {
             Progress after = loads.afterSnapshot(taken.after(committed), loaded, taken.stamp);
-            return history.map(asked -> asked.answeredIn(after)).orElse(after);
+            return history.map(asked -> Marks.answered(after, asked.id())).orElse(after);
           };
       begin(
           new Fill(
@@ -305,7 +308,7 @@ final class Filler implements Filling {
               cause,
               entries + loaded.size(),
               taken.files,
-              () -> taken.stretches(progress, history.map(History::from))));
+              () -> taken.stretches(progress, history.map(HistoryRequest::from))));
     }
   }
 

@@ -30,13 +30,14 @@ final class Holes {
 
   /** The numbers between two entries. */
   static final class Hole {
-    private final long sinceNanos = System.nanoTime();
+    private final long sinceNanos;
     private final int node;
     private final Position after;
     private long before;
     private boolean passed;
 
-    private Hole(int node, Position after) {
+    private Hole(int node, Position after, long sinceNanos) {
+      this.sinceNanos = sinceNanos;
       this.node = node;
       this.after = after;
     }
@@ -61,11 +62,11 @@ final class Holes {
         || next.number <= Math.max(last.number + 1, checked.getOrDefault(node, 0L))) {
       return true;
     }
-    Hole hole = open.computeIfAbsent(node, key -> new Hole(node, last));
+    Hole hole = open.computeIfAbsent(node, key -> new Hole(node, last, queue.clock.nanos()));
     hole.before = Math.max(hole.before, next.number);
     if (isFinal(hole)
         || (Replicas.live(queue.host).contains(node)
-            && System.nanoTime() - hole.sinceNanos < PATIENCE_NANOS)) {
+            && queue.clock.nanosSince(hole.sinceNanos) < PATIENCE_NANOS)) {
       return false;
     }
     if (!hole.passed) {

@@ -2,32 +2,29 @@ package io.weir.iotdb.host.backfill;
 
 import io.weir.LossCause;
 import io.weir.iotdb.backfill.Marks;
-import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.consensus.Progress;
 import io.weir.iotdb.consensus.Progress.Position;
 import io.weir.iotdb.host.backfill.Batches.Batch;
-import io.weir.iotdb.host.consensus.ConsensusHooks;
 import io.weir.iotdb.host.consensus.Positions;
 import io.weir.iotdb.host.consensus.QueueView;
 import io.weir.iotdb.host.consensus.Replicas;
+import io.weir.iotdb.keeper.HistoryRequest;
+import io.weir.iotdb.support.Clock;
 import io.weir.iotdb.support.Log;
 import io.weir.iotdb.weave.Calls;
 import io.weir.iotdb.weave.Reads;
-import io.weir.iotdb.weave.Wired;
 import io.weir.iotdb.weave.Writes;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
 import java.util.function.UnaryOperator;
 import org.apache.iotdb.commons.consensus.DataRegionId;
-import org.apache.iotdb.consensus.iot.IoTConsensusServerImpl;
 import org.apache.iotdb.db.storageengine.StorageEngine;
 import org.apache.iotdb.db.storageengine.dataregion.DataRegion;
 import org.apache.iotdb.db.subscription.broker.consensus.ConsensusPrefetchingQueue;
-import org.apache.iotdb.db.subscription.broker.consensus.ConsensusSubscriptionCommitManager;
 import org.apache.iotdb.rpc.subscription.payload.poll.RegionProgress;
 import org.apache.iotdb.rpc.subscription.payload.poll.SubscriptionCommitContext;
 import org.apache.iotdb.rpc.subscription.payload.poll.WriterId;
@@ -43,9 +40,6 @@ public final class HostQueue {
   public interface View {
     @Reads("converter")
     Selection.ConverterView weirConverter();
-
-    @Reads("serverImpl")
-    IoTConsensusServerImpl weirServer();
 
     /** Rises whenever the queue drops its events: at a seek, and when its node stops leading. */
     @Reads("seekGeneration")
@@ -87,10 +81,14 @@ public final class HostQueue {
   final ConsensusPrefetchingQueue host;
   final QueueView common;
   final View view;
+  final Clock clock;
+  private final Fillers node;
   private long lastEventNumber;
 
-  HostQueue(Object queue) {
-    this.host = (ConsensusPrefetchingQueue) queue;
+  HostQueue(ConsensusPrefetchingQueue queue, Fillers node) {
+    this.host = queue;
+    this.node = node;
+    this.clock = node.clock;
     this.common = (QueueView) queue;
     this.view = (View) queue;
   }
@@ -121,7 +119,7 @@ public final class HostQueue {
   }
 
   boolean delivers() {
-    return host.isActive() && common.weirHasPlace() && !host.isClosed();
+    return QueueView.delivers(host) && !host.isClosed();
   }
 
   long generation() {
@@ -138,27 +136,19 @@ public final class HostQueue {
 
   /** By node, the last write that this replica has applied or heard of since it started. */
   Map<Integer, Position> lastWrites() {
-    Map<Integer, Position> last = new HashMap<>();
-    view.weirServer()
-        .getWriterSafeFrontierTracker()
-        .snapshotSafeFrontiers()
-        .forEach(
-            (node, write) -> {
-              if (node >= 0 && write.getPhysicalTime() > 0) {
-                last.put(node, new Position(write.getPhysicalTime(), write.getLocalSeq()));
-              }
-            });
+    Map<Integer, Position> last = Replicas.lastApplied(host);
+    last.entrySet().removeIf(write -> write.getKey() < 0 || write.getValue().timeMs <= 0);
     return last;
   }
 
-  /** The number of this node's last write that is over. */
-  long lastOwnWrite() {
-    return view.weirServer().getSearchIndex();
+  /** The subscription's newest request for its stored rows. */
+  Optional<HistoryRequest> historyAsked() {
+    return node.subscriptions.historyAsked(group(), topic());
   }
 
   /** Whether each of that peer's entries up to that number is applied, or will never come. */
   boolean isFinal(int node, long number) {
-    return PeerSeams.sendingsOf(view.weirServer()).isFinal(node, number)
+    return PeerSeams.sendingsOf(Replicas.local(host)).isFinal(node, number)
         || !Replicas.of(host).contains(node);
   }
 
@@ -166,7 +156,8 @@ public final class HostQueue {
   void commit(int writer, Position position) {
     // The host closes a queue before it deletes the progress, which must not come back.
     if (!host.isClosed()) {
-      commits()
+      common
+          .weirCommits()
           .receiveProgressBroadcast(
               group(), topic(), regionId().toString(), idOf(writer), of(position));
     }
@@ -174,15 +165,11 @@ public final class HostQueue {
 
   /** Keeps the writer's progress before that position, as an event would, until it is settled. */
   void owe(int writer, Position position) {
-    commits().recordMapping(group(), topic(), regionId(), idOf(writer), of(position));
+    common.weirCommits().recordMapping(group(), topic(), regionId(), idOf(writer), of(position));
   }
 
   void settle(int writer, Position position) {
-    commits().commit(group(), topic(), regionId(), idOf(writer), of(position));
-  }
-
-  private static ConsensusSubscriptionCommitManager commits() {
-    return ConsensusSubscriptionCommitManager.getInstance();
+    common.weirCommits().commit(group(), topic(), regionId(), idOf(writer), of(position));
   }
 
   private WriterId idOf(int writer) {
@@ -212,9 +199,7 @@ public final class HostQueue {
         view.weirEnqueue(batch.tablets, -1, -1, lastEventNumber, batch.heapBytes, generation());
     view.weirUnnameBatch();
     if (enqueued) {
-      Wired.get(Groups.class)
-          .find(group())
-          .ifPresent(group -> group.hostCounts().countBackfilled(batch.rows));
+      node.groups.find(group()).ifPresent(group -> group.hostCounts().countBackfilled(batch.rows));
     } else {
       view.weirRelease(batch.heapBytes);
     }
@@ -247,10 +232,10 @@ public final class HostQueue {
 
   /** Has IoTDB work out anew which WAL files it may free. */
   void tellRetention() {
-    view.weirServer().checkAndUpdateSafeDeletedSearchIndex();
+    Replicas.local(host).checkAndUpdateSafeDeletedSearchIndex();
   }
 
   void lostUnreadable() {
-    Wired.get(ConsensusHooks.class).lost(host, LossCause.UNREADABLE, OptionalLong.empty());
+    node.topics.lost(host, LossCause.UNREADABLE, OptionalLong.empty());
   }
 }

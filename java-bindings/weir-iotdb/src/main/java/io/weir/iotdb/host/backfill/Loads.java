@@ -9,6 +9,7 @@ import io.weir.iotdb.broker.BackfillProgress.Cause;
 import io.weir.iotdb.consensus.Progress;
 import io.weir.iotdb.consensus.Progress.Position;
 import io.weir.iotdb.host.common.DataNodeFacts;
+import io.weir.iotdb.host.consensus.Replicas;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -16,7 +17,6 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.iotdb.db.storageengine.dataregion.DataRegion;
 import org.apache.iotdb.db.storageengine.dataregion.tsfile.TsFileResource;
-import org.apache.iotdb.db.subscription.broker.consensus.ConsensusSubscriptionCommitManager;
 
 /** Tells one queue's {@link Arrivals} of the Region's loads, and moves the marks as they say. */
 final class Loads {
@@ -53,14 +53,14 @@ final class Loads {
       setBack.forEach((mark, number) -> queue.commit(mark, moved(progress, mark, number)));
     }
     if (!setBack.isEmpty()) {
-      ConsensusSubscriptionCommitManager.getInstance().persistAll();
+      queue.common.weirCommits().persistAll();
     }
   }
 
   void end(TsFileResource file) {
     Map<Integer, Long> lastWrites = new HashMap<>();
     queue.lastWrites().forEach((writer, write) -> lastWrites.put(writer, write.number));
-    lastWrites.put(DataNodeFacts.nodeId(), queue.lastOwnWrite());
+    lastWrites.put(DataNodeFacts.nodeId(), Replicas.lastFinishedWrite(queue.host));
     synchronized (this) {
       // The queue was made while the file came in.
       if (!arrivals.has(file)) {
@@ -116,7 +116,7 @@ final class Loads {
     return progress.reaching(new Progress(raised(progress, arrivals.delivered(loaded, files))));
   }
 
-  private static Map<Integer, Position> raised(Progress progress, Map<Integer, Long> marks) {
+  private Map<Integer, Position> raised(Progress progress, Map<Integer, Long> marks) {
     Map<Integer, Position> raised = new HashMap<>();
     marks.forEach(
         (mark, number) -> {
@@ -127,8 +127,8 @@ final class Loads {
     return raised;
   }
 
-  private static Position moved(Progress progress, int mark, long number) {
-    return Marks.moved(progress, mark, number, System.currentTimeMillis());
+  private Position moved(Progress progress, int mark, long number) {
+    return Marks.moved(progress, mark, number, queue.clock.wallMs());
   }
 
   synchronized Optional<Load<TsFileResource>> next() {

@@ -27,7 +27,7 @@ public final class NewRegions {
       String group,
       String topic,
       ConsensusGroupId region) {
-    if (Wired.get(Serving.class).hasBegun() || commits.hasPersistedState(group, topic, region)) {
+    if (commits.hasPersistedState(group, topic, region)) {
       return false;
     }
     commits.initializeStateWithoutTailProposal(group, topic, region);
@@ -35,15 +35,13 @@ public final class NewRegions {
   }
 
   static final class Begins {
-    private Begins() {}
-
     @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class)
     static boolean enter(
         @Advice.This ConsensusSubscriptionCommitManager commits,
         @Advice.Argument(0) String group,
         @Advice.Argument(1) String topic,
         @Advice.Argument(2) ConsensusGroupId region) {
-      return begins(commits, group, topic, region);
+      return !Wired.get(Serving.class).hasBegun() && begins(commits, group, topic, region);
     }
   }
 }

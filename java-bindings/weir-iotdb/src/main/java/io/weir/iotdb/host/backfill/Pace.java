@@ -2,6 +2,7 @@ package io.weir.iotdb.host.backfill;
 
 import com.sun.management.OperatingSystemMXBean;
 import io.weir.iotdb.backfill.Duty;
+import io.weir.iotdb.support.Clock;
 import java.lang.management.ManagementFactory;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
@@ -15,17 +16,23 @@ final class Pace {
 
   private static final long LOOK_NANOS = TimeUnit.SECONDS.toNanos(1);
 
-  private final OperatingSystemMXBean machine =
-      ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
   private final Duty duty = new Duty();
-  private long lookedNanos = System.nanoTime();
+  private final Clock clock;
+  private long lookedNanos;
   private long writesSeen;
 
+  Pace(Clock clock) {
+    this.clock = clock;
+    this.lookedNanos = clock.nanos();
+  }
+
   void restAfter(long stepNanos) {
-    if (System.nanoTime() - lookedNanos >= LOOK_NANOS) {
-      lookedNanos = System.nanoTime();
+    if (clock.nanosSince(lookedNanos) >= LOOK_NANOS) {
+      lookedNanos = clock.nanos();
       long before = writesSeen;
       writesSeen = writes();
+      OperatingSystemMXBean machine =
+          ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
       duty.look(writesSeen != before, machine.getSystemCpuLoad(), machine.getAvailableProcessors());
     }
     try {

@@ -44,8 +44,6 @@ public final class PeerSeams {
   }
 
   static final class Made {
-    private Made() {}
-
     @Advice.OnMethodExit
     static void exit(@Advice.This Object tracker) {
       ((TrackerView) tracker).weirSendings(new Sendings());
@@ -53,8 +51,6 @@ public final class PeerSeams {
   }
 
   static final class Batch {
-    private Batch() {}
-
     @Advice.OnMethodEnter
     static void enter(
         @Advice.This IoTConsensusServerImpl replica,
@@ -65,8 +61,6 @@ public final class PeerSeams {
   }
 
   static final class Idle {
-    private Idle() {}
-
     @Advice.OnMethodEnter
     static void enter(
         @Advice.This Object tracker, @Advice.Argument(1) int node, @Advice.Argument(2) long last) {

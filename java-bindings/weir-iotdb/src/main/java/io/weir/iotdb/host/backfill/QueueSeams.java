@@ -6,10 +6,12 @@ import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.Positions;
 import io.weir.iotdb.host.consensus.QueueView;
 import io.weir.iotdb.weave.Weave;
+import io.weir.iotdb.weave.Wired;
 import java.util.Map;
 import net.bytebuddy.asm.Advice;
 import org.apache.iotdb.consensus.common.request.IndexedConsensusRequest;
 import org.apache.iotdb.db.queryengine.plan.planner.plan.node.write.InsertNode;
+import org.apache.iotdb.db.subscription.broker.consensus.ConsensusPrefetchingQueue;
 import org.apache.iotdb.db.subscription.broker.consensus.PrefetchRoundResult;
 import org.apache.iotdb.rpc.subscription.payload.poll.RegionProgress;
 import org.apache.iotdb.rpc.subscription.payload.poll.WriterId;
@@ -21,11 +23,16 @@ public final class QueueSeams {
   private static final long REST_MS = 100;
 
   /** Set when this thread has failed to decode a WAL entry, which the host only logs. */
-  private static final ThreadLocal<Boolean> UNDECODED = ThreadLocal.withInitial(() -> false);
+  private final ThreadLocal<Boolean> undecoded = ThreadLocal.withInitial(() -> false);
 
-  private QueueSeams() {}
+  private final Fillers fillers;
 
-  static void describe(Weave weave) {
+  QueueSeams(Fillers fillers) {
+    this.fillers = fillers;
+  }
+
+  void describe(Weave weave) {
+    weave.wire(this);
     weave
         .on(Names.CONSENSUS + "ConsensusLogToTabletConverter")
         .implement(Selection.ConverterView.class);
@@ -49,10 +56,10 @@ public final class QueueSeams {
     return (Filler) ((QueueView) queue).weirFilling();
   }
 
-  public static void created(Object host) {
+  public void created(ConsensusPrefetchingQueue host) {
     QueueView queue = (QueueView) host;
     WalLog log = ((WalLog.View) queue.weirWal()).weirLog();
-    queue.weirFilling(Backfill.Node.FILLERS.add(new HostQueue(host), log));
+    queue.weirFilling(fillers.add(host, log));
   }
 
   /** Null if the host's round is to run. */
@@ -62,28 +69,28 @@ public final class QueueSeams {
     return filler != null && filler.drive() ? null : PrefetchRoundResult.rescheduleAfter(REST_MS);
   }
 
-  public static boolean holds(Object queue, IndexedConsensusRequest entry) {
-    UNDECODED.set(false);
+  public boolean holds(Object queue, IndexedConsensusRequest entry) {
+    undecoded.set(false);
     return !fillerOf(queue)
         .admits(
             entry.getNodeId(), new Position(entry.getPhysicalTime(), entry.getProgressLocalSeq()));
   }
 
-  public static void undecoded() {
-    UNDECODED.set(true);
+  public void undecoded() {
+    undecoded.set(true);
   }
 
   /** The host would deliver the parts of a write that it can decode, and commit the rest unread. */
-  public static InsertNode unlessTorn(InsertNode write, Object queue) {
-    if (UNDECODED.get()) {
+  public InsertNode unlessTorn(InsertNode write, Object queue) {
+    if (undecoded.get()) {
       fillerOf(queue).cannotDecode();
       return null;
     }
     return write;
   }
 
-  public static void prepared(Object queue, boolean held) {
-    if (held || UNDECODED.get()) {
+  public void prepared(Object queue, boolean held) {
+    if (held || undecoded.get()) {
       ((HostQueue.View) queue).weirAwaitBytes(1);
     }
   }
@@ -106,7 +113,8 @@ public final class QueueSeams {
 
   public static RegionProgress atEnd(Object host, RegionProgress tail) {
     HostQueue queue = fillerOf(host).queue();
-    return Positions.write(Starts.atEnd(queue, Positions.read(tail)), queue.host.getConsensusGroupId());
+    return Positions.write(
+        Starts.atEnd(queue, Positions.read(tail)), queue.host.getConsensusGroupId());
   }
 
   public static RegionProgress atSeek(Object queue, RegionProgress target, String reason) {
@@ -114,7 +122,8 @@ public final class QueueSeams {
     return reason.equals(HostQueue.OWN_SEEK)
         ? target
         : Positions.write(
-            Starts.atSeek(filler, Positions.read(target), reason), filler.queue().host.getConsensusGroupId());
+            Starts.atSeek(filler, Positions.read(target), reason),
+            filler.queue().host.getConsensusGroupId());
   }
 
   public static void sought(Object queue) {
@@ -123,17 +132,13 @@ public final class QueueSeams {
   }
 
   static final class Created {
-    private Created() {}
-
     @Advice.OnMethodExit
-    static void exit(@Advice.This Object queue) {
-      created(queue);
+    static void exit(@Advice.This ConsensusPrefetchingQueue queue) {
+      Wired.get(QueueSeams.class).created(queue);
     }
   }
 
   static final class Round {
-    private Round() {}
-
     @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class)
     static PrefetchRoundResult enter(@Advice.This Object queue) {
       return round(queue);
@@ -150,34 +155,28 @@ public final class QueueSeams {
   }
 
   static final class Entry {
-    private Entry() {}
-
     @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class)
     static boolean enter(
         @Advice.This Object queue, @Advice.Argument(0) IndexedConsensusRequest entry) {
-      return holds(queue, entry);
+      return Wired.get(QueueSeams.class).holds(queue, entry);
     }
 
     @Advice.OnMethodExit
     static void exit(@Advice.This Object queue, @Advice.Enter boolean held) {
-      prepared(queue, held);
+      Wired.get(QueueSeams.class).prepared(queue, held);
     }
   }
 
   static final class Decoded {
-    private Decoded() {}
-
     @Advice.OnMethodExit(onThrowable = Exception.class)
     static void exit(@Advice.Thrown Throwable fault) {
       if (fault != null) {
-        undecoded();
+        Wired.get(QueueSeams.class).undecoded();
       }
     }
   }
 
   static final class Needed {
-    private Needed() {}
-
     @Advice.OnMethodExit
     static void exit(@Advice.This Object queue, @Advice.Return(readOnly = false) long version) {
       version = firstNeededFile(queue);
@@ -185,8 +184,6 @@ public final class QueueSeams {
   }
 
   static final class Resumed {
-    private Resumed() {}
-
     @Advice.OnMethodExit
     static void exit(
         @Advice.FieldValue("recoveryWriterProgressByWriter") Map<WriterId, ?> writers) {
@@ -195,8 +192,6 @@ public final class QueueSeams {
   }
 
   static final class Tail {
-    private Tail() {}
-
     @Advice.OnMethodExit
     static void exit(
         @Advice.This Object queue, @Advice.Return(readOnly = false) RegionProgress tail) {
@@ -205,8 +200,6 @@ public final class QueueSeams {
   }
 
   static final class Seek {
-    private Seek() {}
-
     @Advice.OnMethodEnter
     static void enter(
         @Advice.This Object queue,
@@ -217,8 +210,6 @@ public final class QueueSeams {
   }
 
   static final class Sought {
-    private Sought() {}
-
     @Advice.OnMethodExit
     static void exit(@Advice.This Object queue) {
       sought(queue);

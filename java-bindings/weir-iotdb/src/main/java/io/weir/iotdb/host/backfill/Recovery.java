@@ -90,7 +90,7 @@ final class Recovery {
       writesThen = null;
     } else if (writesThen == null) {
       Map<Integer, Position> heard = queue.lastWrites();
-      heard.put(DataNodeFacts.nodeId(), new Position(0, queue.lastOwnWrite()));
+      heard.put(DataNodeFacts.nodeId(), new Position(0, Replicas.lastFinishedWrite(queue.host)));
       if (heard.keySet().containsAll(Replicas.of(queue.host))) {
         writesThen = heard;
       }

@@ -41,7 +41,7 @@ final class Snapshot {
     region.writeLock("weir");
     try {
       lastWrites = queue.lastWrites();
-      nextIndex = queue.lastOwnWrite() + 1;
+      nextIndex = Replicas.lastFinishedWrite(queue.host) + 1;
       files = RegionFiles.all(region);
       stamp = RegionFiles.stampOf(files);
       region.asyncCloseAllWorkingTsFileProcessors();

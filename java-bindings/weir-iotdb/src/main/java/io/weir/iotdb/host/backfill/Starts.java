@@ -41,7 +41,7 @@ final class Starts {
     WalContents wal = filler.log().whole().orElse(filler.log().contents);
     Progress completed = wal.completed(target, queue.committed());
     return reason.equals(TO_END)
-        ? History.askedOf(queue).map(asked -> asked.answeredIn(completed)).orElse(completed)
+        ? queue.historyAsked().map(asked -> Marks.answered(completed, asked.id())).orElse(completed)
         : completed;
   }
 }

@@ -1,9 +1,7 @@
 package io.weir.iotdb.host.backfill;
 
 import io.weir.iotdb.backfill.WalBudget;
-import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.support.Chore;
-import io.weir.iotdb.weave.Wired;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
@@ -22,18 +20,12 @@ final class WalBound {
     return usedPercent;
   }
 
-  void keep(Collection<Filler> fillers) {
+  void keep(Collection<Filler> fillers, OptionalLong givenLimit) {
     Map<WalLog, Long> firstNeeded = new HashMap<>();
     fillers.forEach(filler -> firstNeeded.merge(filler.log(), filler.firstNeededFile(), Math::min));
     WalBudget<WalLog> budget = new WalBudget<>();
     firstNeeded.forEach((log, first) -> budget.add(log, log.contents.files(), first));
-    long limit =
-        Wired.get(Groups.class)
-            .options()
-            .settings()
-            .rules()
-            .walLimitBytes()
-            .orElseGet(() -> defaultLimit(budget, firstNeeded.keySet()));
+    long limit = givenLimit.orElseGet(() -> defaultLimit(budget, firstNeeded.keySet()));
     usedPercent = OptionalLong.of(budget.usedPercent(limit));
     Map<WalLog, Long> cuts = budget.cut(limit);
     if (cuts.isEmpty()) {

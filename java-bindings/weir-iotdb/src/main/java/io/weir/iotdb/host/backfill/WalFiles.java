@@ -8,7 +8,6 @@ import java.io.File;
 import java.io.IOException;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.IntPredicate;
 import org.apache.iotdb.db.storageengine.dataregion.wal.buffer.WALEntryType;
 import org.apache.iotdb.db.storageengine.dataregion.wal.io.ProgressWALReader;
@@ -18,7 +17,7 @@ import org.apache.iotdb.db.storageengine.dataregion.wal.node.WALNode;
 
 /** Learns from a WAL file's footer which entries it has. */
 final class WalFiles {
-  private static final Set<WALEntryType> INSERTS =
+  private static final EnumSet<WALEntryType> INSERTS =
       EnumSet.of(
           WALEntryType.INSERT_ROW_NODE,
           WALEntryType.INSERT_ROWS_NODE,

@@ -4,6 +4,7 @@ import io.weir.iotdb.backfill.WalContents;
 import io.weir.iotdb.backfill.WalFile;
 import io.weir.iotdb.host.consensus.Wal;
 import io.weir.iotdb.host.consensus.WalSync;
+import io.weir.iotdb.support.Clock;
 import io.weir.iotdb.support.Log;
 import io.weir.iotdb.weave.Keeps;
 import java.io.File;
@@ -38,13 +39,14 @@ public final class WalLog {
   }
 
   /** When this process opened it, its first file then, and the last index before that. */
-  final long startMs = System.currentTimeMillis();
+  final long startMs;
 
   final long startVersion;
   final long startIndex;
   final WalContents contents = new WalContents();
 
   private final WALNode wal;
+  private final Clock clock;
   private final Set<Long> damaged = ConcurrentHashMap.newKeySet();
   private final Map<Long, Long> troubledNanos = new ConcurrentHashMap<>();
   private final AtomicLong changes = new AtomicLong();
@@ -54,7 +56,9 @@ public final class WalLog {
   private long filesSeen = -1;
   private long refreshedNanos;
 
-  WalLog(WALNode wal) {
+  WalLog(WALNode wal, Clock clock) {
+    this.clock = clock;
+    this.startMs = clock.wallMs();
     this.wal = wal;
     this.startVersion = wal.getCurrentWALFileVersion();
     this.startIndex = wal.getCurrentSearchIndex();
@@ -95,7 +99,7 @@ public final class WalLog {
 
   /** A reader cannot get past that file. */
   void troubled(long version, Throwable cause) {
-    long now = System.nanoTime();
+    long now = clock.nanos();
     if (version >= 0
         && version < wal.getCurrentWALFileVersion()
         && now - troubledNanos.computeIfAbsent(version, key -> now) >= PATIENCE_NANOS) {
@@ -123,14 +127,14 @@ public final class WalLog {
   synchronized void tend() {
     if (firstUnread != wal.getCurrentWALFileVersion()
         || filesSeen != wal.getFileNum()
-        || System.nanoTime() - refreshedNanos >= REFRESH_NANOS) {
+        || clock.nanosSince(refreshedNanos) >= REFRESH_NANOS) {
       refresh();
     }
   }
 
   /** Brings {@link #contents} up to date with the folder, as far as its files can be read. */
   synchronized void refresh() {
-    refreshedNanos = System.nanoTime();
+    refreshedNanos = clock.nanos();
     filesSeen = wal.getFileNum();
     long open = wal.getCurrentWALFileVersion();
     TreeMap<Long, File> onDisk = new TreeMap<>();

@@ -3,6 +3,7 @@ package io.weir.iotdb.host.backfill;
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.weave.Calls;
 import io.weir.iotdb.weave.Weave;
+import io.weir.iotdb.weave.Wired;
 import java.io.File;
 import net.bytebuddy.asm.Advice;
 import org.apache.iotdb.consensus.iot.log.ConsensusReqReader;
@@ -40,10 +41,6 @@ public final class WalSeams {
     return ((WalLog.View) wal).weirLog();
   }
 
-  public static void opened(WALNode wal) {
-    ((WalLog.View) wal).weirLog(new WalLog(wal));
-  }
-
   public static boolean hides(WALNode wal, long version) {
     return wal != null && logOf(wal).hides(version);
   }
@@ -73,17 +70,13 @@ public final class WalSeams {
   }
 
   static final class Opened {
-    private Opened() {}
-
     @Advice.OnMethodExit
     static void exit(@Advice.This WALNode wal) {
-      opened(wal);
+      ((WalLog.View) wal).weirLog(Wired.get(Fillers.class).newLog(wal));
     }
   }
 
   static final class Hidden {
-    private Hidden() {}
-
     @Advice.OnMethodExit
     static void exit(
         @Advice.FieldValue("liveWalNode") WALNode wal,
@@ -94,8 +87,6 @@ public final class WalSeams {
   }
 
   static final class Skipped {
-    private Skipped() {}
-
     @Advice.OnMethodEnter
     static void enter(
         @Advice.FieldValue("liveWalNode") WALNode wal,
@@ -106,8 +97,6 @@ public final class WalSeams {
   }
 
   static final class Stuck {
-    private Stuck() {}
-
     @Advice.OnMethodEnter
     static void enter(
         @Advice.FieldValue("liveWalNode") WALNode wal,
@@ -119,8 +108,6 @@ public final class WalSeams {
 
   /** Damaged bytes can also make the reader throw anything, and then miss an entry. */
   static final class Threw {
-    private Threw() {}
-
     @Advice.OnMethodExit(onThrowable = RuntimeException.class)
     static void exit(
         @Advice.FieldValue("liveWalNode") WALNode wal,
@@ -133,8 +120,6 @@ public final class WalSeams {
   }
 
   static final class Retention {
-    private Retention() {}
-
     @Advice.OnMethodExit
     static void exit(
         @Advice.FieldValue("consensusReqReader") ConsensusReqReader wal,
