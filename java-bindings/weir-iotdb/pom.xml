@@ -35,18 +35,6 @@
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
     </dependency>
-    <!-- Only its parser of the text format is used. -->
-    <dependency>
-      <groupId>org.hawkular.agent</groupId>
-      <artifactId>prometheus-scraper</artifactId>
-      <version>0.23.0.Final</version>
-      <exclusions>
-        <exclusion>
-          <groupId>io.prometheus.client</groupId>
-          <artifactId>model</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
     <!-- The agent checks each use of this API against the host that it meets. -->
     <dependency>
       <groupId>org.apache.iotdb</groupId>
@@ -105,14 +93,6 @@
             <configuration>
               <relocations>
                 <relocation>
-                  <pattern>org.hawkular.agent.prometheus</pattern>
-                  <shadedPattern>io.weir.iotdb.shaded.prometheus</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>org.jboss.logging</pattern>
-                  <shadedPattern>io.weir.iotdb.shaded.logging</shadedPattern>
-                </relocation>
-                <relocation>
                   <pattern>net.bytebuddy</pattern>
                   <shadedPattern>io.weir.iotdb.shaded.bytebuddy</shadedPattern>
                 </relocation>
@@ -126,18 +106,6 @@
                 </relocation>
               </relocations>
               <filters>
-                <filter>
-                  <artifact>org.hawkular.agent:*</artifact>
-                  <excludes>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
-                  </excludes>
-                </filter>
-                <filter>
-                  <artifact>org.jboss.logging:*</artifact>
-                  <excludes>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
-                  </excludes>
-                </filter>
                 <filter>
                   <artifact>net.bytebuddy:*</artifact>
                   <excludes>

@@ -64,10 +64,9 @@ class GuardsTest {
     }
   }
 
-  private record FailingPart(String name) implements Part {
-    @Override
-    public Optional<String> unneeded(HostClasses host) {
-      return Optional.empty();
+  private static final class FailingPart extends Part {
+    FailingPart() {
+      super("failing");
     }
 
     @Override
@@ -114,7 +113,7 @@ class GuardsTest {
     Plan plan =
         new Plan(
             new HostClasses(jars),
-            List.of(new FailingPart("failing")),
+            List.of(new FailingPart()),
             part -> Optional.empty(),
             part -> Optional.empty(),
             Collections::emptySet);

@@ -24,6 +24,7 @@ import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.NullSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -94,6 +95,24 @@ class PinsTest {
         host.names(State.UNKNOWN).containsAll(THEIR_REPAIRS), host.names(State.UNKNOWN)::toString);
     assertTrue(missed(host).containsAll(THEIR_REPAIRS), missed(host)::toString);
     assertEquals(List.of(), host.names(State.NOT_NEEDED));
+  }
+
+  /** Older releases lack these members, which must not pass for a reason on a newer one. */
+  @ParameterizedTest
+  @CsvSource({
+    "agent.SubscriptionTopicAgent,checkTopicOwners,pipe",
+    "agent.SubscriptionTopicAgent,checkTopicReadPermissions,pipe",
+    "broker.SubscriptionPrefetchingQueue,executePrefetchV2,idle-spin"
+  })
+  void aSeamThatOnlyNewerReleasesHaveIsMissedWhenRenamed(
+      String className, String member, String part) throws IOException {
+    HostReport host = fit(WholeRelease.VERSION, Map.of(Names.SUBSCRIPTION + className, member));
+    assertTrue(
+        host.missedParts().stream()
+            .filter(missed -> missed.name().equals(part))
+            .flatMap(missed -> missed.misfits().stream())
+            .anyMatch(misfit -> misfit.contains(member)),
+        missed(host)::toString);
   }
 
   @Test

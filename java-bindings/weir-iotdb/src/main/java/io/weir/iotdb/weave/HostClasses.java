@@ -3,11 +3,9 @@ package io.weir.iotdb.weave;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 
 import java.io.IOException;
-import java.net.URL;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import net.bytebuddy.description.method.MethodDescription;
 import net.bytebuddy.description.type.TypeDescription;
@@ -44,7 +42,7 @@ public final class HostClasses {
 
   /** Whether the host has that class. */
   public boolean has(String className) {
-    return location(className).isPresent();
+    return loader.getResource(className.replace('.', '/') + ".class") != null;
   }
 
   /** Whether the host has that class, and it declares a method or field of that name. */
@@ -89,11 +87,6 @@ public final class HostClasses {
           }
         });
     return calls.contains(called);
-  }
-
-  /** Where the host keeps that class. */
-  public Optional<URL> location(String className) {
-    return Optional.ofNullable(loader.getResource(className.replace('.', '/') + ".class"));
   }
 
   void read(String className, ClassVisitor visitor) {

@@ -1,7 +1,6 @@
 package io.weir.iotdb.weave;
 
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import net.bytebuddy.asm.Advice;
 import net.bytebuddy.asm.AsmVisitorWrapper;
@@ -120,21 +119,6 @@ public final class Seams {
     return HostClasses.isView(self)
         || self.represents(Object.class)
         || self.isAssignableFrom(type());
-  }
-
-  /** A static method of the class that is not public, to call once the host runs. */
-  public HostMember staticMethod(String method, int arity) {
-    AtomicReference<String> descriptor = new AtomicReference<>();
-    weave.attempt(
-        className,
-        () -> {
-          MethodDescription target = declared(method, arity);
-          if (!target.isStatic()) {
-            throw new HostMismatchException(className + " has no static " + method);
-          }
-          descriptor.set(target.getDescriptor());
-        });
-    return new HostMember(weave.host().loader(), className, method, descriptor.get());
   }
 
   private Seams change(String key, Supplier<AsmVisitorWrapper> change) {

@@ -40,6 +40,11 @@ class WeaveTest {
       return total += amount;
     }
 
+    @SuppressWarnings("UnusedMethod") // A view calls it.
+    private static int twice(int amount) {
+      return 2 * amount;
+    }
+
     public long addLengthOf(String text) {
       return add(text.length());
     }
@@ -55,6 +60,9 @@ class WeaveTest {
     int callPrivate(int amount);
 
     long addLengthOf(Object text);
+
+    @Calls("twice")
+    int callStatic(int amount);
   }
 
   public interface Resettable {
@@ -215,20 +223,11 @@ class WeaveTest {
   }
 
   private static Part part(String name, Consumer<Weave> seams, String... needs) {
-    return new Part() {
-      @Override
-      public String name() {
-        return name;
-      }
+    return new Part(name, needs) {
 
       @Override
       public Optional<String> unneeded(HostClasses host) {
         return name.equals("unneeded") ? Optional.of("no such fault") : Optional.empty();
-      }
-
-      @Override
-      public List<String> needs() {
-        return Arrays.asList(needs);
       }
 
       @Override
@@ -286,6 +285,7 @@ class WeaveTest {
     assertEquals(5, counter.callPrivate(5));
     assertEquals(8, counter.addLengthOf("abc"));
     assertEquals(8, counter.read());
+    assertEquals(6, counter.callStatic(3));
   }
 
   @Test
@@ -342,13 +342,6 @@ class WeaveTest {
             weave ->
                 weave.on(COUNTER).filterCall("addLengthOf", 1, "length", Adding.class, "ofOther")),
         "ofOther that take");
-  }
-
-  @Test
-  void staticMembersAreReached() {
-    Weave weave = new Weave(new HostClasses(loader));
-    assertEquals(
-        101, weave.on(Doubling.class.getName()).staticMethod("plusHundred", 2).call(1, null));
   }
 
   @Test

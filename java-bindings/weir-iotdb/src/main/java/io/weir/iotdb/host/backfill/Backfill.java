@@ -9,34 +9,22 @@ import io.weir.iotdb.host.consensus.WalSync;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Part;
 import io.weir.iotdb.weave.Weave;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Optional;
 
 /** Delivers from a Region's files what its WAL lacks, and so can bound that WAL. */
-public final class Backfill implements Part {
-
+public final class Backfill extends Part {
   private final Fillers fillers;
   private final Serving serving;
 
   public Backfill(Fillers fillers, Serving serving) {
+    super("backfill", ConsensusBroker.NAME, StandIns.PART);
     this.fillers = fillers;
     this.serving = serving;
   }
 
   @Override
-  public String name() {
-    return "backfill";
-  }
-
-  @Override
   public Optional<String> unneeded(HostClasses host) {
     return ConsensusBroker.absence(host);
-  }
-
-  @Override
-  public List<String> needs() {
-    return Arrays.asList(ConsensusBroker.NAME, StandIns.PART);
   }
 
   @Override

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Set;
 import org.apache.iotdb.common.rpc.thrift.TSStatus;
 import org.apache.iotdb.db.subscription.agent.SubscriptionAgent;
-import org.apache.iotdb.rpc.TSStatusCode;
 
 /**
  * Lets a consumer go once the host refuses it, because its topic has a new owner or its user has
@@ -64,15 +63,11 @@ public final class Access {
     return checks.stream().anyMatch(check -> check.refuses(connection, topics));
   }
 
-  static boolean isSuccess(TSStatus status) {
-    return status.getCode() == TSStatusCode.SUCCESS_STATUS.getStatusCode();
-  }
-
   static final class OwnerCheck implements Check {
     @Override
     public boolean refuses(Connection connection, Set<String> topics) {
       TSStatus answer = SubscriptionAgent.topic().checkTopicOwners(connection.consumer, topics);
-      return !isSuccess(answer) && answer.getCode() != OWNER_LEASE_EXPIRED;
+      return !ConfigNode.isSuccess(answer) && answer.getCode() != OWNER_LEASE_EXPIRED;
     }
   }
 
@@ -81,7 +76,7 @@ public final class Access {
     public boolean refuses(Connection connection, Set<String> topics) {
       String user = ((UserView) connection.receiver).weirUser();
       return user != null
-          && !isSuccess(
+          && !ConfigNode.isSuccess(
               SubscriptionAgent.topic()
                   .checkTopicReadPermissions(user, connection.consumer, topics));
     }

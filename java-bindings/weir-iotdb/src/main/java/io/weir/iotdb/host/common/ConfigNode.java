@@ -18,8 +18,12 @@ public final class ConfigNode {
 
   private ConfigNode() {}
 
+  public static boolean isSuccess(TSStatus status) {
+    return status.getCode() == TSStatusCode.SUCCESS_STATUS.getStatusCode();
+  }
+
   public static void requireSuccess(TSStatus answer) throws IOException {
-    if (answer.getCode() != TSStatusCode.SUCCESS_STATUS.getStatusCode()) {
+    if (!isSuccess(answer)) {
       throw new IOException("the ConfigNode answered " + answer);
     }
   }

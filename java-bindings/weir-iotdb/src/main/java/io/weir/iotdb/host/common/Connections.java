@@ -20,7 +20,6 @@ import org.apache.iotdb.service.rpc.thrift.TPipeSubscribeResp;
 
 /** Follows each consumer's connection, which the host serves with a receiver of its own. */
 public final class Connections {
-  private static final String CONSUMER = "consumerConfigThreadLocal";
 
   /** {@code SubscriptionReceiverV1}, which forgets its consumer when a newer one takes over. */
   public interface ReceiverView {
@@ -80,7 +79,7 @@ public final class Connections {
 
   /** The answer is null if the host has failed, which is no fault of the consumer's. */
   public void beat(ConsumerConfig consumer, TPipeSubscribeResp answer) {
-    if (answer == null || Access.isSuccess(answer.getStatus())) {
+    if (answer == null || ConfigNode.isSuccess(answer.getStatus())) {
       consumersOf(consumer).ifPresent(all -> all.beat(consumer.getConsumerId()));
     }
   }
@@ -122,7 +121,7 @@ public final class Connections {
     @Advice.OnMethodExit
     static void exit(
         @Advice.This SubscriptionReceiverV1 receiver,
-        @Advice.FieldValue(CONSUMER) ThreadLocal<ConsumerConfig> consumer) {
+        @Advice.FieldValue(Names.CONSUMER) ThreadLocal<ConsumerConfig> consumer) {
       Wired.get(Connections.class).connected(consumer.get(), receiver);
     }
   }
@@ -130,7 +129,7 @@ public final class Connections {
   static final class Heartbeat {
     @Advice.OnMethodExit(onThrowable = Throwable.class)
     static void exit(
-        @Advice.FieldValue(CONSUMER) ThreadLocal<ConsumerConfig> consumer,
+        @Advice.FieldValue(Names.CONSUMER) ThreadLocal<ConsumerConfig> consumer,
         @Advice.Return TPipeSubscribeResp answer) {
       Wired.get(Connections.class).beat(consumer.get(), answer);
     }
@@ -141,7 +140,7 @@ public final class Connections {
     @Advice.OnMethodEnter
     static void enter(
         @Advice.This SubscriptionReceiverV1 receiver,
-        @Advice.FieldValue(CONSUMER) ThreadLocal<ConsumerConfig> consumer) {
+        @Advice.FieldValue(Names.CONSUMER) ThreadLocal<ConsumerConfig> consumer) {
       Wired.get(Connections.class).closes(consumer.get(), receiver);
     }
   }

@@ -45,14 +45,15 @@ public final class DataNodeFacts implements HostFacts {
   void describe(Weave weave) {
     weave.uses(DataNodeFacts.class);
     Seams config = weave.on(Names.CONFIG);
-    if (config.has("getSubscriptionConsensusConsumerEvictionTimeoutMs")) {
+    if (NewerMembers.has(
+        weave, Names.CONFIG, "getSubscriptionConsensusConsumerEvictionTimeoutMs")) {
       config.implement(EvictionView.class);
     }
     if (options.settings().rules().leaseMs().isPresent() || options.settings().file().isPresent()) {
       config.advise("getSubscriptionRecycleUncommittedEventIntervalMs", 0, Lease.class);
     }
-    hasEndlessLeases = weave.host().has(Names.TOPIC_AGENT, Names.TOPIC_LEASE);
-    pipesHaveFolders = weave.host().has(PIPE_FILES, "getHardlinkOrCopiedFileInPipeDir", 2);
+    hasEndlessLeases = NewerMembers.has(weave, Names.TOPIC_AGENT, Names.TOPIC_LEASE);
+    pipesHaveFolders = NewerMembers.has(weave, PIPE_FILES, "getHardlinkOrCopiedFileInPipeDir", 2);
   }
 
   /** From now on the host refuses a response over nine tenths of the frame, as it does in stock. */

@@ -8,6 +8,10 @@ public final class Names {
   public static final String PROTOCOL = "org.apache.iotdb.rpc.subscription.payload.poll.";
 
   public static final String DATA_NODE = "org.apache.iotdb.db.service.DataNode";
+  public static final String INTERNAL_SERVICE =
+      "org.apache.iotdb.db.protocol.thrift.impl.DataNodeInternalRPCServiceImpl";
+  public static final String STATEMENT_EXECUTOR =
+      "org.apache.iotdb.db.queryengine.plan.execution.config.executor.ClusterConfigTaskExecutor";
   public static final String CONFIG =
       "org.apache.iotdb.commons.subscription.config.SubscriptionConfig";
   public static final String BROKER_AGENT = SUBSCRIPTION + "agent.SubscriptionBrokerAgent";
@@ -26,6 +30,11 @@ public final class Names {
   public static final String DISPATCHER =
       "org.apache.iotdb.consensus.iot.logdispatcher.LogDispatcher";
   public static final String SENDER = DISPATCHER + "$LogDispatcherThread";
+
+  public static final String RECEIVER = SUBSCRIPTION + "receiver.SubscriptionReceiverV1";
+
+  /** A field of the receiver: its consumer, on the thread of that one's connection. */
+  public static final String CONSUMER = "consumerConfigThreadLocal";
 
   /** A method of the sender, on a host whose idle nodes tell their peers the time. */
   public static final String SENDER_PAUSE = "calculateIdlePollTimeoutInMs";

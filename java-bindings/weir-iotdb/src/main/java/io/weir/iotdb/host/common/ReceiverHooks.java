@@ -144,7 +144,7 @@ public final class ReceiverHooks {
   static final class UnsubscribeRequest {
     @Advice.OnMethodExit
     static void exit(
-        @Advice.FieldValue("consumerConfigThreadLocal") ThreadLocal<ConsumerConfig> consumer,
+        @Advice.FieldValue(Names.CONSUMER) ThreadLocal<ConsumerConfig> consumer,
         @Advice.Argument(0) PipeSubscribeUnsubscribeReq request) {
       Wired.get(ReceiverHooks.class).gaveUp(consumer.get(), request.getTopicNames());
     }

@@ -9,7 +9,6 @@ import java.util.List;
 
 /** The seams of the receiver, through which polls reach either of Weir's brokers. */
 public final class ReceiverSeams {
-  public static final String RECEIVER = Names.SUBSCRIPTION + "receiver.SubscriptionReceiverV1";
 
   private static final long TICK_MS = 1000;
 
@@ -34,7 +33,7 @@ public final class ReceiverSeams {
     weave.wire(hooks);
     Seams receiver =
         weave
-            .on(RECEIVER)
+            .on(Names.RECEIVER)
             .filterCall(
                 "handlePipeSubscribePollInternal",
                 1,
@@ -54,10 +53,10 @@ public final class ReceiverSeams {
 
   private static List<Access.Check> describeAccess(Weave weave, Seams receiver) {
     List<Access.Check> checks = new ArrayList<>();
-    if (weave.host().has(Names.TOPIC_AGENT, "checkTopicOwners")) {
+    if (NewerMembers.has(weave, Names.TOPIC_AGENT, "checkTopicOwners")) {
       checks.add(new Access.OwnerCheck());
     }
-    if (weave.host().has(Names.TOPIC_AGENT, "checkTopicReadPermissions")) {
+    if (NewerMembers.has(weave, Names.TOPIC_AGENT, "checkTopicReadPermissions")) {
       receiver.implement(Access.UserView.class);
       checks.add(new Access.RightsCheck());
     }

@@ -4,7 +4,6 @@ import io.weir.iotdb.weave.Reads;
 import io.weir.iotdb.weave.Weave;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -27,16 +26,7 @@ public final class Stamps {
     Map<Integer, Long> weirLastEntries();
   }
 
-  private final List<TsFileResource> files = new ArrayList<>();
-
-  /** Those of this node's replica of the Region. */
-  public Stamps(ConsensusGroupId regionId) {
-    DataRegion region = StorageEngine.getInstance().getDataRegion((DataRegionId) regionId);
-    if (region != null) {
-      files.addAll(region.getTsFileManager().getTsFileList(true));
-      files.addAll(region.getTsFileManager().getTsFileList(false));
-    }
-  }
+  private Stamps() {}
 
   public static void describe(Weave weave) {
     weave.uses(Stamps.class);
@@ -54,14 +44,15 @@ public final class Stamps {
         .orElse(Collections.emptyMap());
   }
 
-  /** The same over all files. */
-  public Map<Integer, Long> lastEntries() {
-    Map<Integer, Long> last = new HashMap<>();
-    for (TsFileResource file : files) {
-      lastEntries(file.getMaxProgressIndex())
-          .forEach((node, entry) -> last.merge(node, entry, Math::max));
+  /** The stamps of the files of this node's replica of the Region. */
+  public static Stream<ProgressIndex> ofFiles(ConsensusGroupId regionId) {
+    DataRegion region = StorageEngine.getInstance().getDataRegion((DataRegionId) regionId);
+    List<TsFileResource> files = new ArrayList<>();
+    if (region != null) {
+      files.addAll(region.getTsFileManager().getTsFileList(true));
+      files.addAll(region.getTsFileManager().getTsFileList(false));
     }
-    return last;
+    return files.stream().map(TsFileResource::getMaxProgressIndex);
   }
 
   private static Stream<ProgressIndex> parts(ProgressIndex index) {

@@ -8,8 +8,7 @@ import net.bytebuddy.asm.Advice;
 
 /** Turns subscription on in releases that have it off, whatever their settings say. */
 @SuppressWarnings("UnusedVariable") // Advice sets a result or an argument by assigning to it.
-public final class SubscriptionSwitch implements Part {
-
+public final class SubscriptionSwitch extends Part {
   private static final String SWITCH = "getSubscriptionEnabled";
   private static final String COMMON_CONFIG = "org.apache.iotdb.commons.conf.CommonConfig";
   private static final String MEMORY_CONFIG = "org.apache.iotdb.db.conf.DataNodeMemoryConfig";
@@ -17,12 +16,8 @@ public final class SubscriptionSwitch implements Part {
   private final boolean asked;
 
   public SubscriptionSwitch(boolean asked) {
+    super("switch");
     this.asked = asked;
-  }
-
-  @Override
-  public String name() {
-    return "switch";
   }
 
   @Override

@@ -56,7 +56,7 @@ final class BrokerAdvice {
         @Advice.Argument(0) TopicConfig topicConfig,
         @Advice.Argument(1) String database,
         @Advice.Return(readOnly = false) boolean matches) {
-      matches = matches && Wired.get(Scopes.class).pathMayReach(topicConfig, database);
+      matches = matches && Scopes.pathMayReach(topicConfig, database);
     }
   }
 

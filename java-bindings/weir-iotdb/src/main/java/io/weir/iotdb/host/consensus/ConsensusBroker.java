@@ -1,6 +1,7 @@
 package io.weir.iotdb.host.consensus;
 
 import io.weir.iotdb.host.common.Names;
+import io.weir.iotdb.host.common.NewerMembers;
 import io.weir.iotdb.host.common.ReceiverSeams;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Part;
@@ -8,7 +9,7 @@ import io.weir.iotdb.weave.Weave;
 import java.util.Optional;
 
 /** Serves the topics of IoTDB's consensus broker, whose queues stay the host's. */
-public final class ConsensusBroker implements Part {
+public final class ConsensusBroker extends Part {
   public static final String NAME = "consensus";
 
   private static final String QUEUE = Names.CONSENSUS_QUEUE;
@@ -17,13 +18,9 @@ public final class ConsensusBroker implements Part {
   private final ConsensusHooks hooks;
 
   public ConsensusBroker(ReceiverSeams receiver, ConsensusHooks hooks) {
+    super(NAME);
     this.receiver = receiver;
     this.hooks = hooks;
-  }
-
-  @Override
-  public String name() {
-    return NAME;
   }
 
   @Override
@@ -39,7 +36,7 @@ public final class ConsensusBroker implements Part {
 
   @Override
   public void describe(Weave weave) {
-    if (!weave.host().has(QUEUE, "requeue")) {
+    if (!NewerMembers.hasAll(weave.host())) {
       weave.misfit(QUEUE, "is older than that of 2.0.12, so IoTDB serves consensus topics itself");
       return;
     }

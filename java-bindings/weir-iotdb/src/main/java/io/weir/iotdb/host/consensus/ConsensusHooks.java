@@ -40,7 +40,6 @@ public final class ConsensusHooks {
   private final Groups groups;
   private final ConsensusTopics topics;
   private final Upkeep upkeep;
-  private final Scopes scopes = new Scopes();
 
   public ConsensusHooks(Groups groups, Leaders leaders, Upkeep upkeep) {
     this.groups = groups;
@@ -49,7 +48,7 @@ public final class ConsensusHooks {
   }
 
   void describe(Weave weave) {
-    scopes.describe(weave);
+    Scopes.describe(weave);
     weave.wire(this);
     weave.prepare(this::start);
   }
@@ -65,7 +64,7 @@ public final class ConsensusHooks {
   }
 
   public void subscribed(String group, String topic, boolean tableModel) {
-    topics.subscribed(group, topic, scopes.of(topic, tableModel));
+    topics.subscribed(group, topic, Scopes.of(topic, tableModel));
   }
 
   public void unsubscribed(String group, String topic) {
@@ -82,7 +81,7 @@ public final class ConsensusHooks {
     topics.bound(
         broker.weirGroup(),
         topic,
-        scopes.of(topic, Scopes.isTableModel(converter)),
+        Scopes.of(topic, Scopes.isTableModel(converter)),
         () -> queuesOf(broker, topic));
   }
 

@@ -7,8 +7,6 @@ import io.weir.iotdb.weave.Part;
 import io.weir.iotdb.weave.Reads;
 import io.weir.iotdb.weave.Weave;
 import io.weir.iotdb.weave.Wired;
-import java.util.Collections;
-import java.util.List;
 import java.util.Optional;
 import net.bytebuddy.asm.Advice;
 
@@ -16,8 +14,7 @@ import net.bytebuddy.asm.Advice;
  * Sees when the host fails to store a group's progress, as on a full disk or with names too long
  * for a file. The host only logs that, and goes on.
  */
-public final class ProgressWatch implements Part {
-
+public final class ProgressWatch extends Part {
   /** {@code ConsensusSubscriptionCommitManager.CommitStateKey}. */
   public interface KeyView {
     @Reads("consumerGroupId")
@@ -36,22 +33,13 @@ public final class ProgressWatch implements Part {
   private final UnstoredProgress unstored;
 
   public ProgressWatch(UnstoredProgress unstored) {
+    super("progress-watch", ConsensusBroker.NAME);
     this.unstored = unstored;
-  }
-
-  @Override
-  public String name() {
-    return "progress-watch";
   }
 
   @Override
   public Optional<String> unneeded(HostClasses host) {
     return ConsensusBroker.absence(host);
-  }
-
-  @Override
-  public List<String> needs() {
-    return Collections.singletonList(ConsensusBroker.NAME);
   }
 
   @Override

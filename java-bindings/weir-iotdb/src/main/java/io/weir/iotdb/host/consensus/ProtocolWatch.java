@@ -9,16 +9,12 @@ import java.util.Optional;
 import net.bytebuddy.asm.Advice;
 
 /** Learns how data Regions replicate. The ConfigNode decides that, and not this node's file. */
-public final class ProtocolWatch implements Part {
+public final class ProtocolWatch extends Part {
   private final Protocol protocol;
 
   public ProtocolWatch(Protocol protocol) {
+    super("protocol-watch");
     this.protocol = protocol;
-  }
-
-  @Override
-  public String name() {
-    return "protocol-watch";
   }
 
   @Override

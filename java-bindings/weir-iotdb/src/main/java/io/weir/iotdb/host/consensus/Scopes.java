@@ -1,14 +1,16 @@
 package io.weir.iotdb.host.consensus;
 
 import io.weir.iotdb.host.common.Names;
-import io.weir.iotdb.weave.HostMember;
+import io.weir.iotdb.weave.Calls;
 import io.weir.iotdb.weave.Reads;
 import io.weir.iotdb.weave.Weave;
+import java.lang.reflect.Constructor;
 import java.util.Collections;
 import java.util.function.Predicate;
 import org.apache.iotdb.commons.pipe.datastructure.pattern.TreePattern;
 import org.apache.iotdb.db.subscription.agent.SubscriptionAgent;
 import org.apache.iotdb.db.subscription.broker.consensus.ConsensusLogToTabletConverter;
+import org.apache.iotdb.db.subscription.broker.consensus.ConsensusSubscriptionSetupHandler;
 import org.apache.iotdb.rpc.subscription.config.TopicConfig;
 
 /** Which databases a topic reads. */
@@ -22,16 +24,20 @@ public final class Scopes {
     TreePattern weirTreePattern();
   }
 
-  private HostMember matches;
-  private HostMember buildConverter;
+  /** The static methods of {@code ConsensusSubscriptionSetupHandler}. */
+  public interface SetupView {
+    @Calls("matchesTopicDataRegion")
+    boolean weirMatches(String database, TopicConfig config, boolean tableModel);
 
-  Scopes() {}
+    @Calls("buildConverter")
+    ConverterView weirConverter(String topic, TopicConfig config, String database);
+  }
 
-  void describe(Weave weave) {
-    weave.wire(this);
+  private Scopes() {}
+
+  static void describe(Weave weave) {
     weave.on(Names.CONSENSUS + "ConsensusLogToTabletConverter").implement(ConverterView.class);
-    matches = weave.on(Names.CONSENSUS_SETUP).staticMethod("matchesTopicDataRegion", 3);
-    buildConverter = weave.on(Names.CONSENSUS_SETUP).staticMethod("buildConverter", 3);
+    weave.on(Names.CONSENSUS_SETUP).implement(SetupView.class);
   }
 
   static boolean isTableModel(ConsensusLogToTabletConverter converter) {
@@ -39,21 +45,32 @@ public final class Scopes {
   }
 
   /** The test by which the host binds its own Regions, so that all nodes count the same ones. */
-  Predicate<String> of(String topic, boolean tableModel) {
+  static Predicate<String> of(String topic, boolean tableModel) {
     TopicConfig config =
         SubscriptionAgent.topic()
             .getTopicConfigs(Collections.singleton(topic), tableModel)
             .get(topic);
-    return database -> config != null && (Boolean) matches.call(database, config, tableModel);
+    return database -> config != null && setup().weirMatches(database, config, tableModel);
   }
 
   /** False only for a tree topic whose path lies outside the database, named without its root. */
-  public boolean pathMayReach(TopicConfig config, String database) {
+  public static boolean pathMayReach(TopicConfig config, String database) {
     // Building a table topic's converter would also replace its column filter.
-    if (config.isTableTopic()) {
-      return true;
+    return config.isTableTopic()
+        || setup()
+            .weirConverter(null, config, null)
+            .weirTreePattern()
+            .mayOverlapWithDb(TREE_ROOT + database);
+  }
+
+  /** A view needs an instance, and the host makes none. */
+  private static SetupView setup() {
+    try {
+      Constructor<?> constructor = ConsensusSubscriptionSetupHandler.class.getDeclaredConstructor();
+      constructor.setAccessible(true);
+      return (SetupView) constructor.newInstance();
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
     }
-    Object converter = buildConverter.call(null, config, null);
-    return ((ConverterView) converter).weirTreePattern().mayOverlapWithDb(TREE_ROOT + database);
   }
 }

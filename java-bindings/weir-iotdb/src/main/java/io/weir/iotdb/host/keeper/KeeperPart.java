@@ -7,12 +7,10 @@ import io.weir.iotdb.support.Clock;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Part;
 import io.weir.iotdb.weave.Weave;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Optional;
 
 /** Makes subscriptions outlive their consumers. */
-public final class KeeperPart implements Part {
+public final class KeeperPart extends Part {
   private final Groups groups;
   private final DurableSubscriptions durable;
   private final Connections connections;
@@ -20,15 +18,11 @@ public final class KeeperPart implements Part {
 
   public KeeperPart(
       Groups groups, DurableSubscriptions durable, Connections connections, Clock clock) {
+    super("keeper", "pipe", "consensus");
     this.groups = groups;
     this.durable = durable;
     this.connections = connections;
     this.clock = clock;
-  }
-
-  @Override
-  public String name() {
-    return "keeper";
   }
 
   @Override
@@ -39,20 +33,13 @@ public final class KeeperPart implements Part {
   }
 
   @Override
-  public List<String> needs() {
-    return Arrays.asList("pipe", "consensus");
-  }
-
-  @Override
   public void describe(Weave weave) {
     weave.wire(durable);
     new GroupHooks(groups, durable).describe(weave);
     new RequestHooks(durable).describe(weave);
     new TimeoutHooks(durable, connections, clock).describe(weave);
     new StatementHooks(durable.keeper).describe(weave);
-    weave
-        .on("org.apache.iotdb.db.protocol.thrift.impl.DataNodeInternalRPCServiceImpl")
-        .advise("testConnectionEmptyRPC", 0, Peers.Asked.class);
+    weave.on(Names.INTERNAL_SERVICE).advise("testConnectionEmptyRPC", 0, Peers.Asked.class);
     weave.prepare(durable::start);
   }
 }

@@ -9,7 +9,6 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.StreamSupport;
 import org.apache.iotdb.commons.pipe.agent.task.meta.PipeMeta;
 import org.apache.iotdb.commons.pipe.agent.task.meta.PipeStaticMeta;
 import org.apache.iotdb.commons.utils.AuthUtils;
@@ -17,7 +16,6 @@ import org.apache.iotdb.confignode.rpc.thrift.TAlterPipeReq;
 import org.apache.iotdb.db.auth.AuthorityChecker;
 import org.apache.iotdb.db.subscription.agent.SubscriptionAgent;
 import org.apache.iotdb.pipe.api.customizer.parameter.PipeParameters;
-import org.apache.iotdb.rpc.TSStatusCode;
 import org.apache.iotdb.rpc.subscription.config.ConsumerConfig;
 
 /**
@@ -62,9 +60,9 @@ final class PipeRights {
 
   private static Optional<PipeStaticMeta> pipeOf(GroupRecord record, String topic) {
     String name = PipeStaticMeta.generateSubscriptionPipeName(topic, record.group());
-    return StreamSupport.stream(Pipes.all().spliterator(), false)
+    return Pipes.named(name)
         .map(PipeMeta::getStaticMeta)
-        .filter(pipe -> pipe.getPipeName().equals(name) && pipe.visibleUnder(record.isTableModel()))
+        .filter(pipe -> pipe.visibleUnder(record.isTableModel()))
         .findAny();
   }
 
@@ -82,10 +80,9 @@ final class PipeRights {
   private static boolean mayRead(String user, ConsumerConfig consumer, String topic) {
     return user != null
         && AuthorityChecker.getUser(user) != null
-        && SubscriptionAgent.topic()
-                .checkTopicReadPermissions(user, consumer, Collections.singleton(topic))
-                .getCode()
-            == TSStatusCode.SUCCESS_STATUS.getStatusCode();
+        && ConfigNode.isSuccess(
+            SubscriptionAgent.topic()
+                .checkTopicReadPermissions(user, consumer, Collections.singleton(topic)));
   }
 
   /** The pipe starts again from its progress. */

@@ -1,7 +1,7 @@
 package io.weir.iotdb.host.keeper;
 
+import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.common.Pipes;
-import io.weir.iotdb.host.common.ReceiverSeams;
 import io.weir.iotdb.keeper.GroupRecord;
 import io.weir.iotdb.keeper.Member;
 import io.weir.iotdb.support.Log;
@@ -22,7 +22,6 @@ import org.apache.iotdb.rpc.subscription.payload.request.PipeSubscribeUnsubscrib
 
 /** The keeper's part in a consumer's handshake, subscribe, unsubscribe and close. */
 public final class RequestHooks {
-  private static final String CONSUMER = "consumerConfigThreadLocal";
 
   /** {@code SubscriptionReceiverV1}, of which each connection has its own. */
   public interface HandshakeView {
@@ -44,7 +43,7 @@ public final class RequestHooks {
     weave.wire(this);
     Pipes.describe(weave);
     weave
-        .on(ReceiverSeams.RECEIVER)
+        .on(Names.RECEIVER)
         .implement(HandshakeView.class)
         .adviseRefusing("handlePipeSubscribeHandshakeInternal", 1, Handshake.class)
         .filterCall("createConsumer", 1, "setConsumerAttributes", RequestHooks.class, "mark")
@@ -163,13 +162,14 @@ public final class RequestHooks {
   /** The client's own request. The host also unsubscribes a consumer as it closes. */
   static final class Unsubscribe {
     @Advice.OnMethodEnter
-    static Set<String> enter(@Advice.FieldValue(CONSUMER) ThreadLocal<ConsumerConfig> consumer) {
+    static Set<String> enter(
+        @Advice.FieldValue(Names.CONSUMER) ThreadLocal<ConsumerConfig> consumer) {
       return Wired.get(RequestHooks.class).topicsOf(consumer.get());
     }
 
     @Advice.OnMethodExit
     static void exit(
-        @Advice.FieldValue(CONSUMER) ThreadLocal<ConsumerConfig> consumer,
+        @Advice.FieldValue(Names.CONSUMER) ThreadLocal<ConsumerConfig> consumer,
         @Advice.Enter Set<String> had,
         @Advice.Argument(0) PipeSubscribeUnsubscribeReq request) {
       Wired.get(RequestHooks.class).unsubscribed(consumer.get(), had, request.getTopicNames());
@@ -180,7 +180,7 @@ public final class RequestHooks {
   static final class Close {
     @Advice.OnMethodEnter
     static Set<String> enter(
-        @Advice.FieldValue(CONSUMER) ThreadLocal<ConsumerConfig> current,
+        @Advice.FieldValue(Names.CONSUMER) ThreadLocal<ConsumerConfig> current,
         @Advice.Local("consumer") ConsumerConfig consumer) {
       consumer = current.get();
       Wired.get(RequestHooks.class).leaves(consumer);

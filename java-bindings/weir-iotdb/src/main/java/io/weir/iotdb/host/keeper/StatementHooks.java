@@ -1,5 +1,6 @@
 package io.weir.iotdb.host.keeper;
 
+import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.keeper.GroupRecord;
 import io.weir.iotdb.keeper.Keeper;
 import io.weir.iotdb.support.Log;
@@ -21,10 +22,7 @@ public final class StatementHooks {
 
   void describe(Weave weave) {
     weave.wire(this);
-    weave
-        .on(
-            "org.apache.iotdb.db.queryengine.plan.execution.config.executor.ClusterConfigTaskExecutor")
-        .adviseRefusing("dropTopic", 1, DropTopic.class);
+    weave.on(Names.STATEMENT_EXECUTOR).adviseRefusing("dropTopic", 1, DropTopic.class);
     weave
         .on("org.apache.iotdb.db.protocol.client.ConfigNodeClient")
         .advise("showSubscription", 1, Show.class);

@@ -1,7 +1,7 @@
 package io.weir.iotdb.host.keeper;
 
 import io.weir.iotdb.host.common.Connections;
-import io.weir.iotdb.host.common.ReceiverSeams;
+import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.common.Topics;
 import io.weir.iotdb.keeper.Caller;
 import io.weir.iotdb.keeper.ReturningConsumers;
@@ -46,7 +46,7 @@ public final class TimeoutHooks {
   void describe(Weave weave) {
     weave.wire(this);
     weave
-        .on(ReceiverSeams.RECEIVER)
+        .on(Names.RECEIVER)
         .implement(ReceiverView.class)
         .advise("handle", 1, Request.class)
         .advise("closeConsumer", 1, Timeout.class);
@@ -137,7 +137,7 @@ public final class TimeoutHooks {
     @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class)
     static boolean enter(
         @Advice.Argument(0) ConsumerConfig consumer,
-        @Advice.FieldValue("consumerConfigThreadLocal") ThreadLocal<ConsumerConfig> served,
+        @Advice.FieldValue(Names.CONSUMER) ThreadLocal<ConsumerConfig> served,
         @Advice.FieldValue("authenticatedUsername") String userIfOpen,
         @Advice.FieldValue(value = "consumerStateVersion", readOnly = false) long version,
         @Advice.FieldValue(value = "lastActivityTimeMs", readOnly = false) long activeMs) {

@@ -3,7 +3,6 @@ package io.weir.iotdb.host.losses;
 import io.weir.iotdb.host.common.HostStart;
 import io.weir.iotdb.losses.LossBook;
 import io.weir.iotdb.support.Chore;
-import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Part;
 import io.weir.iotdb.weave.Weave;
 import java.nio.file.Path;
@@ -12,25 +11,16 @@ import java.util.Optional;
 import org.apache.iotdb.db.conf.IoTDBDescriptor;
 
 /** Keeps the counts of losses in the DataNode's system folder. It changes no class. */
-public final class LossRecord implements Part {
+public final class LossRecord extends Part {
   private static final long PERIOD_MS = 1000;
 
   private final LossBook book;
   private final HostStart start;
 
   public LossRecord(LossBook book, HostStart start) {
+    super("loss-record");
     this.book = book;
     this.start = start;
-  }
-
-  @Override
-  public String name() {
-    return "loss-record";
-  }
-
-  @Override
-  public Optional<String> unneeded(HostClasses host) {
-    return Optional.empty();
   }
 
   @Override

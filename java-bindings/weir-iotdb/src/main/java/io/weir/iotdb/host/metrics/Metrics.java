@@ -4,35 +4,23 @@ import io.weir.iotdb.host.common.HostStart;
 import io.weir.iotdb.ops.report.Filter;
 import io.weir.iotdb.ops.report.NodeStatus;
 import io.weir.iotdb.support.Chore;
-import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Part;
 import io.weir.iotdb.weave.Weave;
-import java.util.Optional;
 
 /** Publishes Weir's figures through IoTDB's metric service. It changes no class. */
-public final class Metrics implements Part {
+public final class Metrics extends Part {
   private static final long PERIOD_MS = 2000;
 
-  
   private final NodeStatus status;
   private final HostStart start;
 
- /** Made once the host has started, since it loads classes of the host. */
- private HostMetrics metrics;
+  /** Made once the host has started, since it loads classes of the host. */
+  private HostMetrics metrics;
 
   public Metrics(NodeStatus status, HostStart start) {
+    super("metrics");
     this.status = status;
     this.start = start;
-  }
-
-  @Override
-  public String name() {
-    return "metrics";
-  }
-
-  @Override
-  public Optional<String> unneeded(HostClasses host) {
-    return Optional.empty();
   }
 
   @Override
@@ -51,9 +39,9 @@ public final class Metrics implements Part {
   private void update() {
     if (start.isOver()) {
       if (metrics == null) {
- metrics = new HostMetrics();
- }
- metrics.updateHost(() -> status.read(Filter.ALL));
+        metrics = new HostMetrics();
+      }
+      metrics.updateHost(() -> status.read(Filter.ALL));
     }
   }
 }

@@ -1,5 +1,6 @@
 package io.weir.iotdb.host.pipe;
 
+import io.weir.iotdb.host.common.NewerMembers;
 import io.weir.iotdb.weave.Seams;
 import io.weir.iotdb.weave.Weave;
 import io.weir.iotdb.weave.Wired;
@@ -17,7 +18,7 @@ final class ChainedSeams {
   static void describe(Weave weave, QueueHooks queues) {
     weave.wire(new ChainedEvent.Arrivals(queues));
     Seams queue = weave.on(PipeBroker.QUEUE).advise("prefetchEvent", 1, Enqueue.class);
-    if (queue.has("executePrefetchV2")) {
+    if (NewerMembers.has(weave, PipeBroker.QUEUE, "executePrefetchV2")) {
       queue
           .advise("<init>", 6, OpenWithFileThread.class)
           .skip("pollV2", 2)

@@ -1,6 +1,7 @@
 package io.weir.iotdb.host.pipe;
 
 import io.weir.iotdb.host.common.Names;
+import io.weir.iotdb.host.common.NewerMembers;
 import io.weir.iotdb.host.common.ReceiverSeams;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Part;
@@ -9,7 +10,7 @@ import io.weir.iotdb.weave.Weave;
 import java.util.Optional;
 
 /** Serves the topics of IoTDB's pipe broker from Weir's built-in queues. */
-public final class PipeBroker implements Part {
+public final class PipeBroker extends Part {
   public static final String NAME = "pipe";
 
   private static final String ROOT = Names.SUBSCRIPTION;
@@ -27,13 +28,9 @@ public final class PipeBroker implements Part {
   private final QueueHooks queues;
 
   public PipeBroker(ReceiverSeams receiver, QueueHooks queues) {
+    super(NAME);
     this.receiver = receiver;
     this.queues = queues;
-  }
-
-  @Override
-  public String name() {
-    return NAME;
   }
 
   @Override
@@ -79,10 +76,10 @@ public final class PipeBroker implements Part {
             .advise("getSubscriptionUncommittedEventCount", 0, QueueAdvice.CountUncommitted.class)
             .replace("ackInternal", 2, QueueAdvice.Ack.class)
             .replace("nackInternal", 2, QueueAdvice.Nack.class);
-    if (queue.has("refreshInFlightEventLease")) {
+    if (NewerMembers.has(weave, QUEUE, "refreshInFlightEventLease")) {
       queue.replace("refreshInFlightEventLeaseInternal", 2, QueueAdvice.Renew.class);
     }
-    if (weave.host().has(Names.TOPIC_AGENT, Names.TOPIC_LEASE)) {
+    if (NewerMembers.has(weave, Names.TOPIC_AGENT, Names.TOPIC_LEASE)) {
       queue.implement(HostViews.LeaseView.class);
     }
     weave

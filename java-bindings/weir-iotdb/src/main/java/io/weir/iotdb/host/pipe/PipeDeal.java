@@ -6,34 +6,22 @@ import io.weir.iotdb.pipe.SourceQueue;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Part;
 import io.weir.iotdb.weave.Weave;
-import java.util.Collections;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.iotdb.commons.consensus.DataRegionId;
-import org.apache.iotdb.commons.pipe.agent.task.meta.PipeMeta;
 
 /**
  * Lets exclusive pipe topics be dealt over the cluster. A pipe's description, which each node has,
  * names the leader of every Region that it reads.
  */
-public final class PipeDeal implements Part {
+public final class PipeDeal extends Part {
   private final Leaders leaders;
   private volatile boolean applied;
 
   public PipeDeal(Leaders leaders) {
+    super("pipe-deal", PipeBroker.NAME);
     this.leaders = leaders;
-  }
-
-  @Override
-  public String name() {
-    return "pipe-deal";
-  }
-
-  @Override
-  public List<String> needs() {
-    return Collections.singletonList(PipeBroker.NAME);
   }
 
   @Override
@@ -58,18 +46,15 @@ public final class PipeDeal implements Part {
   /** The description lists schema Regions too, which only the catalog tells from the others. */
   private SourceQueue.Spread spread(String pipeName) {
     Set<String> regions = new HashSet<>();
-    for (PipeMeta pipe : Pipes.all()) {
-      if (pipe.getStaticMeta().getPipeName().equals(pipeName)) {
-        pipe.getRuntimeMeta()
-            .getConsensusGroupId2TaskMetaMap()
-            .forEach(
-                (id, task) -> {
-                  String region = new DataRegionId(id).toString();
-                  regions.add(region);
-                  leaders.set(region, task.getLeaderNodeId());
-                });
-      }
-    }
+    Pipes.named(pipeName)
+        .flatMap(
+            pipe -> pipe.getRuntimeMeta().getConsensusGroupId2TaskMetaMap().entrySet().stream())
+        .forEach(
+            task -> {
+              String region = new DataRegionId(task.getKey()).toString();
+              regions.add(region);
+              leaders.set(region, task.getValue().getLeaderNodeId());
+            });
     leaders.refresh();
     return new SourceQueue.Spread(leaders.localNodeId(), leaders.count(regions));
   }

@@ -1,6 +1,7 @@
 package io.weir.iotdb.host.pipe;
 
 import io.weir.iotdb.host.common.Names;
+import io.weir.iotdb.host.common.NewerMembers;
 import io.weir.iotdb.host.pipe.HostViews.QueueView;
 import io.weir.iotdb.weave.Calls;
 import io.weir.iotdb.weave.Reads;
@@ -52,7 +53,7 @@ public final class TopicEnd {
         weave
             .on(PipeBroker.QUEUE)
             .filterCall(prefetchMethod, 0, "waitedPoll", TopicEnd.class, "postpone");
-    if (weave.host().has(Names.TOPIC_AGENT, "getTopicMode", 2)) {
+    if (NewerMembers.has(weave, Names.TOPIC_AGENT, "getTopicMode", 2)) {
       queue.implement(ModelView.class);
       weave.on(Names.TOPIC_AGENT).implement(ModesView.class);
     }

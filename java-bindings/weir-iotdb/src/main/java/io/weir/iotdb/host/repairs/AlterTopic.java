@@ -3,6 +3,7 @@ package io.weir.iotdb.host.repairs;
 import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.broker.Subscription;
 import io.weir.iotdb.broker.Subscriptions;
+import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.common.Topics;
 import io.weir.iotdb.host.pipe.PipeBroker;
 import io.weir.iotdb.support.Log;
@@ -32,9 +33,8 @@ import org.apache.iotdb.db.queryengine.plan.statement.metadata.subscription.Alte
  * the same, and only Regions that are made or restarted later may follow it.
  */
 public final class AlterTopic extends Repair {
-  private static final String PLAN = "org.apache.iotdb.db.queryengine.plan.";
   private static final String STATEMENT =
-      PLAN + "statement.metadata.subscription.AlterTopicStatement";
+      "org.apache.iotdb.db.queryengine.plan.statement.metadata.subscription.AlterTopicStatement";
   private static final Pattern READ_BY_ALL = Pattern.compile("path|pattern|database|table");
 
   /** The host itself refuses these for a consensus topic. */
@@ -57,9 +57,7 @@ public final class AlterTopic extends Repair {
   public void describe(Weave weave) {
     weave.wire(this);
 
-    weave
-        .on(PLAN + "execution.config.executor.ClusterConfigTaskExecutor")
-        .adviseRefusing("alterTopic", 1, Check.class);
+    weave.on(Names.STATEMENT_EXECUTOR).adviseRefusing("alterTopic", 1, Check.class);
   }
 
   /**

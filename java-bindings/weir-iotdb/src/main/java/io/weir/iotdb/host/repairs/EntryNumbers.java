@@ -11,10 +11,12 @@ import io.weir.iotdb.weave.Reads;
 import io.weir.iotdb.weave.Weave;
 import io.weir.iotdb.weave.Writes;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import net.bytebuddy.asm.Advice;
 import org.apache.iotdb.commons.consensus.ConsensusGroupId;
-import org.apache.iotdb.commons.pipe.agent.task.meta.PipeMeta;
+import org.apache.iotdb.commons.consensus.index.ProgressIndex;
 import org.apache.iotdb.commons.pipe.agent.task.meta.PipeTaskMeta;
 import org.apache.iotdb.consensus.iot.IoTConsensusServerImpl;
 import org.apache.iotdb.consensus.iot.log.ConsensusReqReader;
@@ -29,7 +31,6 @@ import org.apache.iotdb.db.storageengine.dataregion.wal.node.WALNode;
  * same jump itself when a node's WAL is behind what it has replicated.
  */
 public final class EntryNumbers extends Repair {
-
   /** {@code IoTConsensusServerImpl}. */
   public interface NumberingView {
 
@@ -92,16 +93,16 @@ public final class EntryNumbers extends Repair {
   }
 
   private static long lastUsed(ConsensusGroupId region) {
-    int node = DataNodeFacts.nodeId();
-    long last = new Stamps(region).lastEntries().getOrDefault(node, 0L);
-    for (PipeMeta pipe : Pipes.all()) {
-      PipeTaskMeta task =
-          pipe.getRuntimeMeta().getConsensusGroupId2TaskMetaMap().get(region.getId());
-      if (task != null) {
-        last = Math.max(last, Stamps.lastEntries(task.getProgressIndex()).getOrDefault(node, 0L));
-      }
-    }
-    return last;
+    Stream<ProgressIndex> ofPipes =
+        Pipes.all()
+            .map(
+                pipe -> pipe.getRuntimeMeta().getConsensusGroupId2TaskMetaMap().get(region.getId()))
+            .filter(Objects::nonNull)
+            .map(PipeTaskMeta::getProgressIndex);
+    return Stream.concat(Stamps.ofFiles(region), ofPipes)
+        .mapToLong(index -> Stamps.lastEntries(index).getOrDefault(DataNodeFacts.nodeId(), 0L))
+        .max()
+        .orElse(0);
   }
 
   /** The senders go first: they would wait for the skipped entries, and a restart follows them. */

@@ -17,7 +17,6 @@ import org.apache.iotdb.db.subscription.broker.consensus.ConsensusPrefetchingQue
  * the Region never does, and nobody tells the queue: the Region delivers nothing more.
  */
 public final class GoneWriters extends Repair implements Upkeep.Step {
-
   private final Upkeep upkeep;
 
   public GoneWriters(Upkeep upkeep) {

@@ -1,5 +1,6 @@
 package io.weir.iotdb.host.repairs;
 
+import io.weir.iotdb.host.common.Pipes;
 import io.weir.iotdb.host.pipe.PipeBroker;
 import io.weir.iotdb.weave.Calls;
 import io.weir.iotdb.weave.HostClasses;
@@ -59,7 +60,7 @@ public final class HistoryOrder extends Repair {
   }
 
   private static boolean isMended(HistoryView history) {
-    return OldestFirst.isOfTopic(history.weirPipe()) && history.weirGoesByPriority();
+    return Pipes.isOfTopic(history.weirPipe()) && history.weirGoesByPriority();
   }
 
   public static void beginChoice(HistoryView history) {

@@ -1,6 +1,7 @@
 package io.weir.iotdb.host.repairs;
 
 import io.weir.iotdb.host.common.Names;
+import io.weir.iotdb.host.common.NewerMembers;
 import io.weir.iotdb.host.pipe.PipeBroker;
 import io.weir.iotdb.support.Chore;
 import io.weir.iotdb.weave.Weave;
@@ -42,7 +43,7 @@ public final class IdleSpin extends Repair {
     weave
         .on("org.apache.iotdb.commons.pipe.agent.task.subtask.PipeSubtask")
         .advise("onSuccess", 1, Returned.class);
-    if (weave.host().has(PipeBroker.QUEUE, FILE_ROUND)) {
+    if (NewerMembers.has(weave, PipeBroker.QUEUE, FILE_ROUND)) {
       weave.on(PipeBroker.QUEUE).advise(FILE_ROUND, 0, FileRound.class);
     }
   }

@@ -15,7 +15,6 @@ import net.bytebuddy.asm.Advice;
  * unwanted.
  */
 public final class KeepWal extends Repair {
-
   private final Serving serving;
 
   public KeepWal(Serving serving) {

@@ -24,7 +24,6 @@ import org.apache.iotdb.db.subscription.broker.consensus.ConsensusRegionRuntimeS
  * writers is made when it is sent, so it is good whenever the leader is the current one.
  */
 public final class LiveWriters extends Repair {
-
   private final Leaders leaders;
 
   public LiveWriters(Leaders leaders) {

@@ -1,12 +1,12 @@
 package io.weir.iotdb.host.repairs;
 
 import io.weir.iotdb.host.common.Names;
+import io.weir.iotdb.host.common.Pipes;
 import io.weir.iotdb.host.pipe.PipeBroker;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Weave;
 import net.bytebuddy.asm.Advice;
 import org.apache.iotdb.commons.pipe.agent.task.connection.UnboundedBlockingPendingQueue;
-import org.apache.iotdb.commons.pipe.agent.task.meta.PipeStaticMeta;
 import org.apache.iotdb.db.pipe.event.common.heartbeat.PipeHeartbeatEvent;
 import org.apache.iotdb.db.subscription.broker.SubscriptionPrefetchingQueue;
 import org.apache.iotdb.db.subscription.event.batch.SubscriptionPipeEventBatches;
@@ -42,10 +42,6 @@ public final class OldestFirst extends Repair {
     return host.has(HISTORY, "compareTsFileResourcesByQueryPriority");
   }
 
-  static boolean isOfTopic(String pipe) {
-    return pipe != null && pipe.startsWith(PipeStaticMeta.SUBSCRIPTION_PIPE_PREFIX);
-  }
-
   @Override
   public void describe(Weave weave) {
     weave
@@ -69,7 +65,7 @@ public final class OldestFirst extends Repair {
   /** Unlike the other queue, the plain one would keep every heartbeat while nobody polls. */
   public static boolean isSpareHeartbeat(Object event, UnboundedBlockingPendingQueue<?> queue) {
     return event instanceof PipeHeartbeatEvent
-        && isOfTopic(((PipeHeartbeatEvent) event).getPipeName())
+        && Pipes.isOfTopic(((PipeHeartbeatEvent) event).getPipeName())
         && queue.peekLast() instanceof PipeHeartbeatEvent;
   }
 

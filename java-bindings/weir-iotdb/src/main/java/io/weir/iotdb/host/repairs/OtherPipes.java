@@ -1,5 +1,6 @@
 package io.weir.iotdb.host.repairs;
 
+import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.weave.Calls;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Weave;
@@ -19,8 +20,6 @@ import org.apache.iotdb.mpp.rpc.thrift.TPushPipeMetaRespExceptionMessage;
  */
 @SuppressWarnings("UnusedVariable") // Advice gives its result by assigning a parameter.
 public final class OtherPipes extends Repair {
-  private static final String SERVICE =
-      "org.apache.iotdb.db.protocol.thrift.impl.DataNodeInternalRPCServiceImpl";
   private static final String AS_WHOLE_LIST = "handlePipeMetaChanges";
   private static final String ONE_PIPE = "handleSinglePipeMeta";
   private static final int MOST_ANONYMOUS_CLASSES = 20;
@@ -48,7 +47,7 @@ public final class OtherPipes extends Repair {
 
   private static Optional<String> handler(HostClasses host) {
     return IntStream.rangeClosed(1, MOST_ANONYMOUS_CLASSES)
-        .mapToObj(number -> SERVICE + "$" + number)
+        .mapToObj(number -> Names.INTERNAL_SERVICE + "$" + number)
         .filter(name -> host.has(name, ONE_PIPE) && host.calls(name, AS_WHOLE_LIST, AS_WHOLE_LIST))
         .findFirst();
   }
@@ -56,7 +55,7 @@ public final class OtherPipes extends Repair {
   @Override
   public void describe(Weave weave) {
     weave
-        .on(handler(weave.host()).orElse(SERVICE))
+        .on(handler(weave.host()).orElse(Names.INTERNAL_SERVICE))
         .implement(HandlerView.class)
         .replace(AS_WHOLE_LIST, 2, OneByOne.class);
   }

@@ -1,5 +1,6 @@
 package io.weir.iotdb.host.repairs;
 
+import io.weir.iotdb.host.common.Pipes;
 import io.weir.iotdb.host.pipe.PipeBroker;
 import io.weir.iotdb.pipe.Backlog;
 import io.weir.iotdb.support.Chore;
@@ -79,7 +80,7 @@ public final class PipeBacklog extends Repair {
   }
 
   public void open(PipeRealtimeDataRegionSource source) {
-    if (source instanceof LiveSource.ExtractView && OldestFirst.isOfTopic(source.getPipeName())) {
+    if (source instanceof LiveSource.ExtractView && Pipes.isOfTopic(source.getPipeName())) {
       regions.computeIfAbsent(source, key -> new Region(new LiveSource(source), clock));
     }
   }

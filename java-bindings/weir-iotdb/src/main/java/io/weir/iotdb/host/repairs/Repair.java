@@ -4,21 +4,15 @@ import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.pipe.PipeBroker;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Part;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Optional;
 
 /**
  * The cure of one fault of IoTDB's. A subclass says what the fault is, how to tell that a host has
  * it, and what cures it.
  */
-public abstract class Repair implements Part {
-  private final String name;
-  private final List<String> needs;
-
+public abstract class Repair extends Part {
   Repair(String name, String... needs) {
-    this.name = name;
-    this.needs = Arrays.asList(needs);
+    super(name, needs);
   }
 
   /**
@@ -31,17 +25,8 @@ public abstract class Repair implements Part {
 
   /** Whether the host has the code in question, which for most is one of its brokers. */
   boolean concerns(HostClasses host) {
-    return host.has(needs.contains(PipeBroker.NAME) ? PipeBroker.RESPONSE : Names.CONSENSUS_BROKER);
-  }
-
-  @Override
-  public final String name() {
-    return name;
-  }
-
-  @Override
-  public final List<String> needs() {
-    return needs;
+    return host.has(
+        needs().contains(PipeBroker.NAME) ? PipeBroker.RESPONSE : Names.CONSENSUS_BROKER);
   }
 
   @Override

@@ -14,9 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.StreamSupport;
 import net.bytebuddy.asm.Advice;
-import org.apache.iotdb.commons.pipe.agent.task.meta.PipeMeta;
 import org.apache.iotdb.commons.pipe.agent.task.meta.PipeStaticMeta;
 import org.apache.iotdb.confignode.rpc.thrift.TGetAllPipeInfoResp;
 import org.apache.iotdb.db.pipe.agent.PipeDataNodeAgent;
@@ -68,7 +66,7 @@ public final class SnapshotEnd extends Repair {
   }
 
   public void completed(String pipe) {
-    if (pipe.startsWith(PipeStaticMeta.SUBSCRIPTION_PIPE_PREFIX)) {
+    if (Pipes.isOfTopic(pipe)) {
       ending.add(pipe);
     }
   }
@@ -93,11 +91,7 @@ public final class SnapshotEnd extends Repair {
   }
 
   private static Optional<Long> creationTime(String name) {
-    return StreamSupport.stream(Pipes.all().spliterator(), false)
-        .map(PipeMeta::getStaticMeta)
-        .filter(pipe -> pipe.getPipeName().equals(name))
-        .map(PipeStaticMeta::getCreationTime)
-        .findAny();
+    return Pipes.named(name).map(pipe -> pipe.getStaticMeta().getCreationTime()).findAny();
   }
 
   private static void drop(String name, long creationTime) {
