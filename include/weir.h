@@ -242,7 +242,7 @@
 #define WEIR_HEALTH_CATCHING_UP 2
 
 /**
- * Work has waited without progress for longer than the stall timeout.
+ * Work has waited without progress, or one event has failed, for longer than the stall timeout.
  */
 #define WEIR_HEALTH_STALLED 3
 
@@ -453,7 +453,7 @@ typedef struct weir_options {
    */
   int64_t stall_timeout_ms;
   /**
-   * How long a failed event waits before it is delivered again.
+   * How long a failed event waits before it is delivered again; -1 for a wait that grows.
    */
   int64_t backoff_ms;
   /**
@@ -473,7 +473,7 @@ typedef struct weir_options {
    */
   int64_t order;
   /**
-   * 1 for a notice of each change of owner.
+   * 1 for a notice of each change of owner, which is the default too.
    */
   int64_t report_moves;
 } weir_options;

@@ -73,7 +73,7 @@ class Error : public std::runtime_error {
   weir_result code_;
 };
 
-// As weir_options: a member that is zero takes its default.
+// As weir_options: a time or count that is zero takes its default.
 struct Options {
   std::chrono::milliseconds lease{};
   std::chrono::milliseconds consumer_timeout{};
@@ -83,7 +83,7 @@ struct Options {
   bool discard_exhausted = false;
   std::int64_t queue_capacity = 0;
   bool round_robin = false;
-  bool report_moves = false;
+  bool report_moves = true;
 };
 
 // As weir_request: a limit after the budget that is zero is no limit.
@@ -269,6 +269,7 @@ class Group {
                          o.discard_exhausted,     o.queue_capacity,  o.round_robin,
                          o.report_moves};
     detail::check(weir_group_open(&options, &group_));
+    if (!o.report_moves) weir_group_configure(group_, "report-moves", "false");
   }
   Group(Group &&other) noexcept : group_(std::exchange(other.group_, 0)) {}
   Group &operator=(Group other) noexcept {

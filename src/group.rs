@@ -9,6 +9,7 @@ mod host_queues;
 mod host_steps;
 mod lag;
 mod load;
+mod notices;
 mod owners;
 mod polls;
 mod ready;
@@ -19,7 +20,7 @@ mod wakes;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use crate::collections::{Slab, Slot, Stamps, Table, Tracked};
+use crate::collections::{Slab, Slot, Stamps, Tracked};
 use crate::deadlines::{Deadlines, Due};
 use crate::lag::{History, Ledger};
 use crate::name::Name;
@@ -30,8 +31,7 @@ use crate::queue::Queues;
 use crate::registry::{Consumer, Queue, Topic};
 use crate::settings::Settings;
 use crate::{
-    Config, ConsumerId, ConsumerName, Counters, MoveCause, Notice, PollId, QueueId, QueueName,
-    Result, TopicId,
+    Config, ConsumerId, ConsumerName, Counters, PollId, QueueId, QueueName, Result, TopicId,
 };
 
 /// One consumer group on one node.
@@ -70,9 +70,6 @@ pub struct Group {
     wakes: Wakes,
     history: History,
     load: Load,
-    review_is_planned: bool,
-    /// It grows only when a Region first moves.
-    last_moves: Table<Option<MoveCause>>,
     built_in: Queues,
     host_queues: Tracked<HostQueue>,
     /// Polls are boxed and reused, so that their buffers are too.
@@ -112,8 +109,6 @@ impl Group {
             wakes: Wakes::default(),
             history: History::default(),
             load: Load::default(),
-            review_is_planned: false,
-            last_moves: Table::default(),
             host_queues: Tracked::default(),
             open_polls,
             spare_polls: vec![Box::default()],
@@ -149,21 +144,6 @@ impl Group {
     /// When [`tick`](Self::tick) next has something to do, if no call comes before.
     pub fn next_deadline_ms(&self) -> Option<u64> {
         self.time.next_ms()
-    }
-
-    /// Takes the oldest unread notice.
-    pub fn next_notice(&mut self) -> Option<Notice> {
-        self.next_notice_with_cause().map(|(notice, _)| notice)
-    }
-
-    /// As [`next_notice`](Self::next_notice), with the cause of a [`Notice::Moved`].
-    pub fn next_notice_with_cause(&mut self) -> Option<(Notice, Option<MoveCause>)> {
-        self.notices.pop()
-    }
-
-    /// Whether [`next_notice`](Self::next_notice) has one.
-    pub fn has_notices(&self) -> bool {
-        !self.notices.is_empty()
     }
 
     fn do_what_is_due(&mut self) {

@@ -28,7 +28,7 @@ pub const MAX_EVENT_ENTRIES: u64 = 1 << 32;
 pub const MAX_OPEN_POLLS: usize = 65_536;
 /// Events in one response, whatever its budget. The poll ends there; nothing is refused.
 pub const MAX_RESPONSE_EVENTS: u32 = 65_536;
-/// Unread notices. Later ones are counted and dropped, except reports of discarded events.
+/// Unread notices of moves, and as many others. Later ones are counted and dropped, except reports of discarded events.
 pub const MAX_NOTICES: usize = 65_536;
 
 pub(crate) fn check(what: &'static str, wanted: usize, limit: usize) -> Result<()> {

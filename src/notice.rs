@@ -9,7 +9,7 @@ use crate::{ConsumerName, LossCause, MoveCause, QueueName, limits};
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Notice {
-    /// A Region's owner changed. Given only with [`report_moves`](crate::Config::report_moves).
+    /// A Region's owner changed. See [`report_moves`](crate::Config::report_moves).
     Moved {
         /// The Region.
         queue: QueueName,
@@ -17,6 +17,8 @@ pub enum Notice {
         from: Option<ConsumerName>,
         /// Its owner now.
         to: Option<ConsumerName>,
+        /// What set the move off.
+        cause: MoveCause,
     },
     /// A consumer lost topics without leaving in good order.
     Evicted {
@@ -41,7 +43,8 @@ pub enum Notice {
         /// How often it failed.
         attempts: u32,
     },
-    /// An event was given up. The host may free it.
+    /// An event was given up. The host may free it. After a last attempt, the frontier waits until
+    /// this is read.
     Discarded {
         /// Where it was.
         queue: QueueName,
@@ -65,7 +68,7 @@ pub enum Notice {
 impl fmt::Display for Notice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Moved { queue, from, to } => {
+            Self::Moved { queue, from, to, .. } => {
                 let [from, to] = [from, to]
                     .map(|owner| owner.as_ref().map_or("nobody".into(), ToString::to_string));
                 write!(f, "{queue} moved from {from} to {to}")
@@ -93,56 +96,77 @@ impl fmt::Display for Notice {
     }
 }
 
-#[derive(Debug)]
-struct Unread {
-    notice: Notice,
-    /// Beside the notice, since the released `Moved` cannot gain a field.
-    cause: Option<MoveCause>,
-    kept: bool,
+/// All that moves cost a host that reads no notices.
+const MOVES_BEFORE_A_READER: usize = 256;
+
+/// Each has room of its own, so that none crowds out another.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Allowance {
+    Moves,
+    /// Such a notice is the only trace of an event, and takes its place in the limits.
+    Discards,
+    Others,
 }
 
 /// Unread notices, bounded so that a host that never reads them does not grow.
 #[derive(Debug, Default)]
 pub(crate) struct Notices {
-    unread: VecDeque<Unread>,
-    kept: usize,
+    unread: VecDeque<(Notice, Allowance)>,
+    /// By allowance.
+    counts: [usize; 3],
+    has_reader: bool,
+    /// Whether too many moves came before the host first asked, so that none is kept for now.
+    pub skips_moves: bool,
     pub dropped: u64,
 }
 
 impl Notices {
     pub fn push(&mut self, notice: Notice) {
-        self.push_with_cause(notice, None);
-    }
-
-    pub fn push_with_cause(&mut self, notice: Notice, cause: Option<MoveCause>) {
-        if self.unread.len() - self.kept < limits::MAX_NOTICES && self.unread.try_reserve(1).is_ok()
+        if !matches!(notice, Notice::Moved { .. }) {
+            self.add(notice, Allowance::Others);
+        } else if self.has_reader || self.counts[Allowance::Moves as usize] < MOVES_BEFORE_A_READER
         {
-            self.unread.push_back(Unread { notice, cause, kept: false });
+            self.add(notice, Allowance::Moves);
         } else {
-            self.dropped += 1;
+            self.unread.retain(|&(_, allowance)| allowance != Allowance::Moves);
+            self.unread.shrink_to_fit();
+            (self.counts[Allowance::Moves as usize], self.skips_moves) = (0, true);
         }
     }
 
-    /// For a notice that is the only trace of an event: it takes the event's place in the limits.
-    pub fn push_kept(&mut self, notice: Notice) {
-        if self.unread.try_reserve(1).is_err() {
-            return self.dropped += 1;
-        }
-        self.kept += 1;
-        self.unread.push_back(Unread { notice, cause: None, kept: true });
+    /// The host asks for a notice. Returns whether moves were skipped until now.
+    pub fn begin_reading(&mut self) -> bool {
+        self.has_reader = true;
+        std::mem::take(&mut self.skips_moves)
     }
 
-    pub fn pop(&mut self) -> Option<(Notice, Option<MoveCause>)> {
-        let Unread { notice, cause, kept } = self.unread.pop_front()?;
-        self.kept -= usize::from(kept);
-        Some((notice, cause))
+    /// For a discard from a built-in queue.
+    pub fn push_discard(&mut self, notice: Notice) {
+        self.add(notice, Allowance::Discards);
     }
 
-    pub fn kept(&self) -> usize {
-        self.kept
+    pub fn pop(&mut self) -> Option<Notice> {
+        let (notice, allowance) = self.unread.pop_front()?;
+        self.counts[allowance as usize] -= 1;
+        Some(notice)
+    }
+
+    pub fn discards(&self) -> usize {
+        self.counts[Allowance::Discards as usize]
     }
 
     pub fn is_empty(&self) -> bool {
         self.unread.is_empty()
+    }
+
+    fn add(&mut self, notice: Notice, allowance: Allowance) {
+        let count = &mut self.counts[allowance as usize];
+        let has_room = allowance == Allowance::Discards || *count < limits::MAX_NOTICES;
+        if has_room && self.unread.try_reserve(1).is_ok() {
+            *count += 1;
+            self.unread.push_back((notice, allowance));
+        } else {
+            self.dropped += 1;
+        }
     }
 }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use crate::collections::Slot;
 use crate::lag::Vitals;
 use crate::name::Name;
-use crate::ownership::Debt;
-use crate::poll::{LastPoll, Pace, Turn};
+use crate::ownership::Unanswered;
+use crate::poll::{Answers, LastPoll, Pace, Turn};
 
 /// Who may take from a topic's queues.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -51,7 +51,8 @@ pub(crate) struct Consumer {
     pub hard_limit_bytes: u64,
     pub last_poll: Option<LastPoll>,
     pub pace: Pace,
-    pub debt: Option<Debt>,
+    pub answers: Answers,
+    pub unanswered: Option<Unanswered>,
     /// When its latest poll began. The largest tick while it cannot be busy with a response.
     pub polled_tick: u64,
 }
@@ -63,7 +64,8 @@ impl Consumer {
             hard_limit_bytes: u64::MAX,
             last_poll: None,
             pace: Pace::default(),
-            debt: None,
+            answers: Answers::default(),
+            unanswered: None,
             polled_tick: u64::MAX,
         }
     }

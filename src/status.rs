@@ -26,7 +26,7 @@ pub struct QueueStatus {
     pub counts: Option<Counts>,
     /// The event in the way, when the health is [`Health::Blocked`].
     pub blocked: Option<Blocked>,
-    /// An unsettled event that has failed: the worst seen since the last such one was settled.
+    /// The unsettled event that has been failing longest. Past the stall timeout, that stalls the queue.
     pub failing: Option<Failing>,
     /// What the host has reported lost since the queue was added.
     pub losses: Losses,

@@ -1,8 +1,29 @@
-//! The clock of hosts that supply no time.
+//! The clock of hosts that supply no time, and the check of those times that they do supply.
+//!
+//! A group's time never runs back, so one time in the wrong unit would stop its timers for good.
 
 use std::time::SystemTime;
 
 use once_cell::sync::Lazy;
+
+use crate::{Error, Result};
+
+/// Over 3,000 years, which the Unix time in microseconds passed in 1973.
+const LATEST_MS: u64 = 100_000_000_000_000;
+/// How far ahead of this clock a time may be in a group that runs on it: a day.
+const MOST_AHEAD_MS: u64 = 86_400_000;
+
+/// A time that the host has given, unless it cannot be one in milliseconds.
+pub(crate) fn checked_time(given_ms: u64, is_on_this_clock: bool) -> Result<u64> {
+    let why = if given_ms > LATEST_MS {
+        "which no clock shows"
+    } else if is_on_this_clock && given_ms > now_ms() + MOST_AHEAD_MS {
+        "over a day ahead of the library's clock, on which this group runs"
+    } else {
+        return Ok(given_ms);
+    };
+    Err(Error::invalid(format!("the time is {given_ms}, {why}; it must be in milliseconds")))
+}
 
 /// Milliseconds on a clock that never steps. It is set to the Unix time once, so that a host's own
 /// timestamps give sensible ages.

@@ -3,10 +3,12 @@
 //! A cell is never freed, so finding a group takes no lock that other groups share, and a call that
 //! races with a close finds either the group or nothing.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use once_cell::race::OnceBox;
 use parking_lot::Mutex;
 
-use super::{Failure, guard};
+use super::{Failure, checked_time, guard, now_ms};
 use crate::{Config, Error, Group, Result, limits, memory};
 
 const CELLS_PER_CHUNK: usize = 64;
@@ -17,7 +19,11 @@ const FIRST_HANDLE: u64 = 0x57 << 56;
 /// Aligned so that threads on different groups share no cache line.
 #[derive(Default)]
 #[repr(align(128))]
-struct Cell(Mutex<Tenant>);
+struct Cell {
+    tenant: Mutex<Tenant>,
+    /// The last handle that was used with the library's clock.
+    on_library_clock: AtomicU64,
+}
 
 #[derive(Default)]
 struct Tenant {
@@ -68,7 +74,7 @@ pub(crate) fn open(config: Config) -> Result<u64> {
     let index = take_vacancy()?;
     let chunk = CHUNKS[index / CELLS_PER_CHUNK]
         .get_or_init(|| Box::new(std::array::from_fn(|_| Cell::default())));
-    let mut tenant = chunk[index % CELLS_PER_CHUNK].0.lock();
+    let mut tenant = chunk[index % CELLS_PER_CHUNK].tenant.lock();
     let handle = (tenant.handle + (1 << INDEX_BITS)).max(FIRST_HANDLE | index as u64);
     *tenant = Tenant { handle, state: State::Open(group) };
     Ok(handle)
@@ -76,7 +82,7 @@ pub(crate) fn open(config: Config) -> Result<u64> {
 
 /// Waits for a call that is under way. Closing twice is fine; a handle that never was one is not.
 pub(crate) fn close(handle: u64) -> Result<()> {
-    let mut tenant = cell(handle)?.0.lock();
+    let mut tenant = cell(handle)?.tenant.lock();
     if !(FIRST_HANDLE..=tenant.handle).contains(&handle) {
         return Err(Error::Closed);
     }
@@ -92,13 +98,23 @@ pub(crate) fn close(handle: u64) -> Result<()> {
 /// is dropped and the group refuses all further calls.
 #[inline]
 pub(crate) fn with_group<T>(handle: u64, call: impl FnOnce(&mut Group) -> Result<T>) -> Result<T> {
-    let mut tenant = cell(handle)?.0.lock();
+    let mut tenant = cell(handle)?.tenant.lock();
     match &mut *tenant {
         Tenant { handle: current, state: State::Open(group) } if *current == handle => {
             guard(|| call(group)).map_err(|failure| tenant.failed(failure))
         }
         _ => Err(tenant.refusal(handle)),
     }
+}
+
+/// The time of a call to this group: the one that is given, or else the library's.
+pub(crate) fn time_for(handle: u64, given_ms: Option<u64>) -> Result<u64> {
+    let on_library_clock = &cell(handle)?.on_library_clock;
+    let Some(given_ms) = given_ms else {
+        on_library_clock.store(handle, Relaxed);
+        return Ok(now_ms());
+    };
+    checked_time(given_ms, on_library_clock.load(Relaxed) == handle)
 }
 
 /// A real panic under the group's lock, for hosts to test their way out of one.

@@ -9,8 +9,8 @@ mod notices;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-pub(crate) use clock::now_ms;
-pub(crate) use handles::{close, force_panic, open, with_group};
+pub(crate) use clock::{checked_time, now_ms};
+pub(crate) use handles::{close, force_panic, open, time_for, with_group};
 pub(crate) use notice_kind::NoticeKind;
 pub(crate) use notices::NoticeFields;
 

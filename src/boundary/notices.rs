@@ -1,7 +1,7 @@
 //! A notice as C and Java see it: one record for all kinds.
 
 use super::NoticeKind;
-use crate::{ConsumerName, Group, LossCause, MoveCause, Notice, QueueName};
+use crate::{ConsumerName, LossCause, MoveCause, Notice, QueueName};
 
 /// Fields that do not apply to its kind are 0 or `None`.
 pub(crate) struct NoticeFields {
@@ -19,9 +19,7 @@ pub(crate) struct NoticeFields {
 }
 
 impl NoticeFields {
-    /// Takes the group's oldest unread notice.
-    pub fn next(group: &mut Group) -> Option<Self> {
-        let (notice, move_cause) = group.next_notice_with_cause()?;
+    pub fn of(notice: Notice) -> Self {
         let about = |kind, queue| Self {
             notice: notice.clone(),
             kind,
@@ -35,11 +33,11 @@ impl NoticeFields {
             loss_cause: None,
             lost_entries: None,
         };
-        Some(match notice.clone() {
-            Notice::Moved { queue, from, to } => Self {
+        match notice.clone() {
+            Notice::Moved { queue, from, to, cause } => Self {
                 consumer: to,
                 previous_owner: from,
-                move_cause,
+                move_cause: Some(cause),
                 ..about(NoticeKind::Moved, Some(queue))
             },
             Notice::Evicted { consumer } => {
@@ -59,6 +57,6 @@ impl NoticeFields {
                 lost_entries: entries,
                 ..about(NoticeKind::Lost, Some(queue))
             },
-        })
+        }
     }
 }

@@ -83,34 +83,6 @@ impl List {
         self.len += 1;
     }
 
-    /// Moves the first `count` items, at least one, to the back of `other`, and shows each to `visit`.
-    pub fn move_front_to<T, S: IndexMut<Slot, Output = T>>(
-        &mut self,
-        other: &mut Self,
-        count: u32,
-        items: &mut S,
-        links: impl Fn(&mut T) -> &mut Links,
-        mut visit: impl FnMut(Slot, &mut T),
-    ) {
-        links(&mut items[self.first]).previous = other.last;
-        match other.last() {
-            Some(last) => links(&mut items[last]).next = self.first,
-            None => other.first = self.first,
-        }
-        for _ in 0..count {
-            let item = &mut items[self.first];
-            visit(self.first, item);
-            (other.last, self.first) = (self.first, links(item).next);
-        }
-        links(&mut items[other.last]).next = NONE;
-        match self.first() {
-            Some(first) => links(&mut items[first]).previous = NONE,
-            None => self.last = NONE,
-        }
-        self.len -= count;
-        other.len += count;
-    }
-
     pub fn push_front<T, S: IndexMut<Slot, Output = T>>(
         &mut self,
         items: &mut S,

@@ -1,11 +1,12 @@
 //! Checks on the integers that C passes, and their way back.
 
-use super::{WEIR_NONE, WEIR_NOW};
+use super::{WEIR_NONE, WEIR_NOW, weir_group};
 use crate::{Error, Result, boundary};
 
 #[inline]
-pub(super) fn time(now_ms: i64) -> Result<u64> {
-    if now_ms == WEIR_NOW { Ok(boundary::now_ms()) } else { amount("now_ms", now_ms) }
+pub(super) fn time(group: weir_group, now_ms: i64) -> Result<u64> {
+    let given_ms = (now_ms != WEIR_NOW).then(|| amount("now_ms", now_ms));
+    boundary::time_for(group, given_ms.transpose()?)
 }
 
 /// A size, count or time.

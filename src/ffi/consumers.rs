@@ -82,7 +82,7 @@ pub unsafe extern "C" fn weir_consumer_join(
         // SAFETY: the header's rule on pointers.
         let consumers = unsafe { pointers::array("consumers", consumers, count) }?;
         let consumers = memory::collect(consumers.iter().map(|&id| Ok(ConsumerId::from_raw(id))))?;
-        let now_ms = time(now_ms)?;
+        let now_ms = time(group, now_ms)?;
         with_group(group, |group| group.join(&consumers, TopicSetId::from_raw(topics), now_ms))
     })
 }
@@ -97,7 +97,7 @@ pub extern "C" fn weir_consumer_keep_alive(
     now_ms: i64,
 ) -> weir_result {
     entry(|| {
-        let now_ms = time(now_ms)?;
+        let now_ms = time(group, now_ms)?;
         with_group(group, |group| {
             group.keep_alive(ConsumerId::from_raw(consumer), TopicId::from_raw(topic), now_ms)
         })
@@ -115,7 +115,7 @@ pub extern "C" fn weir_consumer_leave(
     now_ms: i64,
 ) -> weir_result {
     entry(|| {
-        let now_ms = time(now_ms)?;
+        let now_ms = time(group, now_ms)?;
         with_group(group, |group| group.leave(ConsumerId::from_raw(consumer), now_ms))
     })
 }
@@ -129,7 +129,7 @@ pub extern "C" fn weir_consumer_unsubscribe(
     now_ms: i64,
 ) -> weir_result {
     entry(|| {
-        let now_ms = time(now_ms)?;
+        let now_ms = time(group, now_ms)?;
         with_group(group, |group| {
             group.unsubscribe(ConsumerId::from_raw(consumer), TopicId::from_raw(topic), now_ms)
         })
@@ -144,7 +144,7 @@ pub extern "C" fn weir_consumer_evict(
     now_ms: i64,
 ) -> weir_result {
     entry(|| {
-        let now_ms = time(now_ms)?;
+        let now_ms = time(group, now_ms)?;
         with_group(group, |group| group.evict(ConsumerId::from_raw(consumer), now_ms))
     })
 }
@@ -163,7 +163,7 @@ pub extern "C" fn weir_consumer_release(
     now_ms: i64,
 ) -> weir_result {
     entry(|| {
-        let (failed, now_ms) = (flag("failed", failed)?, time(now_ms)?);
+        let (failed, now_ms) = (flag("failed", failed)?, time(group, now_ms)?);
         with_group(group, |group| group.release(ConsumerId::from_raw(consumer), failed, now_ms))
     })
 }
@@ -199,7 +199,7 @@ pub unsafe extern "C" fn weir_group_next_woken(
     entry(|| {
         // SAFETY: the header's rule on pointers.
         let out = unsafe { Out::one("consumer_out", consumer_out) }?;
-        let now_ms = time(now_ms)?;
+        let now_ms = time(group, now_ms)?;
         out.set(with_group(group, |group| group.next_woken(now_ms))?.map_or(0, ConsumerId::raw));
         Ok(())
     })
@@ -254,7 +254,7 @@ pub unsafe extern "C" fn weir_consumer_get_status(
     entry(|| {
         // SAFETY: the header's rule on pointers.
         let out = unsafe { GrowingOut::new("status_out", status_out) }?;
-        let now_ms = time(now_ms)?;
+        let now_ms = time(group, now_ms)?;
         with_group(group, |group| {
             out.set(weir_consumer_status::of(
                 &group.consumer_status(ConsumerId::from_raw(consumer), now_ms)?,
@@ -278,7 +278,7 @@ pub unsafe extern "C" fn weir_consumer_explain(
     entry(|| {
         // SAFETY: the header's rule on pointers.
         let out = unsafe { TextOut::new(text_out, capacity, length_out) }?;
-        let now_ms = time(now_ms)?;
+        let now_ms = time(group, now_ms)?;
         with_group(group, |group| {
             out.set(&group.explain(ConsumerId::from_raw(consumer), now_ms)?);
             Ok(())

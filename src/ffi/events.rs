@@ -22,7 +22,7 @@ pub unsafe extern "C" fn weir_queue_offer(
         // SAFETY: the header's rule on pointers.
         let events = unsafe { pointers::array("events", events, count) }?;
         events.iter().try_for_each(|event| event.to_core().map(drop))?;
-        let (events, now_ms) = (pointers::core_events(events), time(now_ms)?);
+        let (events, now_ms) = (pointers::core_events(events), time(group, now_ms)?);
         with_group(group, |group| group.offer(QueueId::from_raw(queue), events, now_ms))
     })
 }
@@ -38,7 +38,7 @@ pub unsafe extern "C" fn weir_queue_offer_first(
     entry(|| {
         // SAFETY: the header's rule on pointers.
         let event = unsafe { pointers::record("event", event) }?.to_core()?;
-        let now_ms = time(now_ms)?;
+        let now_ms = time(group, now_ms)?;
         with_group(group, |group| group.offer_first(QueueId::from_raw(queue), event, now_ms))
     })
 }
@@ -55,7 +55,7 @@ pub unsafe extern "C" fn weir_queue_offer_next(
     entry(|| {
         // SAFETY: the header's rule on pointers.
         let event = unsafe { pointers::record("event", event) }?.to_core()?;
-        let now_ms = time(now_ms)?;
+        let now_ms = time(group, now_ms)?;
         with_group(group, |group| group.offer_next(QueueId::from_raw(queue), event, now_ms))
     })
 }
@@ -71,7 +71,7 @@ pub extern "C" fn weir_queue_set_unoffered(
 ) -> weir_result {
     entry(|| {
         let entries = amount_or_none("entries", entries)?;
-        let now_ms = time(now_ms)?;
+        let now_ms = time(group, now_ms)?;
         with_group(group, |group| group.set_unoffered(QueueId::from_raw(queue), entries, now_ms))
     })
 }
@@ -125,7 +125,7 @@ pub extern "C" fn weir_queue_retry(
     now_ms: i64,
 ) -> weir_result {
     entry(|| {
-        let now_ms = time(now_ms)?;
+        let now_ms = time(group, now_ms)?;
         with_group(group, |group| group.retry(QueueId::from_raw(queue), event_id, now_ms))
     })
 }
@@ -139,7 +139,7 @@ pub extern "C" fn weir_queue_discard(
     now_ms: i64,
 ) -> weir_result {
     entry(|| {
-        let now_ms = time(now_ms)?;
+        let now_ms = time(group, now_ms)?;
         with_group(group, |group| group.discard(QueueId::from_raw(queue), event_id, now_ms))
     })
 }
@@ -163,7 +163,7 @@ pub unsafe extern "C" fn weir_delivery_ack(
     entry(|| {
         // SAFETY: the header's rule on pointers.
         let tokens = pointers::core_tokens(unsafe { pointers::array("tokens", tokens, count) }?);
-        let now_ms = time(now_ms)?;
+        let now_ms = time(group, now_ms)?;
         with_group(group, |group| Ok(group.ack_all(tokens, now_ms, drop))).map(drop)
     })
 }
@@ -222,7 +222,7 @@ pub unsafe extern "C" fn weir_delivery_hand_back_resized(
     entry(|| {
         // SAFETY: the header's rule on pointers.
         let out = unsafe { Out::optional("outcome_out", outcome_out, 1) }?;
-        let (size_bytes, now_ms) = (amount("size_bytes", size_bytes)?, time(now_ms)?);
+        let (size_bytes, now_ms) = (amount("size_bytes", size_bytes)?, time(group, now_ms)?);
         with_group(group, |group| {
             let outcome = group.hand_back_resized(Token::from_raw(token), size_bytes, now_ms)?;
             out.set(weir_outcome::of(outcome));
@@ -246,7 +246,7 @@ unsafe fn settle(
             let tokens = pointers::array("tokens", tokens, count)?;
             (tokens, Out::optional("outcomes_out", outcomes_out, count)?)
         };
-        let now_ms = time(now_ms)?;
+        let now_ms = time(group, now_ms)?;
         with_group(group, |group| {
             let outcomes = tokens.iter().map(|&token| how(group, Token::from_raw(token), now_ms));
             out.fill(outcomes.map(weir_outcome::of));

@@ -54,7 +54,7 @@ pub unsafe extern "C" fn weir_group_get_options(
 #[unsafe(no_mangle)]
 pub extern "C" fn weir_group_tick(group: weir_group, now_ms: i64) -> weir_result {
     entry(|| {
-        let now_ms = time(now_ms)?;
+        let now_ms = time(group, now_ms)?;
         with_group(group, |group| {
             group.tick(now_ms);
             Ok(())
@@ -87,7 +87,7 @@ pub unsafe extern "C" fn weir_group_next_notice(
     entry(|| {
         // SAFETY: the header's rule on pointers.
         let out = unsafe { GrowingOut::new("notice_out", notice_out) }?;
-        let notice = with_group(group, |group| Ok(NoticeFields::next(group)))?;
+        let notice = with_group(group, |group| Ok(group.next_notice().map(NoticeFields::of)))?;
         out.set(notice.as_ref().map_or(weir_notice::NONE, weir_notice::of));
         Ok(())
     })

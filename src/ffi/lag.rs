@@ -146,7 +146,7 @@ pub unsafe extern "C" fn weir_topic_get_totals(
     entry(|| {
         // SAFETY: the header's rule on pointers.
         let out = unsafe { GrowingOut::new("totals_out", totals_out) }?;
-        let (topic, now_ms) = (TopicId::from_raw(topic), time(now_ms)?);
+        let (topic, now_ms) = (TopicId::from_raw(topic), time(group, now_ms)?);
         out.set(weir_totals::of(&with_group(group, |group| group.topic_totals(topic, now_ms))?));
         Ok(())
     })
@@ -162,7 +162,7 @@ pub unsafe extern "C" fn weir_group_get_totals(
     entry(|| {
         // SAFETY: the header's rule on pointers.
         let out = unsafe { GrowingOut::new("totals_out", totals_out) }?;
-        let now_ms = time(now_ms)?;
+        let now_ms = time(group, now_ms)?;
         out.set(weir_totals::of(&with_group(group, |group| Ok(group.totals(now_ms)))?));
         Ok(())
     })

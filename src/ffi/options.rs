@@ -15,7 +15,7 @@ pub struct weir_options {
     pub consumer_timeout_ms: i64,
     /// A queue with work and no progress for longer is stalled.
     pub stall_timeout_ms: i64,
-    /// How long a failed event waits before it is delivered again.
+    /// How long a failed event waits before it is delivered again; -1 for a wait that grows.
     pub backoff_ms: i64,
     /// How often an event may fail, or WEIR_UNLIMITED.
     pub max_attempts: i64,
@@ -25,7 +25,7 @@ pub struct weir_options {
     pub queue_capacity: i64,
     /// A WEIR_ORDER_* number.
     pub order: i64,
-    /// 1 for a notice of each change of owner.
+    /// 1 for a notice of each change of owner, which is the default too.
     pub report_moves: i64,
 }
 

@@ -32,7 +32,7 @@ pub unsafe extern "C" fn weir_poll_run(
         }
         let most = &mut request.budget.max_built_in_events;
         *most = capacity.min(*most as usize) as u32;
-        let now_ms = time(now_ms)?;
+        let now_ms = time(group, now_ms)?;
         with_group(group, |group| out.set(group, |group| group.poll(&request, now_ms)))
     })
 }
@@ -57,7 +57,7 @@ pub unsafe extern "C" fn weir_poll_begin(
         let (request, out) = unsafe {
             (pointers::growing("request", request)?.to_core()?, Out::one("poll_out", poll_out)?)
         };
-        let now_ms = time(now_ms)?;
+        let now_ms = time(group, now_ms)?;
         with_group(group, |group| {
             out.set(group.begin_poll(&request, now_ms)?.raw());
             Ok(())

@@ -132,7 +132,7 @@ pub unsafe extern "C" fn weir_queue_set_last_owner(
     entry(|| {
         // SAFETY: the header's rule on pointers.
         let name = unsafe { pointers::name("name", name) }?;
-        let now_ms = time(now_ms)?;
+        let now_ms = time(group, now_ms)?;
         with_group(group, |group| group.set_last_owner(QueueId::from_raw(queue), name, now_ms))
     })
 }
@@ -165,7 +165,7 @@ pub unsafe extern "C" fn weir_queue_get_status(
     entry(|| {
         // SAFETY: the header's rule on pointers.
         let out = unsafe { GrowingOut::new("status_out", status_out) }?;
-        let now_ms = time(now_ms)?;
+        let now_ms = time(group, now_ms)?;
         with_group(group, |group| {
             let status = group.queue_status(QueueId::from_raw(queue), now_ms)?;
             out.set(weir_queue_status::of(group.find_topic(&status.queue.topic)?, &status));
@@ -186,7 +186,7 @@ pub unsafe extern "C" fn weir_queue_report(
     entry(|| {
         // SAFETY: the header's rule on pointers.
         let report = unsafe { pointers::record("report", report) }?.to_core()?;
-        let now_ms = time(now_ms)?;
+        let now_ms = time(group, now_ms)?;
         with_group(group, |group| group.report(QueueId::from_raw(queue), &report, now_ms))
     })
 }

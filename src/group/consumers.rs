@@ -144,7 +144,7 @@ impl Group {
     pub fn release(&mut self, consumer: ConsumerId, failed: bool, now_ms: u64) -> Result<()> {
         let consumer = self.consumers.resolve(consumer)?;
         self.tick(now_ms);
-        self.consumers[consumer].debt = None;
+        self.consumers[consumer].unanswered = None;
         self.graces.end_all_of(consumer, &mut self.time);
         let held = self.built_in.held(consumer).collect_vec();
         self.take_back(&held, failed);
@@ -167,7 +167,8 @@ impl Group {
 
     /// The consumer has acked or nacked an event.
     pub(super) fn answered(&mut self, consumer: Slot, topic: Slot) {
-        self.consumers[consumer].debt = None;
+        self.consumers[consumer].unanswered = None;
+        self.consumers[consumer].answers.latest_ms = Some(self.time.now_ms());
         self.heard_from(consumer, topic);
     }
 

@@ -5,8 +5,8 @@ use crate::collections::{Key, Slot};
 use crate::lag::Vitals;
 use crate::queue::{Fate, Place, Released, leading_rounds};
 use crate::{
-    Blocked, Error, Event, Failing, Notice, Ordering, Outcome, Parked, QueueId, Result, Storage,
-    Token, memory,
+    Blocked, Error, Event, Failing, Notice, Outcome, Parked, QueueId, Result, Storage, Token,
+    memory,
 };
 
 impl Group {
@@ -175,6 +175,7 @@ impl Group {
     }
 
     /// The id of the last event that is settled together with all before it: the position to store.
+    /// It does not pass an event that was discarded after its last attempt until that notice is read.
     ///
     /// # Errors
     /// The queue is unknown or the host's own.
@@ -210,43 +211,28 @@ impl Group {
     pub fn discard(&mut self, queue: QueueId, event_id: u64, now_ms: u64) -> Result<()> {
         let place = self.find_parked(queue, event_id)?;
         self.tick(now_ms);
-        let released = self.built_in.settle(place, Fate::Discarded, &mut self.time);
+        let released = self.built_in.discard(place, &mut self.time);
         self.record(released);
         Ok(())
     }
 
     pub(super) fn expire_hold(&mut self, hold: Slot) {
-        let mut place = self.built_in.first_of_hold(hold);
-        if self.built_in.end_backoff(place, &mut self.time) {
-            return;
-        }
-        let (queue, config) =
-            (self.built_in.queue_of(place), self.settings.of(self.topic_of(place)));
-        if config.ordering == Ordering::Strict {
-            // Of the leases that are over, the first in the queue fails and takes the rest with it.
-            let mut leases = self.built_in.leases_left_ms(queue, &self.time);
-            place = leases.find(|&(_, left_ms)| left_ms == 0).map_or(place, |(first, _)| first);
-        }
-        let released = self.built_in.fail(place, config, &mut self.time);
-        if let Some(debt) = released.holder.and_then(|holder| self.consumers[holder].debt.as_mut())
-        {
-            debt.lapsed |= self.time.now_ms() - debt.since_ms >= config.lease_ms;
+        let queue = self.built_in.queue_of_hold(hold);
+        let config = self.settings.of(self.queues[queue].topic);
+        let Some(released) = self.built_in.expire(hold, config, &mut self.time) else { return };
+        let holder = released.holder.map(|holder| &mut self.consumers[holder]);
+        if let Some(unanswered) = holder.and_then(|holder| holder.unanswered.as_mut()) {
+            unanswered.saw_lease_end(config.lease_ms, self.time.now_ms());
         }
         self.record(released);
         self.restore_order(queue);
     }
 
-    /// An event has come back. In a strict topic so do those that are out behind it.
     pub(super) fn restore_order(&mut self, queue: Slot) {
-        if self.config_of(queue).ordering != Ordering::Strict {
-            return;
-        }
-        for place in self.built_in.overtakers(queue) {
-            self.built_in.revoke(place);
+        let config = self.settings.of(self.queues[queue].topic);
+        for released in self.built_in.restore_order(queue, config, &mut self.time) {
             self.counters.deferrals += 1;
-            if let Some(holder) = self.built_in.hand_back(place, None, &mut self.time).holder {
-                self.note_if_idle(holder);
-            }
+            released.holder.into_iter().for_each(|holder| self.note_if_idle(holder));
         }
     }
 
@@ -260,11 +246,11 @@ impl Group {
         match self.queues[queue].storage {
             Storage::Host => {
                 self.host_queues[queue].forget_report();
-                self.acquit_last_taker(queue);
+                self.last_taker_answered(queue);
             }
             Storage::BuiltIn => {
                 for holder in self.built_in.clear(queue, &mut self.time) {
-                    self.consumers[holder].debt = None;
+                    self.consumers[holder].unanswered = None;
                     self.note_if_idle(holder);
                 }
             }
@@ -285,7 +271,7 @@ impl Group {
     fn record_setback(&mut self, released: Released) {
         let Released { fate, queue, event_id, failed_attempts: attempts, holder } = released;
         if fate == Fate::HandedBack {
-            holder.into_iter().for_each(|holder| self.consumers[holder].debt = None);
+            holder.into_iter().for_each(|holder| self.consumers[holder].unanswered = None);
             return self.deferred(queue);
         }
         self.counters.failures += u64::from(holder.is_some());
@@ -294,9 +280,10 @@ impl Group {
             self.queues[queue].vitals.settled([event_id]);
             self.observe_work(queue);
             let queue = self.queue_name_at(queue);
-            return self.notices.push_kept(Notice::Discarded { queue, event_id, attempts });
+            return self.notices.push_discard(Notice::Discarded { queue, event_id, attempts });
         }
-        self.queues[queue].vitals.failed(Failing { event_id, attempts });
+        let failing = Failing { event_id, attempts };
+        self.queues[queue].vitals.failed(failing, Storage::BuiltIn, self.time.now_ms());
         if fate == Fate::Parked {
             self.counters.parked += 1;
             let queue = self.queue_name_at(queue);
@@ -337,15 +324,14 @@ impl Group {
             queue,
             events,
             self.config_of(queue).queue_capacity,
-            self.notices.kept(),
+            self.notices.discards(),
         )?;
         self.built_in.reserve_events(queue, events.len(), first)?;
         Ok(queue)
     }
 
     fn find_parked(&self, queue: QueueId, event_id: u64) -> Result<Place> {
-        let mut parked = self.built_in.parked(self.built_in_queue(queue)?);
-        let place = parked.find(|(_, parked)| parked.event.id == event_id).map(|(place, _)| place);
+        let place = self.built_in.find_parked(self.built_in_queue(queue)?, event_id);
         place.ok_or_else(|| Error::NotFound { what: "parked event", name: event_id.to_string() })
     }
 

@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Group, Queue};
+use super::Group;
 use crate::collections::{Key, Slot};
-use crate::ownership::Waiting;
 use crate::{
-    ConsumerId, ConsumerName, ConsumerStatus, Counters, QueueId, QueueName, Reason, Result,
-    Storage, TopicId, Wait, WaitCause,
+    ConsumerId, ConsumerName, ConsumerStatus, Counters, QueueId, QueueName, Reason, Result, TopicId,
 };
 
 impl Group {
@@ -109,7 +107,8 @@ impl Group {
             return Ok(format!("No poll of {who} has ended yet."));
         };
         let queue = poll.summary.queue.and_then(|queue| self.queue_name(queue).ok());
-        let wait = queue.as_ref().and_then(|queue| self.wait_of(queue.id.slot()));
+        let wait =
+            queue.as_ref().and_then(|queue| self.access().wait_of(queue.id.slot(), &self.time));
         let (holder, left_ms) = match (poll.summary.reason, wait) {
             (Reason::Handover | Reason::Starting, Some(wait)) => (wait.holder, wait.left_ms),
             (Reason::Suspended, _) => (None, self.suspensions_of(consumer).map(|(_, ms)| ms).max()),
@@ -126,56 +125,6 @@ impl Group {
     fn suspensions_of(&self, consumer: Slot) -> impl Iterator<Item = (TopicId, u64)> {
         self.waits.suspensions(consumer..=consumer).into_iter().filter_map(|wait| {
             Some((self.topics.id(wait.topic()), self.waits.left_ms(wait, &self.time)?))
-        })
-    }
-
-    pub(super) fn wait_of(&self, queue: Slot) -> Option<Wait> {
-        let Queue { topic, active, .. } = self.queues[queue];
-        let wait = |cause, holder: Option<Slot>, left_ms| {
-            Some(Wait { cause, holder: holder.map(|who| self.consumer_name_at(who)), left_ms })
-        };
-        let Some(consumer) = self.ownership.owner(queue) else {
-            let left_ms = self.waits.left_ms(Waiting::Start { topic }, &self.time);
-            return wait(WaitCause::Start, None, Some(left_ms.filter(|_| active)?));
-        };
-        if let Some(left_ms) = self.waits.left_ms(Waiting::Rejoin { consumer, topic }, &self.time) {
-            return wait(WaitCause::Rejoin, Some(consumer), Some(left_ms));
-        }
-        if self.access().is_open_to_all(queue) {
-            return None;
-        }
-        let grace = self.graces.of(queue).filter(|grace| grace.old_owner != consumer);
-        self.wait_for_holder(queue, consumer).or_else(|| {
-            let grace = grace?;
-            wait(WaitCause::Handover, Some(grace.old_owner), Some(self.time.left_ms(grace.timer)))
-        })
-    }
-
-    fn wait_for_holder(&self, queue: Slot, owner: Slot) -> Option<Wait> {
-        let Queue { topic, storage, .. } = self.queues[queue];
-        if self.access().is_handed_over(queue, owner) {
-            return None;
-        }
-        let (holder, left_ms) = match storage {
-            Storage::BuiltIn => {
-                let leases = self.built_in.leases_left_ms(queue, &self.time);
-                let holder = self.built_in.holder(queue)?;
-                (
-                    self.consumers.get(holder).map(|_| holder),
-                    leases.map(|(_, left_ms)| left_ms).max(),
-                )
-            }
-            Storage::Host => {
-                let known = &self.host_queues[queue];
-                let ends_ms = known.admitted_ms.saturating_add(self.settings.of(topic).lease_ms);
-                let left_ms = ends_ms.checked_sub(self.time.now_ms());
-                (self.consumers.find(known.holder()?), left_ms.filter(|_| known.last_taker != 0))
-            }
-        };
-        (holder != Some(owner)).then(|| Wait {
-            cause: WaitCause::Handover,
-            holder: holder.map(|who| self.consumer_name_at(who)),
-            left_ms,
         })
     }
 }

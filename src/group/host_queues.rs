@@ -25,7 +25,7 @@ impl Group {
     pub fn committed(&mut self, queue: QueueId, event_id: u64) -> Result<()> {
         let queue = self.host_queue(queue)?;
         self.queues[queue].vitals.settled([event_id]);
-        self.acquit_last_taker(queue);
+        self.last_taker_answered(queue);
         Ok(())
     }
 
@@ -38,7 +38,7 @@ impl Group {
         let queue = self.host_queue(queue)?;
         self.deferred(queue);
         self.host_queues[queue].handed_back();
-        self.acquit_last_taker(queue);
+        self.last_taker_answered(queue);
         Ok(())
     }
 

@@ -71,7 +71,8 @@ impl Group {
                 poll.cursor.skip();
                 return Verdict::Discard;
             }
-            self.queues[queue].vitals.failed(Failing { event_id, attempts });
+            let failing = Failing { event_id, attempts };
+            self.queues[queue].vitals.failed(failing, Storage::Host, self.time.now_ms());
         }
         let verdict = self.weigh(poll, *event, Storage::Host);
         if verdict == Verdict::Admit {

@@ -1,11 +1,8 @@
 //! Reading how far behind queues are, and reporting what they have lost.
 
 use super::{Group, Queue};
-use crate::collections::Slot;
-use crate::lag::Signs;
-use crate::{
-    Health, LossCause, Losses, Notice, QueueId, QueueStatus, Result, Storage, TopicId, Totals,
-};
+use crate::lag::Gauge;
+use crate::{LossCause, Notice, QueueId, QueueStatus, Result, Storage, TopicId, Totals};
 
 impl Group {
     /// A queue's owner, lag and health. The lag of a host's queue is that of its last
@@ -18,7 +15,7 @@ impl Group {
         self.tick(now_ms);
         let Queue { storage, ref vitals, .. } = self.queues[queue];
         let built_in = (storage == Storage::BuiltIn).then_some(&self.built_in);
-        let (health, lag, in_flight) = self.gauge(queue);
+        let Gauge { health, lag, in_flight } = self.access().gauge(queue);
         let oldest_ms = built_in.and_then(|queues| queues.oldest_timestamp_ms(queue));
         Ok(QueueStatus {
             queue: self.queue_name_at(queue),
@@ -32,8 +29,8 @@ impl Group {
             blocked: self.access().blocked(queue),
             failing: vitals.failing(),
             losses: self.losses.of_queue(queue),
-            last_move: self.last_moves.get(queue).copied().flatten(),
-            wait: self.wait_of(queue),
+            last_move: self.ownership.last_move(queue),
+            wait: self.access().wait_of(queue, &self.time),
             trend: lag
                 .and_then(|lag| self.history.trend([queue].into_iter(), lag, self.time.now_ms())),
         })
@@ -46,13 +43,14 @@ impl Group {
     pub fn topic_totals(&mut self, topic: TopicId, now_ms: u64) -> Result<Totals> {
         let topic = self.topics.resolve(topic)?;
         self.tick(now_ms);
-        Ok(self.add_up(|| self.topics[topic].queues.values().copied(), self.losses.of_topic(topic)))
+        let queues = || self.topics[topic].queues.values().copied();
+        Ok(self.access().add_up(queues, self.losses.of_topic(topic), &self.history))
     }
 
     /// All active queues, added up. The losses include those of topics that were removed.
     pub fn totals(&mut self, now_ms: u64) -> Totals {
         self.tick(now_ms);
-        self.add_up(|| self.queues.slots(), self.losses.of_group)
+        self.access().add_up(|| self.queues.slots(), self.losses.of_group, &self.history)
     }
 
     /// Says that entries of a Region will never be delivered: how many, or `None` if the host
@@ -88,44 +86,7 @@ impl Group {
     #[cold]
     pub(super) fn sample_lags(&mut self, now_ms: u64) {
         let mut history = std::mem::take(&mut self.history);
-        // Before the first call that gives a time, the group's is 0 and says nothing.
-        let at_ms = Some(self.time.now_ms()).filter(|&ms| ms > 0).unwrap_or(now_ms);
-        let active = self.queues.slots().filter(|&queue| self.queues[queue].active);
-        history.sample(
-            at_ms,
-            now_ms,
-            active.filter_map(|queue| Some((queue, self.lag_of(queue)?))),
-        );
+        history.sample(self.time.now_ms(), now_ms, self.access().known_lags());
         self.history = history;
-    }
-
-    fn add_up<Q: Iterator<Item = Slot>>(&self, queues: impl Fn() -> Q, losses: Losses) -> Totals {
-        let mut totals = Totals::new(losses);
-        for (health, lag, in_flight) in queues().map(|queue| self.gauge(queue)) {
-            totals.add(health, lag, in_flight);
-        }
-        let active = queues().filter(|&queue| self.queues[queue].active);
-        let lag = totals.lag.filter(|_| totals.regions > 0);
-        totals.trend = lag.and_then(|lag| self.history.trend(active, lag, self.time.now_ms()));
-        totals
-    }
-
-    fn lag_of(&self, queue: Slot) -> Option<u64> {
-        match self.queues[queue].storage {
-            Storage::BuiltIn => self.built_in.lag(queue),
-            Storage::Host => self.host_queues[queue].lag,
-        }
-    }
-
-    /// A queue's health, its lag and its events in flight.
-    fn gauge(&self, queue: Slot) -> (Health, Option<u64>, u64) {
-        let Queue { storage, active, ref vitals, .. } = self.queues[queue];
-        let lag = self.lag_of(queue);
-        let in_flight = match storage {
-            Storage::BuiltIn => self.built_in.leased(queue),
-            Storage::Host => self.host_queues[queue].in_flight,
-        };
-        let signs = Signs { active, blocked: self.access().blocked(queue).is_some(), lag };
-        (vitals.health(&signs, self.config_of(queue), self.time.now_ms()), lag, in_flight)
     }
 }

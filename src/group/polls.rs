@@ -2,7 +2,7 @@
 
 use super::{Consumer, Group};
 use crate::collections::{Key, Slot};
-use crate::ownership::Debt;
+use crate::ownership::Unanswered;
 use crate::poll::{LastPoll, Pace, Poll, Seat};
 use crate::{
     Blocked, Candidate, Error, MoveCause, Notice, Reason, Request, Response, Result, Storage,
@@ -70,8 +70,8 @@ impl Group {
         self.consumers[consumer].polled_tick = tick;
         self.suspend_if_stuck(consumer);
         let topics = &self.membership.sets[set].exclusive;
-        if !self.review_is_planned && topics.iter().any(|&topic| self.follows_load(topic)) {
-            self.plan_review();
+        if !self.load.review_is_planned && topics.iter().any(|&t| self.access().follows_load(t)) {
+            self.load.plan_review(self.settings.of_group.load_interval_ms, &mut self.time);
         }
 
         let mut poll = self.spare_polls.pop().unwrap_or_default();
@@ -136,7 +136,9 @@ impl Group {
             let entry = &mut self.consumers[consumer];
             entry.last_poll = Some(last_poll);
             if summary.events > 0 {
-                entry.debt.get_or_insert(Debt { since_ms: poll.began_ms, lapsed: false });
+                entry
+                    .unanswered
+                    .get_or_insert(Unanswered { since_ms: poll.began_ms, lease_ended: false });
                 // Another poll of the consumer's may have ended empty meanwhile.
                 self.wakes.end_waiting(consumer, &mut self.time);
             } else {
@@ -154,9 +156,11 @@ impl Group {
 
     fn pace_of(&mut self, consumer: Slot) -> Pace {
         let Some(target_ms) = self.config().response_target_ms else { return Pace::UNLIMITED };
-        let Consumer { last_poll, pace, .. } = &mut self.consumers[consumer];
-        if let Some(last_poll) = last_poll {
-            pace.learn(last_poll, target_ms, self.time.now_ms());
+        let Consumer { last_poll, pace, answers, .. } = &mut self.consumers[consumer];
+        if let Some(last) = last_poll.as_ref().filter(|last| last.summary.events > 0) {
+            let holds_events = self.built_in.held(consumer).next().is_some();
+            let done_ms = answers.done_ms(last, holds_events, self.time.now_ms());
+            pace.learn(last, target_ms, done_ms);
         }
         *pace
     }

@@ -253,9 +253,6 @@ impl Group {
         self.ready.remove(queue, self.queues[queue].topic, self.ownership.owner(queue));
         self.load.forget(queue);
         self.graces.end(queue, &mut self.time);
-        if self.last_moves.get(queue).is_some() {
-            self.last_moves[queue] = None;
-        }
         self.queues[queue].active = false;
         if self.queues[queue].mode == Mode::Exclusive {
             self.ownership.remove_region(queue);

@@ -1,6 +1,6 @@
 //! What Java passes in, and its forms in the core.
 
-use crate::{Backlog, Budget, ConsumerId, Report, boundary};
+use crate::{Backlog, Budget, ConsumerId, Report, Result, boundary};
 
 constants! {
     /// An absent count or time. As the time of a call, it stands for the library's clock.
@@ -37,9 +37,12 @@ report! {
     }
 }
 
+/// A Java group keeps to one clock, the library's or its own.
 #[inline]
-pub(super) fn time(now_ms: i64) -> u64 {
-    now_ms.try_into().unwrap_or_else(|_| boundary::now_ms())
+pub(super) fn time(now_ms: i64) -> Result<u64> {
+    now_ms
+        .try_into()
+        .map_or_else(|_| Ok(boundary::now_ms()), |ms| boundary::checked_time(ms, false))
 }
 
 #[inline]

@@ -46,7 +46,7 @@ natives! {
     fn offer(jvm, group: u64, now_ms: i64, queue: QueueId, records: Longs, count: u32) -> () {
         with_buffer(&EVENTS, |events| {
             jvm.read(records, count as usize, events)?;
-            with_group(group, |group| group.offer(queue, events, time(now_ms)))
+            with_group(group, |group| group.offer(queue, events, time(now_ms)?))
         })
     }
 
@@ -54,7 +54,7 @@ natives! {
         _, group: u64, now_ms: i64, queue: QueueId, place: u32, id: u64, size_bytes: u64,
         entries: u64, timestamp_ms: u64,
     ) -> () {
-        let (event, now_ms) = (Event { id, size_bytes, entries, timestamp_ms }, time(now_ms));
+        let (event, now_ms) = (Event { id, size_bytes, entries, timestamp_ms }, time(now_ms)?);
         with_group(group, |group| match place {
             OFFER_LAST => group.offer(queue, &[event], now_ms),
             OFFER_FIRST => group.offer_first(queue, event, now_ms),
@@ -64,14 +64,14 @@ natives! {
     }
 
     fn setUnoffered(_, group: u64, now_ms: i64, queue: QueueId, entries: i64) -> () {
-        with_group(group, |group| group.set_unoffered(queue, entries.try_into().ok(), time(now_ms)))
+        with_group(group, |group| group.set_unoffered(queue, entries.try_into().ok(), time(now_ms)?))
     }
 
     // Replaces each stale token by 0, and returns how many were not.
     fn settle(jvm, group: u64, now_ms: i64, how: u32, array: Longs, count: u32) -> u32 {
         with_buffer(&TOKENS, |tokens| {
             jvm.read(array, count as usize, tokens)?;
-            let stale = with_group(group, |group| settle_all(group, how, tokens, time(now_ms)))?;
+            let stale = with_group(group, |group| settle_all(group, how, tokens, time(now_ms)?))?;
             if !stale.is_empty() {
                 let mut words = tokens.iter().map(|token| token.raw() as i64).collect_vec();
                 stale.iter().for_each(|&index| words[index] = 0);
@@ -83,14 +83,14 @@ natives! {
 
     // Returns the event's queue, or 0 if the token is stale. The event's id is the first word.
     fn ackOne(_, group: u64, now_ms: i64, token: Token, shared: SharedWords) -> u64 {
-        let outcome = with_group(group, |group| Ok(group.ack(token, time(now_ms))))?;
+        let outcome = with_group(group, |group| Ok(group.ack(token, time(now_ms)?)))?;
         let Outcome::Accepted { queue, event_id } = outcome else { return Ok(0) };
         shared.words()[0] = event_id as i64;
         Ok(queue.raw())
     }
 
     fn handBackResized(_, group: u64, now_ms: i64, token: Token, size_bytes: u64) -> bool {
-        with_group(group, |group| group.hand_back_resized(token, size_bytes, time(now_ms)))
+        with_group(group, |group| group.hand_back_resized(token, size_bytes, time(now_ms)?))
             .map(Outcome::is_accepted)
     }
 
@@ -108,10 +108,10 @@ natives! {
     }
 
     fn retry(_, group: u64, now_ms: i64, queue: QueueId, event_id: u64) -> () {
-        with_group(group, |group| group.retry(queue, event_id, time(now_ms)))
+        with_group(group, |group| group.retry(queue, event_id, time(now_ms)?))
     }
 
     fn discard(_, group: u64, now_ms: i64, queue: QueueId, event_id: u64) -> () {
-        with_group(group, |group| group.discard(queue, event_id, time(now_ms)))
+        with_group(group, |group| group.discard(queue, event_id, time(now_ms)?))
     }
 }

@@ -48,15 +48,15 @@ natives! {
     }
 
     fn queueStatus(jvm, group: u64, now_ms: i64, queue: QueueId) -> Records {
-        jvm.new_records(&[with_group(group, |group| group.queue_status(queue, time(now_ms)))?])
+        jvm.new_records(&[with_group(group, |group| group.queue_status(queue, time(now_ms)?))?])
     }
 
     fn totals(jvm, group: u64, now_ms: i64) -> Longs {
-        jvm.new_words(&[with_group(group, |group| Ok(group.totals(time(now_ms))))?])
+        jvm.new_words(&[with_group(group, |group| Ok(group.totals(time(now_ms)?)))?])
     }
 
     fn topicTotals(jvm, group: u64, now_ms: i64, topic: TopicId) -> Longs {
-        jvm.new_words(&[with_group(group, |group| group.topic_totals(topic, time(now_ms)))?])
+        jvm.new_words(&[with_group(group, |group| group.topic_totals(topic, time(now_ms)?))?])
     }
 
     fn reportLoss(_, group: u64, queue: QueueId, cause: i64, entries: i64) -> () {
@@ -69,20 +69,28 @@ natives! {
     }
 
     fn consumerStatus(jvm, group: u64, now_ms: i64, consumer: ConsumerId) -> Records {
-        let status = with_group(group, |group| group.consumer_status(consumer, time(now_ms)))?;
+        let status = with_group(group, |group| group.consumer_status(consumer, time(now_ms)?))?;
         jvm.new_records(&[status])
     }
 
     fn explain(jvm, group: u64, now_ms: i64, consumer: ConsumerId) -> Text {
-        jvm.new_text(&with_group(group, |group| group.explain(consumer, time(now_ms)))?)
+        jvm.new_text(&with_group(group, |group| group.explain(consumer, time(now_ms)?))?)
     }
 
     fn counters(jvm, group: u64) -> Longs {
         jvm.new_words(&[with_group(group, |group| Ok(group.counters()))?])
     }
 
-    fn nextNotice(jvm, group: u64) -> Records {
-        let notice = with_group(group, |group| Ok(NoticeFields::next(group)))?;
+    fn nextNotice(jvm, group: u64, heard: bool) -> Records {
+        let next = if heard { Group::next_notice } else { Group::next_notice_unheard };
+        let notice = with_group(group, |group| Ok(next(group)))?.map(NoticeFields::of);
         notice.map_or(Ok(Records::default()), |notice| jvm.new_records(&[notice]))
+    }
+
+    fn discardWasHeard(_, group: u64, queue: QueueId) -> () {
+        with_group(group, |group| {
+            group.discard_was_heard(queue);
+            Ok(())
+        })
     }
 }

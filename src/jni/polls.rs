@@ -90,7 +90,7 @@ natives! {
         hard_limit: i64, max_events: i32, max_built_in: i32, one_per_region: bool, out: Longs,
     ) -> () {
         let budget = budget(bytes, hard_limit, max_events, max_built_in, one_per_region);
-        let (request, now_ms) = (Request { consumer, topics, budget }, time(now_ms));
+        let (request, now_ms) = (Request { consumer, topics, budget }, time(now_ms)?);
         with_buffer(&WORDS, |words| {
             // Once events are leased it is too late to refuse.
             let most = response_len(budget.max_events.min(limits::MAX_RESPONSE_EVENTS) as usize);
@@ -112,7 +112,7 @@ natives! {
         shared: SharedWords,
     ) -> () {
         let budget = budget(bytes, hard_limit, max_events, max_built_in, one_per_region);
-        let (request, now_ms) = (Request { consumer, topics, budget }, time(now_ms));
+        let (request, now_ms) = (Request { consumer, topics, budget }, time(now_ms)?);
         let words = shared.words();
         with_group(group, |group| {
             write_response(group, |group| group.poll(&request, now_ms), |len| &mut words[..len])
@@ -120,7 +120,7 @@ natives! {
     }
 
     fn nextWoken(_, group: u64, now_ms: i64) -> u64 {
-        with_group(group, |group| Ok(group.next_woken(time(now_ms))?.map_or(0, ConsumerId::raw)))
+        with_group(group, |group| Ok(group.next_woken(time(now_ms)?)?.map_or(0, ConsumerId::raw)))
     }
 
     fn beginPoll(
@@ -129,7 +129,7 @@ natives! {
         shared: SharedWords,
     ) -> u64 {
         let budget = budget(bytes, hard_limit, max_events, max_built_in, one_per_region);
-        let (request, now_ms) = (Request { consumer, topics, budget }, time(now_ms));
+        let (request, now_ms) = (Request { consumer, topics, budget }, time(now_ms)?);
         with_group(group, |group| {
             let poll = group.begin_poll(&request, now_ms)?;
             write_queues(group, poll, shared.words())?;
@@ -176,7 +176,7 @@ natives! {
 
     fn report(jvm, group: u64, now_ms: i64, queue: QueueId, record: Longs) -> () {
         let report = read_report(&jvm.read_all(record)?);
-        with_group(group, |group| group.report(queue, &report, time(now_ms)))
+        with_group(group, |group| group.report(queue, &report, time(now_ms)?))
     }
 
     fn committed(_, group: u64, queue: QueueId, event_id: u64) -> () {

@@ -36,7 +36,7 @@ natives! {
 
     fn tick(_, group: u64, now_ms: i64) -> () {
         with_group(group, |group| {
-            group.tick(time(now_ms));
+            group.tick(time(now_ms)?);
             Ok(())
         })
     }
@@ -84,7 +84,7 @@ natives! {
 
     fn setLastOwner(jvm, group: u64, now_ms: i64, queue: QueueId, name: Bytes) -> () {
         let name = jvm.read_text(name)?;
-        with_group(group, |group| group.set_last_owner(queue, &name, time(now_ms)))
+        with_group(group, |group| group.set_last_owner(queue, &name, time(now_ms)?))
     }
 
     fn setLeaders(jvm, group: u64, topic: TopicId, local_node: u32, pairs: Longs) -> () {
@@ -115,27 +115,27 @@ natives! {
     fn join(jvm, group: u64, now_ms: i64, consumers: Longs, topics: TopicSetId) -> () {
         let consumers = jvm.read_all(consumers)?.into_iter();
         let consumers = consumers.map(|id| ConsumerId::from_raw(id as u64)).collect_vec();
-        with_group(group, |group| group.join(&consumers, topics, time(now_ms)))
+        with_group(group, |group| group.join(&consumers, topics, time(now_ms)?))
     }
 
     fn keepAlive(_, group: u64, now_ms: i64, consumer: ConsumerId, topic: TopicId) -> () {
-        with_group(group, |group| group.keep_alive(consumer, topic, time(now_ms)))
+        with_group(group, |group| group.keep_alive(consumer, topic, time(now_ms)?))
     }
 
     fn leave(_, group: u64, now_ms: i64, consumer: ConsumerId) -> () {
-        with_group(group, |group| group.leave(consumer, time(now_ms)))
+        with_group(group, |group| group.leave(consumer, time(now_ms)?))
     }
 
     fn evict(_, group: u64, now_ms: i64, consumer: ConsumerId) -> () {
-        with_group(group, |group| group.evict(consumer, time(now_ms)))
+        with_group(group, |group| group.evict(consumer, time(now_ms)?))
     }
 
     fn release(_, group: u64, now_ms: i64, consumer: ConsumerId, failed: bool) -> () {
-        with_group(group, |group| group.release(consumer, failed, time(now_ms)))
+        with_group(group, |group| group.release(consumer, failed, time(now_ms)?))
     }
 
     fn unsubscribe(_, group: u64, now_ms: i64, consumer: ConsumerId, topic: TopicId) -> () {
-        with_group(group, |group| group.unsubscribe(consumer, topic, time(now_ms)))
+        with_group(group, |group| group.unsubscribe(consumer, topic, time(now_ms)?))
     }
 
     fn forgetIdleConsumer(jvm, group: u64) -> Text {

@@ -52,7 +52,8 @@ impl History {
         self.next_ms = now_ms.saturating_add(EVERY_MS);
         self.samples.rotate_left(1);
         let [.., newest] = &mut self.samples;
-        newest.at_ms = at_ms;
+        // Before the first call that gives a time, the group's is 0 and says nothing.
+        newest.at_ms = if at_ms > 0 { at_ms } else { now_ms };
         newest.known.clear();
         newest.lags.clear();
         _ = lags.try_for_each(|(queue, lag)| newest.add(queue, lag));

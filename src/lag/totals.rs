@@ -1,5 +1,6 @@
 //! Rule L7: several queues added up.
 
+use super::Gauge;
 use crate::{Health, Losses, Trend};
 
 /// The active queues of a topic or a group, added up. Sums saturate.
@@ -21,7 +22,7 @@ pub struct Totals {
 }
 
 impl Totals {
-    pub(crate) fn new(losses: Losses) -> Self {
+    pub(super) fn new(losses: Losses) -> Self {
         Self {
             regions: 0,
             lag: Some(0),
@@ -32,12 +33,10 @@ impl Totals {
         }
     }
 
-    pub(crate) fn add(&mut self, health: Health, lag: Option<u64>, in_flight: u64) {
-        if health != Health::Inactive {
-            self.regions += 1;
-            self.lag = self.lag.zip(lag).map(|(sum, lag)| sum.saturating_add(lag));
-            self.in_flight = self.in_flight.saturating_add(in_flight);
-            self.health = self.health.max(health);
-        }
+    pub(super) fn add(&mut self, queue: &Gauge) {
+        self.regions += 1;
+        self.lag = self.lag.zip(queue.lag).map(|(sum, lag)| sum.saturating_add(lag));
+        self.in_flight = self.in_flight.saturating_add(queue.in_flight);
+        self.health = self.health.max(queue.health);
     }
 }

@@ -1,15 +1,18 @@
 //! Rule L3: what must be remembered of a queue to give its health.
 
-use crate::{Blocked, Config, Failing, Health};
+use super::failures::Failures;
+use crate::{Blocked, Config, Failing, Health, Storage, memory};
 
 /// What the queue looks like now.
-pub(crate) struct Signs {
+pub(super) struct Signs {
     pub active: bool,
     pub blocked: bool,
     pub lag: Option<u64>,
 }
 
 const NO_WORK: u64 = u64::MAX;
+/// A host that never says what it has committed must not make them grow without end.
+const MOST_HOST_FAILURES: usize = 65_536;
 
 #[derive(Debug)]
 pub(crate) struct Vitals {
@@ -23,7 +26,9 @@ pub(crate) struct Vitals {
 struct Trouble {
     too_large: Option<Blocked>,
     announced: bool,
-    failing: Option<Failing>,
+    failures: Failures,
+    /// The end of the last pause, before which no failure counts.
+    excused_ms: u64,
 }
 
 impl Default for Vitals {
@@ -33,13 +38,13 @@ impl Default for Vitals {
 }
 
 impl Vitals {
-    pub fn health(&self, signs: &Signs, config: &Config, now_ms: u64) -> Health {
+    pub(super) fn health(&self, signs: &Signs, config: &Config, now_ms: u64) -> Health {
         if !signs.active {
             Health::Inactive
         } else if signs.blocked {
             Health::Blocked
         } else if !config.paused
-            && now_ms.saturating_sub(self.waiting_since_ms) > config.stall_timeout_ms
+            && now_ms.saturating_sub(self.stuck_since_ms()) > config.stall_timeout_ms
         {
             Health::Stalled
         } else if self.waiting_since_ms == NO_WORK && signs.lag == Some(0) {
@@ -62,7 +67,7 @@ impl Vitals {
         self.waiting_since_ms = NO_WORK;
         let Some(trouble) = &mut self.trouble else { return };
         for event_id in event_ids {
-            trouble.failing.take_if(|failing| failing.event_id == event_id);
+            trouble.failures.remove(event_id);
             trouble.too_large.take_if(|blocked| blocked.event_id == event_id);
         }
     }
@@ -70,26 +75,27 @@ impl Vitals {
     /// The time that work has waited so far does not count.
     pub fn excuse(&mut self, now_ms: u64) {
         self.waiting_since_ms = self.waiting_since_ms.max(now_ms);
+        if let Some(trouble) = &mut self.trouble {
+            trouble.excused_ms = now_ms;
+        }
     }
 
-    pub fn failed(&mut self, event: Failing) {
-        let failing = &mut self.trouble.get_or_insert_default().failing;
-        if failing
-            .is_none_or(|worst| worst.event_id == event.event_id || worst.attempts < event.attempts)
-        {
-            *failing = Some(event);
+    pub fn failed(&mut self, event: Failing, storage: Storage, now_ms: u64) {
+        let most = if storage == Storage::Host { MOST_HOST_FAILURES } else { usize::MAX };
+        if self.trouble.is_some() || memory::check_for_consumers(0).is_ok() {
+            self.trouble.get_or_insert_default().failures.add(event, most, now_ms);
         }
     }
 
     /// The event's failures no longer count.
     pub fn forgiven(&mut self, event_id: u64) {
         if let Some(trouble) = &mut self.trouble {
-            trouble.failing.take_if(|failing| failing.event_id == event_id);
+            trouble.failures.remove(event_id);
         }
     }
 
     pub fn failing(&self) -> Option<Failing> {
-        self.trouble.as_ref()?.failing
+        Some(self.trouble.as_ref()?.failures.oldest()?.0)
     }
 
     /// Records a head that some consumer could not take. Returns whether it is yet to be announced.
@@ -114,5 +120,13 @@ impl Vitals {
 
     pub fn too_large(&self) -> Option<Blocked> {
         self.trouble.as_ref()?.too_large
+    }
+
+    /// An event that keeps failing holds the frontier, however many later ones are acked.
+    fn stuck_since_ms(&self) -> u64 {
+        let failing_since_ms = self.trouble.as_ref().and_then(|trouble| {
+            trouble.failures.oldest().map(|(_, since_ms)| since_ms.max(trouble.excused_ms))
+        });
+        self.waiting_since_ms.min(failing_since_ms.unwrap_or(NO_WORK))
     }
 }

@@ -100,7 +100,7 @@ impl Ownership {
         fits: impl Fn(&Self, Slot, Option<Slot>) -> bool,
     ) {
         for &(member, region) in returns {
-            let owner = self.regions[region].owner;
+            let owner = self.owner(region);
             if owner != Some(member) && fits(self, member, owner) {
                 self.hand_to(region, member);
             }

@@ -6,6 +6,8 @@
 //! A topic whose leaders the host never gave is this node's own affair. It stays out of the deal,
 //! since the other nodes cannot count it.
 
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -80,7 +82,7 @@ impl Ownership {
         let topics = self.topics_by_name.iter().filter(|&(_, &topic)| {
             self.topics[topic].elsewhere.is_some() && !self.topics[topic].classes.is_empty()
         });
-        let mut by_classes: FxHashMap<&[Slot], Vec<(&str, Slot)>> = FxHashMap::default();
+        let mut by_classes: FxHashMap<&BTreeSet<Slot>, Vec<(&str, Slot)>> = FxHashMap::default();
         for (name, &topic) in topics {
             by_classes.entry(&self.topics[topic].classes).or_default().push((name, topic));
         }
@@ -96,7 +98,7 @@ impl Ownership {
     /// Adds to `due` each pair of a topic and a member whose quota is not 0.
     fn deal(
         &self,
-        classes: &[Slot],
+        classes: &BTreeSet<Slot>,
         topics: &[(&str, Slot)],
         quotas: &mut Quotas,
         due: &mut Vec<(Slot, Slot)>,

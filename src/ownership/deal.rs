@@ -27,11 +27,11 @@ pub(super) struct Stretch {
 pub(super) fn hash(name: &str, number: u64) -> u64 {
     let mut hasher = fnv::FnvHasher::default();
     hasher.write(name.as_bytes());
-    stir(stir(hasher.finish()) ^ number)
+    scramble(scramble(hasher.finish()) ^ number)
 }
 
 /// FNV leaves similar names close together.
-fn stir(value: u64) -> u64 {
+fn scramble(value: u64) -> u64 {
     let wide = u128::from(value.wrapping_add(0x9e37_79b9_7f4a_7c15)) * 0xd1b5_4a32_d192_ed03;
     let wide = u128::from((wide >> 64) as u64 ^ wide as u64) * 0x9e37_79b9_7f4a_7c15;
     (wide >> 64) as u64 ^ wide as u64
@@ -99,7 +99,7 @@ impl<'a> Deal<'a> {
 
     fn take_hits(&mut self) {
         let ring = |number: u64| {
-            let points = self.names.iter().map(|&name| stir(name ^ number));
+            let points = self.names.iter().map(|&name| scramble(name ^ number));
             points.zip(0u32..).sorted_unstable().collect_vec()
         };
         let rings = (0..RINGS).map(ring).collect_vec();
@@ -108,7 +108,7 @@ impl<'a> Deal<'a> {
             for (probe, ring) in
                 (0..(stretch.spares * PROBES_PER_SPARE) as u64).zip(rings.iter().cycle())
             {
-                let point = stir(stretch.seed.wrapping_add(probe));
+                let point = scramble(stretch.seed.wrapping_add(probe));
                 let (found, place) = ring[ring.partition_point(|&(at, _)| at < point) % ring.len()];
                 hits.push((found.wrapping_sub(point), index, place));
             }

@@ -15,13 +15,13 @@ impl Ownership {
     /// Gives the member that many orphans.
     pub(super) fn grant(&mut self, member: Slot, topic: Slot, count: u32) {
         self.edit_holding(member, topic, |this, holding| {
-            this.topics[topic].orphans.move_front_to(
-                holding,
-                count,
-                &mut this.regions,
-                |region| &mut region.links,
-                |slot, region| this.moves.set_owner(slot, region, Some(member)),
-            );
+            for _ in 0..count {
+                let orphans = &mut this.topics[topic].orphans;
+                let region = orphans.first().expect("a member is given only what is there");
+                orphans.remove(&mut this.regions, region, |region| &mut region.links);
+                holding.push_back(&mut this.regions, region, |region| &mut region.links);
+                this.moves.set_owner(&mut this.regions, region, Some(member));
+            }
         });
         self.members[member].newest_topic = topic;
         self.pending.richer.push(member);
@@ -35,7 +35,7 @@ impl Ownership {
                 holding.remove(&mut this.regions, region, |region| &mut region.links);
                 let orphans = &mut this.topics[topic].orphans;
                 orphans.push_back(&mut this.regions, region, |region| &mut region.links);
-                this.moves.set_owner(region, &mut this.regions[region], None);
+                this.moves.set_owner(&mut this.regions, region, None);
             }
         });
         self.pending.poorer.push(member);
@@ -54,7 +54,7 @@ impl Ownership {
         let before = self.regions[region].owner;
         self.detach(region);
         self.regions[region].owner = before;
-        self.moves.set_owner(region, &mut self.regions[region], Some(member));
+        self.moves.set_owner(&mut self.regions, region, Some(member));
         self.edit_holding(member, self.regions[region].topic, |this, holding| {
             holding.push_front(&mut this.regions, region, |region| &mut region.links);
         });
@@ -64,7 +64,7 @@ impl Ownership {
     /// Takes the Region out of whichever list holds it.
     pub(super) fn detach(&mut self, region: Slot) {
         let topic = self.regions[region].topic;
-        let Some(member) = self.regions[region].owner.take() else {
+        let Some(member) = std::mem::take(&mut self.regions[region].owner).get() else {
             let orphans = &mut self.topics[topic].orphans;
             return orphans.remove(&mut self.regions, region, |region| &mut region.links);
         };
@@ -86,6 +86,7 @@ impl Ownership {
         edit(self, &mut regions);
         let after = regions.len();
 
+        self.unlist(member);
         let holdings = &mut self.members[member].holdings;
         match index {
             Ok(index) if after == 0 => drop(holdings.remove(index)),
@@ -103,6 +104,7 @@ impl Ownership {
         if after > 0 {
             *holders.entry(after).or_default() += 1;
         }
-        self.change_total(member, self.members[member].total + after - before);
+        self.members[member].total = self.members[member].total + after - before;
+        self.list(member);
     }
 }

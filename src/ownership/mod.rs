@@ -6,23 +6,30 @@
 
 mod claims;
 mod cluster;
+mod coping;
 mod deal;
+mod enrolment;
+mod handover;
 mod holdings;
 mod load;
 mod membership;
 mod move_cause;
 mod moves;
 mod per_topic;
+mod rankings;
 mod sets;
 mod standings;
 mod totals;
 mod waits;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
 pub use cluster::Leader;
-pub(crate) use load::{Coping, Debt, Load, Reading};
+pub(crate) use coping::Unanswered;
+pub(crate) use enrolment::Enrolment;
+pub(crate) use load::Load;
 pub(crate) use membership::Membership;
 pub use move_cause::MoveCause;
 pub(crate) use moves::Move;
@@ -45,6 +52,9 @@ pub(crate) struct Ownership {
     totals_and_classes: BTreeSet<(u32, Slot)>,
     /// How many topics have leaders on other nodes.
     clustered_topics: usize,
+    ranked_topics: usize,
+    /// Counts the changes of members' classes and totals.
+    listings: u64,
     pending: Pending,
     moves: moves::Log,
     claims: claims::Claims,
@@ -55,7 +65,8 @@ struct Topic {
     /// Regions led by this node; no others are known here.
     regions: u32,
     orphans: List,
-    classes: Vec<Slot>,
+    classes: BTreeSet<Slot>,
+    ranking: Option<rankings::Ranking>,
     /// As of the last rebalance.
     subscribers: u32,
     /// For each count above zero, how many members hold that many of the topic's Regions.
@@ -66,11 +77,24 @@ struct Topic {
 #[derive(Debug, Default)]
 struct Region {
     topic: Slot,
-    owner: Option<Slot>,
+    owner: MaybeSlot,
     /// In its owner's holding, or among its topic's orphans.
     links: Links,
-    /// The last rebalance that changed its owner.
-    moved_in: u32,
+    moves: moves::Entry,
+}
+
+/// An optional slot in the room of a slot, since there may be millions of Regions.
+#[derive(Debug, Default, Clone, Copy)]
+struct MaybeSlot(Option<NonZeroU32>);
+
+impl MaybeSlot {
+    fn of(slot: Option<Slot>) -> Self {
+        Self(slot.and_then(|slot| NonZeroU32::new(slot + 1)))
+    }
+
+    fn get(self) -> Option<Slot> {
+        self.0.map(|number| number.get() - 1)
+    }
 }
 
 #[derive(Debug, Default)]
@@ -81,6 +105,7 @@ struct Member {
     /// Sorted by topic; none is empty.
     holdings: Vec<Holding>,
     newest_topic: Slot,
+    listed_at: u64,
     /// Among its class's members of the same total.
     links: Links,
 }
@@ -112,11 +137,6 @@ struct Pending {
 }
 
 impl Ownership {
-    /// Whether a Region that had no owner is reported too when it gets one.
-    pub fn report_first_owners(&mut self, wanted: bool) {
-        self.moves.first_owners = wanted;
-    }
-
     pub fn reserve_topics(&mut self, slots: usize) -> Result<()> {
         self.topics.reserve(slots)
     }
@@ -162,6 +182,7 @@ impl Ownership {
         let topic = self.regions[region].topic;
         self.detach(region);
         self.claims.remove(region);
+        self.regions[region].moves.forget_cause();
         self.topics[topic].regions -= 1;
         push_changed(&mut self.pending.topics, topic);
     }
@@ -198,8 +219,8 @@ impl Ownership {
         }
     }
 
-    /// Restores the balance, and reports each Region whose owner is not what it was.
-    pub fn rebalance(&mut self, report: impl FnMut(Move)) {
+    /// Restores the balance. [`next_move`](Self::next_move) then tells what that took.
+    pub fn rebalance(&mut self) {
         let mut topics = self.take_changed_topics();
         let mut returns = self.take_returns();
         let clustered = self.clustered_topics > 0;
@@ -222,12 +243,11 @@ impl Ownership {
         }
         self.pending.poorer.clear();
         self.pending.richer.clear();
-        self.moves.close_round(&self.regions, report);
     }
 
     /// A Region that was removed, or never added, has none.
     pub fn owner(&self, region: Slot) -> Option<Slot> {
-        self.regions.get(region)?.owner
+        self.regions.get(region)?.owner.get()
     }
 
     pub fn total(&self, member: Slot) -> u32 {
@@ -246,8 +266,8 @@ impl Ownership {
         self.members[member].class.map_or(&[], |class| &self.classes[class].topics)
     }
 
-    pub fn subscribers(&self, topic: Slot) -> u32 {
-        self.topics[topic].classes.iter().map(|&class| self.classes[class].size).sum()
+    fn has_members(&self, topic: Slot) -> bool {
+        self.topics[topic].classes.iter().any(|&class| self.classes[class].size > 0)
     }
 
     fn class_for(&mut self, topics: &[Slot]) -> Slot {
@@ -260,7 +280,7 @@ impl Ownership {
         let class = self.classes.insert(class).slot();
         self.class_by_topics.insert(shared, class);
         for &topic in topics {
-            self.topics[topic].classes.push(class);
+            self.topics[topic].classes.insert(class);
         }
         class
     }
@@ -270,7 +290,6 @@ impl Ownership {
         let mut topics = std::mem::take(&mut self.pending.topics);
         self.pending.classes.sort_unstable();
         self.pending.classes.dedup();
-        let mut any_emptied = false;
         for slot in self.pending.classes.drain(..) {
             let class = &mut self.classes[slot];
             let before = std::mem::replace(&mut class.counted, class.size);
@@ -280,17 +299,14 @@ impl Ownership {
                     self.topics[topic].subscribers + class.size - before;
             }
             if class.size == 0 {
-                self.class_by_topics.remove(&self.classes.remove(slot).topics);
-                any_emptied = true;
+                let emptied = self.classes.remove(slot).topics;
+                emptied.iter().for_each(|&topic| _ = self.topics[topic].classes.remove(&slot));
+                self.class_by_topics.remove(&emptied);
             }
         }
         topics.sort_unstable();
         topics.dedup();
-        if any_emptied {
-            for &topic in &topics {
-                self.topics[topic].classes.retain(|&class| self.classes.get(class).is_some());
-            }
-        }
+        topics.iter().for_each(|&topic| self.review_ranking(topic));
         topics
     }
 }

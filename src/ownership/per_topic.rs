@@ -5,6 +5,8 @@
 
 use std::ops::RangeBounds;
 
+use itertools::Either;
+
 use super::standings::First;
 use super::{Ownership, Topic};
 use crate::collections::Slot;
@@ -96,7 +98,11 @@ impl Ownership {
         if wanted == 0 {
             return Vec::new();
         }
-        self.standings_in(topic, first)
+        let members = match self.ranked(topic, first, &counts) {
+            Some(ranked) => Either::Left(ranked),
+            None => Either::Right(self.standings_in(topic, first)),
+        };
+        members
             .map(|member| (member, self.held(member, topic)))
             .filter(|(_, held)| counts.contains(held))
             .take(wanted as usize)

@@ -33,20 +33,18 @@ impl Ownership {
         self.list(member);
     }
 
-    pub(super) fn change_total(&mut self, member: Slot, total: u32) {
-        self.unlist(member);
-        self.members[member].total = total;
-        self.list(member);
-    }
-
     pub(super) fn members_of(&self, class: Slot) -> impl Iterator<Item = Slot> {
         self.class_standings(class, First::Poorest)
     }
 
     /// The members of these classes by total. Ties go to whoever has had that total longest, which
     /// depends on the history alone.
-    pub(super) fn standings(&self, classes: &[Slot], first: First) -> impl Iterator<Item = Slot> {
-        let keyed = classes.iter().enumerate().map(move |(position, &class)| {
+    pub(super) fn standings<'a>(
+        &'a self,
+        classes: impl IntoIterator<Item = &'a Slot>,
+        first: First,
+    ) -> impl Iterator<Item = Slot> {
+        let keyed = classes.into_iter().enumerate().map(move |(position, &class)| {
             let key = move |member| (first.key(self.members[member].total), position, member);
             self.class_standings(class, first).map(key)
         });
@@ -96,8 +94,11 @@ impl Ownership {
         })
     }
 
-    fn list(&mut self, member: Slot) {
+    pub(super) fn list(&mut self, member: Slot) {
         let Some(slot) = self.members[member].class else { return };
+        self.listings += 1;
+        self.members[member].listed_at = self.listings;
+        self.set_ranked(member, slot, true);
         let (class, total) = (&mut self.classes[slot], self.members[member].total);
         class.size += 1;
         let peers = class.by_total.entry(total).or_insert_with(|| {
@@ -107,8 +108,10 @@ impl Ownership {
         peers.push_back(&mut self.members, member, |member| &mut member.links);
     }
 
-    fn unlist(&mut self, member: Slot) {
+    /// While a member is not listed, its class, holdings and total may change.
+    pub(super) fn unlist(&mut self, member: Slot) {
         let Some(slot) = self.members[member].class else { return };
+        self.set_ranked(member, slot, false);
         let class = &mut self.classes[slot];
         class.size -= 1;
         let total = self.members[member].total;

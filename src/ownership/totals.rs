@@ -6,14 +6,14 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use itertools::Itertools;
+use itertools::{Either, Itertools};
 use rustc_hash::FxHashMap;
 
 use super::Ownership;
 use super::standings::First;
 use crate::collections::Slot;
 
-/// For each class, the classes that share a topic with it, itself included; `None` if they are many.
+/// For each class, the classes that share a topic with it that has no ranking; `None` if they are many.
 type Neighbours = FxHashMap<Slot, Option<Vec<Slot>>>;
 
 /// Members to examine, the most extreme total first and then in the order that they came.
@@ -51,7 +51,6 @@ impl Ownership {
     pub(super) fn even_out_totals(&mut self) {
         let mut neighbours = Neighbours::default();
         // Usually, levelling the topics has evened the totals too.
-
         if !self.any_gap_near_changes(&mut neighbours) {
             return;
         }
@@ -76,14 +75,16 @@ impl Ownership {
                 First::Poorest => First::Richest,
                 First::Richest => First::Poorest,
             };
-            let transfer = match near {
-                Some(near) => self.find(member, first, self.standings(near, first)),
-                None => self.find(
-                    member,
-                    first,
+            let others = match near {
+                Some(near) => Either::Left(self.standings(&*near, first)),
+                None => Either::Right(
                     self.standings_where(first, |other| self.share_a_topic(class, other)),
                 ),
             };
+            let by_total =
+                |&a: &Slot, &b: &Slot| first.key(self.total(a)) < first.key(self.total(b));
+            let others = others.merge_by(self.best_ranked(member, first), by_total);
+            let transfer = self.find(member, first, others);
             if let Some(Transfer { giver, taker, topic }) = transfer {
                 self.release(giver, topic, 1);
                 self.grant(taker, topic, 1);
@@ -105,6 +106,10 @@ impl Ownership {
         }
         let changed = self.pending.poorer.iter().chain(&self.pending.richer);
         for class in changed.filter_map(|&member| self.members[member].class).dedup() {
+            if self.classes[class].topics.iter().any(|&topic| self.topics[topic].ranking.is_some())
+            {
+                return true;
+            }
             neighbours.entry(class).or_insert_with(|| self.neighbours(class));
         }
         neighbours.values().any(|near| {
@@ -116,9 +121,20 @@ impl Ownership {
     }
 
     fn neighbours(&self, class: Slot) -> Option<Vec<Slot>> {
-        let of_topics = self.classes[class].topics.iter().map(|&topic| &self.topics[topic].classes);
+        let topics = self.classes[class].topics.iter().map(|&topic| &self.topics[topic]);
+        let of_topics = topics.filter(|topic| topic.ranking.is_none()).map(|topic| &topic.classes);
         let are_few = of_topics.clone().all(|classes| self.are_few(classes.len()));
         are_few.then(|| of_topics.flatten().copied().dedup().unique().collect())
+    }
+
+    /// The first by total with whom the member could pass a Region of a topic that has a ranking.
+    fn best_ranked(&self, member: Slot, first: First) -> Option<Slot> {
+        let partners = self.topics_of(member).iter().filter_map(|&topic| {
+            let held = self.held(member, topic);
+            let counts = if first == First::Richest { held + 1..u32::MAX } else { 0..held };
+            self.ranked(topic, first, &counts)?.next()
+        });
+        partners.min_by_key(|&partner| first.key(self.total(partner)))
     }
 
     fn share_a_topic(&self, one: Slot, other: Slot) -> bool {

@@ -42,9 +42,9 @@ impl Access<'_> {
         poll: &Poll,
         consumer: Slot,
     ) -> Result<Slot, Reason> {
-        let (queue, unordered) = self.open_to(seat, poll)?;
+        let queue = self.open_to(seat, poll)?;
         let entry = &self.queues[queue];
-        if entry.mode == Mode::Shared || unordered {
+        if !self.has_one_holder(queue) {
             Ok(queue)
         } else if self.must_wait(self.held_by_other(seat, poll, consumer, entry), queue, consumer) {
             Err(Reason::Handover)
@@ -57,14 +57,10 @@ impl Access<'_> {
 
     /// Whether it still may, now that the host has taken an event: other calls came in between.
     pub fn after_taking(&self, id: PollId, poll: &Poll) -> Result<Slot, Reason> {
-        let (queue, unordered) = self.open_to(poll.cursor.seat(), poll)?;
+        let queue = self.open_to(poll.cursor.seat(), poll)?;
         // This poll stalled for so long that another went past it, and may hold the Region now.
         let passed = self.host_queues[queue].visitor != id.raw();
-        if passed && !unordered && self.queues[queue].mode == Mode::Exclusive {
-            Err(Reason::NotReady)
-        } else {
-            Ok(queue)
-        }
+        if passed && self.has_one_holder(queue) { Err(Reason::NotReady) } else { Ok(queue) }
     }
 
     /// The head that was refused, while it is still the head and nobody who may take it can.
@@ -116,6 +112,12 @@ impl Access<'_> {
         mode == Mode::Shared || self.settings.of(topic).ordering == Ordering::None
     }
 
+    /// Whether only one consumer at a time may hold events of the queue, to keep them in order.
+    pub(super) fn has_one_holder(&self, queue: Slot) -> bool {
+        let ordering = self.settings.of(self.queues[queue].topic).ordering;
+        ordering == Ordering::Strict || !self.is_open_to_all(queue)
+    }
+
     /// How many more of the queue's events may be delivered before one is settled.
     pub fn room_in_flight(&self, queue: Slot, config: &Config) -> u64 {
         // The host's queue keeps its own leases, so no event may be out behind one that can fail.
@@ -155,9 +157,8 @@ impl Access<'_> {
         self.now_ms.saturating_sub(poll.began_ms) > self.settings.of_group.consumer_timeout_ms
     }
 
-    /// What holds both before and after the host takes an event. Also says whether the queue's
-    /// topic needs no order.
-    fn open_to(&self, seat: &Seat, poll: &Poll) -> Result<(Slot, bool), Reason> {
+    /// What holds both before and after the host takes an event.
+    fn open_to(&self, seat: &Seat, poll: &Poll) -> Result<Slot, Reason> {
         let consumer = self.consumers.find(poll.consumer).ok_or(Reason::OwnsNothing)?;
         let queue = self.queues.find(seat.queue).ok_or(Reason::OwnsNothing)?;
         let config = self.settings.of(self.queues[queue].topic);
@@ -170,7 +171,7 @@ impl Access<'_> {
         } else if self.room_in_flight(queue, config) == 0 {
             Err(Reason::InFlightLimit)
         } else {
-            Ok((queue, config.ordering == Ordering::None))
+            Ok(queue)
         }
     }
 

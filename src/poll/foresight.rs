@@ -65,7 +65,7 @@ impl Access<'_> {
             Storage::BuiltIn => self.head(queue, Some(consumer))?.1.size_bytes,
             Storage::Host => vitals.too_large().map_or(0, |head| head.size_bytes),
         };
-        let waits = !self.is_open_to_all(queue) && self.awaits_others(consumer, queue);
+        let waits = self.has_one_holder(queue) && self.awaits_others(consumer, queue);
         (bytes <= self.consumers[consumer].hard_limit_bytes && !waits).then_some(bytes)
     }
 

@@ -26,7 +26,7 @@ pub(crate) use explain::LastPoll;
 pub(crate) use grace::Graces;
 pub(crate) use host_queue::HostQueue;
 pub(crate) use order::Turn;
-pub(crate) use pace::Pace;
+pub(crate) use pace::{Answers, Pace};
 pub use protocol::{Candidate, Report, Request, Response, Summary, Verdict, Visit};
 pub(crate) use ready::ReadyQueues;
 pub use reason::Reason;

@@ -86,7 +86,6 @@ pub(crate) struct ReadyQueues {
     of_owners: Table<Vec<(Slot, Lineup)>>,
     of_topics: Table<Topic>,
     places: Table<Place>,
-    placed: usize,
     /// A queue's key is the tick since which it waits.
     turns: Table<Node>,
     /// It grows only where consumers borrow.
@@ -118,10 +117,6 @@ impl ReadyQueues {
     pub fn add_queue(&mut self, queue: Slot) {
         self.places.put(queue, Place::NOWHERE);
         self.turns.put(queue, Node::default());
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.placed == 0
     }
 
     pub fn contains(&self, queue: Slot) -> bool {
@@ -224,7 +219,6 @@ impl ReadyQueues {
                 Some(list) => list.remove(turns, queue, |turn| &mut turn.links),
                 None => lineup.waiting.remove(turns, queue),
             }
-            self.placed -= 1;
         }
         self.turns[queue].key = waiting_since;
         if let Some((lineup, turns)) = self.lineup_at(place, topic) {
@@ -232,7 +226,6 @@ impl ReadyQueues {
                 Some(list) => list.push_back(turns, queue, |turn| &mut turn.links),
                 None => lineup.waiting.insert(turns, queue),
             }
-            self.placed += 1;
         }
     }
 

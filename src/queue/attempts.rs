@@ -1,8 +1,22 @@
-//! Rule Q4: how often an event may fail, and what happens then.
+//! Rules Q3 and Q4: how long a failed event waits, how often it may fail, and what happens then.
 
 use crate::{Config, Exhausted, Storage};
 
+const FIRST_BACKOFF_MS: u64 = 100;
+const LONGEST_BACKOFF_MS: u64 = 30_000;
+
 impl Config {
+    /// How long an event waits that has just failed, for the first time or a later one. A growing
+    /// wait is over if the event has `waited_ms` as long for the end of its lease.
+    pub(super) fn backoff_after(&self, failed_attempts: u32, waited_ms: u64) -> u64 {
+        if self.backoff_ms != Self::GROWING_BACKOFF {
+            return self.backoff_ms;
+        }
+        let growth = 2u64.saturating_pow(failed_attempts - 1);
+        let backoff_ms = FIRST_BACKOFF_MS.saturating_mul(growth).min(LONGEST_BACKOFF_MS);
+        if waited_ms < backoff_ms { backoff_ms } else { 0 }
+    }
+
     /// A last attempt travels alone, so that poison takes no neighbour with it. An event of a
     /// built-in queue that is past a lowered limit has one more. A host's queue cannot park, so
     /// there the attempts past the limit are ordinary ones.

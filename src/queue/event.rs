@@ -10,7 +10,7 @@ pub struct Event {
     pub id: u64,
     /// Its size in a response.
     pub size_bytes: u64,
-    /// How many of the host's entries it stands for; lag counts these.
+    /// How many of the host's entries it stands for; lag counts these. 0 counts as 1.
     pub entries: u64,
     /// When it came about, on the group's clock; 0 means when it is offered.
     pub timestamp_ms: u64,
@@ -31,9 +31,9 @@ impl Event {
         limits::check_u64("bytes in an event", size_bytes, limits::MAX_EVENT_BYTES)
     }
 
-    pub(super) fn stamped(self, now_ms: u64) -> Self {
+    pub(super) fn filled_in(self, now_ms: u64) -> Self {
         let timestamp_ms = if self.timestamp_ms == 0 { now_ms } else { self.timestamp_ms };
-        Self { timestamp_ms, ..self }
+        Self { entries: self.entries.max(1), timestamp_ms, ..self }
     }
 }
 

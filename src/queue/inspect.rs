@@ -1,7 +1,7 @@
 //! Reading a built-in queue: its head, its lag (rule L4) and its frontier (rule Q6).
 
 use super::block::{self, Place};
-use super::{Counts, Parked, Queues};
+use super::{Counts, Queues};
 use crate::collections::Slot;
 use crate::{Candidate, Config, Reason, Storage};
 
@@ -100,19 +100,10 @@ impl Queues {
         self.lanes[queue].counts()
     }
 
-    pub fn frontier(&self, queue: Slot) -> Option<u64> {
+    /// The last event that is settled together with all before it.
+    pub(super) fn settled_through(&self, queue: Slot) -> Option<u64> {
         let first = self.blocks_of(queue).next();
         first.and_then(|block| self.blocks[block].settled_start()).or(self.lanes[queue].frontier())
-    }
-
-    pub fn parked(&self, queue: Slot) -> impl Iterator<Item = (Place, Parked)> {
-        let blocks = self.blocks_of(queue);
-        let places = blocks
-            .flat_map(|block| Place { block, events: self.blocks[block].parked }.one_by_one());
-        places.map(|place| {
-            let entry = &self.blocks[place.block].entries[place.first()];
-            (place, Parked { event: entry.event, attempts: entry.failed_attempts })
-        })
     }
 
     /// The events that the consumer holds, one by one.

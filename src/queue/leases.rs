@@ -113,10 +113,21 @@ impl Queues {
 
     /// Uses up one attempt of a leased event.
     pub fn fail(&mut self, place: Place, config: &Config, time: &mut Deadlines) -> Released {
+        self.fail_after(0, place, config, time)
+    }
+
+    fn fail_after(
+        &mut self,
+        waited_ms: u64,
+        place: Place,
+        config: &Config,
+        time: &mut Deadlines,
+    ) -> Released {
         let released = self.fail_at_once(place, config, time);
         // It holds up its queue meanwhile, unless that needs no order.
-        if released.fate == Fate::Failed && config.backoff_ms > 0 {
-            self.hold(place, None, config.backoff_ms, time);
+        let backoff_ms = config.backoff_after(released.failed_attempts, waited_ms);
+        if released.fate == Fate::Failed && backoff_ms > 0 {
+            self.hold(place, None, backoff_ms, time);
         }
         released
     }
@@ -145,14 +156,15 @@ impl Queues {
         entry.failed_attempts = entry.failed_attempts.saturating_add(1);
         entry.failed_by = self.holds.holder(entry.hold).unwrap_or(entry.failed_by);
         let fate = match config.exhausted_after(entry.failed_attempts) {
-            Some(Exhausted::Discard) => return self.settle(place, Fate::Discarded, time),
-            Some(Exhausted::Park) => Fate::Parked,
+            Some(Exhausted::Discard) if self.hold_frontier(self.queue_of(place)) => {
+                return self.discard(place, time);
+            }
+            Some(_) => Fate::Parked,
             None => Fate::Failed,
         };
         let released = self.release(place, fate, time);
         if fate == Fate::Parked {
-            self.blocks[place.block].parked |= place.events;
-            self.lanes[released.queue].contents_mut().parked += 1;
+            self.park(place);
         } else {
             self.make_ready(place);
         }
@@ -189,20 +201,31 @@ impl Queues {
         released
     }
 
-    /// The first event of a lease or backoff.
-    pub fn first_of_hold(&self, hold: Slot) -> Place {
-        let place = self.holds.place(hold);
-        Place::of(place.block, place.first())
+    pub fn queue_of_hold(&self, hold: Slot) -> Slot {
+        self.queue_of(self.holds.place(hold))
     }
 
-    /// Ends the event's backoff. Returns false if it has a lease instead.
-    pub fn end_backoff(&mut self, place: Place, time: &mut Deadlines) -> bool {
-        let backing_off = self.blocks[place.block].ready & place.events != 0;
-        if backing_off {
-            self.lanes.changed.mark(self.blocks[place.block].queue);
+    /// The time of a lease or backoff is up. This ends it for one event, and says what became of a
+    /// leased one.
+    pub fn expire(
+        &mut self,
+        hold: Slot,
+        config: &Config,
+        time: &mut Deadlines,
+    ) -> Option<Released> {
+        let held = self.holds.place(hold);
+        let mut place = Place::of(held.block, held.first());
+        if self.blocks[place.block].ready & place.events != 0 {
+            self.lanes.changed.mark(self.queue_of(place));
             self.release_hold(place, time);
+            return None;
         }
-        backing_off
+        if config.ordering == Ordering::Strict {
+            // Of the leases that are over, the first in the queue fails and takes the rest with it.
+            let mut leases = self.leases_left_ms(self.queue_of(place), time);
+            place = leases.find(|&(_, left_ms)| left_ms == 0).map_or(place, |(first, _)| first);
+        }
+        Some(self.fail_after(config.lease_ms, place, config, time))
     }
 
     /// Ends the events' lease or backoff, if they have one. Returns who held them.
@@ -238,15 +261,11 @@ impl Queues {
     /// Takes the events out of all that their states put them in. Returns who held them.
     fn leave_state(&mut self, place: Place, time: &mut Deadlines) -> Option<Slot> {
         let holder = self.release_hold(place, time);
+        let parked = self.unpark(place);
         let block = &mut self.blocks[place.block];
         let (queue, ready) = (block.queue, block::count(block.ready & place.events));
-        let parked = block::count(block.parked & place.events);
         block.ready &= !place.events;
-        block.parked &= !place.events;
-
-        let contents = self.lanes[queue].contents_mut();
-        contents.parked -= parked;
-        contents.leased -= place.len() - ready - parked;
+        self.lanes[queue].contents_mut().leased -= place.len() - ready - parked;
         self.note_fewer_ready(queue, ready);
         holder
     }

@@ -6,6 +6,7 @@
 mod attempts;
 mod block;
 mod event;
+mod exhausted;
 mod holds;
 mod inspect;
 mod lane;
@@ -35,6 +36,7 @@ pub(crate) struct Queues {
     blocks: Slab<u64, Block>,
     holds: Holds,
     earlier: ordering::EarlierTokens,
+    exhausted: exhausted::ExhaustedEvents,
     pub stamps: Stamps,
     unsettled: usize,
     #[expect(clippy::vec_box, reason = "the boxes themselves are what is reused")]
@@ -53,6 +55,7 @@ impl Queues {
 
     pub fn add_queue(&mut self, queue: Slot) {
         self.lanes.put(queue, Lane::default());
+        self.forget_discards(queue);
     }
 
     pub fn add_consumer(&mut self, consumer: Slot) {
@@ -129,7 +132,7 @@ impl Queues {
     /// Puts the event before every unsettled one.
     pub fn push_front(&mut self, queue: Slot, event: Event, now_ms: u64) {
         // The first block may begin with settled events, which the frontier has already passed.
-        let frontier = self.frontier(queue);
+        let frontier = self.settled_through(queue);
         self.lanes[queue].set_frontier(frontier);
         let first = self.open(queue).blocks.first();
         let block = self.new_block(queue, first.map_or(0, |b| self.blocks[b].position - 1));
@@ -173,12 +176,15 @@ impl Queues {
                     self.release_hold(place, time).filter(|held| holders.last() != Some(held)),
                 );
             }
-            self.earlier.forget(Place { block, events: self.blocks[block].unsettled });
+            let unsettled = Place { block, events: self.blocks[block].unsettled };
+            self.earlier.forget(unsettled);
+            self.unpark(unsettled);
             let blocks = &mut self.lanes[queue].contents_mut().blocks;
             blocks.remove(&mut self.blocks, block, |block| &mut block.links);
             self.blocks.remove(block);
         }
         self.unsettled -= self.lanes[queue].clear() as usize;
+        self.forget_held_frontier(queue);
         self.blocks.shrink_if_empty(SPARE_BUFFERS);
         holders
     }
@@ -215,9 +221,9 @@ impl Queues {
     }
 
     fn append(&mut self, block: Slot, events: &[Event], now_ms: u64) {
-        let stamped = events.iter().map(|event| event.stamped(now_ms));
-        self.blocks[block].append(stamped.clone());
-        self.lanes[self.blocks[block].queue].count_offer(stamped);
+        let filled_in = events.iter().map(|event| event.filled_in(now_ms));
+        self.blocks[block].append(filled_in.clone());
+        self.lanes[self.blocks[block].queue].count_offer(filled_in);
         self.unsettled += events.len();
         self.note_ready(block);
     }

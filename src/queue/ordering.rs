@@ -4,11 +4,11 @@ use std::iter::successors;
 
 use rustc_hash::FxHashMap;
 
-use super::Queues;
 use super::block::{self, Entry, Place};
+use super::{Queues, Released};
 use crate::collections::Slot;
 use crate::deadlines::Deadlines;
-use crate::{Candidate, Token};
+use crate::{Candidate, Config, Ordering, Token};
 
 /// An event may be delivered without end, so only this many of its earlier tokens stay good.
 const EARLIER_TOKENS: usize = 8;
@@ -70,8 +70,26 @@ impl Queues {
         })
     }
 
+    /// An event has come back. In a strict topic so do those that are out behind it, at no cost.
+    pub fn restore_order(
+        &mut self,
+        queue: Slot,
+        config: &Config,
+        time: &mut Deadlines,
+    ) -> Vec<Released> {
+        if config.ordering != Ordering::Strict {
+            return Vec::new();
+        }
+        let overtakers = self.overtakers(queue);
+        let take_back = |place| {
+            self.revoke(place);
+            self.hand_back(place, None, time)
+        };
+        overtakers.into_iter().map(take_back).collect()
+    }
+
     /// The leased events that lie behind a ready one.
-    pub fn overtakers(&self, queue: Slot) -> Vec<Place> {
+    fn overtakers(&self, queue: Slot) -> Vec<Place> {
         let Some(block) = self.lanes[queue].contents().and_then(|c| c.first_ready) else {
             return Vec::new();
         };

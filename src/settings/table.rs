@@ -1,7 +1,7 @@
 //! Every setting, once. A row makes a field of [`Config`], its default, its name in each language and
 //! its line in the manual (`make snippets`).
 
-use super::kind::{Kind, Number};
+use super::kind::{Kind, NO_NUMBER, Number};
 use super::{Scope, Setting};
 use crate::limits::MAX_EVENTS;
 
@@ -13,7 +13,7 @@ macro_rules! settings {
         /// ```
         /// let mut config = weir::Config::default();
         /// config.lease_ms = 30_000;
-        /// config.max_attempts = None; // unlimited
+        /// config.max_attempts = Some(5);
         /// assert!(weir::Group::new(config).is_ok());
         /// ```
         #[derive(Debug, Clone, PartialEq, Eq)]
@@ -29,7 +29,7 @@ macro_rules! settings {
         }
 
         impl Setting {
-            /// Every setting. A later release adds to the end.
+            /// Every setting.
             pub const ALL: &[Self] = &[$(Self {
                 name: $name,
                 field: stringify!($field),
@@ -51,40 +51,45 @@ settings! {
     consumer_timeout_ms: u64 = 60_000, "consumer-timeout-ms", Group, Kind::millis(1);
     /// How long a queue may have work and make no progress before it is called stalled.
     stall_timeout_ms: u64 = 60_000, "stall-timeout-ms", Topic, Kind::millis(1);
-    /// How long a built-in queue waits before it delivers a failed event again.
-    backoff_ms: u64 = 0, "backoff-ms", Topic, Kind::millis(0);
-    /// How often an event may fail.
-    max_attempts: Option<u32> = Some(10), "max-attempts", Topic, Kind::count(1, u32::MAX as u64).or("unlimited");
-    /// What becomes of an event after its last attempt.
+    /// How long a built-in queue waits before it delivers a failed event again. A growing wait doubles with each failure, from 100 ms to 30 s.
+    backoff_ms: u64 = Config::GROWING_BACKOFF, "backoff-ms", Topic, Kind::millis(0).or("growing");
+    /// How often an event may fail before it is parked or discarded.
+    max_attempts: Option<u32> = None, "max-attempts", Topic, Kind::count(1, u32::MAX as u64).or("unlimited");
+    /// What becomes of an event after the last of its `max-attempts`.
     exhausted: Exhausted = Exhausted::Park, "exhausted", Topic, Kind::Choice(&["park", "discard"]);
     /// The most unsettled events in one built-in queue.
     queue_capacity: u64 = 1_000_000, "queue-capacity", Topic, Kind::count(1, MAX_EVENTS as u64);
-    /// The order in which a poll visits the queues that no earlier poll left waiting.
+    /// Which Region a poll serves first: the one with most lag, or each in turn. Those that an earlier poll left waiting go before both.
     order: Order = Order::Lag, "order", Group, Kind::Choice(&["lag", "round-robin"]);
     /// Whether each change of a Region's owner gives a notice.
-    report_moves: bool = false, "report-moves", Group, Kind::Flag;
+    report_moves: bool = true, "report-moves", Group, Kind::Flag;
     /// How long a host is advised to hold an empty poll whose next event is about to be ready.
     max_wait_ms: u64 = 100, "max-wait-ms", Group, Kind::millis(0);
     /// Whether a topic delivers nothing for now. It keeps its owners, and takes offers and acks.
     paused: bool = false, "paused", Topic, Kind::Flag;
     /// The most events of one Region that consumers may hold at a time.
-    max_in_flight: Option<u32> = None, "max-in-flight", Topic, Kind::count(1, u32::MAX as u64).or("unlimited");
+    max_in_flight: Option<u32> = Some(10_000), "max-in-flight", Topic, Kind::count(1, u32::MAX as u64).or("unlimited");
     /// How long a consumer should need to work through one response.
-    response_target_ms: Option<u64> = None, "response-target-ms", Group, Kind::millis(1).or("off");
-    /// How much order a topic needs.
+    response_target_ms: Option<u64> = Some(1_000), "response-target-ms", Group, Kind::millis(1).or("off");
+    /// How strictly each Region's events keep their order.
     ordering: Ordering = Ordering::Owner, "ordering", Topic, Kind::Choice(&["none", "owner", "strict"]);
     /// How long an exclusive topic that had no consumer collects joins before it assigns its Regions.
     start_delay_ms: u64 = 0, "start-delay-ms", Topic, Kind::millis(0);
     /// How long the Regions of a consumer that has gone wait for it to come back under its name.
     rejoin_wait_ms: u64 = 0, "rejoin-wait-ms", Topic, Kind::millis(0);
     /// Whether idle consumers take over backlogged Regions, and peers those of an owner that is stuck.
-    follow_load: bool = false, "follow-load", Topic, Kind::Flag;
+    follow_load: bool = true, "follow-load", Topic, Kind::Flag;
     /// How often the load is reviewed, where it is followed.
     load_interval_ms: u64 = 1_000, "load-interval-ms", Group, Kind::millis(1);
     /// What a Region's new owner waits for: the old one's commit of all it holds, or only its next poll.
     handover: Handover = Handover::Commit, "handover", Topic, Kind::Choice(&["commit", "poll"]);
     /// How long a Region that moves waits for its old owner's next poll, though all is committed.
-    handover_grace_ms: u64 = 0, "handover-grace-ms", Topic, Kind::millis(0);
+    handover_grace_ms: u64 = 3_000, "handover-grace-ms", Topic, Kind::millis(0);
+}
+
+impl Config {
+    /// As [`backoff_ms`](Self::backoff_ms): the wait that is written `growing`.
+    pub const GROWING_BACKOFF: u64 = NO_NUMBER;
 }
 
 /// What becomes of an event after its last attempt.
@@ -115,8 +120,9 @@ pub enum Ordering {
     /// One consumer at a time holds events of an exclusive Region, and gets them in order. Those
     /// that it holds behind a failed one may be settled before it.
     Owner,
-    /// As `Owner`, and when an event comes back, so do the later ones of its Region. Weir cannot
-    /// take back events of a host's queue, so there only one is in flight at a time.
+    /// As `Owner`, and when an event comes back, so do the later ones of its Region. It holds in a
+    /// shared topic too. Weir cannot take back events of a host's queue, so there only one is in
+    /// flight at a time.
     Strict,
 }
 

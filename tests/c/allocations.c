@@ -104,6 +104,7 @@ static long room_bytes;
 // Returns a request of the consumer that owns the backlog, which holds 100 events.
 static weir_request open_with_a_backlog(void) {
   capped = host_open((weir_options){.queue_capacity = 50000000}, WEIR_STORAGE_BUILT_IN);
+  OK(weir_group_configure(capped.group, "response-target-ms", "off"));
   backlog = add_region(&capped, 1);
   OK(weir_topic_add(capped.group, "other", 0, 0, &other_topic));
   for (long id = 0; id < 100; id++) OK(add_event(id));

@@ -18,7 +18,7 @@ TEST(an_older_option_struct_gets_the_newer_defaults) {
   weir_options options = SIZED(weir_options);
   OK(weir_group_get_options(group, &options));
   EQUAL(options.lease_ms, 30000);
-  EQUAL(options.max_attempts, 10);
+  EQUAL(options.consumer_timeout_ms, 60000);
   OK(weir_group_close(group));
 }
 

@@ -48,11 +48,11 @@ TEST(a_status_names_a_wait_its_holder_and_its_time_and_a_move_its_cause) {
 
 TEST(a_peer_takes_over_from_a_consumer_that_never_commits) {
   host h = host_open((weir_options){.lease_ms = 1000}, WEIR_STORAGE_BUILT_IN);
-  OK(weir_group_configure(h.group, "follow-load", "true"));
   offer(&h, add_region(&h, 1), 1, 10);
   weir_consumer_id stuck = join(&h, "stuck"), peer = join(&h, "peer");
   EQUAL(run_poll(&h, request_of(&h, stuck, 100)), 1);
   h.now_ms += 1000;
+  EQUAL(run_poll(&h, request_of(&h, stuck, 100)), 0);
   EQUAL(run_poll(&h, request_of(&h, peer, 100)), 1);
   EQUAL(consumer_status(&h, stuck).suspended_ms, 5000);
   EQUAL(consumer_status(&h, peer).suspended_ms, WEIR_NONE);

@@ -8,8 +8,8 @@ TEST(options_come_back_as_given_or_as_their_defaults) {
   weir_options given = {
       sizeof given,           1, 2, 3, 4, WEIR_UNLIMITED, WEIR_EXHAUSTED_DISCARD, 5,
       WEIR_ORDER_ROUND_ROBIN, 1};
-  weir_options usual = {sizeof usual,        600000,  60000,          60000, 0, 10,
-                        WEIR_EXHAUSTED_PARK, 1000000, WEIR_ORDER_LAG, 0};
+  weir_options usual = {sizeof usual,        600000,  60000,          60000, -1, WEIR_UNLIMITED,
+                        WEIR_EXHAUSTED_PARK, 1000000, WEIR_ORDER_LAG, 1};
   const weir_options *cases[][2] = {
       {&given, &given}, {&SIZED(weir_options), &usual}, {NULL, &usual}};
   for (size_t i = 0; i < LENGTH(cases); i++) {

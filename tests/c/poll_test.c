@@ -73,6 +73,7 @@ TEST(the_region_with_less_lag_is_served_by_the_second_poll) {
 
 TEST(a_large_event_travels_alone_or_blocks_its_region) {
   host h = host_open((weir_options){0}, WEIR_STORAGE_HOST);
+  OK(weir_group_configure(h.group, "report-moves", "false"));
   own_queue own = own_region(&h, 5, 1, 2000);
   weir_request request = request_of(&h, join(&h, "c"), 1000);
   request.hard_limit_bytes = 1500;
@@ -100,6 +101,7 @@ TEST(a_large_event_travels_alone_or_blocks_its_region) {
 
 TEST(each_count_limit_ends_a_response) {
   host h = host_open((weir_options){0}, WEIR_STORAGE_BUILT_IN);
+  OK(weir_group_configure(h.group, "response-target-ms", "off"));
   weir_queue_id queue = add_region(&h, 1);
   for (uint64_t id = 0; id < 40; id++) offer(&h, queue, id, 1);
   weir_request plain = request_of(&h, join(&h, "c"), 1000), limited[] = {plain, plain, plain};

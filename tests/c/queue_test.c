@@ -45,6 +45,7 @@ TEST(an_ack_of_the_whole_response_leaves_out_what_was_given_back) {
       OK(weir_delivery_ack(t.h.group, tokens, 4, t.h.now_ms, with_outcomes ? outcomes : NULL));
       if (with_outcomes) EQUAL(outcomes[2].queue, 0);
       EQUAL(queue_status(&t.h, t.queue).acked, 3);
+      t.h.now_ms += 100;
       EQUAL(run_poll(&t.h, t.request), 1);
       EQUAL(got[0].event_id, 9);
       host_close(&t.h);
@@ -104,6 +105,7 @@ TEST(a_renewal_moves_the_deadline) {
 TEST(a_parked_event_is_retried_or_discarded) {
   one_event t = with_one_event((weir_options){.max_attempts = 1});
   CHECK(settle(&t.h, weir_delivery_nack, receive(&t, 1)));
+  EQUAL(next_notice(&t.h).kind, WEIR_NOTICE_MOVED);
   weir_notice notice = next_notice(&t.h);
   EQUAL(notice.kind, WEIR_NOTICE_PARKED);
   EQUAL(notice.event_id, 7);

@@ -10,6 +10,7 @@ static weir_token tokens[MOST_DELIVERIES];
 
 static host lease_events(uint64_t first_id, weir_queue_id *queue) {
   host h = host_open((weir_options){0}, WEIR_STORAGE_BUILT_IN);
+  OK(weir_group_configure(h.group, "response-target-ms", "off"));
   *queue = add_region(&h, 1);
   for (uint64_t i = 0; i < MOST_DELIVERIES; i++) offer(&h, *queue, first_id + i, 1);
   EQUAL(run_poll(&h, request_of(&h, join(&h, "c"), 1000)), MOST_DELIVERIES);

@@ -4,6 +4,7 @@
 
 TEST(a_topic_gets_its_own_lease_while_the_group_runs) {
   host h = host_open((weir_options){0}, WEIR_STORAGE_BUILT_IN);
+  OK(weir_group_configure(h.group, "follow-load", "false"));
   offer(&h, add_region(&h, 1), 1, 10);
   OK(weir_group_configure(h.group, "lease-ms", " 2 min "));
   OK(weir_topic_configure(h.group, h.topic, "lease-ms", "30s"));
@@ -37,7 +38,7 @@ TEST(the_typed_options_show_what_was_set_by_name) {
   OK(weir_group_get_options(h.group, &options));
   EQUAL(options.max_attempts, WEIR_UNLIMITED);
   EQUAL(options.order, WEIR_ORDER_ROUND_ROBIN);
-  EQUAL(options.backoff_ms, 0);
+  EQUAL(options.backoff_ms, -1);
   host_close(&h);
 }
 

@@ -62,6 +62,14 @@ impl Broker {
         Self::with(|_| {})
     }
 
+    /// For tests of other rules: responses are as full as they can be, and nothing waits.
+    pub fn eager(configure: impl FnOnce(&mut Config)) -> Self {
+        Self::with(|config| {
+            (config.response_target_ms, config.backoff_ms, config.handover_grace_ms) = (None, 0, 0);
+            configure(config);
+        })
+    }
+
     pub fn with(configure: impl FnOnce(&mut Config)) -> Self {
         let mut config = Config::default();
         configure(&mut config);

@@ -53,7 +53,7 @@ fn a_consumer_that_never_commits_holds_no_more_than_the_limit_of_each_region() {
 
 #[test]
 fn a_full_queue_does_not_promise_more_soon() {
-    let mut broker = Broker::with(|config| config.queue_capacity = 100);
+    let mut broker = Broker::eager(|config| config.queue_capacity = 100);
     let [queue] = broker.exclusive(Storage::BuiltIn);
     broker.offer(queue, &[1; 100]);
     broker.group.set_unoffered(queue, Some(900), broker.now_ms).unwrap();
@@ -87,24 +87,24 @@ fn a_slow_consumer_gets_no_more_than_it_can_finish_within_its_lease() {
 }
 
 #[test]
-fn responses_begin_with_one_event_of_each_region_and_follow_the_consumers_speed() {
+fn responses_begin_small_and_follow_the_consumers_speed() {
     for storage in BOTH_HOSTS {
-        let mut broker = Broker::with(|config| config.response_target_ms = Some(1_000));
+        let mut broker = Broker::new();
         let queues: [_; 2] = broker.exclusive(storage);
         queues.into_iter().for_each(|queue| broker.offer(queue, &[1; 2_000]));
         let sizes = [0, 10, 10, 10, 500, 4_000, 1_000_000].map(|took_ms| {
             broker.advance(took_ms);
-            let summary = broker.poll_and_ack("c", AMPLE).summary;
+            let summary = broker.poll("c", AMPLE).summary;
             assert_eq!(summary.reason, Reason::Paced);
             summary.events
         });
-        assert_eq!(sizes, [2, 8, 32, 128, 256, 64, 2]);
+        assert_eq!(sizes, [8, 32, 128, 512, 1_024, 256, 2]);
     }
 }
 
 #[test]
 fn a_fast_consumer_reaches_the_largest_response_within_ten_polls() {
-    let mut broker = Broker::with(|config| config.response_target_ms = Some(1_000));
+    let mut broker = Broker::with(|config| config.max_in_flight = None);
     let [queue] = broker.exclusive(Storage::BuiltIn);
     broker.group.offer(queue, &vec![weir::Event::new(1, 10); 200_000], 0).unwrap();
     let largest = (0..10).map(|_| broker.poll("c", AMPLE).summary.events).max();
@@ -113,10 +113,10 @@ fn a_fast_consumer_reaches_the_largest_response_within_ten_polls() {
 
 #[test]
 fn a_pace_that_was_shown_on_small_events_does_not_let_as_many_large_ones_through() {
-    let mut broker = Broker::with(|config| config.response_target_ms = Some(1_000));
+    let mut broker = Broker::new();
     let [queue] = broker.exclusive(Storage::BuiltIn);
-    broker.offer(queue, &[10; 1 + 4 + 16]);
-    broker.offer(queue, &[1_000; 64]);
-    let sizes = [(); 4].map(|()| broker.poll_and_ack("c", AMPLE).summary.events);
-    assert_eq!(sizes, [1, 4, 16, 1]);
+    broker.offer(queue, &[10_000; 7 + 28]);
+    broker.offer(queue, &[1_000_000; 64]);
+    let sizes = [(); 3].map(|()| broker.poll_and_ack("c", AMPLE).summary.events);
+    assert_eq!(sizes, [7, 28, 2]);
 }

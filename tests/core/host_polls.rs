@@ -101,16 +101,15 @@ fn a_queue_with_lag_and_no_event_ready_is_worth_a_short_wait() {
 }
 
 #[test]
-fn the_status_names_the_event_that_has_failed_most_until_it_is_committed() {
+fn the_status_names_the_event_that_has_failed_longest_until_it_is_committed() {
     let mut broker = Broker::new();
     let [queue] = broker.exclusive(Storage::Host);
     let steps = [
         (1, 0, None),
         (1, 2, Some((1, 2))),
         (2, 1, Some((1, 2))),
-        (2, 2, Some((1, 2))),
-        (2, 3, Some((2, 3))),
-        (2, 1, Some((2, 1))),
+        (2, 5, Some((1, 2))),
+        (1, 3, Some((1, 3))),
     ];
     broker.offer(queue, &[10]);
     for (event_id, failed_attempts, worst) in steps {
@@ -121,6 +120,8 @@ fn the_status_names_the_event_that_has_failed_most_until_it_is_committed() {
         let worst = worst.map(|(event_id, attempts)| Failing { event_id, attempts });
         assert_eq!(broker.status(queue).failing, worst);
     }
+    broker.group.committed(queue, 1).unwrap();
+    assert_eq!(broker.status(queue).failing, Some(Failing { event_id: 2, attempts: 5 }));
     broker.group.committed(queue, 2).unwrap();
     assert_eq!(broker.status(queue).failing, None);
 }

@@ -22,7 +22,7 @@ struct Workshop<const N: usize> {
 impl<const N: usize> Workshop<N> {
     /// The queues are in the order of their owners.
     fn new(storage: Storage, speeds: &[u64]) -> Self {
-        let mut broker = Broker::with(|c| (c.follow_load, c.report_moves) = (true, true));
+        let mut broker = Broker::new();
         let mut queues = broker.exclusive(storage);
         (0..speeds.len()).for_each(|consumer| _ = broker.poll(&consumer.to_string(), AMPLE));
         queues.sort_by_key(|&queue| broker.status(queue).owner.unwrap().name);
@@ -49,10 +49,8 @@ impl<const N: usize> Workshop<N> {
             *held = self.broker.poll(&number.to_string(), budget).events;
         }
         self.broker.advance(STEP_MS);
-        while let Some((Notice::Moved { queue, .. }, cause)) =
-            self.broker.group.next_notice_with_cause()
-        {
-            assert_eq!(cause, Some(MoveCause::Load));
+        while let Some(Notice::Moved { queue, cause, .. }) = self.broker.group.next_notice() {
+            assert_eq!(cause, MoveCause::Load);
             self.moves.push(queue.id);
         }
     }
@@ -137,7 +135,7 @@ fn one_region_that_is_too_much_for_anyone_stays_where_it_is() {
 #[test]
 fn a_peer_takes_over_from_an_owner_that_never_commits_until_it_is_tried_again() {
     for storage in BOTH_HOSTS {
-        let mut broker = Broker::with(|c| (c.follow_load, c.lease_ms) = (true, 10_000));
+        let mut broker = Broker::with(|c| c.lease_ms = 10_000);
         let [queue] = broker.exclusive(storage);
         broker.offer(queue, &[1]);
         broker.poll("stuck", AMPLE).only();
@@ -163,7 +161,7 @@ fn a_peer_takes_over_from_an_owner_that_never_commits_until_it_is_tried_again() 
 #[test]
 fn an_owner_that_acked_something_keeps_its_region_when_a_lease_ends() {
     for storage in BOTH_HOSTS {
-        let mut broker = Broker::with(|c| (c.follow_load, c.lease_ms) = (true, 10_000));
+        let mut broker = Broker::with(|c| c.lease_ms = 10_000);
         let [queue] = broker.exclusive(storage);
         broker.offer(queue, &[1; 2]);
         let held = broker.poll("slow", AMPLE);
@@ -176,7 +174,7 @@ fn an_owner_that_acked_something_keeps_its_region_when_a_lease_ends() {
 
 #[test]
 fn renewals_keep_a_region_only_while_no_lease_ends() {
-    let mut broker = Broker::with(|c| (c.follow_load, c.lease_ms) = (true, 10_000));
+    let mut broker = Broker::with(|c| c.lease_ms = 10_000);
     let [queue] = broker.exclusive(Storage::BuiltIn);
     broker.offer(queue, &[1]);
     let token = broker.poll("slow", AMPLE).only().token.unwrap();

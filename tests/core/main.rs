@@ -4,6 +4,7 @@ mod bad_input;
 #[path = "../support/balance.rs"]
 mod balance;
 mod broker;
+mod defaults;
 mod flow;
 mod host_polls;
 mod lag;

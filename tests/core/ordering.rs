@@ -5,7 +5,7 @@ use weir::{Ordering, Reason, Storage};
 use crate::broker::{AMPLE, BOTH_HOSTS, Broker};
 
 fn broker_with(ordering: Ordering) -> Broker {
-    Broker::with(|config| config.ordering = ordering)
+    Broker::eager(|config| config.ordering = ordering)
 }
 
 /// The order in which five events are settled, when the first is nacked once.
@@ -53,7 +53,8 @@ fn strict_charges_the_end_of_a_lease_to_the_first_event_only() {
 #[test]
 fn with_none_a_backoff_delays_only_its_own_event() {
     const FOUR_HOURS_MS: u64 = 4 * 3_600_000;
-    let mut broker = Broker::with(|c| (c.ordering, c.backoff_ms) = (Ordering::None, FOUR_HOURS_MS));
+    let mut broker =
+        Broker::eager(|c| (c.ordering, c.backoff_ms) = (Ordering::None, FOUR_HOURS_MS));
     let [queue] = broker.exclusive(Storage::BuiltIn);
     broker.offer(queue, &[1; 1_005]);
     broker.poll("c", AMPLE.with_max_events(5)).events.into_iter().for_each(|e| broker.nack(e));

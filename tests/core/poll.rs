@@ -135,15 +135,16 @@ fn a_poll_looks_for_a_smaller_event_in_eight_waiting_regions() {
 #[test]
 fn a_slow_consumer_gets_one_event_from_each_of_16_regions_in_turn() {
     for storage in BOTH_HOSTS {
-        let mut broker = Broker::with(|config| config.response_target_ms = Some(1_000));
+        let mut broker = Broker::new();
         let queues: [_; 48] = broker.exclusive(storage);
         queues.into_iter().for_each(|queue| broker.offer(queue, &[1; 2]));
         let mut served = Vec::new();
         for _ in 0..3 {
-            let polled = broker.poll_and_ack("c", AMPLE);
+            let polled = broker.poll("c", AMPLE);
             assert_eq!((polled.events.len(), polled.summary.reason), (16, Reason::Paced));
             served.extend(polled.events.iter().map(|event| event.queue));
             broker.advance(10_000);
+            polled.events.into_iter().for_each(|event| broker.ack(event));
         }
         assert!(served.iter().all_unique());
     }
@@ -182,7 +183,8 @@ fn an_event_over_the_hard_limit_blocks_only_its_region() {
         let status = broker.status(stuck);
         assert_eq!(status.health, Health::Blocked);
         assert_eq!(status.blocked.map(|head| (head.event_id, head.size_bytes)), Some((1, 1_001)));
-        let notices = broker.notices();
+        let mut notices = broker.notices();
+        notices.retain(|notice| !matches!(notice, Notice::Moved { .. }));
         assert!(matches!(notices[..], [Notice::Blocked { event_id: 1, size_bytes: 1_001, .. }]));
 
         let gone = broker.consumer("small");

@@ -42,7 +42,7 @@ fn a_late_ack_counts_if_nobody_has_polled() {
 #[test]
 fn a_batch_of_acks_settles_only_the_events_that_it_names() {
     for (named, unsettled) in [([1, 1], [1, 3]), ([1, 0], [3, 4]), ([0, 2], [2, 4])] {
-        let (mut broker, _) = filled(Broker::new(), 4);
+        let (mut broker, _) = filled(Broker::eager(|_| {}), 4);
         let events = broker.poll("c", AMPLE).events;
         let tokens = named.map(|index| events[index].token.unwrap());
         let accepted = broker.group.ack_all(&tokens, broker.now_ms, |_| {});
@@ -80,7 +80,7 @@ fn a_poison_event_takes_no_neighbour_with_it() {
         (Storage::Host, Exhausted::Discard),
     ];
     for (mode, (storage, exhausted)) in iproduct!([Mode::Exclusive, Mode::Shared], setups) {
-        let mut broker = Broker::with(|config| {
+        let mut broker = Broker::eager(|config| {
             (config.max_attempts, config.exhausted) = (Some(5), exhausted);
         });
         let [queue] = broker.topic("t", mode, storage);
@@ -162,7 +162,7 @@ fn a_consumer_that_leaves_hands_its_events_back_for_free() {
 
 #[test]
 fn a_renewal_brings_no_acked_event_back() {
-    let (mut broker, queue) = filled(Broker::with(|config| config.lease_ms = 30_000), 10);
+    let (mut broker, queue) = filled(Broker::eager(|config| config.lease_ms = 30_000), 10);
     let events = broker.poll("c", AMPLE).events;
     broker.advance(10_000);
     assert!(broker.group.renew(events[4].token.unwrap(), broker.now_ms).is_accepted());
@@ -174,7 +174,7 @@ fn a_renewal_brings_no_acked_event_back() {
 
 #[test]
 fn the_frontier_waits_for_every_earlier_event() {
-    let (mut broker, queue) = filled(Broker::new(), 10);
+    let (mut broker, queue) = filled(Broker::eager(|_| {}), 10);
     let events = broker.poll("c", AMPLE).events;
     for &event in events.iter().rev() {
         assert_eq!(broker.group.frontier(queue), Ok(None));
@@ -215,7 +215,7 @@ fn a_seed_makes_tokens_repeatable_and_without_one_they_differ() {
 #[test]
 fn a_continuation_goes_behind_what_was_delivered_and_before_the_rest() {
     for backlog in [1, 2, 63, 64, 65, 130] {
-        let mut broker = Broker::new();
+        let mut broker = Broker::eager(|_| {});
         let [queue] = broker.exclusive(Storage::BuiltIn);
         broker.offer(queue, &vec![1; backlog]);
         let first = broker.poll("c", AMPLE.with_max_events(1)).only();

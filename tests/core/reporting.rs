@@ -38,7 +38,7 @@ fn each_notice_is_one_line_whatever_the_names() {
 #[test]
 fn each_blocking_event_is_announced_once() {
     for storage in BOTH_HOSTS {
-        let mut broker = Broker::new();
+        let mut broker = Broker::with(|config| config.report_moves = false);
         let [queue] = broker.exclusive(storage);
         broker.offer(queue, &[10, 20]);
         for (hard_limit, notices) in [(9, 1), (9, 0), (10, 1), (10, 0), (19, 0), (20, 0)] {
@@ -51,7 +51,7 @@ fn each_blocking_event_is_announced_once() {
 
 #[test]
 fn an_explanation_says_what_the_poll_got_why_no_more_and_the_remedy() {
-    let mut broker = Broker::with(|config| config.max_attempts = Some(2));
+    let mut broker = Broker::eager(|config| config.max_attempts = Some(2));
     let [queue] = broker.exclusive(Storage::BuiltIn);
     assert_eq!(explain(&mut broker, "c"), r#"No poll of consumer "c" has ended yet."#);
     broker.offer(queue, &[10, 20, 30, 40]);

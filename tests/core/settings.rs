@@ -95,7 +95,8 @@ fn a_topic_follows_the_group_unless_it_has_its_own_value() {
 
 #[test]
 fn a_new_lease_length_applies_to_the_leases_that_begin_after_it() {
-    let mut broker = Broker::with(|config| config.consumer_timeout_ms = u64::MAX);
+    let mut broker =
+        Broker::with(|config| (config.consumer_timeout_ms, config.follow_load) = (u64::MAX, false));
     let [queue] = broker.exclusive(Storage::BuiltIn);
     broker.offer(queue, &[1, 1]);
     broker.poll("c", AMPLE.with_max_events(1));
@@ -112,7 +113,7 @@ fn a_new_lease_length_applies_to_the_leases_that_begin_after_it() {
 
 #[test]
 fn a_new_consumer_timeout_applies_from_each_consumers_next_poll() {
-    let mut broker = Broker::new();
+    let mut broker = Broker::with(|config| config.report_moves = false);
     let _: [_; 2] = broker.exclusive(Storage::BuiltIn);
     broker.poll("early", AMPLE);
     broker.group.configure("consumer-timeout-ms", Some("5s")).unwrap();

@@ -14,7 +14,7 @@ const ORDERINGS: [Ordering; 3] = [Ordering::Owner, Ordering::Strict, Ordering::N
 
 /// A queue of this many events, all delivered to "c".
 fn delivered(mode: Mode, ordering: Ordering, events: usize) -> (Broker, QueueId, Vec<Token>) {
-    let mut broker = Broker::with(|c| (c.ordering, c.lease_ms) = (ordering, LEASE_MS));
+    let mut broker = Broker::eager(|c| (c.ordering, c.lease_ms) = (ordering, LEASE_MS));
     let [queue] = broker.topic("t", mode, Storage::BuiltIn);
     broker.offer(queue, &vec![1; events]);
     let tokens = broker.poll("c", AMPLE).events.iter().map(|e| e.token.unwrap()).collect();

@@ -45,7 +45,7 @@ fn one_that_does_not_come_gives_way_to_another() {
 #[test]
 fn an_owner_is_woken_when_a_handover_or_a_pause_ends() {
     for storage in BOTH_HOSTS {
-        let mut broker = Broker::new();
+        let mut broker = Broker::eager(|_| {});
         let [queue] = broker.exclusive(storage);
         broker.offer(queue, &[1; 3]);
         let held = broker.poll("old", AMPLE.with_max_events(1)).only();

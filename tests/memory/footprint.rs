@@ -71,7 +71,9 @@ fn drained_group(regions: usize) -> Group {
     for queue in group.queues().collect::<Vec<QueueId>>() {
         group.offer(queue, &[Event::new(1, 1); 2], 0).unwrap();
     }
-    let polls = consumers.into_iter().map(|id| poll_and_ack(&mut group, &request(id, set), 0));
+    // Responses begin small.
+    let turns = consumers.iter().cycle().take(4 * consumers.len());
+    let polls = turns.map(|&id| poll_and_ack(&mut group, &request(id, set), 0));
     assert_eq!(polls.sum::<usize>(), 2 * regions);
     group
 }

@@ -148,6 +148,8 @@ fn open_polls_until_some_are_abandoned() {
 fn events_in_a_response() {
     let (mut group, queues, request) = built_in(Mode::Exclusive, 1);
     let most = MAX_RESPONSE_EVENTS as usize;
+    group.configure("response-target-ms", Some("off")).unwrap();
+    group.configure("max-in-flight", Some("unlimited")).unwrap();
     group.offer(queues[0], &vec![Event::new(1, 0); most + 1], 0).unwrap();
     assert_eq!([(); 2].map(|()| poll_and_ack(&mut group, &request, 0)), [most, 1]);
 }
@@ -165,6 +167,19 @@ fn discards_in_a_poll() {
     }
     assert_eq!(group.next_queue(poll), Ok(None));
     assert_eq!(group.finish_poll(poll).unwrap().summary.reason, Reason::CountLimit);
+}
+
+#[test]
+fn unread_moves_crowd_out_no_other_notice() {
+    let mut group = new_group();
+    assert_eq!(group.next_notice(), None);
+    let topic = add_topic(&mut group, "t", (Mode::Exclusive, Storage::Host), MAX_NOTICES + 1);
+    let request = request(group.add_consumer("c").unwrap(), group.topic_set(&[topic]).unwrap());
+    group.join(&[request.consumer], request.topics, 0).unwrap();
+    assert_eq!(group.counters().notices_dropped, 1);
+    group.evict(request.consumer, 0).unwrap();
+    let last = std::iter::from_fn(|| group.next_notice()).last();
+    assert!(matches!(last, Some(Notice::Evicted { .. })), "{last:?}");
 }
 
 #[test]

@@ -2,14 +2,16 @@
 
 use weir::{Backlog, Budget, Candidate, Event, Mode, Report, Request, Storage, Verdict};
 
-use crate::{add_consumers, add_topic, built_in, new_group, request};
+use crate::{add_consumers, add_topic, built_in, new_group, poll_and_ack, request};
 
 const MODES: [Mode; 2] = [Mode::Exclusive, Mode::Shared];
 
 #[track_caller]
 fn assert_steady(mut cycle: impl FnMut(u64)) {
-    (0..20).for_each(&mut cycle);
-    assert_eq!(allocation_counter::measure(|| (20..220).for_each(cycle)).count_total, 0);
+    // The time passes many reviews of the load, and the samples of the trend.
+    let mut cycle = |round: u64| cycle(round * 501);
+    (0..200).for_each(&mut cycle);
+    assert_eq!(allocation_counter::measure(|| (200..400).for_each(cycle)).count_total, 0);
 }
 
 #[test]
@@ -18,6 +20,8 @@ fn offering_polling_and_acking_allocate_nothing() {
         let (mut group, queues, request) = built_in(mode, 4);
         let request = Request { budget: Budget::new(105), ..request };
         let mut tokens = Vec::with_capacity(10);
+        group.offer(queues[0], &[Event::new(0, 10); 8], 0).unwrap();
+        assert_eq!(poll_and_ack(&mut group, &request, 0), 8, "the first response is small");
         assert_steady(|now_ms| {
             for &queue in &queues {
                 group.offer(queue, &[Event::new(now_ms, 10); 5], now_ms).unwrap();

@@ -207,9 +207,10 @@ pub const SETTINGS: [Knob; 14] = [
 type Draw = fn(&mut Rng, usize) -> Change;
 
 /// Each kind of step, with its usual weight.
-const KINDS: [(u32, Draw); 33] = [
+const KINDS: [(u32, Draw); 34] = [
     (60, |r, _| Change::Forward { ms: r.u64(1..20) }),
     (2, |r, _| Change::Forward { ms: r.u64(100..2_000) }),
+    (1, |r, _| Change::Forward { ms: r.u64(5_000..90_000) }),
     (3, |r, _| Change::Backward { ms: r.u64(1..200) }),
     (4, |r, _| Change::Silence { consumer: consumer(r) }),
     (8, |r, nodes| {
@@ -289,10 +290,15 @@ impl Mix {
 
 pub fn config(rng: &mut Rng) -> Config {
     let mut config = Config::default();
+    config.handover_grace_ms = 0;
+    if rng.u8(..8) == 0 {
+        return config;
+    }
     config.lease_ms = rng.u64(10..400);
     config.consumer_timeout_ms = rng.u64(10..400);
     config.stall_timeout_ms = rng.u64(10..400);
-    config.backoff_ms = if rng.bool() { 0 } else { rng.u64(1..40) };
+    config.backoff_ms = [0, 0, rng.u64(1..40), Config::GROWING_BACKOFF][rng.usize(..4)];
+    config.response_target_ms = rng.bool().then(|| rng.u64(1..60));
     config.max_attempts = Some(rng.u32(..5)).filter(|&attempts| attempts > 0);
     config.exhausted = if rng.bool() { Exhausted::Park } else { Exhausted::Discard };
     config.queue_capacity = if rng.u8(..8) == 0 { 150 } else { rng.u64(3..12) };

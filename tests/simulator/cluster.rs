@@ -11,8 +11,8 @@ use crate::{CONSUMERS, NODES, REGIONS, TOPICS, balance};
 const FAULTY_STEPS: usize = 1_500;
 const SKEWED_ROUNDS: usize = 40;
 const DRAIN_ROUNDS: usize = 3_000;
-/// Longer than any lease, backoff or timeout, and than the clock has stepped back.
-const AGES_MS: u64 = 1_000_000;
+/// Longer than any lease, backoff, timeout or suspension, and than the clock has stepped back.
+const AGES_MS: u64 = 4_000_000;
 
 pub struct Cluster {
     rng: Rng,
@@ -131,6 +131,9 @@ impl Cluster {
                 self.call(node, Call::Configure { topic: Some(topic), setting, value: Some(0) });
             }
         }
+        // The leases that have just ended begin their backoffs.
+        self.call(node, Call::Tick);
+        self.step(Change::Forward { ms: AGES_MS });
         self.nodes[node].stop_writers();
         self.nodes[node].receipts.clear();
         for _ in 0..DRAIN_ROUNDS {

@@ -1,6 +1,6 @@
 //! What the runs came across, so that a simulator that stops reaching a state fails.
 
-use weir::{Health, MoveCause, Reason, Verdict};
+use weir::{Direction, Health, MoveCause, Reason, Verdict};
 
 /// Each field but the first two has one bit for each number of its enum.
 #[derive(Debug, Default)]
@@ -11,6 +11,7 @@ pub struct Seen {
     pub healths: u32,
     pub verdicts: u32,
     pub moves: u32,
+    pub directions: u32,
 }
 
 impl Seen {
@@ -21,12 +22,14 @@ impl Seen {
         self.healths |= other.healths;
         self.verdicts |= other.verdicts;
         self.moves |= other.moves;
+        self.directions |= other.directions;
     }
 
     pub fn assert_complete(&self) {
         let seen =
             [self.reasons, self.healths, self.verdicts].map(|bits| bits.count_ones() as usize);
         assert_eq!(seen, [Reason::ALL.len(), Health::ALL.len(), Verdict::Discard as usize + 1]);
+        assert_eq!(self.directions.count_ones() as usize, Direction::ALL.len());
         assert_eq!(self.moves.count_ones() as usize, MoveCause::ALL.len(), "{:b}", self.moves);
         assert!(self.wakes > 300, "{} wakes", self.wakes);
     }

@@ -82,12 +82,12 @@ impl Backlog {
         if self.polls > Self::FIRST_POLLS {
             assert_eq!(self.held.len(), if self.limit == Limit::Readme { 2 } else { 16 });
         }
+        self.now_ms += u64::from(self.polls >= Self::FIRST_POLLS);
         for delivery in self.held.drain(..) {
             self.group.ack(delivery.token, self.now_ms);
             self.group.offer(delivery.queue, &[Event::new(0, EVENT_BYTES)], self.now_ms).unwrap();
         }
         if self.polls >= Self::FIRST_POLLS {
-            self.now_ms += 1;
             self.request.budget = match self.limit {
                 Limit::Events => self.request.budget,
                 Limit::Bytes => Budget::new(16 * EVENT_BYTES + 200),

@@ -2,10 +2,13 @@
 
 use std::cell::Cell;
 
+use fastrand::Rng;
+use weir::Storage;
+
 use super::for_all;
 use super::history::{CONSUMERS, Change, Replay, fewest_moves, histories};
 use crate::balance;
-use crate::node::moved;
+use crate::node::{Node, moved};
 
 /// Surviving assignments that a history gave up, and the fewest that each change allowed.
 fn moves_and_fewest(history: &[Change]) -> (u32, u32) {
@@ -73,4 +76,40 @@ fn the_order_within_lists_and_of_registration_decides_nothing() {
             assert_eq!(one.node.owners(), other.node.owners());
         }
     });
+}
+
+/// Classes that read few topics are searched in one way, and those that read many in another.
+#[test]
+fn forty_consumers_of_mixed_subscriptions_stay_balanced() {
+    const TOPICS: usize = 24;
+    const MEMBERS: usize = 40;
+    let topics: [String; TOPICS] = std::array::from_fn(|topic| format!("t{topic}"));
+    let names: [String; MEMBERS] = std::array::from_fn(|member| format!("c{member}"));
+    for (seed, percent) in [5, 5, 20, 60, 90].into_iter().enumerate() {
+        let (mut rng, mut node) = (Rng::with_seed(seed as u64), Node::new(Storage::Host));
+        node.bind(&topics[0], 0..MEMBERS * 3 / 2);
+        topics[1..].iter().for_each(|topic| node.bind(topic, 0..rng.usize(1..8)));
+        let mut reads = [[None; MEMBERS]; TOPICS];
+        for _ in 0..100 {
+            let member = rng.usize(..MEMBERS);
+            let joins = reads[0][member].is_none();
+            for (topic, readers) in reads.iter_mut().enumerate() {
+                readers[member] = (joins && (topic == 0 || rng.u8(..100) < percent)).then_some(0);
+            }
+            let own = (0..TOPICS).filter(|&topic| reads[topic][member].is_some());
+            let own: Vec<&str> = own.map(|topic| topics[topic].as_str()).collect();
+            if joins {
+                node.join(&names[member], &own)
+            } else {
+                node.leave(&names[member])
+            }
+
+            let mut loads = reads;
+            for ((topic, _), owner) in node.owners() {
+                let [topic, owner] = [topic, owner].map(|name| name[1..].parse::<usize>().unwrap());
+                *loads[topic][owner].as_mut().unwrap() += 1;
+            }
+            assert!(balance::is_balanced(&loads), "{loads:?}");
+        }
+    }
 }

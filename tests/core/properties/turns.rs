@@ -21,11 +21,14 @@ fn history(seed: u64, storage: Storage) -> Vec<(Vec<u64>, Reason)> {
         let budget = Budget::new(if rng.u8(..8) == 0 { 95 } else { 1 << 20 }).with_max_events(most);
         let name = if rng.u8(..30) == 0 { "other" } else { "c" };
         let polled = broker.poll(name, budget);
+        broker.advance(rng.u64(..20));
         for &event in &polled.events {
             [Broker::ack, Broker::hand_back][usize::from(rng.u8(..10) == 0)](&mut broker, event);
             broker.offer(event.queue, &[10]);
         }
-        broker.advance(rng.u64(..20));
+        // A host says so of its own queues, and the pace follows it.
+        let (consumer, topic) = (broker.consumer(name), broker.group.find_topic("c").unwrap());
+        broker.group.keep_alive(consumer, topic, broker.now_ms).unwrap();
         (polled.ids(), polled.summary.reason)
     };
     (0..80).map(poll).collect()

@@ -1,8 +1,8 @@
 //! Rules Q2 to Q4: how a delivery ends.
 
-use weir::{Blocked, ConsumerId, Exhausted, QueueId, Token};
+use weir::{Blocked, Config, ConsumerId, Exhausted, Failing, QueueId, Token};
 
-use super::{Entry, Model, Owed, State};
+use super::{Entry, Model, Owed, Queue, State};
 use crate::action::Settle;
 
 /// What a consumer keeps of one delivery.
@@ -47,7 +47,7 @@ impl Model {
                 self.queues[queue].totals.acked += 1;
                 self.queues[queue].settle(index, self.now_ms);
             }
-            (Settle::Nack, State::Leased { .. }) => self.fail(queue, index, true),
+            (Settle::Nack, State::Leased { .. }) => self.fail(queue, index, Some(0)),
             (Settle::HandBack, State::Leased { .. }) => self.hand_back(queue, index),
             (Settle::Resize { size_bytes }, State::Leased { holder, .. }) => {
                 self.resize(queue, index, size_bytes, holder);
@@ -79,7 +79,7 @@ impl Model {
         for &(queue, event_id) in &held {
             let index = self.queues[queue].find(event_id).unwrap();
             self.given_back.insert(self.queues[queue].entries[index].delivery);
-            if failed { self.fail(queue, index, false) } else { self.hand_back(queue, index) }
+            if failed { self.fail(queue, index, None) } else { self.hand_back(queue, index) }
         }
         held.into_iter().for_each(|(queue, _)| self.restore_order(queue));
     }
@@ -113,7 +113,7 @@ impl Model {
         let over = |state| matches!(state, State::Leased { until_ms, .. } if until_ms <= now_ms);
         for queue in 0..self.queues.len() {
             while let Some(index) = self.queues[queue].entries.iter().position(|e| over(e.state)) {
-                self.fail(queue, index, true);
+                self.fail(queue, index, Some(self.config_at(queue).lease_ms));
                 self.restore_order(queue);
             }
         }
@@ -139,7 +139,8 @@ impl Model {
         }
     }
 
-    fn fail(&mut self, at: usize, index: usize, backs_off: bool) {
+    /// `waited_ms` is the length of a lease that has ended, and `None` if there is to be no backoff.
+    fn fail(&mut self, at: usize, index: usize, waited_ms: Option<u64>) {
         let (queue, built_in) = (self.queues[at].id, self.queues[at].is_built_in());
         let config = self.config_at(at);
         let entry = &mut self.queues[at].entries[index];
@@ -151,15 +152,23 @@ impl Model {
             return entry.state = State::READY;
         }
         self.counters.failures += 1;
-        if config.max_attempts.is_none_or(|most| entry.failures < most) {
-            entry.state =
-                State::Ready { from_ms: self.now_ms + u64::from(backs_off) * config.backoff_ms };
+        let (event_id, attempts) = (entry.event.id, entry.failures);
+        self.queues[at].note_failure(Failing { event_id, attempts }, self.now_ms);
+        let Queue { entries, frontier, held_frontier, .. } = &mut self.queues[at];
+        if config.max_attempts.is_none_or(|most| attempts < most) {
+            let grown_ms = (50 << attempts.min(10)).min(30_000);
+            let backoff_ms = waited_ms.map_or(0, |waited_ms| match config.backoff_ms {
+                Config::GROWING_BACKOFF if waited_ms >= grown_ms => 0,
+                Config::GROWING_BACKOFF => grown_ms,
+                given_ms => given_ms,
+            });
+            entries[index].state = State::Ready { from_ms: self.now_ms + backoff_ms };
         } else if config.exhausted == Exhausted::Discard {
+            held_frontier.get_or_insert(*frontier);
             self.discard(at, index);
         } else {
-            entry.state = State::Parked;
+            entries[index].state = State::Parked;
             self.counters.parked += 1;
-            let (event_id, attempts) = (entry.event.id, entry.failures);
             self.owed.push(Owed::Parked { queue, event_id, attempts });
         }
     }

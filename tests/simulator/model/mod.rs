@@ -10,6 +10,7 @@ mod owners;
 mod poll;
 mod queue;
 mod ready;
+mod trend;
 mod waits;
 mod wakes;
 
@@ -54,6 +55,8 @@ pub struct Consumer {
     /// The events and bytes of its last response, and those that it can work through in time.
     pub last_got: [u64; 2],
     pub pace: [u64; 2],
+    /// When it last acked or nacked, and whether it had answered the whole response before its last.
+    pub answered: (Option<u64>, bool),
     /// When it was first given events since it was last heard to settle one.
     pub owes_since_ms: Option<u64>,
     /// The moment at which its latest poll began.
@@ -102,6 +105,9 @@ pub struct Model {
     /// Those whose last poll was empty.
     pub sleepers: HashMap<ConsumerId, Sleeper>,
     moments: u64,
+    /// When the lags were sampled, and when they next are.
+    sampled_ms: Vec<u64>,
+    next_sample_ms: u64,
 }
 
 fn slot_of(id: u64) -> u64 {
@@ -131,6 +137,7 @@ impl Model {
         if clock_ms <= self.now_ms {
             return;
         }
+        self.sample_lags(clock_ms);
         self.now_ms = clock_ms;
         self.end_leases();
         let timeout_ms = self.config.consumer_timeout_ms;
@@ -156,7 +163,9 @@ impl Model {
     pub fn keep_alive(&mut self, consumer: ConsumerId, topic: usize, answers: bool) {
         let Some(consumer) = self.find_consumer(consumer) else { return };
         let known = self.consumers[consumer].as_mut().unwrap();
-        known.owes_since_ms.take_if(|_| answers);
+        if answers {
+            (known.owes_since_ms, known.answered.0) = (None, Some(self.now_ms));
+        }
         if let Some(set) = known.sets_with(topic).max_by_key(|&set| known.sets[set]) {
             known.sets[set].as_mut().unwrap().1 = self.now_ms;
         }

@@ -30,6 +30,10 @@ impl Model {
         })
     }
 
+    pub fn has_one_holder(&self, topic: usize) -> bool {
+        !self.is_open_to_all(topic) || self.config_of(topic).ordering == Ordering::Strict
+    }
+
     /// An event has come back.
     pub fn restore_order(&mut self, at: usize) {
         if self.config_at(at).ordering != Ordering::Strict || !self.queues[at].is_built_in() {

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::VecDeque;
 
 use weir::{
-    Blocked, Budget, Candidate, ConsumerId, Exhausted, Handover, Order, Ordering, QueueId, Reason,
-    Report, TopicId, Verdict,
+    Blocked, Budget, Candidate, ConsumerId, Exhausted, Failing, Handover, Order, Ordering, QueueId,
+    Reason, Report, TopicId, Verdict,
 };
 
 use super::{Model, Owed, Queue, Receipt, Sleeper, State};
@@ -160,7 +160,7 @@ impl Model {
         while let Some(&place) = poll.line.front().filter(|_| !poll.ended) {
             let Some(at) = self.open_or_close(poll) else { continue };
             let queue = &self.queues[at];
-            let exclusive = !self.is_open_to_all(queue.topic);
+            let exclusive = self.has_one_holder(queue.topic);
             let waits = exclusive && !self.is_handed_over(queue, poll.consumer);
             if queue.is_built_in() {
                 let holder = queue.leaseholders().next().and(queue.served);
@@ -199,13 +199,16 @@ impl Model {
     /// The verdict on the event that the host has in hand.
     pub fn admit(&mut self, poll: &mut Poll, head: &Candidate) -> Verdict {
         let Some(at) = self.open_or_close(poll) else { return Verdict::Defer };
-        if !self.is_open_to_all(self.queues[at].topic) && self.queues[at].visited_by != poll.began {
+        if self.has_one_holder(self.queues[at].topic) && self.queues[at].visited_by != poll.began {
             poll.close_queue(Reason::NotReady);
             return Verdict::Defer;
         }
         let config = self.config_at(at);
         let used_up = config.max_attempts.is_some_and(|most| head.failed_attempts >= most);
         if !used_up || config.exhausted == Exhausted::Park {
+            if let Candidate { event_id, failed_attempts: attempts @ 1.., .. } = *head {
+                self.queues[at].note_failure(Failing { event_id, attempts }, self.now_ms);
+            }
             return self.weigh(poll, at, head);
         }
         let Candidate { event_id, failed_attempts: attempts, .. } = *head;
@@ -249,7 +252,12 @@ impl Model {
         let Some(target_ms) = self.config.response_target_ms else { return [u64::MAX; 2] };
         let known = self.consumers[consumer].as_mut().unwrap();
         if known.last_got[0] > 0 {
-            let took_ms = self.now_ms - known.last_poll.unwrap().0;
+            let built_in = self.queues.iter().filter(|queue| queue.is_built_in());
+            let holds = built_in.flat_map(Queue::leaseholders).any(|holder| holder == known.id);
+            let (polled_ms, (answered_ms, before)) = (known.last_poll.unwrap().0, known.answered);
+            let done_ms = answered_ms.filter(|&ms| ms >= polled_ms && !holds);
+            known.answered = (None, done_ms.is_some());
+            let took_ms = done_ms.filter(|_| before).unwrap_or(self.now_ms) - polled_ms;
             for (pace, got) in known.pace.iter_mut().zip(known.last_got) {
                 *pace = (4 * got).max(*pace);
                 if *pace * took_ms > got * target_ms {

@@ -1,7 +1,8 @@
 //! One queue as a list of events, from which every figure is counted when it is read.
 
 use weir::{
-    Backlog, Blocked, Candidate, ConsumerId, Counts, Event, Mode, QueueId, Reason, Report, Storage,
+    Backlog, Blocked, Candidate, ConsumerId, Counts, Event, Failing, Mode, QueueId, Reason, Report,
+    Storage,
 };
 
 use super::Topic;
@@ -53,6 +54,12 @@ pub struct Queue {
     pub announced_owner: Option<ConsumerId>,
     pub entries: Vec<Entry>,
     pub frontier: Option<u64>,
+    /// The frontier that is shown until the host has heard of a discard.
+    pub held_frontier: Option<Option<u64>>,
+    /// The unsettled events that Weir knows to have failed, each with the time since when.
+    pub failing: Vec<(Failing, u64)>,
+    /// The number of each sample that knows its lag, with that lag.
+    pub samples: Vec<(usize, u64)>,
     /// Only `offered`, `acked` and `discarded` are kept here.
     pub totals: Counts,
     pub unoffered: Option<u64>,
@@ -86,6 +93,9 @@ impl Queue {
             announced_owner: None,
             entries: Vec::new(),
             frontier: None,
+            held_frontier: None,
+            failing: Vec::new(),
+            samples: Vec::new(),
             totals: Counts::default(),
             unoffered: Some(0),
             reported: (None, 0),
@@ -110,7 +120,7 @@ impl Queue {
         self.entries.insert(
             index,
             Entry {
-                event,
+                event: Event { entries: event.entries.max(1), ..event },
                 state: State::READY,
                 failures: 0,
                 delivery: 0,
@@ -124,6 +134,7 @@ impl Queue {
     pub fn empty(&mut self) {
         self.totals.discarded += self.unsettled().count() as u64;
         self.entries.clear();
+        self.samples.clear();
         (self.frontier, self.unoffered, self.reported) = (None, Some(0), (None, 0));
         self.unreported = 0;
         self.see_work(false, 0);
@@ -142,6 +153,18 @@ impl Queue {
     pub fn progress(&mut self, event_id: u64) {
         self.work_since_ms = None;
         self.refused.take_if(|refused| refused.event_id == event_id);
+        self.forgive(event_id);
+    }
+
+    pub fn note_failure(&mut self, event: Failing, now_ms: u64) {
+        match self.failing.iter_mut().find(|(known, _)| known.event_id == event.event_id) {
+            Some((known, _)) => *known = event,
+            None => self.failing.push((event, now_ms)),
+        }
+    }
+
+    pub fn forgive(&mut self, event_id: u64) {
+        self.failing.retain(|(known, _)| known.event_id != event_id);
     }
 
     /// Weir sees a built-in queue at all times, and a host's only in reports.
@@ -259,6 +282,7 @@ impl Queue {
             self.work_since_ms.get_or_insert(now_ms);
         } else {
             (self.work_since_ms, self.refused) = (None, None);
+            self.failing.clear();
         }
     }
 }

@@ -106,7 +106,7 @@ impl Model {
     /// Where that matters to the order.
     fn is_held_by_other(&self, queue: &Queue, consumer: ConsumerId) -> bool {
         let by_other = queue.served.is_some_and(|(_, taker)| taker != consumer);
-        !self.is_open_to_all(queue.topic) && queue.in_flight() > 0 && by_other
+        self.has_one_holder(queue.topic) && queue.in_flight() > 0 && by_other
     }
 }
 

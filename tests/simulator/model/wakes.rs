@@ -33,7 +33,7 @@ impl Model {
         let polled = || self.queues.iter().filter(polled);
         let has_work = polled().any(|q| !is_anothers(consumer, q) && self.is_at_limit(q));
         polled().any(|queue| {
-            let is_taken = in_hand.contains(&queue.id) && !self.is_open_to_all(queue.topic);
+            let is_taken = in_hand.contains(&queue.id) && self.has_one_holder(queue.topic);
             let may_not_borrow = has_work && self.borrows(consumer, queue);
             self.may_take(consumer, queue)
                 && self.head_bytes_for(consumer, queue).is_some()

@@ -3,7 +3,7 @@
 //! Statuses are read at time 0, which counts as the group's latest and so sets nothing off.
 
 use itertools::Itertools;
-use weir::{Blocked, Health, LossCause, Losses, Mode, Notice, Totals};
+use weir::{Blocked, Health, LossCause, Losses, Mode, Notice, Totals, Trend};
 
 use super::Node;
 use crate::CONSUMERS;
@@ -29,12 +29,17 @@ impl Node {
     pub(super) fn check_owners(&mut self) {
         let model = &mut self.model;
         model.adopt_load(&mut self.group);
+        for queue in &mut model.queues {
+            if let Some(held) = queue.held_frontier.take() {
+                assert_eq!(self.group.frontier(queue.id), Ok(held), "Q6: {queue:?}");
+            }
+        }
         let any = self.group.has_notices();
         let notices = std::iter::from_fn(|| self.group.next_notice()).collect_vec();
         assert_eq!(any, !notices.is_empty());
         for notice in notices {
             match notice {
-                Notice::Moved { queue, from, to } => {
+                Notice::Moved { queue, from, to, .. } => {
                     let [from, to] = [from, to].map(|owner| owner.map(|owner| owner.id));
                     let at = model.find_queue(queue.id).unwrap();
                     assert!(model.config.report_moves && from != to);
@@ -68,6 +73,7 @@ impl Node {
             let parts = all.filter(|(q, _)| q.active && topic.is_none_or(|topic| topic == q.topic));
             let lag: Option<u64> = parts.clone().map(|(queue, _)| queue.lag()).sum();
             let worst = parts.clone().map(|(_, &health)| health).max().unwrap_or(Health::Inactive);
+            check_trend(model, totals.trend, &parts.clone().map(|(queue, _)| queue).collect_vec());
             assert_eq!(
                 (totals.regions, totals.lag, totals.health),
                 (parts.count() as u64, lag, worst)
@@ -99,18 +105,24 @@ impl Node {
         let (lag, blocked) = (queue.lag(), blocked(model, queue));
         assert_eq!((status.lag, status.blocked), (lag, blocked), "{queue:?}");
         let config = model.config_at(at);
-        let health = match queue.work_since_ms {
+        let failing_since_ms = queue.failing.iter().map(|&(_, since_ms)| since_ms).min();
+        let named = status.failing.zip(failing_since_ms);
+        let is_named = named.is_some_and(|named| queue.failing.contains(&named));
+        assert!(is_named || queue.failing.is_empty() && status.failing.is_none(), "L3: {queue:?}");
+        let health = match queue.work_since_ms.into_iter().chain(failing_since_ms).min() {
             _ if !queue.active => Health::Inactive,
             _ if blocked.is_some() => Health::Blocked,
             Some(since) if !config.paused && model.now_ms - since > config.stall_timeout_ms => {
                 Health::Stalled
             }
-            None if lag == Some(0) => Health::CaughtUp,
+            _ if queue.work_since_ms.is_none() && lag == Some(0) => Health::CaughtUp,
             _ => Health::CatchingUp,
         };
         assert_eq!(status.health, health, "L3: {queue:?}");
         self.seen.healths |= 1 << health as u32;
         self.seen.moves |= status.last_move.map_or(0, |cause| 1 << cause as u32);
+        check_trend(model, status.trend, &[queue]);
+        self.seen.directions |= status.trend.map_or(0, |trend| 1 << trend.direction as u32);
         check_losses(model, status.losses, |loss| loss.queue == queue.id);
         if !queue.is_built_in() {
             assert_eq!((status.in_flight, status.counts), (queue.reported.1, None));
@@ -127,10 +139,6 @@ impl Node {
         let age_ms = oldest_ms.map(|oldest_ms| model.now_ms.saturating_sub(oldest_ms));
         assert_eq!((status.bytes, status.age_ms), (Some(bytes), age_ms), "L4: {queue:?}");
         assert_eq!(self.group.frontier(queue.id).unwrap(), queue.frontier, "Q6: {queue:?}");
-        if let Some(failing) = status.failing {
-            let mut unsettled = queue.unsettled().map(|entry| (entry.event.id, entry.failures));
-            assert!(unsettled.contains(&(failing.event_id, failing.attempts)), "{queue:?}");
-        }
         health
     }
 
@@ -181,6 +189,11 @@ fn blocked(model: &Model, queue: &Queue) -> Option<Blocked> {
     };
     let in_the_way = !queue.is_built_in() || head == Ok(refused.event_id);
     (in_the_way && !(0..CONSUMERS).any(can_take)).then_some(refused)
+}
+
+fn check_trend(model: &Model, shown: Option<Trend>, queues: &[&Queue]) {
+    let shown = shown.map(|one| (one.direction, one.change, one.over_ms, one.catch_up_ms));
+    assert_eq!(shown, model.trend(queues), "L5: {queues:?}");
 }
 
 fn check_losses(model: &Model, shown: Losses, counts: impl Fn(&Loss) -> bool) {

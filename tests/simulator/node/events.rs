@@ -119,6 +119,7 @@ impl Node {
         } else {
             let entry = &mut self.model.queues[at].entries[index];
             (entry.state, entry.failures) = (State::READY, 0);
+            self.model.queues[at].forgive(event_id);
             self.model.restore_order(at);
         }
     }

@@ -54,6 +54,7 @@ impl Node {
             let queue = &mut self.model.queues[at];
             if paused && topic.is_none_or(|topic| topic == queue.topic) {
                 queue.work_since_ms = queue.work_since_ms.and(Some(self.model.now_ms));
+                queue.failing.iter_mut().for_each(|(_, since_ms)| *since_ms = self.model.now_ms);
             }
         }
         let text = value.map(|value| match name {

@@ -18,7 +18,8 @@ impl Node {
             hard_limit_bytes,
             last_poll: None,
             last_got: [0; 2],
-            pace: [0; 2],
+            pace: [8, 64 << 10],
+            answered: (None, false),
             owes_since_ms: None,
             polled: u64::MAX,
         };

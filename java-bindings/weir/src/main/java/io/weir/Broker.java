@@ -60,7 +60,12 @@ public final class Broker<E> implements AutoCloseable {
     this.directory = new Directory<>(group);
     this.waiters = new Waiters(group);
     this.consumers = new ConsumerCache(group, directory, waiters);
-    this.notifier = new Notifier<>(group, directory, consumers, waiters, listener);
+    this.notifier =
+        new Notifier<>(group, directory, consumers, waiters, listener == null ? any -> {} : listener);
+    if (listener == null) {
+      // The notifier reads every notice, and nobody would hear these.
+      group.configure("report-moves", "false");
+    }
     this.hostQueues = new HostQueues<>(group, faults, waiters, notifier);
     this.statuses = new Statuses<>(group, directory, hostQueues);
   }
@@ -77,7 +82,7 @@ public final class Broker<E> implements AutoCloseable {
    */
   public static final class Builder<E> {
     private Options options = Options.defaults();
-    private Listener<E> listener = notice -> {};
+    private Listener<E> listener;
     private FaultHandler faultHandler;
 
     private Builder() {}
@@ -538,6 +543,7 @@ public final class Broker<E> implements AutoCloseable {
    * broker, so store the host's own position of that event, not the id.
    */
   public OptionalLong frontier(String topic, String region) {
+    notifier.tell();
     return group.frontier(directory.queue(topic, region).id);
   }
 

@@ -94,11 +94,13 @@ final class Faults {
   }
 
   /** For host code that runs after a call has taken effect, and so must not fail it. */
-  static void logged(String who, Runnable hostCode) {
+  static boolean logged(String who, Runnable hostCode) {
     try {
       hostCode.run();
+      return true;
     } catch (RuntimeException | LinkageError e) {
       Logger.getLogger(Broker.class.getName()).log(Level.WARNING, e, () -> who + " failed");
+      return false;
     }
   }
 }

@@ -335,7 +335,12 @@ public final class Group implements AutoCloseable {
 
   /** Takes the oldest unread notice. */
   public Optional<Notice<Void>> nextNotice() {
-    Object[] notice = Native.nextNotice(handle);
+    return nextNotice(/* heard= */ true);
+  }
+
+  /** A discard that does not count as heard holds the frontier until Weir is told that it was. */
+  Optional<Notice<Void>> nextNotice(boolean heard) {
+    Object[] notice = Native.nextNotice(handle, heard);
     return notice == null ? Optional.empty() : Optional.of(new Notice<>(new Fields(notice), null));
   }
 

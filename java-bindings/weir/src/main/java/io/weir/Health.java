@@ -9,7 +9,7 @@ public enum Health {
   CAUGHT_UP(1),
   /** Work is waiting, or may be, and the stall timeout has not passed. */
   CATCHING_UP(2),
-  /** Work has waited without progress for longer than the stall timeout. */
+  /** Work has waited without progress, or one event has failed, for longer than the stall timeout. */
   STALLED(3),
   /** The next event is larger than anyone who may take it can accept. */
   BLOCKED(4);

@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 /** The native methods, and the numbers that they share with Java. {@code src/jni} explains them. */
 final class Native {
   // Generated from the Rust source by `make generated`.
-  static final String VERSION = "0.1.0+26ae196b";
+  static final String VERSION = "0.1.0+0d13a5be";
 
   static final int NONE = -1;
   static final int OFFER_LAST = 0;
@@ -116,7 +116,8 @@ final class Native {
   static native Object[] consumerStatus(long group, long nowMs, long consumer);
   static native String explain(long group, long nowMs, long consumer);
   static native long[] counters(long group);
-  static native Object[] nextNotice(long group);
+  static native Object[] nextNotice(long group, boolean heard);
+  static native void discardWasHeard(long group, long queue);
   // End of the generated code.
 
   private Native() {}

@@ -1,6 +1,9 @@
 package io.weir;
 
 import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * Takes a broker's notices to its listener, each with the event that it is about, and wakes those
@@ -12,6 +15,11 @@ final class Notifier<E> {
   private final ConsumerCache consumers;
   private final Waiters waiters;
   private final Listener<E> listener;
+
+  /** The discards at which the listener threw. Each is the only trace of its event. */
+  private final Queue<Notice<E>> unheard = new ConcurrentLinkedQueue<>();
+
+  private final AtomicBoolean retelling = new AtomicBoolean();
 
   Notifier(
       Group group,
@@ -30,9 +38,10 @@ final class Notifier<E> {
   void tell() {
     waiters.wake();
     try {
-      for (Optional<Notice<Void>> next = group.nextNotice();
+      retell();
+      for (Optional<Notice<Void>> next = group.nextNotice(/* heard= */ false);
           next.isPresent();
-          next = group.nextNotice()) {
+          next = group.nextNotice(/* heard= */ false)) {
         tell(next.get());
       }
     } catch (ClosedException | GroupFailedException e) {
@@ -51,7 +60,34 @@ final class Notifier<E> {
     } else if (queue != null && (kind == Notice.Kind.BLOCKED || kind == Notice.Kind.PARKED)) {
       event = queue.payloads.get(notice.eventId());
     }
-    Notice<E> told = new Notice<>(notice, event);
-    Faults.logged("a listener, told that " + notice + ",", () -> listener.notice(told));
+    isHeard(new Notice<>(notice, event));
+  }
+
+  /** Stops at the first that fails again. A listener that calls the broker starts no second run. */
+  private void retell() {
+    if (!unheard.isEmpty() && retelling.compareAndSet(false, true)) {
+      try {
+        Notice<E> next;
+        do {
+          next = unheard.poll();
+        } while (next != null && isHeard(next));
+      } finally {
+        retelling.set(false);
+      }
+    }
+  }
+
+  private boolean isHeard(Notice<E> notice) {
+    boolean heard = false;
+    try {
+      heard = Faults.logged("a listener, told that " + notice + ",", () -> listener.notice(notice));
+    } finally {
+      if (notice.kind() == Notice.Kind.DISCARDED && heard) {
+        Native.discardWasHeard(group.handle, notice.queue());
+      } else if (notice.kind() == Notice.Kind.DISCARDED) {
+        unheard.add(notice);
+      }
+    }
+    return heard;
   }
 }

@@ -44,6 +44,7 @@ class BuiltInQueueTest extends BrokerFixture {
         giveBack.accept(response);
         assertEquals(3, broker.ack(response));
         assertEquals(Optional.empty(), broker.ack(response.token(2)));
+        now += 100;
         assertEquals(sizes(7), poll("a", 100).events());
       }
     }

@@ -93,6 +93,7 @@ class HostPollTest extends BrokerFixture {
 
   @Test
   void aResponseIsFilledFromManyQueuesOfBothKinds() {
+    broker.configure("response-target-ms", "off");
     IntStream.range(0, 50).forEach(n -> bind("r" + n, new SizeQueue(1, 2)));
     IntStream.range(0, 50).forEach(n -> offer("r" + n, 3, 4, 5));
     assertEquals(100, poll("c", Budget.of(10_000).withOnePerRegion()).size());
@@ -103,6 +104,8 @@ class HostPollTest extends BrokerFixture {
 
   @Test
   void aQueueMayItselfPollWhileALargePollIsUnderWay() throws Exception {
+    broker.configure("response-target-ms", "off");
+    broker.configure("max-in-flight", "unlimited");
     broker.addTopic("inner", TopicMode.SHARED, Storage.HOST);
     IntStream.range(0, 5_000).forEach(n -> broker.bind("inner", "r" + n, new SizeQueue(1)));
     List<Long> inner = new ArrayList<>();
@@ -209,7 +212,7 @@ class HostPollTest extends BrokerFixture {
     assertEquals(OptionalLong.of(13), broker.status(HOSTED, "r").failingEventId());
     broker.handBack(response, 0);
 
-    reopen(Options.builder().discardExhausted(true));
+    reopen(Options.builder().maxAttempts(10).discardExhausted(true));
     bind("r", failing);
     assertEquals(sizes(1), poll("c", 100).events());
     assertEquals(sizes(13), discarded);

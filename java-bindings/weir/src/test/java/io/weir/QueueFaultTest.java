@@ -67,7 +67,7 @@ class QueueFaultTest {
   private Broker<Long> open(Faulty faulty, boolean confined) {
     Broker.Builder<Long> builder =
         Broker.<Long>builder()
-            .options(Options.builder().clock(() -> now).build())
+            .options(Options.builder().reportMoves(false).clock(() -> now).build())
             .listener(notice -> told.add(notice.kind().name()));
     if (confined) {
       builder.onQueueFault((topic, region, cause) -> told.add(region + ": " + cause.getMessage()));

@@ -86,6 +86,7 @@ class WaitingTest {
 
   @Test
   void aResponseIsAckedInOneStep() {
+    broker.configure("response-target-ms", "off");
     IntStream.range(0, 200).forEach(n -> broker.offer("t", n % 2 == 0 ? "a" : "b", "e" + n, 1, 1));
     Response<String> response = broker.poll("c", TOPICS, BUDGET.withMaxEvents(150));
     broker.ack(response.token(3));

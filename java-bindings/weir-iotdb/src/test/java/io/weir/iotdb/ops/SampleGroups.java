@@ -132,6 +132,7 @@ public final class SampleGroups implements HostFacts, AutoCloseable {
     Broker<Object> broker = open(name, "orders", TopicMode.SHARED, Storage.BUILT_IN).broker();
     broker.addQueue("orders", "DataRegion[1]");
     broker.offer("orders", "DataRegion[1]", "poison", 10, 1);
+    broker.configure("backoff-ms", "0");
     for (int attempt = 0; attempt < attempts; attempt++) {
       broker.nack(broker.poll("ann", Collections.singleton("orders"), BUDGET).token(0));
     }

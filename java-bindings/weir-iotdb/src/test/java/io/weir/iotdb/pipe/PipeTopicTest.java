@@ -179,6 +179,7 @@ class PipeTopicTest implements HostFacts {
     expect("a", event);
     assertEquals(Arrays.asList(700 * KIB, 9), read("a", event, FRAME));
     assertTrue(topic.nack("a", event));
+    clock.advanceMs(100);
     expect("b", event);
     assertEquals(Arrays.asList(700 * KIB, 9), read("b", event, FRAME));
     group.consumers().leave("b");
@@ -352,6 +353,7 @@ class PipeTopicTest implements HostFacts {
     expect("a", first);
     read("a", first, FRAME);
     assertTrue(topic.nack("a", first));
+    clock.advanceMs(100);
     expect("a", first);
     // It does not wait for the commit, which a client may send seconds later.
     consume("a", second);
@@ -418,6 +420,7 @@ class PipeTopicTest implements HostFacts {
     for (int i = 0; i < 50; i++) {
       expect("a", event);
       assertTrue(topic.nack("a", event));
+      clock.advanceMs(30_000);
     }
     consume("a", event);
   }
@@ -534,6 +537,7 @@ class PipeTopicTest implements HostFacts {
     clock.advanceMs(TimeUnit.DAYS.toMillis(365));
     expect("b");
     assertTrue(topic.nack("a", held));
+    clock.advanceMs(100);
     host.leaseMs = OptionalLong.of(500);
     expect("a", held);
     clock.advanceMs(499);

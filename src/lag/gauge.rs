@@ -1,0 +1,55 @@
+//! Rules L2, L3 and L7: the lag and health of queues of either kind, worked out when they are read.
+
+use super::{History, Signs};
+use crate::collections::Slot;
+use crate::poll::Access;
+use crate::registry::Queue;
+use crate::{Health, Losses, Storage, Totals};
+
+pub(crate) struct Gauge {
+    pub health: Health,
+    pub lag: Option<u64>,
+    pub in_flight: u64,
+}
+
+impl Access<'_> {
+    pub fn gauge(&self, queue: Slot) -> Gauge {
+        let Queue { topic, storage, active, ref vitals, .. } = self.queues[queue];
+        let lag = self.lag_of(queue);
+        let in_flight = match storage {
+            Storage::BuiltIn => self.built_in.leased(queue),
+            Storage::Host => self.host_queues[queue].in_flight,
+        };
+        let signs = Signs { active, blocked: self.blocked(queue).is_some(), lag };
+        Gauge {
+            health: vitals.health(&signs, self.settings.of(topic), self.now_ms),
+            lag,
+            in_flight,
+        }
+    }
+
+    pub fn add_up<Q>(&self, queues: impl Fn() -> Q, losses: Losses, history: &History) -> Totals
+    where
+        Q: Iterator<Item = Slot>,
+    {
+        let active = || queues().filter(|&queue| self.queues[queue].active);
+        let mut totals = Totals::new(losses);
+        active().for_each(|queue| totals.add(&self.gauge(queue)));
+        let lag = totals.lag.filter(|_| totals.regions > 0);
+        totals.trend = lag.and_then(|lag| history.trend(active(), lag, self.now_ms));
+        totals
+    }
+
+    /// The active queues whose lags are known, rising, each with its lag.
+    pub fn known_lags(&self) -> impl Iterator<Item = (Slot, u64)> {
+        let active = self.queues.slots().filter(|&queue| self.queues[queue].active);
+        active.filter_map(|queue| Some((queue, self.lag_of(queue)?)))
+    }
+
+    fn lag_of(&self, queue: Slot) -> Option<u64> {
+        match self.queues[queue].storage {
+            Storage::BuiltIn => self.built_in.lag(queue),
+            Storage::Host => self.host_queues[queue].lag,
+        }
+    }
+}
