@@ -8,11 +8,15 @@ use jni::strings::JNIString;
 use jni::sys::{JNIEnv, jbyteArray, jlongArray, jobject, jobjectArray, jsize, jstring};
 use jni::{Env, EnvUnowned, Outcome};
 
-use super::fields::{self, Field};
+use super::fields::Field;
 use crate::{Error, ErrorCode, Event, Result, Token};
 
 /// A thread keeps a buffer that held up to this many items from one call to the next.
 const KEPT_ITEMS: usize = 1 << 14;
+
+thread_local! {
+    pub(super) static WORDS: Cell<Vec<i64>> = const { Cell::new(Vec::new()) };
+}
 
 // Only the JVM makes values of these types, as arguments of a native method. So each is valid on
 // this thread for the length of that call, and is null or of the Java type named.
@@ -128,12 +132,12 @@ impl Jvm {
 
     /// For records that have no text.
     pub fn new_words<T: Field>(self, records: &[T]) -> Result<Longs> {
-        self.new_longs(&fields::encode(records).0)
+        self.encode(records, &mut Vec::new())
     }
 
     pub fn new_records<T: Field>(self, records: &[T]) -> Result<Records> {
-        let (words, texts) = fields::encode(records);
-        let words = self.new_longs(&words)?;
+        let mut texts = Vec::new();
+        let words = self.encode(records, &mut texts)?;
         self.wrapped(|env| {
             // SAFETY: the reference was made just now.
             let words = unsafe { JObject::from_raw(env, words.0) };
@@ -144,6 +148,19 @@ impl Jvm {
                 env.delete_local_ref(text);
             }
             Ok(Records(array.into_raw()))
+        })
+    }
+
+    /// The words of the records, one after another.
+    fn encode<T: Field>(self, records: &[T], texts: &mut Vec<String>) -> Result<Longs> {
+        with_buffer(&WORDS, |words| {
+            words.clear();
+            words.try_reserve(records.len() * T::WORDS)?;
+            words.resize(records.len() * T::WORDS, 0);
+            for (record, own) in records.iter().zip(words.chunks_exact_mut(T::WORDS)) {
+                record.write(own, texts);
+            }
+            self.new_longs(words)
         })
     }
 

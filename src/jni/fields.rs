@@ -111,12 +111,3 @@ impl<const N: usize> Field for [u64; N] {
         self.iter().zip(words.chunks_mut(1)).for_each(|(count, word)| count.write(word, texts));
     }
 }
-
-/// The words of the records, one after another, and all their texts.
-pub(super) fn encode<T: Field>(records: &[T]) -> (Vec<i64>, Vec<String>) {
-    let (mut words, mut texts) = (vec![0; records.len() * T::WORDS], Vec::new());
-    for (record, own) in records.iter().zip(words.chunks_mut(T::WORDS)) {
-        record.write(own, &mut texts);
-    }
-    (words, texts)
-}

@@ -3,10 +3,8 @@
 //! A poll over the host's queues takes several crossings, so each must be cheap: steps that no host
 //! code separates share one, and records cross in a direct buffer, which takes no call into the JVM.
 
-use std::cell::Cell;
-
 use super::arguments::{REPORT, budget, read_report, time};
-use super::env::{Buffer, Longs, SharedWords, with_buffer};
+use super::env::{Buffer, Longs, SharedWords, WORDS, with_buffer};
 use super::fields::Field;
 use super::records::PollResult;
 use crate::boundary::with_group;
@@ -24,10 +22,6 @@ constants! {
     /// The event must go back to its queue.
     PUT_BACK: i32 = -3;
     DISCARD: i32 = -4;
-}
-
-thread_local! {
-    static WORDS: Cell<Vec<i64>> = const { Cell::new(Vec::new()) };
 }
 
 /// Goes on to the next queue. With none left, finishes the poll.

@@ -9,10 +9,6 @@ use crate::boundary::{self, with_group};
 use crate::{Config, ConsumerId, Leader, Mode, QueueId, Storage, TopicId, TopicSetId};
 
 natives! {
-    fn abiVersion(_) -> u32 {
-        Ok(crate::ffi::WEIR_ABI_VERSION)
-    }
-
     fn nowMillis(_) -> u64 {
         Ok(boundary::now_ms())
     }

@@ -40,7 +40,7 @@ fn the_enums_are_current() {
     }
 }
 
-/// The nth marked part of a file belongs to the nth type that it declares, such as `Notice.Kind`.
+/// A nested type, such as `Notice.Kind`, has the second marked part of its file.
 fn assert_current(class: &str, code: &str) {
     let (file, part) = class.split_once('.').map_or((class, 0), |(outer, _)| (outer, 1));
     let path = crate::root().join(format!("java-bindings/weir/src/main/java/io/weir/{file}.java"));

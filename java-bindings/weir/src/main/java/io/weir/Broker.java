@@ -61,7 +61,8 @@ public final class Broker<E> implements AutoCloseable {
     this.waiters = new Waiters(group);
     this.consumers = new ConsumerCache(group, directory, waiters);
     this.notifier =
-        new Notifier<>(group, directory, consumers, waiters, listener == null ? any -> {} : listener);
+        new Notifier<>(
+            group, directory, consumers, waiters, listener == null ? any -> {} : listener);
     if (listener == null) {
       // The notifier reads every notice, and nobody would hear these.
       group.configure("report-moves", "false");
@@ -405,7 +406,9 @@ public final class Broker<E> implements AutoCloseable {
   public void release(String consumer, boolean failed) {
     consumers.waiter(consumer).ifPresent(Waiter::cancel);
     consumers.ifKnown(consumer, id -> group.release(id, failed));
-    hostQueues.release(directory.hostQueues(), queue -> queue.release(consumer, failed));
+    hostQueues.release(
+        directory.hostQueues(),
+        failed ? queue -> queue.nackAll(consumer) : queue -> queue.release(consumer));
   }
 
   /** Ends leases, evicts and forgets silent consumers, and looks at each host queue's backlog. */

@@ -70,13 +70,4 @@ public interface HostQueue<E> {
   default void nackAll(String consumer) {
     release(consumer);
   }
-
-  /** Calls {@link #nackAll} or {@link #release(String)}. */
-  default void release(String consumer, boolean failed) {
-    if (failed) {
-      nackAll(consumer);
-    } else {
-      release(consumer);
-    }
-  }
 }

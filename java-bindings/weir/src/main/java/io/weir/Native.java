@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 /** The native methods, and the numbers that they share with Java. {@code src/jni} explains them. */
 final class Native {
   // Generated from the Rust source by `make generated`.
-  static final String VERSION = "0.1.0+0d13a5be";
+  static final String VERSION = "0.1.0+644a7ec0";
 
   static final int NONE = -1;
   static final int OFFER_LAST = 0;
@@ -43,7 +43,6 @@ final class Native {
   static final int REPORT_HOLDER = 8;
   static final int REPORT_WORDS = 9;
 
-  static native int abiVersion();
   static native long nowMillis();
   static native String version();
   static native long open();

@@ -19,12 +19,6 @@ public final class Weir {
     return Native.version();
   }
 
-  /** Returns the number of the C ABI. */
-  public static int abiVersion() {
-    load();
-    return Native.abiVersion();
-  }
-
   /**
    * Reads the clock of groups that were given none. It never steps, and is set to the Unix time
    * once.
