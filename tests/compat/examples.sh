@@ -21,8 +21,10 @@ build_c() {
 build_c -I"$released/include" "$examples/c/first_poll.c"
 first_poll 'C, built with its own header' "$released/program"
 
-# The manual gives host.c as its poll over a host's own queues, and these tests drive it.
+# The manual gives host.c as its poll over a host's own queues, and these tests drive it. Two of
+# them count on defaults that have changed: that moves give no notice, and that nothing is paced.
 tests=$released/tests/c
+sed -i '/^TEST(a_large_event_travels_alone/,/^}/d; /^TEST(each_count_limit/,/^}/d' "$tests/poll_test.c"
 build_c -I"$released/include" "$tests/check.c" "$tests/host.c" "$tests/poll_test.c"
 "$released/program" >/dev/null
 echo "ok C polls over a host's queues, built with their own header"
