@@ -3,15 +3,16 @@
 #[path = "../tests/support/backlog.rs"]
 mod backlog;
 
+use std::fmt::Display;
 use std::time::{Duration, Instant};
 
 use backlog::{Backlog, Kind, Limit};
-use weir::{Config, Group, Leader, Mode, Storage, TopicId};
+use weir::{Budget, Config, Event, Group, Leader, Mode, Request, Storage, TopicId};
 
 const ROUNDS: usize = 5;
 
 /// Prints the medians at two sizes, and their ratio.
-fn compare(what: &str, sizes: [usize; 2], round: impl Fn(usize) -> Duration) {
+fn compare<T: Copy + Display>(what: &str, sizes: [T; 2], round: impl Fn(T) -> Duration) {
     let mut times = [Vec::new(), Vec::new()];
     for _ in 0..ROUNDS {
         times.iter_mut().zip(sizes).for_each(|(times, size)| times.push(round(size)));
@@ -44,21 +45,43 @@ fn poll(regions: usize, shape: (Kind, Limit)) -> Duration {
     total / polls
 }
 
-/// The common topic has a Region for each consumer, and each one's own topic has one.
-fn join_and_time_out(consumers: usize) -> Duration {
+/// The common topic has 1.5 Regions for each consumer, and each team's own topic has 1 to 3 a head.
+fn join_and_time_out(consumers: usize, team_size: usize) -> Duration {
     let mut group = Group::new(Config::default()).unwrap();
-    let common = add_topic(&mut group, "common", consumers);
-    let own: Vec<_> =
-        (0..consumers).map(|n| add_topic(&mut group, &format!("own-{n}"), 1)).collect();
+    let common = add_topic(&mut group, "common", consumers * 3 / 2);
+    let team_topic = |n| add_topic(&mut group, &format!("own-{n}"), team_size * (1 + n % 3));
+    let own: Vec<_> = (0..consumers / team_size).map(team_topic).collect();
     let start = Instant::now();
-    for (n, own) in own.into_iter().enumerate() {
+    for n in 0..consumers {
         let consumer = group.add_consumer(&format!("consumer-{n}")).unwrap();
-        let topics = group.topic_set(&[common, own]).unwrap();
+        let topics = group.topic_set(&[common, own[n % own.len()]]).unwrap();
         group.join(&[consumer], topics, 1).unwrap();
     }
     group.tick(100_000);
     let time = start.elapsed();
     assert_eq!(group.counters().evictions, consumers as u64);
+    time
+}
+
+fn discard_parked(events: u64, newest_first: bool) -> Duration {
+    let mut config = Config::default();
+    config.max_attempts = Some(1);
+    let mut group = Group::new(config).unwrap();
+    let topic = add_topic(&mut group, "topic", 1);
+    let queue = group.queues().next().unwrap();
+    let (consumer, topics) = (group.add_consumer("c").unwrap(), group.topic_set(&[topic]).unwrap());
+    for id in 0..events {
+        group.offer(queue, &[Event::new(id, 100)], 1).unwrap();
+        let response = group.poll(&Request { consumer, topics, budget: Budget::new(100) }, 1);
+        let token = response.unwrap().deliveries[0].token;
+        group.nack(token, 1);
+    }
+    let start = Instant::now();
+    for n in 0..events {
+        group.discard(queue, if newest_first { events - 1 - n } else { n }, 1).unwrap();
+    }
+    let time = start.elapsed();
+    assert_eq!(group.frontier(queue), Ok(Some(events - 1)));
     time
 }
 
@@ -87,6 +110,12 @@ fn main() {
         let what = format!("A poll, {:?} and ended by {:?}, backlogged Regions", shape.0, shape.1);
         compare(&what, [1_000, 100_000], |regions| poll(regions, shape));
     }
-    compare("Joins with a topic of their own, then timeouts", [1_500, 6_000], join_and_time_out);
+    for (what, team_size) in [("their own", 1), ("their team's", 10)] {
+        let what = format!("Joins with a common topic and {what}, then timeouts");
+        compare(&what, [1_500, 6_000], |consumers| join_and_time_out(consumers, team_size));
+    }
+    compare("80,000 parked events discarded", ["oldest first", "newest first"], |order| {
+        discard_parked(80_000, order == "newest first")
+    });
     compare("A join in a cluster's deal, topics", [100, 1_000], join_in_a_cluster);
 }
