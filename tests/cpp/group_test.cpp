@@ -116,8 +116,10 @@ TEST(Group, FollowsConsumersAndRegions) {
     s.group.set_leaders(s.topic, node, {{1, 1}, {node, 1}});
   EXPECT_EQ(s.group.status(d).regions, 1);
 
+  while (s.group.next_notice()) continue;
   s.group.evict(d);
   EXPECT_CONTAINS(s.group.next_notice().value().message, "\"d\" stopped polling");
+  EXPECT_CONTAINS(s.group.next_notice().value().message, "moved from consumer \"d\"");
   EXPECT_FALSE(s.group.next_notice());
   EXPECT_EQ(s.group.forget_idle_consumer(), d);
   EXPECT_EQ(s.group.consumers(), std::vector{c});
@@ -178,6 +180,7 @@ TEST(BuiltInQueue, AcksNothingThatWasGivenBack) {
   weir::Token failed = s.receive();
   EXPECT_TRUE(s.group.nack(failed, 0s));
   EXPECT_EQ(s.group.ack(std::vector{failed}, 0s).at(0).queue, 0u);
+  s.group.tick(100ms);
   EXPECT_TRUE(s.group.ack(s.receive(), 0s));
 }
 
@@ -255,6 +258,7 @@ TEST(Poll, HandsItsEventsBackUnlessFinished) {
 
 TEST(Poll, GrowsAResponseThatIsTooSmall) {
   Scene s;
+  s.group.configure("response-target-ms", "off");
   s.group.offer(s.queue, std::vector<weir::Event>(1000, {7, 0, 1, 0}));
   weir::Poll poll = s.group.begin_poll(s.request);
   poll.plan({});
