@@ -290,7 +290,6 @@ impl Mix {
 
 pub fn config(rng: &mut Rng) -> Config {
     let mut config = Config::default();
-    config.handover_grace_ms = 0;
     if rng.u8(..8) == 0 {
         return config;
     }
@@ -310,6 +309,8 @@ pub fn config(rng: &mut Rng) -> Config {
     (config.follow_load, config.load_interval_ms) = (rng.u8(..4) == 0, rng.u64(5..60));
     config.handover = if rng.u8(..4) == 0 { Handover::Poll } else { Handover::Commit };
     config.report_moves = rng.bool();
+    // The model learns from the notices when a grace begins.
+    config.handover_grace_ms = if config.report_moves && rng.bool() { rng.u64(1..100) } else { 0 };
     config
 }
 

@@ -72,6 +72,7 @@ impl Model {
 
     /// Rule Q10.
     pub fn release(&mut self, consumer: ConsumerId, failed: bool) {
+        self.end_graces(|old_owner, _| old_owner == consumer);
         self.take_back(self.held(consumer, |_| true), failed);
     }
 

@@ -84,6 +84,8 @@ impl Model {
         self.counters.polls += 1;
         let began = self.moment();
         self.consumers[consumer].as_mut().unwrap().polled = began;
+        let poller = self.consumers[consumer].unwrap().id;
+        self.end_graces(|old_owner, _| old_owner == poller);
         let pace = self.pace(consumer);
         self.sleepers.remove(&self.consumers[consumer].unwrap().id);
         self.consumers[consumer].as_mut().unwrap().hard_limit_bytes = budget.hard_limit_bytes;
@@ -162,7 +164,9 @@ impl Model {
             let queue = &self.queues[at];
             let exclusive = self.has_one_holder(queue.topic);
             let waits = exclusive && !self.is_handed_over(queue, poll.consumer);
-            if queue.is_built_in() {
+            if exclusive && queue.grace.is_some() {
+                poll.close_queue(Reason::Handover);
+            } else if queue.is_built_in() {
                 let holder = queue.leaseholders().next().and(queue.served);
                 if waits && holder.is_some_and(|(_, holder)| holder != poll.consumer) {
                     poll.close_queue(Reason::Handover);

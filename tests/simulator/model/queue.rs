@@ -54,6 +54,8 @@ pub struct Queue {
     pub announced_owner: Option<ConsumerId>,
     pub entries: Vec<Entry>,
     pub frontier: Option<u64>,
+    /// The old owner whose next poll it waits for, and until when.
+    pub grace: Option<(ConsumerId, u64)>,
     /// The frontier that is shown until the host has heard of a discard.
     pub held_frontier: Option<Option<u64>>,
     /// The unsettled events that Weir knows to have failed, each with the time since when.
@@ -93,6 +95,7 @@ impl Queue {
             announced_owner: None,
             entries: Vec::new(),
             frontier: None,
+            grace: None,
             held_frontier: None,
             failing: Vec::new(),
             samples: Vec::new(),

@@ -65,7 +65,8 @@ impl Model {
             false => queue.refused.map_or(0, |head| head.size_bytes),
         };
         let waits = self.is_held_by_other(queue, known.id) && !self.is_handed_over(queue, known.id);
-        (size_bytes <= known.hard_limit_bytes && !waits).then_some(size_bytes)
+        let has_grace = queue.grace.is_some() && self.has_one_holder(queue.topic);
+        (size_bytes <= known.hard_limit_bytes && !waits && !has_grace).then_some(size_bytes)
     }
 
     /// The next event for this consumer, or for anyone; or why there is none.

@@ -45,6 +45,7 @@ impl Node {
                     assert!(model.config.report_moves && from != to);
                     assert_eq!(std::mem::replace(&mut model.queues[at].announced_owner, to), from);
                     model.counters.moves += u64::from(from.and(to).is_some());
+                    from.into_iter().for_each(|old_owner| model.begin_grace(at, old_owner));
                 }
                 Notice::Evicted { consumer } => self.given.push(Owed::Evicted(consumer.id)),
                 Notice::Parked { queue, event_id, attempts } => {
@@ -59,6 +60,7 @@ impl Node {
                 _ => {}
             }
         }
+        model.end_graces(|id, _| !self.group.consumer_status(id, 0).is_ok_and(|one| one.live));
         if !model.config.report_moves && model.upheavals > 0 {
             model.counters.moves = self.group.counters().moves;
         }
@@ -172,7 +174,9 @@ impl Node {
         let topics = model.topics.iter().flatten();
         let waits =
             topics.flat_map(|topic| topic.awaits_until_ms.into_iter().chain([topic.starts_ms]));
-        let due_ms = evictions.chain(ends).chain(waits.flatten()).min().unwrap_or(u64::MAX);
+        let graces = model.queues.iter().filter_map(|queue| Some(queue.grace?.1));
+        let due_ms =
+            evictions.chain(ends).chain(graces).chain(waits.flatten()).min().unwrap_or(u64::MAX);
         let deadline_ms = self.group.next_deadline_ms().unwrap_or(u64::MAX);
         assert!(model.now_ms < deadline_ms && deadline_ms <= due_ms);
     }

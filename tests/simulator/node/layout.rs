@@ -106,7 +106,7 @@ impl Node {
         if std::mem::replace(&mut queue.active, leads) != leads {
             if !leads {
                 queue.empty();
-                (queue.owner, queue.announced_owner) = (None, None);
+                (queue.owner, queue.announced_owner, queue.grace) = (None, None, None);
             }
             self.changed();
         }

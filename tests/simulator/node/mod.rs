@@ -89,8 +89,8 @@ impl Node {
     fn timed<R>(&mut self, call: impl FnOnce(&mut Group, u64) -> R) -> R {
         let may_follow_load = self.model.may_follow_load();
         self.model.advance(self.clock_ms);
-        // The model must know who is suspended before it can predict the call.
-        if may_follow_load {
+        // The model must know who is suspended, and what has moved, before it can predict the call.
+        if may_follow_load || self.model.config.handover_grace_ms > 0 {
             self.group.tick(self.clock_ms);
             self.check_owners();
         }
