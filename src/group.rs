@@ -19,10 +19,12 @@ mod topics;
 mod wakes;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::mem::take;
 
 use crate::collections::{Slab, Slot, Stamps, Tracked};
 use crate::deadlines::{Deadlines, Due};
 use crate::lag::{History, Ledger};
+use crate::memory;
 use crate::name::Name;
 use crate::notice::Notices;
 use crate::ownership::{Load, Membership, Ownership, Waits};
@@ -162,15 +164,15 @@ impl Group {
                     review = true;
                 }
                 Due::Subscription(slot) => {
-                    silent.push(self.membership.expire(slot, &mut self.time))
+                    silent.push(self.membership.expire(slot, &mut self.time));
+                    if memory::is_full_batch(silent.len()) {
+                        self.after_timeouts(take(&mut silent), take(&mut ended));
+                    }
                 }
             }
         }
         // Together, so that no Region moves to one who is about to go too.
-        let evicted = self.evict_the_silent(silent);
-        if !evicted.is_empty() || !ended.is_empty() {
-            self.after_waits(&evicted, ended);
-        }
+        self.after_timeouts(silent, ended);
         if review {
             self.review_load();
         }

@@ -2,6 +2,9 @@
 //!
 //! Tables are grown with `try_reserve`. Names, boxes and tree nodes have no such call, so a growing
 //! call first allocates, and frees again, more than they can take.
+//!
+//! A leave or an eviction cannot be refused. So all growth leaves some room for those, they go
+//! without what they can spare, and short of memory they work in small batches.
 
 use std::hint::black_box;
 
@@ -14,6 +17,9 @@ const CONSUMER_HEADROOM: usize = 16 << 10;
 /// More than one Region or consumer takes outside the tables, in a rebalance too, less its name.
 pub(crate) const ITEM_BYTES: usize = 256;
 
+/// So many fit into the room that is always left.
+const SMALL_BATCH: usize = CONSUMER_HEADROOM / ITEM_BYTES;
+
 /// For a call that adds a group, topics, Regions or events.
 pub(crate) fn check_for_backlog(bytes: usize) -> Result<()> {
     check(bytes.saturating_add(BACKLOG_HEADROOM))
@@ -22,6 +28,18 @@ pub(crate) fn check_for_backlog(bytes: usize) -> Result<()> {
 /// For a call that adds consumers, their topic sets or their polls, or reports what has happened.
 pub(crate) fn check_for_consumers(bytes: usize) -> Result<()> {
     check(bytes.saturating_add(CONSUMER_HEADROOM))
+}
+
+/// For one more item in a list that doubles, and that the group can do without.
+pub(crate) fn check_for_list(len: usize, capacity: usize, item_bytes: usize) -> Result<()> {
+    if len < capacity { Ok(()) } else { check_for_consumers(2 * len * item_bytes) }
+}
+
+/// Whether a call that has gathered this many items should deal with them before it gathers more.
+pub(crate) fn is_full_batch(items: usize) -> bool {
+    items >= SMALL_BATCH
+        && items.is_power_of_two()
+        && check_for_consumers(2 * items * ITEM_BYTES).is_err()
 }
 
 /// Collects as many items as the host has passed.

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::fmt;
 
-use crate::{ConsumerName, LossCause, MoveCause, QueueName, limits};
+use crate::{ConsumerName, LossCause, MoveCause, QueueName, limits, memory};
 
 /// Something that happened in a group. It displays as one line for a log.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -162,7 +162,11 @@ impl Notices {
     fn add(&mut self, notice: Notice, allowance: Allowance) {
         let count = &mut self.counts[allowance as usize];
         let has_room = allowance == Allowance::Discards || *count < limits::MAX_NOTICES;
-        if has_room && self.unread.try_reserve(1).is_ok() {
+        let (len, capacity) = (self.unread.len(), self.unread.capacity());
+        if has_room
+            && memory::check_for_list(len, capacity, size_of::<(Notice, Allowance)>()).is_ok()
+            && self.unread.try_reserve(1).is_ok()
+        {
             *count += 1;
             self.unread.push_back((notice, allowance));
         } else {

@@ -23,6 +23,7 @@ pub(crate) type Slot = u32;
 fn reserve_gently<T>(items: &mut Vec<T>, len: usize) -> crate::Result<()> {
     if len > items.capacity() {
         let capacity = len.max(items.capacity() + items.capacity() / 16 + 4);
+        crate::memory::check_for_consumers((capacity - items.capacity()) * size_of::<T>())?;
         items.try_reserve_exact(capacity - items.len())?;
     }
     Ok(())

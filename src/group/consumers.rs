@@ -86,7 +86,7 @@ impl Group {
     pub fn leave(&mut self, consumer: ConsumerId, now_ms: u64) -> Result<()> {
         let consumer = self.consumers.resolve(consumer)?;
         self.tick(now_ms);
-        self.hand_back_held(consumer, None);
+        self.take_back_held(consumer, None, false);
         self.consumers[consumer].polled_tick = u64::MAX;
         self.wakes.end_waiting(consumer, &mut self.time);
         if self.membership.remove_all(consumer, &mut self.time) {
@@ -110,7 +110,7 @@ impl Group {
         let consumer = self.consumers.resolve(consumer)?;
         let topic = self.topics.resolve(topic)?;
         self.tick(now_ms);
-        self.hand_back_held(consumer, Some(topic));
+        self.take_back_held(consumer, Some(topic), false);
         if self.membership.is_live_for(consumer, topic) {
             self.membership.remove_topic_of(consumer, topic, &mut self.time);
             self.resubscribe(&[consumer], MoveCause::Left);
@@ -146,8 +146,7 @@ impl Group {
         self.tick(now_ms);
         self.consumers[consumer].unanswered = None;
         self.graces.end_all_of(consumer, &mut self.time);
-        let held = self.built_in.held(consumer).collect_vec();
-        self.take_back(&held, failed);
+        self.take_back_held(consumer, None, failed);
         Ok(())
     }
 
@@ -191,8 +190,11 @@ impl Group {
     }
 
     pub(super) fn note_if_idle(&mut self, consumer: Slot) {
-        if self.membership.set_count(consumer) == 0
-            && self.built_in.held(consumer).next().is_none()
+        if self.membership.set_count(consumer) > 0 {
+            return;
+        }
+        self.graces.end_all_of(consumer, &mut self.time);
+        if self.built_in.held(consumer).next().is_none()
             && self.waits.awaiting(consumer).next().is_none()
         {
             self.idle_consumers.insert(consumer);
@@ -228,11 +230,17 @@ impl Group {
         self.notices.push(Notice::Evicted { consumer: self.consumer_name_at(consumer) });
     }
 
-    fn hand_back_held(&mut self, consumer: Slot, only_topic: Option<Slot>) {
-        let held = self.built_in.held(consumer);
-        let held =
-            held.filter(|&place| only_topic.is_none_or(|topic| self.topic_of(place) == topic));
-        self.take_back(&held.collect_vec(), false);
+    fn take_back_held(&mut self, consumer: Slot, only_topic: Option<Slot>, failed: bool) {
+        loop {
+            let is_named = |&place: &Place| only_topic.is_none_or(|t| self.topic_of(place) == t);
+            let held = self.built_in.held(consumer).filter(is_named).enumerate();
+            let batch = held.take_while(|&(gathered, _)| !memory::is_full_batch(gathered));
+            let batch = batch.map(|(_, place)| place).collect_vec();
+            if batch.is_empty() {
+                return;
+            }
+            self.take_back(&batch, failed);
+        }
     }
 
     fn take_back(&mut self, held: &[Place], failed: bool) {

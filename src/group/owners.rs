@@ -7,7 +7,7 @@ use super::{Group, Queue};
 use crate::collections::{Key, Slot};
 use crate::name::{self, Name};
 use crate::ownership::{Enrolment, Move, Waiting};
-use crate::{Error, Mode, MoveCause, QueueId, Result, memory};
+use crate::{Error, Mode, MoveCause, QueueId, Result};
 
 impl Group {
     /// States who last owned a Region, to restore an assignment after the host's own restart. The
@@ -23,7 +23,7 @@ impl Group {
             return Err(Error::WrongState("a shared or inactive queue has no owner"));
         }
         name::check("consumer", name)?;
-        memory::check_for_consumers(0)?;
+        self.ownership.reserve_claim(queue)?;
         let (topic, wait_ms) = (self.queues[queue].topic, self.config_of(queue).rejoin_wait_ms);
         if wait_ms > 0 && !self.consumers_by_name.contains_key(name) {
             self.reserve_consumer()?;
@@ -48,8 +48,12 @@ impl Group {
         }
     }
 
-    /// As [`resubscribe`](Self::resubscribe), also for all whom the ended waits concern.
-    pub(super) fn after_waits(&mut self, evicted: &[Slot], mut ended: Vec<Waiting>) {
+    /// Evicts the silent, and resubscribes them and all whom the ended waits concern.
+    pub(super) fn after_timeouts(&mut self, silent: Vec<(Slot, bool)>, mut ended: Vec<Waiting>) {
+        let evicted = self.evict_the_silent(silent);
+        if evicted.is_empty() && ended.is_empty() {
+            return;
+        }
         ended.sort_unstable();
         let concerned = self.enrolment().concerned_by(&ended);
         let consumers = evicted.iter().copied().chain(concerned).unique().collect_vec();
@@ -82,9 +86,6 @@ impl Group {
         self.reserve_leases();
         for &consumer in consumers {
             self.idle_consumers.remove(&consumer);
-            if self.membership.set_count(consumer) == 0 {
-                self.graces.end_all_of(consumer, &mut self.time);
-            }
             self.note_if_idle(consumer);
             // One that comes back, or is tried again, starts afresh.
             if cause != MoveCause::Suspended {

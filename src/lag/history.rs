@@ -1,7 +1,7 @@
 //! The last few samples of all lags in a group. A Region with no lag takes one bit in each.
 
 use crate::collections::Slot;
-use crate::{Result, Trend};
+use crate::{Result, Trend, memory};
 
 const SAMPLES: usize = 5;
 const EVERY_MS: u64 = 15_000;
@@ -27,6 +27,11 @@ impl Sample {
         self.known.try_reserve(word + 1 - self.known.len())?;
         self.known.resize(word + 1, 0);
         if lag > 0 {
+            memory::check_for_list(
+                self.lags.len(),
+                self.lags.capacity(),
+                size_of::<(Slot, u64)>(),
+            )?;
             self.lags.try_reserve(1)?;
             self.lags.push((queue, lag));
         }

@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::Ownership;
 use crate::collections::{Key, Links, List, Slab, Slot, Table};
 use crate::name::Name;
+use crate::{Result, memory};
 
 #[derive(Debug, Default)]
 pub(super) struct Claims {
@@ -29,9 +30,16 @@ struct Claim {
 pub(super) type Returns = BTreeMap<Slot, Vec<(Slot, Slot)>>;
 
 impl Claims {
+    /// Short of memory, Regions do not remember.
     pub fn add(&mut self, name: &Name, regions: impl Iterator<Item = Slot>, stated: bool) {
+        if self.reserve_claimant().is_err() {
+            return;
+        }
         let mut known = None;
         for region in regions {
+            if self.of_regions.reserve(region as usize + 1).is_err() {
+                return;
+            }
             self.remove(region);
             // Removing the name's only claim has removed the name.
             let kept = known.filter(|&claimant| self.claimants.get(claimant).is_some());
@@ -56,6 +64,12 @@ impl Claims {
         }
     }
 
+    fn reserve_claimant(&mut self) -> Result<()> {
+        memory::check_for_backlog(0)?;
+        self.claimants.reserve(1)?;
+        Ok(self.by_name.try_reserve(1)?)
+    }
+
     fn of(&self, name: &str) -> Vec<Slot> {
         let regions = self.by_name.get(name).map(|&claimant| self.claimants[claimant].1);
         regions.unwrap_or_default().iter(&self.of_regions, |claim| claim.links).collect()
@@ -67,6 +81,11 @@ impl Claims {
 }
 
 impl Ownership {
+    pub fn reserve_claim(&mut self, region: Slot) -> Result<()> {
+        self.claims.of_regions.reserve(region as usize + 1)?;
+        self.claims.reserve_claimant()
+    }
+
     /// The member of that name, if there is one, gets the Region at the next rebalance.
     pub fn state_last_owner(&mut self, region: Slot, name: &Name, member: Option<Slot>) {
         self.claims.add(name, [region].into_iter(), true);

@@ -3,6 +3,7 @@
 
 #[path = "../support/backlog.rs"]
 mod backlog;
+mod cap;
 mod churn;
 mod footprint;
 mod growth;
