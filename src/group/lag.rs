@@ -76,8 +76,9 @@ impl Group {
         Ok(())
     }
 
-    /// Says that somebody has seen all losses so far, which clears [`Losses::unacknowledged`] in the
-    /// group, its topics and their Regions. The other counts stay. Returns how many reports that was.
+    /// Says that somebody has seen all losses so far, which clears
+    /// [`unacknowledged`](crate::Losses::unacknowledged) in the group, its topics and their Regions.
+    /// The other counts stay. Returns how many reports that was.
     pub fn acknowledge_losses(&mut self) -> u64 {
         self.losses.acknowledge()
     }
