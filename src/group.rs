@@ -57,6 +57,8 @@ pub struct Group {
     time: Deadlines,
     /// Orders what happens within one millisecond.
     ticks: u64,
+    /// Counts rebalances and changes of settings: nothing else changes who may take from a queue.
+    rights_version: u64,
     topics: Slab<TopicId, Topic>,
     topics_by_name: BTreeMap<Name, Slot>,
     queues: Slab<QueueId, Queue>,
@@ -97,6 +99,7 @@ impl Group {
             time: Deadlines::default(),
             built_in: Queues::default(),
             ticks: 0,
+            rights_version: 0,
             topics: Slab::default(),
             topics_by_name: BTreeMap::new(),
             queues: Slab::default(),
@@ -196,6 +199,7 @@ impl Group {
             waits,
             graces,
             now_ms,
+            rights_version: self.rights_version,
         }
     }
 

@@ -41,7 +41,6 @@ macro_rules! numbered {
                 }
             }
 
-            #[inline]
             const fn rank(self) -> u8 {
                 enum Row {
                     $($variant,)+
@@ -53,14 +52,12 @@ macro_rules! numbered {
         }
 
         impl Ord for $name {
-            #[inline]
             fn cmp(&self, other: &Self) -> std::cmp::Ordering {
                 self.rank().cmp(&other.rank())
             }
         }
 
         impl PartialOrd for $name {
-            #[inline]
             fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
                 Some(self.cmp(other))
             }

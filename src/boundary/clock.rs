@@ -27,7 +27,6 @@ pub(crate) fn checked_time(given_ms: u64, is_on_this_clock: bool) -> Result<u64>
 
 /// Milliseconds on a clock that never steps. It is set to the Unix time once, so that a host's own
 /// timestamps give sensible ages.
-#[inline]
 pub(crate) fn now_ms() -> u64 {
     static OFFSET_MS: Lazy<u64> = Lazy::new(|| {
         let unix_ms = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
@@ -38,7 +37,6 @@ pub(crate) fn now_ms() -> u64 {
 
 /// The coarse clock lags by a few milliseconds, and costs a fifth of the fine one.
 #[cfg(target_os = "linux")]
-#[inline]
 fn monotonic_ms() -> u64 {
     let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
     // SAFETY: the pointer is to a live timespec, which is all that the call writes.

@@ -96,7 +96,6 @@ pub(crate) fn close(handle: u64) -> Result<()> {
 
 /// Runs the call under the group's lock. After a panic the group's state cannot be trusted, so it
 /// is dropped and the group refuses all further calls.
-#[inline]
 pub(crate) fn with_group<T>(handle: u64, call: impl FnOnce(&mut Group) -> Result<T>) -> Result<T> {
     let mut tenant = cell(handle)?.tenant.lock();
     match &mut *tenant {
@@ -132,12 +131,10 @@ fn take_vacancy() -> Result<usize> {
     Ok(vacancies.never_used - 1)
 }
 
-#[inline]
 fn index_of(handle: u64) -> usize {
     handle as usize % limits::MAX_GROUPS
 }
 
-#[inline]
 fn cell(handle: u64) -> Result<&'static Cell> {
     let index = index_of(handle);
     match CHUNKS[index / CELLS_PER_CHUNK].get() {

@@ -36,7 +36,6 @@ impl Failure {
 }
 
 /// Turns a panic into an error, so that it never unwinds into the host.
-#[inline]
 pub(crate) fn guard<T>(call: impl FnOnce() -> Result<T>) -> std::result::Result<T, Failure> {
     catch_unwind(AssertUnwindSafe(|| call().map_err(Failure::new))).unwrap_or_else(|payload| {
         let text = payload.downcast_ref::<String>().map(String::as_str);

@@ -3,14 +3,12 @@
 use super::{WEIR_NONE, WEIR_NOW, weir_group};
 use crate::{Error, Result, boundary};
 
-#[inline]
 pub(super) fn time(group: weir_group, now_ms: i64) -> Result<u64> {
     let given_ms = (now_ms != WEIR_NOW).then(|| amount("now_ms", now_ms));
     boundary::time_for(group, given_ms.transpose()?)
 }
 
 /// A size, count or time.
-#[inline]
 pub(super) fn amount<T: TryFrom<i64>>(name: &str, value: i64) -> Result<T> {
     value.try_into().map_err(|_| {
         refusal(name, value, if value < 0 { "it cannot be negative" } else { "that is too large" })
@@ -18,7 +16,6 @@ pub(super) fn amount<T: TryFrom<i64>>(name: &str, value: i64) -> Result<T> {
 }
 
 /// An amount for which 0 stands for the default.
-#[inline]
 pub(super) fn amount_or<T: TryFrom<i64>>(name: &str, value: i64, default: T) -> Result<T> {
     if value == 0 { Ok(default) } else { amount(name, value) }
 }
@@ -29,7 +26,6 @@ pub(super) fn amount_or_none(name: &str, value: i64) -> Result<Option<u64>> {
 }
 
 /// The one of two choices that 0 or 1 stands for.
-#[inline]
 pub(super) fn choice<T>(name: &str, value: i64, [zero, one]: [T; 2]) -> Result<T> {
     match value {
         0 => Ok(zero),
@@ -38,12 +34,10 @@ pub(super) fn choice<T>(name: &str, value: i64, [zero, one]: [T; 2]) -> Result<T
     }
 }
 
-#[inline]
 pub(super) fn flag(name: &str, value: i64) -> Result<bool> {
     choice(name, value, [false, true])
 }
 
-#[inline]
 pub(super) fn signed(value: u64) -> i64 {
     value.try_into().unwrap_or(i64::MAX)
 }

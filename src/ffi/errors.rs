@@ -15,7 +15,6 @@ thread_local! {
 }
 
 /// Runs the body of an entry point.
-#[inline]
 pub(super) fn entry(body: impl FnOnce() -> Result<()>) -> weir_result {
     boundary::guard(body).map_or_else(refuse, |()| WEIR_OK)
 }

@@ -231,7 +231,6 @@ pub unsafe extern "C" fn weir_delivery_hand_back_resized(
     })
 }
 
-#[inline]
 unsafe fn settle(
     group: weir_group,
     tokens: *const weir_token,

@@ -35,7 +35,6 @@ pub(super) unsafe fn optional_name<'a>(what: &str, text: *const c_char) -> Resul
     (!text.is_null()).then(|| unsafe { name(what, text) }).transpose()
 }
 
-#[inline]
 pub(super) unsafe fn array<'a, T>(what: &str, items: *const T, count: usize) -> Result<&'a [T]> {
     if count == 0 {
         return Ok(&[]);
@@ -45,14 +44,12 @@ pub(super) unsafe fn array<'a, T>(what: &str, items: *const T, count: usize) -> 
     Ok(unsafe { slice::from_raw_parts(items, count) })
 }
 
-#[inline]
 pub(super) unsafe fn record<'a, T>(what: &str, item: *const T) -> Result<&'a T> {
     // SAFETY: a record is an array of one.
     Ok(&unsafe { array(what, item, 1) }?[0])
 }
 
 /// Reads a struct of any release. Fields that the host lacks are 0, which is each one's default.
-#[inline]
 pub(super) unsafe fn growing<T: Growing>(what: &str, from: *const T) -> Result<T> {
     // SAFETY: the struct is as long as it says, and all-zero bits are a `T`.
     let (bytes, mut value) = unsafe {
@@ -71,7 +68,6 @@ pub(super) unsafe fn growing<T: Growing>(what: &str, from: *const T) -> Result<T
 }
 
 /// Lends checked events to the core without copying them.
-#[inline]
 pub(super) fn core_events(events: &[weir_event]) -> &[Event] {
     const {
         assert!(size_of::<Event>() == size_of::<weir_event>());
@@ -84,7 +80,6 @@ pub(super) fn core_events(events: &[weir_event]) -> &[Event] {
     unsafe { slice::from_raw_parts(events.as_ptr().cast(), events.len()) }
 }
 
-#[inline]
 pub(super) fn core_tokens(tokens: &[weir_token]) -> &[Token] {
     // SAFETY: a `Token` is a transparent `u64`, and any value is one.
     unsafe { slice::from_raw_parts(tokens.as_ptr().cast(), tokens.len()) }
@@ -97,7 +92,6 @@ pub(super) struct Out<T> {
 }
 
 impl<T> Out<T> {
-    #[inline]
     pub unsafe fn array(what: &str, items: *mut T, capacity: usize) -> Result<Self> {
         if capacity > 0 {
             check(what, items, capacity)?;
@@ -105,25 +99,21 @@ impl<T> Out<T> {
         Ok(Self { items, capacity })
     }
 
-    #[inline]
     pub unsafe fn one(what: &str, item: *mut T) -> Result<Self> {
         // SAFETY: the caller's promise.
         unsafe { Self::array(what, item, 1) }
     }
 
-    #[inline]
     pub unsafe fn optional(what: &str, items: *mut T, capacity: usize) -> Result<Self> {
         // SAFETY: the caller's promise.
         unsafe { Self::array(what, items, if items.is_null() { 0 } else { capacity }) }
     }
 
-    #[inline]
     pub fn set(&self, value: T) {
         self.fill([value]);
     }
 
     /// Takes every item, stores those that there is room for, and returns how many there were.
-    #[inline]
     pub fn fill(&self, items: impl IntoIterator<Item = T>) -> usize {
         items.into_iter().fold(0, |index, item| {
             if index < self.capacity {
@@ -139,13 +129,11 @@ impl<T> Out<T> {
 pub(super) struct ListOut<T>(Out<T>, Out<usize>);
 
 impl<T> ListOut<T> {
-    #[inline]
     pub unsafe fn new(items: *mut T, capacity: usize, count: *mut usize) -> Result<Self> {
         // SAFETY: the caller's promise.
         unsafe { Ok(Self(Out::array("the list", items, capacity)?, Out::one("count_out", count)?)) }
     }
 
-    #[inline]
     pub fn set(&self, items: impl IntoIterator<Item = T>) {
         self.1.set(self.0.fill(items));
     }
@@ -176,14 +164,12 @@ pub(super) struct GrowingOut<T> {
 }
 
 impl<T: Growing> GrowingOut<T> {
-    #[inline]
     pub unsafe fn new(what: &str, to: *mut T) -> Result<Self> {
         // SAFETY: the caller's promise.
         Ok(Self { to, size: unsafe { struct_size(what, to) }? })
     }
 
     /// Writes the fields that both sides know, and leaves `struct_size` as it is.
-    #[inline]
     pub fn set(&self, value: T) {
         let (from, to) = ((&raw const value).cast::<u8>(), self.to.cast::<u8>());
         let length = self.size.min(size_of::<T>()) - WORD_BYTES;
@@ -209,7 +195,6 @@ fn terminated(text: &str, capacity: usize) -> impl Iterator<Item = c_char> {
     text.bytes().take(end.unwrap_or(0)).chain([0]).map(|byte| byte as c_char)
 }
 
-#[inline]
 unsafe fn struct_size<T: Growing>(what: &str, item: *const T) -> Result<usize> {
     // SAFETY: the struct begins with its size in every release.
     let size = *unsafe { record(what, item.cast::<u64>()) }?;
@@ -219,7 +204,6 @@ unsafe fn struct_size<T: Growing>(what: &str, item: *const T) -> Result<usize> {
     }
 }
 
-#[inline]
 fn check<T>(what: &str, items: *const T, count: usize) -> Result<()> {
     let fault = if items.is_null() {
         "is NULL"

@@ -205,7 +205,6 @@ struct ResponseOut {
 }
 
 impl ResponseOut {
-    #[inline]
     unsafe fn new(
         deliveries: *mut weir_delivery,
         capacity: usize,
@@ -218,7 +217,6 @@ impl ResponseOut {
         }
     }
 
-    #[inline]
     fn set(
         &self,
         group: &mut Group,

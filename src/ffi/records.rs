@@ -33,7 +33,6 @@ pub struct weir_request {
 unsafe impl Growing for weir_request {}
 
 impl weir_request {
-    #[inline]
     pub(super) fn to_core(self) -> Result<Request> {
         let events = |name, most| {
             amount_or(name, most, u64::MAX).map(|most| most.try_into().unwrap_or(u32::MAX))
@@ -63,7 +62,6 @@ pub struct weir_event {
 }
 
 impl weir_event {
-    #[inline]
     pub(super) fn to_core(self) -> Result<Event> {
         Ok(Event {
             id: self.id,
@@ -106,7 +104,6 @@ pub struct weir_report {
 }
 
 impl weir_report {
-    #[inline]
     pub(super) fn to_core(self) -> Result<Report> {
         Ok(Report {
             backlog: Backlog {
@@ -137,7 +134,6 @@ pub struct weir_candidate {
 }
 
 impl weir_candidate {
-    #[inline]
     pub(super) fn to_core(self) -> Result<Candidate> {
         Ok(Candidate {
             event_id: self.event_id,

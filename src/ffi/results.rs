@@ -31,7 +31,6 @@ pub struct weir_delivery {
 }
 
 impl weir_delivery {
-    #[inline]
     pub(super) fn of(delivery: &Delivery) -> Self {
         Self {
             token: delivery.token.raw(),
@@ -75,7 +74,6 @@ pub struct weir_response {
 unsafe impl Growing for weir_response {}
 
 impl weir_response {
-    #[inline]
     pub(super) fn of(&Response { deliveries, summary }: &Response<'_>) -> Self {
         Self {
             deliveries: deliveries.len() as i64,
@@ -113,7 +111,6 @@ pub struct weir_outcome {
 }
 
 impl weir_outcome {
-    #[inline]
     pub(super) fn of(outcome: Outcome) -> Self {
         match outcome {
             Outcome::Accepted { queue, event_id } => Self { queue: queue.raw(), event_id },

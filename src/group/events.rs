@@ -258,6 +258,7 @@ impl Group {
     }
 
     /// Passes the end of a delivery on to all that it concerns.
+    #[inline]
     pub(super) fn record(&mut self, released: Released) {
         if let Some(holder) = released.holder {
             self.note_if_idle(holder);
@@ -291,6 +292,7 @@ impl Group {
         }
     }
 
+    #[inline]
     fn observe_work(&mut self, queue: Slot) {
         self.queues[queue].vitals.observe(self.built_in.has_work(queue), self.time.now_ms());
     }
@@ -337,6 +339,7 @@ impl Group {
 
     /// Acks up to `most` tokens that count up from the first, and says how many; `None` if it is stale.
     /// `heard` is the holder and topic of the call's last run, which need not be noted again.
+    #[inline]
     fn ack_run(
         &mut self,
         first: Token,

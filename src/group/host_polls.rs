@@ -1,10 +1,10 @@
-//! The calls by which a host drives a poll over its own queues, and the order that they must keep.
+//! The calls by which a host drives a poll over its own queues.
 
 use super::Group;
 use crate::collections::Slot;
-use crate::poll::{Access, Phase};
+use crate::poll::Access;
 use crate::{
-    Candidate, Error, PollId, QueueId, Report, Request, Response, Result, Verdict, Visit, limits,
+    Candidate, PollId, QueueId, Report, Request, Response, Result, Verdict, Visit, limits,
 };
 
 impl Group {
@@ -87,13 +87,7 @@ impl Group {
         report: impl Fn(usize) -> Report,
     ) -> Result<()> {
         let slot = self.open_polls.resolve(poll)?;
-        if !matches!(self.open_polls[slot].phase, Phase::Begun) {
-            return Err(Error::WrongState("the poll is already planned"));
-        }
-        let queues = self.open_polls[slot].host_queues.len();
-        if queues != count {
-            return Err(Error::invalid(format!("{count} reports for {queues} queues")));
-        }
+        self.open_polls[slot].check_plan(count)?;
         let mut open = self.open_polls.lend(slot);
         self.plan(&mut open, report);
         self.open_polls.give_back(slot, open);
@@ -105,11 +99,10 @@ impl Group {
     ///
     /// # Errors
     /// The poll is not open, or not planned.
+    #[inline(always)]
     pub fn next_queue(&mut self, poll: PollId) -> Result<Option<Visit>> {
         let slot = self.open_polls.resolve(poll)?;
-        if matches!(self.open_polls[slot].phase, Phase::Begun) {
-            return Err(Error::WrongState("the poll must be planned first"));
-        }
+        self.open_polls[slot].check_next_queue()?;
         let mut open = self.open_polls.lend(slot);
         let visit = self.advance(poll, &mut open);
         self.open_polls.give_back(slot, open);
@@ -123,9 +116,7 @@ impl Group {
     /// The poll is not open, or is not visiting a queue.
     pub fn admit(&mut self, poll: PollId, event: &Candidate) -> Result<Verdict> {
         let slot = self.open_polls.resolve(poll)?;
-        if !matches!(self.open_polls[slot].phase, Phase::Visiting) {
-            return Err(Error::WrongState("no queue is being visited: ask for the next first"));
-        }
+        self.open_polls[slot].check_admit()?;
         let mut open = self.open_polls.lend(slot);
         let verdict = self.decide(poll, &mut open, event);
         self.open_polls.give_back(slot, open);
@@ -139,27 +130,14 @@ impl Group {
     /// # Errors
     /// The poll is not open, or its last step did not refuse an event.
     pub fn try_send(&mut self, poll: PollId) -> Result<bool> {
-        let (slot, _, size_bytes) = self.refused(poll)?;
-        if !self.open_polls[slot].budget.can_carry(size_bytes) {
-            return Ok(false);
-        }
-        self.send_anyway(poll).map(|()| true)
-    }
-
-    /// As [`try_send`](Self::try_send), but the host answers for the event's size.
-    ///
-    /// # Errors
-    /// The poll is not open, or its last step did not refuse an event.
-    pub fn send_anyway(&mut self, poll: PollId) -> Result<()> {
-        let (slot, queue, size_bytes) = self.refused(poll)?;
+        let slot = self.open_polls.resolve(poll)?;
         let poll = &mut self.open_polls[slot];
-        poll.cursor.force(size_bytes);
-        poll.phase = Phase::Planned;
+        let Some(queue) = poll.take_refused()? else { return Ok(false) };
         if let Some(queue) = self.queues.find(queue) {
             self.host_queues[queue].admit(poll.consumer, self.time.now_ms());
             self.served(queue);
         }
-        Ok(())
+        Ok(true)
     }
 
     /// Ends the poll, at any step, and gives what it leased from built-in queues.
@@ -178,15 +156,6 @@ impl Group {
     pub fn cancel_poll(&mut self, poll: PollId) -> Result<()> {
         self.cancel(self.open_polls.resolve(poll)?);
         Ok(())
-    }
-
-    /// The poll, and the queue and size of the event that it has just refused.
-    fn refused(&self, poll: PollId) -> Result<(Slot, QueueId, u64)> {
-        let slot = self.open_polls.resolve(poll)?;
-        match self.open_polls[slot].phase {
-            Phase::Refused(queue, size_bytes) => Ok((slot, queue, size_bytes)),
-            _ => Err(Error::WrongState("the poll's last step refused no event")),
-        }
     }
 
     fn cancel(&mut self, poll: Slot) {

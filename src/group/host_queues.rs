@@ -43,6 +43,7 @@ impl Group {
     }
 
     /// The report was made after that tick, and may have missed what was admitted since.
+    #[inline(always)]
     pub(super) fn apply_report(&mut self, queue: Slot, report: &Report, tick: u64) {
         let (known, entry) = (&mut self.host_queues[queue], &mut self.queues[queue]);
         known.take_report(report, !entry.turn.served_after(tick));

@@ -18,7 +18,7 @@ impl Group {
                 seat.rank = self.access().rank(queue, seat.borrowed);
             }
         }
-        self.access().sort_seats(&mut poll.cursor.seats);
+        self.put_in_order(&mut poll.cursor.seats);
         poll.phase = Phase::Planned;
     }
 
@@ -44,10 +44,7 @@ impl Group {
                 Verdict::Defer
             }
         };
-        poll.phase = match verdict {
-            Verdict::Admit | Verdict::Discard => Phase::Planned,
-            Verdict::Defer | Verdict::Blocked => Phase::Refused(queue, event.size_bytes),
-        };
+        poll.end_visit(queue, event.size_bytes, verdict);
         verdict
     }
 

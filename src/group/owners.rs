@@ -62,6 +62,7 @@ impl Group {
     }
 
     pub(super) fn rebalance(&mut self, cause: MoveCause) {
+        self.rights_version += 1;
         self.ownership.rebalance();
         while let Some(change @ Move { region, from, to }) = self.ownership.next_move(cause) {
             let Queue { topic, storage, .. } = self.queues[region];

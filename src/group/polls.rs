@@ -27,7 +27,7 @@ impl Group {
         }
         self.check_memory_for_poll()?;
         let mut poll = self.open_poll(request, consumer, set, now_ms);
-        self.access().sort_seats(&mut poll.cursor.seats);
+        self.put_in_order(&mut poll.cursor.seats);
         self.serve_built_in(&mut poll);
         Ok(self.close_poll(poll))
     }

@@ -4,7 +4,7 @@
 use super::Group;
 use crate::Storage;
 use crate::collections::{Marks, Slot, Tracked};
-use crate::poll::HostQueue;
+use crate::poll::{HostQueue, Seat};
 use crate::queue::Queues;
 
 pub(super) fn changed<'a>(
@@ -41,6 +41,15 @@ impl Group {
     pub(super) fn place_if_new(&mut self, queue: Slot) {
         if !self.ready.contains(queue) {
             self.place_changed_built_in();
+        }
+    }
+
+    /// The ready queues are left in that order too, which is likely to be near the next poll's.
+    pub(super) fn put_in_order(&mut self, seats: &mut [Seat]) {
+        if seats.len() > 1 && self.access().sort_seats(seats) {
+            for queue in seats.iter().filter_map(|seat| self.queues.find(seat.queue)) {
+                self.ready.move_to_back(queue, self.queues[queue].topic);
+            }
         }
     }
 

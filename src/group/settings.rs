@@ -65,6 +65,7 @@ impl Group {
         let before = topics.iter().map(|&topic| self.settings.of(topic));
         let before = memory::collect(before.map(|config| Ok(config.clone())))?;
         change(&mut self.settings)?;
+        self.rights_version += 1;
         for (topic, before) in topics.into_iter().zip(before) {
             if before != *self.settings.of(topic) {
                 for queue in self.topics[topic].queues.values().copied().collect::<Vec<Slot>>() {

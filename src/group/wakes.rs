@@ -31,6 +31,9 @@ impl Group {
     /// There is not enough memory.
     pub fn next_woken(&mut self, now_ms: u64) -> Result<Option<ConsumerId>> {
         self.tick(now_ms);
+        if !self.wakes.is_anyone_waiting() {
+            return Ok(None);
+        }
         self.place_all_changed();
         let mut wakes = std::mem::take(&mut self.wakes);
         let found = wakes.find(&self.access());
@@ -38,7 +41,7 @@ impl Group {
         let Some((consumer, queue)) = found else { return Ok(None) };
         let for_ms = self.config().max_wait_ms;
         self.wakes.name(consumer, self.queues.id(queue), for_ms, &mut self.time)?;
-        self.ready.pass_over(queue, self.queues[queue].topic);
+        self.ready.move_to_back(queue, self.queues[queue].topic);
         Ok(Some(self.consumers.id(consumer)))
     }
 }

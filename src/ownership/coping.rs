@@ -65,6 +65,7 @@ impl Access<'_> {
     }
 
     /// The topics to suspend the consumer from, each with the length of that suspension.
+    #[inline]
     pub fn stuck_topics(&self, consumer: Slot) -> Vec<(Slot, u64)> {
         let Some(unanswered) = self.consumers[consumer].unanswered else { return Vec::new() };
         // Weir does not see a host's leases end, and takes them to last `lease-ms`.
@@ -72,16 +73,19 @@ impl Access<'_> {
             Storage::BuiltIn => unanswered.lease_ended && self.built_in.has_work(queue),
             Storage::Host => self.host_queues[queue].lag != Some(0),
         };
-        let stuck = self.ownership.owned(consumer).filter_map(|(topic, mut queues)| {
+        let mut stuck = Vec::new();
+        for (topic, mut queues) in self.ownership.owned(consumer) {
             let lease_ms = self.settings.of(topic).lease_ms;
-            let is_stuck = self.now_ms - unanswered.since_ms >= lease_ms
+            if self.now_ms - unanswered.since_ms >= lease_ms
                 && self.follows_load(topic)
                 && self.membership.is_live_for(consumer, topic)
                 && queues.any(is_held_up)
-                && self.readers(topic).any(|peer| peer != consumer);
-            is_stuck.then(|| (topic, lease_ms.saturating_mul(SUSPENSION_LEASES)))
-        });
-        stuck.collect()
+                && self.readers(topic).any(|peer| peer != consumer)
+            {
+                stuck.push((topic, lease_ms.saturating_mul(SUSPENSION_LEASES)));
+            }
+        }
+        stuck
     }
 
     /// `None` if something other than its own speed holds the consumer up.

@@ -12,7 +12,9 @@ use crate::{
     Storage, TopicId,
 };
 
-/// The parts of a group that access depends on.
+/// The parts of a group that access depends on. What is seldom asked takes it by value, so that the
+/// usual case need not build it in memory.
+#[derive(Clone, Copy)]
 pub(crate) struct Access<'a> {
     pub topics: &'a Slab<TopicId, Topic>,
     pub queues: &'a Slab<QueueId, Queue>,
@@ -28,6 +30,7 @@ pub(crate) struct Access<'a> {
     pub open_polls: &'a Slab<PollId, Box<Poll>>,
     pub settings: &'a Settings,
     pub now_ms: u64,
+    pub rights_version: u64,
 }
 
 impl Access<'_> {
@@ -36,6 +39,7 @@ impl Access<'_> {
         self.before_taking_from(poll.cursor.seat(), poll, consumer)
     }
 
+    #[inline(always)]
     pub fn before_taking_from(
         &self,
         seat: &Seat,
@@ -80,11 +84,18 @@ impl Access<'_> {
 
     /// The built-in queue's next event. Where order does not matter, one that this consumer has
     /// failed on is left to another, if there is one that can receive it.
+    #[inline(always)]
     pub fn head(&self, queue: Slot, consumer: Option<Slot>) -> Option<(Place, Candidate)> {
         let topic = self.queues[queue].topic;
-        if self.settings.of(topic).ordering != Ordering::None {
-            return self.built_in.head(queue);
+        match self.settings.of(topic).ordering {
+            Ordering::None => self.unordered_head(queue, consumer),
+            _ => self.built_in.head(queue),
         }
+    }
+
+    #[cold]
+    fn unordered_head(self, queue: Slot, consumer: Option<Slot>) -> Option<(Place, Candidate)> {
+        let topic = self.queues[queue].topic;
         self.built_in.unordered_head(queue, |failed_by, size_bytes| {
             let can_take = |other: Slot| self.consumers[other].hard_limit_bytes >= size_bytes;
             Some(failed_by) == consumer
@@ -114,11 +125,16 @@ impl Access<'_> {
 
     /// Whether only one consumer at a time may hold events of the queue, to keep them in order.
     pub(super) fn has_one_holder(&self, queue: Slot) -> bool {
-        let ordering = self.settings.of(self.queues[queue].topic).ordering;
-        ordering == Ordering::Strict || !self.is_open_to_all(queue)
+        let Queue { mode, topic, .. } = self.queues[queue];
+        match self.settings.of(topic).ordering {
+            Ordering::None => false,
+            Ordering::Owner => mode == Mode::Exclusive,
+            Ordering::Strict => true,
+        }
     }
 
     /// How many more of the queue's events may be delivered before one is settled.
+    #[inline(always)]
     pub fn room_in_flight(&self, queue: Slot, config: &Config) -> u64 {
         // The host's queue keeps its own leases, so no event may be out behind one that can fail.
         let alone =
@@ -133,7 +149,7 @@ impl Access<'_> {
     /// Whether `handover=poll` lets this consumer past the events that others hold. Whoever took
     /// the last of them was let past all before.
     #[cold]
-    pub fn is_handed_over(&self, queue: Slot, consumer: Slot) -> bool {
+    pub fn is_handed_over(self, queue: Slot, consumer: Slot) -> bool {
         let Queue { topic, storage, ref turn, .. } = self.queues[queue];
         let is_done = |taker: Slot| {
             let came_back = |taker: &Consumer| !turn.served_after(taker.polled_tick);
@@ -158,13 +174,14 @@ impl Access<'_> {
     }
 
     /// What holds both before and after the host takes an event.
+    #[inline(always)]
     fn open_to(&self, seat: &Seat, poll: &Poll) -> Result<Slot, Reason> {
-        let consumer = self.consumers.find(poll.consumer).ok_or(Reason::OwnsNothing)?;
-        let queue = self.queues.find(seat.queue).ok_or(Reason::OwnsNothing)?;
+        if poll.rights_version != self.rights_version && !self.is_still_entitled(seat, poll) {
+            return Err(Reason::OwnsNothing);
+        }
+        let queue = seat.queue.slot();
         let config = self.settings.of(self.queues[queue].topic);
-        if !self.is_entitled(consumer, queue) {
-            Err(Reason::OwnsNothing)
-        } else if config.paused {
+        if config.paused {
             Err(Reason::Paused)
         } else if seat.borrowed && !seat.served && !poll.cursor.is_dry() {
             Err(Reason::CaughtUp)
@@ -173,6 +190,12 @@ impl Access<'_> {
         } else {
             Ok(queue)
         }
+    }
+
+    #[cold]
+    fn is_still_entitled(self, seat: &Seat, poll: &Poll) -> bool {
+        let both = self.consumers.find(poll.consumer).zip(self.queues.find(seat.queue));
+        both.is_some_and(|(consumer, queue)| self.is_entitled(consumer, queue))
     }
 
     pub(super) fn is_entitled(&self, consumer: Slot, queue: Slot) -> bool {
@@ -206,6 +229,7 @@ impl Access<'_> {
         self.built_in.holder(queue).is_some_and(|holder| holder != consumer)
     }
 
+    #[inline(always)]
     pub(super) fn in_other_hands(&self, queue: Slot) -> bool {
         let visitor = self.open_polls.find(PollId::from_bits(self.host_queues[queue].visitor));
         visitor.and_then(|visitor| self.open_polls.get(visitor)).is_some_and(|visitor| {

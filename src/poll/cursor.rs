@@ -33,6 +33,8 @@ pub(crate) struct Cursor {
     ended: bool,
     /// Whether one of the consumer's own queues was at its limit of events in flight.
     held_up: bool,
+    /// Whether a queue had lag that the host is still making ready.
+    awaits_host: bool,
     summary: Summary,
 }
 
@@ -47,7 +49,7 @@ impl Cursor {
         self.meter = Meter::new(budget);
         self.pace = pace;
         self.one_per_region = budget.one_per_region;
-        (self.ended, self.held_up) = (false, false);
+        (self.ended, self.held_up, self.awaits_host) = (false, false, false);
         self.summary = Summary::default();
     }
 
@@ -107,7 +109,7 @@ impl Cursor {
 
     /// A queue gives nothing for this reason, whether it has a seat or not.
     pub fn note_hold_up(&mut self, reason: Reason, queue: QueueId, borrowed: bool) {
-        self.summary.more_soon |= reason == Reason::NotReady;
+        self.awaits_host |= reason == Reason::NotReady;
         self.held_up |= reason == Reason::InFlightLimit && !borrowed;
         self.note(reason, (reason != Reason::CaughtUp).then_some(queue), 0);
     }
@@ -133,7 +135,7 @@ impl Cursor {
 
     pub fn summary(&self, max_wait_ms: u64) -> Summary {
         let Meter { events, used_bytes: bytes, .. } = self.meter;
-        let wait_ms = if events == 0 && self.summary.more_soon { max_wait_ms } else { 0 };
+        let wait_ms = if events == 0 && self.awaits_host { max_wait_ms } else { 0 };
         Summary { events, bytes, oversized: self.meter.overrun(), wait_ms, ..self.summary }
     }
 

@@ -28,6 +28,7 @@ impl Turn {
 
 impl Access<'_> {
     /// Borrowed queues come last, by lag.
+    #[inline(always)]
     pub fn rank(&self, queue: Slot, borrowed: bool) -> Rank {
         let waiting_since = self.ready.waiting_since(queue).min(BORROWED - 1);
         match self.settings.of_group.order {
@@ -38,6 +39,7 @@ impl Access<'_> {
     }
 
     /// An unknown lag goes before any known one, because only a visit makes it known.
+    #[inline]
     pub(super) fn rank_by_lag(&self, queue: Slot) -> u64 {
         let lag = match self.queues[queue].storage {
             Storage::BuiltIn => self.built_in.lag(queue),
@@ -46,14 +48,20 @@ impl Access<'_> {
         lag.map_or(0, |lag| (!lag).saturating_sub(1))
     }
 
-    pub fn sort_seats(&self, seats: &mut [Seat]) {
+    /// Returns whether any had to move.
+    pub fn sort_seats(&self, seats: &mut [Seat]) -> bool {
         // A queue that was removed since it was seated has no name, and is passed over in its turn.
         let queue = |seat: &Seat| Some(&self.queues[self.queues.find(seat.queue)?]);
         let by_name = |a: &Seat, b: &Seat| match (queue(a), queue(b)) {
             (Some(a), Some(b)) => self.by_name(a, b),
             (a, b) => a.is_some().cmp(&b.is_some()),
         };
-        seats.sort_unstable_by(|a, b| a.rank.cmp(&b.rank).then_with(|| by_name(a, b)));
+        let compare = |a: &Seat, b: &Seat| a.rank.cmp(&b.rank).then_with(|| by_name(a, b));
+        let must_move = !seats.is_sorted_by(|a, b| compare(a, b).is_le());
+        if must_move {
+            seats.sort_unstable_by(compare);
+        }
+        must_move
     }
 
     /// Into the order in which a poll would take them.

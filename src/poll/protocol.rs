@@ -89,9 +89,6 @@ pub struct Summary {
     pub bytes: u64,
     /// Whether the bytes are over the budget.
     pub oversized: bool,
-    /// Whether a queue that gave nothing has lag that the host is still making ready, so that a
-    /// short wait may pay.
-    pub more_soon: bool,
     /// Why it holds no more.
     pub reason: Reason,
     /// The queue that the reason is about, if it is about one.

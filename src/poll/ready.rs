@@ -169,9 +169,11 @@ impl ReadyQueues {
         }
     }
 
-    /// Puts the queue behind its equals in [`ready_in`](Self::ready_in).
-    pub fn pass_over(&mut self, queue: Slot, topic: Slot) {
-        self.put(queue, topic, self.places[queue], self.turns[queue].key);
+    /// Puts a queue that does not wait behind the others of its kind.
+    pub fn move_to_back(&mut self, queue: Slot, topic: Slot) {
+        if self.turns[queue].key == Node::NO_KEY {
+            self.put(queue, topic, self.places[queue], Node::NO_KEY);
+        }
     }
 
     pub(super) fn of_owner(&self, owner: Slot, topic: Slot) -> Option<&Lineup> {

@@ -14,6 +14,7 @@ const MOST_MISFITS: usize = 8;
 
 impl Access<'_> {
     pub fn seat_all(&self, poll: &mut Poll, consumer: Slot, set: Slot) {
+        poll.rights_version = self.rights_version;
         let set = &self.membership.sets[set];
         for (topic, queues) in self.ownership.owned(consumer) {
             if set.contains(topic) {

@@ -1,11 +1,11 @@
-//! One poll under way.
+//! One poll under way, and the order that its steps must keep.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::{Cursor, Pace};
 use crate::collections::Slot;
-use crate::{Budget, ConsumerId, Delivery, QueueId, Request, TopicSetId};
+use crate::{Budget, ConsumerId, Delivery, Error, QueueId, Request, Result, TopicSetId, Verdict};
 
 /// A new poll has room for this many queues and events, so that it can serve with no more memory.
 const FIRST_ROOM: usize = 16;
@@ -29,6 +29,8 @@ pub(crate) struct Poll {
     pub budget: Budget,
     pub began_ms: u64,
     pub began_tick: u64,
+    /// The group's, when the queues were seated.
+    pub(super) rights_version: u64,
     pub phase: Phase,
     pub cursor: Cursor,
     pub host_queues: Vec<QueueId>,
@@ -45,6 +47,7 @@ impl Default for Poll {
             budget: Budget::new(0),
             began_ms: 0,
             began_tick: 0,
+            rights_version: 0,
             phase: Phase::Begun,
             cursor: Cursor::with_room(FIRST_ROOM),
             host_queues: Vec::with_capacity(FIRST_ROOM),
@@ -62,6 +65,50 @@ impl Poll {
         self.cursor.reset(&request.budget, pace);
         self.host_queues.clear();
         self.deliveries.clear();
+    }
+
+    pub fn check_plan(&self, reports: usize) -> Result<()> {
+        let queues = self.host_queues.len();
+        match self.phase {
+            Phase::Begun if reports == queues => Ok(()),
+            Phase::Begun => Err(Error::invalid(format!("{reports} reports for {queues} queues"))),
+            _ => Err(Error::WrongState("the poll is already planned")),
+        }
+    }
+
+    pub fn check_next_queue(&self) -> Result<()> {
+        match self.phase {
+            Phase::Begun => Err(Error::WrongState("the poll must be planned first")),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn check_admit(&self) -> Result<()> {
+        match self.phase {
+            Phase::Visiting => Ok(()),
+            _ => Err(Error::WrongState("no queue is being visited: ask for the next first")),
+        }
+    }
+
+    /// The host acts on the verdict. It has a refused event in its hands until the next step.
+    pub fn end_visit(&mut self, queue: QueueId, size_bytes: u64, verdict: Verdict) {
+        self.phase = match verdict {
+            Verdict::Admit | Verdict::Discard => Phase::Planned,
+            Verdict::Defer | Verdict::Blocked => Phase::Refused(queue, size_bytes),
+        };
+    }
+
+    /// Rule P3: ends the response with the event that was just refused, if the consumer can receive
+    /// it. Returns its queue then.
+    pub fn take_refused(&mut self) -> Result<Option<QueueId>> {
+        let Phase::Refused(queue, size_bytes) = self.phase else {
+            return Err(Error::WrongState("the poll's last step refused no event"));
+        };
+        Ok(self.budget.can_carry(size_bytes).then(|| {
+            self.cursor.force(size_bytes);
+            self.phase = Phase::Planned;
+            queue
+        }))
     }
 
     /// How many more events may come from built-in queues.

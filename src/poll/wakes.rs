@@ -61,9 +61,13 @@ impl Wakes {
         self.watched_topics.add(topic);
     }
 
+    pub fn is_anyone_waiting(&self) -> bool {
+        self.waiting.len() > 0
+    }
+
     /// A queue of the topic has this standing now.
     pub fn observe(&mut self, topic: Slot, standing: Standing) {
-        if self.waiting.len() > 0 && standing.held_up.is_none() {
+        if self.is_anyone_waiting() && standing.held_up.is_none() {
             if let Some(reader) = standing.reader {
                 self.watched_consumers.mark(reader);
             }
@@ -83,6 +87,13 @@ impl Wakes {
 
     /// If it was named, the event that was left to it is free for others again.
     pub fn end_waiting(&mut self, consumer: Slot, time: &mut Deadlines) {
+        if !matches!(self.sleepers[consumer].state, State::Busy) {
+            self.leave_state(consumer, time);
+        }
+    }
+
+    #[inline(never)]
+    fn leave_state(&mut self, consumer: Slot, time: &mut Deadlines) {
         match std::mem::take(&mut self.sleepers[consumer].state) {
             State::Busy => {}
             State::Waiting => {

@@ -65,9 +65,11 @@ impl Block {
         let added = set_of(self.entries.len()..wanted);
         self.unsettled |= added;
         self.ready |= added;
-        // Doubling all the way would take a queue of 33 events past 64 bytes for each.
-        let capacity = wanted.next_power_of_two().min(wanted.next_multiple_of(4));
-        self.entries.reserve_exact(capacity - self.entries.len());
+        if wanted > self.entries.capacity() {
+            // Doubling all the way would take a queue of 33 events past 64 bytes for each.
+            let capacity = wanted.next_power_of_two().min(wanted.next_multiple_of(4));
+            self.entries.reserve_exact(capacity - self.entries.len());
+        }
         self.entries.extend(events.map(|event| Entry {
             event,
             stamp: 0,
@@ -119,8 +121,9 @@ impl Place {
         self.events.trailing_zeros() as usize
     }
 
+    /// Of events that are neighbours.
     pub fn len(self) -> u32 {
-        count(self.events)
+        self.span().len() as u32
     }
 
     /// The indices of events that are neighbours.

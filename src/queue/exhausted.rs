@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::block::Place;
+use super::block::{self, Place};
 use super::{Fate, Parked, Queues, Released};
 use crate::collections::Slot;
 use crate::deadlines::Deadlines;
@@ -98,7 +98,7 @@ impl Queues {
         let parked = Place { events: block.parked & place.events, ..place };
         if parked.events != 0 {
             block.parked &= !parked.events;
-            self.lanes[block.queue].contents_mut().parked -= parked.len();
+            self.lanes[block.queue].contents_mut().parked -= block::count(parked.events);
             for entry in block.entries_in(parked.events) {
                 self.exhausted.parked.remove(&(block.queue, entry.event.id));
             }
@@ -106,6 +106,6 @@ impl Queues {
                 self.exhausted.parked.shrink_to_fit();
             }
         }
-        parked.len()
+        block::count(parked.events)
     }
 }

@@ -25,6 +25,7 @@ impl Queues {
     }
 
     /// That many events of the [`ready_run`](Self::ready_run).
+    #[inline]
     pub fn first_ready(&self, queue: Slot, events: usize) -> Place {
         let slot = self.lanes[queue].contents().and_then(|contents| contents.first_ready);
         let slot = slot.expect("a queue with a run has a ready event");

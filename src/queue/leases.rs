@@ -179,6 +179,7 @@ impl Queues {
     }
 
     /// Acks or discards neighbouring events in any state.
+    #[inline]
     pub fn settle(&mut self, place: Place, fate: Fate, time: &mut Deadlines) -> Released {
         let released = self.release(place, fate, time);
         let (block, lane) = (&mut self.blocks[place.block], &mut self.lanes[released.queue]);
@@ -229,6 +230,7 @@ impl Queues {
     }
 
     /// Ends the events' lease or backoff, if they have one. Returns who held them.
+    #[inline]
     pub(super) fn release_hold(&mut self, place: Place, time: &mut Deadlines) -> Option<Slot> {
         let block = &mut self.blocks[place.block];
         let hold = block.hold_of(place.first())?;
@@ -251,6 +253,7 @@ impl Queues {
     }
 
     /// Ends the events' delivery, on their way to that fate.
+    #[inline]
     fn release(&mut self, place: Place, fate: Fate, time: &mut Deadlines) -> Released {
         let holder = self.leave_state(place, time);
         let block = &self.blocks[place.block];
@@ -259,6 +262,7 @@ impl Queues {
     }
 
     /// Takes the events out of all that their states put them in. Returns who held them.
+    #[inline]
     fn leave_state(&mut self, place: Place, time: &mut Deadlines) -> Option<Slot> {
         let holder = self.release_hold(place, time);
         let parked = self.unpark(place);

@@ -85,6 +85,7 @@ impl Queues {
     }
 
     /// Makes sure that there is memory for that many more events. A steady queue needs none.
+    #[inline]
     pub fn reserve_events(&mut self, queue: Slot, events: usize, first: bool) -> Result<()> {
         let contents = self.lanes[queue].contents();
         let last = contents.and_then(|contents| contents.blocks.last()).filter(|_| !first);
@@ -238,6 +239,7 @@ impl Queues {
     }
 
     /// Some of the queue's ready events are ready no more.
+    #[inline]
     fn note_fewer_ready(&mut self, queue: Slot, fewer: u32) {
         let contents = self.lanes[queue].contents_mut();
         contents.ready -= fewer;

@@ -130,7 +130,7 @@ fn refuses_every_use(group: &mut Group, good: Ids, bad: Ids) {
         g.plan_poll(poll, &[]),
         g.next_queue(poll),
         g.admit(poll, &HEAD),
-        g.send_anyway(poll),
+        g.try_send(poll),
         g.finish_poll(poll),
         g.cancel_poll(poll),
         g.poll_deliveries(poll)
@@ -305,10 +305,10 @@ fn poll_steps_out_of_order_are_refused() {
     refused(g, WrongState, "no queue", |g| g.admit(poll, &HEAD));
 
     g.next_queue(poll).unwrap().unwrap();
-    refused(g, WrongState, "refused no event", |g| g.send_anyway(poll));
+    refused(g, WrongState, "refused no event", |g| g.try_send(poll));
     g.admit(poll, &HEAD).unwrap();
     refused(g, WrongState, "no queue", |g| g.admit(poll, &HEAD));
-    refused(g, WrongState, "refused no event", |g| g.send_anyway(poll));
+    refused(g, WrongState, "refused no event", |g| g.try_send(poll));
 
     assert_eq!(g.finish_poll(poll).unwrap().summary.events, 1);
     refused(g, UnknownId, "poll", |g| g.cancel_poll(poll));

@@ -42,27 +42,24 @@ fn a_consumer_that_never_commits_holds_no_more_than_the_limit_of_each_region() {
         broker.offer(second, &[1; 10]);
         assert_eq!(broker.poll("c", AMPLE).ids(), [11, 12, 13]);
         let empty = broker.poll("c", AMPLE).summary;
-        assert_eq!(
-            (empty.events, empty.reason, empty.more_soon),
-            (0, Reason::InFlightLimit, false)
-        );
+        assert_eq!((empty.events, empty.reason, empty.wait_ms), (0, Reason::InFlightLimit, 0));
         broker.ack(held.events[0]);
         assert_eq!(broker.poll("c", AMPLE).ids(), [4]);
     }
 }
 
 #[test]
-fn a_full_queue_does_not_promise_more_soon() {
+fn a_full_queue_is_not_worth_a_wait() {
     let mut broker = Broker::eager(|config| config.queue_capacity = 100);
     let [queue] = broker.exclusive(Storage::BuiltIn);
     broker.offer(queue, &[1; 100]);
     broker.group.set_unoffered(queue, Some(900), broker.now_ms).unwrap();
     let held = broker.poll("c", AMPLE);
     let full = broker.poll("c", AMPLE).summary;
-    assert_eq!((full.events, full.reason, full.more_soon), (0, Reason::InFlight, false));
+    assert_eq!((full.events, full.reason, full.wait_ms), (0, Reason::InFlight, 0));
     broker.ack(held.events[0]);
     let with_room = broker.poll("c", AMPLE).summary;
-    assert_eq!((with_room.reason, with_room.more_soon), (Reason::NotReady, true));
+    assert_eq!((with_room.reason, with_room.wait_ms), (Reason::NotReady, 100));
 }
 
 #[test]

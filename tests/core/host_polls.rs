@@ -35,7 +35,7 @@ fn no_poll_overtakes_one_that_has_the_head_in_hand_until_the_timeout() {
     visiting(&mut broker, "A");
     broker.advance(60_000);
     let summary = broker.poll("A", AMPLE).summary;
-    assert_eq!((summary.events, summary.reason, summary.more_soon), (0, Reason::NotReady, true));
+    assert_eq!((summary.events, summary.reason, summary.wait_ms), (0, Reason::NotReady, 100));
     broker.advance(1);
     assert_eq!(broker.poll("A", AMPLE).ids(), [1]);
 }
@@ -44,15 +44,17 @@ fn no_poll_overtakes_one_that_has_the_head_in_hand_until_the_timeout() {
 fn a_refused_event_that_is_sent_anyway_counts_and_ends_the_response() {
     let mut broker = Broker::new();
     let _: [_; 2] = broker.exclusive(Storage::Host);
-    let request = broker.request("A", AMPLE.with_hard_limit(9));
+    let request = broker.request("A", weir::Budget::new(15));
     let poll = broker.plan(&request);
     let group = &mut broker.group;
-    group.next_queue(poll).unwrap().unwrap();
-    assert_eq!(group.admit(poll, &HEAD), Ok(Verdict::Blocked));
-    group.send_anyway(poll).unwrap();
+    for verdict in [Verdict::Admit, Verdict::Defer] {
+        group.next_queue(poll).unwrap().unwrap();
+        assert_eq!(group.admit(poll, &HEAD), Ok(verdict));
+    }
+    assert_eq!(group.try_send(poll), Ok(true));
     assert_eq!(group.next_queue(poll), Ok(None));
     let summary = group.finish_poll(poll).unwrap().summary;
-    assert_eq!((summary.events, summary.bytes, summary.oversized), (1, 10, true));
+    assert_eq!((summary.events, summary.bytes, summary.oversized), (2, 20, true));
 }
 
 #[test]
@@ -96,7 +98,7 @@ fn a_queue_with_lag_and_no_event_ready_is_worth_a_short_wait() {
         broker.group.plan_poll(poll, &[report]).unwrap();
         while broker.group.next_queue(poll).unwrap().is_some() {}
         let summary = broker.group.finish_poll(poll).unwrap().summary;
-        assert_eq!((summary.reason, summary.more_soon), (Reason::NotReady, true));
+        assert_eq!((summary.reason, summary.wait_ms), (Reason::NotReady, 100));
     }
 }
 

@@ -136,7 +136,7 @@ pub enum Call {
     },
     StepPoll {
         poll: Pick,
-        send_anyway: bool,
+        tries_to_send: bool,
     },
     EndPoll {
         poll: Pick,
@@ -255,7 +255,7 @@ const KINDS: [(u32, Draw); 34] = [
             budget: budget(r),
         })
     }),
-    (220, |r, n| on(r, n, |r| Call::StepPoll { poll: pick(r), send_anyway: r.u8(..6) == 0 })),
+    (220, |r, n| on(r, n, |r| Call::StepPoll { poll: pick(r), tries_to_send: r.u8(..6) == 0 })),
     (4, |r, n| on(r, n, |r| Call::EndPoll { poll: pick(r), cancel: r.bool() })),
     (60, |r, n| on(r, n, |_| Call::Wake)),
     (220, |r, n| settle(r, n, Settle::Process)),

@@ -41,7 +41,7 @@ pub struct Poll {
     pub events: u32,
     pub bytes: u64,
     pub reason: Reason,
-    pub more_soon: bool,
+    pub awaits_host: bool,
     ended: bool,
     held_up: bool,
     topics: [Option<TopicId>; TOPICS],
@@ -55,7 +55,7 @@ impl Poll {
     fn close_queue(&mut self, reason: Reason) {
         let place = self.line.pop_front().unwrap();
         self.held_up |= reason == Reason::InFlightLimit && !place.borrowed;
-        self.more_soon |= reason == Reason::NotReady;
+        self.awaits_host |= reason == Reason::NotReady;
         self.reason = self.reason.max(reason);
         self.end_turn();
     }
@@ -130,7 +130,7 @@ impl Model {
             events: 0,
             bytes: 0,
             reason: hold_ups.iter().copied().fold(reason, Reason::max),
-            more_soon: hold_ups.contains(&Reason::NotReady),
+            awaits_host: hold_ups.contains(&Reason::NotReady),
             ended: false,
             held_up: hold_ups.contains(&Reason::InFlightLimit),
             topics: std::array::from_fn(|t| Some(self.topics[t].filter(|_| topics[t])?.id)),
@@ -227,7 +227,7 @@ impl Model {
         Verdict::Discard
     }
 
-    pub fn send_anyway(&mut self, poll: &mut Poll, queue: usize, head: &Candidate) {
+    pub fn send_refused(&mut self, poll: &mut Poll, queue: usize, head: &Candidate) {
         self.deliver(poll, queue, head);
         poll.ended = true;
     }

@@ -76,7 +76,7 @@ impl Node {
             Call::Unpark { queue, event, discard } => self.unpark(queue, event, discard),
             Call::Poll { consumer, topics, budget } => self.poll(consumer, topics, budget),
             Call::BeginPoll { consumer, topics, budget } => self.begin(consumer, topics, budget),
-            Call::StepPoll { poll, send_anyway } => self.step(poll, send_anyway),
+            Call::StepPoll { poll, tries_to_send } => self.step(poll, tries_to_send),
             Call::EndPoll { poll, cancel } => self.end(poll, cancel),
             Call::Wake => self.wake(),
             Call::AckAll { first, count } => self.ack_all(first, count),

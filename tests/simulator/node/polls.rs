@@ -66,13 +66,13 @@ impl Node {
         }
     }
 
-    pub(super) fn step(&mut self, poll: Pick, send_anyway: bool) {
+    pub(super) fn step(&mut self, poll: Pick, tries_to_send: bool) {
         let Some(index) = poll.among(self.polls.len()) else { return };
         let mut open = self.polls.swap_remove(index);
         if matches!(open.stage, Stage::Done) {
             return self.finish(open);
         }
-        self.advance(&mut open, send_anyway);
+        self.advance(&mut open, tries_to_send);
         self.polls.push(open);
     }
 
@@ -121,7 +121,7 @@ impl Node {
         Open { id, expected, stage: Stage::Begun }
     }
 
-    fn advance(&mut self, open: &mut Open, send_anyway: bool) {
+    fn advance(&mut self, open: &mut Open, tries_to_send: bool) {
         let model = &mut self.model;
         open.stage = match std::mem::replace(&mut open.stage, Stage::Done) {
             Stage::Begun => {
@@ -156,7 +156,7 @@ impl Node {
                     Verdict::Defer | Verdict::Blocked => Stage::Refused(queue, head),
                 }
             }
-            Stage::Refused(queue, head) => self.after_refusal(open, queue, &head, send_anyway),
+            Stage::Refused(queue, head) => self.after_refusal(open, queue, &head, tries_to_send),
             Stage::Done => Stage::Done,
         };
     }
@@ -166,20 +166,20 @@ impl Node {
         open: &mut Open,
         queue: QueueId,
         head: &Candidate,
-        send_anyway: bool,
+        tries_to_send: bool,
     ) -> Stage {
         // A host that sends after it has stalled for a whole timeout overrules Q5, at its own risk.
-        let sends = send_anyway && !self.is_abandoned(open);
-        let Some(at) = self.model.find_queue(queue).filter(|_| sends) else {
+        let sends = tries_to_send && !self.is_abandoned(open);
+        let receivable = head.size_bytes <= open.expected.budget.hard_limit_bytes;
+        let at = self.model.find_queue(queue).filter(|_| sends);
+        if at.is_some() {
+            assert_eq!(self.group.try_send(open.id), Ok(receivable));
+        }
+        let Some(at) = at.filter(|_| receivable) else {
             self.put(queue, head, State::READY);
             return self.next_queue(open);
         };
-        let receivable = head.size_bytes <= open.expected.budget.hard_limit_bytes;
-        assert_eq!(self.group.try_send(open.id), Ok(receivable));
-        if !receivable {
-            self.group.send_anyway(open.id).unwrap();
-        }
-        self.model.send_anyway(&mut open.expected, at, head);
+        self.model.send_refused(&mut open.expected, at, head);
         Stage::Between
     }
 
@@ -223,12 +223,9 @@ impl Node {
     fn compare(&mut self, expected: Poll, deliveries: &[Delivery], summary: Summary) {
         self.model.finish_poll(&expected);
         self.seen.reasons |= 1 << summary.reason as u32;
-        let Summary { events, bytes, oversized, reason, more_soon, .. } = summary;
-        assert_eq!(
-            (events, bytes, reason, more_soon),
-            (expected.events, expected.bytes, expected.reason, expected.more_soon)
-        );
-        assert_eq!(summary.wait_ms > 0, events == 0 && more_soon);
+        let Summary { events, bytes, oversized, reason, .. } = summary;
+        assert_eq!((events, bytes, reason), (expected.events, expected.bytes, expected.reason));
+        assert_eq!(summary.wait_ms > 0, events == 0 && expected.awaits_host);
         assert_eq!(oversized, bytes > expected.limit_bytes());
         assert_eq!(deliveries.len(), expected.built_in.len());
         self.receipts.drain(..self.receipts.len().saturating_sub(OLD_RECEIPTS));
