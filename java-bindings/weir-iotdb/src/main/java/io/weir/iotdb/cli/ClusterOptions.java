@@ -2,7 +2,6 @@ package io.weir.iotdb.cli;
 
 import io.weir.iotdb.ops.cluster.ClusterView;
 import io.weir.iotdb.ops.cluster.Endpoint;
-import io.weir.iotdb.support.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Option;
@@ -32,6 +31,6 @@ final class ClusterOptions {
     } catch (IllegalArgumentException e) {
       command.require(false, "--nodes: " + e.getMessage());
     }
-    return new ClusterView(endpoints, command.timeoutSeconds(TIMEOUT_SECONDS), Clock.SYSTEM);
+    return new ClusterView(endpoints, command.timeoutSeconds(TIMEOUT_SECONDS), command.main.clock);
   }
 }

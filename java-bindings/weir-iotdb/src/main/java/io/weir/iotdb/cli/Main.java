@@ -4,10 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.weir.iotdb.ops.mailbox.RefusedException;
 import io.weir.iotdb.ops.mailbox.RunFolder;
+import io.weir.iotdb.support.Clock;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.HelpCommand;
@@ -62,9 +66,15 @@ public final class Main {
   static final int FAILED = 3;
 
   final RunFolder runFolder;
+  final Clock clock = Clock.SYSTEM;
 
   private Main(RunFolder runFolder) {
     this.runFolder = runFolder;
+  }
+
+  /** In this machine's zone. */
+  ZonedDateTime now() {
+    return Instant.ofEpochMilli(clock.wallMs()).atZone(ZoneId.systemDefault());
   }
 
   public static void main(String[] arguments) {

@@ -5,7 +5,6 @@ import io.weir.iotdb.ops.Json;
 import io.weir.iotdb.ops.Request;
 import io.weir.iotdb.ops.mailbox.MailboxClient;
 import io.weir.iotdb.ops.mailbox.RefusedException;
-import io.weir.iotdb.support.Clock;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;
@@ -54,7 +53,7 @@ abstract class NodeCommand implements Callable<Integer> {
   }
 
   Answer ask(MailboxClient node, Request request) throws IOException, InterruptedException {
-    String text = node.ask(Json.write(request), timeoutSeconds(TIMEOUT_SECONDS), Clock.SYSTEM);
+    String text = node.ask(Json.write(request), timeoutSeconds(TIMEOUT_SECONDS), main.clock);
     Answer answer = Json.read(text, Answer.class);
     if (answer.refusal() != null) {
       throw new RefusedException(answer.refusal());

@@ -3,8 +3,6 @@ package io.weir.iotdb.cli;
 import io.weir.iotdb.ops.Request;
 import io.weir.iotdb.ops.mailbox.MailboxClient;
 import java.io.IOException;
-import java.time.ZoneId;
-import java.time.ZonedDateTime;
 import java.util.concurrent.TimeUnit;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -24,7 +22,7 @@ final class ReplayCommand extends SubscriptionCommand {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    RowTime time = RowTime.parse(from, ZonedDateTime.now(ZoneId.systemDefault()));
+    RowTime time = RowTime.parse(from, main.now());
     MailboxClient node = connect(pid);
     Request request = request(Request.Kind.REPLAY);
     TimeUnit precision = ask(node, request).timestampPrecision();

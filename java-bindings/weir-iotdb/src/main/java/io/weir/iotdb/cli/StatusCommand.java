@@ -9,7 +9,6 @@ import io.weir.iotdb.ops.report.StatusReport;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.OffsetDateTime;
-import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -123,7 +122,7 @@ final class StatusCommand extends NodeCommand {
     if (!watch) {
       return "";
     }
-    OffsetDateTime now = OffsetDateTime.now(ZoneId.systemDefault()).truncatedTo(ChronoUnit.SECONDS);
+    OffsetDateTime now = main.now().toOffsetDateTime().truncatedTo(ChronoUnit.SECONDS);
     return (Ansi.AUTO.enabled() ? CLEAR_SCREEN : "\n")
         + (node == null ? "The cluster" : "DataNode " + node.pid())
         + " at "

@@ -3,14 +3,14 @@ package io.weir.iotdb.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpServer;
-import io.weir.iotdb.ops.metrics.Catalogue;
+import io.weir.iotdb.ops.metrics.MetricTable;
 import io.weir.iotdb.ops.report.StatusReport;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 
 /** Serves a report on loopback, in the form of IoTDB's Prometheus reporter. */
-final class FakeEndpoint implements Catalogue.Sink, AutoCloseable {
+final class FakeEndpoint implements MetricTable.Sink, AutoCloseable {
   private final StringBuilder text = new StringBuilder("# TYPE up gauge\nup{cluster=\"c\",} 1\n");
   private final HttpServer server;
   private final int nodeId;
@@ -19,7 +19,7 @@ final class FakeEndpoint implements Catalogue.Sink, AutoCloseable {
   FakeEndpoint(int nodeId, StatusReport report) throws IOException {
     this.nodeId = nodeId;
     if (report != null) {
-      Catalogue.publish(report, this);
+      MetricTable.publish(report, this);
     }
     byte[] body = text.toString().getBytes(UTF_8);
     server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);

@@ -1,6 +1,6 @@
 package io.weir.iotdb.host.metrics;
 
-import io.weir.iotdb.ops.metrics.Catalogue;
+import io.weir.iotdb.ops.metrics.MetricTable;
 import io.weir.iotdb.ops.report.StatusReport;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -34,13 +34,13 @@ public final class HostMetrics {
     if (host.isEnableMetricInGivenLevel(LEVEL)) {
 
       Round round = new Round(host);
-      Catalogue.publish(status.get(), round);
+      MetricTable.publish(status.get(), round);
       round.outdated.forEach(series -> published.remove(series).run());
     }
   }
 
   /** One pass over a report. */
-  private final class Round implements Catalogue.Sink {
+  private final class Round implements MetricTable.Sink {
     private final AbstractMetricManager host;
     private final Set<List<Object>> outdated = new HashSet<>(published.keySet());
 

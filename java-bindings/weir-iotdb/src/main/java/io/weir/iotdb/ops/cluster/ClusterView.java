@@ -85,7 +85,7 @@ public final class ClusterView {
   public StatusReport whole(Filter filter) {
     boolean complete =
         nodes.stream().allMatch(node -> node.has("active") && node.get("active").getAsBoolean());
-    return report(new Merge(answers, complete, filter).status());
+    return report(new MergedStatus(answers, complete, filter).status());
   }
 
   /** What each node that answered says by itself. */
@@ -95,12 +95,12 @@ public final class ClusterView {
         (name, answer) ->
             reports.put(
                 name,
-                report(new Merge(Collections.singletonMap(name, answer), true, filter).status())));
+                report(new MergedStatus(Collections.singletonMap(name, answer), true, filter).status())));
     return reports;
   }
 
   private StatusReport report(JsonObject status) {
-    status.add("nodes", Figures.array(nodes));
+    status.add("nodes", JsonFields.array(nodes));
     return Json.read(status, StatusReport.class);
   }
 }

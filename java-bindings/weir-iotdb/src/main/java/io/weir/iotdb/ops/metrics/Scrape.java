@@ -15,24 +15,24 @@ public final class Scrape {
   private final Map<String, Map<List<String>, JsonObject>> reports = new HashMap<>();
   private String nodeId;
 
-  /** Lines of metrics that the {@link Catalogue} lacks are passed over. */
+  /** Lines of metrics that the {@link MetricTable} lacks are passed over. */
   public Scrape(List<String> lines) throws IOException {
-    Map<String, Map.Entry<Catalogue.Family<?>, Series<?>>> byName = new HashMap<>();
-    for (Catalogue.Family<?> family : Catalogue.families()) {
+    Map<String, Map.Entry<MetricTable.Family<?>, Series<?>>> byName = new HashMap<>();
+    for (MetricTable.Family<?> family : MetricTable.families()) {
       reports.put(family.reports, new HashMap<>());
       family.series.forEach(
           series -> byName.put(series.exposedName(), new SimpleEntry<>(family, series)));
     }
     for (String line : lines) {
       Sample sample = new Sample(line);
-      Map.Entry<Catalogue.Family<?>, Series<?>> known = byName.get(sample.name);
+      Map.Entry<MetricTable.Family<?>, Series<?>> known = byName.get(sample.name);
       if (known != null) {
         known.getValue().read(sample.value, sample.labels, reportOf(known.getKey(), sample.labels));
       }
     }
   }
 
-  private JsonObject reportOf(Catalogue.Family<?> family, Map<String, String> labels)
+  private JsonObject reportOf(MetricTable.Family<?> family, Map<String, String> labels)
       throws IOException {
     nodeId = labels.getOrDefault("nodeId", nodeId);
     List<String> key = new ArrayList<>();

@@ -59,7 +59,7 @@ final class Series<T> {
   }
 
   /** A figure that is null has no series. */
-  void publish(T report, String[] labels, Catalogue.Sink sink) {
+  void publish(T report, String[] labels, MetricTable.Sink sink) {
     Object value = figure.apply(report);
     if (kind == Kind.FAULT || kind == Kind.FLAG) {
       sink.gauge(name, value == null || value.equals(false) ? 0 : 1, labels);

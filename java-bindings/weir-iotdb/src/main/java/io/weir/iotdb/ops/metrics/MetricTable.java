@@ -29,7 +29,7 @@ import java.util.function.Function;
 /**
  * Every metric, once. A DataNode publishes by these rows, and a view of the cluster reads by them.
  */
-public final class Catalogue {
+public final class MetricTable {
   /** Takes series. Labels are names and values in turn. */
   public interface Sink {
     void gauge(String name, long value, String[] labels);
@@ -206,7 +206,7 @@ public final class Catalogue {
           .add("weir_settings_fault", FAULT, "settings_fault", NodeReport::settingsFault)
           .add("weir_settings_hash", GAUGE, "settings_hash", NodeReport::settingsHash);
 
-  private Catalogue() {}
+  private MetricTable() {}
 
   static List<Family<?>> families() {
     return Arrays.asList(QUEUES, TOPIC_TOTALS, CONSUMERS, GROUPS, NODES);

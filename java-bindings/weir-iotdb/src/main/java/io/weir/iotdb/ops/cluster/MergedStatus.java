@@ -1,13 +1,13 @@
 package io.weir.iotdb.ops.cluster;
 
-import static io.weir.iotdb.ops.cluster.Figures.array;
-import static io.weir.iotdb.ops.cluster.Figures.greatest;
-import static io.weir.iotdb.ops.cluster.Figures.known;
-import static io.weir.iotdb.ops.cluster.Figures.named;
-import static io.weir.iotdb.ops.cluster.Figures.number;
-import static io.weir.iotdb.ops.cluster.Figures.sum;
-import static io.weir.iotdb.ops.cluster.Figures.text;
-import static io.weir.iotdb.ops.cluster.Figures.worst;
+import static io.weir.iotdb.ops.cluster.JsonFields.array;
+import static io.weir.iotdb.ops.cluster.JsonFields.greatest;
+import static io.weir.iotdb.ops.cluster.JsonFields.known;
+import static io.weir.iotdb.ops.cluster.JsonFields.named;
+import static io.weir.iotdb.ops.cluster.JsonFields.number;
+import static io.weir.iotdb.ops.cluster.JsonFields.sum;
+import static io.weir.iotdb.ops.cluster.JsonFields.text;
+import static io.weir.iotdb.ops.cluster.JsonFields.worst;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
@@ -28,7 +28,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Makes one status of those of several nodes. */
-final class Merge {
+final class MergedStatus {
   private static final String INACTIVE = "inactive";
   private static final String[] COUNTERS = {
     "polls", "deliveries", "deferrals", "moves", "evictions", "failures", "parked", "discarded"
@@ -48,7 +48,7 @@ final class Merge {
   private final List<JsonObject> groups = new ArrayList<>();
 
   /** Unless the answers are {@code complete}, no total is known. */
-  Merge(Map<String, Scrape> answers, boolean complete, Filter filter) {
+  MergedStatus(Map<String, Scrape> answers, boolean complete, Filter filter) {
     this.answers = answers;
     this.complete = complete;
     this.filter = filter;
@@ -158,7 +158,7 @@ final class Merge {
 
   /** One row for a Region; more only if several nodes claim to lead it, or owe entries of it. */
   private static List<JsonObject> leading(List<JsonObject> replicas) {
-    List<JsonObject> led = replicas.stream().filter(Merge::isLed).collect(Collectors.toList());
+    List<JsonObject> led = replicas.stream().filter(MergedStatus::isLed).collect(Collectors.toList());
     List<JsonObject> owing =
         led.stream()
             .filter(queue -> queue.has("leader") || !Objects.equals(number(queue, "lag"), 0L))

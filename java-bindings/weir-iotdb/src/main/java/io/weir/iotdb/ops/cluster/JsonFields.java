@@ -11,8 +11,8 @@ import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 
 /** Reads and adds up the fields of reports in JSON. A field that is absent or null is unknown. */
-final class Figures {
-  private Figures() {}
+final class JsonFields {
+  private JsonFields() {}
 
   static String text(JsonObject report, String field) {
     JsonElement value = report.get(field);
