@@ -879,6 +879,12 @@ typedef struct weir_request {
    * 1 to take at most one event from each Region.
    */
   int64_t one_per_region;
+  /**
+   * How long the consumer waits for the response, or 0 for no such limit. An empty response is held
+   * for at most half of it. A poll over the host's queues begins no further round after an eighth
+   * of it; for that, call weir_group_tick() before each weir_poll_admit().
+   */
+  int64_t timeout_ms;
 } weir_request;
 
 /**
@@ -1432,6 +1438,14 @@ weir_result weir_consumer_keep_alive(weir_group group,
                                      int64_t now_ms);
 
 /**
+ * A sign of life from a thread that does not do the consumer's work. While it may be working through
+ * its last response, for one lease at most, that keeps it live as a poll would.
+ */
+weir_result weir_consumer_heartbeat(weir_group group,
+                                    weir_consumer_id consumer,
+                                    int64_t now_ms);
+
+/**
  * The consumer leaves in good order: its Regions move, its events of built-in queues go back at no
  * cost in attempts, their tokens go stale, and its id ends. While Regions wait for its name
  * (`rejoin-wait-ms`), it is still listed, under a new id; if it stays away it is then idle, like
@@ -1636,6 +1650,16 @@ weir_result weir_delivery_hand_back_resized(weir_group group,
                                             int64_t size_bytes,
                                             int64_t now_ms,
                                             struct weir_outcome *outcome_out);
+
+/**
+ * A nack of an event that comes in parts, which the consumer has read only up to this position, in
+ * any unit. It is free if no earlier such nack had come as far. `outcome_out` is optional.
+ */
+weir_result weir_delivery_nack_partly_read(weir_group group,
+                                           weir_token token,
+                                           int64_t position,
+                                           int64_t now_ms,
+                                           struct weir_outcome *outcome_out);
 
 /**
  * Makes the consumer live for its topics, and leases it a response of at most `capacity` events

@@ -95,6 +95,7 @@ struct Request {
   std::int64_t max_events = 0;
   std::int64_t max_built_in_events = 0;
   bool one_per_region = false;
+  std::int64_t timeout_ms = 0;
 };
 
 namespace detail {
@@ -133,8 +134,9 @@ inline std::string terminated(std::string_view name) {
 }
 
 inline weir_request to_c(const Request &r) noexcept {
-  return {sizeof(weir_request), raw(r.consumer), raw(r.topics),         r.budget_bytes,
-          r.hard_limit_bytes,   r.max_events,    r.max_built_in_events, r.one_per_region};
+  return {sizeof(weir_request),  raw(r.consumer),    raw(r.topics),
+          r.budget_bytes,        r.hard_limit_bytes, r.max_events,
+          r.max_built_in_events, r.one_per_region,   r.timeout_ms};
 }
 
 // Each of the next four makes a call with the outputs of its kind as the last arguments.
@@ -404,6 +406,9 @@ class Group {
   void keep_alive(ConsumerId consumer, TopicId topic, Time at = now) {
     call(weir_consumer_keep_alive, detail::raw(consumer), detail::raw(topic), at.count());
   }
+  void heartbeat(ConsumerId consumer, Time at = now) {
+    call(weir_consumer_heartbeat, detail::raw(consumer), at.count());
+  }
   void leave(ConsumerId consumer, Time at = now) {
     call(weir_consumer_leave, detail::raw(consumer), at.count());
   }
@@ -461,6 +466,10 @@ class Group {
   bool hand_back_resized(Token token, std::int64_t size_bytes, Time at = now) {
     return detail::get<Outcome>(weir_delivery_hand_back_resized, group_, token, size_bytes,
                                 at.count())
+               .queue != 0;
+  }
+  bool nack_partly_read(Token token, std::int64_t position, Time at = now) {
+    return detail::get<Outcome>(weir_delivery_nack_partly_read, group_, token, position, at.count())
                .queue != 0;
   }
   std::vector<Outcome> ack(const std::vector<Token> &tokens, Time at = now) {

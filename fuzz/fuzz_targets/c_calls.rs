@@ -89,7 +89,7 @@ struct Host {
 }
 
 impl Host {
-    fn request(&self, consumer: Pick, set: Pick, limits: [Number; 5]) -> weir_request {
+    fn request(&self, consumer: Pick, set: Pick, limits: [Number; 6]) -> weir_request {
         weir_request {
             consumer: self.consumers.pick(consumer),
             topics: self.sets.pick(set),
@@ -98,6 +98,7 @@ impl Host {
             max_events: limits[2].0,
             max_built_in_events: limits[3].0,
             one_per_region: limits[4].0 / 3,
+            timeout_ms: limits[5].0,
             ..sized!(weir_request)
         }
     }
@@ -245,6 +246,7 @@ impl Host {
             Call::KeepAlive(c, t) => {
                 weir_consumer_keep_alive(g, consumers.pick(c), topics.pick(t), now)
             }
+            Call::Heartbeat(c) => weir_consumer_heartbeat(g, consumers.pick(c), now),
             Call::Leave(c) => weir_consumer_leave(g, consumers.pick(c), now),
             Call::Unsubscribe(c, t) => {
                 weir_consumer_unsubscribe(g, consumers.pick(c), topics.pick(t), now)
@@ -284,6 +286,9 @@ impl Host {
             }
             Call::Resize(t, size) => {
                 weir_delivery_hand_back_resized(g, tokens.pick(t), size.0, now, null_mut())
+            }
+            Call::NackPartlyRead(t, position) => {
+                weir_delivery_nack_partly_read(g, tokens.pick(t), position.0, now, null_mut())
             }
             Call::Run(c, s, limits, capacity) => {
                 let request = self.request(c, s, limits);

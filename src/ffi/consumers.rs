@@ -104,6 +104,20 @@ pub extern "C" fn weir_consumer_keep_alive(
     })
 }
 
+/// A sign of life from a thread that does not do the consumer's work. While it may be working through
+/// its last response, for one lease at most, that keeps it live as a poll would.
+#[unsafe(no_mangle)]
+pub extern "C" fn weir_consumer_heartbeat(
+    group: weir_group,
+    consumer: weir_consumer_id,
+    now_ms: i64,
+) -> weir_result {
+    entry(|| {
+        let now_ms = time(group, now_ms)?;
+        with_group(group, |group| group.heartbeat(ConsumerId::from_raw(consumer), now_ms))
+    })
+}
+
 /// The consumer leaves in good order: its Regions move, its events of built-in queues go back at no
 /// cost in attempts, their tokens go stale, and its id ends. While Regions wait for its name
 /// (`rejoin-wait-ms`), it is still listed, under a new id; if it stays away it is then idle, like

@@ -7,7 +7,7 @@ use super::{
     weir_event, weir_group, weir_outcome, weir_parked, weir_queue_id, weir_result, weir_token,
 };
 use crate::boundary::with_group;
-use crate::{Group, Outcome, QueueId, Token};
+use crate::{Group, Outcome, QueueId, Result, Token};
 
 /// Appends events to a built-in queue: all of them, or none.
 #[unsafe(no_mangle)]
@@ -219,15 +219,44 @@ pub unsafe extern "C" fn weir_delivery_hand_back_resized(
     now_ms: i64,
     outcome_out: *mut weir_outcome,
 ) -> weir_result {
+    let how = |group: &mut Group, token, now_ms| {
+        group.hand_back_resized(token, amount("size_bytes", size_bytes)?, now_ms)
+    };
+    // SAFETY: the header's rule on pointers.
+    unsafe { settle_one(group, token, now_ms, outcome_out, how) }
+}
+
+/// A nack of an event that comes in parts, which the consumer has read only up to this position, in
+/// any unit. It is free if no earlier such nack had come as far. `outcome_out` is optional.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weir_delivery_nack_partly_read(
+    group: weir_group,
+    token: weir_token,
+    position: i64,
+    now_ms: i64,
+    outcome_out: *mut weir_outcome,
+) -> weir_result {
+    let how = |group: &mut Group, token, now_ms| {
+        Ok(group.nack_partly_read(token, amount("position", position)?, now_ms))
+    };
+    // SAFETY: the header's rule on pointers.
+    unsafe { settle_one(group, token, now_ms, outcome_out, how) }
+}
+
+unsafe fn settle_one(
+    group: weir_group,
+    token: weir_token,
+    now_ms: i64,
+    outcome_out: *mut weir_outcome,
+    how: impl FnOnce(&mut Group, Token, u64) -> Result<Outcome>,
+) -> weir_result {
     entry(|| {
         // SAFETY: the header's rule on pointers.
         let out = unsafe { Out::optional("outcome_out", outcome_out, 1) }?;
-        let (size_bytes, now_ms) = (amount("size_bytes", size_bytes)?, time(group, now_ms)?);
-        with_group(group, |group| {
-            let outcome = group.hand_back_resized(Token::from_raw(token), size_bytes, now_ms)?;
-            out.set(weir_outcome::of(outcome));
-            Ok(())
-        })
+        let now_ms = time(group, now_ms)?;
+        let outcome = with_group(group, |group| how(group, Token::from_raw(token), now_ms))?;
+        out.set(weir_outcome::of(outcome));
+        Ok(())
     })
 }
 

@@ -27,6 +27,10 @@ pub struct weir_request {
     pub max_built_in_events: i64,
     /// 1 to take at most one event from each Region.
     pub one_per_region: i64,
+    /// How long the consumer waits for the response, or 0 for no such limit. An empty response is held
+    /// for at most half of it. A poll over the host's queues begins no further round after an eighth
+    /// of it; for that, call weir_group_tick() before each weir_poll_admit().
+    pub timeout_ms: i64,
 }
 
 // SAFETY: it is all 64-bit integers, and the first is its size.
@@ -41,7 +45,8 @@ impl weir_request {
             .with_hard_limit(amount_or("hard_limit_bytes", self.hard_limit_bytes, u64::MAX)?)
             .with_max_events(events("max_events", self.max_events)?)
             .with_max_built_in_events(events("max_built_in_events", self.max_built_in_events)?)
-            .with_one_per_region(flag("one_per_region", self.one_per_region)?);
+            .with_one_per_region(flag("one_per_region", self.one_per_region)?)
+            .with_timeout_ms(amount_or("timeout_ms", self.timeout_ms, u64::MAX)?);
         let consumer = ConsumerId::from_raw(self.consumer);
         Ok(Request { consumer, topics: TopicSetId::from_raw(self.topics), budget })
     }

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::{Consumer, Group};
 use crate::collections::{Key, Slot};
 use crate::name::{self, Name};
+use crate::poll::LastPoll;
 use crate::queue::Place;
 use crate::{
     ConsumerId, ConsumerName, Error, MoveCause, Notice, Result, TopicId, TopicSetId, limits, memory,
@@ -38,7 +39,7 @@ impl Group {
     }
 
     /// Makes consumers live for a set of topics, as a poll by each would, with one rebalance. Their
-    /// order does not affect the result. It also serves as a heartbeat.
+    /// order does not affect the result.
     ///
     /// # Errors
     /// An id is unknown, or a limit on subscriptions would be passed.
@@ -73,6 +74,19 @@ impl Group {
         let topic = self.topics.resolve(topic)?;
         self.tick(now_ms);
         self.answered(consumer, topic);
+        Ok(())
+    }
+
+    /// A sign of life from a thread that does not do the consumer's work. While it may be working
+    /// through its last response, for one lease at most, that keeps it live as a poll would.
+    ///
+    /// # Errors
+    /// The id is unknown.
+    pub fn heartbeat(&mut self, consumer: ConsumerId, now_ms: u64) -> Result<()> {
+        let consumer = self.consumers.resolve(consumer)?;
+        self.tick(now_ms);
+        let served_ms = self.consumers[consumer].last_poll.as_ref().and_then(LastPoll::served_ms);
+        self.membership.heartbeat(consumer, served_ms, &self.settings.of_group, &mut self.time);
         Ok(())
     }
 

@@ -112,9 +112,16 @@ impl Group {
 
     /// The consumer failed on the event, which uses up one attempt.
     pub fn nack(&mut self, token: Token, now_ms: u64) -> Outcome {
+        self.nack_partly_read(token, 0, now_ms)
+    }
+
+    /// As [`nack`](Self::nack), for an event that comes in parts, which the consumer has read only up
+    /// to this position, in any unit. If no earlier such nack had come as far, the event keeps its
+    /// attempts and does not wait. [`hand_back_resized`](Self::hand_back_resized) starts that afresh.
+    pub fn nack_partly_read(&mut self, token: Token, position: u64, now_ms: u64) -> Outcome {
         let released = self.given_back(token, now_ms).map(|place| {
             let config = self.settings.of(self.topic_of(place));
-            let released = self.built_in.fail(place, config, &mut self.time);
+            let released = self.built_in.nack(place, position, config, &mut self.time);
             if let Some(holder) = released.holder {
                 self.answered(holder, self.queues[released.queue].topic);
             }

@@ -36,6 +36,7 @@ impl Group {
 
     /// Ends the visit with a verdict on the event that the host took.
     pub(super) fn decide(&mut self, id: PollId, poll: &mut Poll, event: &Candidate) -> Verdict {
+        poll.mind_timeout(self.time.now_ms());
         let queue = poll.cursor.seat().queue;
         let verdict = match self.access().after_taking(id, poll) {
             Ok(queue) => self.judge(poll, queue, event),

@@ -125,7 +125,7 @@ impl Group {
                 self.left_unserved(queue);
             }
         }
-        let summary = poll.cursor.summary(self.config().max_wait_ms);
+        let summary = poll.summary(self.config());
         if let Some(consumer) = self.consumers.find(poll.consumer) {
             let last_poll = LastPoll {
                 at_ms: self.time.now_ms(),
@@ -155,7 +155,7 @@ impl Group {
     }
 
     fn pace_of(&mut self, consumer: Slot) -> Pace {
-        let Some(target_ms) = self.config().response_target_ms else { return Pace::UNLIMITED };
+        let Some(target_ms) = Pace::target_ms(&self.settings) else { return Pace::UNLIMITED };
         let Consumer { last_poll, pace, answers, .. } = &mut self.consumers[consumer];
         if let Some(last) = last_poll.as_ref().filter(|last| last.summary.events > 0) {
             let holds_events = self.built_in.held(consumer).next().is_some();

@@ -52,10 +52,12 @@ pub(super) fn budget(
     max_events: i32,
     max_built_in_events: i32,
     one_per_region: bool,
+    timeout_ms: i64,
 ) -> Budget {
     Budget::new(bytes as u64)
         .with_hard_limit(hard_limit_bytes as u64)
         .with_max_events(max_events as u32)
         .with_max_built_in_events(max_built_in_events as u32)
         .with_one_per_region(one_per_region)
+        .with_timeout_ms(timeout_ms as u64)
 }

@@ -94,6 +94,11 @@ natives! {
             .map(Outcome::is_accepted)
     }
 
+    fn nackPartlyRead(_, group: u64, now_ms: i64, token: Token, position: u64) -> bool {
+        with_group(group, |group| Ok(group.nack_partly_read(token, position, time(now_ms)?)))
+            .map(Outcome::is_accepted)
+    }
+
     fn seek(_, group: u64, queue: QueueId) -> () {
         with_group(group, |group| group.seek(queue))
     }

@@ -75,15 +75,20 @@ natives! {
         Ok(Budget::nine_tenths_of(limit_bytes).bytes)
     }
 
+    fn mostWait(_, timeout_ms: u64) -> u64 {
+        Ok(Budget::new(0).with_timeout_ms(timeout_ms).most_wait_ms())
+    }
+
     fn address(jvm, buffer: Buffer) -> u64 {
         Ok(jvm.address(buffer)? as u64)
     }
 
     fn poll(
         jvm, group: u64, now_ms: i64, consumer: ConsumerId, topics: TopicSetId, bytes: i64,
-        hard_limit: i64, max_events: i32, max_built_in: i32, one_per_region: bool, out: Longs,
+        hard_limit: i64, max_events: i32, max_built_in: i32, one_per_region: bool,
+        timeout_ms: i64, out: Longs,
     ) -> () {
-        let budget = budget(bytes, hard_limit, max_events, max_built_in, one_per_region);
+        let budget = budget(bytes, hard_limit, max_events, max_built_in, one_per_region, timeout_ms);
         let (request, now_ms) = (Request { consumer, topics, budget }, time(now_ms)?);
         with_buffer(&WORDS, |words| {
             // Once events are leased it is too late to refuse.
@@ -103,9 +108,9 @@ natives! {
     fn pollAtOnce(
         _, group: u64, now_ms: i64, consumer: ConsumerId, topics: TopicSetId, bytes: i64,
         hard_limit: i64, max_events: i32, max_built_in: i32, one_per_region: bool,
-        shared: SharedWords,
+        timeout_ms: i64, shared: SharedWords,
     ) -> () {
-        let budget = budget(bytes, hard_limit, max_events, max_built_in, one_per_region);
+        let budget = budget(bytes, hard_limit, max_events, max_built_in, one_per_region, timeout_ms);
         let (request, now_ms) = (Request { consumer, topics, budget }, time(now_ms)?);
         let words = shared.words();
         with_group(group, |group| {
@@ -120,9 +125,9 @@ natives! {
     fn beginPoll(
         _, group: u64, now_ms: i64, consumer: ConsumerId, topics: TopicSetId, bytes: i64,
         hard_limit: i64, max_events: i32, max_built_in: i32, one_per_region: bool,
-        shared: SharedWords,
+        timeout_ms: i64, shared: SharedWords,
     ) -> u64 {
-        let budget = budget(bytes, hard_limit, max_events, max_built_in, one_per_region);
+        let budget = budget(bytes, hard_limit, max_events, max_built_in, one_per_region, timeout_ms);
         let (request, now_ms) = (Request { consumer, topics, budget }, time(now_ms)?);
         with_group(group, |group| {
             let poll = group.begin_poll(&request, now_ms)?;

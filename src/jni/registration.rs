@@ -118,6 +118,10 @@ natives! {
         with_group(group, |group| group.keep_alive(consumer, topic, time(now_ms)?))
     }
 
+    fn heartbeat(_, group: u64, now_ms: i64, consumer: ConsumerId) -> () {
+        with_group(group, |group| group.heartbeat(consumer, time(now_ms)?))
+    }
+
     fn leave(_, group: u64, now_ms: i64, consumer: ConsumerId) -> () {
         with_group(group, |group| group.leave(consumer, time(now_ms)?))
     }

@@ -1,4 +1,4 @@
-//! Rules O4 and O8: a consumer is live for each topic set that it was heard of within the timeout.
+//! Rules O4, O8 and O11: a consumer is live for each topic set that it was heard of within the timeout.
 
 use std::borrow::Cow;
 
@@ -8,7 +8,7 @@ use super::TopicSets;
 use crate::collections::{Key, Links, List, Slab, Slot, Table};
 use crate::deadlines::{Deadlines, Due};
 use crate::limits::{self, MAX_SETS_PER_CONSUMER, MAX_SUBSCRIPTIONS};
-use crate::{Result, memory};
+use crate::{Config, Result, memory};
 
 /// One consumer's being live for one set.
 #[derive(Debug)]
@@ -94,10 +94,28 @@ impl Membership {
     pub fn keep_alive(&self, consumer: Slot, topic: Slot, timeout_ms: u64, time: &mut Deadlines) {
         let latest =
             self.members[consumer].latest.filter(|&(set, _)| self.sets[set].contains(topic));
-        let timer =
-            latest.map(|(_, timer)| timer).or_else(|| self.last_timer_with(consumer, topic));
+        let timer = latest
+            .map(|(_, timer)| timer)
+            .or_else(|| self.last_timer(consumer, |set| self.sets[set].contains(topic)));
         if let Some(timer) = timer {
             time.restart(timer, timeout_ms.saturating_add(1));
+        }
+    }
+
+    /// Counts as a poll of the set that the consumer polled last, if that poll gave it events at
+    /// `served_ms`. Heartbeats go on when the work hangs, so they count for one lease at most.
+    pub fn heartbeat(
+        &self,
+        consumer: Slot,
+        served_ms: Option<u64>,
+        config: &Config,
+        time: &mut Deadlines,
+    ) {
+        if served_ms.is_some_and(|served_ms| time.now_ms() - served_ms < config.lease_ms)
+            && let Some(timer) =
+                self.last_timer(consumer, |set| self.sets[set].topics().next().is_some())
+        {
+            time.restart(timer, config.consumer_timeout_ms.saturating_add(1));
         }
     }
 
@@ -186,9 +204,9 @@ impl Membership {
     }
 
     #[cold]
-    fn last_timer_with(&self, consumer: Slot, topic: Slot) -> Option<Slot> {
+    fn last_timer(&self, consumer: Slot, is_wanted: impl Fn(Slot) -> bool) -> Option<Slot> {
         let all = self.subscriptions_of(consumer).map(|slot| &self.subscriptions[slot]);
-        all.filter(|one| self.sets[one.set].contains(topic)).last().map(|one| one.timer)
+        all.filter(|one| is_wanted(one.set)).last().map(|one| one.timer)
     }
 
     #[cold]

@@ -1,7 +1,10 @@
-//! Rules P1 and P4: what fits one response.
+//! Rules P1, P4 and P11: what fits one response, in bytes and in time.
 
 use super::Pace;
 use crate::{Error, Reason, Result, limits};
+
+/// Reading a response takes a consumer several times as long as making it takes the host.
+const FILLS_IN_A_TIMEOUT: u64 = 8;
 
 /// How much one response may hold.
 ///
@@ -24,6 +27,10 @@ pub struct Budget {
     pub max_built_in_events: u32,
     /// Whether each Region gives at most one event.
     pub one_per_region: bool,
+    /// How long the consumer waits for the response. After an eighth of that, a poll over the host's
+    /// queues begins no further round; for that, [`tick`](crate::Group::tick) before each
+    /// [`admit`](crate::Group::admit). See also [`most_wait_ms`](Self::most_wait_ms).
+    pub timeout_ms: u64,
 }
 
 impl Budget {
@@ -35,6 +42,7 @@ impl Budget {
             max_events: u32::MAX,
             max_built_in_events: u32::MAX,
             one_per_region: false,
+            timeout_ms: u64::MAX,
         }
     }
 
@@ -65,6 +73,22 @@ impl Budget {
     #[must_use]
     pub const fn with_one_per_region(self, one_per_region: bool) -> Self {
         Self { one_per_region, ..self }
+    }
+
+    /// Sets [`timeout_ms`](Self::timeout_ms).
+    #[must_use]
+    pub const fn with_timeout_ms(self, timeout_ms: u64) -> Self {
+        Self { timeout_ms, ..self }
+    }
+
+    /// How long the host may keep the consumer waiting: half of its timeout, since it needs the rest
+    /// to read what comes at the last moment. [`Summary::wait_ms`](crate::Summary::wait_ms) is never more.
+    pub const fn most_wait_ms(&self) -> u64 {
+        self.timeout_ms / 2
+    }
+
+    pub(super) fn most_fill_ms(&self) -> u64 {
+        self.timeout_ms / FILLS_IN_A_TIMEOUT
     }
 
     /// Whether the consumer can receive an event of this size at all.

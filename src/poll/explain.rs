@@ -13,6 +13,13 @@ pub(crate) struct LastPoll {
 }
 
 impl LastPoll {
+    /// When the consumer got events, if it got any.
+    pub fn served_ms(&self) -> Option<u64> {
+        (self.summary.events > 0).then_some(self.at_ms)
+    }
+}
+
+impl LastPoll {
     /// One sentence: what the poll got, why no more, and what would change that.
     pub fn explain(
         &self,

@@ -1,6 +1,12 @@
 //! Rule P8: how much a consumer can work through in the target time.
 
 use super::LastPoll;
+use crate::Config;
+use crate::settings::Settings;
+
+const LONGEST_AUTO_TARGET_MS: u64 = 1_000;
+/// A consumer that turns this much slower still comes back before it is evicted or a lease ends.
+const AUTO_TARGETS_IN_A_TIMEOUT: u64 = 10;
 
 /// A small response says little about a large one, so a pace grows by at most this factor. That
 /// still reaches the largest response in the eighth poll.
@@ -25,6 +31,18 @@ impl Default for Pace {
 
 impl Pace {
     pub const UNLIMITED: Self = Self { events: u64::MAX, bytes: u64::MAX };
+    pub const ONE_ROUND: Self = Self { events: 0, bytes: 0 };
+
+    /// The time that a response should take its consumer, unless responses are not paced.
+    pub fn target_ms(settings: &Settings) -> Option<u64> {
+        let Config { response_target_ms, consumer_timeout_ms, .. } = settings.of_group;
+        if response_target_ms != Some(Config::AUTO_TARGET) {
+            return response_target_ms;
+        }
+        // One response may span all topics, so the shortest lease counts.
+        let shortest_ms = settings.shortest_lease_ms().min(consumer_timeout_ms);
+        Some((shortest_ms / AUTO_TARGETS_IN_A_TIMEOUT).clamp(1, LONGEST_AUTO_TARGET_MS))
+    }
 
     /// The most that a first round can hold. Only its events can be told beforehand.
     pub fn of_first_round(self) -> Self {

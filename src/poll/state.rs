@@ -5,7 +5,10 @@ use std::collections::BinaryHeap;
 
 use super::{Cursor, Pace};
 use crate::collections::Slot;
-use crate::{Budget, ConsumerId, Delivery, Error, QueueId, Request, Result, TopicSetId, Verdict};
+use crate::{
+    Budget, Config, ConsumerId, Delivery, Error, QueueId, Request, Result, Summary, TopicSetId,
+    Verdict,
+};
 
 /// A new poll has room for this many queues and events, so that it can serve with no more memory.
 const FIRST_ROOM: usize = 16;
@@ -137,6 +140,17 @@ impl Poll {
             .try_reserve_exact(more_of_host)
             .and_then(|()| seats.try_reserve_exact(more))
             .is_ok()
+    }
+
+    /// The host has taken until now to make the response so far.
+    pub fn mind_timeout(&mut self, now_ms: u64) {
+        if now_ms - self.began_ms >= self.budget.most_fill_ms() {
+            self.cursor.pace = Pace::ONE_ROUND;
+        }
+    }
+
+    pub fn summary(&self, config: &Config) -> Summary {
+        self.cursor.summary(config.max_wait_ms.min(self.budget.most_wait_ms()))
     }
 
     /// Whether the host may have the queue's head in its hands for this poll.

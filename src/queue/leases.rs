@@ -102,6 +102,7 @@ impl Queues {
     ) -> Released {
         let released = self.release(place, Fate::HandedBack, time);
         if let Some(size_bytes) = new_size_bytes {
+            self.forget_reads(place);
             let event = &mut self.blocks[place.block].entries[place.first()].event;
             let contents = self.lanes[released.queue].contents_mut();
             contents.bytes = contents.bytes - event.size_bytes + size_bytes;
@@ -182,6 +183,7 @@ impl Queues {
     #[inline]
     pub fn settle(&mut self, place: Place, fate: Fate, time: &mut Deadlines) -> Released {
         let released = self.release(place, fate, time);
+        self.forget_reads(place);
         let (block, lane) = (&mut self.blocks[place.block], &mut self.lanes[released.queue]);
         let contents = lane.contents_mut();
         let events = block.entries[place.span()].iter().map(|entry| &entry.event);

@@ -12,6 +12,7 @@ mod inspect;
 mod lane;
 mod leases;
 mod ordering;
+mod partial_reads;
 mod strides;
 
 pub(crate) use block::Place;
@@ -37,6 +38,7 @@ pub(crate) struct Queues {
     holds: Holds,
     earlier: ordering::EarlierTokens,
     exhausted: exhausted::ExhaustedEvents,
+    furthest_reads: partial_reads::FurthestReads,
     pub stamps: Stamps,
     unsettled: usize,
     #[expect(clippy::vec_box, reason = "the boxes themselves are what is reused")]
@@ -179,6 +181,7 @@ impl Queues {
             }
             let unsettled = Place { block, events: self.blocks[block].unsettled };
             self.earlier.forget(unsettled);
+            self.forget_reads(unsettled);
             self.unpark(unsettled);
             let blocks = &mut self.lanes[queue].contents_mut().blocks;
             blocks.remove(&mut self.blocks, block, |block| &mut block.links);

@@ -5,6 +5,9 @@ use itertools::Itertools;
 /// The number of a word such as "unlimited", in a kind that has one.
 pub(super) const NO_NUMBER: u64 = u64::MAX;
 
+/// The number of "auto", in a kind that has it.
+pub(super) const AUTO: u64 = u64::MAX - 1;
+
 const FLAG_WORDS: [[&str; 4]; 2] = [["false", "no", "off", "0"], ["true", "yes", "on", "1"]];
 
 #[derive(Debug, Clone, Copy)]
@@ -14,6 +17,7 @@ pub(super) enum Kind {
         least: u64,
         most: u64,
         no_number: Option<&'static str>,
+        auto: bool,
     },
     /// The number is the word's index.
     Choice(&'static [&'static str]),
@@ -22,17 +26,23 @@ pub(super) enum Kind {
 
 impl Kind {
     pub const fn millis(least: u64) -> Self {
-        Self::Amount { millis: true, least, most: u64::MAX, no_number: None }
+        Self::Amount { millis: true, least, most: u64::MAX, no_number: None, auto: false }
     }
 
     pub const fn count(least: u64, most: u64) -> Self {
-        Self::Amount { millis: false, least, most, no_number: None }
+        Self::Amount { millis: false, least, most, no_number: None, auto: false }
     }
 
     /// Lets this word stand in place of an amount.
     pub const fn or(self, word: &'static str) -> Self {
         let Self::Amount { millis, least, most, .. } = self else { panic!("not an amount") };
-        Self::Amount { millis, least, most, no_number: Some(word) }
+        Self::Amount { millis, least, most, no_number: Some(word), auto: false }
+    }
+
+    /// As [`or`](Self::or), and "auto" too.
+    pub const fn or_auto_or(self, word: &'static str) -> Self {
+        let Self::Amount { millis, least, most, .. } = self else { panic!("not an amount") };
+        Self::Amount { millis, least, most, no_number: Some(word), auto: true }
     }
 
     pub fn no_number(self) -> Option<&'static str> {
@@ -48,6 +58,7 @@ impl Kind {
         let word = plain(text);
         match self {
             Self::Amount { no_number: Some(name), .. } if word == name => Some(NO_NUMBER),
+            Self::Amount { auto: true, .. } if word == "auto" => Some(AUTO),
             Self::Amount { millis, least, most, .. } => {
                 let text = text.trim().to_lowercase();
                 let amount = whole_number(&text).or_else(|| duration_ms(&text).filter(|_| millis));
@@ -62,6 +73,7 @@ impl Kind {
     pub fn show(self, number: u64) -> String {
         match self {
             Self::Amount { no_number: Some(word), .. } if number == NO_NUMBER => word.into(),
+            Self::Amount { auto: true, .. } if number == AUTO => "auto".into(),
             Self::Amount { .. } => number.to_string(),
             Self::Choice(words) => words[number as usize].into(),
             Self::Flag => FLAG_WORDS[number as usize][0].into(),
@@ -76,7 +88,8 @@ impl Kind {
             Self::Choice(words) => words.join(" or "),
             Self::Flag => "true or false".into(),
         };
-        [range.as_str()].into_iter().chain(self.no_number()).join(", or ")
+        let auto = matches!(self, Self::Amount { auto: true, .. }).then_some("auto");
+        [range.as_str()].into_iter().chain(auto).chain(self.no_number()).join(", or ")
     }
 }
 

@@ -1,7 +1,7 @@
 //! Every setting, once. A row makes a field of [`Config`], its default, its name in each language and
 //! its line in the manual (`make snippets`).
 
-use super::kind::{Kind, NO_NUMBER, Number};
+use super::kind::{AUTO, Kind, NO_NUMBER, Number};
 use super::{Scope, Setting};
 use crate::limits::MAX_EVENTS;
 
@@ -69,8 +69,8 @@ settings! {
     paused: bool = false, "paused", Topic, Kind::Flag;
     /// The most events of one Region that consumers may hold at a time.
     max_in_flight: Option<u32> = Some(10_000), "max-in-flight", Topic, Kind::count(1, u32::MAX as u64).or("unlimited");
-    /// How long a consumer should need to work through one response.
-    response_target_ms: Option<u64> = Some(1_000), "response-target-ms", Group, Kind::millis(1).or("off");
+    /// How long a consumer should need to work through one response. Auto is 1 s, or a tenth of the consumer timeout or the shortest lease if that is less.
+    response_target_ms: Option<u64> = Some(Config::AUTO_TARGET), "response-target-ms", Group, Kind::millis(1).or_auto_or("off");
     /// How strictly each Region's events keep their order.
     ordering: Ordering = Ordering::Owner, "ordering", Topic, Kind::Choice(&["none", "owner", "strict"]);
     /// How long an exclusive topic that had no consumer collects joins before it assigns its Regions.
@@ -90,6 +90,8 @@ settings! {
 impl Config {
     /// As [`backoff_ms`](Self::backoff_ms): the wait that is written `growing`.
     pub const GROWING_BACKOFF: u64 = NO_NUMBER;
+    /// As [`response_target_ms`](Self::response_target_ms): the time that is written `auto`.
+    pub const AUTO_TARGET: u64 = AUTO;
 }
 
 /// What becomes of an event after its last attempt.

@@ -1,5 +1,7 @@
 //! The values in force: the group's, and those of the topics that differ.
 
+use std::collections::BTreeSet;
+
 use super::{Config, Scope, Setting};
 use crate::collections::{Slot, Table};
 use crate::{Error, Result};
@@ -20,6 +22,8 @@ pub struct SettingValue {
 pub(crate) struct Settings {
     pub of_group: Config,
     of_topics: Table<Option<Box<TopicSettings>>>,
+    /// The leases that topics have of their own, each with its topic.
+    own_leases: BTreeSet<(u64, Slot)>,
 }
 
 /// A whole copy, so that reading a value is the same for every topic.
@@ -32,11 +36,17 @@ struct TopicSettings {
 impl Settings {
     pub fn new(config: Config) -> Result<Self> {
         config.validate()?;
-        Ok(Self { of_group: config, of_topics: Table::default() })
+        Ok(Self { of_group: config, of_topics: Table::default(), own_leases: BTreeSet::new() })
     }
 
     pub fn of(&self, topic: Slot) -> &Config {
         self.own(topic).map_or(&self.of_group, |own| &own.config)
+    }
+
+    /// Of the group and all its topics.
+    pub fn shortest_lease_ms(&self) -> u64 {
+        let own = self.own_leases.first().map_or(u64::MAX, |&(lease_ms, _)| lease_ms);
+        own.min(self.of_group.lease_ms)
     }
 
     /// With no value, the setting goes back to its default.
@@ -72,13 +82,21 @@ impl Settings {
                 is_own: [false; Setting::ALL.len()],
             })
         });
+        let is_lease = setting.name == "lease-ms";
+        if is_lease {
+            self.own_leases.remove(&(own.config.lease_ms, topic));
+        }
         own.is_own[row] = value.is_some();
         (setting.set)(&mut own.config, number);
+        if is_lease && value.is_some() {
+            self.own_leases.insert((number, topic));
+        }
         Ok(())
     }
 
     pub fn remove_topic(&mut self, topic: Slot) {
-        if self.own(topic).is_some() {
+        if let Some(own) = self.own(topic) {
+            self.own_leases.remove(&(own.config.lease_ms, topic));
             self.of_topics[topic] = None;
         }
     }

@@ -151,6 +151,7 @@ TEST(bad_numbers_are_refused) {
   INVALID(weir_queue_offer(g, s.queue, events, 2, 1000), "size_bytes is -1, and it cannot be neg");
   INVALID(weir_queue_offer(g, s.queue, events, (size_t)-1, 1000), "length that is negative");
   INVALID(weir_queue_offer(g, s.queue, (weir_event *)((uintptr_t)events + 1), 1, 1000), "aligned");
+  INVALID(weir_delivery_nack_partly_read(g, s.token, -1, 1000, NULL), "position is -1");
   INVALID(weir_delivery_hand_back_resized(g, s.token, -1, 1000, NULL), "size_bytes is -1");
   INVALID(weir_poll_begin(g, &request, 1000, &id), "budget_bytes is -1");
   INVALID(weir_poll_plan(g, s.poll, &(weir_report){.ready = -1}, 1), "ready is -1");

@@ -89,6 +89,7 @@ weir_result make_call(const scene *s, int number, spoiler *spoil) {
   CALL(weir_consumer_find(g, P("c"), P(ids)));
   CALL(weir_consumer_get_name(g, ID(consumer), TEXT));
   CALL(weir_consumer_join(g, P(&(uint64_t){ID(consumer)}), 1, ID(topics), NOW));
+  CALL(weir_consumer_heartbeat(g, ID(consumer), NOW));
   CALL(weir_consumer_keep_alive(g, ID(consumer), ID(topic), NOW));
   CALL(weir_consumer_forget_idle(g, P(ids)));
   CALL(weir_group_next_woken(g, NOW, P(ids)));
@@ -110,6 +111,7 @@ weir_result make_call(const scene *s, int number, spoiler *spoil) {
   CALL(weir_delivery_nack(g, P(&s->token), 1, NOW, NULL));
   CALL(weir_delivery_ack(g, P(&s->token), 1, NOW, NULL));
   CALL(weir_delivery_hand_back(g, P(&s->token), 1, NOW, NULL));
+  CALL(weir_delivery_nack_partly_read(g, s->token, 1, NOW, NULL));
   CALL(weir_delivery_hand_back_resized(g, s->token, 1, NOW, NULL));
   CALL(weir_queue_seek(g, ID(queue)));
   CALL(weir_queue_set_active(g, ID(queue), 0));

@@ -149,6 +149,34 @@ TEST(a_resized_event_and_one_offered_first_come_in_order) {
   host_close(&t.h);
 }
 
+TEST(a_nack_is_free_while_its_reader_gets_further) {
+  one_event t = with_one_event((weir_options){0});
+  OK(weir_group_configure(t.h.group, "backoff-ms", "0"));
+  OK(weir_delivery_nack_partly_read(t.h.group, receive(&t, 1), 5, t.h.now_ms, NULL));
+  OK(weir_delivery_nack_partly_read(t.h.group, receive(&t, 1), 5, t.h.now_ms, NULL));
+  receive(&t, 2);
+  host_close(&t.h);
+}
+
+TEST(a_heartbeat_keeps_a_consumer_that_is_busy_with_a_response) {
+  one_event t = with_one_event((weir_options){0});
+  receive(&t, 1);
+  OK(weir_consumer_heartbeat(t.h.group, t.request.consumer, t.h.now_ms += 60000));
+  t.h.now_ms += 60000;
+  EQUAL(consumer_status(&t.h, t.request.consumer).live, 1);
+  host_close(&t.h);
+}
+
+TEST(an_empty_response_is_held_for_at_most_half_of_the_timeout) {
+  one_event t = with_one_event((weir_options){0});
+  receive(&t, 1);
+  OK(weir_queue_set_unoffered(t.h.group, t.queue, 1, t.h.now_ms));
+  t.request.timeout_ms = 60;
+  EQUAL(run_poll(&t.h, t.request), 0);
+  EQUAL(t.h.response.wait_ms, 30);
+  host_close(&t.h);
+}
+
 TEST(a_seek_makes_tokens_stale) {
   one_event t = with_one_event((weir_options){0});
   weir_token token = receive(&t, 1);

@@ -1,6 +1,6 @@
-//! Rules P7 to P9: what holds a response back.
+//! Rules P7 to P9 and P11: what holds a response back.
 
-use weir::{Health, Mode, Reason, Storage};
+use weir::{Candidate, Health, Mode, Reason, Storage};
 
 use crate::broker::{AMPLE, BOTH_HOSTS, Broker};
 
@@ -116,4 +116,71 @@ fn a_pace_that_was_shown_on_small_events_does_not_let_as_many_large_ones_through
     broker.offer(queue, &[1_000_000; 64]);
     let sizes = [(); 3].map(|()| broker.poll_and_ack("c", AMPLE).summary.events);
     assert_eq!(sizes, [7, 28, 2]);
+}
+
+/// The target in force, as the size of the responses of a consumer that takes 1 ms for each event.
+fn target_ms(broker: &mut Broker, queue: weir::QueueId) -> u32 {
+    broker.offer(queue, &[1; 6_000]);
+    let sizes = (0..6).map(|_| {
+        let polled = broker.poll("c", AMPLE);
+        broker.advance(polled.summary.events.into());
+        polled.events.iter().for_each(|&event| broker.ack(event));
+        polled.summary.events
+    });
+    sizes.last().unwrap()
+}
+
+#[test]
+fn the_target_is_a_tenth_of_the_shortest_lease_or_timeout_and_at_most_a_second_unless_given() {
+    let mut broker = Broker::new();
+    let [queue] = broker.exclusive(Storage::BuiltIn);
+    let other = broker.group.add_topic("other", Mode::Shared, Storage::BuiltIn).unwrap();
+    assert_eq!(target_ms(&mut broker, queue), 1_000);
+    for (topic, name, value, expected) in [
+        (None, "consumer-timeout-ms", Some("5s"), 500),
+        (None, "lease-ms", Some("4s"), 400),
+        (Some(other), "lease-ms", Some("2s"), 200),
+        (Some(other), "lease-ms", Some("3s"), 300),
+        (Some(other), "lease-ms", None, 400),
+        (Some(other), "lease-ms", Some("5"), 1),
+        (None, "response-target-ms", Some("700"), 700),
+        (None, "response-target-ms", Some("Auto"), 1),
+    ] {
+        match topic {
+            Some(topic) => broker.group.configure_topic(topic, name, value).unwrap(),
+            None => broker.group.configure(name, value).unwrap(),
+        }
+        assert_eq!(target_ms(&mut broker, queue), expected, "{name}={value:?}");
+    }
+    broker.group.remove_topic(other).unwrap();
+    assert_eq!(target_ms(&mut broker, queue), 400);
+}
+
+#[test]
+fn a_slow_host_ends_its_round_after_an_eighth_of_the_timeout() {
+    for (timeout_ms, events) in [(0, 2), (160, 2), (168, 4), (800, 10)] {
+        let mut broker = Broker::with(|config| config.response_target_ms = None);
+        let queues: [_; 2] = broker.exclusive(Storage::Host);
+        queues.into_iter().for_each(|queue| broker.offer(queue, &[1; 20]));
+        let request = broker.request("c", AMPLE.with_timeout_ms(timeout_ms));
+        let poll = broker.plan(&request);
+        while broker.group.next_queue(poll).unwrap().is_some() {
+            broker.advance(10);
+            broker.group.tick(broker.now_ms);
+            let event = Candidate { event_id: 1, size_bytes: 1, failed_attempts: 0 };
+            broker.group.admit(poll, &event).unwrap();
+        }
+        let summary = broker.group.finish_poll(poll).unwrap().summary;
+        assert_eq!((summary.events, summary.reason), (events, Reason::Paced), "{timeout_ms}");
+    }
+}
+
+#[test]
+fn an_empty_response_is_held_for_at_most_half_of_the_timeout() {
+    let mut broker = Broker::new();
+    let [queue] = broker.exclusive(Storage::BuiltIn);
+    broker.group.set_unoffered(queue, Some(1), broker.now_ms).unwrap();
+    let waits = [u64::MAX, 200, 61, 0]
+        .map(|timeout_ms| broker.poll("c", AMPLE.with_timeout_ms(timeout_ms)).summary.wait_ms);
+    assert_eq!(waits, [100, 100, 30, 0]);
 }

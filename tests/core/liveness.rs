@@ -1,4 +1,4 @@
-//! Rules O8 and Q10: telling a slow consumer from a dead one.
+//! Rules O8, O11, Q10 and Q11: telling a slow consumer from a dead one.
 
 use itertools::Itertools;
 use weir::{Mode, Reason, Request, Storage};
@@ -125,4 +125,82 @@ fn acks_do_not_keep_a_topic_that_the_consumer_has_stopped_polling() {
         assert!(broker.group.renew(token, broker.now_ms).is_accepted());
     }
     assert_eq!([kept, dropped].map(|queue| broker.status(queue).owner.is_some()), [true, false]);
+}
+
+/// For how long a consumer stays live that polls once, and then only sends heartbeats.
+fn life_on_heartbeats_ms(storage: Storage, events: &[u64]) -> u64 {
+    let mut broker = Broker::new();
+    let [queue] = broker.exclusive(storage);
+    broker.offer(queue, events);
+    broker.poll("c", AMPLE);
+    let (consumer, polled_ms) = (broker.consumer("c"), broker.now_ms);
+    while broker.group.owner(queue) == Ok(Some(consumer)) {
+        broker.advance(10_000);
+        broker.group.heartbeat(consumer, broker.now_ms).unwrap();
+    }
+    broker.now_ms - polled_ms
+}
+
+#[test]
+fn heartbeats_keep_a_consumer_that_got_events_for_one_lease_and_no_other() {
+    for storage in BOTH_HOSTS {
+        assert_eq!(life_on_heartbeats_ms(storage, &[1]), 660_000);
+        assert_eq!(life_on_heartbeats_ms(storage, &[]), 70_000);
+    }
+}
+
+#[test]
+fn heartbeats_keep_only_the_topics_that_were_polled_last_and_bring_nobody_back() {
+    let mut broker = Broker::new();
+    let [kept] = broker.exclusive(Storage::BuiltIn);
+    let [dropped] = broker.topic("dropped", Mode::Exclusive, Storage::BuiltIn);
+    broker.poll("c", AMPLE);
+    broker.offer(kept, &[1]);
+    let topics = broker.group.topic_set(&[broker.group.find_topic("t").unwrap()]).unwrap();
+    let request = Request { topics, ..broker.request("c", AMPLE) };
+    broker.group.poll(&request, broker.now_ms).unwrap();
+    let owned = [40_000, 40_000, 40_000, 60_001].map(|ms| {
+        broker.advance(ms);
+        broker.group.heartbeat(request.consumer, broker.now_ms).unwrap();
+        [kept, dropped].map(|queue| broker.status(queue).owner.is_some())
+    });
+    assert_eq!(owned, [[true, true], [true, false], [true, false], [false, false]]);
+}
+
+/// The attempt that each of these nacks ends.
+fn attempts_when_nacked_at<const N: usize>(broker: &mut Broker, positions: [u64; N]) -> [u32; N] {
+    positions.map(|position| {
+        let got = broker.poll("c", AMPLE).only();
+        let outcome = broker.group.nack_partly_read(got.token.unwrap(), position, broker.now_ms);
+        assert!(outcome.is_accepted());
+        got.attempt
+    })
+}
+
+#[test]
+fn a_nack_is_free_only_while_its_reader_gets_further() {
+    let mut broker = Broker::with(|config| config.backoff_ms = 0);
+    let [queue] = broker.exclusive(Storage::BuiltIn);
+    broker.offer(queue, &[1]);
+    assert_eq!(attempts_when_nacked_at(&mut broker, [0, 5, 9, 9, 7, 10, 0]), [1, 2, 2, 2, 3, 4, 4]);
+}
+
+#[test]
+fn a_free_nack_has_no_backoff_and_each_event_is_read_from_its_start() {
+    for ending in ["ack", "seek", "resize"] {
+        let mut broker = Broker::new();
+        let [queue] = broker.exclusive(Storage::BuiltIn);
+        broker.offer(queue, &[1]);
+        attempts_when_nacked_at(&mut broker, [9]);
+        let got = broker.poll("c", AMPLE).only();
+        match ending {
+            "ack" => broker.ack(got),
+            "seek" => broker.group.seek(queue).unwrap(),
+            _ => drop(broker.group.hand_back_resized(got.token.unwrap(), 2, 0).unwrap()),
+        }
+        if ending != "resize" {
+            broker.group.offer(queue, &[weir::Event::new(got.id, 1)], 0).unwrap();
+        }
+        assert_eq!(attempts_when_nacked_at(&mut broker, [1, 2]), [1, 1], "{ending}");
+    }
 }

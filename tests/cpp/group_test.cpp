@@ -165,6 +165,7 @@ TEST(BuiltInQueue, RunsOnTheHostsClock) {
   s.group.tick(40s);
   EXPECT_FALSE(s.group.nack(token, 40s));
   EXPECT_TRUE(s.group.hand_back(s.receive(), 40s));
+  EXPECT_TRUE(s.group.nack_partly_read(s.receive(), 1, 40s));
   EXPECT_TRUE(s.group.hand_back_resized(s.receive(), 20, 40s));
   EXPECT_TRUE(s.group.ack(s.receive(), 40s));
   EXPECT_EQ(s.response[0].attempt, 2);
@@ -192,6 +193,7 @@ TEST(Group, RestoresKeepsAndReleasesAConsumer) {
   s.group.offer(s.queue, {{7, 10, 1, 0}}, 0s);
   s.receive();
   s.group.offer_next(s.queue, {8, 60, 1, 0}, 0s);
+  s.group.heartbeat(consumer, 50s);
   s.group.keep_alive(consumer, s.topic, 50s);
   EXPECT_TRUE(s.group.status(consumer, 100s).live);
   s.group.release(consumer, true, 100s);

@@ -72,6 +72,9 @@ pub enum Call {
         consumer: usize,
         topic: usize,
     },
+    Heartbeat {
+        consumer: usize,
+    },
     Leave {
         consumer: usize,
     },
@@ -171,6 +174,9 @@ pub enum Settle {
     /// An ack, unless the event is poison.
     Process,
     Nack,
+    NackPartlyRead {
+        position: u64,
+    },
     HandBack,
     Resize {
         size_bytes: u64,
@@ -207,7 +213,7 @@ pub const SETTINGS: [Knob; 14] = [
 type Draw = fn(&mut Rng, usize) -> Change;
 
 /// Each kind of step, with its usual weight.
-const KINDS: [(u32, Draw); 34] = [
+const KINDS: [(u32, Draw); 36] = [
     (60, |r, _| Change::Forward { ms: r.u64(1..20) }),
     (2, |r, _| Change::Forward { ms: r.u64(100..2_000) }),
     (1, |r, _| Change::Forward { ms: r.u64(5_000..90_000) }),
@@ -229,6 +235,7 @@ const KINDS: [(u32, Draw); 34] = [
     (20, |r, n| on(r, n, |r| Call::KeepAlive { consumer: consumer(r), topic: r.usize(..TOPICS) })),
     (4, |r, n| on(r, n, |r| Call::SetLastOwner { queue: pick(r), consumer: consumer(r) })),
     (6, |r, n| on(r, n, |_| Call::ForgetIdle)),
+    (20, |r, n| on(r, n, |r| Call::Heartbeat { consumer: consumer(r) })),
     (100, |r, n| on(r, n, offer)),
     (12, |r, n| {
         let spot = if r.bool() { Spot::First } else { Spot::Next };
@@ -261,6 +268,10 @@ const KINDS: [(u32, Draw); 34] = [
     (220, |r, n| settle(r, n, Settle::Process)),
     (25, |r, n| on(r, n, |r| Call::AckAll { first: pick(r), count: few_or_many(r) as usize })),
     (30, |r, n| settle(r, n, Settle::Nack)),
+    (30, |r, n| {
+        let position = r.u64(..4);
+        settle(r, n, Settle::NackPartlyRead { position })
+    }),
     (40, |r, n| {
         let resize = Settle::Resize { size_bytes: size(r) };
         let how = [Settle::HandBack, Settle::Renew, resize][r.usize(..3)];
@@ -297,7 +308,8 @@ pub fn config(rng: &mut Rng) -> Config {
     config.consumer_timeout_ms = rng.u64(10..400);
     config.stall_timeout_ms = rng.u64(10..400);
     config.backoff_ms = [0, 0, rng.u64(1..40), Config::GROWING_BACKOFF][rng.usize(..4)];
-    config.response_target_ms = rng.bool().then(|| rng.u64(1..60));
+    config.response_target_ms =
+        [None, None, Some(rng.u64(1..60)), Some(Config::AUTO_TARGET)][rng.usize(..4)];
     config.max_attempts = Some(rng.u32(..5)).filter(|&attempts| attempts > 0);
     config.exhausted = if rng.bool() { Exhausted::Park } else { Exhausted::Discard };
     config.queue_capacity = if rng.u8(..8) == 0 { 150 } else { rng.u64(3..12) };
@@ -371,4 +383,5 @@ fn budget(rng: &mut Rng) -> Budget {
         .with_max_events(events)
         .with_max_built_in_events(built_in_events)
         .with_one_per_region(rng.u8(..8) == 0)
+        .with_timeout_ms(if rng.u8(..4) == 0 { rng.u64(..250) } else { u64::MAX })
 }

@@ -34,8 +34,10 @@ impl Model {
             return false;
         };
         let state = entries[index].state;
-        if let (Settle::Ack | Settle::Nack | Settle::Renew, State::Leased { holder, .. }) =
-            (how, state)
+        if let (
+            Settle::Ack | Settle::Nack | Settle::NackPartlyRead { .. } | Settle::Renew,
+            State::Leased { holder, .. },
+        ) = (how, state)
             && self.queues[queue].is_built_in()
             && entries[index].delivery == receipt.delivery
         {
@@ -47,7 +49,15 @@ impl Model {
                 self.queues[queue].totals.acked += 1;
                 self.queues[queue].settle(index, self.now_ms);
             }
-            (Settle::Nack, State::Leased { .. }) => self.fail(queue, index, Some(0)),
+            (Settle::NackPartlyRead { position }, State::Leased { .. })
+                if position > self.queues[queue].entries[index].furthest_read =>
+            {
+                self.queues[queue].entries[index].furthest_read = position;
+                self.hand_back(queue, index);
+            }
+            (Settle::Nack | Settle::NackPartlyRead { .. }, State::Leased { .. }) => {
+                self.fail(queue, index, Some(0))
+            }
             (Settle::HandBack, State::Leased { .. }) => self.hand_back(queue, index),
             (Settle::Resize { size_bytes }, State::Leased { holder, .. }) => {
                 self.resize(queue, index, size_bytes, holder);
@@ -135,6 +145,7 @@ impl Model {
         let holder = self.find_consumer(holder).and_then(|holder| self.consumers[holder]);
         let queue = &mut self.queues[queue];
         queue.entries[index].event.size_bytes = size_bytes;
+        queue.entries[index].furthest_read = 0;
         if queue.is_built_in() && size_bytes > holder.unwrap().hard_limit_bytes {
             queue.refused = Some(Blocked { event_id: queue.entries[index].event.id, size_bytes });
         }

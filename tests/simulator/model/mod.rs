@@ -171,6 +171,16 @@ impl Model {
         }
     }
 
+    /// Rule O11.
+    pub fn heartbeat(&mut self, consumer: usize) {
+        let known = self.consumers[consumer].as_mut().unwrap();
+        let is_working = known.last_got[0] > 0
+            && self.now_ms - known.last_poll.unwrap().0 < self.config.lease_ms;
+        if let Some(set) = known.sets[1..].iter_mut().flatten().max().filter(|_| is_working) {
+            set.1 = self.now_ms;
+        }
+    }
+
     /// Returns whether the consumer lost any.
     pub fn drop_topics(&mut self, consumer: usize, which: impl Fn(usize) -> bool) -> bool {
         let dropped: usize = (0..TOPICS).filter(|&topic| which(topic)).map(|t| 1 << t).sum();

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::VecDeque;
 
 use weir::{
-    Blocked, Budget, Candidate, ConsumerId, Exhausted, Failing, Handover, Order, Ordering, QueueId,
-    Reason, Report, TopicId, Verdict,
+    Blocked, Budget, Candidate, Config, ConsumerId, Exhausted, Failing, Handover, Order, Ordering,
+    QueueId, Reason, Report, TopicId, Verdict,
 };
 
 use super::{Model, Owed, Queue, Receipt, Sleeper, State};
@@ -202,6 +202,10 @@ impl Model {
 
     /// The verdict on the event that the host has in hand.
     pub fn admit(&mut self, poll: &mut Poll, head: &Candidate) -> Verdict {
+        // Rule P11.
+        if self.now_ms - poll.began_ms >= poll.budget.timeout_ms / 8 {
+            poll.pace = [0; 2];
+        }
         let Some(at) = self.open_or_close(poll) else { return Verdict::Defer };
         if self.has_one_holder(self.queues[at].topic) && self.queues[at].visited_by != poll.began {
             poll.close_queue(Reason::NotReady);
@@ -252,8 +256,18 @@ impl Model {
         }
     }
 
+    fn target_ms(&self) -> Option<u64> {
+        let topics = (0..TOPICS).filter(|&topic| self.topics[topic].is_some());
+        let leases = topics.map(|topic| self.config_of(topic).lease_ms);
+        let times = leases.chain([self.config.lease_ms, self.config.consumer_timeout_ms, 10_000]);
+        let fitted_ms = (times.min().unwrap() / 10).max(1);
+        self.config
+            .response_target_ms
+            .map(|ms| if ms == Config::AUTO_TARGET { fitted_ms } else { ms })
+    }
+
     fn pace(&mut self, consumer: usize) -> [u64; 2] {
-        let Some(target_ms) = self.config.response_target_ms else { return [u64::MAX; 2] };
+        let Some(target_ms) = self.target_ms() else { return [u64::MAX; 2] };
         let known = self.consumers[consumer].as_mut().unwrap();
         if known.last_got[0] > 0 {
             let built_in = self.queues.iter().filter(|queue| queue.is_built_in());

@@ -39,6 +39,8 @@ pub struct Entry {
     /// Those of the deliveries before it whose tokens are still good for an ack.
     pub earlier: [u64; 8],
     pub failed_by: Option<ConsumerId>,
+    /// Rule Q11.
+    pub furthest_read: u64,
 }
 
 #[derive(Debug)]
@@ -129,6 +131,7 @@ impl Queue {
                 delivery: 0,
                 earlier: [0; 8],
                 failed_by: None,
+                furthest_read: 0,
             },
         );
     }

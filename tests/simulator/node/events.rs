@@ -130,12 +130,14 @@ impl Node {
         let how = match how {
             Settle::Process if receipt.event_id % POISON_EVERY == 0 => Settle::Nack,
             Settle::Process => Settle::Ack,
+            Settle::NackPartlyRead { .. } if receipt.token.is_none() => Settle::Nack,
             other => other,
         };
         let Some(token) = receipt.token else { return self.settle_hosts(&receipt, how) };
         let outcome = self.timed(|group, now_ms| match how {
             Settle::Ack | Settle::Process => group.ack(token, now_ms),
             Settle::Nack => group.nack(token, now_ms),
+            Settle::NackPartlyRead { position } => group.nack_partly_read(token, position, now_ms),
             Settle::HandBack => group.hand_back(token, now_ms),
             Settle::Renew => group.renew(token, now_ms),
             Settle::Resize { size_bytes } => {

@@ -59,6 +59,12 @@ impl Node {
         self.model.keep_alive(id, number, true);
     }
 
+    pub(super) fn heartbeat(&mut self, consumer: usize) {
+        let Some(Consumer { id, .. }) = self.model.consumers[consumer] else { return };
+        self.timed(|group, now_ms| group.heartbeat(id, now_ms)).unwrap();
+        self.model.heartbeat(consumer);
+    }
+
     pub(super) fn leave(&mut self, consumer: usize) {
         let Some(Consumer { id, .. }) = self.model.consumers[consumer] else { return };
         self.timed(|group, now_ms| group.leave(id, now_ms)).unwrap();

@@ -54,6 +54,7 @@ impl Node {
             Call::Configure { topic, setting, value } => self.configure(topic, setting, value),
             Call::Join { consumers, topics } => self.join(consumers, topics),
             Call::KeepAlive { consumer, topic } => self.keep_alive(consumer, topic),
+            Call::Heartbeat { consumer } => self.heartbeat(consumer),
             Call::Leave { consumer } => self.leave(consumer),
             Call::Evict { consumer } => self.evict(consumer),
             Call::Release { consumer, failed } => self.release(consumer, failed),

@@ -225,7 +225,12 @@ impl Node {
         self.seen.reasons |= 1 << summary.reason as u32;
         let Summary { events, bytes, oversized, reason, .. } = summary;
         assert_eq!((events, bytes, reason), (expected.events, expected.bytes, expected.reason));
-        assert_eq!(summary.wait_ms > 0, events == 0 && expected.awaits_host);
+        let wait_ms = self.model.config.max_wait_ms.min(expected.budget.timeout_ms / 2);
+        assert_eq!(
+            summary.wait_ms,
+            wait_ms * u64::from(events == 0 && expected.awaits_host),
+            "P11"
+        );
         assert_eq!(oversized, bytes > expected.limit_bytes());
         assert_eq!(deliveries.len(), expected.built_in.len());
         self.receipts.drain(..self.receipts.len().saturating_sub(OLD_RECEIPTS));

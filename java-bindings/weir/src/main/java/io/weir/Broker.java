@@ -364,6 +364,15 @@ public final class Broker<E> implements AutoCloseable {
   }
 
   /**
+   * Passes on a sign of life from a thread that does not do the consumer's work. While the consumer
+   * may be working through its last response, for one lease at most, that keeps it live as a poll
+   * would. The broker need not know it.
+   */
+  public void heartbeat(String consumer) {
+    thenTell(consumers.ifKnown(consumer, group::heartbeat));
+  }
+
+  /**
    * Lets the consumer go in good order: its Regions move, its events go back at no cost, and their
    * tokens go stale.
    *
@@ -508,6 +517,14 @@ public final class Broker<E> implements AutoCloseable {
   /** Fails a delivery, which uses up one attempt. Returns false if the token is stale. */
   public boolean nack(long token) {
     return thenTell(group.nack(new long[] {token}, 1) == 1);
+  }
+
+  /**
+   * As {@link #nack}, for an event that comes in parts, which the consumer has read only up to this
+   * position, in any unit. It is free if no earlier such nack had come as far.
+   */
+  public boolean nackPartlyRead(long token, long position) {
+    return thenTell(group.nackPartlyRead(token, position));
   }
 
   /** Returns an event that never reached the consumer, at no cost. False if the token is stale. */

@@ -182,6 +182,11 @@ public final class Group implements AutoCloseable {
     Native.keepAlive(handle, now(), consumer, topic);
   }
 
+  /** As {@link Broker#heartbeat}. */
+  public void heartbeat(long consumer) {
+    Native.heartbeat(handle, now(), consumer);
+  }
+
   /** Lets the consumer go in good order: its Regions move, and its events go back at no cost. */
   public void leave(long consumer) {
     Native.leave(handle, now(), consumer);
@@ -258,6 +263,7 @@ public final class Group implements AutoCloseable {
         maxEvents,
         budget.maxBuiltIn,
         budget.onePerRegion,
+        budget.timeoutMs,
         into.words);
     return into.size();
   }
@@ -289,6 +295,11 @@ public final class Group implements AutoCloseable {
    */
   public boolean handBackResized(long token, long sizeBytes) {
     return Native.handBackResized(handle, now(), token, notNegative(sizeBytes, "the new size"));
+  }
+
+  /** As {@link Broker#nackPartlyRead}. */
+  public boolean nackPartlyRead(long token, long position) {
+    return Native.nackPartlyRead(handle, now(), token, notNegative(position, "the position"));
   }
 
   /** Starts leases again. The result is as for {@link #ack}. */

@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 /** The native methods, and the numbers that they share with Java. {@code src/jni} explains them. */
 final class Native {
   // Generated from the Rust source by `make generated`.
-  static final String VERSION = "0.1.0+644a7ec0";
+  static final String VERSION = "0.1.0+00e1f2f8";
 
   static final int NONE = -1;
   static final int OFFER_LAST = 0;
@@ -65,6 +65,7 @@ final class Native {
   static native long findConsumer(long group, byte[] name);
   static native void join(long group, long nowMs, long[] consumers, long topics);
   static native void keepAlive(long group, long nowMs, long consumer, long topic);
+  static native void heartbeat(long group, long nowMs, long consumer);
   static native void leave(long group, long nowMs, long consumer);
   static native void evict(long group, long nowMs, long consumer);
   static native void release(long group, long nowMs, long consumer, boolean failed);
@@ -80,17 +81,19 @@ final class Native {
   static native int settle(long group, long nowMs, int how, long[] array, int count);
   static native long ackOne(long group, long nowMs, long token, long shared);
   static native boolean handBackResized(long group, long nowMs, long token, long sizeBytes);
+  static native boolean nackPartlyRead(long group, long nowMs, long token, long position);
   static native void seek(long group, long queue);
   static native long[] frontier(long group, long queue);
   static native long[] parked(long group, long queue);
   static native void retry(long group, long nowMs, long queue, long eventId);
   static native void discard(long group, long nowMs, long queue, long eventId);
   static native long nineTenthsOf(long limitBytes);
+  static native long mostWait(long timeoutMs);
   static native long address(ByteBuffer buffer);
-  static native void poll(long group, long nowMs, long consumer, long topics, long bytes, long hardLimit, int maxEvents, int maxBuiltIn, boolean onePerRegion, long[] out);
-  static native void pollAtOnce(long group, long nowMs, long consumer, long topics, long bytes, long hardLimit, int maxEvents, int maxBuiltIn, boolean onePerRegion, long shared);
+  static native void poll(long group, long nowMs, long consumer, long topics, long bytes, long hardLimit, int maxEvents, int maxBuiltIn, boolean onePerRegion, long timeoutMs, long[] out);
+  static native void pollAtOnce(long group, long nowMs, long consumer, long topics, long bytes, long hardLimit, int maxEvents, int maxBuiltIn, boolean onePerRegion, long timeoutMs, long shared);
   static native long nextWoken(long group, long nowMs);
-  static native long beginPoll(long group, long nowMs, long consumer, long topics, long bytes, long hardLimit, int maxEvents, int maxBuiltIn, boolean onePerRegion, long shared);
+  static native long beginPoll(long group, long nowMs, long consumer, long topics, long bytes, long hardLimit, int maxEvents, int maxBuiltIn, boolean onePerRegion, long timeoutMs, long shared);
   static native void pollQueues(long group, long poll, long shared);
   static native int planPoll(long group, long poll, int count, long shared);
   static native int nextQueue(long group, long poll, long shared);

@@ -61,7 +61,7 @@ final class PollDriver<E> {
           shared.makeRoom(shared.count());
           step = Native.nextQueue(group.handle, poll, shared.address());
         } else {
-          step = visit(group.handle, poll, step, directory.queue(queues[step]), request, shared);
+          step = visit(group, poll, step, directory.queue(queues[step]), request, shared);
         }
       }
       collect(directory, shared);
@@ -92,6 +92,7 @@ final class PollDriver<E> {
               budget.maxEvents,
               budget.maxBuiltIn,
               budget.onePerRegion,
+              budget.timeoutMs,
               shared.address());
           return ANSWERED;
         }
@@ -105,6 +106,7 @@ final class PollDriver<E> {
             budget.maxEvents,
             budget.maxBuiltIn,
             budget.onePerRegion,
+            budget.timeoutMs,
             shared.address());
       } catch (UnknownIdException stale) {
         if (tries == StaleIds.TRIES) {
@@ -153,7 +155,7 @@ final class PollDriver<E> {
   }
 
   private int visit(
-      long group,
+      Group group,
       long poll,
       int index,
       QueueEntry<E> queue,
@@ -176,22 +178,26 @@ final class PollDriver<E> {
       giveBackFrom(sizeBefore, cause);
       faults.met(queue, Faults.Task.DELIVER, cause);
     }
-    return Native.nextQueue(group, poll, shared.address());
+    return Native.nextQueue(group.handle, poll, shared.address());
   }
 
   private int deliver(
-      long group, long poll, QueueEntry<E> queue, PollRequest request, SharedWords shared) {
+      Group group, long poll, QueueEntry<E> queue, PollRequest request, SharedWords shared) {
     HostQueue<E> host = queue.host;
     E event = host.take(request);
     if (event == null) {
-      return Native.nextQueue(group, poll, shared.address());
+      return Native.nextQueue(group.handle, poll, shared.address());
     }
     response.add(queue, event);
     int failed = notNegative(host.failedAttempts(event), "an event's number of failed attempts");
     long size = notNegative(host.sizeBytes(event), "an event's size");
     long eventId = host.eventId(event);
     response.describeLast(0, eventId, size, failed + 1L);
-    int step = Native.admit(group, poll, eventId, size, failed, shared.address());
+    if (request.budget().timeoutMs != Budget.NO_TIMEOUT) {
+      // The core must know how long the host has taken.
+      group.tick();
+    }
+    int step = Native.admit(group.handle, poll, eventId, size, failed, shared.address());
     if (step != Native.PUT_BACK && step != Native.DISCARD) {
       return step;
     }
@@ -199,11 +205,13 @@ final class PollDriver<E> {
       host.discard(request.consumer(), event);
       response.removeLast();
     } else if (queue.giveBack(
-            request.consumer(), event, () -> host.sendIfStuck(event) && Native.trySend(group, poll))
+            request.consumer(),
+            event,
+            () -> host.sendIfStuck(event) && Native.trySend(group.handle, poll))
         != QueueEntry.Returned.SENT) {
       response.removeLast();
     }
-    return Native.nextQueue(group, poll, shared.address());
+    return Native.nextQueue(group.handle, poll, shared.address());
   }
 
   private void collect(Directory<E> directory, SharedWords shared) {

@@ -84,4 +84,41 @@ class ConsumersTest extends BrokerFixture {
     assertEquals(OptionalLong.of(5_000), broker.consumer("stuck").suspendedMillis());
     assertEquals(Optional.of(MoveCause.SUSPENDED), broker.status(BUILT_IN, "r").lastMove());
   }
+
+  @Test
+  void aHeartbeatKeepsAConsumerThatIsBusyWithAResponse() {
+    offer("r", 1);
+    poll("c", 100);
+    now += 60_000;
+    broker.heartbeat("c");
+    broker.heartbeat("stranger");
+    now += 60_000;
+    assertEquals(1, broker.consumer("c").regions());
+  }
+
+  @Test
+  void aNackIsFreeWhileItsReaderGetsFurther() {
+    offer("r", 1);
+    for (long failures = 0; failures < 2; failures++) {
+      broker.nackPartlyRead(poll("c", 100).token(0), 5);
+      assertEquals(failures, broker.counters().failures());
+    }
+  }
+
+  @Test
+  void aSlowHostLeavesItsConsumerMostOfTheTimeout() {
+    reopen(Options.builder().set("response-target-ms", "off"));
+    bind(
+        "kept",
+        new SizeQueue(1, 2, 3, 4) {
+          @Override
+          public long sizeBytes(Long event) {
+            now += 50;
+            return event;
+          }
+        });
+    Budget budget = Budget.of(100).withTimeoutMillis(800);
+    assertEquals(sizes(1, 2), poll("c", budget).events());
+    assertEquals(400, budget.mostWaitMillis());
+  }
 }

@@ -99,8 +99,6 @@ class ArchitectureTest {
         .and()
         .areNotDeclaredIn(Wired.class)
         .and()
-        .doNotHaveName("AGENT_DEFAULTS")
-        .and()
         .areDeclaredInClassesThat()
         .resideOutsideOfPackage(COMMAND_LINE)
         .should()

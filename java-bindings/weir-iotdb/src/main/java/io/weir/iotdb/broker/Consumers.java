@@ -5,13 +5,9 @@ import io.weir.ConsumerStatus;
 import io.weir.GroupFailedException;
 import io.weir.NotFoundException;
 import io.weir.WeirException;
-import java.util.Collections;
 import java.util.HashSet;
-import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 
 /** Tells a group's broker what the host sees of its consumers, besides their polls. */
 public final class Consumers {
@@ -19,41 +15,14 @@ public final class Consumers {
   private final Broker<Object> broker;
   private final HostFacts host;
 
-  /** Those whose last response had events, and when they got it. */
-  private final Map<String, Long> servedNanos = new ConcurrentHashMap<>();
-
   Consumers(Group group, HostFacts host) {
     this.group = group;
     this.broker = group.broker();
     this.host = host;
   }
 
-  void polled(String consumer, boolean gotEvents) {
-    if (gotEvents) {
-      servedNanos.put(consumer, group.clock().nanos());
-    } else {
-      servedNanos.remove(consumer);
-    }
-  }
-
-  /**
-   * A heartbeat keeps the Regions of a consumer that may be working through its last response. It
-   * comes from a thread of its own, also when the work hangs, so it does that for one lease at
-   * most.
-   */
   public void beat(String consumer) {
-    Long served = servedNanos.get(consumer);
-    if (served != null
-        && TimeUnit.NANOSECONDS.toMillis(group.clock().nanosSince(served))
-            < group.settings().leaseMs()) {
-      tell(
-          () -> {
-            ConsumerStatus status = broker.consumer(consumer);
-            if (status.live()) {
-              broker.join(status.topics(), Collections.singleton(consumer));
-            }
-          });
-    }
+    tell(() -> broker.heartbeat(consumer));
   }
 
   /** The consumer has a new connection, and may never have got what was sent over the old one. */
@@ -63,7 +32,6 @@ public final class Consumers {
 
   /** The consumer closed in good order: its Regions and events go to others at once. */
   public void leave(String consumer) {
-    servedNanos.remove(consumer);
     tell(() -> broker.leave(consumer));
   }
 
@@ -73,7 +41,6 @@ public final class Consumers {
    * @param dead whether it is known to have died, so that its events may have been the cause
    */
   public void lose(String consumer, boolean dead) {
-    servedNanos.remove(consumer);
     tell(
         () -> {
           broker.evict(consumer);

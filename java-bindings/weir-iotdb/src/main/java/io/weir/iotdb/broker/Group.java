@@ -211,7 +211,6 @@ public final class Group {
         polled.forEach(
             (key, topic) -> topic.leaseMs().ifPresent(ms -> settings.followLease(key, ms)));
         events = poller.poll(poll, polled);
-        consumers.polled(poll.consumer(), !events.isEmpty());
       }
     } catch (GroupFailedException e) {
       fail(e);

@@ -8,7 +8,6 @@ import io.weir.iotdb.settings.LiveSettings;
 import io.weir.iotdb.settings.Rules;
 import java.math.BigInteger;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -16,31 +15,12 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 
-/**
- * Keeps a group's broker in line with what was given, the host's settings and the agent's defaults.
- */
+/** Keeps a group's broker in line with what was given, and with the host's settings. */
 public final class GroupSettings {
   private static final String TIMEOUT = "consumer-timeout-ms";
-  private static final String TARGET = "response-target-ms";
   private static final String HOST = "IoTDB";
   private static final String AGENT = "the agent's default";
-  private static final long LONGEST_TARGET_MS = 1000;
-  private static final long TARGETS_IN_A_TIMEOUT = 10;
   private static final long ENDLESS_MS = HostFacts.ENDLESS.toMillis();
-  private static final Map<String, String> AGENT_DEFAULTS = new LinkedHashMap<>();
-
-  static {
-    // The host cannot be refused an event; pipe topics hold back before it makes one.
-    AGENT_DEFAULTS.put("queue-capacity", "50000000");
-    AGENT_DEFAULTS.put("report-moves", "true");
-    AGENT_DEFAULTS.put("max-attempts", "unlimited");
-    AGENT_DEFAULTS.put("follow-load", "true");
-    // A client that auto-commits holds up to ten seconds of events. One Region makes far fewer than
-    // a thousand in a second, so this bound meets only a consumer that has stopped committing.
-    AGENT_DEFAULTS.put("max-in-flight", "10000");
-    // Auto-commit goes by the clock, and may commit a response before it is worked through.
-    AGENT_DEFAULTS.put("handover-grace-ms", Long.toString(3 * LONGEST_TARGET_MS));
-  }
 
   /** Takes one value in force. The topic is null for the group's. */
   public interface Visitor {
@@ -58,7 +38,6 @@ public final class GroupSettings {
 
   private final Set<String> topics = new TreeSet<>();
   private volatile Rules applied;
-  private volatile long leaseMs;
 
   GroupSettings(String group, Broker<Object> broker, LiveSettings live, HostFacts host) {
     this.group = group;
@@ -72,19 +51,15 @@ public final class GroupSettings {
   synchronized void follow() {
     Rules rules = live.rules();
     if (!rules.equals(applied)) {
-      Map<String, String> values = new HashMap<>(AGENT_DEFAULTS);
-      values.putAll(hostValues());
+      Map<String, String> values = hostValues();
       rules.ofGroup(group).forEach((name, given) -> values.put(name, given.value()));
-      values.putIfAbsent(TARGET, Long.toString(LONGEST_TARGET_MS));
       // In this order a value that moves between a topic and its group holds all the while.
       topics.forEach(topic -> giveOwn(topic, rules));
       broker
           .settings()
           .forEach(setting -> broker.configure(setting.name(), values.get(setting.name())));
-      leaseMs = millis(Rules.LEASE, broker.settings());
       topics.forEach(topic -> dropTheRest(topic, rules));
       applied = rules;
-      fitTarget();
     }
   }
 
@@ -114,10 +89,6 @@ public final class GroupSettings {
     givenLeaseMs.compute(topic, (key, before) -> lease == null || lease.holdsForAll() ? null : ms);
   }
 
-  long leaseMs() {
-    return leaseMs;
-  }
-
   /** That of the group if the topic has gone. */
   public synchronized long stallTimeoutMs(String topic) {
     return millis(
@@ -134,7 +105,6 @@ public final class GroupSettings {
     giveOwn(topic, applied);
     dropTheRest(topic, applied);
     topics.add(topic);
-    fitTarget();
   }
 
   /** Call it before the broker loses the topic. */
@@ -142,7 +112,6 @@ public final class GroupSettings {
     topics.remove(topic);
     leaseMsByTopic.remove(topic);
     givenLeaseMs.remove(topic);
-    fitTarget();
   }
 
   /** Takes over the lease that the host has for a topic. At 0 or less it never ends. */
@@ -153,7 +122,6 @@ public final class GroupSettings {
         if (topics.contains(topic) && !givenLeaseMs.containsKey(topic)) {
           broker.configureTopic(topic, Rules.LEASE, ms.toString());
           leaseMsByTopic.put(topic, ms);
-          fitTarget();
         }
       }
     }
@@ -166,8 +134,7 @@ public final class GroupSettings {
     Set<String> hosts = hostValues().keySet();
     for (Setting setting : broker.settings()) {
       String name = setting.name();
-      boolean isAgents = AGENT_DEFAULTS.containsKey(name) || name.equals(TARGET);
-      String source = hosts.contains(name) ? HOST : isAgents ? AGENT : "the library's default";
+      String source = hosts.contains(name) ? HOST : "the library's default";
       visitor.visit(null, name, setting.value(), sourceOf(ofGroup.get(name), source));
     }
     for (AgentSetting setting : AgentSetting.values()) {
@@ -192,16 +159,6 @@ public final class GroupSettings {
 
   private static String sourceOf(Given given, String otherwise) {
     return given == null ? otherwise : given.source();
-  }
-
-  /** One response spans all topics, so the shortest lease counts. */
-  private void fitTarget() {
-    if (!applied.ofGroup(group).containsKey(TARGET)) {
-      long shortestLease = leaseMsByTopic.values().stream().min(Long::compare).orElse(leaseMs);
-      long shortest = Math.min(millis(TIMEOUT, broker.settings()), shortestLease);
-      long targetMs = Math.max(1, Math.min(LONGEST_TARGET_MS, shortest / TARGETS_IN_A_TIMEOUT));
-      broker.configure(TARGET, Long.toString(targetMs));
-    }
   }
 
   private static long millis(String name, List<Setting> settings) {

@@ -1,22 +1,22 @@
 package io.weir.iotdb.broker;
 
-import io.weir.PollRequest;
+import io.weir.Budget;
 import io.weir.iotdb.support.Clock;
 
-/** One poll of one consumer. It is the context of the {@link PollRequest}. */
+/** One poll of one consumer. */
 public final class Poll {
   private final String consumer;
   private final long frameBytes;
   private final long timeoutMs;
   private final Clock clock;
-  private final long startMs;
+  private final long dueMs;
 
   public Poll(String consumer, long frameBytes, long timeoutMs, Clock clock) {
     this.consumer = consumer;
     this.frameBytes = frameBytes;
     this.timeoutMs = timeoutMs;
     this.clock = clock;
-    this.startMs = clock.monotonicMs();
+    this.dueMs = clock.monotonicMs() + budget(frameBytes).mostWaitMillis();
   }
 
   public String consumer() {
@@ -28,17 +28,13 @@ public final class Poll {
     return frameBytes;
   }
 
-  public long elapsedMs() {
-    return clock.monotonicMs() - startMs;
+  /** A budget of that many bytes, within the client's frame and timeout. */
+  Budget budget(long bytes) {
+    return Budget.of(bytes).withHardLimit(frameBytes).withTimeoutMillis(timeoutMs);
   }
 
-  /** The other half of the client's time is for it to read the response. */
-  public boolean isHalfOver() {
-    return elapsedMs() >= remainingMs();
-  }
-
-  /** How much longer the client waits. */
-  public long remainingMs() {
-    return Math.max(0, timeoutMs - elapsedMs());
+  /** Whether the client may be kept waiting no longer. */
+  public boolean isDue() {
+    return clock.monotonicMs() >= dueMs;
   }
 }

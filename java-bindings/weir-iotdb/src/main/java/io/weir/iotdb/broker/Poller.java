@@ -27,13 +27,11 @@ final class Poller {
   }
 
   List<Object> poll(Poll poll, Map<String, Topic> topics) {
-    long frameBytes = poll.frameBytes();
     // The budget sees only first pages, but the client holds all pages of a response at once.
     Budget budget =
-        Budget.of(Math.min(responseBytes, Budget.nineTenthsOf(frameBytes).bytes()))
-            .withHardLimit(frameBytes)
+        poll.budget(Math.min(responseBytes, Budget.nineTenthsOf(poll.frameBytes()).bytes()))
             .withMaxBuiltInEvents(pipeEventsPerPoll.orElse(topics.size()));
-    PollRequest request = new PollRequest(poll.consumer(), topics.keySet(), budget, poll);
+    PollRequest request = new PollRequest(poll.consumer(), topics.keySet(), budget);
     topics.values().forEach(topic -> topic.beforePoll(poll));
     Optional<Object> error = takeError(poll, topics.values());
     while (!error.isPresent()) {
@@ -60,7 +58,7 @@ final class Poller {
   }
 
   private static boolean findsMore(Poll poll, Collection<Topic> topics) {
-    if (poll.isHalfOver()) {
+    if (poll.isDue()) {
       return false;
     }
     boolean more = false;

@@ -4,7 +4,6 @@ import io.weir.Backlog;
 import io.weir.HostQueue;
 import io.weir.PollRequest;
 import io.weir.iotdb.broker.Group;
-import io.weir.iotdb.broker.Poll;
 import io.weir.iotdb.support.Log;
 import java.io.IOException;
 import java.util.Arrays;
@@ -19,11 +18,6 @@ import java.util.stream.Stream;
 
 /** One Region's queue as Weir's cursor drives it. */
 final class RegionFeed implements HostQueue<Object> {
-  /**
-   * A poll must return within the client's timeout, and reading a response takes the client several
-   * times as long as serializing it takes here.
-   */
-  private static final int FILL_SHARE_OF_TIMEOUT = 8;
 
   /** Holds an event for the moment before it is discarded. IoTDB allows no consumer such an id. */
   private static final String OPERATOR = "(operator)";
@@ -41,7 +35,6 @@ final class RegionFeed implements HostQueue<Object> {
 
   private final WriteTimes writeTimes = new WriteTimes();
   private volatile OptionalLong oldestMs = OptionalLong.empty();
-  private volatile Poll lastServed;
 
   RegionFeed(
       RegionQueue queue,
@@ -92,24 +85,13 @@ final class RegionFeed implements HostQueue<Object> {
 
   @Override
   public Object take(PollRequest request) {
-    Poll poll = (Poll) request.context();
-    if (poll.equals(lastServed) && isLate(poll)) {
-      return null;
-    }
-    Object event = queue.isDormant() ? starter.start(poll.consumer()) : queue.poll(poll.consumer());
+    String consumer = request.consumer();
+    Object event = queue.isDormant() ? starter.start(consumer) : queue.poll(consumer);
     if (event != null && queue.isError(event)) {
-      errors.add(queue.region(), poll.consumer(), event);
+      errors.add(queue.region(), consumer, event);
       return null;
-    }
-    if (event != null) {
-      lastServed = poll;
     }
     return event;
-  }
-
-  private static boolean isLate(Poll poll) {
-    long elapsedMs = poll.elapsedMs();
-    return elapsedMs >= (elapsedMs + poll.remainingMs()) / FILL_SHARE_OF_TIMEOUT;
   }
 
   @Override

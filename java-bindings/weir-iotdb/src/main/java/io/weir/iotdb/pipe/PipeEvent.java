@@ -28,8 +28,7 @@ final class PipeEvent {
   private String holder;
   private long token;
   private boolean readToEnd;
-  private long furthestOffset;
-  private boolean gotFurther;
+  private long readToOffset;
 
   PipeEvent(SourceEvent source, PageStore store, Group group, Prefetch prefetch) {
     this.source = source;
@@ -75,7 +74,7 @@ final class PipeEvent {
     }
     leavePrefetch();
     readToEnd &= consumer.equals(holder);
-    gotFurther = false;
+    readToOffset = 0;
     holder = consumer;
     token = newToken;
     Optional<Page> first = firstPage();
@@ -135,8 +134,7 @@ final class PipeEvent {
     }
     broker.renew(token);
     Page page = read(offset, frameBytes);
-    gotFurther |= offset > furthestOffset;
-    furthestOffset = Math.max(offset, furthestOffset);
+    readToOffset = Math.max(offset, readToOffset);
     readToEnd |= page.isLast();
     return source.toHostEvent(page);
   }
@@ -161,7 +159,6 @@ final class PipeEvent {
     } catch (Exception e) {
       logUnreadable(e);
       handBack(sizeBytes);
-      furthestOffset = source.isFile() ? furthestOffset : 0;
       throw new PageRefusedException("the DataNode cannot give the event now", e);
     }
   }
@@ -202,7 +199,7 @@ final class PipeEvent {
     }
     holder = null;
     // A healthy client nacks an event whose pages it cannot read within its timeout.
-    return (gotFurther && !readToEnd) ? broker.handBack(token) : broker.nack(token);
+    return readToEnd ? broker.nack(token) : broker.nackPartlyRead(token, readToOffset);
   }
 
   /** Returns false if the event now stands for the rest of its batch, which could not be read. */
@@ -216,7 +213,6 @@ final class PipeEvent {
       source.commit();
     } catch (RuntimeException e) {
       logUnreadable(e);
-      furthestOffset = 0;
       return false;
     }
     gone = true;

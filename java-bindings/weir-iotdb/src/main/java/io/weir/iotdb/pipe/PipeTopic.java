@@ -167,7 +167,7 @@ public final class PipeTopic implements Topic {
   public Object deliver(Poll poll, Response<Object> response, int index) {
     Object delivered = deliverAlone(poll, response, index);
     PipeEvent event = (PipeEvent) response.event(index);
-    if (!event.isOutWhole(response.token(index)) || poll.isHalfOver()) {
+    if (!event.isOutWhole(response.token(index)) || poll.isDue()) {
       withdrawFollowers(response, index);
     }
     return delivered;
@@ -176,7 +176,7 @@ public final class PipeTopic implements Topic {
   private Object deliverAlone(Poll poll, Response<Object> response, int index) {
     PipeEvent event = (PipeEvent) response.event(index);
     // Each delivery reads a page ahead, and all of them must fit into the client's one request.
-    if (index > 0 && poll.isHalfOver()) {
+    if (index > 0 && poll.isDue()) {
       group.broker().handBack(response.token(index));
       return null;
     }

@@ -14,6 +14,8 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What consumers of one node receive, and what becomes of the events that they hold. */
 class DeliveryTest {
@@ -276,18 +278,28 @@ class DeliveryTest {
     assertEquals(3 * 64, node.status("t", "r1").lag().getAsLong());
   }
 
-  @Test
-  void theResponseTargetFollowsTheShortestLease() {
+  /** The consumer takes 100 ms over one event, and then gets what the target allows. */
+  @ParameterizedTest
+  @CsvSource({"600000,8", "2000,2", "0,8"})
+  void theResponseTargetFollowsTheTopicsOwnLease(long leaseMs, int events) {
     start("");
-    for (long[] leaseAndTarget : new long[][] {{600_000, 1000}, {2_000, 200}, {0, 1000}}) {
-      queue.leaseMs = leaseAndTarget[0];
-      expect("a");
-      assertEquals(
-          Optional.of(Long.toString(leaseAndTarget[1])),
-          node.group().broker().settings().stream()
-              .filter(one -> one.name().equals("response-target-ms"))
-              .map(one -> one.value())
-              .findAny());
+    queue.leaseMs = leaseMs;
+    expect("a", queue.add(1));
+    for (int event = 0; event < 10; event++) {
+      queue.add(1);
     }
+    node.clock.advanceMs(100);
+    assertEquals(events, node.poll("a").size());
+  }
+
+  @Test
+  void aHeartbeatKeepsTheRegionOfAConsumerThatIsWorking() {
+    start("");
+    expect("a", queue.add(1));
+    for (int beat = 0; beat < 5; beat++) {
+      node.clock.advanceMs(30_000);
+      node.group().consumers().beat("a");
+    }
+    assertEquals(Optional.of("a"), node.status("t", "r1").owner());
   }
 }

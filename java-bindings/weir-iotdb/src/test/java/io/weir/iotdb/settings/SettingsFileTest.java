@@ -131,7 +131,7 @@ class SettingsFileTest {
       assertEquals(Optional.empty(), live.fault());
       assertEquals("", inForce(groups, "orders", "paused"));
       assertEquals("2000 from line 2 of the file", inForce(groups, null, "lease-ms"));
-      assertEquals("200 from the agent's default", inForce(groups, null, "response-target-ms"));
+      assertEquals("auto from the library's default", inForce(groups, null, "response-target-ms"));
       assertEquals(OptionalLong.of(2000), groups.group("live").settings().givenLeaseMs("orders"));
       assertTrue(fingerprint != options.fingerprint());
     }

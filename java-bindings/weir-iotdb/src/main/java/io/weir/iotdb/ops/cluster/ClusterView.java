@@ -95,7 +95,9 @@ public final class ClusterView {
         (name, answer) ->
             reports.put(
                 name,
-                report(new MergedStatus(Collections.singletonMap(name, answer), true, filter).status())));
+                report(
+                    new MergedStatus(Collections.singletonMap(name, answer), true, filter)
+                        .status())));
     return reports;
   }
 

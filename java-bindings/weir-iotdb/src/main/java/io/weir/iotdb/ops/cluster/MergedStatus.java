@@ -158,7 +158,8 @@ final class MergedStatus {
 
   /** One row for a Region; more only if several nodes claim to lead it, or owe entries of it. */
   private static List<JsonObject> leading(List<JsonObject> replicas) {
-    List<JsonObject> led = replicas.stream().filter(MergedStatus::isLed).collect(Collectors.toList());
+    List<JsonObject> led =
+        replicas.stream().filter(MergedStatus::isLed).collect(Collectors.toList());
     List<JsonObject> owing =
         led.stream()
             .filter(queue -> queue.has("leader") || !Objects.equals(number(queue, "lag"), 0L))
