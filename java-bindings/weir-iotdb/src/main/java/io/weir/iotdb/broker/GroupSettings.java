@@ -4,8 +4,8 @@ import io.weir.Broker;
 import io.weir.Setting;
 import io.weir.iotdb.settings.AgentSetting;
 import io.weir.iotdb.settings.Given;
+import io.weir.iotdb.settings.GivenSettings;
 import io.weir.iotdb.settings.LiveSettings;
-import io.weir.iotdb.settings.Rules;
 import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.List;
@@ -37,7 +37,7 @@ public final class GroupSettings {
   private final Map<String, Long> givenLeaseMs = new ConcurrentHashMap<>();
 
   private final Set<String> topics = new TreeSet<>();
-  private volatile Rules applied;
+  private volatile GivenSettings applied;
 
   GroupSettings(String group, Broker<Object> broker, LiveSettings live, HostFacts host) {
     this.group = group;
@@ -49,43 +49,44 @@ public final class GroupSettings {
 
   /** Takes up a change of the settings file. */
   synchronized void follow() {
-    Rules rules = live.rules();
-    if (!rules.equals(applied)) {
+    GivenSettings current = live.current();
+    if (!current.equals(applied)) {
       Map<String, String> values = hostValues();
-      rules.ofGroup(group).forEach((name, given) -> values.put(name, given.value()));
+      current.ofGroup(group).forEach((name, given) -> values.put(name, given.value()));
       // In this order a value that moves between a topic and its group holds all the while.
-      topics.forEach(topic -> giveOwn(topic, rules));
+      topics.forEach(topic -> giveOwn(topic, current));
       broker
           .settings()
           .forEach(setting -> broker.configure(setting.name(), values.get(setting.name())));
-      topics.forEach(topic -> dropTheRest(topic, rules));
-      applied = rules;
+      topics.forEach(topic -> dropTheRest(topic, current));
+      applied = current;
     }
   }
 
   private Map<String, String> hostValues() {
     Map<String, String> values = new HashMap<>();
-    values.put(Rules.LEASE, Long.toString(host.lease().toMillis()));
+    values.put(GivenSettings.LEASE, Long.toString(host.lease().toMillis()));
     host.consumerTimeout().ifPresent(time -> values.put(TIMEOUT, Long.toString(time.toMillis())));
     return values;
   }
 
-  private void giveOwn(String topic, Rules rules) {
-    Map<String, Given> own = rules.ofTopic(group, topic);
+  private void giveOwn(String topic, GivenSettings current) {
+    Map<String, Given> own = current.ofTopic(group, topic);
     own.keySet().removeIf(name -> AgentSetting.named(name).isPresent());
     own.forEach((name, given) -> broker.configureTopic(topic, name, given.value()));
   }
 
-  private void dropTheRest(String topic, Rules rules) {
-    Map<String, Given> own = rules.ofTopic(group, topic);
+  private void dropTheRest(String topic, GivenSettings current) {
+    Map<String, Given> own = current.ofTopic(group, topic);
     broker.settings(topic).stream()
         .filter(Setting::setForTopic)
         .filter(setting -> !own.containsKey(setting.name()))
         .forEach(setting -> broker.configureTopic(topic, setting.name(), null));
 
-    long ms = millis(Rules.LEASE, broker.settings(topic));
+    long ms = millis(GivenSettings.LEASE, broker.settings(topic));
     leaseMsByTopic.put(topic, ms);
-    Given lease = own.getOrDefault(Rules.LEASE, rules.ofGroup(group).get(Rules.LEASE));
+    Given lease =
+        own.getOrDefault(GivenSettings.LEASE, current.ofGroup(group).get(GivenSettings.LEASE));
     givenLeaseMs.compute(topic, (key, before) -> lease == null || lease.holdsForAll() ? null : ms);
   }
 
@@ -120,7 +121,7 @@ public final class GroupSettings {
     if (!ms.equals(leaseMsByTopic.get(topic)) && !givenLeaseMs.containsKey(topic)) {
       synchronized (this) {
         if (topics.contains(topic) && !givenLeaseMs.containsKey(topic)) {
-          broker.configureTopic(topic, Rules.LEASE, ms.toString());
+          broker.configureTopic(topic, GivenSettings.LEASE, ms.toString());
           leaseMsByTopic.put(topic, ms);
         }
       }

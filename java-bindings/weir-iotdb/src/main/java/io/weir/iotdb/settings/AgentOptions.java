@@ -253,7 +253,7 @@ public final class AgentOptions {
 
   /** The same on nodes that would serve a topic alike. */
   public int fingerprint() {
-    return (live.rules() + "\n" + exclusive).hashCode() & Integer.MAX_VALUE;
+    return (live.current() + "\n" + exclusive).hashCode() & Integer.MAX_VALUE;
   }
 
   /** The names of the repairs that are not wanted. */

@@ -13,7 +13,7 @@ public final class LiveSettings {
   private final List<Given> options;
   private final Path file;
   private final boolean mustExist;
-  private volatile Rules rules;
+  private volatile GivenSettings current;
   private volatile String fault;
 
   /** What the last look found, and what was last acted on: the lines, or why there are none. */
@@ -27,15 +27,15 @@ public final class LiveSettings {
     this.file = file;
     this.mustExist = mustExist;
     List<String> lines = file == null ? null : read();
-    this.rules =
-        new Rules(
+    this.current =
+        new GivenSettings(
             options, file == null ? Collections.emptyList() : SettingsFile.parse(file, lines));
     this.taken = lines;
   }
 
   /** The same object until the file changes. */
-  public Rules rules() {
-    return rules;
+  public GivenSettings current() {
+    return current;
   }
 
   public Optional<Path> file() {
@@ -78,7 +78,7 @@ public final class LiveSettings {
   private void take(List<String> lines) {
     try {
       List<Given> given = SettingsFile.parse(file, lines);
-      rules = new Rules(options, given);
+      current = new GivenSettings(options, given);
       fault = null;
       Log.info("the settings file has changed, and now gives " + Log.quote(given.toString()));
     } catch (IllegalArgumentException e) {

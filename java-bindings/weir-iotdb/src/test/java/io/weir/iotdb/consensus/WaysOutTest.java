@@ -10,6 +10,7 @@ import io.weir.iotdb.ops.Json;
 import io.weir.iotdb.ops.Request;
 import io.weir.iotdb.ops.SampleGroups;
 import io.weir.iotdb.ops.report.Filter;
+import io.weir.iotdb.ops.report.QueueReport;
 import io.weir.iotdb.weave.HookFailures;
 import java.util.Arrays;
 import java.util.Collections;
@@ -18,7 +19,7 @@ import org.junit.jupiter.api.Test;
 
 /** {@code release}, {@code discard} and {@code acknowledge} on a consensus Region. */
 class WaysOutTest {
-  private final TestNode node = new TestNode(1, null);
+  private final TestNode node = new TestNode(1, "response-target-ms=off");
   private final MemoryQueue queue = node.bind("t", "r");
 
   @AfterEach
@@ -75,5 +76,21 @@ class WaysOutTest {
     assertEquals(
         Arrays.asList(0L, 1L),
         Arrays.asList(node.status("t", "r").losses().reports(), queue.ready()));
+  }
+
+  @Test
+  void anEventThatFailsWhileLaterOnesAreCommittedStallsItsRegionAndIsNamed() {
+    MemoryQueue.Event failing = queue.add(10);
+    for (int round = 0; round < 5; round++) {
+      node.clock.advanceMs(25_000);
+      MemoryQueue.Event later = queue.add(10);
+      assertEquals(Arrays.asList(failing, later), node.poll("c"));
+      queue.nack("c", failing);
+      queue.commit("c", later);
+      node.topic("t").committed("r", queue.eventId(later));
+    }
+    QueueReport region = ask(Request.Kind.STATUS, null).status().queues().get(0);
+    assertEquals("stalled", region.getStatus());
+    assertEquals(queue.eventId(failing), region.getFailingEvent());
   }
 }

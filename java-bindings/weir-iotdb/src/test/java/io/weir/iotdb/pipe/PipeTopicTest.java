@@ -560,4 +560,19 @@ class PipeTopicTest implements HostFacts {
     expect("b", second);
     assertEquals(0, group.broker().counters().failures());
   }
+
+  @Test
+  void aFailedEventWaitsLongerEachTimeAndHoldsUpOnlyItsRegion() throws Exception {
+    start("");
+    FakeEvent failing = host.add(1, 9, 9);
+    for (long waitMs : new long[] {100, 200, 400}) {
+      expect("a", failing);
+      assertTrue(topic.nack("a", failing));
+      clock.advanceMs(waitMs - 1);
+      consume("a", host.add(2, 9, 9));
+      expect("a");
+      clock.advanceMs(1);
+    }
+    consume("a", failing);
+  }
 }

@@ -25,8 +25,8 @@ class AgentOptionsTest {
   void withNoOptionAllIsAsInStock() {
     AgentOptions options = AgentOptions.parse(null);
     assertFalse(options.isExclusive("topic"));
-    assertFalse(options.settings().rules().leaseMs().isPresent());
-    assertEquals(Collections.emptyMap(), values(options.settings().rules().ofGroup(null)));
+    assertFalse(options.settings().current().leaseMs().isPresent());
+    assertEquals(Collections.emptyMap(), values(options.settings().current().ofGroup(null)));
     assertFalse(options.enableSubscription());
   }
 
@@ -38,10 +38,10 @@ class AgentOptionsTest {
                 + "prefetch-mb=2,replay-memory-mb=0,pipe-events-per-poll=9,spill-dir="
                 + folder
                 + ",");
-    assertEquals(OptionalInt.of(500), options.settings().rules().leaseMs());
+    assertEquals(OptionalInt.of(500), options.settings().current().leaseMs());
     assertEquals(
         "{lease-ms=500, consumer-timeout-ms=7, max-attempts=3}",
-        values(options.settings().rules().ofGroup(null)).toString());
+        values(options.settings().current().ofGroup(null)).toString());
     assertTrue(options.enableSubscription());
     assertEquals(2 << 20, options.prefetchBytes());
     assertEquals(0, options.replayMemoryBytes());
@@ -53,10 +53,11 @@ class AgentOptionsTest {
   void discardAfterIsALimitThatDiscards() {
     assertEquals(
         "{max-attempts=4, exhausted=discard}",
-        values(AgentOptions.parse("discard-after=4").settings().rules().ofGroup(null)).toString());
+        values(AgentOptions.parse("discard-after=4").settings().current().ofGroup(null))
+            .toString());
     assertEquals(
         "{max-attempts=unlimited}",
-        values(AgentOptions.parse("max-attempts=Unlimited").settings().rules().ofGroup(null))
+        values(AgentOptions.parse("max-attempts=Unlimited").settings().current().ofGroup(null))
             .toString());
   }
 
@@ -67,7 +68,7 @@ class AgentOptionsTest {
         if (!row.name().equals("queue-capacity")) {
           assertEquals(
               Collections.singletonMap(row.name(), row.value()),
-              values(AgentOptions.parse(row.toString()).settings().rules().ofGroup(null)));
+              values(AgentOptions.parse(row.toString()).settings().current().ofGroup(null)));
         }
       }
     }
@@ -80,7 +81,7 @@ class AgentOptionsTest {
     "lease-ms=18446744073709551615,2147483647"
   })
   void theHostGetsTheLeaseThatTheCoreRead(String text, int ms) {
-    assertEquals(OptionalInt.of(ms), AgentOptions.parse(text).settings().rules().leaseMs());
+    assertEquals(OptionalInt.of(ms), AgentOptions.parse(text).settings().current().leaseMs());
   }
 
   @ParameterizedTest
@@ -158,13 +159,13 @@ class AgentOptionsTest {
         AgentOptions.parse("ordering@*=none, Ordering @ Orders_* = STRICT,lease_ms@Orders_?=30s");
     assertEquals(
         Collections.singletonMap("ordering", "none"),
-        values(options.settings().rules().ofTopic(null, "orders_1")));
+        values(options.settings().current().ofTopic(null, "orders_1")));
     assertEquals(
         Collections.singletonMap("ordering", "strict"),
-        values(options.settings().rules().ofTopic(null, "Orders_12")));
+        values(options.settings().current().ofTopic(null, "Orders_12")));
     assertEquals(
-        "30000", options.settings().rules().ofTopic(null, "Orders_1").get("lease-ms").value());
-    assertEquals(Collections.emptyMap(), values(options.settings().rules().ofGroup(null)));
+        "30000", options.settings().current().ofTopic(null, "Orders_1").get("lease-ms").value());
+    assertEquals(Collections.emptyMap(), values(options.settings().current().ofGroup(null)));
   }
 
   @ParameterizedTest

@@ -27,15 +27,15 @@ class AgentSettingTest {
     return AgentOptions.parse("settings=" + Files.write(folder.resolve("f"), Arrays.asList(lines)));
   }
 
-  private static Rules rules(String options) {
-    return AgentOptions.parse(options).settings().rules();
+  private static GivenSettings settings(String options) {
+    return AgentOptions.parse(options).settings().current();
   }
 
   @Test
   void byDefaultAGroupStartsNowAndIsKeptForAWeek() {
-    assertFalse(rules(null).startsFromBeginning("g", "t"));
-    assertEquals(OptionalLong.of(WEEK_MS), rules(null).subscriptionExpiryMs("g", "t"));
-    assertEquals(OptionalLong.empty(), rules(null).walLimitBytes());
+    assertFalse(settings(null).startsFromBeginning("g", "t"));
+    assertEquals(OptionalLong.of(WEEK_MS), settings(null).subscriptionExpiryMs("g", "t"));
+    assertEquals(OptionalLong.empty(), settings(null).walLimitBytes());
   }
 
   @ParameterizedTest
@@ -51,27 +51,27 @@ class AgentSettingTest {
   void anExpiryIsReadAsPeopleTypeIt(String typed, Long ms) {
     assertEquals(
         ms == null ? OptionalLong.empty() : OptionalLong.of(ms),
-        rules("subscription-expiry-ms=" + typed).subscriptionExpiryMs("g", "t"));
+        settings("subscription-expiry-ms=" + typed).subscriptionExpiryMs("g", "t"));
   }
 
   @Test
   void eachGroupAndTopicHasItsOwnBeforeItExists() throws IOException {
-    Rules rules =
+    GivenSettings settings =
         with(
                 "group.audit*.start-from =\u00a0Beginning",
                 "topic.live.start_from = now",
                 "group.audit.topic.t.subscription-expiry-ms = never",
                 "wal-limit-mb = 10,240")
             .settings()
-            .rules();
-    assertTrue(rules.startsFromBeginning("audit2", "t"));
-    assertFalse(rules.startsFromBeginning("audit2", "live"));
-    assertFalse(rules.startsFromBeginning("billing", "t"));
-    assertEquals(OptionalLong.empty(), rules.subscriptionExpiryMs("audit", "t"));
-    assertEquals(OptionalLong.of(WEEK_MS), rules.subscriptionExpiryMs("audit", "u"));
-    assertEquals(OptionalLong.of(10L << 30), rules.walLimitBytes());
-    assertTrue(rules("start-from@a*=beginning").startsFromBeginning("g", "ab"));
-    assertEquals(OptionalLong.empty(), rules("wal-limit-mb=Auto").walLimitBytes());
+            .current();
+    assertTrue(settings.startsFromBeginning("audit2", "t"));
+    assertFalse(settings.startsFromBeginning("audit2", "live"));
+    assertFalse(settings.startsFromBeginning("billing", "t"));
+    assertEquals(OptionalLong.empty(), settings.subscriptionExpiryMs("audit", "t"));
+    assertEquals(OptionalLong.of(WEEK_MS), settings.subscriptionExpiryMs("audit", "u"));
+    assertEquals(OptionalLong.of(10L << 30), settings.walLimitBytes());
+    assertTrue(settings("start-from@a*=beginning").startsFromBeginning("g", "ab"));
+    assertEquals(OptionalLong.empty(), settings("wal-limit-mb=Auto").walLimitBytes());
   }
 
   @ParameterizedTest

@@ -93,16 +93,16 @@ class SettingsFileTest {
     Path file =
         save(
             "group.g*.backoff-ms=1\nbackoff-ms=2\ngroup.g.topic.*.backoff-ms=3\ntopic.t.backoff-ms=4\ntopic.?.backoff-ms=5");
-    Rules rules =
-        AgentOptions.parse("backoff-ms=6,backoff-ms@*=7,settings=" + file).settings().rules();
+    GivenSettings settings =
+        AgentOptions.parse("backoff-ms=6,backoff-ms@*=7,settings=" + file).settings().current();
     assertEquals(
         "12357",
         Stream.of(
-                rules.ofGroup("g"),
-                rules.ofGroup("h"),
-                rules.ofTopic("g", "t"),
-                rules.ofTopic("h", "t"),
-                rules.ofTopic("h", "long"))
+                settings.ofGroup("g"),
+                settings.ofGroup("h"),
+                settings.ofTopic("g", "t"),
+                settings.ofTopic("h", "t"),
+                settings.ofTopic("h", "long"))
             .map(given -> given.get("backoff-ms").value())
             .collect(Collectors.joining()));
   }
@@ -157,7 +157,7 @@ class SettingsFileTest {
   private static int leaseAfterTwoLooks(LiveSettings live) {
     live.look();
     live.look();
-    return live.rules().leaseMs().getAsInt();
+    return live.current().leaseMs().getAsInt();
   }
 
   @Test
@@ -167,7 +167,8 @@ class SettingsFileTest {
     assertThrows(
         IllegalArgumentException.class, () -> AgentOptions.parse(option, Optional.of(folder)));
     Files.createFile(folder.resolve("other"));
-    assertEquals("", AgentOptions.parse(option, Optional.of(folder)).settings().rules().toString());
+    assertEquals(
+        "", AgentOptions.parse(option, Optional.of(folder)).settings().current().toString());
   }
 
   @ParameterizedTest

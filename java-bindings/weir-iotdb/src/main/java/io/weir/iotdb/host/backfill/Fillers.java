@@ -76,7 +76,7 @@ public final class Fillers {
       Chore.forEach(open.stream().map(Filler::log).collect(Collectors.toSet()), WalLog::tend);
       Chore.forEach(open, Filler::tend);
     } finally {
-      bound.keep(open, groups.options().settings().rules().walLimitBytes());
+      bound.keep(open, groups.options().settings().current().walLimitBytes());
     }
   }
 

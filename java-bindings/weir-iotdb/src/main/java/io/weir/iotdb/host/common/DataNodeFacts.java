@@ -49,7 +49,8 @@ public final class DataNodeFacts implements HostFacts {
         weave, Names.CONFIG, "getSubscriptionConsensusConsumerEvictionTimeoutMs")) {
       config.implement(EvictionView.class);
     }
-    if (options.settings().rules().leaseMs().isPresent() || options.settings().file().isPresent()) {
+    if (options.settings().current().leaseMs().isPresent()
+        || options.settings().file().isPresent()) {
       config.advise("getSubscriptionRecycleUncommittedEventIntervalMs", 0, Lease.class);
     }
     hasEndlessLeases = NewerMembers.has(weave, Names.TOPIC_AGENT, Names.TOPIC_LEASE);
@@ -111,7 +112,7 @@ public final class DataNodeFacts implements HostFacts {
   static final class Lease {
     @Advice.OnMethodExit
     static void exit(@Advice.Return(readOnly = false) int leaseMs) {
-      leaseMs = Wired.get(Groups.class).options().settings().rules().leaseMs().orElse(leaseMs);
+      leaseMs = Wired.get(Groups.class).options().settings().current().leaseMs().orElse(leaseMs);
     }
   }
 }

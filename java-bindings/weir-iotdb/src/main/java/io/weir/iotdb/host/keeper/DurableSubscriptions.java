@@ -79,12 +79,12 @@ public final class DurableSubscriptions implements Subscriptions {
 
     @Override
     public OptionalLong expiryMs(String group, String topic) {
-      return groups.options().settings().rules().subscriptionExpiryMs(group, topic);
+      return groups.options().settings().current().subscriptionExpiryMs(group, topic);
     }
 
     @Override
     public boolean startsFromBeginning(String group, String topic) {
-      return groups.options().settings().rules().startsFromBeginning(group, topic);
+      return groups.options().settings().current().startsFromBeginning(group, topic);
     }
 
     /** IoTDB's own timeout, and the period at which it looks, so that each node's comes first. */

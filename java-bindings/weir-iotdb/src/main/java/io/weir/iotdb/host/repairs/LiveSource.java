@@ -1,6 +1,6 @@
 package io.weir.iotdb.host.repairs;
 
-import io.weir.iotdb.pipe.Backlog;
+import io.weir.iotdb.pipe.OverflowOrder;
 import io.weir.iotdb.weave.Calls;
 import java.util.List;
 import java.util.Optional;
@@ -15,8 +15,8 @@ import org.apache.iotdb.db.storageengine.StorageEngine;
 import org.apache.iotdb.db.storageengine.dataregion.tsfile.TsFileResource;
 import org.apache.iotdb.pipe.api.event.dml.insertion.TabletInsertionEvent;
 
-/** The host's source of one Region's new writes and files, as a {@link Backlog} needs it. */
-public final class LiveSource implements Backlog.Source<PipeRealtimeEvent, TsFileResource> {
+/** The host's source of one Region's new writes and files, as a {@link OverflowOrder} needs it. */
+public final class LiveSource implements OverflowOrder.Source<PipeRealtimeEvent, TsFileResource> {
   /** {@code PipeRealtimeDataRegionHybridSource}. */
   public interface ExtractView {
     @Calls("doExtract")

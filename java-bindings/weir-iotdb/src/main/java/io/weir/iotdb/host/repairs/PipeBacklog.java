@@ -2,7 +2,7 @@ package io.weir.iotdb.host.repairs;
 
 import io.weir.iotdb.host.common.Pipes;
 import io.weir.iotdb.host.pipe.PipeBroker;
-import io.weir.iotdb.pipe.Backlog;
+import io.weir.iotdb.pipe.OverflowOrder;
 import io.weir.iotdb.support.Chore;
 import io.weir.iotdb.support.Clock;
 import io.weir.iotdb.weave.HostClasses;
@@ -20,7 +20,7 @@ import org.apache.iotdb.db.storageengine.dataregion.tsfile.TsFileResource;
  *
  * <p>The host then drops writes, and sends their file when that is flushed, which may be ten
  * minutes later. Meanwhile no lag shows those rows, and newer writes pass them as soon as there is
- * memory again. The file also repeats the writes that were not dropped. See {@link Backlog}.
+ * memory again. The file also repeats the writes that were not dropped. See {@link OverflowOrder}.
  */
 @SuppressWarnings("UnusedVariable") // Advice gives its result by assigning a parameter.
 public final class PipeBacklog extends Repair {
@@ -32,11 +32,11 @@ public final class PipeBacklog extends Repair {
 
   private static final class Region {
     final LiveSource source;
-    final Backlog<PipeRealtimeEvent, TsFileResource> backlog;
+    final OverflowOrder<PipeRealtimeEvent, TsFileResource> backlog;
 
     Region(LiveSource source, Clock clock) {
       this.source = source;
-      this.backlog = new Backlog<>(source, clock);
+      this.backlog = new OverflowOrder<>(source, clock);
     }
 
     void tick() {

@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
  * All settings that were given, at one moment. A topic's value goes before its group's, one that
  * names groups before one that does not, and otherwise the later before the earlier.
  */
-public final class Rules {
+public final class GivenSettings {
   public static final String LEASE = "lease-ms";
 
   /** A century, so that adding it to a time cannot overflow. */
@@ -25,7 +25,7 @@ public final class Rules {
   private final List<Given> all = new ArrayList<>();
   private final OptionalInt leaseMs;
 
-  Rules(List<Given> options, List<Given> file) {
+  GivenSettings(List<Given> options, List<Given> file) {
     all.addAll(options);
     all.addAll(file);
     all.sort(Comparator.comparing(given -> given.groups != null));

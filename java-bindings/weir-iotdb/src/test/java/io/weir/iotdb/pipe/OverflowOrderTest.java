@@ -15,7 +15,7 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 /** "a1" is a write to file a, and "a" that file once it is complete. File l is a loaded one. */
-class BacklogTest implements Backlog.Source<String, String> {
+class OverflowOrderTest implements OverflowOrder.Source<String, String> {
   private final Map<String, Boolean> sentAsWrites = new HashMap<>();
   private final List<String> sent = new ArrayList<>();
   private final Set<String> committed = new HashSet<>();
@@ -23,7 +23,7 @@ class BacklogTest implements Backlog.Source<String, String> {
   private final List<String> released = new ArrayList<>();
   private boolean shortOfMemory;
   private final FakeClock clock = new FakeClock();
-  private final Backlog<String, String> backlog = new Backlog<>(this, clock);
+  private final OverflowOrder<String, String> backlog = new OverflowOrder<>(this, clock);
 
   @Override
   public String fileOf(String entry) {
@@ -148,7 +148,7 @@ class BacklogTest implements Backlog.Source<String, String> {
     committed.add("b");
     assertTrue(backlog.isBehind());
     expectToClose("");
-    clock.advanceMs(Backlog.PAUSE_MS);
+    clock.advanceMs(OverflowOrder.PAUSE_MS);
     expectToClose("c");
     take("c");
     expectSent("a1 a2 b c");
@@ -157,10 +157,10 @@ class BacklogTest implements Backlog.Source<String, String> {
   @Test
   void anEntryThatIsNeverCommittedHoldsFilesForALimitedTime() {
     fallBehind();
-    clock.advanceMs(Backlog.LONGEST_HOLD_MS);
+    clock.advanceMs(OverflowOrder.LONGEST_HOLD_MS);
     expectToClose("");
     take("b");
-    clock.advanceMs(Backlog.LONGEST_HOLD_MS - 1);
+    clock.advanceMs(OverflowOrder.LONGEST_HOLD_MS - 1);
     expectToClose("");
     expectSent("a1 a2");
     clock.advanceMs(1);
@@ -174,12 +174,12 @@ class BacklogTest implements Backlog.Source<String, String> {
     catchUp();
     expectToClose("b");
     take("c1");
-    clock.advanceMs(10 * Backlog.ANNOUNCEMENT_MS);
+    clock.advanceMs(10 * OverflowOrder.ANNOUNCEMENT_MS);
     expectToClose("");
     closed.add("b");
     expectToClose("");
     expectSent("a1 a2");
-    clock.advanceMs(Backlog.ANNOUNCEMENT_MS);
+    clock.advanceMs(OverflowOrder.ANNOUNCEMENT_MS);
     expectToClose("");
     expectSent("a1 a2 c1");
   }

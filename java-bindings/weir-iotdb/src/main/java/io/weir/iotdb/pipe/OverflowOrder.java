@@ -18,7 +18,7 @@ import java.util.Set;
  * @param <E> an entry: a write, or a file that is complete
  * @param <F> a file, from its first write on
  */
-public final class Backlog<E, F> {
+public final class OverflowOrder<E, F> {
   /** The least time between two ends, each of which closes files early. */
   static final long PAUSE_MS = 10_000;
 
@@ -79,7 +79,7 @@ public final class Backlog<E, F> {
   private long firstFileMs;
   private long lastOpenMs;
 
-  public Backlog(Source<E, F> source, Clock clock) {
+  public OverflowOrder(Source<E, F> source, Clock clock) {
     this.source = source;
     this.clock = clock;
     this.lastEndMs = clock.monotonicMs() - PAUSE_MS;
