@@ -27,7 +27,7 @@ generated:
 snippets:
 	WEIR_RENEW=1 cargo test --locked --features jni --test snippets
 
-$(NATIVE_OUT)/c-tests: native
+$(NATIVE_OUT)/c-tests: native $(C_TESTS) $(wildcard tests/c/*.h) include/weir.h
 	mkdir -p $(@D)
 	$(C_BUILD) -o $@ $(C_TESTS) $(LINK_SHARED)
 
