@@ -13,6 +13,9 @@ impl Node {
         if !self.holds_polls {
             return;
         }
+        // First the time passes, so that the reports know of the leases that it ends.
+        self.timed(|group, now_ms| group.tick(now_ms));
+        self.check_owners();
         for _ in 0..MOST_WAKES {
             (0..self.model.queues.len()).for_each(|at| self.report_at(at));
             let named = self.timed(|group, now_ms| group.next_woken(now_ms)).unwrap();
