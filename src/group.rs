@@ -2,6 +2,7 @@
 //! in their own modules; these files pass each call on to those that it concerns.
 
 mod consumers;
+mod deliveries;
 mod events;
 mod facts;
 mod host_polls;

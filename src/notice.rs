@@ -161,12 +161,11 @@ impl Notices {
 
     fn add(&mut self, notice: Notice, allowance: Allowance) {
         let count = &mut self.counts[allowance as usize];
-        let has_room = allowance == Allowance::Discards || *count < limits::MAX_NOTICES;
         let (len, capacity) = (self.unread.len(), self.unread.capacity());
-        if has_room
-            && memory::check_for_list(len, capacity, size_of::<(Notice, Allowance)>()).is_ok()
-            && self.unread.try_reserve(1).is_ok()
-        {
+        let has_room = allowance == Allowance::Discards
+            || *count < limits::MAX_NOTICES
+                && memory::check_for_list(len, capacity, size_of::<(Notice, Allowance)>()).is_ok();
+        if has_room && self.unread.try_reserve(1).is_ok() {
             *count += 1;
             self.unread.push_back((notice, allowance));
         } else {

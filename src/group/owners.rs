@@ -31,8 +31,7 @@ impl Group {
         self.tick(now_ms);
 
         let mut consumer = self.consumers_by_name.get(name).copied();
-        let is_live = consumer.is_some_and(|known| self.membership.is_live_for(known, topic));
-        if wait_ms > 0 && !is_live && !self.waits.runs(Waiting::Start { topic }) {
+        if self.enrolment().waits_for_last_owner(topic, consumer) {
             let consumer = *consumer.get_or_insert_with(|| self.insert_consumer(name).slot());
             self.waits.begin(Waiting::Rejoin { consumer, topic }, wait_ms, &mut self.time);
         }

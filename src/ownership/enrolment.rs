@@ -29,6 +29,13 @@ impl Enrolment<'_> {
         concerned
     }
 
+    /// Whether a Region of the topic waits for a last owner that the host states, known or not.
+    pub fn waits_for_last_owner(&self, topic: Slot, owner: Option<Slot>) -> bool {
+        self.settings.of(topic).rejoin_wait_ms > 0
+            && !owner.is_some_and(|known| self.membership.is_live_for(known, topic))
+            && !self.waits.runs(Waiting::Start { topic })
+    }
+
     /// Brings these consumers' topics up to date. `ended` is sorted. A rebalance must follow.
     pub fn enrol(&mut self, mut consumers: &[Slot], ended: &[Waiting], cause: MoveCause) {
         consumers.iter().for_each(|&consumer| self.follow_liveness(consumer, ended));

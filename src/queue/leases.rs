@@ -138,12 +138,15 @@ impl Queues {
         self.blocks[place.block].entries[place.first()].stamp = self.stamps.draw(STAMP_BITS) as u32;
     }
 
-    /// As [`revoke`](Self::revoke), for any delivery that an ack would still count for.
-    pub fn revoke_token(&mut self, token: Token) {
+    /// The event of a nack or hand-back, if its lease still runs. The token ends even if it does
+    /// not, or a late ack of the whole response would settle an event that nobody is done with.
+    pub fn give_back(&mut self, token: Token) -> Option<Place> {
+        let leased = self.find_leased(token);
         match self.find_run(token, 1) {
             Some(place) => self.revoke(place),
             None => self.earlier.revoke(token),
         }
+        leased
     }
 
     /// As [`fail`](Self::fail), with no backoff.

@@ -18,7 +18,7 @@ mod strides;
 pub(crate) use block::Place;
 pub use event::{Counts, Delivery, Event, Outcome, Parked};
 pub(crate) use leases::{Fate, Released};
-pub(crate) use strides::leading_rounds;
+pub(crate) use strides::ack_by_leases;
 
 use crate::collections::{Key, Marks, Slab, Slot, Stamps, Tracked};
 use crate::deadlines::Deadlines;
