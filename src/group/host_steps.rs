@@ -23,6 +23,7 @@ impl Group {
     }
 
     /// Goes on to the next host queue that the consumer may take from.
+    #[inline(always)]
     pub(super) fn advance(&mut self, id: PollId, poll: &mut Poll) -> Option<Visit> {
         if matches!(poll.phase, Phase::Visiting) {
             self.found_empty(poll);

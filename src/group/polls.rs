@@ -32,6 +32,7 @@ impl Group {
         Ok(self.close_poll(poll))
     }
 
+    #[inline(always)]
     pub(super) fn check_request(&mut self, request: &Request) -> Result<(Slot, Slot)> {
         let consumer = self.consumers.resolve(request.consumer)?;
         let set = self.membership.sets.resolve(request.topics)?;
@@ -82,19 +83,24 @@ impl Group {
     }
 
     /// Serves built-in queues until the response is done, or a host's queue has its turn.
+    #[inline(always)]
     pub(super) fn serve_built_in(&mut self, poll: &mut Poll) -> Option<Visit> {
         while let Some(&Seat { queue, host_index, .. }) = poll.cursor.current() {
             let consumer = self.consumers.find(poll.consumer)?;
-            match (self.access().before_taking(poll, consumer), host_index) {
-                (Err(reason), _) => poll.cursor.close(reason),
-                (Ok(_), Some(index)) => return Some(Visit { queue, index: index as usize }),
-                (Ok(_), None) => self.serve_queue(poll, consumer),
+            let Some(index) = host_index else {
+                self.serve_until_host_queue(poll, consumer);
+                continue;
+            };
+            match self.access().before_taking(poll.cursor.seat(), poll, consumer) {
+                Ok(_) => return Some(Visit { queue, index: index as usize }),
+                Err(reason) => poll.cursor.close(reason),
             }
         }
         None
     }
 
     /// Puts the current queue's head to the budget, and notes the verdict on the queue.
+    #[inline(always)]
     pub(super) fn weigh(&mut self, poll: &mut Poll, head: Candidate, storage: Storage) -> Verdict {
         let Seat { queue, served, .. } = *poll.cursor.seat();
         let queue = queue.slot();
@@ -163,6 +169,17 @@ impl Group {
             pace.learn(last, target_ms, done_ms);
         }
         *pace
+    }
+
+    // Out of line, which keeps the steps of a poll over host queues short.
+    #[inline(never)]
+    fn serve_until_host_queue(&mut self, poll: &mut Poll, consumer: Slot) {
+        while poll.cursor.current().is_some_and(|seat| seat.host_index.is_none()) {
+            match self.access().before_taking(poll.cursor.seat(), poll, consumer) {
+                Ok(_) => self.serve_queue(poll, consumer),
+                Err(reason) => poll.cursor.close(reason),
+            }
+        }
     }
 
     fn serve_queue(&mut self, poll: &mut Poll, consumer: Slot) {

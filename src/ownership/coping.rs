@@ -65,7 +65,7 @@ impl Access<'_> {
     }
 
     /// The topics to suspend the consumer from, each with the length of that suspension.
-    #[inline]
+    #[inline(always)]
     pub fn stuck_topics(&self, consumer: Slot) -> Vec<(Slot, u64)> {
         let Some(unanswered) = self.consumers[consumer].unanswered else { return Vec::new() };
         // Weir does not see a host's leases end, and takes them to last `lease-ms`.

@@ -34,18 +34,9 @@ pub(crate) struct Access<'a> {
 }
 
 impl Access<'_> {
-    /// Whether the poll may take from the queue whose turn it is.
-    pub fn before_taking(&self, poll: &Poll, consumer: Slot) -> Result<Slot, Reason> {
-        self.before_taking_from(poll.cursor.seat(), poll, consumer)
-    }
-
+    /// Whether the poll may take from the seat's queue.
     #[inline(always)]
-    pub fn before_taking_from(
-        &self,
-        seat: &Seat,
-        poll: &Poll,
-        consumer: Slot,
-    ) -> Result<Slot, Reason> {
+    pub fn before_taking(&self, seat: &Seat, poll: &Poll, consumer: Slot) -> Result<Slot, Reason> {
         let queue = self.open_to(seat, poll)?;
         let entry = &self.queues[queue];
         if !self.has_one_holder(queue) {

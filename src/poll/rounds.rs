@@ -12,12 +12,15 @@ impl Access<'_> {
         let (room_events, room_bytes) = poll.cursor.room();
         let mut rounds = room_events.min(poll.room_for_built_in()) / seats.len();
         for seat in seats {
-            if rounds < 2 || seat.host_index.is_some() || seat.borrowed && !seat.served {
+            if seat.host_index.is_some() || seat.borrowed && !seat.served {
                 return None;
             }
-            let queue = self.before_taking_from(seat, poll, consumer).ok()?;
-            let room_in_flight = self.room_in_flight(queue, config_of(queue));
-            rounds = self.built_in.ready_run(queue, room_in_flight.min(rounds as u64) as usize);
+            rounds = self.built_in.ready_run(seat.queue.slot(), rounds);
+            if rounds < 2 {
+                return None;
+            }
+            let queue = self.before_taking(seat, poll, consumer).ok()?;
+            rounds = self.room_in_flight(queue, config_of(queue)).min(rounds as u64) as usize;
         }
         while rounds >= 2 {
             let mut bytes = 0u64;
