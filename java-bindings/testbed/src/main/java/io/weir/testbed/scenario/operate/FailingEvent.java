@@ -16,11 +16,15 @@ import java.util.stream.Collectors;
 /** A consumer fails on one event again and again, while it commits others. */
 public record FailingEvent(Mode mode) implements Scenario {
   private static final int ROWS = 47;
-  private static final int NACKS = 12;
+
+  /** A pipe event waits longer after each failure, and would take minutes to turn critical. */
+  private int times() {
+    return mode == Mode.CONSENSUS ? 12 : 4;
+  }
 
   @Override
   public String work() {
-    return "One " + mode.kind() + " event is nacked " + NACKS + " times while others flow";
+    return "One " + mode.kind() + " event is nacked " + times() + " times while others flow";
   }
 
   @Override
@@ -33,7 +37,7 @@ public record FailingEvent(Mode mode) implements Scenario {
     Row poison = failing.get(0);
     bench.flush();
     int nacks = 0;
-    while (nacks < NACKS) {
+    while (nacks < times()) {
       List<Delivery> read = bench.read(consumer);
       if (read.isEmpty()) {
         break;
@@ -49,15 +53,15 @@ public record FailingEvent(Mode mode) implements Scenario {
         }
       }
     }
-    findings.expect("deliveries of the event", nacks, NACKS);
+    findings.expect("deliveries of the event", nacks, times());
     if (bench.cluster().side() == Side.STOCK) {
       return;
     }
     WeirCommand check = WeirCommand.check(bench.node(), bench.group());
-    findings.expect("status --check", check.exitCode(), 2);
+    findings.expect("status --check", check.exitCode(), mode == Mode.CONSENSUS ? 2 : 1);
     findings.expect(
         "it names the event", check.output().matches("(?s).*event \\d+ failed \\d+ times.*"), true);
-    findings.expect("FAILURES", bench.failures(), NACKS);
+    findings.expect("FAILURES", bench.failures(), times());
     if (mode == Mode.CONSENSUS) {
       discard(bench, topic, findings);
     } else {
