@@ -207,7 +207,10 @@ pub const SETTINGS: [Knob; 14] = [
     ("follow-load", 0..2, |config, n| config.follow_load = n == 1),
     ("paused", 0..2, |config, n| config.paused = n == 1),
     ("max-in-flight", 1..9, |config, most| config.max_in_flight = Some(most as u32)),
-    ("response-target-ms", 0..60, |config, ms| config.response_target_ms = (ms > 0).then_some(ms)),
+    ("response-target-ms", 0..120, |config, ms| {
+        config.response_target_ms =
+            (ms > 0).then_some(if ms < 60 { ms } else { Config::AUTO_TARGET })
+    }),
 ];
 
 type Draw = fn(&mut Rng, usize) -> Change;

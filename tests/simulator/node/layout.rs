@@ -62,6 +62,7 @@ impl Node {
             "ordering" => ["none", "owner", "strict"][value as usize].into(),
             "handover" => ["commit", "poll"][value as usize].into(),
             "response-target-ms" if value == 0 => "off".into(),
+            "response-target-ms" if value >= 60 => "auto".into(),
             _ => value.to_string(),
         });
         let Some(topic) = topic else {
