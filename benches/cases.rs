@@ -117,11 +117,20 @@ fn queue_cycle(case: &str, regions: usize) {
     let request = Request { consumer: consumers[0], topics, budget: Budget::new(1 << 20) };
     let events: Vec<_> = (0..(BATCH / regions) as u64).map(|id| Event::new(id, 1_000)).collect();
     let mut tokens = Vec::new();
-    let mut cycle = || {
-        queues.iter().for_each(|&queue| group.offer(queue, &events, NOW_MS).unwrap());
-        tokens.extend(group.poll(&request, NOW_MS).unwrap().deliveries.iter().map(|d| d.token));
-        assert_eq!(group.ack_all(&tokens, NOW_MS, drop), BATCH);
+    let mut poll_and_ack = |group: &mut Group| {
         tokens.clear();
+        tokens.extend(group.poll(&request, NOW_MS).unwrap().deliveries.iter().map(|d| d.token));
+        group.ack_all(&tokens, NOW_MS, drop)
+    };
+    let offer = |group: &mut Group| {
+        queues.iter().for_each(|&queue| group.offer(queue, &events, NOW_MS).unwrap());
+    };
+    // A new consumer's responses begin small.
+    offer(&mut group);
+    while poll_and_ack(&mut group) > 0 {}
+    let mut cycle = || {
+        offer(&mut group);
+        assert_eq!(poll_and_ack(&mut group), BATCH);
     };
     measure(case, 100 * BATCH, || timed(|| (0..100).for_each(|_| cycle())).0);
 }
