@@ -1,5 +1,6 @@
 package io.weir.testbed.scenario.repairs;
 
+import io.weir.testbed.cluster.Wait;
 import io.weir.testbed.launcher.Delay;
 import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Findings;
@@ -17,6 +18,8 @@ public record SlowStart() implements Scenario {
   public void run(Bench bench, Findings findings) {
     CaughtUp reader = CaughtUp.of(bench);
     bench.writeEntries(reader.device(), 20, Long.BYTES);
+    // A commit that is not stored yet would repeat, whatever becomes of the WAL.
+    Wait.sleep(FewCommits.STORED);
     bench.node().stop();
 
     Hold start = Hold.at(bench, bench.node(), Delay.ASKING_PROGRESS);
