@@ -28,6 +28,7 @@ public final class ProgressWatch extends Part {
   }
 
   /** Whose progress this thread stores. The method that writes in place is not told. */
+  @SuppressWarnings("ThreadLocalUsage") // A node has one such object.
   private final ThreadLocal<KeyView> storing = new ThreadLocal<>();
 
   private final UnstoredProgress unstored;

@@ -14,6 +14,7 @@ public final class ChainedEvent extends HostEvent {
   /** Tells a successor from a new event, which the host hands over in the same way. */
   public static final class Arrivals {
     /** The event whose next page this thread is reading. */
+    @SuppressWarnings("ThreadLocalUsage") // A node has one such object.
     private final ThreadLocal<ChainedEvent> advancing = new ThreadLocal<>();
 
     private final QueueHooks queues;
