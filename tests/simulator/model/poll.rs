@@ -399,9 +399,10 @@ impl Model {
         let delivery = self.moment();
         let until_ms = self.now_ms + self.config_at(at).lease_ms;
         let unordered = self.is_unordered(self.queues[at].topic);
-        let may_overlap = self.config_at(at).handover == Handover::Poll;
+        let may_overlap = self.config_at(at).handover == Handover::Poll
+            || !self.has_one_holder(self.queues[at].topic);
         let queue = &mut self.queues[at];
-        queue.was_unordered |= unordered || may_overlap;
+        queue.was_unordered |= may_overlap;
         if let Some(index) = queue.find(event_id) {
             if unordered && queue.is_built_in() && queue.entries[index].delivery != 0 {
                 queue.entries[index].earlier.rotate_right(1);

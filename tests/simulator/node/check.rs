@@ -3,7 +3,7 @@
 //! Statuses are read at time 0, which counts as the group's latest and so sets nothing off.
 
 use itertools::Itertools;
-use weir::{Blocked, Health, LossCause, Losses, Mode, Notice, Totals, Trend};
+use weir::{Blocked, Health, LossCause, Losses, Notice, Totals, Trend};
 
 use super::Node;
 use crate::CONSUMERS;
@@ -97,10 +97,7 @@ impl Node {
         let owner = queue.owner.map(|owner| model.consumers[owner].as_ref().unwrap().id);
         assert_eq!(status.owner.map(|owner| owner.id), owner, "O2: {queue:?}");
         assert!(!model.config.report_moves || queue.announced_owner == owner, "{queue:?}");
-        assert!(
-            queue.mode == Mode::Shared || queue.was_unordered || queue.leaseholders().all_equal(),
-            "Q5: {queue:?}"
-        );
+        assert!(queue.was_unordered || queue.leaseholders().all_equal(), "Q5: {queue:?}");
 
         let wait = status.wait.map(|wait| (wait.cause, wait.left_ms.map(|ms| model.now_ms + ms)));
         assert_eq!(wait, model.wait(queue), "O10: {queue:?}");
