@@ -63,6 +63,38 @@ fn join_and_time_out(consumers: usize, team_size: usize) -> Duration {
     time
 }
 
+/// Four consumers in turn take 16 events, ack them, and have as many offered for the same keys.
+/// Time passes, so that all the keys have their turns.
+fn keyed_cycle(keys: u64) -> Duration {
+    const CYCLES: u32 = 100_000;
+    let mut group = Group::new(Config::default()).unwrap();
+    let topic = add_topic(&mut group, "topic", 1);
+    let queue = group.queues().next().unwrap();
+    let topics = group.topic_set(&[topic]).unwrap();
+    let consumers = ["a", "b", "c", "d"].map(|name| group.add_consumer(name).unwrap());
+    let (mut events, mut ids): (Vec<_>, Vec<_>) =
+        (0..keys).map(|id| (Event::new(id, 100), id)).unzip();
+    group.configure("borrow-after-ms", Some("0")).unwrap();
+    let (budget, mut tokens) = (Budget::new(1 << 20).with_max_events(16), Vec::new());
+    group.offer_keyed(queue, &events, &ids, 1).unwrap();
+    let start = Instant::now();
+    for (now_ms, &consumer) in (2..).zip(consumers.iter().cycle()).take(CYCLES as usize) {
+        events.clear();
+        ids.clear();
+        for delivery in
+            group.poll(&Request { consumer, topics, budget }, now_ms).unwrap().deliveries
+        {
+            events.push(Event::new(delivery.event_id, 100));
+            ids.push(delivery.event_id);
+            tokens.push(delivery.token);
+        }
+        assert!(group.ack_all(&tokens, 1, drop) > 0);
+        tokens.clear();
+        group.offer_keyed(queue, &events, &ids, 1).unwrap();
+    }
+    start.elapsed() / CYCLES
+}
+
 fn discard_parked(events: u64, newest_first: bool) -> Duration {
     let mut config = Config::default();
     config.max_attempts = Some(1);
@@ -114,6 +146,7 @@ fn main() {
         let what = format!("Joins with a common topic and {what}, then timeouts");
         compare(&what, [1_500, 6_000], |consumers| join_and_time_out(consumers, team_size));
     }
+    compare("A cycle of 16 keyed events, keys", [1_000, 1_000_000], keyed_cycle);
     compare("80,000 parked events discarded", ["oldest first", "newest first"], |order| {
         discard_parked(80_000, order == "newest first")
     });

@@ -162,6 +162,11 @@
 #define WEIR_REASON_IN_FLIGHT 2
 
 /**
+ * A queue's waiting events are of keys that other consumers have, or take first.
+ */
+#define WEIR_REASON_KEYS_HELD 16
+
+/**
  * A queue's remaining events are parked.
  */
 #define WEIR_REASON_PARKED 3
@@ -242,7 +247,8 @@
 #define WEIR_HEALTH_CATCHING_UP 2
 
 /**
- * Work has waited without progress, or one event has failed, for longer than the stall timeout.
+ * Work has waited without progress, or one event has failed, for longer than the stall timeout;
+ * or the events of one key leave no room in the queue.
  */
 #define WEIR_HEALTH_STALLED 3
 
@@ -757,6 +763,34 @@ typedef struct weir_queue_status {
    * How the lag has changed.
    */
   struct weir_trend trend;
+  /**
+   * Keys that have an unsettled event, or a holder that may still be working on one.
+   */
+  int64_t keys;
+  /**
+   * 1 if the failing event has a key.
+   */
+  int64_t has_failing_key;
+  /**
+   * That key.
+   */
+  uint64_t failing_key;
+  /**
+   * 1 if the event in the way has a key.
+   */
+  int64_t has_blocked_key;
+  /**
+   * That key.
+   */
+  uint64_t blocked_key;
+  /**
+   * 1 if the events of one key leave no room for offers, and so hold back all others.
+   */
+  int64_t has_key_at_bound;
+  /**
+   * That key.
+   */
+  uint64_t key_at_bound;
 } weir_queue_status;
 
 /**
@@ -997,6 +1031,20 @@ typedef struct weir_candidate {
    */
   int64_t failed_attempts;
 } weir_candidate;
+
+/**
+ * A consumer that has keys of a queue.
+ */
+typedef struct weir_key_holder {
+  /**
+   * The consumer.
+   */
+  weir_consumer_id consumer;
+  /**
+   * How many keys it has.
+   */
+  int64_t keys;
+} weir_key_holder;
 
 /**
  * The active queues of a topic or a group, added up.
@@ -1742,6 +1790,48 @@ weir_result weir_poll_finish(weir_group group,
  * Ends the poll with no response: what it leased from built-in queues is handed back.
  */
 weir_result weir_poll_cancel(weir_group group, weir_poll_id poll);
+
+/**
+ * As weir_queue_offer(), with a key for each event. A key's events go out in order and to one
+ * consumer at a time, and idle consumers borrow keys from a Region's owner. When a keyed event
+ * comes back, the later ones of its key come again, even if they were acked. So keep a payload
+ * until weir_queue_get_first_unsettled() or the frontier is past it.
+ */
+weir_result weir_queue_offer_keyed(weir_group group,
+                                   weir_queue_id queue,
+                                   const struct weir_event *events,
+                                   const uint64_t *keys,
+                                   size_t count,
+                                   int64_t now_ms);
+
+/**
+ * The id of the key's first unsettled event; its earlier ones will not come again. `*found_out` is
+ * 1, or 0 if there is no such event, and then the id is left as it was.
+ */
+weir_result weir_queue_get_first_unsettled(weir_group group,
+                                           weir_queue_id queue,
+                                           uint64_t key,
+                                           uint64_t *event_id_out,
+                                           int64_t *found_out);
+
+/**
+ * Gives up all of a key's unsettled events. A notice reports each. `count_out` is optional.
+ */
+weir_result weir_queue_discard_key(weir_group group,
+                                   weir_queue_id queue,
+                                   uint64_t key,
+                                   int64_t now_ms,
+                                   int64_t *count_out);
+
+/**
+ * Lists who has keys of the queue, by name.
+ */
+weir_result weir_queue_list_key_holders(weir_group group,
+                                        weir_queue_id queue,
+                                        int64_t now_ms,
+                                        struct weir_key_holder *holders_out,
+                                        size_t capacity,
+                                        size_t *count_out);
 
 /**
  * Says that entries of a Region will never be delivered: why, as a WEIR_LOSS_* number, and how

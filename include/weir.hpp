@@ -51,6 +51,7 @@ using Candidate = weir_candidate;
 using Visit = weir_visit;
 using Leader = weir_leader;
 using Parked = weir_parked;
+using KeyHolder = weir_key_holder;
 using Notice = weir_notice;
 using QueueStatus = weir_queue_status;
 using ConsumerStatus = weir_consumer_status;
@@ -446,6 +447,14 @@ class Group {
   void offer(QueueId queue, const std::vector<Event> &events, Time at = now) {
     call(weir_queue_offer, detail::raw(queue), events.data(), events.size(), at.count());
   }
+  // Each event with the key at its index.
+  void offer_keyed(QueueId queue, const std::vector<Event> &events,
+                   const std::vector<std::uint64_t> &keys, Time at = now) {
+    if (keys.size() != events.size())
+      throw std::invalid_argument("there must be one key for each event");
+    call(weir_queue_offer_keyed, detail::raw(queue), events.data(), keys.data(), events.size(),
+         at.count());
+  }
   void offer_first(QueueId queue, const Event &event, Time at = now) {
     call(weir_queue_offer_first, detail::raw(queue), &event, at.count());
   }
@@ -482,6 +491,19 @@ class Group {
     bool found = detail::get<std::int64_t>(weir_queue_get_frontier, group_, detail::raw(queue),
                                            &event_id) != 0;
     return found ? std::optional(event_id) : std::nullopt;
+  }
+  std::optional<std::uint64_t> first_unsettled(QueueId queue, std::uint64_t key) const {
+    std::uint64_t event_id = 0;
+    bool found = detail::get<std::int64_t>(weir_queue_get_first_unsettled, group_,
+                                           detail::raw(queue), key, &event_id) != 0;
+    return found ? std::optional(event_id) : std::nullopt;
+  }
+  std::vector<KeyHolder> key_holders(QueueId queue, Time at = now) {
+    return list<KeyHolder>(weir_queue_list_key_holders, detail::raw(queue), at.count());
+  }
+  std::int64_t discard_key(QueueId queue, std::uint64_t key, Time at = now) {
+    return detail::get<std::int64_t>(weir_queue_discard_key, group_, detail::raw(queue), key,
+                                     at.count());
   }
   std::vector<Parked> parked(QueueId queue) const {
     return list<Parked>(weir_queue_list_parked, detail::raw(queue));

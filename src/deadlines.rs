@@ -24,6 +24,8 @@ pub(crate) enum Due {
     Grace(Slot),
     /// A consumer that was named to be woken has not polled.
     Named(Slot),
+    /// Keys of a queue may now have waited long enough to be borrowed.
+    Keys(Slot),
 }
 
 #[derive(Debug)]

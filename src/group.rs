@@ -8,6 +8,7 @@ mod facts;
 mod host_polls;
 mod host_queues;
 mod host_steps;
+mod keys;
 mod lag;
 mod load;
 mod notices;
@@ -162,6 +163,11 @@ impl Group {
                 Due::Wait(wait) => {
                     self.waits.end(wait, &mut self.time);
                     ended.push(wait);
+                }
+                Due::Keys(queue) => {
+                    self.time.stop(timer);
+                    self.built_in.keys_are_due(queue);
+                    self.place_changed_built_in();
                 }
                 Due::Review => {
                     self.time.stop(timer);

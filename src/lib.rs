@@ -69,4 +69,4 @@ pub use poll::{
 pub use queue::{Counts, Delivery, Event, Outcome, Parked};
 pub use registry::{Mode, Storage};
 pub use settings::{Config, Exhausted, Handover, Order, Ordering, Scope, Setting, SettingValue};
-pub use status::{Blocked, ConsumerStatus, Counters, Failing, QueueStatus, Wait};
+pub use status::{Blocked, ConsumerStatus, Counters, Failing, KeyStatus, QueueStatus, Wait};

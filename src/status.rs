@@ -36,6 +36,25 @@ pub struct QueueStatus {
     pub wait: Option<Wait>,
     /// How its lag has changed; `None` until it has been known for some 15 s.
     pub trend: Option<Trend>,
+    /// Its keys.
+    pub keys: KeyStatus,
+}
+
+/// The keys of a built-in queue.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct KeyStatus {
+    /// How many have an unsettled event, or a holder that may still be working on one.
+    pub count: u64,
+    /// Who has them, by name, each with how many. The others are with nobody.
+    pub holders: Vec<(ConsumerName, u64)>,
+    /// The key of the queue's failing event.
+    pub failing: Option<u64>,
+    /// The key of the queue's blocked event.
+    pub blocked: Option<u64>,
+    /// The key whose events leave no room for offers, and so hold back all others. The queue is
+    /// then stalled, or blocked.
+    pub at_bound: Option<u64>,
 }
 
 /// What a Region waits for.

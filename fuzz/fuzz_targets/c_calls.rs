@@ -215,6 +215,15 @@ impl Host {
                     weir_queue_get_owner(g, queue, &mut 0),
                     weir_queue_get_status(g, queue, now, &mut sized!(weir_queue_status)),
                     weir_queue_get_frontier(g, queue, &mut 0, &mut 0),
+                    weir_queue_get_first_unsettled(g, queue, n.into(), &mut 0, &mut 0),
+                    weir_queue_list_key_holders(
+                        g,
+                        queue,
+                        now,
+                        room(n).as_mut_ptr(),
+                        n.into(),
+                        &mut 0,
+                    ),
                     weir_queue_list_parked(g, queue, room(n).as_mut_ptr(), n.into(), &mut 0),
                 ])
             }
@@ -232,6 +241,23 @@ impl Host {
             }
             Call::OfferFirst(q, fields) => {
                 weir_queue_offer_first(g, queues.pick(q), &event(fields), now)
+            }
+            Call::OfferKeyed(q, all) => {
+                let keyed = all
+                    .into_iter()
+                    .map(|(fields, a, b)| (event(fields), u64::from(a) + u64::from(b)));
+                let (events, keys): (Vec<_>, Vec<_>) = keyed.unzip();
+                weir_queue_offer_keyed(
+                    g,
+                    queues.pick(q),
+                    events.as_ptr(),
+                    keys.as_ptr(),
+                    keys.len(),
+                    now,
+                )
+            }
+            Call::DiscardKey(q, key) => {
+                weir_queue_discard_key(g, queues.pick(q), key.into(), now, &mut 0)
             }
             Call::OfferNext(q, fields) => {
                 weir_queue_offer_next(g, queues.pick(q), &event(fields), now)

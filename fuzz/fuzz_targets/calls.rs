@@ -45,6 +45,9 @@ pub enum Call {
     Committed(Pick, Number),
     HandedBack(Pick),
     Offer(Pick, Vec<[Number; 4]>),
+    /// Few keys, so that events share them.
+    OfferKeyed(Pick, Vec<([Number; 4], bool, bool)>),
+    DiscardKey(Pick, bool),
     OfferFirst(Pick, [Number; 4]),
     OfferNext(Pick, [Number; 4]),
     SetUnoffered(Pick, Number),

@@ -83,6 +83,7 @@ impl<K: Key, T> Slab<K, T> {
         self.vacant
     }
 
+    #[inline(always)]
     pub fn insert(&mut self, value: T) -> K {
         let slot = self.vacant;
         if slot as usize == self.ids.len() {

@@ -29,6 +29,8 @@ mod events;
 
 mod polls;
 
+mod keys;
+
 mod lag;
 
 mod settings;
@@ -38,6 +40,6 @@ mod errors;
 mod pointers;
 
 pub use self::{
-    consumers::*, events::*, groups::*, lag::*, library::*, numbers::*, options::*, polls::*,
-    queues::*, records::*, results::*, settings::*, topics::*,
+    consumers::*, events::*, groups::*, keys::*, lag::*, library::*, numbers::*, options::*,
+    polls::*, queues::*, records::*, results::*, settings::*, topics::*,
 };

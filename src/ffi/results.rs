@@ -181,6 +181,20 @@ pub struct weir_queue_status {
     pub unacknowledged_losses: i64,
     /// How the lag has changed.
     pub trend: weir_trend,
+    /// Keys that have an unsettled event, or a holder that may still be working on one.
+    pub keys: i64,
+    /// 1 if the failing event has a key.
+    pub has_failing_key: i64,
+    /// That key.
+    pub failing_key: u64,
+    /// 1 if the event in the way has a key.
+    pub has_blocked_key: i64,
+    /// That key.
+    pub blocked_key: u64,
+    /// 1 if the events of one key leave no room for offers, and so hold back all others.
+    pub has_key_at_bound: i64,
+    /// That key.
+    pub key_at_bound: u64,
 }
 
 // SAFETY: it is all 64-bit integers, and the first is its size.
@@ -215,6 +229,13 @@ impl weir_queue_status {
             wait_left_ms: signed_or_none(wait.and_then(|wait| wait.left_ms)),
             unacknowledged_losses: signed(status.losses.unacknowledged),
             trend: weir_trend::of(status.trend),
+            keys: signed(status.keys.count),
+            has_failing_key: status.keys.failing.is_some().into(),
+            failing_key: status.keys.failing.unwrap_or(0),
+            has_blocked_key: status.keys.blocked.is_some().into(),
+            blocked_key: status.keys.blocked.unwrap_or(0),
+            has_key_at_bound: status.keys.at_bound.is_some().into(),
+            key_at_bound: status.keys.at_bound.unwrap_or(0),
         }
     }
 }

@@ -101,6 +101,7 @@ impl Group {
         let consumer = self.consumers.resolve(consumer)?;
         self.tick(now_ms);
         self.take_back_held(consumer, None, false);
+        self.built_in.forget_taker(consumer);
         self.consumers[consumer].polled_tick = u64::MAX;
         self.wakes.end_waiting(consumer, &mut self.time);
         if self.membership.remove_all(consumer, &mut self.time) {
@@ -208,6 +209,7 @@ impl Group {
             return;
         }
         self.graces.end_all_of(consumer, &mut self.time);
+        self.built_in.end_response(consumer, |_| true);
         if self.built_in.held(consumer).next().is_none()
             && self.waits.awaiting(consumer).next().is_none()
         {
@@ -251,10 +253,15 @@ impl Group {
             let batch = held.take_while(|&(gathered, _)| !memory::is_full_batch(gathered));
             let batch = batch.map(|(_, place)| place).collect_vec();
             if batch.is_empty() {
-                return;
+                break;
             }
             self.take_back(&batch, failed);
         }
+        let is_named = |queue: Slot| {
+            only_topic
+                .is_none_or(|topic| self.queues.get(queue).is_none_or(|queue| queue.topic == topic))
+        };
+        self.built_in.end_response(consumer, is_named);
     }
 
     fn take_back(&mut self, held: &[Place], failed: bool) {
@@ -276,6 +283,7 @@ impl Group {
     }
 
     fn drop_consumer(&mut self, consumer: Slot) {
+        self.built_in.forget_taker(consumer);
         self.wakes.end_waiting(consumer, &mut self.time);
         self.idle_consumers.remove(&consumer);
         self.consumers_by_name.remove(&self.consumers.remove(consumer).name);

@@ -96,6 +96,7 @@ impl Group {
         if let Some(unanswered) = holder.and_then(|holder| holder.unanswered.as_mut()) {
             unanswered.saw_lease_end(config.lease_ms, self.time.now_ms());
         }
+        released.holder.into_iter().for_each(|holder| self.bar_if_stuck(holder, queue));
         self.record(released);
         self.restore_order(queue);
     }
@@ -129,6 +130,9 @@ impl Group {
         if fate == Fate::HandedBack {
             holder.into_iter().for_each(|holder| self.consumers[holder].unanswered = None);
             return self.deferred(queue);
+        } else if fate == Fate::Overtaken {
+            self.counters.deferrals += 1;
+            return self.observe_work(queue);
         }
         self.counters.failures += u64::from(holder.is_some());
         if fate == Fate::Discarded {

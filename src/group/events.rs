@@ -133,12 +133,19 @@ impl Group {
         }
     }
 
-    fn work_changed(&mut self, queue: Slot) {
+    pub(super) fn work_changed(&mut self, queue: Slot) {
         self.observe_work(queue);
         self.place_if_new(queue);
     }
 
     fn check_offer(&mut self, queue: QueueId, events: &[Event], first: bool) -> Result<Slot> {
+        let queue = self.check_room(queue, events)?;
+        self.built_in.reserve_events(queue, events.len(), first)?;
+        Ok(queue)
+    }
+
+    #[inline(always)]
+    pub(super) fn check_room(&self, queue: QueueId, events: &[Event]) -> Result<Slot> {
         let queue = self.active_built_in(queue)?;
         self.built_in.check_offer(
             queue,
@@ -146,7 +153,6 @@ impl Group {
             self.config_of(queue).queue_capacity,
             self.notices.discards(),
         )?;
-        self.built_in.reserve_events(queue, events.len(), first)?;
         Ok(queue)
     }
 
@@ -163,7 +169,7 @@ impl Group {
         Ok(queue)
     }
 
-    fn built_in_queue(&self, queue: QueueId) -> Result<Slot> {
+    pub(super) fn built_in_queue(&self, queue: QueueId) -> Result<Slot> {
         let queue = self.queues.resolve(queue)?;
         if self.queues[queue].storage == Storage::Host {
             return Err(Error::WrongState("this call is for built-in queues, not the host's own"));

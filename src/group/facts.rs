@@ -109,12 +109,20 @@ impl Group {
         let queue = poll.summary.queue.and_then(|queue| self.queue_name(queue).ok());
         let wait =
             queue.as_ref().and_then(|queue| self.access().wait_of(queue.id.slot(), &self.time));
-        let (holder, left_ms) = match (poll.summary.reason, wait) {
-            (Reason::Handover | Reason::Starting, Some(wait)) => (wait.holder, wait.left_ms),
-            (Reason::Suspended, _) => (None, self.suspensions_of(consumer).map(|(_, ms)| ms).max()),
-            _ => (None, None),
+        let waits_for = match (poll.summary.reason, wait) {
+            (Reason::Handover | Reason::Starting, Some(wait)) => {
+                (wait.holder.into_iter().collect(), wait.left_ms)
+            }
+            (Reason::KeysHeld, _) => {
+                let holders = queue.iter().flat_map(|queue| self.key_holders(queue.id.slot()));
+                (holders.map(|(holder, _)| holder).filter(|holder| *holder != who).collect(), None)
+            }
+            (Reason::Suspended, _) => {
+                (Vec::new(), self.suspensions_of(consumer).map(|(_, ms)| ms).max())
+            }
+            _ => (Vec::new(), None),
         };
-        Ok(poll.explain(&who, queue.as_ref(), (holder, left_ms), self.time.now_ms()))
+        Ok(poll.explain(&who, queue.as_ref(), waits_for, self.time.now_ms()))
     }
 
     /// Totals since the group was made.

@@ -28,6 +28,7 @@ impl Group {
             counts: built_in.map(|queues| queues.counts(queue)),
             blocked: self.access().blocked(queue),
             failing: vitals.failing(),
+            keys: self.key_status(queue),
             losses: self.losses.of_queue(queue),
             last_move: self.ownership.last_move(queue),
             wait: self.access().wait_of(queue, &self.time),

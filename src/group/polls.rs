@@ -69,6 +69,9 @@ impl Group {
         self.wakes.end_waiting(consumer, &mut self.time);
         let (now_ms, tick) = (self.time.now_ms(), self.next_tick());
         self.consumers[consumer].polled_tick = tick;
+        if self.built_in.has_any_keys() {
+            self.taker_polls(consumer);
+        }
         self.suspend_if_stuck(consumer);
         let topics = &self.membership.sets[set].exclusive;
         if !self.load.review_is_planned && topics.iter().any(|&t| self.access().follows_load(t)) {
@@ -188,7 +191,13 @@ impl Group {
         }
         let Seat { queue: id, served, .. } = *poll.cursor.seat();
         let queue = id.slot();
-        match self.access().head(queue, Some(consumer)) {
+        let head = if self.built_in.has_keys(queue) {
+            let Some(head) = self.next_keyed(poll, consumer) else { return };
+            Some(head)
+        } else {
+            self.access().head(queue, Some(consumer))
+        };
+        match head {
             // Short of memory, a response ends early: delivering is how memory is won back.
             Some((place, head))
                 if poll.room_for_built_in() > 0
@@ -196,6 +205,9 @@ impl Group {
                     && self.built_in.can_lease(1, &mut self.time) =>
             {
                 if self.weigh(poll, head, Storage::BuiltIn) == Verdict::Admit {
+                    if let Some(overtaken) = self.built_in.end_overtaken(place, &mut self.time) {
+                        self.record(overtaken);
+                    }
                     let config = self.settings.of(self.queues[queue].topic);
                     let leased = self.built_in.lease((id, place), consumer, config, &mut self.time);
                     poll.deliveries.extend(leased);

@@ -84,6 +84,10 @@ impl Group {
         self.ready.update(queue, topic, standing);
         if let Some(standing) = standing {
             self.wakes.observe(topic, standing);
+            if standing.lent_at.is_some() || standing.reader.is_none() {
+                let wait_ms = self.settings.of(topic).borrow_after_ms;
+                self.built_in.time_keys(queue, wait_ms, &mut self.time);
+            }
         }
     }
 }

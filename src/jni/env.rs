@@ -83,6 +83,11 @@ unsafe impl Words for i64 {
     const ZERO: Self = 0;
 }
 
+// SAFETY: it is one integer.
+unsafe impl Words for u64 {
+    const ZERO: Self = 0;
+}
+
 // SAFETY: it is `repr(transparent)` over one integer.
 unsafe impl Words for Token {
     const ZERO: Self = Token::from_raw(0);

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use itertools::Itertools;
 
 use super::arguments::time;
-use super::env::{Longs, SharedWords, with_buffer};
+use super::env::{Longs, Records, SharedWords, with_buffer};
 use crate::boundary::with_group;
 use crate::{Error, Event, Group, Outcome, QueueId, Result, Token};
 
@@ -23,6 +23,7 @@ constants! {
 
 thread_local! {
     static EVENTS: Cell<Vec<Event>> = const { Cell::new(Vec::new()) };
+    static KEYS: Cell<Vec<u64>> = const { Cell::new(Vec::new()) };
     static TOKENS: Cell<Vec<Token>> = const { Cell::new(Vec::new()) };
 }
 
@@ -48,6 +49,30 @@ natives! {
             jvm.read(records, count as usize, events)?;
             with_group(group, |group| group.offer(queue, events, time(now_ms)?))
         })
+    }
+
+    fn offerKeyed(
+        jvm, group: u64, now_ms: i64, queue: QueueId, records: Longs, key_array: Longs, count: u32,
+    ) -> () {
+        with_buffer(&EVENTS, |events| with_buffer(&KEYS, |keys| {
+            jvm.read(records, count as usize, events)?;
+            jvm.read(key_array, count as usize, keys)?;
+            with_group(group, |group| group.offer_keyed(queue, events, keys, time(now_ms)?))
+        }))
+    }
+
+    fn firstUnsettled(jvm, group: u64, queue: QueueId, key: i64) -> Longs {
+        let first = with_group(group, |group| group.first_unsettled(queue, key as u64))?;
+        jvm.new_longs(first.map(|event_id| event_id as i64).as_slice())
+    }
+
+    fn discardKey(_, group: u64, now_ms: i64, queue: QueueId, key: i64) -> u64 {
+        with_group(group, |group| group.discard_key(queue, key as u64, time(now_ms)?))
+    }
+
+    fn keyHolders(jvm, group: u64, now_ms: i64, queue: QueueId) -> Records {
+        let status = with_group(group, |group| group.queue_status(queue, time(now_ms)?))?;
+        jvm.new_records(&status.keys.holders)
     }
 
     fn offerOne(

@@ -115,6 +115,21 @@ records! {
         /// Returns how long the wait lasts at most. A host's own leases are taken to last
         /// {@code lease-ms}; once one has outlived that, it is unknown.
         wait_left_millis: Option<u64> = status.wait.as_ref().and_then(|wait| wait.left_ms),
+        /// Returns how many keys have an unsettled event, or a holder that may still be working on one.
+        keys: u64 = status.keys.count,
+        /// Returns the key of the failing event.
+        failing_key: Option<i64> = status.keys.failing.map(|key| key as i64),
+        /// Returns the key of the event in the way.
+        blocked_key: Option<i64> = status.keys.blocked.map(|key| key as i64),
+        /// Returns the key whose events leave no room for offers, and so hold back all others.
+        key_at_bound: Option<i64> = status.keys.at_bound.map(|key| key as i64),
+    }
+
+    KeyHolder((consumer, keys) => (ConsumerName, u64)) {
+        /// Returns the consumer's name.
+        consumer: &str = &*consumer.name,
+        /// Returns how many of the queue's keys it has.
+        keys: u64 = *keys,
     }
 
     Totals(totals => Totals) {

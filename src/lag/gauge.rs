@@ -20,7 +20,9 @@ impl Access<'_> {
             Storage::BuiltIn => self.built_in.leased(queue),
             Storage::Host => self.host_queues[queue].in_flight,
         };
-        let signs = Signs { active, blocked: self.blocked(queue).is_some(), lag };
+        let capacity = self.settings.of(topic).queue_capacity;
+        let full_of_a_key = self.built_in.key_at_bound(queue, capacity).is_some();
+        let signs = Signs { active, full_of_a_key, blocked: self.blocked(queue).is_some(), lag };
         Gauge {
             health: vitals.health(&signs, self.settings.of(topic), self.now_ms),
             lag,

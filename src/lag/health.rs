@@ -9,7 +9,8 @@ numbered! {
         CaughtUp = 1, "caught_up";
         /// Work is waiting, or may be, and the stall timeout has not passed.
         CatchingUp = 2, "catching_up";
-        /// Work has waited without progress, or one event has failed, for longer than the stall timeout.
+        /// Work has waited without progress, or one event has failed, for longer than the stall timeout;
+        /// or the events of one key leave no room in the queue.
         Stalled = 3, "stalled";
         /// The next event is larger than anyone who may take it can accept.
         Blocked = 4, "blocked";

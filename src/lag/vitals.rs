@@ -7,6 +7,7 @@ use crate::{Blocked, Config, Failing, Health, Storage, memory};
 pub(super) struct Signs {
     pub active: bool,
     pub blocked: bool,
+    pub full_of_a_key: bool,
     pub lag: Option<u64>,
 }
 
@@ -44,7 +45,8 @@ impl Vitals {
         } else if signs.blocked {
             Health::Blocked
         } else if !config.paused
-            && now_ms.saturating_sub(self.stuck_since_ms()) > config.stall_timeout_ms
+            && (signs.full_of_a_key
+                || now_ms.saturating_sub(self.stuck_since_ms()) > config.stall_timeout_ms)
         {
             Health::Stalled
         } else if self.waiting_since_ms == NO_WORK && signs.lag == Some(0) {

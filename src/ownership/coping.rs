@@ -5,7 +5,7 @@ use crate::poll::Access;
 use crate::{Mode, Ordering, Reason, Storage, memory};
 
 /// Each new try of a stuck owner can hold its Regions up for a lease, so tries are this many apart.
-const SUSPENSION_LEASES: u64 = 5;
+pub(crate) const SUSPENSION_LEASES: u64 = 5;
 
 /// A consumer has been given events, and has acked or nacked none since.
 #[derive(Debug, Clone, Copy)]

@@ -25,7 +25,7 @@ impl Access<'_> {
         if let Some(left_ms) = self.waits.left_ms(Waiting::Rejoin { consumer, topic }, time) {
             return Some(self.wait(WaitCause::Rejoin, Some(consumer), Some(left_ms)));
         }
-        if self.is_open_to_all(queue) {
+        if self.is_open_to_all(queue) || self.built_in.is_all_keyed(queue) {
             return None;
         }
         self.wait_for_holder(queue, consumer, time).or_else(|| {

@@ -27,7 +27,7 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 
 pub use cluster::Leader;
-pub(crate) use coping::Unanswered;
+pub(crate) use coping::{SUSPENSION_LEASES, Unanswered};
 pub(crate) use enrolment::Enrolment;
 pub(crate) use load::Load;
 pub(crate) use membership::Membership;

@@ -41,7 +41,9 @@ impl Access<'_> {
         let entry = &self.queues[queue];
         if !self.has_one_holder(queue) {
             Ok(queue)
-        } else if self.must_wait(self.held_by_other(seat, poll, consumer, entry), queue, consumer) {
+        } else if self.must_wait(self.held_by_other(seat, poll, consumer, entry), queue, consumer)
+            && !self.built_in.has_keys(queue)
+        {
             Err(Reason::Handover)
         } else if entry.storage == Storage::Host && self.in_other_hands(queue) {
             Err(Reason::NotReady)
@@ -60,17 +62,24 @@ impl Access<'_> {
 
     /// The head that was refused, while it is still the head and nobody who may take it can.
     pub fn blocked(&self, queue: Slot) -> Option<Blocked> {
-        let Queue { topic, storage, ref vitals, .. } = self.queues[queue];
+        self.blocked_head(queue).or_else(|| self.blocked_keyed(queue))
+    }
+
+    fn blocked_head(&self, queue: Slot) -> Option<Blocked> {
+        let Queue { storage, ref vitals, .. } = self.queues[queue];
         let refused = vitals.too_large()?;
         if storage == Storage::BuiltIn && self.head(queue, None)?.1.event_id != refused.event_id {
             return None;
         }
-        let can_take = |taker: Slot| self.consumers[taker].hard_limit_bytes >= refused.size_bytes;
-        let passes = match self.is_open_to_all(queue) {
+        (!self.can_anyone_take(queue, refused, false)).then_some(refused)
+    }
+
+    pub(super) fn can_anyone_take(&self, queue: Slot, head: Blocked, is_lent: bool) -> bool {
+        let can_take = |taker: Slot| self.consumers[taker].hard_limit_bytes >= head.size_bytes;
+        match is_lent || self.is_open_to_all(queue) {
             false => self.ownership.owner(queue).is_some_and(can_take),
-            true => self.readers(topic).any(can_take),
-        };
-        (!passes).then_some(refused)
+            true => self.readers(self.queues[queue].topic).any(can_take),
+        }
     }
 
     /// The built-in queue's next event. Where order does not matter, one that this consumer has
@@ -96,10 +105,12 @@ impl Access<'_> {
 
     /// Whether taking from the queue would be borrowing, for which the consumer must have
     /// nothing else to do. A failed event that is left to it does not wait for that.
+    #[inline(always)]
     pub fn would_borrow(&self, queue: Slot, consumer: Slot) -> bool {
         let head = || self.head(queue, Some(consumer));
         self.is_anothers(queue, consumer)
             && (self.queues[queue].storage == Storage::Host
+                || self.built_in.has_keys(queue)
                 || head().is_none_or(|(_, head)| head.failed_attempts == 0))
     }
 
@@ -114,12 +125,17 @@ impl Access<'_> {
         mode == Mode::Shared || self.settings.of(topic).ordering == Ordering::None
     }
 
+    /// Whether they may take at least some of its events.
+    pub fn has_many_takers(&self, queue: Slot) -> bool {
+        self.is_open_to_all(queue) || self.lends_keys(queue)
+    }
+
     /// Whether only one consumer at a time may hold events of the queue, to keep them in order.
     pub(super) fn has_one_holder(&self, queue: Slot) -> bool {
         let Queue { mode, topic, .. } = self.queues[queue];
         match self.settings.of(topic).ordering {
             Ordering::None => false,
-            Ordering::Owner => mode == Mode::Exclusive,
+            Ordering::Owner | Ordering::Key => mode == Mode::Exclusive,
             Ordering::Strict => true,
         }
     }
@@ -191,7 +207,7 @@ impl Access<'_> {
 
     pub(super) fn is_entitled(&self, consumer: Slot, queue: Slot) -> bool {
         let Queue { active, topic, .. } = self.queues[queue];
-        (self.ownership.owner(queue) == Some(consumer) || active && self.is_open_to_all(queue))
+        (self.ownership.owner(queue) == Some(consumer) || active && self.has_many_takers(queue))
             && self.membership.is_live_for(consumer, topic)
             && !self.waits.runs(Waiting::Suspension { consumer, topic })
     }

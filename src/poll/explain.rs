@@ -25,7 +25,7 @@ impl LastPoll {
         &self,
         who: &ConsumerName,
         queue: Option<&QueueName>,
-        (holder, left_ms): (Option<ConsumerName>, Option<u64>),
+        (holders, left_ms): (Vec<ConsumerName>, Option<u64>),
         now_ms: u64,
     ) -> String {
         let seconds = now_ms.saturating_sub(self.at_ms) as f64 / 1_000.0;
@@ -36,7 +36,8 @@ impl LastPoll {
         };
         let queue = queue.map_or("a Region".into(), ToString::to_string);
         let (cause, remedy) = self.cause_and_remedy(&queue);
-        let holder = holder.map(|holder| format!("held up by {holder}"));
+        let holder =
+            (!holders.is_empty()).then(|| format!("held up by {}", holders.iter().join(" and ")));
         let left = left_ms.map(|ms| format!("at most {:.1} s more", ms as f64 / 1_000.0));
         let wait = holder.into_iter().chain(left).join(", ");
         let wait = if wait.is_empty() { wait } else { format!(" ({wait})") };
@@ -59,6 +60,12 @@ impl LastPoll {
             Reason::InFlight => (
                 format!("all that is left of {queue} is delivered and not yet settled"),
                 "those events come again only after a nack or when their leases end",
+            ),
+            Reason::KeysHeld => (
+                format!(
+                    "the waiting events of {queue} are of keys that others have, or take first"
+                ),
+                "a key goes to one consumer at a time, so only more keys give more consumers work",
             ),
             Reason::Parked => {
                 (format!("all that is left of {queue} is parked"), "retry or discard those events")

@@ -28,6 +28,9 @@ impl Access<'_> {
         let has_failed = match storage {
             Storage::Host if self.host_queues[queue].ready == 0 => return None,
             Storage::Host => false,
+            Storage::BuiltIn if self.built_in.has_keys(queue) => {
+                return Some(self.keyed_standing(queue));
+            }
             Storage::BuiltIn => match self.head(queue, None) {
                 Some((_, head)) => head.failed_attempts > 0,
                 // It is for the owner's poll to say whether it waits for the holder.
@@ -52,6 +55,9 @@ impl Access<'_> {
     pub(super) fn events_to_give(&self, queue: Slot) -> u64 {
         let Queue { topic, storage, .. } = self.queues[queue];
         let ready = match storage {
+            Storage::BuiltIn if self.built_in.is_all_keyed(queue) => {
+                self.built_in.keys_to_give(queue)
+            }
             Storage::BuiltIn => self.built_in.counts(queue).ready,
             Storage::Host => self.host_queues[queue].ready.into(),
         };
@@ -63,6 +69,9 @@ impl Access<'_> {
     pub(super) fn head_bytes_for(&self, consumer: Slot, queue: Slot) -> Option<u64> {
         let Queue { storage, ref vitals, .. } = self.queues[queue];
         let bytes = match storage {
+            Storage::BuiltIn if self.built_in.has_keys(queue) => {
+                return self.keyed_head_bytes_for(consumer, queue);
+            }
             Storage::BuiltIn => self.head(queue, Some(consumer))?.1.size_bytes,
             Storage::Host => vitals.too_large().map_or(0, |head| head.size_bytes),
         };
@@ -71,7 +80,7 @@ impl Access<'_> {
     }
 
     /// For a ready queue of a topic that the consumer last polled.
-    pub(super) fn would_get(&self, consumer: Slot, queue: Slot) -> bool {
+    pub fn would_get(&self, consumer: Slot, queue: Slot) -> bool {
         self.is_entitled(consumer, queue)
             && self.head_bytes_for(consumer, queue).is_some()
             && !(self.would_borrow(queue, consumer) && self.is_at_a_limit(consumer))

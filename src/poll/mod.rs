@@ -7,6 +7,7 @@ mod explain;
 mod foresight;
 mod grace;
 mod host_queue;
+mod keys;
 mod order;
 mod pace;
 mod protocol;

@@ -24,6 +24,11 @@ pub(crate) struct Standing {
     pub lent_at: Option<u64>,
 }
 
+impl Standing {
+    /// The last rank: it has keys that wait, and others can have none of them now.
+    pub const NOTHING_TO_LEND: u64 = Node::NO_KEY - 1;
+}
+
 /// One reader's queues of one topic.
 #[derive(Debug, Default)]
 pub(super) struct Lineup {
@@ -190,7 +195,13 @@ impl ReadyQueues {
     }
 
     pub(super) fn lent(&self, topic: Slot) -> impl Iterator<Item = Slot> {
-        self.of_topics[topic].lent.iter(&self.loans)
+        let lent = self.of_topics[topic].lent.iter(&self.loans);
+        lent.take_while(|&queue| self.loans[queue].key != Standing::NOTHING_TO_LEND)
+    }
+
+    /// A ready queue that lends, whether or not it has anything to lend now.
+    pub(super) fn any_lender(&self, topic: Slot) -> Option<Slot> {
+        self.of_topics[topic].lent.first(&self.loans)
     }
 
     pub(super) fn ready_in(&self, lineup: &Lineup) -> impl Iterator<Item = Slot> {

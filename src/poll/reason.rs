@@ -9,6 +9,8 @@ numbered! {
         CaughtUp = 1, "caught_up";
         /// A queue's remaining events are delivered and not yet settled.
         InFlight = 2, "in_flight";
+        /// A queue's waiting events are of keys that other consumers have, or take first.
+        KeysHeld = 16, "keys_held";
         /// A queue's remaining events are parked.
         Parked = 3, "parked";
         /// A queue's topic is paused.

@@ -38,6 +38,8 @@ impl Access<'_> {
             } else if self.settings.of(topic).ordering == Ordering::None {
                 self.seat_unowned(poll, consumer, topic);
                 may_borrow = true;
+            } else {
+                may_borrow |= self.built_in.has_any_keys();
             }
         }
         set.shared.iter().for_each(|&topic| self.seat_unowned(poll, consumer, topic));
@@ -113,11 +115,19 @@ impl Access<'_> {
             return;
         }
         for &topic in topics {
-            if self.topics[topic].storage == Storage::BuiltIn
-                && !self.waits.runs(Waiting::Suspension { consumer, topic })
-                && let Some(queue) = self.ready.lent(topic).find(|&queue| gives(queue))
+            if self.topics[topic].storage == Storage::Host
+                || self.waits.runs(Waiting::Suspension { consumer, topic })
             {
+                continue;
+            }
+            if let Some(queue) = self.ready.lent(topic).find(|&queue| gives(queue)) {
                 self.seat(poll, queue, true);
+            } else if let Some(queue) = self
+                .ready
+                .any_lender(topic)
+                .filter(|&queue| self.built_in.has_keys(queue) && self.is_anothers(queue, consumer))
+            {
+                poll.cursor.note(Reason::KeysHeld, Some(self.queues.id(queue)), 0);
             }
         }
     }

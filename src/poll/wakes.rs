@@ -65,6 +65,11 @@ impl Wakes {
         self.waiting.len() > 0
     }
 
+    /// The consumers whose last poll was empty and that are not named, the latest first.
+    pub fn waiting(&self) -> impl Iterator<Item = Slot> {
+        self.waiting.iter(&self.sleepers, |sleeper| sleeper.links)
+    }
+
     /// A queue of the topic has this standing now.
     pub fn observe(&mut self, topic: Slot, standing: Standing) {
         if self.is_anyone_waiting() && standing.held_up.is_none() {
@@ -115,7 +120,7 @@ impl Wakes {
         let ready = access.ready;
         let has_spare = |queue: Slot| {
             let named = named_by_queue.get(&access.queues.id(queue));
-            let named = named.filter(|_| access.is_open_to_all(queue));
+            let named = named.filter(|_| access.has_many_takers(queue));
             named.is_none_or(|&named| named < access.events_to_give(queue))
         };
         let owner = watched_consumers.search(|consumer| {
@@ -135,7 +140,7 @@ impl Wakes {
                 let all = || waiting.iter(sleepers, |sleeper| sleeper.links);
                 let readers = || all().filter(|&consumer| access.last_polled(consumer, topic));
                 let mut queues = ready.ready_in(ready.for_all(topic)).chain(ready.lent(topic));
-                let first = queues.next().filter(|&queue| access.is_open_to_all(queue));
+                let first = queues.next().filter(|&queue| access.has_many_takers(queue));
                 if first.is_none() || readers().next().is_none() {
                     return Continue(false);
                 }

@@ -43,7 +43,9 @@ pub(super) struct Block {
     /// this one is settled, so they need not be kept.
     pub settled_through: Option<u64>,
     /// How many events at the start were settled before another was put in front of the rest.
-    passed: u32,
+    passed: u8,
+    /// Such a block has one event.
+    pub is_keyed: bool,
     pub queue: Slot,
     /// Rises along the queue.
     pub position: i64,
@@ -56,7 +58,11 @@ impl Block {
     }
 
     pub fn room(&self) -> usize {
-        if self.settled_through.is_some() { 0 } else { BLOCK_EVENTS - self.entries.len() }
+        if self.settled_through.is_some() || self.is_keyed {
+            0
+        } else {
+            BLOCK_EVENTS - self.entries.len()
+        }
     }
 
     /// There must be room, and at least one event.
@@ -90,11 +96,11 @@ impl Block {
     /// The last of the settled events at the block's start, unless the frontier is past them.
     pub fn settled_start(&self) -> Option<u64> {
         let settled = self.unsettled.trailing_zeros();
-        (settled > self.passed).then(|| self.entries[settled as usize - 1].event.id)
+        (settled > self.passed.into()).then(|| self.entries[settled as usize - 1].event.id)
     }
 
     pub fn forget_settled_start(&mut self) {
-        self.passed = self.unsettled.trailing_zeros();
+        self.passed = self.unsettled.trailing_zeros() as u8;
     }
 
     /// The index of the unsettled event whose latest delivery this token is of.

@@ -90,6 +90,9 @@ impl Queues {
             let key = (block.queue, block.entries[place.first()].event.id);
             self.exhausted.parked.insert(key, place);
         }
+        if block.is_keyed {
+            self.came_back_keyed(place.block);
+        }
     }
 
     /// Those of the events that are parked are so no more. Returns how many that is.

@@ -7,6 +7,7 @@ use crate::{Candidate, Config, Reason, Storage};
 
 impl Queues {
     /// The next event, if one can be delivered now.
+    #[inline(always)]
     pub fn head(&self, queue: Slot) -> Option<(Place, Candidate)> {
         let slot = self.lanes[queue].contents()?.first_ready?;
         let block = &self.blocks[slot];
@@ -15,13 +16,17 @@ impl Queues {
         (!backing_off).then(|| (Place::of(slot, index), block.entries[index].candidate()))
     }
 
-    /// How many neighbours are ready from the first ready event on, up to `most`.
+    /// How many neighbours are ready from the first ready event on, up to `most`. Among keyed
+    /// events there is no run.
     pub fn ready_run(&self, queue: Slot, most: usize) -> usize {
-        let block = self.lanes[queue].contents().and_then(|contents| contents.first_ready);
-        block.map(|slot| &self.blocks[slot]).map_or(0, |block| {
-            let first = block.ready.trailing_zeros() as usize;
-            block::neighbours(block.ready & !block.held, first).len().min(most)
-        })
+        let contents = self.lanes[queue].contents().filter(|all| all.keyed.unsettled == 0);
+        contents.and_then(|contents| contents.first_ready).map(|slot| &self.blocks[slot]).map_or(
+            0,
+            |block| {
+                let first = block.ready.trailing_zeros() as usize;
+                block::neighbours(block.ready & !block.held, first).len().min(most)
+            },
+        )
     }
 
     /// That many events of the [`ready_run`](Self::ready_run).
@@ -47,7 +52,11 @@ impl Queues {
     pub fn why_empty(&self, queue: Slot, capacity: u64, served: bool) -> Reason {
         let (lane, awaits_offers) = (&self.lanes[queue], self.awaits_offers(queue));
         match lane.contents() {
-            Some(contents) if contents.ready > 0 => Reason::BackingOff,
+            Some(contents)
+                if contents.ready > 0 || contents.keyed.ready > 0 && self.keys_back_off(queue) =>
+            {
+                Reason::BackingOff
+            }
             _ if awaits_offers && lane.unsettled() < capacity => Reason::NotReady,
             Some(contents) if contents.parked > 0 => Reason::Parked,
             Some(_) if awaits_offers || !served => Reason::InFlight,
@@ -61,7 +70,9 @@ impl Queues {
     }
 
     pub fn leased(&self, queue: Slot) -> u64 {
-        self.lanes[queue].contents().map_or(0, |contents| contents.leased.into())
+        self.lanes[queue]
+            .contents()
+            .map_or(0, |contents| (contents.leased + contents.keyed.leased).into())
     }
 
     pub fn has_work(&self, queue: Slot) -> bool {

@@ -21,11 +21,14 @@ pub(super) struct Lane {
 #[derive(Debug, Default)]
 pub(super) struct Contents {
     pub blocks: List,
-    /// The block of the queue's head.
+    /// The block of the queue's head. It, `ready`, `leased` and `holder` leave out keyed events.
     pub first_ready: Option<Slot>,
     pub ready: u32,
     pub leased: u32,
     pub parked: u32,
+    pub keyed: KeyedCounts,
+    /// Whether events were offered with keys that did not count.
+    pub ignores_keys: bool,
     /// Who was leased an event last; in an exclusive queue, who holds them all.
     pub holder: Slot,
     pub entries: u64,
@@ -33,6 +36,14 @@ pub(super) struct Contents {
     /// Whether timestamps ever fell along the queue, so that its first event may not be its oldest.
     pub out_of_time_order: bool,
     newest_timestamp_ms: u64,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct KeyedCounts {
+    pub unsettled: u32,
+    pub ready: u32,
+    /// With those that were acked before an earlier event of their key.
+    pub leased: u32,
 }
 
 impl Lane {
@@ -97,8 +108,8 @@ impl Lane {
         let Self { offered, acked, discarded, .. } = *self;
         let settled = Counts { offered, acked, discarded, ..Counts::default() };
         self.contents().map_or(settled, |contents| Counts {
-            ready: contents.ready.into(),
-            leased: contents.leased.into(),
+            ready: (contents.ready + contents.keyed.ready).into(),
+            leased: (contents.leased + contents.keyed.leased).into(),
             parked: contents.parked.into(),
             ..settled
         })

@@ -11,6 +11,8 @@ use crate::{Candidate, Config, Exhausted, Ordering, QueueId, Token};
 pub(crate) enum Fate {
     Acked,
     HandedBack,
+    /// An earlier event of its key has come back, so it goes out again, at no cost (K4).
+    Overtaken,
     Failed,
     Parked,
     Discarded,
@@ -44,7 +46,7 @@ impl Queues {
     ) -> impl Iterator<Item = Delivery> {
         let (slot, span) = (events.block, events.span());
         let (block, stamp) = (&mut self.blocks[slot], self.stamps.draw(STAMP_BITS) as u32);
-        if config.ordering == Ordering::None {
+        if config.ordering == Ordering::None && !block.is_keyed {
             self.earlier.keep(events, &block.entries);
         }
         let hold = self.holds.add(events, Some(consumer), config.lease_ms, time);
@@ -53,10 +55,14 @@ impl Queues {
             .for_each(|entry| (entry.stamp, entry.hold) = (stamp, hold));
         block.ready &= !events.events;
         block.held |= events.events;
-        let contents = self.lanes[queue.slot()].contents_mut();
-        contents.leased += span.len() as u32;
-        contents.holder = consumer;
-        self.note_fewer_ready(queue.slot(), span.len() as u32);
+        if block.is_keyed {
+            self.leased_keyed(slot, consumer, config);
+        } else {
+            let contents = self.lanes[queue.slot()].contents_mut();
+            contents.leased += span.len() as u32;
+            contents.holder = consumer;
+            self.note_fewer_ready(queue.slot(), span.len() as u32);
+        }
         self.blocks[slot].entries[span.clone()].iter().zip(span).map(move |(entry, index)| {
             Delivery {
                 token: block::token(stamp, slot, index),
@@ -125,12 +131,18 @@ impl Queues {
         time: &mut Deadlines,
     ) -> Released {
         let released = self.fail_at_once(place, config, time);
-        // It holds up its queue meanwhile, unless that needs no order.
-        let backoff_ms = config.backoff_after(released.failed_attempts, waited_ms);
-        if released.fate == Fate::Failed && backoff_ms > 0 {
-            self.hold(place, None, backoff_ms, time);
+        if released.fate == Fate::Failed {
+            self.back_off(place, config.backoff_after(released.failed_attempts, waited_ms), time);
         }
         released
+    }
+
+    /// The event holds up its queue or key meanwhile, unless that needs no order.
+    fn back_off(&mut self, place: Place, backoff_ms: u64, time: &mut Deadlines) {
+        if backoff_ms > 0 {
+            self.hold(place, None, backoff_ms, time);
+            self.backoff_changed(place);
+        }
     }
 
     /// Makes the token of the event's delivery stale, even for a late ack.
@@ -156,6 +168,9 @@ impl Queues {
         config: &Config,
         time: &mut Deadlines,
     ) -> Released {
+        if let Some(overtaken) = self.end_overtaken(place, time) {
+            return overtaken;
+        }
         let entry = &mut self.blocks[place.block].entries[place.first()];
         entry.failed_attempts = entry.failed_attempts.saturating_add(1);
         entry.failed_by = self.holds.holder(entry.hold).unwrap_or(entry.failed_by);
@@ -185,9 +200,19 @@ impl Queues {
     /// Acks or discards neighbouring events in any state.
     #[inline]
     pub fn settle(&mut self, place: Place, fate: Fate, time: &mut Deadlines) -> Released {
+        if self.blocks[place.block].is_keyed {
+            return self.settle_keyed(place, fate, time);
+        }
         let released = self.release(place, fate, time);
+        self.remove_settled(place, released.queue, fate);
+        released
+    }
+
+    /// The events are in no state any more.
+    #[inline(always)]
+    pub(super) fn remove_settled(&mut self, place: Place, queue: Slot, fate: Fate) {
         self.forget_reads(place);
-        let (block, lane) = (&mut self.blocks[place.block], &mut self.lanes[released.queue]);
+        let (block, lane) = (&mut self.blocks[place.block], &mut self.lanes[queue]);
         let contents = lane.contents_mut();
         let events = block.entries[place.span()].iter().map(|entry| &entry.event);
         let (bytes, entries) =
@@ -204,7 +229,6 @@ impl Queues {
         if block.unsettled == 0 {
             self.drop_block(place.block);
         }
-        released
     }
 
     pub fn queue_of_hold(&self, hold: Slot) -> Slot {
@@ -224,9 +248,12 @@ impl Queues {
         if self.blocks[place.block].ready & place.events != 0 {
             self.lanes.changed.mark(self.queue_of(place));
             self.release_hold(place, time);
+            self.backoff_changed(place);
             return None;
         }
-        if config.ordering == Ordering::Strict {
+        if self.blocks[place.block].is_keyed {
+            self.lease_runs_out(place);
+        } else if config.ordering == Ordering::Strict {
             // Of the leases that are over, the first in the queue fails and takes the rest with it.
             let mut leases = self.leases_left_ms(self.queue_of(place), time);
             place = leases.find(|&(_, left_ms)| left_ms == 0).map_or(place, |(first, _)| first);
@@ -253,13 +280,16 @@ impl Queues {
     fn make_ready(&mut self, place: Place) {
         let block = &mut self.blocks[place.block];
         block.ready |= place.events;
+        if block.is_keyed {
+            return self.came_back_keyed(place.block);
+        }
         self.lanes[block.queue].contents_mut().ready += place.len();
         self.note_ready(place.block);
     }
 
     /// Ends the events' delivery, on their way to that fate.
-    #[inline]
-    fn release(&mut self, place: Place, fate: Fate, time: &mut Deadlines) -> Released {
+    #[inline(always)]
+    pub(super) fn release(&mut self, place: Place, fate: Fate, time: &mut Deadlines) -> Released {
         let holder = self.leave_state(place, time);
         let block = &self.blocks[place.block];
         let Candidate { event_id, failed_attempts, .. } = block.entries[place.first()].candidate();
@@ -267,15 +297,19 @@ impl Queues {
     }
 
     /// Takes the events out of all that their states put them in. Returns who held them.
-    #[inline]
+    #[inline(always)]
     fn leave_state(&mut self, place: Place, time: &mut Deadlines) -> Option<Slot> {
         let holder = self.release_hold(place, time);
         let parked = self.unpark(place);
         let block = &mut self.blocks[place.block];
         let (queue, ready) = (block.queue, block::count(block.ready & place.events));
         block.ready &= !place.events;
-        self.lanes[queue].contents_mut().leased -= place.len() - ready - parked;
-        self.note_fewer_ready(queue, ready);
+        if block.is_keyed {
+            self.left_keyed(place.block, ready, parked, holder.is_some());
+        } else {
+            self.lanes[queue].contents_mut().leased -= place.len() - ready - parked;
+            self.note_fewer_ready(queue, ready);
+        }
         holder
     }
 }

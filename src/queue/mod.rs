@@ -9,6 +9,7 @@ mod event;
 mod exhausted;
 mod holds;
 mod inspect;
+mod keys;
 mod lane;
 mod leases;
 mod ordering;
@@ -17,6 +18,7 @@ mod strides;
 
 pub(crate) use block::Place;
 pub use event::{Counts, Delivery, Event, Outcome, Parked};
+pub(crate) use keys::Claim;
 pub(crate) use leases::{Fate, Released};
 pub(crate) use strides::ack_by_leases;
 
@@ -36,6 +38,7 @@ pub(crate) struct Queues {
     lanes: Tracked<Lane>,
     blocks: Slab<u64, Block>,
     holds: Holds,
+    keys: keys::Keys,
     earlier: ordering::EarlierTokens,
     exhausted: exhausted::ExhaustedEvents,
     furthest_reads: partial_reads::FurthestReads,
@@ -155,7 +158,7 @@ impl Queues {
             let index = self.blocks[block].entries.iter().position(|entry| entry.stamp == 0)?;
             Some((block, index))
         };
-        let Some((block, index)) = self.blocks_of(queue).find_map(first_new) else {
+        let Some((block, index)) = self.plain_blocks_of(queue).find_map(first_new) else {
             return self.push_back(queue, &[event], now_ms);
         };
         if self.blocks[block].entries.len() == BLOCK_EVENTS {
@@ -183,6 +186,9 @@ impl Queues {
             self.earlier.forget(unsettled);
             self.forget_reads(unsettled);
             self.unpark(unsettled);
+            if self.blocks[block].is_keyed {
+                self.clear_keyed(block);
+            }
             let blocks = &mut self.lanes[queue].contents_mut().blocks;
             blocks.remove(&mut self.blocks, block, |block| &mut block.links);
             self.blocks.remove(block);
@@ -198,10 +204,16 @@ impl Queues {
         blocks.unwrap_or_default().iter(&self.blocks, |block| block.links)
     }
 
+    /// Those whose events have no keys.
+    fn plain_blocks_of(&self, queue: Slot) -> impl Iterator<Item = Slot> {
+        self.blocks_of(queue).filter(|&block| !self.blocks[block].is_keyed)
+    }
+
     fn open(&mut self, queue: Slot) -> &mut Contents {
         self.lanes[queue].open(|| self.spare_contents.pop().unwrap_or_default())
     }
 
+    #[inline(always)]
     fn new_block(&mut self, queue: Slot, position: i64) -> Slot {
         let entries = self.spare_entries.pop().unwrap_or_default();
         self.blocks.insert(Block::new(entries, queue, position)).slot()
@@ -233,6 +245,7 @@ impl Queues {
     }
 
     /// The block has a ready event, which may now be the queue's first.
+    #[inline(always)]
     fn note_ready(&mut self, block: Slot) {
         let Block { queue, position, .. } = self.blocks[block];
         let first_ready = &mut self.lanes[queue].contents_mut().first_ready;
@@ -242,27 +255,29 @@ impl Queues {
     }
 
     /// Some of the queue's ready events are ready no more.
-    #[inline]
+    #[inline(always)]
     fn note_fewer_ready(&mut self, queue: Slot, fewer: u32) {
         let contents = self.lanes[queue].contents_mut();
         contents.ready -= fewer;
         let start = contents.first_ready.filter(|_| contents.ready > 0);
         let mut onward = std::iter::successors(start, |&block| self.blocks[block].links.next());
-        contents.first_ready = onward.find(|&block| self.blocks[block].ready != 0);
+        contents.first_ready =
+            onward.find(|&block| self.blocks[block].ready != 0 && !self.blocks[block].is_keyed);
     }
 
     /// Drops a settled block. The frontier passes it now if it was the first, or else later.
     fn drop_block(&mut self, slot: Slot) {
         let lane = &mut self.lanes[self.blocks[slot].queue];
         lane.contents_mut().blocks.remove(&mut self.blocks, slot, |block| &mut block.links);
-        let Block { mut entries, settled_through, links, .. } = self.blocks.remove(slot);
+        let Block { mut entries, settled_through, links, is_keyed, .. } = self.blocks.remove(slot);
         let through = settled_through.or(entries.last().map(|entry| entry.event.id));
         match links.previous() {
             Some(previous) => self.blocks[previous].settled_through = through,
             None => lane.set_frontier(through),
         }
         entries.clear();
-        keep_spare(&mut self.spare_entries, entries);
+        let spares = if is_keyed { &mut self.keys.spare_entries } else { &mut self.spare_entries };
+        keep_spare(spares, entries);
         if let Some(mut contents) = lane.take_if_drained() {
             *contents = Contents::default();
             keep_spare(&mut self.spare_contents, contents);

@@ -61,7 +61,7 @@ impl Queues {
     ) -> Option<(Place, Candidate)> {
         let first = self.lanes[queue].contents()?.first_ready;
         successors(first, |&slot| self.blocks[slot].links.next()).find_map(|slot| {
-            let block = &self.blocks[slot];
+            let block = Some(&self.blocks[slot]).filter(|block| !block.is_keyed)?;
             let index = block::indices(block.ready & !block.held).find(|&index| {
                 let Entry { failed_attempts, failed_by, event, .. } = block.entries[index];
                 failed_attempts == 0 || !passes(failed_by, event.size_bytes)
@@ -113,6 +113,7 @@ impl Queues {
             Place { block, events: self.blocks[block].held & !self.blocks[block].ready }
                 .one_by_one()
         };
-        self.blocks_of(queue).flat_map(leased).take(self.leased(queue) as usize)
+        let count = self.lanes[queue].contents().map_or(0, |contents| contents.leased);
+        self.plain_blocks_of(queue).flat_map(leased).take(count as usize)
     }
 }

@@ -71,8 +71,8 @@ settings! {
     max_in_flight: Option<u32> = Some(10_000), "max-in-flight", Topic, Kind::count(1, u32::MAX as u64).or("unlimited");
     /// How long a consumer should need to work through one response. Auto is 1 s, or a tenth of the consumer timeout or the shortest lease if that is less.
     response_target_ms: Option<u64> = Some(Config::AUTO_TARGET), "response-target-ms", Group, Kind::millis(1).or_auto_or("off");
-    /// How strictly each Region's events keep their order.
-    ordering: Ordering = Ordering::Owner, "ordering", Topic, Kind::Choice(&["none", "owner", "strict"]);
+    /// How strictly each Region's events keep their order. With `key`, events that have a key keep it for each key, and the others as with `owner`.
+    ordering: Ordering = Ordering::Key, "ordering", Topic, Kind::Choice(&["none", "owner", "strict", "key"]);
     /// How long an exclusive topic that had no consumer collects joins before it assigns its Regions.
     start_delay_ms: u64 = 0, "start-delay-ms", Topic, Kind::millis(0);
     /// How long the Regions of a consumer that has gone wait for it to come back under its name.
@@ -85,6 +85,8 @@ settings! {
     handover: Handover = Handover::Commit, "handover", Topic, Kind::Choice(&["commit", "poll"]);
     /// How long a Region that moves waits for its old owner's next poll, though all is committed.
     handover_grace_ms: u64 = 3_000, "handover-grace-ms", Topic, Kind::millis(0);
+    /// How long a key's next event waits for its Region's owner before an idle consumer may take the key.
+    borrow_after_ms: u64 = 200, "borrow-after-ms", Topic, Kind::millis(0);
 }
 
 impl Config {
@@ -126,6 +128,9 @@ pub enum Ordering {
     /// shared topic too. Weir cannot take back events of a host's queue, so there only one is in
     /// flight at a time.
     Strict,
+    /// Events that have a key keep their order for each key, and idle consumers borrow keys. For
+    /// other events it is `Owner`. The other three ignore keys.
+    Key,
 }
 
 /// What a Region's new owner waits for while the old one holds events of it.
@@ -143,6 +148,6 @@ choices! {
     Handover: [Handover::Commit, Handover::Poll];
     Exhausted: [Exhausted::Park, Exhausted::Discard];
     Order: [Order::Lag, Order::RoundRobin];
-    Ordering: [Ordering::None, Ordering::Owner, Ordering::Strict];
+    Ordering: [Ordering::None, Ordering::Owner, Ordering::Strict, Ordering::Key];
     bool: [false, true];
 }

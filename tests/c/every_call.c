@@ -44,6 +44,7 @@ weir_result make_call(const scene *s, int number, spoiler *spoil) {
   int64_t number_out;
   char text[64];
   weir_parked parked;
+  weir_key_holder holder;
   weir_setting setting;
   weir_visit visit;
   weir_delivery delivery;
@@ -78,6 +79,10 @@ weir_result make_call(const scene *s, int number, spoiler *spoil) {
   CALL(weir_queue_committed(g, ID(own_queue), 1));
   CALL(weir_queue_handed_back(g, ID(own_queue)));
   CALL(weir_queue_offer(g, ID(queue), P(&event), 1, NOW));
+  CALL(weir_queue_offer_keyed(g, ID(queue), P(&event), P(&event.id), 1, NOW));
+  CALL(weir_queue_get_first_unsettled(g, ID(queue), 2, P(ids), P(&number_out)));
+  CALL(weir_queue_list_key_holders(g, ID(queue), NOW, P(&holder), 1, P(&count)));
+  CALL(weir_queue_discard_key(g, ID(queue), 2, NOW, NULL));
   CALL(weir_queue_offer_first(g, ID(queue), P(&event), NOW));
   CALL(weir_queue_offer_next(g, ID(queue), P(&event), NOW));
   CALL(weir_queue_set_unoffered(g, ID(queue), 1, NOW));

@@ -7,6 +7,7 @@ mod broker;
 mod defaults;
 mod flow;
 mod host_polls;
+mod keys;
 mod lag;
 mod liveness;
 mod load;

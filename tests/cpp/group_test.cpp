@@ -42,6 +42,19 @@ struct Scene {
   weir::Response response;
 };
 
+TEST(Group, KeepsTheOrderOfEachKey) {
+  Scene s;
+  EXPECT_THROW(s.group.offer_keyed(s.queue, {{1, 60, 1, 0}}, {}, 0ms), std::invalid_argument);
+  s.group.offer_keyed(s.queue, {{1, 60, 1, 0}, {2, 60, 1, 0}, {3, 60, 1, 0}}, {7, 7, 8}, 0ms);
+  s.group.nack(s.receive(), 0ms);
+  s.receive();
+  EXPECT_EQ(s.response[0].event_id, 3u);
+  EXPECT_EQ(s.group.key_holders(s.queue, 0ms).at(0).keys, 1);
+  EXPECT_EQ(s.group.first_unsettled(s.queue, 7), 1u);
+  EXPECT_EQ(s.group.discard_key(s.queue, 7, 0ms), 2);
+  EXPECT_EQ(s.group.first_unsettled(s.queue, 7), std::nullopt);
+}
+
 TEST(Group, WakesAConsumerAndGivesATrend) {
   Scene s;
   weir::Response response;

@@ -7,6 +7,7 @@ mod cap;
 mod churn;
 mod footprint;
 mod growth;
+mod keys;
 mod limits;
 mod steady;
 

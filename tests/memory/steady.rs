@@ -65,3 +65,26 @@ fn polls_that_the_host_drives_allocate_nothing() {
         });
     }
 }
+
+#[test]
+fn keyed_events_allocate_nothing_either() {
+    for mode in MODES {
+        let (mut group, queues, request) = built_in(mode, 4);
+        let mut tokens = Vec::with_capacity(20);
+        assert_steady(|now_ms| {
+            for &queue in &queues {
+                let keys = [now_ms, 1, 2, 1, now_ms];
+                group.offer_keyed(queue, &[Event::new(now_ms, 10); 5], &keys, now_ms).unwrap();
+            }
+            let mut acked = 0;
+            for _ in 0..3 {
+                tokens.extend(
+                    group.poll(&request, now_ms).unwrap().deliveries.iter().map(|d| d.token),
+                );
+                acked += group.ack_all(&tokens, now_ms, drop);
+                tokens.clear();
+            }
+            assert_eq!(acked, 20);
+        });
+    }
+}

@@ -184,7 +184,7 @@ pub enum Settle {
     Renew,
 }
 
-const ORDERINGS: [Ordering; 3] = [Ordering::None, Ordering::Owner, Ordering::Strict];
+const ORDERINGS: [Ordering; 4] = [Ordering::None, Ordering::Owner, Ordering::Strict, Ordering::Key];
 
 /// A setting's name, the values to try, and how the model takes one.
 type Knob = (&'static str, Range<u64>, fn(&mut Config, u64));
@@ -317,7 +317,7 @@ pub fn config(rng: &mut Rng) -> Config {
     config.exhausted = if rng.bool() { Exhausted::Park } else { Exhausted::Discard };
     config.queue_capacity = if rng.u8(..8) == 0 { 150 } else { rng.u64(3..12) };
     config.order = if rng.bool() { Order::Lag } else { Order::RoundRobin };
-    config.ordering = if rng.bool() { Ordering::Owner } else { ORDERINGS[rng.usize(..3)] };
+    config.ordering = if rng.bool() { Ordering::Key } else { ORDERINGS[rng.usize(..3)] };
     if rng.u8(..4) == 0 {
         (config.start_delay_ms, config.rejoin_wait_ms) = (rng.u64(..60), rng.u64(..200));
     }

@@ -5,6 +5,7 @@ mod action;
 #[path = "../support/balance.rs"]
 mod balance;
 mod cluster;
+mod keys;
 mod model;
 mod node;
 mod seen;
@@ -34,7 +35,11 @@ fn setting(name: &str) -> Option<u64> {
 }
 
 fn simulate(seed: u64, trace: bool) -> Result<Seen, String> {
-    panic::catch_unwind(|| Cluster::new(seed, trace).run())
+    replayable(seed, || Cluster::new(seed, trace).run())
+}
+
+fn replayable<T>(seed: u64, run: impl FnOnce() -> T + panic::UnwindSafe) -> Result<T, String> {
+    panic::catch_unwind(run)
         .map_err(|_| format!("replay with: WEIR_SEED={seed} cargo test --test simulator"))
 }
 
@@ -52,6 +57,20 @@ fn groups_follow_the_model_and_drain() -> Result<(), String> {
 }
 
 #[test]
+fn keys_follow_their_model_and_drain() -> Result<(), String> {
+    if let Some(seed) = setting("WEIR_SEED") {
+        return replayable(seed, || keys::run(seed, true)).map(drop);
+    }
+    let mut totals = [0; 3];
+    for seed in 0..setting("WEIR_KEY_SEEDS").unwrap_or(QUICK_SEEDS) {
+        let seen = replayable(seed, || keys::run(seed, false))?;
+        totals.iter_mut().zip(seen).for_each(|(total, more)| *total += more);
+    }
+    assert!(!totals.contains(&0), "the runs have missed a state: {totals:?}");
+    Ok(())
+}
+
+#[test]
 #[ignore = "takes minutes: make soak"]
 fn soak() -> Result<(), String> {
     let clock_ms = SystemTime::now().duration_since(UNIX_EPOCH).unwrap().as_millis() as u64;
@@ -62,7 +81,9 @@ fn soak() -> Result<(), String> {
     let failed = AtomicBool::new(false);
     let work = || {
         while steps.load(Relaxed) < most_steps && !failed.load(Relaxed) {
-            let seen = simulate(seed.fetch_add(1, Relaxed), false);
+            let seed = seed.fetch_add(1, Relaxed);
+            let seen =
+                replayable(seed, || keys::run(seed, false)).and_then(|_| simulate(seed, false));
             let more = seen.inspect_err(|_| failed.store(true, Relaxed))?.steps;
             let before = steps.fetch_add(more, Relaxed);
             if (before + more) / PROGRESS_STEPS > before / PROGRESS_STEPS {

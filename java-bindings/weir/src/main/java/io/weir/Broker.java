@@ -453,6 +453,7 @@ public final class Broker<E> implements AutoCloseable {
 
   /**
    * Appends events to a built-in queue: all of them, or none with a {@link QueueFullException}.
+   * Either each has a {@linkplain Offer#withKey key}, or none has.
    *
    * @return the id of the first; those of the others count up from it
    */
@@ -498,7 +499,7 @@ public final class Broker<E> implements AutoCloseable {
     try {
       QueueEntry<E> queue =
           directory.queue(Native.ackOne(group.handle, group.now(), token, shared.address()));
-      event = queue == null ? null : queue.payloads.remove(shared.get(0));
+      event = queue == null ? null : queue.payloads.acked(shared.get(0), group.handle);
     } finally {
       shared.release();
     }
@@ -587,6 +588,16 @@ public final class Broker<E> implements AutoCloseable {
   public void discard(String topic, String region, long eventId) {
     group.discard(directory.queue(topic, region).id, eventId);
     notifier.tell();
+  }
+
+  /** Gives up all of a key's unsettled events, and returns how many. The listener gets each. */
+  public long discardKey(String topic, String region, long key) {
+    return thenTell(group.discardKey(directory.queue(topic, region).id, key));
+  }
+
+  /** Returns who has keys of the queue, by name. */
+  public List<KeyHolder> keyHolders(String topic, String region) {
+    return thenTell(group.keyHolders(directory.queue(topic, region).id));
   }
 
   /** Returns each queue as it is now, by topic name and then Region name. */

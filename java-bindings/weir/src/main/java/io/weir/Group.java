@@ -228,6 +228,34 @@ public final class Group implements AutoCloseable {
     Native.offer(handle, now(), queue, present(events, "the batch").words, events.size());
   }
 
+  /**
+   * As {@link #offer}, each event with the key at its index: see {@link Offer#withKey}. Keep a
+   * payload until {@link #firstUnsettled} or the frontier is past it.
+   */
+  public void offerKeyed(long queue, EventBatch events, long[] keys) {
+    int count = present(events, "the batch").size();
+    if (present(keys, "the array of keys").length < count) {
+      throw new InvalidArgumentException(keys.length + " keys for " + count + " events");
+    }
+    Native.offerKeyed(handle, now(), queue, events.words, keys, count);
+  }
+
+  /** Returns the id of the key's first unsettled event. Its earlier ones will not come again. */
+  public OptionalLong firstUnsettled(long queue, long key) {
+    return Arrays.stream(Native.firstUnsettled(handle, queue, key)).findFirst();
+  }
+
+  /** Gives up all of a key's unsettled events, and returns how many. A notice reports each. */
+  public long discardKey(long queue, long key) {
+    return Native.discardKey(handle, now(), queue, key);
+  }
+
+  /** Returns who has keys of the queue, by name. */
+  public List<KeyHolder> keyHolders(long queue) {
+    return new Fields(Native.keyHolders(handle, now(), queue))
+        .list(KeyHolder.WORDS, KeyHolder::new);
+  }
+
   /** Puts an event, described as in {@link EventBatch}, before all unsettled ones. */
   public void offerFirst(long queue, long id, long sizeBytes, long entries, long timestampMillis) {
     EventBatch.check(sizeBytes, entries, timestampMillis);

@@ -9,7 +9,10 @@ public enum Health {
   CAUGHT_UP(1),
   /** Work is waiting, or may be, and the stall timeout has not passed. */
   CATCHING_UP(2),
-  /** Work has waited without progress, or one event has failed, for longer than the stall timeout. */
+  /**
+   * Work has waited without progress, or one event has failed, for longer than the stall timeout;
+   * or the events of one key leave no room in the queue.
+   */
   STALLED(3),
   /** The next event is larger than anyone who may take it can accept. */
   BLOCKED(4);

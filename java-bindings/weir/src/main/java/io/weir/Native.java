@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 /** The native methods, and the numbers that they share with Java. {@code src/jni} explains them. */
 final class Native {
   // Generated from the Rust source by `make generated`.
-  static final String VERSION = "0.1.0+00e1f2f8";
+  static final String VERSION = "0.1.0+dbd0686e";
 
   static final int NONE = -1;
   static final int OFFER_LAST = 0;
@@ -76,6 +76,10 @@ final class Native {
   static native Object[] settings(long group);
   static native Object[] topicSettings(long group, long topic);
   static native void offer(long group, long nowMs, long queue, long[] records, int count);
+  static native void offerKeyed(long group, long nowMs, long queue, long[] records, long[] keyArray, int count);
+  static native long[] firstUnsettled(long group, long queue, long key);
+  static native long discardKey(long group, long nowMs, long queue, long key);
+  static native Object[] keyHolders(long group, long nowMs, long queue);
   static native void offerOne(long group, long nowMs, long queue, int place, long id, long sizeBytes, long entries, long timestampMs);
   static native void setUnoffered(long group, long nowMs, long queue, long entries);
   static native int settle(long group, long nowMs, int how, long[] array, int count);

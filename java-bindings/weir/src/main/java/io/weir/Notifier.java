@@ -56,7 +56,7 @@ final class Notifier<E> {
     if (kind == Notice.Kind.EVICTED) {
       consumers.forgetIdle();
     } else if (queue != null && kind == Notice.Kind.DISCARDED) {
-      event = queue.payloads.remove(notice.eventId());
+      event = queue.payloads.remove(notice.eventId(), group.handle);
     } else if (queue != null && (kind == Notice.Kind.BLOCKED || kind == Notice.Kind.PARKED)) {
       event = queue.payloads.get(notice.eventId());
     }

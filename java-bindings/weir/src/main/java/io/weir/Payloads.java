@@ -32,6 +32,7 @@ final class Payloads<E> {
   }
 
   private final Map<Long, Chunk<E>> chunks = new HashMap<>();
+  private final KeyedIds keyed = new KeyedIds();
   private final long queue;
   private Chunk<E> latest;
   private long lastEventId;
@@ -42,9 +43,12 @@ final class Payloads<E> {
 
   /** Keeps the event, and offers its descriptor at that place, under the id that it returns. */
   synchronized long offer(Offer<E> one, int place, long group, long now) {
+    if (present(one, "an offer").key != null) {
+      throw new InvalidArgumentException("an event with a key goes at the end, with offerAll");
+    }
     long id = lastEventId + 1;
     // Kept before it is offered: once the core has it, nothing may fail.
-    put(id, present(one, "an offer").event);
+    put(id, one.event);
     try {
       Native.offerOne(
           group, now, queue, place, id, one.sizeBytes, one.entries, one.timestampMillis);
@@ -60,13 +64,25 @@ final class Payloads<E> {
   synchronized long offerAll(List<Offer<E>> offers, long group, long now) {
     long first = lastEventId + 1;
     EventBatch batch = new EventBatch(offers.size());
+    boolean hasKeys = !offers.isEmpty() && present(offers.get(0), "an offer").key != null;
+    long[] keys = hasKeys ? new long[offers.size()] : null;
     try {
       for (Offer<E> one : offers) {
         long id = first + batch.size();
         batch.add(id, present(one, "an offer").sizeBytes, one.entries, one.timestampMillis);
         put(id, one.event);
+        if ((one.key == null) != (keys == null)) {
+          throw new InvalidArgumentException("all events of one offer have keys, or none has");
+        } else if (keys != null) {
+          keys[batch.size() - 1] = one.key;
+          keyed.add(id, one.key);
+        }
       }
-      Native.offer(group, now, queue, batch.words, batch.size());
+      if (keys == null) {
+        Native.offer(group, now, queue, batch.words, batch.size());
+      } else {
+        Native.offerKeyed(group, now, queue, batch.words, keys, batch.size());
+      }
     } catch (WeirException refused) {
       LongStream.range(first, first + batch.size()).forEach(this::removeLocked);
       throw refused;
@@ -80,9 +96,48 @@ final class Payloads<E> {
     return getLocked(eventId);
   }
 
-  /** Returns null if there was none. */
-  synchronized E remove(long eventId) {
-    return removeLocked(eventId);
+  /** Returns the event that was discarded, or null if there was none. */
+  synchronized E remove(long eventId, long group) {
+    Long key = keyed.keyOf(eventId);
+    E event = removeLocked(eventId);
+    if (key != null) {
+      removeSettled(key, group);
+    }
+    return event;
+  }
+
+  /** Returns the event that was acked, likewise. It is kept while it may come again. */
+  synchronized E acked(long eventId, long group) {
+    return ackedLocked(eventId, group);
+  }
+
+  /** As {@link #acked}, for one who holds the monitor over many events. */
+  E ackedLocked(long eventId, long group) {
+    Long key = keyed.keyOf(eventId);
+    if (key == null) {
+      return removeLocked(eventId);
+    }
+    E event = getLocked(eventId);
+    keyed.acked(eventId, key);
+    removeSettled(key, group);
+    return event;
+  }
+
+  /** Returns the event that is being delivered, for one who holds the monitor. */
+  E deliveredLocked(long eventId) {
+    keyed.forgetAck(eventId);
+    return getLocked(eventId);
+  }
+
+  private void removeSettled(Long key, long group) {
+    long[] first;
+    try {
+      first = Native.firstUnsettled(group, queue, key);
+    } catch (UnknownIdException removed) {
+      // Whoever is removing the queue takes its payloads.
+      return;
+    }
+    keyed.removeAckedBefore(first.length == 0 ? Long.MAX_VALUE : first[0], key, this::removeLocked);
   }
 
   private void put(long eventId, E event) {
@@ -95,14 +150,13 @@ final class Payloads<E> {
     chunk.held++;
   }
 
-  /** As {@link #get}, for one who holds the monitor over many events. */
-  E getLocked(long eventId) {
+  private E getLocked(long eventId) {
     Chunk<E> chunk = chunkOf(eventId);
     return chunk == null ? null : chunk.events[indexOf(eventId)];
   }
 
-  /** As {@link #remove}, likewise. */
-  E removeLocked(long eventId) {
+  private E removeLocked(long eventId) {
+    keyed.remove(eventId);
     E event = getLocked(eventId);
     if (event != null) {
       latest.events[indexOf(eventId)] = null;
@@ -121,6 +175,7 @@ final class Payloads<E> {
       Arrays.stream(chunk.events).filter(Objects::nonNull).forEach(all::add);
     }
     chunks.clear();
+    keyed.clear();
     latest = null;
     return all;
   }

@@ -235,7 +235,7 @@ final class PollDriver<E> {
           at < end && shared.get(at + Native.DELIVERY_QUEUE) == queue.id;
           at += Native.DELIVERY_WORDS) {
         long eventId = shared.get(at + Native.DELIVERY_EVENT_ID);
-        E event = queue.payloads.getLocked(eventId);
+        E event = queue.payloads.deliveredLocked(eventId);
         if (event != null) {
           response.add(queue, event);
           response.describeLast(

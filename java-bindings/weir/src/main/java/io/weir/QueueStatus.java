@@ -6,7 +6,7 @@ import java.util.OptionalLong;
 /** One queue at one moment. Immutable. */
 public final class QueueStatus extends Fields {
   // Generated from the Rust source by `make generated`.
-  static final int WORDS = 52;
+  static final int WORDS = 59;
 
   /** Returns the topic's name. */
   public String topic() {
@@ -134,6 +134,26 @@ public final class QueueStatus extends Fields {
    */
   public OptionalLong waitLeftMillis() {
     return word(50) == 0 ? OptionalLong.empty() : OptionalLong.of(word(51));
+  }
+
+  /** Returns how many keys have an unsettled event, or a holder that may still be working on one. */
+  public long keys() {
+    return word(52);
+  }
+
+  /** Returns the key of the failing event. */
+  public OptionalLong failingKey() {
+    return word(53) == 0 ? OptionalLong.empty() : OptionalLong.of(word(54));
+  }
+
+  /** Returns the key of the event in the way. */
+  public OptionalLong blockedKey() {
+    return word(55) == 0 ? OptionalLong.empty() : OptionalLong.of(word(56));
+  }
+
+  /** Returns the key whose events leave no room for offers, and so hold back all others. */
+  public OptionalLong keyAtBound() {
+    return word(57) == 0 ? OptionalLong.empty() : OptionalLong.of(word(58));
   }
   // End of the generated code.
 

@@ -34,7 +34,9 @@ public enum Reason {
   /** A topic is collecting joins, and has not assigned its Regions yet. */
   STARTING(14),
   /** The consumer let a lease end with nothing settled, so its peers have a topic for now. */
-  SUSPENDED(15);
+  SUSPENDED(15),
+  /** A queue's waiting events are of keys that other consumers have, or take first. */
+  KEYS_HELD(16);
 
   private static final Reason[] ALL = values();
 

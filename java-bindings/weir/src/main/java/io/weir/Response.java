@@ -112,7 +112,7 @@ public final class Response<E> extends PollResult {
       synchronized (source.payloads) {
         for (; index < count && sources.get(index).id == source.id; index++) {
           if (tokens[index] != 0) {
-            source.payloads.removeLocked(eventId(index));
+            source.payloads.ackedLocked(eventId(index), group.handle);
           }
         }
       }

@@ -172,7 +172,7 @@ class AgentOptionsTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "ordering@a*=some | none or owner or strict",
+        "ordering@a*=some | none or owner or strict or key",
         "consumer-timeout-ms@a*=5s | consumer-timeout-ms",
         "prefetch-mb@a*=5 | names no setting",
         "queue-capacity@a*=5 | names no setting",

@@ -1,0 +1,78 @@
+package io.weir;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+
+/** Events with keys. Here an event's key is its tens. */
+class KeysTest extends BrokerFixture {
+  @Test
+  void anAckedEventComesAgainWithItsPayloadWhichGoesOnceItIsSettled() {
+    offerKeyed(11, 12, 21);
+    Response<Long> first = poll("a", 100);
+    broker.ack(first.token(1));
+    broker.ack(first.token(2));
+    broker.nack(first.token(0));
+    assertEquals(OptionalLong.of(1), broker.status().get(0).failingKey());
+    now += 100;
+    Response<Long> again = poll("a", 100);
+    assertEquals(sizes(11, 12), again.events());
+    broker.ack(again.token(1));
+    broker.ack(again.token(0));
+    assertEquals(Collections.emptyList(), broker.seek(BUILT_IN, "r"));
+  }
+
+  @Test
+  void anIdleConsumerBorrowsAKeyAndAKeyCanBeDiscarded() {
+    offerKeyed(11, 12, 21);
+    poll("a", 10);
+    assertEquals(Reason.KEYS_HELD, poll("b", 100).reason());
+    now += 200;
+    assertEquals(sizes(21), poll("b", 100).events());
+    List<KeyHolder> holders = broker.keyHolders(BUILT_IN, "r");
+    assertEquals("b", holders.get(1).consumer());
+    assertEquals(1, holders.get(1).keys());
+    assertEquals(2, broker.discardKey(BUILT_IN, "r", 1));
+    assertEquals(2, notices(Notice.Kind.DISCARDED).size());
+    assertEquals(sizes(21), broker.seek(BUILT_IN, "r"));
+  }
+
+  @Test
+  void anOfferThatCannotKeepItsKeysIsRefused() {
+    offer("r");
+    Offer<Long> plain = Offer.of(1L, 10);
+    List<Offer<Long>> mixed = Arrays.asList(plain.withKey(1), plain);
+    assertThrows(InvalidArgumentException.class, () -> broker.offerAll(BUILT_IN, "r", mixed));
+    assertThrows(
+        InvalidArgumentException.class, () -> broker.offerFirst(BUILT_IN, "r", plain.withKey(1)));
+    assertEquals(Collections.emptyList(), broker.seek(BUILT_IN, "r"));
+  }
+
+  @Test
+  void aGroupTakesAnyLongAsAKey() {
+    try (Group group = Group.open(Options.builder().build())) {
+      long queue = group.addQueue(group.addTopic("t", TopicMode.EXCLUSIVE), "r");
+      EventBatch events = new EventBatch().add(1, 10).add(2, 10);
+      assertThrows(
+          InvalidArgumentException.class, () -> group.offerKeyed(queue, events, new long[1]));
+      group.offerKeyed(queue, events, new long[] {0, -1});
+      assertEquals(OptionalLong.of(2), group.firstUnsettled(queue, -1));
+    }
+  }
+
+  private void offerKeyed(long... events) {
+    offer("r");
+    broker.offerAll(
+        BUILT_IN,
+        "r",
+        sizes(events).stream()
+            .map(event -> Offer.of(event, 10).withKey(event / 10))
+            .collect(Collectors.toList()));
+  }
+}

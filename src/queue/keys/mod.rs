@@ -1,0 +1,218 @@
+//! Rules K1 to K6: events that keep their order for each key, and not for their whole Region.
+//!
+//! A keyed event is a block of its own, so it shares tokens, leases and the frontier with the
+//! others, and one that waits long keeps no settled neighbour in memory. A key's events form a
+//! *chain*, which is listed wherever a poll would look for it.
+
+mod choice;
+mod events;
+mod holders;
+mod status;
+
+use std::collections::BTreeSet;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub(crate) use choice::Claim;
+
+use super::{Entry, Queues, SPARE_BUFFERS};
+use crate::collections::{Links, List, Slab, Slot, Table};
+
+/// A keyed event, beside its block.
+#[derive(Debug, Default)]
+struct Member {
+    chain: Slot,
+    links: Links,
+    offered_ms: u64,
+}
+
+/// One key of one queue.
+#[derive(Debug, Default)]
+struct Chain {
+    key: u64,
+    queue: Slot,
+    /// The blocks of its unsettled events.
+    events: List,
+    /// The next to go out. Those before it are leased, or acked before an earlier one. Those from
+    /// it on are all to go out, even if they are leased still (K4).
+    next: Option<Slot>,
+    /// How many are before `next`.
+    sent: u32,
+    most_sent: u32,
+    leased: u32,
+    hand: Option<Slot>,
+    /// Whether its holder has not polled since it was last given one of the events.
+    awaits_poll: bool,
+    /// Whether that poll is enough, with no commit (`handover=poll`).
+    trusts_poll: bool,
+    /// Whether the next event was over a consumer's hard limit.
+    too_large: bool,
+    listing: Listing,
+    in_hand: Links,
+    in_free: Links,
+    in_awaiting: Links,
+}
+
+impl Chain {
+    /// Rule K3.
+    fn holder_is_done(&self) -> bool {
+        !self.awaits_poll && (self.leased == 0 || self.trusts_poll)
+    }
+}
+
+/// Where a chain is listed.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+struct Listing {
+    in_hand: bool,
+    free: bool,
+    backs_off: bool,
+    set_aside_bytes: Option<u64>,
+}
+
+/// The keys of one queue.
+#[derive(Debug, Default)]
+struct Region {
+    chains: u32,
+    hands: List,
+    /// Chains that have an event to give and may change hands, roughly the oldest event first.
+    free: List,
+    /// Those that would be free if their next event were smaller, by its size.
+    set_aside: BTreeSet<(u64, Slot)>,
+    backing_off: u32,
+    /// A consumer that leaves the keys to a faster one, and until when.
+    left_by: Option<(Slot, u64)>,
+    last_offer: u32,
+}
+
+/// The keys that one consumer has of one queue.
+#[derive(Debug, Default)]
+struct Hand {
+    queue: Slot,
+    consumer: Slot,
+    chains: u32,
+    /// Those with an event to give.
+    ready: List,
+    /// Events given since the consumer's last poll began.
+    taken: u32,
+    of_region: Links,
+    of_taker: Links,
+}
+
+/// A consumer, as far as keys are concerned.
+#[derive(Debug, Default)]
+struct Taker {
+    hands: List,
+    awaiting_poll: List,
+    /// Its recent responses: the time that they took it, and their events.
+    busy_ms: f32,
+    events: f32,
+    /// Whether keys were left to it since its last poll.
+    invited: bool,
+    barred_until_ms: u64,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Keys {
+    members: Table<Member>,
+    chains: Slab<u64, Chain>,
+    chain_of: FxHashMap<(Slot, u64), Slot>,
+    regions: FxHashMap<Slot, Region>,
+    hands: Slab<u64, Hand>,
+    /// By queue and consumer.
+    hand_of: FxHashMap<(Slot, Slot), Slot>,
+    takers: Table<Taker>,
+    /// The queues for which a timer runs.
+    timed: FxHashSet<Slot>,
+    /// Buffers for one event.
+    pub spare_entries: Vec<Vec<Entry>>,
+}
+
+impl Keys {
+    fn waits_since_ms(&self, chain: Slot) -> u64 {
+        self.chains[chain].next.map_or(u64::MAX, |block| self.members[block].offered_ms)
+    }
+
+    fn list(&mut self, slot: Slot, new: Listing) {
+        let Chain { queue, hand, listing: old, .. } = self.chains[slot];
+        if old == new {
+            return;
+        }
+        self.chains[slot].listing = new;
+        if let Some(hand) = hand.filter(|_| old.in_hand != new.in_hand) {
+            let change = if new.in_hand { List::push_back } else { List::remove };
+            change(&mut self.hands[hand].ready, &mut self.chains, slot, in_hand);
+        }
+        let is_oldest = new.free && {
+            let first = self.regions[&queue].free.first();
+            first.is_some_and(|first| self.waits_since_ms(slot) < self.waits_since_ms(first))
+        };
+        let region = region_mut(&mut self.regions, queue);
+        match (old.free, new.free) {
+            (false, true) if is_oldest => region.free.push_front(&mut self.chains, slot, in_free),
+            (false, true) => region.free.push_back(&mut self.chains, slot, in_free),
+            (true, false) => region.free.remove(&mut self.chains, slot, in_free),
+            _ => {}
+        }
+        region.backing_off =
+            region.backing_off + u32::from(new.backs_off) - u32::from(old.backs_off);
+        if let Some(bytes) = old.set_aside_bytes {
+            region.set_aside.remove(&(bytes, slot));
+        }
+        region.set_aside.extend(new.set_aside_bytes.map(|bytes| (bytes, slot)));
+    }
+
+    /// Rule K6.
+    fn remove_chain(&mut self, slot: Slot) {
+        let Chain { key, queue, .. } = self.chains.remove(slot);
+        self.chain_of.remove(&(queue, key));
+        let region = region_mut(&mut self.regions, queue);
+        region.chains -= 1;
+        if region.chains == 0 {
+            self.regions.remove(&queue);
+        }
+        if self.chains.len() == 0 {
+            self.chains.shrink_if_empty(SPARE_BUFFERS);
+            self.members.free_if_longer(2 * SPARE_BUFFERS);
+            self.chain_of.shrink_to(2 * SPARE_BUFFERS);
+        }
+    }
+}
+
+impl Queues {
+    /// Lists a chain as its state now is. It may end here.
+    fn relist(&mut self, slot: Slot) {
+        let chain = &self.keys.chains[slot];
+        self.lanes.changed.mark(chain.queue);
+        let next = chain.next.map(|block| &self.blocks[block]);
+        let backs_off = next.is_some_and(|next| next.ready & next.held != 0);
+        let next =
+            next.filter(|next| next.parked == 0 && !backs_off && chain.sent < chain.most_sent);
+        let (gives, is_done) = (next.is_some() && !chain.too_large, chain.holder_is_done());
+        let set_aside = next.filter(|_| chain.too_large && is_done);
+        let listing = Listing {
+            in_hand: gives && chain.hand.is_some(),
+            free: gives && is_done,
+            backs_off,
+            set_aside_bytes: set_aside.map(|next| next.entries[0].event.size_bytes),
+        };
+        self.keys.list(slot, listing);
+        if is_done && !gives {
+            self.keys.take_from_hand(slot);
+            if self.keys.chains[slot].events.len() == 0 {
+                self.keys.remove_chain(slot);
+            }
+        }
+    }
+}
+
+fn region_mut(regions: &mut FxHashMap<Slot, Region>, queue: Slot) -> &mut Region {
+    regions.get_mut(&queue).expect("a queue with a chain has a region")
+}
+
+fn in_hand(chain: &mut Chain) -> &mut Links {
+    &mut chain.in_hand
+}
+
+fn in_free(chain: &mut Chain) -> &mut Links {
+    &mut chain.in_free
+}
