@@ -1649,6 +1649,22 @@ weir_result weir_queue_discard(weir_group group,
                                int64_t now_ms);
 
 /**
+ * Retries all of the queue's parked events. `count_out` is optional.
+ */
+weir_result weir_queue_retry_all(weir_group group,
+                                 weir_queue_id queue,
+                                 int64_t now_ms,
+                                 int64_t *count_out);
+
+/**
+ * Gives up all of the queue's parked events. A notice reports each. `count_out` is optional.
+ */
+weir_result weir_queue_discard_all(weir_group group,
+                                   weir_queue_id queue,
+                                   int64_t now_ms,
+                                   int64_t *count_out);
+
+/**
  * The consumer is done with these events. An ack after the end of the lease counts until the event
  * is delivered again. One after a nack or hand-back is stale. A stale token is no error: it
  * changes no event, and its outcome says so. `outcomes_out` is optional, and has room for `count`.
@@ -1669,6 +1685,26 @@ weir_result weir_delivery_nack(weir_group group,
                                size_t count,
                                int64_t now_ms,
                                struct weir_outcome *outcomes_out);
+
+/**
+ * A nack of events that can never succeed: they are parked or discarded at once, as the setting
+ * `exhausted` says.
+ */
+weir_result weir_delivery_reject(weir_group group,
+                                 const weir_token *tokens,
+                                 size_t count,
+                                 int64_t now_ms,
+                                 struct weir_outcome *outcomes_out);
+
+/**
+ * A nack of one event, which waits this long in place of its backoff. The delay is rounded up to
+ * two significant digits. `outcome_out` is optional.
+ */
+weir_result weir_delivery_nack_with_delay(weir_group group,
+                                          weir_token token,
+                                          int64_t delay_ms,
+                                          int64_t now_ms,
+                                          struct weir_outcome *outcome_out);
 
 /**
  * These events never reached the consumer, and keep their places and attempts. Otherwise as a

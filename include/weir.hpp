@@ -470,6 +470,12 @@ class Group {
   }
   bool ack(Token token, Time at = now) { return settle(weir_delivery_ack, token, at); }
   bool nack(Token token, Time at = now) { return settle(weir_delivery_nack, token, at); }
+  bool reject(Token token, Time at = now) { return settle(weir_delivery_reject, token, at); }
+  bool nack_with_delay(Token token, std::chrono::milliseconds delay, Time at = now) {
+    return detail::get<Outcome>(weir_delivery_nack_with_delay, group_, token, delay.count(),
+                                at.count())
+               .queue != 0;
+  }
   bool hand_back(Token token, Time at = now) { return settle(weir_delivery_hand_back, token, at); }
   bool renew(Token token, Time at = now) { return settle(weir_delivery_renew, token, at); }
   bool hand_back_resized(Token token, std::int64_t size_bytes, Time at = now) {
@@ -500,6 +506,13 @@ class Group {
   }
   std::vector<KeyHolder> key_holders(QueueId queue, Time at = now) {
     return list<KeyHolder>(weir_queue_list_key_holders, detail::raw(queue), at.count());
+  }
+  std::int64_t retry_all(QueueId queue, Time at = now) {
+    return detail::get<std::int64_t>(weir_queue_retry_all, group_, detail::raw(queue), at.count());
+  }
+  std::int64_t discard_all(QueueId queue, Time at = now) {
+    return detail::get<std::int64_t>(weir_queue_discard_all, group_, detail::raw(queue),
+                                     at.count());
   }
   std::int64_t discard_key(QueueId queue, std::uint64_t key, Time at = now) {
     return detail::get<std::int64_t>(weir_queue_discard_key, group_, detail::raw(queue), key,

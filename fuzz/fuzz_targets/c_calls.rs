@@ -265,6 +265,12 @@ impl Host {
             Call::SetUnoffered(q, n) => weir_queue_set_unoffered(g, queues.pick(q), n.0, now),
             Call::Retry(q, id) => weir_queue_retry(g, queues.pick(q), id.0 as u64, now),
             Call::Discard(q, id) => weir_queue_discard(g, queues.pick(q), id.0 as u64, now),
+            Call::RetryAll(q) => weir_queue_retry_all(g, queues.pick(q), now, &mut 0),
+            Call::DiscardAll(q) => weir_queue_discard_all(g, queues.pick(q), now, &mut 0),
+            Call::Reject(t) => weir_delivery_reject(g, &tokens.pick(t), 1, now, null_mut()),
+            Call::NackWithDelay(t, ms) => {
+                weir_delivery_nack_with_delay(g, tokens.pick(t), ms.0, now, null_mut())
+            }
             Call::AddConsumer(n) => consumers.keep(|out| weir_consumer_add(g, name(n), out)),
             Call::Join(c, s) => {
                 weir_consumer_join(g, consumers.pick_all(&c).as_ptr(), c.len(), sets.pick(s), now)

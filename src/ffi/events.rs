@@ -1,6 +1,6 @@
 //! Offering events to built-in queues, and settling their deliveries.
 
-use super::arguments::{amount, amount_or_none, time};
+use super::arguments::{amount, amount_or_none, signed, time};
 use super::errors::entry;
 use super::pointers::{self, ListOut, Out};
 use super::{
@@ -144,6 +144,30 @@ pub extern "C" fn weir_queue_discard(
     })
 }
 
+/// Retries all of the queue's parked events. `count_out` is optional.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weir_queue_retry_all(
+    group: weir_group,
+    queue: weir_queue_id,
+    now_ms: i64,
+    count_out: *mut i64,
+) -> weir_result {
+    // SAFETY: the header's rule on pointers.
+    unsafe { in_bulk(group, queue, now_ms, count_out, Group::retry_all) }
+}
+
+/// Gives up all of the queue's parked events. A notice reports each. `count_out` is optional.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weir_queue_discard_all(
+    group: weir_group,
+    queue: weir_queue_id,
+    now_ms: i64,
+    count_out: *mut i64,
+) -> weir_result {
+    // SAFETY: the header's rule on pointers.
+    unsafe { in_bulk(group, queue, now_ms, count_out, Group::discard_all) }
+}
+
 /// The consumer is done with these events. An ack after the end of the lease counts until the event
 /// is delivered again. One after a nack or hand-back is stale. A stale token is no error: it
 /// changes no event, and its outcome says so. `outcomes_out` is optional, and has room for `count`.
@@ -180,6 +204,37 @@ pub unsafe extern "C" fn weir_delivery_nack(
 ) -> weir_result {
     // SAFETY: the header's rule on pointers.
     unsafe { settle(group, tokens, count, now_ms, outcomes_out, Group::nack) }
+}
+
+/// A nack of events that can never succeed: they are parked or discarded at once, as the setting
+/// `exhausted` says.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weir_delivery_reject(
+    group: weir_group,
+    tokens: *const weir_token,
+    count: usize,
+    now_ms: i64,
+    outcomes_out: *mut weir_outcome,
+) -> weir_result {
+    // SAFETY: the header's rule on pointers.
+    unsafe { settle(group, tokens, count, now_ms, outcomes_out, Group::reject) }
+}
+
+/// A nack of one event, which waits this long in place of its backoff. The delay is rounded up to
+/// two significant digits. `outcome_out` is optional.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weir_delivery_nack_with_delay(
+    group: weir_group,
+    token: weir_token,
+    delay_ms: i64,
+    now_ms: i64,
+    outcome_out: *mut weir_outcome,
+) -> weir_result {
+    let how = |group: &mut Group, token, now_ms| {
+        Ok(group.nack_with_delay(token, amount("delay_ms", delay_ms)?, now_ms))
+    };
+    // SAFETY: the header's rule on pointers.
+    unsafe { settle_one(group, token, now_ms, outcome_out, how) }
 }
 
 /// These events never reached the consumer, and keep their places and attempts. Otherwise as a
@@ -241,6 +296,22 @@ pub unsafe extern "C" fn weir_delivery_nack_partly_read(
     };
     // SAFETY: the header's rule on pointers.
     unsafe { settle_one(group, token, now_ms, outcome_out, how) }
+}
+
+pub(super) unsafe fn in_bulk(
+    group: weir_group,
+    queue: weir_queue_id,
+    now_ms: i64,
+    count_out: *mut i64,
+    how: impl FnOnce(&mut Group, QueueId, u64) -> Result<u64>,
+) -> weir_result {
+    entry(|| {
+        // SAFETY: the header's rule on pointers.
+        let out = unsafe { Out::optional("count_out", count_out, 1) }?;
+        let now_ms = time(group, now_ms)?;
+        out.set(signed(with_group(group, |group| how(group, QueueId::from_raw(queue), now_ms))?));
+        Ok(())
+    })
 }
 
 unsafe fn settle_one(

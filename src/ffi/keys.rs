@@ -2,10 +2,11 @@
 
 use super::arguments::{signed, time};
 use super::errors::entry;
+use super::events::in_bulk;
 use super::pointers::{self, ListOut, Out};
 use super::{weir_consumer_id, weir_event, weir_group, weir_queue_id, weir_result};
-use crate::QueueId;
 use crate::boundary::with_group;
+use crate::{Group, QueueId};
 
 /// A consumer that has keys of a queue.
 #[derive(Clone, Copy, Default)]
@@ -71,15 +72,9 @@ pub unsafe extern "C" fn weir_queue_discard_key(
     now_ms: i64,
     count_out: *mut i64,
 ) -> weir_result {
-    entry(|| {
-        // SAFETY: the header's rule on pointers.
-        let out = unsafe { Out::optional("count_out", count_out, 1) }?;
-        let now_ms = time(group, now_ms)?;
-        out.set(signed(with_group(group, |group| {
-            group.discard_key(QueueId::from_raw(queue), key, now_ms)
-        })?));
-        Ok(())
-    })
+    let how = |group: &mut Group, queue, now_ms| group.discard_key(queue, key, now_ms);
+    // SAFETY: the header's rule on pointers.
+    unsafe { in_bulk(group, queue, now_ms, count_out, how) }
 }
 
 /// Lists who has keys of the queue, by name.

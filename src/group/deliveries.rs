@@ -2,8 +2,9 @@
 
 use super::{Group, Queue};
 use crate::collections::Slot;
-use crate::queue::{Fate, Place, Released, ack_by_leases};
-use crate::{Blocked, Event, Failing, Notice, Outcome, Result, Storage, Token};
+use crate::deadlines::Deadlines;
+use crate::queue::{Fate, Place, Queues, Released, ack_by_leases};
+use crate::{Blocked, Config, Event, Failing, Notice, Outcome, Result, Storage, Token};
 
 impl Group {
     /// The consumer is done with the event. An ack after the end of the lease counts until the event
@@ -36,15 +37,23 @@ impl Group {
     /// to this position, in any unit. If no earlier such nack had come as far, the event keeps its
     /// attempts and does not wait. [`hand_back_resized`](Self::hand_back_resized) starts that afresh.
     pub fn nack_partly_read(&mut self, token: Token, position: u64, now_ms: u64) -> Outcome {
-        let released = self.given_back(token, now_ms).map(|place| {
-            let config = self.settings.of(self.topic_of(place));
-            let released = self.built_in.nack(place, position, config, &mut self.time);
-            if let Some(holder) = released.holder {
-                self.answered(holder, self.queues[released.queue].topic);
-            }
-            released
-        });
-        self.outcome(released)
+        self.nack_by(token, now_ms, |queues, place, config, time| {
+            queues.nack(place, position, config, time)
+        })
+    }
+
+    /// As [`nack`](Self::nack), and the event waits this long in place of its backoff. The delay is
+    /// rounded up to two significant digits.
+    pub fn nack_with_delay(&mut self, token: Token, delay_ms: u64, now_ms: u64) -> Outcome {
+        self.nack_by(token, now_ms, |queues, place, config, time| {
+            queues.fail_with_delay(place, delay_ms, config, time)
+        })
+    }
+
+    /// As [`nack`](Self::nack), for an event that can never succeed: it is parked or discarded at
+    /// once, as the setting `exhausted` says.
+    pub fn reject(&mut self, token: Token, now_ms: u64) -> Outcome {
+        self.nack_by(token, now_ms, Queues::reject)
     }
 
     /// The event never reached the consumer. It keeps its place and its attempts.
@@ -123,6 +132,24 @@ impl Group {
             Fate::Acked => self.observe_work(released.queue),
             _ => self.record_setback(released),
         }
+    }
+
+    fn nack_by(
+        &mut self,
+        token: Token,
+        now_ms: u64,
+        fail: impl FnOnce(&mut Queues, Place, &Config, &mut Deadlines) -> Released,
+    ) -> Outcome {
+        self.tick(now_ms);
+        let released = self.built_in.give_back(token).map(|place| {
+            let config = self.settings.of(self.topic_of(place));
+            let released = fail(&mut self.built_in, place, config, &mut self.time);
+            if let Some(holder) = released.holder {
+                self.answered(holder, self.queues[released.queue].topic);
+            }
+            released
+        });
+        self.outcome(released)
     }
 
     fn record_setback(&mut self, released: Released) {

@@ -98,8 +98,7 @@ impl Group {
     pub fn retry(&mut self, queue: QueueId, event_id: u64, now_ms: u64) -> Result<()> {
         let place = self.find_parked(queue, event_id)?;
         self.tick(now_ms);
-        self.built_in.retry(place, &mut self.time);
-        self.queues[queue.slot()].vitals.forgiven(event_id);
+        self.retry_at(place, event_id);
         self.restore_order(queue.slot());
         Ok(())
     }
@@ -111,9 +110,58 @@ impl Group {
     pub fn discard(&mut self, queue: QueueId, event_id: u64, now_ms: u64) -> Result<()> {
         let place = self.find_parked(queue, event_id)?;
         self.tick(now_ms);
+        self.discard_at(place);
+        Ok(())
+    }
+
+    /// As [`retry`](Self::retry), for all of the queue's parked events. Returns how many.
+    ///
+    /// # Errors
+    /// The queue is unknown or the host's own.
+    pub fn retry_all(&mut self, queue: QueueId, now_ms: u64) -> Result<u64> {
+        let retried = self.for_each_parked(queue, now_ms, Self::retry_at)?;
+        self.restore_order(queue.slot());
+        Ok(retried)
+    }
+
+    /// As [`discard`](Self::discard), for all of the queue's parked events. Returns how many.
+    ///
+    /// # Errors
+    /// The queue is unknown or the host's own.
+    pub fn discard_all(&mut self, queue: QueueId, now_ms: u64) -> Result<u64> {
+        self.for_each_parked(queue, now_ms, |group, place, _| group.discard_at(place))
+    }
+
+    fn retry_at(&mut self, place: Place, event_id: u64) {
+        self.built_in.retry(place, &mut self.time);
+        self.queues[self.built_in.queue_of(place)].vitals.forgiven(event_id);
+    }
+
+    fn discard_at(&mut self, place: Place) {
         let released = self.built_in.discard(place, &mut self.time);
         self.record(released);
-        Ok(())
+    }
+
+    /// Short of memory, it goes by small batches.
+    fn for_each_parked(
+        &mut self,
+        queue: QueueId,
+        now_ms: u64,
+        act: impl Fn(&mut Self, Place, u64),
+    ) -> Result<u64> {
+        let (queue, mut count) = (self.built_in_queue(queue)?, 0);
+        self.tick(now_ms);
+        while self.built_in.counts(queue).parked > 0 {
+            let parked = self.built_in.parked(queue).enumerate();
+            let batch = parked.take_while(|&(gathered, _)| !memory::is_full_batch(gathered));
+            for (place, event_id) in
+                batch.map(|(_, (place, one))| (place, one.event.id)).collect::<Vec<_>>()
+            {
+                act(self, place, event_id);
+                count += 1;
+            }
+        }
+        Ok(count)
     }
 
     pub(super) fn empty(&mut self, queue: Slot) {

@@ -19,6 +19,7 @@ constants! {
     NACK: u32 = 1;
     HAND_BACK: u32 = 2;
     RENEW: u32 = 3;
+    REJECT: u32 = 4;
 }
 
 thread_local! {
@@ -38,6 +39,7 @@ fn settle_all(group: &mut Group, how: u32, tokens: &[Token], now_ms: u64) -> Res
         NACK => Group::nack,
         HAND_BACK => Group::hand_back,
         RENEW => Group::renew,
+        REJECT => Group::reject,
         _ => return Err(Error::invalid(format!("{how} is no way to settle a delivery"))),
     };
     Ok(tokens.iter().positions(|&token| settle(group, token, now_ms) == Outcome::Stale).collect())
@@ -122,6 +124,19 @@ natives! {
     fn nackPartlyRead(_, group: u64, now_ms: i64, token: Token, position: u64) -> bool {
         with_group(group, |group| Ok(group.nack_partly_read(token, position, time(now_ms)?)))
             .map(Outcome::is_accepted)
+    }
+
+    fn nackWithDelay(_, group: u64, now_ms: i64, token: Token, delay_ms: u64) -> bool {
+        with_group(group, |group| Ok(group.nack_with_delay(token, delay_ms, time(now_ms)?)))
+            .map(Outcome::is_accepted)
+    }
+
+    fn retryAll(_, group: u64, now_ms: i64, queue: QueueId) -> u64 {
+        with_group(group, |group| group.retry_all(queue, time(now_ms)?))
+    }
+
+    fn discardAll(_, group: u64, now_ms: i64, queue: QueueId) -> u64 {
+        with_group(group, |group| group.discard_all(queue, time(now_ms)?))
     }
 
     fn seek(_, group: u64, queue: QueueId) -> () {

@@ -26,7 +26,7 @@ impl Access<'_> {
             let mut bytes = 0u64;
             for queue in seats.iter().map(|seat| seat.queue.slot()) {
                 let run = self.built_in.first_ready(queue, rounds);
-                bytes = bytes.saturating_add(self.built_in.plain_bytes(run, config_of(queue))?);
+                bytes = bytes.saturating_add(self.built_in.plain_bytes(run)?);
             }
             if bytes < room_bytes {
                 return Some((rounds, bytes));

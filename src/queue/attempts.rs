@@ -19,9 +19,9 @@ impl Config {
 
     /// A last attempt travels alone, so that poison takes no neighbour with it. An event of a
     /// built-in queue that is past a lowered limit has one more. A host's queue cannot park, so
-    /// there the attempts past the limit are ordinary ones.
+    /// there the attempts past the limit are ordinary ones. An only attempt is ordinary too (F1).
     pub(crate) fn is_last_attempt(&self, failed_attempts: u32, storage: Storage) -> bool {
-        self.max_attempts.is_some_and(|limit| match storage {
+        self.max_attempts.filter(|_| failed_attempts > 0).is_some_and(|limit| match storage {
             Storage::BuiltIn => failed_attempts >= limit - 1,
             Storage::Host => failed_attempts == limit - 1,
         })
@@ -31,4 +31,10 @@ impl Config {
     pub(crate) fn exhausted_after(&self, failed_attempts: u32) -> Option<Exhausted> {
         self.max_attempts.filter(|&limit| failed_attempts >= limit).map(|_| self.exhausted)
     }
+}
+
+/// Rounds a nack's delay up to two digits, since each length of timer has its cost.
+pub(super) fn rounded_delay(delay_ms: u64) -> u64 {
+    let unit = 10u64.pow(delay_ms.checked_ilog10().unwrap_or(0).saturating_sub(1));
+    delay_ms.div_ceil(unit).saturating_mul(unit)
 }

@@ -3,7 +3,7 @@
 use super::block::{self, Place};
 use super::{Counts, Queues};
 use crate::collections::Slot;
-use crate::{Candidate, Config, Reason, Storage};
+use crate::{Candidate, Reason};
 
 impl Queues {
     /// The next event, if one can be delivered now.
@@ -39,12 +39,12 @@ impl Queues {
     }
 
     /// The size of these neighbours; `None` if one may have to go alone, or to another consumer.
-    pub fn plain_bytes(&self, run: Place, config: &Config) -> Option<u64> {
+    pub fn plain_bytes(&self, run: Place) -> Option<u64> {
         let entries = self.blocks[run.block].entries[run.span()].iter();
         let (bytes, failures) = entries.fold((0, 0), |(bytes, failures), entry| {
             (bytes + entry.event.size_bytes, failures | entry.failed_attempts)
         });
-        (failures == 0 && !config.is_last_attempt(0, Storage::BuiltIn)).then_some(bytes)
+        (failures == 0).then_some(bytes)
     }
 
     /// Why there is no head (rule P7). A full queue does not wait for the host, whose next offer it

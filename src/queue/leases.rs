@@ -1,5 +1,6 @@
 //! Rules Q2 and Q3: delivering events, and each way in which a delivery ends.
 
+use super::attempts::rounded_delay;
 use super::block::{self, Place, STAMP_BITS};
 use super::{Delivery, Queues};
 use crate::collections::{Key, Slot};
@@ -135,6 +136,26 @@ impl Queues {
             self.back_off(place, config.backoff_after(released.failed_attempts, waited_ms), time);
         }
         released
+    }
+
+    /// As [`fail`](Self::fail), with this wait in place of the backoff.
+    pub fn fail_with_delay(
+        &mut self,
+        place: Place,
+        delay_ms: u64,
+        config: &Config,
+        time: &mut Deadlines,
+    ) -> Released {
+        let released = self.fail_at_once(place, config, time);
+        if released.fate == Fate::Failed {
+            self.back_off(place, rounded_delay(delay_ms), time);
+        }
+        released
+    }
+
+    /// As [`fail`](Self::fail), as if that had been its last attempt.
+    pub fn reject(&mut self, place: Place, config: &Config, time: &mut Deadlines) -> Released {
+        self.fail_at_once(place, &Config { max_attempts: Some(1), ..*config }, time)
     }
 
     /// The event holds up its queue or key meanwhile, unless that needs no order.

@@ -90,6 +90,8 @@ weir_result make_call(const scene *s, int number, spoiler *spoil) {
   CALL(weir_queue_list_parked(g, ID(queue), P(&parked), 1, P(&count)));
   CALL(weir_queue_retry(g, ID(queue), 1, NOW));
   CALL(weir_queue_discard(g, ID(queue), 1, NOW));
+  CALL(weir_queue_retry_all(g, ID(queue), NOW, NULL));
+  CALL(weir_queue_discard_all(g, ID(queue), NOW, NULL));
   CALL(weir_consumer_add(g, P("new"), P(ids)));
   CALL(weir_consumer_find(g, P("c"), P(ids)));
   CALL(weir_consumer_get_name(g, ID(consumer), TEXT));
@@ -116,6 +118,8 @@ weir_result make_call(const scene *s, int number, spoiler *spoil) {
   CALL(weir_delivery_nack(g, P(&s->token), 1, NOW, NULL));
   CALL(weir_delivery_ack(g, P(&s->token), 1, NOW, NULL));
   CALL(weir_delivery_hand_back(g, P(&s->token), 1, NOW, NULL));
+  CALL(weir_delivery_reject(g, P(&s->token), 1, NOW, NULL));
+  CALL(weir_delivery_nack_with_delay(g, s->token, 1, NOW, NULL));
   CALL(weir_delivery_nack_partly_read(g, s->token, 1, NOW, NULL));
   CALL(weir_delivery_hand_back_resized(g, s->token, 1, NOW, NULL));
   CALL(weir_queue_seek(g, ID(queue)));

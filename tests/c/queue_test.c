@@ -185,3 +185,25 @@ TEST(a_seek_makes_tokens_stale) {
   EQUAL(queue_status(&t.h, t.queue).discarded, 1);
   host_close(&t.h);
 }
+
+TEST(a_nack_names_a_delay_or_rejects_and_parked_events_go_in_bulk) {
+  host h = host_open((weir_options){0}, WEIR_STORAGE_BUILT_IN);
+  weir_queue_id queue = add_region(&h, 1);
+  weir_request request = request_of(&h, join(&h, "c"), 100);
+  offer(&h, queue, 1, 10);
+  EQUAL(run_poll(&h, request), 1);
+  weir_token token = h.deliveries[0].token;
+  REFUSED(weir_delivery_nack_with_delay(h.group, token, -1, h.now_ms, NULL), INVALID_ARGUMENT,
+          "delay_ms");
+  OK(weir_delivery_nack_with_delay(h.group, token, 0, h.now_ms, NULL));
+  for (int discards = 0; discards < 2; discards++) {
+    int64_t count = 0;
+    EQUAL(run_poll(&h, request), 1);
+    CHECK(settle(&h, weir_delivery_reject, h.deliveries[0].token));
+    OK((discards ? weir_queue_discard_all : weir_queue_retry_all)(h.group, queue, h.now_ms,
+                                                                  &count));
+    EQUAL(count, 1);
+  }
+  EQUAL(queue_status(&h, queue).discarded, 1);
+  host_close(&h);
+}

@@ -210,8 +210,8 @@ fn the_frontier_passes_a_discarded_event_only_when_the_host_has_heard() {
         let (mut broker, queue) = backlog(Storage::BuiltIn, 3);
         set(&mut broker, "exhausted", "discard");
         set(&mut broker, "max-attempts", "1");
-        broker.poll_and_ack("c", AMPLE);
-        let second = broker.poll("c", AMPLE).only();
+        broker.poll_and_ack("c", AMPLE.with_max_events(1));
+        let second = broker.poll("c", AMPLE.with_max_events(1)).only();
         if by_lease {
             broker.advance(600_000)
         } else {

@@ -5,6 +5,7 @@ mod bad_input;
 mod balance;
 mod broker;
 mod defaults;
+mod failures;
 mod flow;
 mod host_polls;
 mod keys;

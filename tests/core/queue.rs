@@ -114,7 +114,7 @@ fn a_poison_event_takes_no_neighbour_with_it() {
 #[test]
 fn a_parked_event_holds_the_frontier_until_it_is_discarded() {
     let (mut broker, queue) = filled(Broker::with(|config| config.max_attempts = Some(1)), 2);
-    let first = broker.poll("c", AMPLE).only();
+    let first = broker.poll("c", AMPLE.with_max_events(1)).only();
     broker.nack(first);
     assert_eq!(broker.poll_and_ack("c", AMPLE).ids(), [2]);
     assert_eq!(broker.poll("c", AMPLE).summary.reason, Reason::Parked);

@@ -230,6 +230,16 @@ TEST(BuiltInQueue, ParksRetriesAndDiscards) {
   EXPECT_EQ(s.group.frontier(s.queue), std::nullopt);
 }
 
+TEST(BuiltInQueue, DelaysRejectsAndUnparksInBulk) {
+  Scene s;
+  s.group.offer(s.queue, {{1, 10, 1, 0}}, 0ms);
+  EXPECT_TRUE(s.group.nack_with_delay(s.receive(), 50ms, 0ms));
+  EXPECT_TRUE(s.group.reject(s.receive(50ms), 50ms));
+  EXPECT_EQ(s.group.retry_all(s.queue, 50ms), 1);
+  EXPECT_TRUE(s.group.reject(s.receive(50ms), 50ms));
+  EXPECT_EQ(s.group.discard_all(s.queue, 50ms), 1);
+}
+
 TEST(Poll, DrivesTheHostsQueues) {
   Scene s({}, weir::Storage::host);
   weir::Report report{};

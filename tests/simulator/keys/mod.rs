@@ -9,7 +9,7 @@ use weir::{
 };
 
 use crate::{CONSUMERS, NAMES};
-use model::{Model, READY, State};
+use model::{Entry, Model, READY, State};
 
 const STEPS: usize = 300;
 const KEYS: u64 = 4;
@@ -148,22 +148,30 @@ impl Run {
         let entry = self.model.entries.get(&id).filter(|entry| entry.delivery == Some(delivery));
         let state = entry.map(|entry| entry.state);
         let is_leased = matches!(state, Some(State::Leased { .. }));
-        let (outcome, counts) = match self.rng.u8(..10) {
+        let (outcome, counts) = match self.rng.u8(..16) {
             0 => {
                 if let Some(State::Leased { by, overtaken, .. }) = state {
                     self.model.lease(id, by, overtaken);
                 }
                 (self.group.renew(token, 0), is_leased)
             }
-            kind @ 1..4 => {
+            kind @ 1..6 => {
                 state.inspect(|_| self.model.entry(id).delivery = None);
+                let delay_ms = self.rng.u64(..40);
                 match kind {
                     _ if !is_leased => {}
                     1 => self.model.come_back(id, READY),
+                    2 => self.model.reject(id),
+                    3 => self.model.fail(id, delay_ms),
                     _ => self.model.fail(id, self.model.config.backoff_ms),
                 }
-                let give_back = if kind == 1 { Group::hand_back } else { Group::nack };
-                (give_back(&mut self.group, token, 0), is_leased)
+                let outcome = match kind {
+                    1 => self.group.hand_back(token, 0),
+                    2 => self.group.reject(token, 0),
+                    3 => self.group.nack_with_delay(token, delay_ms, 0),
+                    _ => self.group.nack(token, 0),
+                };
+                (outcome, is_leased)
             }
             _ => {
                 state.inspect(|_| self.model.ack(id));
@@ -204,17 +212,25 @@ impl Run {
         self.model.working.retain(|_, holder| *holder != who);
     }
 
+    /// The last parked event, or all of its queue.
     fn unpark(&mut self) {
-        let mut parked =
-            self.model.entries.iter().filter(|(_, entry)| entry.state == State::Parked);
-        let Some((&id, entry)) = parked.next_back() else { return };
-        let queue = self.queues[entry.key.0];
-        if self.rng.bool() {
-            self.group.discard(queue, id, 0).unwrap();
-            self.model.settle(id);
-        } else {
-            self.group.retry(queue, id, 0).unwrap();
+        let parked = || self.model.entries.iter().filter(|(_, entry)| entry.state == State::Parked);
+        let Some((&last, &Entry { key: (at, _), .. })) = parked().next_back() else { return };
+        let (queue, discards, in_bulk) = (self.queues[at], self.rng.bool(), self.rng.bool());
+        let chosen = parked().filter(|&(&id, entry)| id == last || in_bulk && entry.key.0 == at);
+        let chosen: Vec<u64> = chosen.map(|(&id, _)| id).collect();
+        let count = match (discards, in_bulk) {
+            (true, true) => self.group.discard_all(queue, 0),
+            (false, true) => self.group.retry_all(queue, 0),
+            (true, false) => self.group.discard(queue, last, 0).map(|()| 1),
+            (false, false) => self.group.retry(queue, last, 0).map(|()| 1),
+        };
+        assert_eq!(count, Ok(chosen.len() as u64), "F1");
+        for id in chosen {
             (self.model.entry(id).state, self.model.entry(id).failures) = (READY, 0);
+            if discards {
+                self.model.settle(id);
+            }
         }
     }
 

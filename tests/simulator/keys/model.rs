@@ -147,6 +147,12 @@ impl Model {
         }
     }
 
+    pub fn reject(&mut self, id: u64) {
+        let max_attempts = self.config.max_attempts.replace(1);
+        self.fail(id, 0);
+        self.config.max_attempts = max_attempts;
+    }
+
     pub fn come_back(&mut self, id: u64, state: State) {
         let (key, was_sent) = (self.entries[&id].key, self.entries[&id].is_sent());
         self.entry(id).state = state;

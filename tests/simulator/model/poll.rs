@@ -358,9 +358,11 @@ impl Model {
             poll.close_queue(Reason::Blocked);
             return Verdict::Blocked;
         }
-        let last_attempt = self.config_at(at).max_attempts.is_some_and(|most| {
-            failed_attempts + 1 == most || failed_attempts >= most && self.queues[at].is_built_in()
-        });
+        let last_attempt = failed_attempts > 0
+            && self.config_at(at).max_attempts.is_some_and(|most| {
+                failed_attempts + 1 == most
+                    || failed_attempts >= most && self.queues[at].is_built_in()
+            });
         if last_attempt || poll.bytes + size_bytes > poll.limit_bytes() {
             if poll.events > 0 {
                 self.counters.deferrals += 1;

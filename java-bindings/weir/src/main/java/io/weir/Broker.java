@@ -528,6 +528,22 @@ public final class Broker<E> implements AutoCloseable {
     return thenTell(group.nackPartlyRead(token, position));
   }
 
+  /**
+   * As {@link #nack}, and the event waits this long in place of its backoff. The delay is rounded
+   * up to two significant digits.
+   */
+  public boolean nackWithDelay(long token, long delayMillis) {
+    return thenTell(group.nackWithDelay(token, delayMillis));
+  }
+
+  /**
+   * As {@link #nack}, for an event that can never succeed: it is parked or discarded at once, as
+   * the setting {@code exhausted} says.
+   */
+  public boolean reject(long token) {
+    return thenTell(group.reject(new long[] {token}, 1) == 1);
+  }
+
   /** Returns an event that never reached the consumer, at no cost. False if the token is stale. */
   public boolean handBack(long token) {
     return thenWake(group.handBack(new long[] {token}, 1) == 1);
@@ -588,6 +604,16 @@ public final class Broker<E> implements AutoCloseable {
   public void discard(String topic, String region, long eventId) {
     group.discard(directory.queue(topic, region).id, eventId);
     notifier.tell();
+  }
+
+  /** Retries all of the queue's parked events, and returns how many. */
+  public long retryAll(String topic, String region) {
+    return thenTell(group.retryAll(directory.queue(topic, region).id));
+  }
+
+  /** Gives up all of the queue's parked events, and returns how many. The listener gets each. */
+  public long discardAll(String topic, String region) {
+    return thenTell(group.discardAll(directory.queue(topic, region).id));
   }
 
   /** Gives up all of a key's unsettled events, and returns how many. The listener gets each. */

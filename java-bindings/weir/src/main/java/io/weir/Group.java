@@ -330,6 +330,16 @@ public final class Group implements AutoCloseable {
     return Native.nackPartlyRead(handle, now(), token, notNegative(position, "the position"));
   }
 
+  /** As {@link Broker#nackWithDelay}. */
+  public boolean nackWithDelay(long token, long delayMillis) {
+    return Native.nackWithDelay(handle, now(), token, notNegative(delayMillis, "the delay"));
+  }
+
+  /** As {@link Broker#reject}. The result is as for {@link #ack}. */
+  public int reject(long[] tokens, int count) {
+    return settle(Native.REJECT, tokens, count);
+  }
+
   /** Starts leases again. The result is as for {@link #ack}. */
   public int renew(long[] tokens, int count) {
     return settle(Native.RENEW, tokens, count);
@@ -359,6 +369,16 @@ public final class Group implements AutoCloseable {
   /** Gives up a parked event, so that the frontier can pass it. A {@link Notice} reports it. */
   public void discard(long queue, long eventId) {
     Native.discard(handle, now(), queue, eventId);
+  }
+
+  /** Retries all of the queue's parked events, and returns how many. */
+  public long retryAll(long queue) {
+    return Native.retryAll(handle, now(), queue);
+  }
+
+  /** Gives up all of the queue's parked events, and returns how many. */
+  public long discardAll(long queue) {
+    return Native.discardAll(handle, now(), queue);
   }
 
   /** Ends the leases and evicts the consumers that are due. Other calls do so too. */

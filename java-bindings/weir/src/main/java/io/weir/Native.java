@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 /** The native methods, and the numbers that they share with Java. {@code src/jni} explains them. */
 final class Native {
   // Generated from the Rust source by `make generated`.
-  static final String VERSION = "0.1.0+dbd0686e";
+  static final String VERSION = "0.1.0+547b149c";
 
   static final int NONE = -1;
   static final int OFFER_LAST = 0;
@@ -15,6 +15,7 @@ final class Native {
   static final int NACK = 1;
   static final int HAND_BACK = 2;
   static final int RENEW = 3;
+  static final int REJECT = 4;
   static final int FINISHED = -1;
   static final int NEEDS_ROOM = -2;
   static final int PUT_BACK = -3;
@@ -86,6 +87,9 @@ final class Native {
   static native long ackOne(long group, long nowMs, long token, long shared);
   static native boolean handBackResized(long group, long nowMs, long token, long sizeBytes);
   static native boolean nackPartlyRead(long group, long nowMs, long token, long position);
+  static native boolean nackWithDelay(long group, long nowMs, long token, long delayMs);
+  static native long retryAll(long group, long nowMs, long queue);
+  static native long discardAll(long group, long nowMs, long queue);
   static native void seek(long group, long queue);
   static native long[] frontier(long group, long queue);
   static native long[] parked(long group, long queue);

@@ -94,7 +94,7 @@ class BuiltInQueueTest extends BrokerFixture {
   void aParkedEventIsRetriedOrDiscardedWithItsPayload() {
     reopen(Options.builder().maxAttempts(1));
     offer("r", 7, 8);
-    broker.nack(poll("a", 100).token(0));
+    broker.nack(poll("a", 7).token(0));
     broker.ack(poll("a", 100).token(0));
     assertEquals(Optional.of(7L), notices(Notice.Kind.PARKED).get(0).event());
     assertEquals(OptionalLong.empty(), broker.frontier(BUILT_IN, "r"));

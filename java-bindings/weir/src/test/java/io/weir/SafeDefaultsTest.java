@@ -27,9 +27,9 @@ class SafeDefaultsTest extends BrokerFixture {
     broker.addTopic(HOSTED, TopicMode.EXCLUSIVE, Storage.HOST);
     broker.addTopic(BUILT_IN, TopicMode.EXCLUSIVE, Storage.BUILT_IN);
     offer("r", 10, 20, 30, 40);
-    broker.ack(poll("c", 100));
-    broker.nack(poll("c", 100).token(0));
-    broker.nack(poll("c", 100).token(0));
+    broker.ack(poll("c", 10));
+    broker.nack(poll("c", 20).token(0));
+    broker.nack(poll("c", 30).token(0));
     broker.ack(poll("c", 100));
     assertEquals(OptionalLong.of(1), broker.frontier(BUILT_IN, "r"));
 

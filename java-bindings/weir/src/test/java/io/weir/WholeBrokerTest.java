@@ -61,7 +61,7 @@ class WholeBrokerTest extends BrokerFixture {
     assertEquals(OptionalLong.of(600), broker.status(BUILT_IN, "r").ageMillis());
     assertEquals(3, broker.offerFirst(BUILT_IN, "r", Offer.of(6L, 60).withTimestamp(300)));
 
-    Response<Long> response = poll("c", 1_000);
+    Response<Long> response = poll("c", 60);
     assertEquals(sizes(3, 60), sizes(response.eventId(0), response.sizeBytes(0)));
     broker.nack(response.token(0));
     assertEquals(300, broker.parked(BUILT_IN, "r").get(0).timestampMillis());

@@ -83,7 +83,7 @@ public final class SampleGroups implements HostFacts, AutoCloseable {
     broker.addQueue("audit", "DataRegion[2]");
     broker.offer("orders", "DataRegion[9]", "large", 5000, 1);
     broker.offer("orders", "DataRegion[10]", "small", 100, 3);
-    // The first poll ends with the small event, whose only attempt travels alone.
+    // The first poll takes the small event, so that the second is empty.
     broker.poll("ann", Collections.singleton("orders"), BUDGET);
     broker.poll("ann", Collections.singleton("orders"), BUDGET);
     broker.poll("bob", Collections.singleton("audit"), BUDGET);
