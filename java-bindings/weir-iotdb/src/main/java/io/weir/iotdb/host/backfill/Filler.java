@@ -10,6 +10,7 @@ import io.weir.iotdb.consensus.Filling;
 import io.weir.iotdb.consensus.Progress;
 import io.weir.iotdb.consensus.Progress.Position;
 import io.weir.iotdb.host.backfill.Holes.Hole;
+import io.weir.iotdb.host.common.Stamps;
 import io.weir.iotdb.keeper.HistoryRequest;
 import io.weir.iotdb.support.Log;
 import java.util.List;
@@ -246,7 +247,7 @@ final class Filler implements Filling {
   private boolean audit() {
     loads.survey();
     // Before the WAL is read, so that it has each of these entries if it ever had it.
-    Stamp stored = RegionFiles.stampOf(RegionFiles.all(queue.region()));
+    Stamp stored = RegionFiles.stampOf(Stamps.files(queue.region()));
     List<Hole> finished = holes.finished();
     long changes = log.changes();
     WalContents wal = log.whole().orElse(null);

@@ -9,6 +9,7 @@ import io.weir.iotdb.broker.BackfillProgress.Cause;
 import io.weir.iotdb.consensus.Progress;
 import io.weir.iotdb.consensus.Progress.Position;
 import io.weir.iotdb.host.common.DataNodeFacts;
+import io.weir.iotdb.host.common.Stamps;
 import io.weir.iotdb.host.consensus.Replicas;
 import java.util.Collections;
 import java.util.HashMap;
@@ -34,7 +35,7 @@ final class Loads {
   void survey() {
     DataRegion region = queue.region();
     if (region != null && !region.equals(surveyed)) {
-      List<TsFileResource> files = RegionFiles.all(region);
+      List<TsFileResource> files = Stamps.files(region);
       synchronized (this) {
         files.stream()
             .filter(file -> !node.hasRecovered(file) && !arrivals.has(file))

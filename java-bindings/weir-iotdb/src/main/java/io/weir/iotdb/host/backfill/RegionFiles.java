@@ -5,7 +5,6 @@ import io.weir.iotdb.backfill.Stamp;
 import io.weir.iotdb.host.common.Stamps;
 import io.weir.iotdb.weave.Keeps;
 import java.lang.ref.SoftReference;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -15,8 +14,6 @@ import java.util.stream.Collectors;
 import org.apache.iotdb.commons.consensus.index.ProgressIndex;
 import org.apache.iotdb.commons.consensus.index.impl.RecoverProgressIndex;
 import org.apache.iotdb.commons.consensus.index.impl.SimpleProgressIndex;
-import org.apache.iotdb.db.storageengine.dataregion.DataRegion;
-import org.apache.iotdb.db.storageengine.dataregion.tsfile.TsFileManager;
 import org.apache.iotdb.db.storageengine.dataregion.tsfile.TsFileResource;
 
 /** A Region's TsFiles, and where their rows came from. */
@@ -32,19 +29,6 @@ public final class RegionFiles {
   }
 
   private RegionFiles() {}
-
-  /** In one look, since compaction moves rows from one list to the other. */
-  static List<TsFileResource> all(DataRegion region) {
-    TsFileManager manager = region.getTsFileManager();
-    manager.readLock();
-    try {
-      List<TsFileResource> files = new ArrayList<>(manager.getTsFileList(true));
-      files.addAll(manager.getTsFileList(false));
-      return files;
-    } finally {
-      manager.readUnlock();
-    }
-  }
 
   static Stamp stampOf(TsFileResource file) {
     ProgressIndex index = file.getMaxProgressIndex();

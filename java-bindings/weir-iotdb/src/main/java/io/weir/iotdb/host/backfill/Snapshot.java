@@ -8,6 +8,7 @@ import io.weir.iotdb.backfill.WalContents;
 import io.weir.iotdb.consensus.Progress;
 import io.weir.iotdb.consensus.Progress.Position;
 import io.weir.iotdb.host.common.DataNodeFacts;
+import io.weir.iotdb.host.common.Stamps;
 import io.weir.iotdb.host.consensus.Replicas;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -42,7 +43,7 @@ final class Snapshot {
     try {
       lastWrites = queue.lastWrites();
       nextIndex = Replicas.lastFinishedWrite(queue.host) + 1;
-      files = RegionFiles.all(region);
+      files = Stamps.files(region);
       stamp = RegionFiles.stampOf(files);
       region.asyncCloseAllWorkingTsFileProcessors();
     } finally {

@@ -5,6 +5,7 @@ import io.weir.iotdb.backfill.Stamp;
 import io.weir.iotdb.backfill.WalContents;
 import io.weir.iotdb.consensus.Progress;
 import io.weir.iotdb.consensus.Progress.Position;
+import io.weir.iotdb.host.common.Stamps;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +23,7 @@ final class Starts {
 
   /** The end of the WAL, and of the files that are older than all of it or were never in it. */
   static Progress atEnd(HostQueue queue, Progress ofWal) {
-    List<TsFileResource> files = RegionFiles.all(queue.region());
+    List<TsFileResource> files = Stamps.files(queue.region());
     // An open file may have writes that came after the WAL was looked at.
     files.removeIf(file -> !file.isClosed());
     Stamp stamp = RegionFiles.stampOf(files);

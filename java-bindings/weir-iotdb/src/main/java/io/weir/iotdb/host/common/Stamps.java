@@ -13,6 +13,7 @@ import org.apache.iotdb.commons.consensus.index.ProgressIndex;
 import org.apache.iotdb.commons.consensus.index.impl.HybridProgressIndex;
 import org.apache.iotdb.db.storageengine.StorageEngine;
 import org.apache.iotdb.db.storageengine.dataregion.DataRegion;
+import org.apache.iotdb.db.storageengine.dataregion.tsfile.TsFileManager;
 import org.apache.iotdb.db.storageengine.dataregion.tsfile.TsFileResource;
 
 /**
@@ -47,12 +48,25 @@ public final class Stamps {
   /** The stamps of the files of this node's replica of the Region. */
   public static Stream<ProgressIndex> ofFiles(ConsensusGroupId regionId) {
     DataRegion region = StorageEngine.getInstance().getDataRegion((DataRegionId) regionId);
-    List<TsFileResource> files = new ArrayList<>();
-    if (region != null) {
-      files.addAll(region.getTsFileManager().getTsFileList(true));
-      files.addAll(region.getTsFileManager().getTsFileList(false));
+    return region == null
+        ? Stream.empty()
+        : files(region).stream().map(TsFileResource::getMaxProgressIndex);
+  }
+
+  /**
+   * All that bear stamps. It takes one look, since compaction moves rows from one list to the
+   * other.
+   */
+  public static List<TsFileResource> files(DataRegion region) {
+    TsFileManager manager = region.getTsFileManager();
+    manager.readLock();
+    try {
+      List<TsFileResource> files = new ArrayList<>(manager.getTsFileList(true));
+      files.addAll(manager.getTsFileList(false));
+      return files;
+    } finally {
+      manager.readUnlock();
     }
-    return files.stream().map(TsFileResource::getMaxProgressIndex);
   }
 
   private static Stream<ProgressIndex> parts(ProgressIndex index) {
