@@ -103,7 +103,7 @@ impl Group {
         Ok(())
     }
 
-    /// Gives up a parked event, so that the frontier can pass it. A [`Notice`] reports it.
+    /// Gives up a parked event, so that the frontier can pass it. A [`Notice`](crate::Notice) reports it.
     ///
     /// # Errors
     /// The queue is unknown or has no such parked event.
