@@ -65,7 +65,6 @@ impl Group {
         if self.touch(consumer, set) {
             self.resubscribe(&[consumer], MoveCause::Joined);
         }
-        self.graces.end_all_of(consumer, &mut self.time);
         self.wakes.end_waiting(consumer, &mut self.time);
         let (now_ms, tick) = (self.time.now_ms(), self.next_tick());
         self.consumers[consumer].polled_tick = tick;
@@ -73,6 +72,8 @@ impl Group {
             self.taker_polls(consumer);
         }
         self.suspend_if_stuck(consumer);
+        // Only now: a Region that has just come back must not wait for one who never read it.
+        self.graces.end_all_of(consumer, &mut self.time);
         let topics = &self.membership.sets[set].exclusive;
         if !self.load.review_is_planned && topics.iter().any(|&t| self.access().follows_load(t)) {
             self.load.plan_review(self.settings.of_group.load_interval_ms, &mut self.time);
