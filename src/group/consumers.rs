@@ -196,9 +196,8 @@ impl Group {
     }
 
     /// Each comes with whether it lost a topic. Returns those that did.
-    pub(super) fn evict_the_silent(&mut self, silent: Vec<(Slot, bool)>) -> Vec<Slot> {
-        silent.iter().for_each(|&(consumer, _)| self.note_if_idle(consumer));
-        let lost = silent.into_iter().filter_map(|(consumer, lost)| lost.then_some(consumer));
+    pub(super) fn evict_the_silent(&mut self, silent: &[(Slot, bool)]) -> Vec<Slot> {
+        let lost = silent.iter().filter_map(|&(consumer, lost)| lost.then_some(consumer));
         let lost = lost.unique().collect_vec();
         lost.iter().for_each(|&consumer| self.announce_eviction(consumer));
         lost

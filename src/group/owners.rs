@@ -49,15 +49,16 @@ impl Group {
 
     /// Evicts the silent, and resubscribes them and all whom the ended waits concern.
     pub(super) fn after_timeouts(&mut self, silent: Vec<(Slot, bool)>, mut ended: Vec<Waiting>) {
-        let evicted = self.evict_the_silent(silent);
-        if evicted.is_empty() && ended.is_empty() {
-            return;
+        let evicted = self.evict_the_silent(&silent);
+        if !evicted.is_empty() || !ended.is_empty() {
+            ended.sort_unstable();
+            let concerned = self.enrolment().concerned_by(&ended);
+            let consumers = evicted.iter().copied().chain(concerned).unique().collect_vec();
+            let cause = if evicted.is_empty() { MoveCause::WaitEnded } else { MoveCause::Evicted };
+            self.enrol(&consumers, &ended, cause);
         }
-        ended.sort_unstable();
-        let concerned = self.enrolment().concerned_by(&ended);
-        let consumers = evicted.iter().copied().chain(concerned).unique().collect_vec();
-        let cause = if evicted.is_empty() { MoveCause::WaitEnded } else { MoveCause::Evicted };
-        self.enrol(&consumers, &ended, cause);
+        // After the moves, as at a leave, so that no grace passes on to an owner who never read.
+        silent.iter().for_each(|&(consumer, _)| self.note_if_idle(consumer));
     }
 
     pub(super) fn rebalance(&mut self, cause: MoveCause) {
