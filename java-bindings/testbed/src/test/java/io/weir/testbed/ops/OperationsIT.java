@@ -80,7 +80,7 @@ class OperationsIT {
     assertTrue(table.contains("thriftMaxFrameSize >= " + needed), table);
     assertTrue(sentence.contains(needed + " bytes"), sentence);
     assertFalse((table + sentence + String.join("", logged(""))).contains("\033"));
-    assertEquals(1, logged("is blocked").size());
+    assertEquals(1, logged("is blocked").size(), () -> String.join("\n", logged("")));
 
     Consumer large = bench.consumer(bench.settings("large").frame((int) needed), topic);
     bench.accept(large, large.poll(SHORT_POLL));

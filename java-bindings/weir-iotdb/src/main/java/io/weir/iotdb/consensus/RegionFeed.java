@@ -72,8 +72,13 @@ final class RegionFeed implements HostQueue<Object> {
     long nextIndex = queue.nextIndex();
     backlog.wal(queue.walIndex(), nextIndex).pending(queue.pending()).buffered(queue.buffered());
     long lingering = queue.lingering() + inFiles.orElse(0);
-    backlog.ready(queue.ready());
+    long ready = queue.ready();
+    backlog.ready(ready);
     long entries = queue.inFlight();
+    // While another thread takes an event or puts it back, it is neither ready nor in flight.
+    if (ready + entries == 0 && queue.hasUncommittedEvents()) {
+      lingering++;
+    }
     long events = Math.min(entries, queue.inFlightEvents());
     // What is in flight counts in events, as max-in-flight does. Their other entries are lag that
     // no poll can take, like those that linger.

@@ -58,6 +58,9 @@ public interface RegionQueue {
   /** The number of those events. */
   long inFlightEvents();
 
+  /** Whether any event is yet to be committed, wherever it is. */
+  boolean hasUncommittedEvents();
+
   /** How long the host lets a consumer hold an event; at 0 or less, for ever. */
   long leaseMs();
 

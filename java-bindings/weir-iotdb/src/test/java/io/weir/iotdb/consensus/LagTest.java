@@ -38,6 +38,15 @@ class LagTest {
   }
 
   @Test
+  void anEventThatAnotherThreadIsMovingStillCounts() {
+    queue.eventOnTheMove = true;
+    assertEquals(OptionalLong.of(1), lag());
+
+    queue.eventOnTheMove = false;
+    assertEquals(OptionalLong.of(0), lag());
+  }
+
+  @Test
   void aTopicsLagIsThatOfAllRegionsLedHere() {
     queue.walIndex = 30_000;
     node.bind("t", "r2").walIndex = 1;

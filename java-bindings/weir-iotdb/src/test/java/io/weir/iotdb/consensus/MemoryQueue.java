@@ -42,6 +42,7 @@ final class MemoryQueue implements RegionQueue {
   volatile long pending;
   volatile long buffered;
   volatile long lingering;
+  volatile boolean eventOnTheMove;
 
   private final String region;
   private final Queue<Event> ready = new PriorityQueue<>(Comparator.comparing(event -> event.id));
@@ -131,6 +132,11 @@ final class MemoryQueue implements RegionQueue {
   @Override
   public synchronized long inFlightEvents() {
     return inFlight.size();
+  }
+
+  @Override
+  public synchronized boolean hasUncommittedEvents() {
+    return eventOnTheMove || !ready.isEmpty() || !inFlight.isEmpty();
   }
 
   @Override

@@ -45,9 +45,6 @@ public final class HostQueue {
     @Reads("seekGeneration")
     AtomicLong weirGeneration();
 
-    @Reads("outstandingEventsByCommitContext")
-    Map<SubscriptionCommitContext, ?> weirUncommitted();
-
     /** While it is positive the queue keeps the entry at hand, and tries again shortly. */
     @Writes("memoryBlockedEntryBytes")
     void weirAwaitBytes(long bytes);
@@ -182,7 +179,7 @@ public final class HostQueue {
 
   /** The time of the oldest event that is not committed, or {@link Long#MAX_VALUE}. */
   long oldestEventMs() {
-    return view.weirUncommitted().keySet().stream()
+    return common.weirUncommitted().keySet().stream()
         .mapToLong(SubscriptionCommitContext::getPhysicalTime)
         .min()
         .orElse(Long.MAX_VALUE);

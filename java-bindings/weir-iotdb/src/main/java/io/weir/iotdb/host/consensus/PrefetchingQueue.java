@@ -129,6 +129,11 @@ final class PrefetchingQueue implements RegionQueue {
   }
 
   @Override
+  public boolean hasUncommittedEvents() {
+    return !view.weirUncommitted().isEmpty();
+  }
+
+  @Override
   public long leaseMs() {
     return view.weirLeaseMs();
   }

@@ -14,6 +14,7 @@ import org.apache.iotdb.db.subscription.broker.consensus.ConsensusPrefetchingQue
 import org.apache.iotdb.db.subscription.broker.consensus.ConsensusSubscriptionCommitManager;
 import org.apache.iotdb.db.subscription.event.SubscriptionEvent;
 import org.apache.iotdb.rpc.subscription.payload.poll.RegionProgress;
+import org.apache.iotdb.rpc.subscription.payload.poll.SubscriptionCommitContext;
 
 /** The private members of a {@code ConsensusPrefetchingQueue} that several parts use. */
 public interface QueueView {
@@ -70,6 +71,9 @@ public interface QueueView {
 
   @Reads("inFlightEvents")
   Map<LeaseKeyView, SubscriptionEvent> weirInFlightEvents();
+
+  @Reads("outstandingEventsByCommitContext")
+  Map<SubscriptionCommitContext, SubscriptionEvent> weirUncommitted();
 
   @Reads("lock")
   ReadWriteLock weirLock();
