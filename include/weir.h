@@ -1641,7 +1641,8 @@ weir_result weir_queue_retry(weir_group group,
                              int64_t now_ms);
 
 /**
- * Gives up a parked event, so that the frontier can pass it. A notice reports it.
+ * Gives up an unsettled event in any state, so that the later ones and the frontier can pass it.
+ * A notice reports it.
  */
 weir_result weir_queue_discard(weir_group group,
                                weir_queue_id queue,
@@ -1813,8 +1814,9 @@ weir_result weir_poll_try_send(weir_group group,
 
 /**
  * Ends the poll, at any step, and gives what it leased from built-in queues. If that is more than
- * `capacity`, the call is refused and the poll stays open; the request's `max_built_in_events`, or
- * WEIR_MAX_RESPONSE_EVENTS if that is not set, is always enough.
+ * `capacity`, the call is refused and the poll stays open; the request's `max_events`, or
+ * WEIR_MAX_RESPONSE_EVENTS if that is not set, is always enough. So is its `max_built_in_events`,
+ * unless the host reports built-in queues.
  */
 weir_result weir_poll_finish(weir_group group,
                              weir_poll_id poll,

@@ -55,6 +55,8 @@ pub(crate) struct Consumer {
     pub unanswered: Option<Unanswered>,
     /// When its latest poll began. The largest tick while it cannot be busy with a response.
     pub polled_tick: u64,
+    /// Whether the host has said that it polls only when it has worked through all that it has.
+    pub is_done_at_poll: bool,
 }
 
 impl Consumer {
@@ -67,6 +69,7 @@ impl Consumer {
             answers: Answers::default(),
             unanswered: None,
             polled_tick: u64::MAX,
+            is_done_at_poll: false,
         }
     }
 }

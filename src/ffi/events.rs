@@ -130,7 +130,8 @@ pub extern "C" fn weir_queue_retry(
     })
 }
 
-/// Gives up a parked event, so that the frontier can pass it. A notice reports it.
+/// Gives up an unsettled event in any state, so that the later ones and the frontier can pass it.
+/// A notice reports it.
 #[unsafe(no_mangle)]
 pub extern "C" fn weir_queue_discard(
     group: weir_group,

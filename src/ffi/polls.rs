@@ -30,8 +30,7 @@ pub unsafe extern "C" fn weir_poll_run(
         if capacity == 0 {
             return Err(Error::invalid("capacity is 0, and a poll needs room for a delivery"));
         }
-        let most = &mut request.budget.max_built_in_events;
-        *most = capacity.min(*most as usize) as u32;
+        request.budget.max_deliveries = capacity.try_into().unwrap_or(u32::MAX);
         let now_ms = time(group, now_ms)?;
         with_group(group, |group| out.set(group, |group| group.poll(&request, now_ms)))
     })
@@ -167,8 +166,9 @@ extern "C" fn weir_poll_send_anyway(group: weir_group, poll: weir_poll_id) -> we
 }
 
 /// Ends the poll, at any step, and gives what it leased from built-in queues. If that is more than
-/// `capacity`, the call is refused and the poll stays open; the request's `max_built_in_events`, or
-/// WEIR_MAX_RESPONSE_EVENTS if that is not set, is always enough.
+/// `capacity`, the call is refused and the poll stays open; the request's `max_events`, or
+/// WEIR_MAX_RESPONSE_EVENTS if that is not set, is always enough. So is its `max_built_in_events`,
+/// unless the host reports built-in queues.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn weir_poll_finish(
     group: weir_group,

@@ -90,6 +90,17 @@ impl Group {
         Ok(())
     }
 
+    /// As `handover=poll`, for one consumer: it polls only when it has worked through all earlier
+    /// responses, however late it commits. That holds for the keys and Regions that it has already,
+    /// and is forgotten when it is no longer live.
+    ///
+    /// # Errors
+    /// The id is unknown.
+    pub fn set_done_at_poll(&mut self, consumer: ConsumerId, done: bool) -> Result<()> {
+        self.trust_polls(self.consumers.resolve(consumer)?, done);
+        Ok(())
+    }
+
     /// The consumer leaves in good order: its Regions move, its events of built-in queues go back
     /// at no cost in attempts, their tokens go stale, and its id ends. While Regions wait for its
     /// name (`rejoin-wait-ms`), it is still listed, under a new id; if it stays away it is then
@@ -207,6 +218,7 @@ impl Group {
         if self.membership.set_count(consumer) > 0 {
             return;
         }
+        self.trust_polls(consumer, false);
         self.graces.end_all_of(consumer, &mut self.time);
         self.built_in.end_response(consumer, |_| true);
         if self.built_in.held(consumer).next().is_none()
@@ -238,6 +250,13 @@ impl Group {
         self.ready.add_consumer(id.slot());
         self.wakes.add_consumer(id.slot());
         id
+    }
+
+    fn trust_polls(&mut self, consumer: Slot, done: bool) {
+        if std::mem::replace(&mut self.consumers[consumer].is_done_at_poll, done) != done {
+            let trusts_poll = |queue| self.settings.of(self.queues[queue].topic).trusts_poll(done);
+            self.built_in.trust_polls(consumer, trusts_poll);
+        }
     }
 
     fn announce_eviction(&mut self, consumer: Slot) {

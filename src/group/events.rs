@@ -3,7 +3,7 @@
 use super::Group;
 use crate::collections::{Key, Slot};
 use crate::lag::Vitals;
-use crate::queue::Place;
+use crate::queue::{Place, Released};
 use crate::{Error, Event, Parked, QueueId, Result, Storage, memory};
 
 impl Group {
@@ -50,7 +50,7 @@ impl Group {
     /// the queue's lag. At first there are none.
     ///
     /// # Errors
-    /// The queue is unknown, inactive or the host's own.
+    /// The queue is unknown, inactive, the host's own, or one that the host reports.
     pub fn set_unoffered(
         &mut self,
         queue: QueueId,
@@ -58,6 +58,9 @@ impl Group {
         now_ms: u64,
     ) -> Result<()> {
         let queue = self.active_built_in(queue)?;
+        if self.built_in.is_buffer(queue) {
+            return Err(Error::WrongState("the host reports this queue, which gives its lag"));
+        }
         self.tick(now_ms);
         self.built_in.set_unoffered(queue, entries);
         self.work_changed(queue);
@@ -103,14 +106,21 @@ impl Group {
         Ok(())
     }
 
-    /// Gives up a parked event, so that the frontier can pass it. A [`Notice`](crate::Notice) reports it.
+    /// Gives up an unsettled event in any state, so that the later ones and the frontier can pass
+    /// it. A [`Notice`](crate::Notice) reports it.
     ///
     /// # Errors
-    /// The queue is unknown or has no such parked event.
+    /// The queue is unknown or has no such unsettled event.
     pub fn discard(&mut self, queue: QueueId, event_id: u64, now_ms: u64) -> Result<()> {
-        let place = self.find_parked(queue, event_id)?;
+        let queue = self.built_in_queue(queue)?;
+        if self.built_in.find_unsettled(queue, event_id).is_none() {
+            return Err(Error::NotFound { what: "unsettled event", name: event_id.to_string() });
+        }
         self.tick(now_ms);
-        self.discard_at(place);
+        // The end of its last lease may have discarded it just now.
+        if let Some(place) = self.built_in.find_unsettled(queue, event_id) {
+            self.discard_at(place);
+        }
         Ok(())
     }
 
@@ -137,9 +147,16 @@ impl Group {
         self.queues[self.built_in.queue_of(place)].vitals.forgiven(event_id);
     }
 
-    fn discard_at(&mut self, place: Place) {
+    pub(super) fn discard_at(&mut self, place: Place) {
         let released = self.built_in.discard(place, &mut self.time);
-        self.record(released);
+        released.holder.into_iter().for_each(|holder| self.excuse_holder(holder));
+        self.record(Released { holder: None, ..released });
+    }
+
+    /// The host has taken an event from under its holder, who has not failed and owes no answer.
+    pub(super) fn excuse_holder(&mut self, holder: Slot) {
+        self.consumers[holder].unanswered = None;
+        self.note_if_idle(holder);
     }
 
     /// Short of memory, it goes by small batches.
@@ -174,8 +191,7 @@ impl Group {
             }
             Storage::BuiltIn => {
                 for holder in self.built_in.clear(queue, &mut self.time) {
-                    self.consumers[holder].unanswered = None;
-                    self.note_if_idle(holder);
+                    self.excuse_holder(holder);
                 }
             }
         }

@@ -8,13 +8,25 @@ impl Group {
     /// Reports a host's queue outside a poll. Do so before reading its status, and now and then
     /// while nobody polls: its stall timer starts when Weir first sees work.
     ///
+    /// A built-in queue that is reported is from then on a *buffer* for the head of a host's queue.
+    /// Its lag is the reported one, in which the entries of its own events are `lingering`. Those
+    /// events do not count towards [`max_built_in_events`](crate::Budget::max_built_in_events).
+    ///
     /// # Errors
-    /// The queue is unknown or built in.
+    /// The id is unknown.
     pub fn report(&mut self, queue: QueueId, report: &Report, now_ms: u64) -> Result<()> {
-        let queue = self.host_queue(queue)?;
+        let queue = self.queues.resolve(queue)?;
         self.tick(now_ms);
-        self.apply_report(queue, report, self.ticks);
-        self.host_queues[queue].announce(report);
+        if self.queues[queue].storage == Storage::Host {
+            self.apply_report(queue, report, self.ticks);
+            self.host_queues[queue].announce(report);
+        } else {
+            self.built_in.take_report(queue, report);
+            // An unknown lag neither starts nor stops the stall timer.
+            if self.queues[queue].active && report.lag().is_some() {
+                self.work_changed(queue);
+            }
+        }
         Ok(())
     }
 

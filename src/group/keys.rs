@@ -4,7 +4,7 @@ use super::Group;
 use crate::collections::{Key, Slot};
 use crate::ownership::SUSPENSION_LEASES;
 use crate::poll::{Poll, Seat};
-use crate::queue::{Place, Released};
+use crate::queue::{Fate, Place};
 use crate::{Blocked, Candidate, ConsumerName, Error, Event, KeyStatus, QueueId, Reason, Result};
 
 /// A poll looks for a faster consumer among this many idle ones.
@@ -74,13 +74,32 @@ impl Group {
         self.tick(now_ms);
         let mut discarded = 0;
         while let Some(place) = self.built_in.first_of_key(queue, key) {
-            let released = self.built_in.discard(place, &mut self.time);
-            // Its holder has not failed.
-            released.holder.into_iter().for_each(|holder| self.note_if_idle(holder));
-            self.record(Released { holder: None, ..released });
+            self.discard_at(place);
             discarded += 1;
         }
         Ok(discarded)
+    }
+
+    /// Takes all of a key's unsettled events out of the queue as if they had never been offered,
+    /// and returns their ids in order. Their tokens go stale, and the key's holder keeps the key
+    /// until it polls. The frontier passes them, so the host answers for them from here on.
+    ///
+    /// # Errors
+    /// The queue is unknown or the host's own.
+    pub fn withdraw_key(&mut self, queue: QueueId, key: u64, now_ms: u64) -> Result<Vec<u64>> {
+        let (queue, mut event_ids) = (self.built_in_queue(queue)?, Vec::new());
+        event_ids.try_reserve_exact(self.built_in.events_of_key(queue, key).len() as usize)?;
+        self.tick(now_ms);
+        // The last first, or those that were acked early would settle.
+        while let Some(place) = self.built_in.last_of_key(queue, key) {
+            let released = self.built_in.settle(place, Fate::Withdrawn, &mut self.time);
+            released.holder.into_iter().for_each(|holder| self.excuse_holder(holder));
+            self.queues[queue].vitals.forget(released.event_id);
+            self.observe_work(queue);
+            event_ids.push(released.event_id);
+        }
+        event_ids.reverse();
+        Ok(event_ids)
     }
 
     /// The consumer's poll begins, so it has worked through its last response.

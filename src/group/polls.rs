@@ -198,10 +198,12 @@ impl Group {
         } else {
             self.access().head(queue, Some(consumer))
         };
+        let is_buffer = self.built_in.is_buffer(queue);
         match head {
             // Short of memory, a response ends early: delivering is how memory is won back.
             Some((place, head))
-                if poll.room_for_built_in() > 0
+                if poll.room_for_deliveries() > 0
+                    && (is_buffer || poll.room_for_built_in() > 0)
                     && poll.deliveries.try_reserve(1).is_ok()
                     && self.built_in.can_lease(1, &mut self.time) =>
             {
@@ -210,8 +212,10 @@ impl Group {
                         self.record(overtaken);
                     }
                     let config = self.settings.of(self.queues[queue].topic);
-                    let leased = self.built_in.lease((id, place), consumer, config, &mut self.time);
+                    let taker = (consumer, self.consumers[consumer].is_done_at_poll);
+                    let leased = self.built_in.lease((id, place), taker, config, &mut self.time);
                     poll.deliveries.extend(leased);
+                    poll.from_buffers += usize::from(is_buffer);
                 }
             }
             Some(_) => {

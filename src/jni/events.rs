@@ -72,6 +72,11 @@ natives! {
         with_group(group, |group| group.discard_key(queue, key as u64, time(now_ms)?))
     }
 
+    fn withdrawKey(jvm, group: u64, now_ms: i64, queue: QueueId, key: i64) -> Longs {
+        let ids = with_group(group, |group| group.withdraw_key(queue, key as u64, time(now_ms)?))?;
+        jvm.new_longs(&ids.into_iter().map(|event_id| event_id as i64).collect_vec())
+    }
+
     fn keyHolders(jvm, group: u64, now_ms: i64, queue: QueueId) -> Records {
         let status = with_group(group, |group| group.queue_status(queue, time(now_ms)?))?;
         jvm.new_records(&status.keys.holders)

@@ -122,6 +122,10 @@ natives! {
         with_group(group, |group| group.heartbeat(consumer, time(now_ms)?))
     }
 
+    fn setDoneAtPoll(_, group: u64, consumer: ConsumerId, done: bool) -> () {
+        with_group(group, |group| group.set_done_at_poll(consumer, done))
+    }
+
     fn leave(_, group: u64, now_ms: i64, consumer: ConsumerId) -> () {
         with_group(group, |group| group.leave(consumer, time(now_ms)?))
     }

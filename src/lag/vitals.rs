@@ -67,8 +67,14 @@ impl Vitals {
     /// Stops the stall timer. The next sight of work starts it again.
     pub fn settled(&mut self, event_ids: impl IntoIterator<Item = u64>) {
         self.waiting_since_ms = NO_WORK;
-        let Some(trouble) = &mut self.trouble else { return };
-        for event_id in event_ids {
+        if self.trouble.is_some() {
+            event_ids.into_iter().for_each(|event_id| self.forget(event_id));
+        }
+    }
+
+    /// The event is no longer in the queue.
+    pub fn forget(&mut self, event_id: u64) {
+        if let Some(trouble) = &mut self.trouble {
             trouble.failures.remove(event_id);
             trouble.too_large.take_if(|blocked| blocked.event_id == event_id);
         }

@@ -8,8 +8,8 @@ use crate::queue::{Place, Queues};
 use crate::registry::{Consumer, Queue, Topic};
 use crate::settings::Settings;
 use crate::{
-    Blocked, Candidate, Config, ConsumerId, Handover, Mode, Ordering, PollId, QueueId, Reason,
-    Storage, TopicId,
+    Blocked, Candidate, Config, ConsumerId, Mode, Ordering, PollId, QueueId, Reason, Storage,
+    TopicId,
 };
 
 /// The parts of a group that access depends on. What is seldom asked takes it by value, so that the
@@ -153,7 +153,7 @@ impl Access<'_> {
         })
     }
 
-    /// Whether `handover=poll` lets this consumer past the events that others hold. Whoever took
+    /// Whether a poll of their holder lets this consumer past the events that others hold. Whoever took
     /// the last of them was let past all before.
     #[cold]
     pub fn is_handed_over(self, queue: Slot, consumer: Slot) -> bool {
@@ -167,7 +167,10 @@ impl Access<'_> {
             Storage::BuiltIn => self.built_in.holder(queue),
             Storage::Host => self.consumers.find(self.host_queues[queue].last_taker()),
         };
-        self.settings.of(topic).handover == Handover::Poll && taker.is_some_and(is_done)
+        taker.is_some_and(|taker| {
+            let is_done_at_poll = self.consumers.get(taker).is_some_and(|one| one.is_done_at_poll);
+            self.settings.of(topic).trusts_poll(is_done_at_poll) && is_done(taker)
+        })
     }
 
     /// Whether the Region's handover to this consumer is still under way.

@@ -23,7 +23,8 @@ pub struct Budget {
     /// The most events in a response; at least 1.
     pub max_events: u32,
     /// The most of those that come from built-in queues; at least 1. For a host whose two kinds of
-    /// event cost the consumer very different effort.
+    /// event cost the consumer very different effort. A queue that the host
+    /// [`report`](crate::Group::report)s counts as its own.
     pub max_built_in_events: u32,
     /// Whether each Region gives at most one event.
     pub one_per_region: bool,
@@ -31,6 +32,8 @@ pub struct Budget {
     /// queues begins no further round; for that, [`tick`](crate::Group::tick) before each
     /// [`admit`](crate::Group::admit). See also [`most_wait_ms`](Self::most_wait_ms).
     pub timeout_ms: u64,
+    /// The room that a binding has for deliveries.
+    pub(crate) max_deliveries: u32,
 }
 
 impl Budget {
@@ -43,6 +46,7 @@ impl Budget {
             max_built_in_events: u32::MAX,
             one_per_region: false,
             timeout_ms: u64::MAX,
+            max_deliveries: u32::MAX,
         }
     }
 

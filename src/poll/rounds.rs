@@ -10,7 +10,8 @@ impl Access<'_> {
         let seats = &poll.cursor.seats;
         let config_of = |queue: Slot| self.settings.of(self.queues[queue].topic);
         let (room_events, room_bytes) = poll.cursor.room();
-        let mut rounds = room_events.min(poll.room_for_built_in()) / seats.len();
+        let mut rounds = room_events.min(poll.room_for_deliveries()) / seats.len();
+        let mut counted = 0;
         for seat in seats {
             if seat.host_index.is_some() || seat.borrowed && !seat.served {
                 return None;
@@ -20,8 +21,10 @@ impl Access<'_> {
                 return None;
             }
             let queue = self.before_taking(seat, poll, consumer).ok()?;
+            counted += usize::from(!self.built_in.is_buffer(queue));
             rounds = self.room_in_flight(queue, config_of(queue)).min(rounds as u64) as usize;
         }
+        rounds = rounds.min(poll.room_for_built_in().checked_div(counted).unwrap_or(rounds));
         while rounds >= 2 {
             let mut bytes = 0u64;
             for queue in seats.iter().map(|seat| seat.queue.slot()) {

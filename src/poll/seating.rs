@@ -79,16 +79,17 @@ impl Access<'_> {
     }
 
     fn seat_waiting(&self, poll: &mut Poll, consumer: Slot) {
-        let (mut room, mut misfits) = (None, 0);
+        let (mut room, mut misfits, mut built_in) = (None, 0, poll.room_for_built_in());
         while let Some(Reverse((_, queue))) = poll.next_waiting.pop() {
             self.line_up(poll, self.ready.next_waiting(queue, self.queues[queue].topic));
             if self.would_borrow(queue, consumer) {
                 continue;
             }
             let (events, bytes) = room.get_or_insert_with(|| poll.room_in_first_round());
+            let counts = usize::from(!self.built_in.is_buffer(queue));
             match self.head_bytes_for(consumer, queue) {
-                Some(size) if *events > 0 && size < *bytes => {
-                    (*events, *bytes) = (*events - 1, *bytes - size);
+                Some(size) if *events > 0 && size < *bytes && counts <= built_in => {
+                    (*events, *bytes, built_in) = (*events - 1, *bytes - size, built_in - counts);
                 }
                 Some(_) => misfits += 1,
                 None => {}

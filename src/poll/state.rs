@@ -38,6 +38,8 @@ pub(crate) struct Poll {
     pub cursor: Cursor,
     pub host_queues: Vec<QueueId>,
     pub deliveries: Vec<Delivery>,
+    /// How many of those are from queues that buffer a host's own.
+    pub from_buffers: usize,
     /// While queues are seated: the next that waits in each lineup, and since when.
     pub(super) next_waiting: BinaryHeap<Reverse<(u64, Slot)>>,
 }
@@ -54,6 +56,7 @@ impl Default for Poll {
             phase: Phase::Begun,
             cursor: Cursor::with_room(FIRST_ROOM),
             host_queues: Vec::with_capacity(FIRST_ROOM),
+            from_buffers: 0,
             deliveries: Vec::with_capacity(FIRST_ROOM),
             next_waiting: BinaryHeap::with_capacity(FIRST_ROOM),
         }
@@ -68,6 +71,7 @@ impl Poll {
         self.cursor.reset(&request.budget, pace);
         self.host_queues.clear();
         self.deliveries.clear();
+        self.from_buffers = 0;
     }
 
     pub fn check_plan(&self, reports: usize) -> Result<()> {
@@ -115,14 +119,19 @@ impl Poll {
     }
 
     /// How many more events may come from built-in queues.
+    pub fn room_for_deliveries(&self) -> usize {
+        self.budget.max_deliveries as usize - self.deliveries.len()
+    }
+
+    /// How many more may come from those that are no buffers.
     pub fn room_for_built_in(&self) -> usize {
-        self.budget.max_built_in_events as usize - self.deliveries.len()
+        self.budget.max_built_in_events as usize - (self.deliveries.len() - self.from_buffers)
     }
 
     /// The most events and bytes that built-in queues can give in the first round.
     pub(super) fn room_in_first_round(&self) -> (usize, u64) {
         let (events, bytes) = self.cursor.room_in_first_round();
-        (events.min(self.room_for_built_in()), bytes)
+        (events.min(self.room_for_deliveries()), bytes)
     }
 
     /// Returns false if there is no memory for one more queue.

@@ -35,7 +35,11 @@ impl Queues {
 
     pub fn find_parked(&self, queue: Slot, event_id: u64) -> Option<Place> {
         let search = || self.parked(queue).find(|(_, one)| one.event.id == event_id);
-        self.exhausted.parked.get(&(queue, event_id)).copied().or_else(|| Some(search()?.0))
+        self.listed_as_parked(queue, event_id).or_else(|| Some(search()?.0))
+    }
+
+    pub(super) fn listed_as_parked(&self, queue: Slot, event_id: u64) -> Option<Place> {
+        self.exhausted.parked.get(&(queue, event_id)).copied()
     }
 
     /// Gives up an event at the host's word.

@@ -70,6 +70,15 @@ impl Holds {
         holder
     }
 
+    pub fn first_of(&self, consumer: Slot) -> Option<Slot> {
+        self.of_holder[consumer].first()
+    }
+
+    /// The same holder's next.
+    pub fn after(&self, hold: Slot) -> Option<Slot> {
+        self.holds[hold].of_holder.next()
+    }
+
     pub fn of(&self, consumer: Slot) -> impl Iterator<Item = Place> {
         let holds = self.of_holder[consumer].iter(&self.holds, |hold| hold.of_holder);
         holds.map(|hold| self.holds[hold].place)

@@ -1,6 +1,10 @@
 //! Reading a built-in queue: its head, its lag (rule L4) and its frontier (rule Q6).
 
-use super::block::{self, Place};
+use std::iter::successors;
+
+use itertools::Itertools;
+
+use super::block::{self, Block, Place};
 use super::{Counts, Queues};
 use crate::collections::Slot;
 use crate::{Candidate, Reason};
@@ -77,7 +81,7 @@ impl Queues {
 
     pub fn has_work(&self, queue: Slot) -> bool {
         let lane = &self.lanes[queue];
-        lane.contents().is_some() || lane.unoffered().is_some_and(|entries| entries > 0)
+        lane.contents().is_some() || lane.lag().is_some_and(|lag| lag > 0)
     }
 
     /// Whether a poll would learn nothing from this queue.
@@ -86,8 +90,12 @@ impl Queues {
     }
 
     pub fn lag(&self, queue: Slot) -> Option<u64> {
-        let lane = &self.lanes[queue];
-        Some(lane.unoffered()?.saturating_add(lane.contents().map_or(0, |c| c.entries)))
+        self.lanes[queue].lag()
+    }
+
+    /// Whether the queue only buffers the head of a host's own.
+    pub fn is_buffer(&self, queue: Slot) -> bool {
+        self.lanes[queue].is_buffer
     }
 
     /// What is yet to be delivered, and a count of deliveries that may wrap.
@@ -129,6 +137,20 @@ impl Queues {
 
     pub fn event_ids(&self, place: Place) -> impl Iterator<Item = u64> {
         self.blocks[place.block].entries_in(place.events).map(|entry| entry.event.id)
+    }
+
+    /// An unsettled event. The search goes from both ends, where a host's next one is likely to be.
+    pub fn find_unsettled(&self, queue: Slot, event_id: u64) -> Option<Place> {
+        let blocks = self.lanes[queue].contents()?.blocks;
+        let backward = successors(blocks.last(), |&block| self.blocks[block].links.previous());
+        let find_in = |slot: Slot| {
+            let Block { entries, unsettled, .. } = &self.blocks[slot];
+            let index = block::indices(*unsettled).find(|&i| entries[i].event.id == event_id)?;
+            Some(Place::of(slot, index))
+        };
+        self.listed_as_parked(queue, event_id).or_else(|| {
+            self.blocks_of(queue).interleave(backward).take(blocks.len() as usize).find_map(find_in)
+        })
     }
 
     fn awaits_offers(&self, queue: Slot) -> bool {

@@ -1,6 +1,7 @@
 //! One built-in queue's own data and totals.
 
 use super::{Counts, Event};
+use crate::Report;
 use crate::collections::{List, Slot};
 
 /// What a queue remembers even when it is empty.
@@ -15,6 +16,10 @@ pub(super) struct Lane {
     has_frontier: bool,
     unoffered: u64,
     unoffered_unknown: bool,
+    /// Whether it only buffers the head of a host's queue, whose reports give its lag (rule L4).
+    pub is_buffer: bool,
+    /// The entries that a buffer's events were last reported to stand for.
+    reported_entries: u32,
 }
 
 /// The unsettled events.
@@ -78,9 +83,16 @@ impl Lane {
     /// Returns how many events were dropped.
     pub fn clear(&mut self) -> u64 {
         let dropped = self.unsettled();
-        let Self { offered, acked, discarded, .. } = *self;
-        *self = Self { offered, acked, discarded: discarded + dropped, ..Self::default() };
+        let Self { offered, acked, discarded, is_buffer, .. } = *self;
+        let discarded = discarded + dropped;
+        *self = Self { offered, acked, discarded, is_buffer, ..Self::default() };
+        self.unoffered_unknown = is_buffer;
         dropped
+    }
+
+    /// These events count as if they had never been offered.
+    pub fn count_withdrawal(&mut self, events: u32) {
+        self.offered -= u64::from(events);
     }
 
     pub fn unsettled(&self) -> u64 {
@@ -102,6 +114,20 @@ impl Lane {
 
     pub fn set_unoffered(&mut self, entries: Option<u64>) {
         (self.unoffered, self.unoffered_unknown) = (entries.unwrap_or(0), entries.is_none());
+    }
+
+    pub fn take_report(&mut self, report: &Report) {
+        self.is_buffer = true;
+        self.reported_entries = report.backlog.lingering.try_into().unwrap_or(u32::MAX);
+        self.set_unoffered(report.lag().map(|lag| lag - u64::from(self.reported_entries)));
+    }
+
+    pub fn lag(&self) -> Option<u64> {
+        let offered = match self.is_buffer {
+            true => self.reported_entries.into(),
+            false => self.contents().map_or(0, |contents| contents.entries),
+        };
+        Some(self.unoffered()?.saturating_add(offered).max(self.contents.is_some().into()))
     }
 
     pub fn counts(&self) -> Counts {

@@ -17,6 +17,8 @@ pub(crate) enum Fate {
     Failed,
     Parked,
     Discarded,
+    /// The host has taken it out again.
+    Withdrawn,
 }
 
 /// What became of an event, or of several that were acked together.
@@ -41,7 +43,7 @@ impl Queues {
     pub fn lease(
         &mut self,
         (queue, events): (QueueId, Place),
-        consumer: Slot,
+        (consumer, is_done_at_poll): (Slot, bool),
         config: &Config,
         time: &mut Deadlines,
     ) -> impl Iterator<Item = Delivery> {
@@ -57,7 +59,7 @@ impl Queues {
         block.ready &= !events.events;
         block.held |= events.events;
         if block.is_keyed {
-            self.leased_keyed(slot, consumer, config);
+            self.leased_keyed(slot, consumer, is_done_at_poll, config);
         } else {
             let contents = self.lanes[queue.slot()].contents_mut();
             contents.leased += span.len() as u32;
@@ -242,6 +244,7 @@ impl Queues {
         contents.entries -= entries;
         match fate {
             Fate::Acked => lane.acked += u64::from(place.len()),
+            Fate::Withdrawn => lane.count_withdrawal(place.len()),
             _ => lane.discarded += u64::from(place.len()),
         }
         self.unsettled -= place.len() as usize;
@@ -273,7 +276,7 @@ impl Queues {
             return None;
         }
         if self.blocks[place.block].is_keyed {
-            self.lease_runs_out(place);
+            self.lease_runs_out(place, self.holds.holder(hold));
         } else if config.ordering == Ordering::Strict {
             // Of the leases that are over, the first in the queue fails and takes the rest with it.
             let mut leases = self.leases_left_ms(self.queue_of(place), time);

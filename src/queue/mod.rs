@@ -24,7 +24,7 @@ pub(crate) use strides::ack_by_leases;
 
 use crate::collections::{Key, Marks, Slab, Slot, Stamps, Tracked};
 use crate::deadlines::Deadlines;
-use crate::{Error, Result, limits, memory};
+use crate::{Error, Report, Result, limits, memory};
 use block::{BLOCK_EVENTS, Block, Entry};
 use holds::Holds;
 use lane::{Contents, Lane};
@@ -171,6 +171,11 @@ impl Queues {
 
     pub fn set_unoffered(&mut self, queue: Slot, entries: Option<u64>) {
         self.lanes[queue].set_unoffered(entries);
+    }
+
+    /// The queue is a buffer from now on.
+    pub fn take_report(&mut self, queue: Slot, report: &Report) {
+        self.lanes[queue].take_report(report);
     }
 
     /// Empties the queue, which makes its tokens stale. Returns who held events of it.

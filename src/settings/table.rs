@@ -94,6 +94,11 @@ impl Config {
     pub const GROWING_BACKOFF: u64 = NO_NUMBER;
     /// As [`response_target_ms`](Self::response_target_ms): the time that is written `auto`.
     pub const AUTO_TARGET: u64 = AUTO;
+
+    /// Whether a consumer's poll shows that it is done with its earlier responses.
+    pub(crate) fn trusts_poll(&self, is_done_at_poll: bool) -> bool {
+        is_done_at_poll || self.handover == Handover::Poll
+    }
 }
 
 /// What becomes of an event after its last attempt.

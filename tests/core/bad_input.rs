@@ -269,11 +269,10 @@ fn calls_for_another_kind_of_queue_or_topic_are_refused() {
     refused(g, WrongState, "built-in", |g| g.set_unoffered(kept, None, LATER_MS));
     refused(g, WrongState, "built-in", |g| g.frontier(kept));
     refused(g, WrongState, "built-in", |g| g.retry(kept, 1, LATER_MS));
-    refused(g, WrongState, "host's", |g| g.report(queue, &Report::default(), LATER_MS));
     refused(g, WrongState, "host's", |g| g.committed(queue, 1));
     refused(g, WrongState, "host's", |g| g.handed_back(queue));
     refused(g, NotFound, "parked event", |g| g.retry(queue, 1, LATER_MS));
-    refused(g, NotFound, "parked event", |g| g.discard(queue, 1, LATER_MS));
+    refused(g, NotFound, "unsettled event", |g| g.discard(queue, 1, LATER_MS));
 
     let shared = g.find_topic("kept").unwrap();
     let request = Request { consumer, topics: g.topic_set(&[shared]).unwrap(), budget: AMPLE };

@@ -1,11 +1,11 @@
 //! Rules K1 and K4: a keyed event from its offer until it is settled.
 
 use super::{Chain, Member, region_mut};
-use crate::collections::{Key, Slot};
+use crate::collections::{Key, List, Slot};
 use crate::deadlines::Deadlines;
 use crate::queue::block::{Block, Entry, Place};
 use crate::queue::{Fate, Queues, Released};
-use crate::{Config, Event, Handover, Ordering, Result, memory};
+use crate::{Config, Event, Ordering, Result, memory};
 
 /// An event that has failed this often goes out with none of its key behind it, since those would
 /// take their consumer's time only to come again.
@@ -74,8 +74,16 @@ impl Queues {
 
     /// The key's first unsettled event.
     pub fn first_of_key(&self, queue: Slot, key: u64) -> Option<Place> {
-        let chain = &self.keys.chains[*self.keys.chain_of.get(&(queue, key))?];
-        Some(Place::of(chain.events.first()?, 0))
+        Some(Place::of(self.events_of_key(queue, key).first()?, 0))
+    }
+
+    pub fn last_of_key(&self, queue: Slot, key: u64) -> Option<Place> {
+        Some(Place::of(self.events_of_key(queue, key).last()?, 0))
+    }
+
+    pub fn events_of_key(&self, queue: Slot, key: u64) -> List {
+        let chain = self.keys.chain_of.get(&(queue, key));
+        chain.map_or_else(List::default, |&chain| self.keys.chains[chain].events)
     }
 
     /// Ends the lease of an event that has to go out again, since an earlier one of its key has
@@ -91,15 +99,19 @@ impl Queues {
 
     /// The key's next event was just leased.
     #[inline(never)]
-    pub(in crate::queue) fn leased_keyed(&mut self, block: Slot, consumer: Slot, config: &Config) {
+    pub(in crate::queue) fn leased_keyed(
+        &mut self,
+        block: Slot,
+        consumer: Slot,
+        is_done_at_poll: bool,
+        config: &Config,
+    ) {
         let slot = self.keys.members[block].chain;
         let counts = &mut self.lanes[self.blocks[block].queue].contents_mut().keyed;
         (counts.ready, counts.leased) = (counts.ready - 1, counts.leased + 1);
         self.pass_next(slot);
+        self.keys.await_commit(block, !config.trusts_poll(is_done_at_poll));
         let chain = &mut self.keys.chains[slot];
-        // Earlier holders may still have events, and they have shown no more than a poll.
-        chain.trusts_poll =
-            config.handover == Handover::Poll || chain.trusts_poll && chain.leased > 0;
         chain.leased += 1;
         // One key must leave room in flight for the others (K5).
         chain.most_sent = config.max_in_flight.map_or(u32::MAX, |most| most.div_ceil(2));
@@ -123,6 +135,7 @@ impl Queues {
         counts.ready -= ready;
         counts.leased -= 1 - ready - parked;
         self.keys.chains[self.keys.members[block].chain].leased -= u32::from(held);
+        self.keys.await_commit(block, false);
     }
 
     /// The event is ready again, or parked. The later ones of its key go out again after it.
@@ -193,6 +206,7 @@ impl Queues {
 
     /// The block is about to be dropped with its whole queue. The key's holder keeps the key.
     pub(in crate::queue) fn clear_keyed(&mut self, block: Slot) {
+        self.keys.await_commit(block, false);
         let slot = self.keys.members[block].chain;
         let chain = &mut self.keys.chains[slot];
         chain.events.remove(&mut self.keys.members, block, |member| &mut member.links);

@@ -40,6 +40,17 @@ impl Keys {
         }
     }
 
+    pub(super) fn await_commit(&mut self, block: Slot, awaits: bool) {
+        let member = &mut self.members[block];
+        let awaited = std::mem::replace(&mut member.awaits_commit, awaits);
+        let commits = &mut self.chains[member.chain].awaited_commits;
+        *commits = *commits + u32::from(awaits) - u32::from(awaited);
+    }
+
+    fn holder(&self, chain: Slot) -> Option<Slot> {
+        self.chains[chain].hand.map(|hand| self.hands[hand].consumer)
+    }
+
     /// The chain's holder, if it has one, must be done with it.
     pub(super) fn take_from_hand(&mut self, slot: Slot) {
         let Some(hand) = self.chains[slot].hand.take() else { return };
@@ -97,6 +108,20 @@ impl Queues {
         }
     }
 
+    /// Says for each queue whether the consumer's poll is now enough to free the keys that it has.
+    pub fn trust_polls(&mut self, consumer: Slot, trusts_poll: impl Fn(Slot) -> bool) {
+        let mut next = self.holds.first_of(consumer);
+        while let Some(hold) = next {
+            next = self.holds.after(hold);
+            let block = self.holds.place(hold).block;
+            let chain = self.blocks[block].is_keyed.then(|| self.keys.members[block].chain);
+            if let Some(chain) = chain.filter(|&chain| self.keys.holder(chain) == Some(consumer)) {
+                self.keys.await_commit(block, !trusts_poll(self.blocks[block].queue));
+                self.relist(chain);
+            }
+        }
+    }
+
     /// The consumer holds no event, and its id is about to end.
     pub fn forget_taker(&mut self, consumer: Slot) {
         if self.keys.takers.get(consumer).is_some() {
@@ -111,10 +136,12 @@ impl Queues {
         }
     }
 
-    /// The event's lease is about to end by itself. If it is its key's last, no poll is waited for.
-    pub(in crate::queue) fn lease_runs_out(&mut self, place: Place) {
+    /// The event's lease is about to end by itself. If it is its key's last, its holder's poll is
+    /// not waited for.
+    pub(in crate::queue) fn lease_runs_out(&mut self, place: Place, holder: Option<Slot>) {
         let slot = self.keys.members[place.block].chain;
-        if self.keys.chains[slot].leased == 1 && self.keys.chains[slot].awaits_poll {
+        let chain = &self.keys.chains[slot];
+        if chain.leased == 1 && chain.awaits_poll && self.keys.holder(slot) == holder {
             self.stop_awaiting_poll(slot);
         }
     }

@@ -24,6 +24,8 @@ struct Member {
     chain: Slot,
     links: Links,
     offered_ms: u64,
+    /// Whether it is leased to one whose poll does not show that it is done with it.
+    awaits_commit: bool,
 }
 
 /// One key of one queue.
@@ -43,8 +45,8 @@ struct Chain {
     hand: Option<Slot>,
     /// Whether its holder has not polled since it was last given one of the events.
     awaits_poll: bool,
-    /// Whether that poll is enough, with no commit (`handover=poll`).
-    trusts_poll: bool,
+    /// How many of its events await a commit.
+    awaited_commits: u32,
     /// Whether the next event was over a consumer's hard limit.
     too_large: bool,
     listing: Listing,
@@ -56,7 +58,7 @@ struct Chain {
 impl Chain {
     /// Rule K3.
     fn holder_is_done(&self) -> bool {
-        !self.awaits_poll && (self.leased == 0 || self.trusts_poll)
+        !self.awaits_poll && self.awaited_commits == 0
     }
 }
 

@@ -3,8 +3,8 @@ package io.weir;
 import static io.weir.Arguments.notNegative;
 
 /**
- * What a {@link HostQueue} fills in about itself. Each part starts at 0, and each setter returns
- * this backlog. The lag is {@code ready + inFlight + buffered + lingering + max(pending, gap)}.
+ * What a {@link BacklogSource} fills in. Each part starts at 0, and each setter returns this
+ * backlog. The lag is {@code ready + inFlight + buffered + lingering + max(pending, gap)}.
  */
 public final class Backlog {
   /** No consumer has this id, so it stands for any holder but the one who polls. */
@@ -64,7 +64,7 @@ public final class Backlog {
   }
 
   /** Has the queue write its report. With no queue, or if it throws, the lag is unknown. */
-  void fill(HostQueue<?> queue, String poller, long pollerId) {
+  void fill(BacklogSource queue, String poller, long pollerId) {
     holder = null;
     for (int word = 0; word < Native.REPORT_WORDS; word++) {
       words[word] = 0;

@@ -200,7 +200,7 @@ public final class Broker<E> implements AutoCloseable {
   public void bindAll(String topic, Map<String, ? extends HostQueue<E>> queuesByRegion) {
     Map<String, HostQueue<E>> queues = new HashMap<>(present(queuesByRegion, "the map of queues"));
     queues.values().forEach(queue -> present(queue, "the queue"));
-    directory.addQueues(topic, Storage.HOST, new ArrayList<>(queues.keySet()), queues::get);
+    directory.addHostQueues(topic, queues);
     notifier.tell();
   }
 
@@ -209,10 +209,24 @@ public final class Broker<E> implements AutoCloseable {
     addQueues(topic, Collections.singleton(region));
   }
 
-  /** As {@link #addQueue} for each Region: all of them with one rebalance, or none. */
+  /**
+   * Adds a built-in queue that only buffers the head of a queue that the host keeps. Its lag is
+   * what the source reports, with the entries of the offered events as {@link Backlog#lingering},
+   * and at least 1 while an event is unsettled. The source is asked where a {@link HostQueue} is,
+   * but not in polls, and its faults are treated alike. The events do not count towards the
+   * budget's limit on built-in ones.
+   */
+  public void addQueue(String topic, String region, BacklogSource source) {
+    directory.addBuffer(topic, region, present(source, "the source"));
+    notifier.tell();
+  }
+
+  /**
+   * As {@link #addQueue(String, String)} for each Region: all of them with one rebalance, or none.
+   */
   public void addQueues(String topic, Collection<String> regions) {
     List<String> names = new ArrayList<>(present(regions, "the list of Regions"));
-    directory.addQueues(topic, Storage.BUILT_IN, names, region -> null);
+    directory.addBuiltInQueues(topic, names);
     notifier.tell();
   }
 
@@ -370,6 +384,16 @@ public final class Broker<E> implements AutoCloseable {
    */
   public void heartbeat(String consumer) {
     thenTell(consumers.ifKnown(consumer, group::heartbeat));
+  }
+
+  /**
+   * As {@code handover=poll}, for one consumer: it polls only when it has worked through all
+   * earlier responses, however late it commits. That holds for the keys and Regions that it has
+   * already, and is forgotten when it leaves or is evicted. If the broker does not know it, nothing
+   * happens.
+   */
+  public void setDoneAtPoll(String consumer, boolean done) {
+    thenWake(consumers.ifKnown(consumer, id -> group.setDoneAtPoll(id, done)));
   }
 
   /**
@@ -600,7 +624,13 @@ public final class Broker<E> implements AutoCloseable {
     waiters.wake();
   }
 
-  /** Gives up a parked event. The listener gets it in a {@link Notice}. */
+  /** Returns an unsettled event of a built-in queue, or nothing if it has none of that id. */
+  public Optional<E> peek(String topic, String region, long eventId) {
+    notifier.tell();
+    return Optional.ofNullable(directory.queue(topic, region).payloads.get(eventId));
+  }
+
+  /** Gives up an unsettled event in any state. The listener gets it in a {@link Notice}. */
   public void discard(String topic, String region, long eventId) {
     group.discard(directory.queue(topic, region).id, eventId);
     notifier.tell();
@@ -619,6 +649,21 @@ public final class Broker<E> implements AutoCloseable {
   /** Gives up all of a key's unsettled events, and returns how many. The listener gets each. */
   public long discardKey(String topic, String region, long key) {
     return thenTell(group.discardKey(directory.queue(topic, region).id, key));
+  }
+
+  /** Returns the id of the key's first unsettled event. Its earlier ones will not come again. */
+  public OptionalLong firstUnsettled(String topic, String region, long key) {
+    return group.firstUnsettled(directory.queue(topic, region).id, key);
+  }
+
+  /**
+   * Takes all of a key's unsettled events out of the queue as if they had never been offered, and
+   * returns them in order. Their tokens go stale, and the key's holder keeps the key until it
+   * polls. The {@link #frontier} passes them, so the host answers for them from here on.
+   */
+  public List<E> withdrawKey(String topic, String region, long key) {
+    Payloads<E> payloads = directory.queue(topic, region).payloads;
+    return thenTell(payloads.withdrawKey(key, group.handle, group.now()));
   }
 
   /** Returns who has keys of the queue, by name. */

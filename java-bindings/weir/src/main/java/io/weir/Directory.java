@@ -4,13 +4,13 @@ import static io.weir.Arguments.present;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReferenceArray;
-import java.util.function.Function;
 
 /** A broker's topics and queues, by name and by id. Reading takes no lock. */
 final class Directory<E> {
@@ -20,10 +20,12 @@ final class Directory<E> {
     final long id;
     final Storage storage;
     final Map<String, QueueEntry<E>> regions = new ConcurrentHashMap<>();
+    volatile boolean hasSources;
 
     Topic(long id, Storage storage) {
       this.id = id;
       this.storage = storage;
+      this.hasSources = storage == Storage.HOST;
     }
   }
 
@@ -51,24 +53,40 @@ final class Directory<E> {
     return dropped;
   }
 
-  synchronized void addQueues(
-      String topicName,
-      Storage storage,
-      List<String> regions,
-      Function<String, HostQueue<E>> host) {
+  synchronized void addHostQueues(String topicName, Map<String, HostQueue<E>> queues) {
+    List<String> regions = new ArrayList<>(queues.keySet());
+    long[] ids = addToGroup(topicName, Storage.HOST, regions);
+    for (int index = 0; index < ids.length; index++) {
+      HostQueue<E> host = queues.get(regions.get(index));
+      list(new QueueEntry<>(ids[index], topicName, regions.get(index), host, host));
+    }
+  }
+
+  synchronized void addBuiltInQueues(String topicName, List<String> regions) {
+    long[] ids = addToGroup(topicName, Storage.BUILT_IN, regions);
+    for (int index = 0; index < ids.length; index++) {
+      list(new QueueEntry<>(ids[index], topicName, regions.get(index), null, null));
+    }
+  }
+
+  synchronized void addBuffer(String topicName, String region, BacklogSource source) {
+    long id = addToGroup(topicName, Storage.BUILT_IN, Collections.singletonList(region))[0];
+    // A report makes it a buffer, before anything can be offered.
+    Native.report(group.handle, group.now(), id, new Backlog().unknown().words);
+    topic(topicName).hasSources = true;
+    list(new QueueEntry<>(id, topicName, region, null, source));
+  }
+
+  private long[] addToGroup(String topicName, Storage storage, List<String> regions) {
     Topic<E> topic = topic(topicName);
     if (storage != topic.storage) {
       throw new WrongStateException(
           "the topic's storage is " + topic.storage + ": bind is for HOST, addQueue for BUILT_IN");
     }
-    long[] ids = group.addQueues(topic.id, regions);
-    for (int index = 0; index < ids.length; index++) {
-      String region = regions.get(index);
-      list(topic, new QueueEntry<>(ids[index], topicName, region, host.apply(region)));
-    }
+    return group.addQueues(topic.id, regions);
   }
 
-  private void list(Topic<E> topic, QueueEntry<E> queue) {
+  private void list(QueueEntry<E> queue) {
     int slot = slot(queue.id);
     if (slot >= bySlot.length()) {
       AtomicReferenceArray<QueueEntry<E>> larger = new AtomicReferenceArray<>(slot * 2);
@@ -78,7 +96,7 @@ final class Directory<E> {
       bySlot = larger;
     }
     bySlot.set(slot, queue);
-    topic.regions.put(queue.region, queue);
+    topic(queue.topic).regions.put(queue.region, queue);
   }
 
   synchronized List<E> removeQueue(String topic, String region) {
@@ -117,10 +135,11 @@ final class Directory<E> {
     return topic(topicName).regions.values();
   }
 
+  /** Returns the queues of all topics in which the host reports some. */
   List<QueueEntry<E>> hostQueues() {
     List<QueueEntry<E>> all = new ArrayList<>();
     for (Topic<E> topic : topics.values()) {
-      if (topic.storage == Storage.HOST) {
+      if (topic.hasSources) {
         all.addAll(topic.regions.values());
       }
     }

@@ -71,7 +71,7 @@ final class Faults {
     RuntimeException first = null;
     for (QueueEntry<E> queue : queues) {
       try {
-        if (queue.host != null) {
+        if (task == Task.REPORT ? queue.source != null : queue.host != null) {
           work.accept(queue);
           worked(queue, task);
         }

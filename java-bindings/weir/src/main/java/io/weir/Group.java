@@ -187,6 +187,11 @@ public final class Group implements AutoCloseable {
     Native.heartbeat(handle, now(), consumer);
   }
 
+  /** As {@link Broker#setDoneAtPoll}. */
+  public void setDoneAtPoll(long consumer, boolean done) {
+    Native.setDoneAtPoll(handle, consumer, done);
+  }
+
   /** Lets the consumer go in good order: its Regions move, and its events go back at no cost. */
   public void leave(long consumer) {
     Native.leave(handle, now(), consumer);
@@ -248,6 +253,11 @@ public final class Group implements AutoCloseable {
   /** Gives up all of a key's unsettled events, and returns how many. A notice reports each. */
   public long discardKey(long queue, long key) {
     return Native.discardKey(handle, now(), queue, key);
+  }
+
+  /** As {@link Broker#withdrawKey}, and returns the events' ids. */
+  public long[] withdrawKey(long queue, long key) {
+    return Native.withdrawKey(handle, now(), queue, key);
   }
 
   /** Returns who has keys of the queue, by name. */
@@ -366,7 +376,7 @@ public final class Group implements AutoCloseable {
     Native.retry(handle, now(), queue, eventId);
   }
 
-  /** Gives up a parked event, so that the frontier can pass it. A {@link Notice} reports it. */
+  /** Gives up an unsettled event in any state. A {@link Notice} reports it. */
   public void discard(long queue, long eventId) {
     Native.discard(handle, now(), queue, eventId);
   }

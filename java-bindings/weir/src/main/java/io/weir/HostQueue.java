@@ -9,10 +9,7 @@ package io.weir;
  *
  * @param <E> the host's event type
  */
-public interface HostQueue<E> {
-  /** Fills in the queue's backlog as it is now. The object is valid only during this call. */
-  void report(Backlog backlog);
-
+public interface HostQueue<E> extends BacklogSource {
   /**
    * Takes the next event for the polling consumer, after which it counts as in flight. Each poll
    * that may take from this queue tries it, whatever the report said, unless a limit ends it first.

@@ -4,7 +4,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.function.Consumer;
 
-/** Calls the host's queues outside a poll. Built-in queues among those given are passed over. */
+/** Calls the host's queues and backlog sources outside a poll. Other queues are passed over. */
 final class HostQueues<E> {
   private final Group group;
   private final Faults faults;
@@ -31,7 +31,7 @@ final class HostQueues<E> {
         Faults.Task.REPORT,
         queue -> {
           try {
-            backlog.fill(queue.host, null, 0);
+            backlog.fill(queue.source, null, 0);
           } finally {
             StaleIds.unlessGone(() -> Native.report(group.handle, now, queue.id, backlog.words));
           }

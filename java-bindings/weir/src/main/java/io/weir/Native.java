@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 /** The native methods, and the numbers that they share with Java. {@code src/jni} explains them. */
 final class Native {
   // Generated from the Rust source by `make generated`.
-  static final String VERSION = "0.1.0+547b149c";
+  static final String VERSION = "0.1.0+39d8073f";
 
   static final int NONE = -1;
   static final int OFFER_LAST = 0;
@@ -67,6 +67,7 @@ final class Native {
   static native void join(long group, long nowMs, long[] consumers, long topics);
   static native void keepAlive(long group, long nowMs, long consumer, long topic);
   static native void heartbeat(long group, long nowMs, long consumer);
+  static native void setDoneAtPoll(long group, long consumer, boolean done);
   static native void leave(long group, long nowMs, long consumer);
   static native void evict(long group, long nowMs, long consumer);
   static native void release(long group, long nowMs, long consumer, boolean failed);
@@ -80,6 +81,7 @@ final class Native {
   static native void offerKeyed(long group, long nowMs, long queue, long[] records, long[] keyArray, int count);
   static native long[] firstUnsettled(long group, long queue, long key);
   static native long discardKey(long group, long nowMs, long queue, long key);
+  static native long[] withdrawKey(long group, long nowMs, long queue, long key);
   static native Object[] keyHolders(long group, long nowMs, long queue);
   static native void offerOne(long group, long nowMs, long queue, int place, long id, long sizeBytes, long entries, long timestampMs);
   static native void setUnoffered(long group, long nowMs, long queue, long entries);

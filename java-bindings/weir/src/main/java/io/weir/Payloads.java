@@ -106,6 +106,15 @@ final class Payloads<E> {
     return event;
   }
 
+  /** Takes the key's unsettled events out of the core, and returns them in order. */
+  synchronized List<E> withdrawKey(long key, long group, long now) {
+    List<E> withdrawn = new ArrayList<>();
+    for (long eventId : Native.withdrawKey(group, now, queue, key)) {
+      withdrawn.add(removeLocked(eventId));
+    }
+    return withdrawn;
+  }
+
   /** Returns the event that was acked, likewise. It is kept while it may come again. */
   synchronized E acked(long eventId, long group) {
     return ackedLocked(eventId, group);

@@ -79,9 +79,8 @@ final class PollDriver<E> {
       try {
         consumerId = poller.id;
         poller.waiter.reset();
-        int most = Math.min(budget.maxEvents, budget.maxBuiltIn);
-        if (!poller.topics.hasHostQueues && most <= MOST_AT_ONCE) {
-          shared.makeRoom(PollResult.wordsFor(most));
+        if (!poller.topics.hasHostQueues && budget.maxEvents <= MOST_AT_ONCE) {
+          shared.makeRoom(PollResult.wordsFor(budget.maxEvents));
           Native.pollAtOnce(
               group.handle,
               group.now(),

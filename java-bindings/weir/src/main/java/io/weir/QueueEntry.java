@@ -19,16 +19,20 @@ final class QueueEntry<E> {
   /** Null for a built-in queue. */
   final HostQueue<E> host;
 
+  /** Null for a built-in queue that counts its own lag. */
+  final BacklogSource source;
+
   final Payloads<E> payloads;
 
   /** What each task threw when it was last tried. {@link Faults} replaces it, never changes it. */
   volatile Map<Faults.Task, Throwable> faults = Collections.emptyMap();
 
-  QueueEntry(long id, String topic, String region, HostQueue<E> host) {
+  QueueEntry(long id, String topic, String region, HostQueue<E> host, BacklogSource source) {
     this.id = id;
     this.topic = topic;
     this.region = region;
     this.host = host;
+    this.source = source;
     this.payloads = new Payloads<>(id);
   }
 

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
@@ -41,6 +42,43 @@ class KeysTest extends BrokerFixture {
     assertEquals(2, broker.discardKey(BUILT_IN, "r", 1));
     assertEquals(2, notices(Notice.Kind.DISCARDED).size());
     assertEquals(sizes(21), broker.seek(BUILT_IN, "r"));
+  }
+
+  @Test
+  void aWithdrawnKeyGivesItsPayloadsBackInOrder() {
+    offerKeyed(11, 12, 13, 21);
+    Response<Long> first = poll("a", 20);
+    broker.ack(first.token(1));
+    assertEquals(OptionalLong.of(1), broker.firstUnsettled(BUILT_IN, "r", 1));
+    assertEquals(sizes(11, 12, 13), broker.withdrawKey(BUILT_IN, "r", 1));
+    assertEquals(OptionalLong.empty(), broker.firstUnsettled(BUILT_IN, "r", 1));
+    assertEquals(Optional.empty(), broker.ack(first.token(0)));
+    assertEquals(Collections.emptyList(), notices(Notice.Kind.DISCARDED));
+    assertEquals(sizes(21), broker.seek(BUILT_IN, "r"));
+  }
+
+  @Test
+  void aFailingEventCanBeSeenAndDiscarded() {
+    offerKeyed(11, 12);
+    broker.nack(poll("a", 10).token(0));
+    assertEquals(Optional.of(11L), broker.peek(BUILT_IN, "r", 1));
+    broker.discard(BUILT_IN, "r", 1);
+    assertEquals(Optional.of(11L), notices(Notice.Kind.DISCARDED).get(0).event());
+    assertEquals(Optional.empty(), broker.peek(BUILT_IN, "r", 1));
+    assertEquals(sizes(12), poll("a", 10).events());
+  }
+
+  @Test
+  void aConsumerThatIsDoneAtItsPollFreesTheKeysThatItHas() {
+    broker.setDoneAtPoll("unknown", true);
+    offerKeyed(11);
+    poll("a", 100);
+    poll("a", 100);
+    offerKeyed(12);
+    now += 200;
+    assertEquals(sizes(), poll("b", 100).events());
+    broker.setDoneAtPoll("a", true);
+    assertEquals(sizes(12), poll("b", 100).events());
   }
 
   @Test
