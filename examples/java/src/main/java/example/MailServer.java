@@ -14,7 +14,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** Serves a log of letters from a built-in queue, and goes on from its stored position. */
 public final class MailServer implements AutoCloseable {
@@ -28,25 +27,32 @@ public final class MailServer implements AutoCloseable {
           .listener(System.out::println)
           .build();
 
-  /** The position in the log of the first letter that this broker was offered. */
-  private final int start;
+  private final List<String> log;
+
+  /** Where the last seek went. */
+  private int soughtPosition;
 
   /** The letters before {@code oldestKept} have been deleted from the log. */
   MailServer(List<String> log, int oldestKept, int storedPosition) {
+    this.log = log;
     broker.addTopic(TOPIC, TopicMode.EXCLUSIVE, Storage.BUILT_IN);
     broker.configureTopic(TOPIC, "max-attempts", "2");
     broker.configureTopic(TOPIC, "exhausted", "discard");
     broker.addQueue(TOPIC, REGION);
 
-    start = Math.max(storedPosition, oldestKept);
+    int start = Math.max(storedPosition, oldestKept);
     broker.reportLoss(TOPIC, REGION, LossCause.RETENTION, OptionalLong.of(start - storedPosition));
-    broker.offerAll(
-        TOPIC,
-        REGION,
-        log.stream()
-            .skip(start)
-            .map(letter -> Offer.of(letter, letter.length()))
-            .collect(Collectors.toList()));
+    seek(start);
+  }
+
+  /** Goes on after that many letters of the log. A letter's id is the position just behind it. */
+  void seek(int position) {
+    broker.seek(TOPIC, REGION);
+    soughtPosition = position;
+    for (int index = position; index < log.size(); index++) {
+      String letter = log.get(index);
+      broker.offer(TOPIC, REGION, Offer.of(letter, letter.length()).withId(index + 1L));
+    }
   }
 
   /** Has a worker send one response, and returns the letters that went out. */
@@ -65,9 +71,9 @@ public final class MailServer implements AutoCloseable {
     return sent;
   }
 
-  /** Returns the position to store. Ids count up from 1, so the frontier is a count of letters. */
+  /** Returns the position to store. */
   int position() {
-    return start + (int) broker.frontier(TOPIC, REGION).orElse(0);
+    return (int) broker.frontier(TOPIC, REGION).orElse(soughtPosition);
   }
 
   @Override
@@ -75,12 +81,14 @@ public final class MailServer implements AutoCloseable {
     broker.close();
   }
 
-  /** Sends some letters, restarts after one more was deleted unsent, and sends the rest. */
+  /** Sends some letters twice, restarts after one more was deleted unsent, and sends the rest. */
   public static void main(String[] arguments) {
     List<String> log = Arrays.asList("a@x", "b@x", "c@x", "bad", "d@x");
     List<String> sent = new ArrayList<>();
     int stored;
     try (MailServer server = new MailServer(log, 0, 0)) {
+      server.work("worker-1", 6);
+      server.seek(0);
       sent.addAll(server.work("worker-1", 6));
       stored = server.position();
     }

@@ -35,8 +35,9 @@ import java.util.Set;
  *   <li>Call {@link #tick} about once a second, since the broker starts no thread.
  * </ol>
  *
- * <p>The broker stores nothing. To go on after a restart, store the position of each built-in
- * queue's {@link #frontier}, and offer again from there.
+ * <p>The broker stores nothing. To go on after a restart, give each event of a built-in queue
+ * {@linkplain Offer#withId its position as its id}, store the queue's {@link #frontier}, and offer
+ * again from there.
  *
  * <p>Thread-safe; no host code runs under a Weir lock. A topic, Region or consumer that a method
  * names and the broker does not have is a {@link NotFoundException}, unless the method says
@@ -244,13 +245,11 @@ public final class Broker<E> implements AutoCloseable {
    */
   public List<E> setActive(String topic, String region, boolean active) {
     QueueEntry<E> queue = directory.queue(topic, region);
-    notifier.tell();
-    List<E> dropped;
-    synchronized (queue.payloads) {
-      group.setActive(queue.id, active);
-      dropped = active ? Collections.emptyList() : queue.payloads.removeAll();
+    if (!active) {
+      return thenTell(notifier.empty(queue, () -> group.setActive(queue.id, false)));
     }
-    return thenTell(dropped);
+    group.setActive(queue.id, true);
+    return thenTell(Collections.emptyList());
   }
 
   /**
@@ -303,13 +302,14 @@ public final class Broker<E> implements AutoCloseable {
    * then. One event wakes one consumer. Returns false if the time passes first, if the consumer
    * leaves, is evicted or is released meanwhile, or if the broker closes.
    *
-   * <p>Wait for less than the consumer timeout. A lease or backoff that ends is noticed at the next
-   * call, so call {@link #tick} now and then. For a {@link HostQueue} call {@link #changed}.
+   * <p>Wait for less than the consumer timeout. One of the waiting threads does what falls due
+   * meanwhile, such as the end of a lease or backoff, and tells the listener. It takes the broker's
+   * clock to keep pace with real time. For a {@link HostQueue} call {@link #changed}.
    */
   public boolean await(String consumer, long timeoutMillis) throws InterruptedException {
     notNegative(timeoutMillis, "the timeout");
     Optional<Waiter> waiter = consumers.waiter(consumer);
-    return waiter.isPresent() && waiters.await(waiter.get(), timeoutMillis);
+    return waiter.isPresent() && waiters.await(waiter.get(), timeoutMillis, notifier::tell);
   }
 
   /**
@@ -468,10 +468,15 @@ public final class Broker<E> implements AutoCloseable {
    * Appends an event to a built-in queue, or refuses it with a {@link QueueFullException}.
    *
    * @param entries how many of the host's entries the event stands for; lag counts these
-   * @return its id, which counts up from 1 in each queue
+   * @return its id, which is 1 in a new queue, and then one more than the last
    */
   public long offer(String topic, String region, E event, long sizeBytes, long entries) {
     Offer<E> offer = Offer.of(event, sizeBytes).withEntries(entries);
+    return offer(topic, region, offer, Native.OFFER_LAST);
+  }
+
+  /** As {@link #offer(String, String, Object, long, long)}, with all that an offer can say. */
+  public long offer(String topic, String region, Offer<E> offer) {
     return offer(topic, region, offer, Native.OFFER_LAST);
   }
 
@@ -479,7 +484,8 @@ public final class Broker<E> implements AutoCloseable {
    * Appends events to a built-in queue: all of them, or none with a {@link QueueFullException}.
    * Either each has a {@linkplain Offer#withKey key}, or none has.
    *
-   * @return the id of the first; those of the others count up from it
+   * @return the id of the first; each other that names {@linkplain Offer#withId none} has one more
+   *     than the last
    */
   public long offerAll(String topic, String region, List<Offer<E>> offers) {
     // Copied, so that no code of the host's list runs under a lock.
@@ -519,11 +525,12 @@ public final class Broker<E> implements AutoCloseable {
    */
   public Optional<E> ack(long token) {
     SharedWords shared = SharedWords.acquire();
+    long era = Payloads.era();
     E event;
     try {
       QueueEntry<E> queue =
           directory.queue(Native.ackOne(group.handle, group.now(), token, shared.address()));
-      event = queue == null ? null : queue.payloads.acked(shared.get(0), group.handle);
+      event = queue == null ? null : queue.payloads.acked(shared.get(0), group.handle, era);
     } finally {
       shared.release();
     }
@@ -580,7 +587,7 @@ public final class Broker<E> implements AutoCloseable {
 
   /** Starts a delivery's lease again. Returns false if the token is stale. */
   public boolean renew(long token) {
-    return group.renew(new long[] {token}, 1) == 1;
+    return thenWake(group.renew(new long[] {token}, 1) == 1);
   }
 
   /**
@@ -591,17 +598,13 @@ public final class Broker<E> implements AutoCloseable {
    */
   public List<E> seek(String topic, String region) {
     QueueEntry<E> queue = directory.queue(topic, region);
-    notifier.tell();
-    synchronized (queue.payloads) {
-      group.seek(queue.id);
-      return queue.payloads.removeAll();
-    }
+    return thenTell(notifier.empty(queue, () -> group.seek(queue.id)));
   }
 
   /**
    * Returns the id of the last event of a built-in queue that is acked or discarded together with
-   * all before it, or nothing if there is none since the last seek. Ids begin at 1 again in a new
-   * broker, so store the host's own position of that event, not the id.
+   * all before it, or nothing if there is none since the last seek. With {@linkplain Offer#withId
+   * the host's own ids} that is the position to store.
    */
   public OptionalLong frontier(String topic, String region) {
     notifier.tell();

@@ -57,6 +57,10 @@ public final class EventBatch {
     return size;
   }
 
+  long id(int index) {
+    return words[index * Native.EVENT_WORDS + Native.EVENT_ID];
+  }
+
   static void check(long sizeBytes, long entries, long timestampMillis) {
     notNegative(sizeBytes, "an event's size");
     notNegative(entries, "an event's number of entries");

@@ -1,6 +1,7 @@
 package io.weir;
 
-import java.util.Optional;
+import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -15,6 +16,9 @@ final class Notifier<E> {
   private final ConsumerCache consumers;
   private final Waiters waiters;
   private final Listener<E> listener;
+
+  /** What a seek has read from the core, and nobody has told yet. */
+  private final Queue<Notice<E>> readEarly = new ArrayDeque<>();
 
   /** The discards at which the listener threw. Each is the only trace of its event. */
   private final Queue<Notice<E>> unheard = new ConcurrentLinkedQueue<>();
@@ -39,28 +43,50 @@ final class Notifier<E> {
     waiters.wake();
     try {
       retell();
-      for (Optional<Notice<Void>> next = group.nextNotice(/* heard= */ false);
-          next.isPresent();
-          next = group.nextNotice(/* heard= */ false)) {
-        tell(next.get());
+      for (Notice<E> next = next(); next != null; next = next()) {
+        if (next.kind() == Notice.Kind.EVICTED) {
+          consumers.forgetIdle();
+        }
+        isHeard(next);
       }
     } catch (ClosedException | GroupFailedException e) {
       // The host's next call will say so.
     }
   }
 
-  private void tell(Notice<Void> notice) {
+  /**
+   * Empties a queue, and returns its events. Their ids may then be used again, so the notices that
+   * are still unread get their events first.
+   */
+  synchronized List<E> empty(QueueEntry<E> queue, Runnable inTheCore) {
+    synchronized (queue.payloads) {
+      inTheCore.run();
+      for (Notice<E> next = read(); next != null; next = read()) {
+        readEarly.add(next);
+      }
+      return queue.payloads.removeAll();
+    }
+  }
+
+  private synchronized Notice<E> next() {
+    return readEarly.isEmpty() ? read() : readEarly.remove();
+  }
+
+  /** Returns null if the core has none. */
+  private Notice<E> read() {
+    return group.nextNotice(/* heard= */ false).map(this::withEvent).orElse(null);
+  }
+
+  private Notice<E> withEvent(Notice<Void> notice) {
     QueueEntry<E> queue = directory.queue(notice.queue());
     E event = null;
     Notice.Kind kind = notice.kind();
-    if (kind == Notice.Kind.EVICTED) {
-      consumers.forgetIdle();
-    } else if (queue != null && kind == Notice.Kind.DISCARDED) {
+    if (queue != null && kind == Notice.Kind.DISCARDED) {
       event = queue.payloads.remove(notice.eventId(), group.handle);
     } else if (queue != null && (kind == Notice.Kind.BLOCKED || kind == Notice.Kind.PARKED)) {
       event = queue.payloads.get(notice.eventId());
     }
-    isHeard(new Notice<>(notice, event));
+    return new Notice<>(notice, event);
   }
 
   /** Stops at the first that fails again. A listener that calls the broker starts no second run. */

@@ -3,52 +3,53 @@ package io.weir;
 import static io.weir.Arguments.present;
 
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.TreeMap;
-import java.util.stream.LongStream;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * The events of a built-in queue, by their ids. Those count up, so neighbours share an array. Its
- * monitor keeps them in step with the core's offers and seeks.
+ * The events of a built-in queue, and the ids that they get. Its monitor keeps them in step with
+ * the core's offers and seeks.
+ *
+ * <p>After a seek the host may use its ids again. So whoever gets an id from the core outside the
+ * monitor first notes the {@link #era}, and then asks whether the queue has been emptied since.
  */
 final class Payloads<E> {
-  private static final int CHUNK_EVENTS = 64;
+  /** One for all queues, since an ack learns only from the core which queue it is about. */
+  private static final AtomicLong ERA = new AtomicLong();
 
-  private static final class Chunk<E> {
-    final long number;
-
-    @SuppressWarnings("unchecked") // Nothing but an E is put in.
-    final E[] events = (E[]) new Object[CHUNK_EVENTS];
-
-    int held;
-
-    Chunk(long number) {
-      this.number = number;
-    }
-  }
-
-  private final Map<Long, Chunk<E>> chunks = new HashMap<>();
+  private final EventsById<E> events = new EventsById<>();
   private final KeyedIds keyed = new KeyedIds();
   private final long queue;
-  private Chunk<E> latest;
-  private long lastEventId;
+
+  /** What an offer that names no id gets. */
+  private long nextId = 1;
+
+  /** The least that an offer at the queue's end may name. */
+  private long leastId;
+
+  private long emptiedInEra;
 
   Payloads(long queue) {
     this.queue = queue;
   }
 
+  static long era() {
+    return ERA.get();
+  }
+
   /** Keeps the event, and offers its descriptor at that place, under the id that it returns. */
   synchronized long offer(Offer<E> one, int place, long group, long now) {
+    boolean atEnd = place == Native.OFFER_LAST;
     if (present(one, "an offer").key != null) {
-      throw new InvalidArgumentException("an event with a key goes at the end, with offerAll");
+      if (!atEnd) {
+        throw new InvalidArgumentException("an event with a key goes at the end");
+      }
+      return offerAll(Collections.singletonList(one), group, now);
     }
-    long id = lastEventId + 1;
+    long id = idFor(one, nextId, atEnd ? leastId : 0);
     // Kept before it is offered: once the core has it, nothing may fail.
-    put(id, one.event);
+    events.put(id, one.event);
     try {
       Native.offerOne(
           group, now, queue, place, id, one.sizeBytes, one.entries, one.timestampMillis);
@@ -56,21 +57,27 @@ final class Payloads<E> {
       removeLocked(id);
       throw refused;
     }
-    lastEventId = id;
+    if (atEnd || one.id == Offer.NO_ID) {
+      nextId = id + 1;
+      leastId = nextId;
+    }
     return id;
   }
 
   /** As {@link #offer}, at the queue's end: all events, or none. Returns the id of the first. */
   synchronized long offerAll(List<Offer<E>> offers, long group, long now) {
-    long first = lastEventId + 1;
     EventBatch batch = new EventBatch(offers.size());
     boolean hasKeys = !offers.isEmpty() && present(offers.get(0), "an offer").key != null;
     long[] keys = hasKeys ? new long[offers.size()] : null;
+    long next = nextId;
+    long least = leastId;
     try {
       for (Offer<E> one : offers) {
-        long id = first + batch.size();
-        batch.add(id, present(one, "an offer").sizeBytes, one.entries, one.timestampMillis);
-        put(id, one.event);
+        long id = idFor(present(one, "an offer"), next, least);
+        batch.add(id, one.sizeBytes, one.entries, one.timestampMillis);
+        events.put(id, one.event);
+        next = id + 1;
+        least = next;
         if ((one.key == null) != (keys == null)) {
           throw new InvalidArgumentException("all events of one offer have keys, or none has");
         } else if (keys != null) {
@@ -84,16 +91,19 @@ final class Payloads<E> {
         Native.offerKeyed(group, now, queue, batch.words, keys, batch.size());
       }
     } catch (WeirException refused) {
-      LongStream.range(first, first + batch.size()).forEach(this::removeLocked);
+      for (int index = 0; index < batch.size(); index++) {
+        removeLocked(batch.id(index));
+      }
       throw refused;
     }
-    lastEventId += batch.size();
-    return first;
+    nextId = next;
+    leastId = least;
+    return offers.isEmpty() ? next : batch.id(0);
   }
 
   /** Returns null if there is none. */
   synchronized E get(long eventId) {
-    return getLocked(eventId);
+    return events.get(eventId);
   }
 
   /** Returns the event that was discarded, or null if there was none. */
@@ -116,26 +126,33 @@ final class Payloads<E> {
   }
 
   /** Returns the event that was acked, likewise. It is kept while it may come again. */
-  synchronized E acked(long eventId, long group) {
-    return ackedLocked(eventId, group);
+  synchronized E acked(long eventId, long group, long era) {
+    return ackedLocked(eventId, group, era);
   }
 
   /** As {@link #acked}, for one who holds the monitor over many events. */
-  E ackedLocked(long eventId, long group) {
+  E ackedLocked(long eventId, long group, long era) {
+    if (wasEmptiedSinceLocked(era)) {
+      return null;
+    }
     Long key = keyed.keyOf(eventId);
     if (key == null) {
       return removeLocked(eventId);
     }
-    E event = getLocked(eventId);
+    E event = events.get(eventId);
     keyed.acked(eventId, key);
     removeSettled(key, group);
     return event;
   }
 
+  boolean wasEmptiedSinceLocked(long era) {
+    return emptiedInEra > era;
+  }
+
   /** Returns the event that is being delivered, for one who holds the monitor. */
   E deliveredLocked(long eventId) {
     keyed.forgetAck(eventId);
-    return getLocked(eventId);
+    return events.get(eventId);
   }
 
   private void removeSettled(Long key, long group) {
@@ -149,54 +166,29 @@ final class Payloads<E> {
     keyed.removeAckedBefore(first.length == 0 ? Long.MAX_VALUE : first[0], key, this::removeLocked);
   }
 
-  private void put(long eventId, E event) {
-    Chunk<E> chunk = chunkOf(eventId);
-    if (chunk == null) {
-      chunk = new Chunk<>(eventId / CHUNK_EVENTS);
-      chunks.put(chunk.number, chunk);
+  private long idFor(Offer<E> one, long counted, long least) {
+    long id = one.id == Offer.NO_ID ? counted : one.id;
+    if (id < least) {
+      throw new InvalidArgumentException(
+          "the id " + id + " follows " + (least - 1) + ", but ids must rise until the next seek");
+    } else if (id == Long.MAX_VALUE) {
+      throw new LimitExceededException("an event's id must be below " + id);
+    } else if (events.get(id) != null) {
+      throw new AlreadyExistsException("the queue still holds an event with the id " + id);
     }
-    chunk.events[indexOf(eventId)] = event;
-    chunk.held++;
-  }
-
-  private E getLocked(long eventId) {
-    Chunk<E> chunk = chunkOf(eventId);
-    return chunk == null ? null : chunk.events[indexOf(eventId)];
+    return id;
   }
 
   private E removeLocked(long eventId) {
     keyed.remove(eventId);
-    E event = getLocked(eventId);
-    if (event != null) {
-      latest.events[indexOf(eventId)] = null;
-      if (--latest.held == 0) {
-        chunks.remove(latest.number);
-        latest = null;
-      }
-    }
-    return event;
+    return events.remove(eventId);
   }
 
-  /** Returns them in the order of their ids. */
+  /** Follows the core's seek or the like. Returns the events in the order of their ids. */
   synchronized List<E> removeAll() {
-    List<E> all = new ArrayList<>();
-    for (Chunk<E> chunk : new TreeMap<>(chunks).values()) {
-      Arrays.stream(chunk.events).filter(Objects::nonNull).forEach(all::add);
-    }
-    chunks.clear();
+    emptiedInEra = ERA.incrementAndGet();
+    leastId = 0;
     keyed.clear();
-    latest = null;
-    return all;
-  }
-
-  private Chunk<E> chunkOf(long eventId) {
-    if (latest == null || latest.number != eventId / CHUNK_EVENTS) {
-      latest = chunks.get(eventId / CHUNK_EVENTS);
-    }
-    return latest;
-  }
-
-  private static int indexOf(long eventId) {
-    return (int) eventId & (CHUNK_EVENTS - 1);
+    return events.removeAll();
   }
 }

@@ -21,6 +21,7 @@ final class PollDriver<E> {
   private long[] queues = new long[FIRST_QUEUES];
 
   private long consumerId;
+  private long era;
   private Faults faults;
 
   PollDriver(Response<E> response) {
@@ -34,6 +35,7 @@ final class PollDriver<E> {
       Faults ofBroker,
       PollRequest request) {
     faults = ofBroker;
+    era = Payloads.era();
     response.reset(request.consumer());
     SharedWords shared = SharedWords.acquire();
     try {
@@ -51,7 +53,7 @@ final class PollDriver<E> {
       SharedWords shared) {
     long poll = begin(group, consumers, request, shared);
     if (poll == ANSWERED) {
-      collect(directory, shared);
+      collect(group, directory, shared);
       return;
     }
     try {
@@ -64,7 +66,7 @@ final class PollDriver<E> {
           step = visit(group, poll, step, directory.queue(queues[step]), request, shared);
         }
       }
-      collect(directory, shared);
+      collect(group, directory, shared);
     } catch (Throwable failure) {
       undo(group.handle, poll, failure);
       throw failure;
@@ -213,7 +215,7 @@ final class PollDriver<E> {
     return Native.nextQueue(group.handle, poll, shared.address());
   }
 
-  private void collect(Directory<E> directory, SharedWords shared) {
+  private void collect(Group group, Directory<E> directory, SharedWords shared) {
     for (int word = 0; word < PollResult.WORDS; word++) {
       response.words[word] = shared.get(word);
     }
@@ -221,24 +223,27 @@ final class PollDriver<E> {
     for (int at = PollResult.WORDS; at < end; ) {
       // A seek, a removal or a late ack may have taken the event since it was leased.
       QueueEntry<E> queue = directory.queue(shared.get(at + Native.DELIVERY_QUEUE));
-      at = queue == null ? at + Native.DELIVERY_WORDS : collectRun(queue, shared, at, end);
+      at = queue == null ? at + Native.DELIVERY_WORDS : collectRun(group, queue, shared, at, end);
     }
     response.reasonSource = directory.queue(response.reasonQueueId());
   }
 
   /** Takes the neighbouring deliveries of one queue under one lock. Returns where they end. */
-  private int collectRun(QueueEntry<E> queue, SharedWords shared, int start, int end) {
+  private int collectRun(Group group, QueueEntry<E> queue, SharedWords shared, int start, int end) {
     int at = start;
     synchronized (queue.payloads) {
       for (;
           at < end && shared.get(at + Native.DELIVERY_QUEUE) == queue.id;
           at += Native.DELIVERY_WORDS) {
         long eventId = shared.get(at + Native.DELIVERY_EVENT_ID);
-        E event = queue.payloads.deliveredLocked(eventId);
+        long token = shared.get(at + Native.DELIVERY_TOKEN);
+        // Only the token tells an event from before a seek from a new one of the same id.
+        boolean isGone = queue.payloads.wasEmptiedSinceLocked(era) && !isLeased(group, token);
+        E event = isGone ? null : queue.payloads.deliveredLocked(eventId);
         if (event != null) {
           response.add(queue, event);
           response.describeLast(
-              shared.get(at + Native.DELIVERY_TOKEN),
+              token,
               eventId,
               shared.get(at + Native.DELIVERY_SIZE_BYTES),
               shared.get(at + Native.DELIVERY_ATTEMPT));
@@ -246,6 +251,11 @@ final class PollDriver<E> {
       }
     }
     return at;
+  }
+
+  /** The time 0 counts as the latest. A host's clock is not to be read under a lock. */
+  private static boolean isLeased(Group group, long token) {
+    return Native.settle(group.handle, 0, Native.RENEW, new long[] {token}, 1) == 1;
   }
 
   /** Puts the host's events back, and then lets the core hand back its own. */

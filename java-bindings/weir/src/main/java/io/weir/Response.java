@@ -66,7 +66,7 @@ public final class Response<E> extends PollResult {
     return source(index).region;
   }
 
-  /** Returns the id that the event's offer returned, or that its {@link HostQueue} gave it. */
+  /** Returns the id of the event's offer, or that its {@link HostQueue} gave it. */
   public long eventId(int index) {
     return deliveries[start(index) + Native.DELIVERY_EVENT_ID];
   }
@@ -106,13 +106,14 @@ public final class Response<E> extends PollResult {
     for (int index = 0; index < count; index++) {
       tokens[index] = token(index);
     }
+    long era = Payloads.era();
     int accepted = group.ack(tokens, count);
     for (int index = 0; index < count; ) {
       QueueEntry<E> source = sources.get(index);
       synchronized (source.payloads) {
         for (; index < count && sources.get(index).id == source.id; index++) {
           if (tokens[index] != 0) {
-            source.payloads.ackedLocked(eventId(index), group.handle);
+            source.payloads.ackedLocked(eventId(index), group.handle, era);
           }
         }
       }

@@ -1,11 +1,15 @@
 package io.weir;
 
-import java.util.concurrent.TimeUnit;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 
 /** What one consumer's threads wait on after an empty poll. */
 final class Waiter {
+  final Set<Thread> threads = new CopyOnWriteArraySet<>();
+  private final AtomicLong cancellations = new AtomicLong();
   private volatile boolean woken;
-  private long cancellations;
 
   /** The poll that begins makes an earlier wake-up stale. */
   void reset() {
@@ -14,25 +18,21 @@ final class Waiter {
     }
   }
 
-  synchronized void wake() {
+  void wake() {
     woken = true;
-    notifyAll();
+    threads.forEach(LockSupport::unpark);
   }
 
-  synchronized void cancel() {
-    cancellations++;
-    notifyAll();
+  void cancel() {
+    cancellations.incrementAndGet();
+    threads.forEach(LockSupport::unpark);
   }
 
-  /** Returns whether it was woken. */
-  synchronized boolean await(long timeoutNanos) throws InterruptedException {
-    long startNanos = System.nanoTime();
-    long seen = cancellations;
-    long leftNanos = timeoutNanos;
-    while (!woken && cancellations == seen && leftNanos > 0) {
-      TimeUnit.NANOSECONDS.timedWait(this, leftNanos);
-      leftNanos = timeoutNanos - (System.nanoTime() - startNanos);
-    }
-    return woken && cancellations == seen;
+  boolean isWoken() {
+    return woken;
+  }
+
+  long cancellations() {
+    return cancellations.get();
   }
 }
