@@ -46,6 +46,7 @@ class ScenariosIT {
           Suite.BACKFILL_SPEED,
           Suite.DURABLE_LONG,
           Suite.FLOW,
+          Suite.COMPARISON,
           Suite.PIPE_SPEED,
           Suite.OPERATOR);
 

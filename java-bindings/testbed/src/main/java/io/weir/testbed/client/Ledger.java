@@ -12,15 +12,29 @@ import java.util.stream.Collectors;
 
 /** The rows that were written against the rows that consumers have read and committed. */
 public final class Ledger {
+  /** Counts the rows that come after an event with a later row of their source. */
+  private static final class Order {
+    private final Map<String, Long> newest = new HashMap<>();
+    private long late;
+
+    void enter(List<Row> event, Function<Row, String> source) {
+      late +=
+          event.stream()
+              .filter(row -> row.time() < newest.getOrDefault(source.apply(row), 0L))
+              .count();
+      event.forEach(row -> newest.merge(source.apply(row), row.time(), Math::max));
+    }
+  }
+
   private final Set<Row> missing = new HashSet<>();
   private final Set<Row> expected = new HashSet<>();
   private final Set<Row> allowed = new HashSet<>();
   private final Set<Row> received = new HashSet<>();
   private final Map<String, Set<String>> consumersByDevice = new HashMap<>();
   private final Map<String, Set<String>> regionsByConsumer = new HashMap<>();
-  private final Map<String, Long> newestBySource = new HashMap<>();
+  private final Order byDevice = new Order();
+  private final Order byRegion = new Order();
   private long repeated;
-  private long outOfOrder;
 
   /** A row may be received before its writer has been answered and expects it. */
   public synchronized void expect(Collection<Row> rows) {
@@ -49,12 +63,8 @@ public final class Ledger {
       }
       consumersByDevice.computeIfAbsent(row.device(), key -> new HashSet<>()).add(consumer);
     }
-    Function<Row, String> source = row -> region.isEmpty() ? row.device() : region;
-    outOfOrder +=
-        fresh.stream()
-            .filter(row -> row.time() < newestBySource.getOrDefault(source.apply(row), 0L))
-            .count();
-    fresh.forEach(row -> newestBySource.merge(source.apply(row), row.time(), Math::max));
+    byDevice.enter(fresh, Row::device);
+    byRegion.enter(fresh, row -> region);
     if (!rows.isEmpty()) {
       regionsByConsumer.computeIfAbsent(consumer, key -> new HashSet<>()).add(region);
     }
@@ -62,6 +72,10 @@ public final class Ledger {
 
   public synchronized long written() {
     return expected.size();
+  }
+
+  public synchronized Set<Row> writtenRows() {
+    return new HashSet<>(expected);
   }
 
   public synchronized long missing() {
@@ -76,9 +90,14 @@ public final class Ledger {
     return repeated;
   }
 
-  /** Rows that first came after an event with a later row of their Region, or else device. */
+  /** Rows that first came after an event with a later row of their device. */
   public synchronized long outOfOrder() {
-    return outOfOrder;
+    return byDevice.late;
+  }
+
+  /** The same for a later row of their Region, which only {@code ordering=owner} rules out. */
+  public synchronized long outOfRegionOrder() {
+    return byRegion.late;
   }
 
   /** Rows that arrived although the topic does not cover them, or arrived changed. */

@@ -185,9 +185,12 @@ public final class Load implements AutoCloseable {
   }
 
   private void writeOnce() {
+    writeTo(style == Style.SQL ? List.of(devices.get(calls.size() % devices.size())) : devices);
+  }
+
+  /** Makes one call, for those of its devices only. */
+  public void writeTo(List<String> some) {
     Sql connected = session();
-    List<String> some =
-        style == Style.SQL ? List.of(devices.get(calls.size() % devices.size())) : devices;
     call(node, false, nextPoints(some, shape.rows), points -> style.send(connected, points));
   }
 

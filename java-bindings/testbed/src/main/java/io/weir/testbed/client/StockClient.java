@@ -7,6 +7,7 @@ import static io.weir.testbed.client.Members.read;
 import io.weir.testbed.cluster.Host;
 import java.io.File;
 import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -55,7 +56,29 @@ final class StockClient {
     long getLatestWatermarkTimestamp();
   }
 
+  static {
+    if (HAS_TREE_PACKAGE) {
+      giveEachListenerAThread();
+    }
+  }
+
   private StockClient() {}
+
+  /**
+   * A JVM's push consumers poll and listen on one pool, with a thread for every two cores. Here
+   * each stands for a process, and must not wait for the others.
+   */
+  private static void giveEachListenerAThread() {
+    try {
+      Method resize =
+          load("base.SubscriptionExecutorServiceManager")
+              .getDeclaredMethod("setControlFlowExecutorCorePoolSize", int.class);
+      resize.setAccessible(true);
+      resize.invoke(null, 16);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
+    }
+  }
 
   static Object newPullConsumer(Properties settings) {
     return create(

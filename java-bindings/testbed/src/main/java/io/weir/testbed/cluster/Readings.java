@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.Proxy;
 import java.net.URI;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Properties;
 import java.util.stream.Stream;
@@ -45,6 +46,19 @@ public final class Readings {
   /** The state of each of the topic's Regions, as 2.0.12 gives it to {@code SHOW SUBSCRIPTIONS}. */
   public static List<String> progressStates(Node node, String topic) {
     return probed(node, Probe.STATE_PREFIX, topic).toList();
+  }
+
+  /** The heap that is in use after a full collection. */
+  public static long liveHeapMib(Node node) {
+    String jcmd = Path.of(Host.java()).resolveSibling("jcmd").toString();
+    try {
+      Process process =
+          new ProcessBuilder(jcmd, Long.toString(node.pid()), "GC.class_histogram").start();
+      String all = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
+      return Long.parseLong(all.substring(all.lastIndexOf(' ') + 1)) >> 20;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static Stream<String> probed(Node node, String prefix, String topic) {

@@ -3,6 +3,7 @@ package io.weir.testbed.scenario;
 import io.weir.testbed.scenario.suites.BackfillSuites;
 import io.weir.testbed.scenario.suites.ClientSuites;
 import io.weir.testbed.scenario.suites.ConsensusSuites;
+import io.weir.testbed.scenario.suites.DeviceSuites;
 import io.weir.testbed.scenario.suites.KeeperSuites;
 import io.weir.testbed.scenario.suites.LossSuites;
 import io.weir.testbed.scenario.suites.OperatorSuites;
@@ -60,6 +61,10 @@ public final class Catalog {
     FLOW,
     /** An operator of three nodes. It takes minutes, so the tests leave it out. */
     OPERATOR,
+    /** Consumers share the devices of a Region, and each device keeps its order. */
+    DEVICES,
+    /** The same at full size and timed, to set beside stock. The tests leave it out. */
+    COMPARISON,
     PIPE_SPEED,
     CONSENSUS_SPEED;
 
@@ -84,6 +89,7 @@ public final class Catalog {
   static {
     PipeSuites.list(Catalog::add);
     ConsensusSuites.list(Catalog::add);
+    DeviceSuites.list(Catalog::add);
     ClientSuites.list(Catalog::add);
     KeeperSuites.list(Catalog::add);
     LossSuites.list(Catalog::add);

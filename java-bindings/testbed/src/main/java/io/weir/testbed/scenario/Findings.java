@@ -57,6 +57,11 @@ public final class Findings {
     expect("rows repeated", ledger.repeated(), 0);
   }
 
+  public void expectEachRowOnceInOrder(Ledger ledger) {
+    expect("rows out of order", ledger.outOfOrder(), 0);
+    expectEachRowOnce(ledger);
+  }
+
   public List<Finding> all() {
     return List.copyOf(all);
   }

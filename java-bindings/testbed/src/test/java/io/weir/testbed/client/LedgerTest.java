@@ -12,7 +12,7 @@ class LedgerTest {
   private final Ledger ledger = new Ledger();
 
   @Test
-  void onlyAFirstDeliveryBehindALaterOneOfItsRegionIsOutOfOrder() {
+  void onlyAFirstDeliveryBehindALaterOneOfItsDeviceOrRegionIsOutOfOrder() {
     Ledger ordered = new Ledger();
     ordered.receive("x", "1", List.of(new Row("a", 3, 0), new Row("b", 2, 0)));
     ordered.receive("y", "2", List.of(new Row("c", 1, 0)));
@@ -23,6 +23,9 @@ class LedgerTest {
     ordered.receive("y", "1", List.of(new Row("b", 1, 0)));
     assertEquals(1, ordered.outOfOrder());
     assertEquals(1, ordered.scatteredRegions());
+    ordered.receive("y", "1", List.of(new Row("e", 2, 0)));
+    assertEquals(1, ordered.outOfOrder());
+    assertEquals(2, ordered.outOfRegionOrder());
   }
 
   @Test

@@ -1,12 +1,9 @@
 package io.weir.testbed.scenario.backfill;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.weir.testbed.client.Bulk;
 import io.weir.testbed.client.Consumer;
 import io.weir.testbed.client.Delivery;
-import io.weir.testbed.cluster.Host;
-import io.weir.testbed.cluster.Node;
+import io.weir.testbed.cluster.Readings;
 import io.weir.testbed.cluster.Setup;
 import io.weir.testbed.cluster.Sql;
 import io.weir.testbed.cluster.Wait;
@@ -14,9 +11,6 @@ import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Findings;
 import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Scenario;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -53,7 +47,7 @@ public record LargeBackfill() implements Scenario {
       stored.write(bench.sql());
     }
     bench.flush();
-    long heapBefore = liveHeapMib(bench.node());
+    long heapBefore = Readings.liveHeapMib(bench.node());
     String topic = bench.topic("a", Mode.CONSENSUS, database + ".**");
     long start = System.nanoTime();
     Consumer consumer = bench.consumer(bench.settings("reader").autoCommit(), topic);
@@ -67,7 +61,7 @@ public record LargeBackfill() implements Scenario {
         flowing = !deliveries.isEmpty();
       }
       long pause = System.nanoTime();
-      mostHeap = Math.max(mostHeap, liveHeapMib(bench.node()));
+      mostHeap = Math.max(mostHeap, Readings.liveHeapMib(bench.node()));
       paused = paused.plus(Wait.since(pause));
     }
     findings.expect("rows received", stored.received(), ROWS);
@@ -130,18 +124,5 @@ public record LargeBackfill() implements Scenario {
       load.write(sql);
     }
     return load.written() - before;
-  }
-
-  /** After a full collection. */
-  private static long liveHeapMib(Node node) {
-    String jcmd = Path.of(Host.java()).resolveSibling("jcmd").toString();
-    try {
-      Process process =
-          new ProcessBuilder(jcmd, Long.toString(node.pid()), "GC.class_histogram").start();
-      String all = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
-      return Long.parseLong(all.substring(all.lastIndexOf(' ') + 1)) / Bench.MIB;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

@@ -14,18 +14,18 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The settings file and the command line, where there is a Weir. */
-record Operator(Bench bench) {
-  boolean hasWeir() {
+public record Operator(Bench bench) {
+  public boolean hasWeir() {
     return bench.cluster().side() == Side.WEIR;
   }
 
   /** New groups of this run start from the beginning. */
-  void startFromBeginning() {
+  public void startFromBeginning() {
     set("group." + bench.group() + ".start-from = beginning");
   }
 
   /** Saves that line on each node until the run ends, and waits until it is in force. */
-  void set(String line) {
+  public void set(String line) {
     if (hasWeir()) {
       bench.atEnd(() -> bench.cluster().dataNodes().forEach(node -> save(node, "")));
       for (Node node : bench.cluster().dataNodes()) {

@@ -66,7 +66,7 @@ public record DeadHolder(Mode mode, boolean sameId) implements Scenario {
     bench.drain(bench.consumer(sameId ? "first" : "next", topic));
     findings.expectWithin(
         "all rows after (ms)", bench.ledger().missing() == 0 ? Wait.since(start) : null, PROMISED);
-    Variant.AUTO_COMMIT.expectRows(bench, findings);
+    findings.expectEachRowOnceInOrder(bench.ledger());
   }
 
   /** The consumer that is killed. Its commit is far off, so that the kill comes first. */

@@ -9,6 +9,7 @@ import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Findings;
 import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Scenario;
+import io.weir.testbed.scenario.Workers;
 import java.time.Duration;
 import java.util.List;
 
@@ -53,6 +54,6 @@ public record Hoarder() implements Scenario {
                 .output()
                 .contains("consumer hoarder"),
         true);
-    Variant.COMMIT_EACH.expectRows(bench, findings);
+    findings.expectEachRowOnceInOrder(bench.ledger());
   }
 }

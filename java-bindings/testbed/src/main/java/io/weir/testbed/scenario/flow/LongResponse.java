@@ -7,6 +7,8 @@ import io.weir.testbed.scenario.Findings;
 import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Scenario;
 import io.weir.testbed.scenario.Setups;
+import io.weir.testbed.scenario.Workers;
+import io.weir.testbed.scenario.Workers.Habit;
 import java.time.Duration;
 import java.util.List;
 
@@ -36,13 +38,13 @@ public record LongResponse() implements Scenario {
   @Override
   public void run(Bench bench, Findings findings) {
     List<String> devices = Workers.regions(bench, 1);
-    Workers workers = new Workers(bench, bench.topic(Mode.CONSENSUS), false);
+    Workers workers = new Workers(bench, bench.topic(Mode.CONSENSUS), Habit.COMMIT_EACH);
     List<String> names = Crowd.numbered(2);
     names.forEach(workers::subscribe);
     Workers.writeBacklog(bench, devices, 30_000);
     long start = System.nanoTime();
     names.forEach(name -> workers.start(name, Workers.ROW_TIME));
     workers.noteTimeToFinish(start, findings);
-    Variant.COMMIT_EACH.expectRows(bench, findings);
+    findings.expectEachRowOnceInOrder(bench.ledger());
   }
 }

@@ -32,6 +32,6 @@ public record NetworkBreak(Mode mode) implements Scenario {
     bench.flush();
     bench.awaitReconnection(consumer);
     bench.drain(consumer);
-    Variant.COMMIT_EACH.expectRows(bench, findings);
+    findings.expectEachRowOnceInOrder(bench.ledger());
   }
 }

@@ -36,6 +36,6 @@ public record SlowButAlive() implements Scenario {
     bench.accept(peer, peer.poll(Bench.QUIET));
     bench.drain(slow);
     findings.expect("consumers that got its Region", bench.ledger().regionsByConsumer().size(), 1);
-    Variant.COMMIT_EACH.expectRows(bench, findings);
+    findings.expectEachRowOnceInOrder(bench.ledger());
   }
 }
