@@ -7,6 +7,7 @@ import io.weir.testbed.cluster.Setup;
 import io.weir.testbed.cluster.Side;
 import io.weir.testbed.faults.Fault;
 import io.weir.testbed.faults.Faults;
+import io.weir.testbed.faults.Ordering;
 import io.weir.testbed.faults.Schedule;
 import io.weir.testbed.scenario.Catalog;
 import java.nio.file.Path;
@@ -45,7 +46,7 @@ public final class Main {
         --faults NUMBER       how many faults (30)
         --seed NUMBER         which faults, in which order (1)
         --only FAULT,...      those faults in turn, in place of the seed's
-        --ordering WORD       Weir's setting under faults: none, owner or strict (owner)
+        --ordering WORD       Weir's setting under faults: key, owner, strict or none (key)
         --wal sync|async      IoTDB's WAL under faults; async loses writes at kill -9 (sync)
       The host is 2.0.12, or IOTDB_VERSION=2.0.1-beta, or the jars in the folder IOTDB_LIB.
       """;
@@ -157,7 +158,9 @@ public final class Main {
         new Faults(
             schedule(line, count),
             length,
-            choice(line, "ordering", "owner", "none", "strict"),
+            Ordering.valueOf(
+                choice(line, "ordering", "key", "owner", "strict", "none")
+                    .toUpperCase(Locale.ROOT)),
             choice(line, "wal", "sync", "async"));
     return Comparison.run(
         List.of(new Catalog.Entry("faults", null, faults, List.of())),

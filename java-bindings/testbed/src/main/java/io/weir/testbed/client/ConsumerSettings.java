@@ -35,7 +35,7 @@ public final class ConsumerSettings {
 
   /** Commits by itself every five seconds, which is the client's default. */
   public ConsumerSettings autoCommit() {
-    properties.remove("auto-commit");
+    properties.put("auto-commit", true);
     return this;
   }
 

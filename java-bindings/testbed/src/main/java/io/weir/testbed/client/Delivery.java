@@ -33,7 +33,10 @@ public record Delivery(SubscriptionMessage message, String region, List<Row> row
     return deliveries.stream().mapToLong(delivery -> delivery.rows.size()).sum();
   }
 
-  /** Whether a DataNode is its writer. Rows from the Region's files have a stand-in, or none. */
+  /**
+   * Whether a DataNode is its writer. Rows from the Region's files have a stand-in, or none. A
+   * message that Weir has cut by device names the writer of the last event that went out whole.
+   */
   public boolean isFromWal() {
     Object writer =
         region.isEmpty() ? null : Members.get(message.getCommitContext(), "getWriterId");

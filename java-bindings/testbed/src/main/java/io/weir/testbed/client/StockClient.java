@@ -104,8 +104,12 @@ final class StockClient {
               "autoCommit", "auto-commit")
           .forEach((field, key) -> Members.write(builder, field, settings.get(key)));
       Map.of(
-              "heartbeatIntervalMs", "heartbeat-interval-ms",
-              "endpointsSyncIntervalMs", "endpoints-sync-interval-ms")
+              "autoCommitIntervalMs",
+              "auto-commit-interval-ms",
+              "heartbeatIntervalMs",
+              "heartbeat-interval-ms",
+              "endpointsSyncIntervalMs",
+              "endpoints-sync-interval-ms")
           .forEach(
               (field, key) -> {
                 if (settings.containsKey(key)) {

@@ -5,17 +5,12 @@ import java.util.Set;
 import org.apache.iotdb.session.subscription.consumer.ConsumeListener;
 import org.apache.iotdb.session.subscription.consumer.ConsumeResult;
 
-/** Stock consumers of the table model that commit by themselves. Only a builder makes them. */
+/** Stock push consumers of the table model. Only a builder makes them. */
 public final class TableConsumers {
   private static final String PUSH_BUILDER =
       "org.apache.iotdb.session.subscription.consumer.table.SubscriptionTablePushConsumerBuilder";
 
   private TableConsumers() {}
-
-  public static Consumer pull(ConsumerSettings settings) {
-    settings.properties.put("auto-commit", true);
-    return Consumer.pullTables(settings);
-  }
 
   /** Subscribes a push consumer, and returns what closes it. */
   public static Runnable push(

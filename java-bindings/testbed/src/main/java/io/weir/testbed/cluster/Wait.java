@@ -1,6 +1,7 @@
 package io.weir.testbed.cluster;
 
 import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
@@ -48,6 +49,15 @@ public final class Wait {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new IllegalStateException("interrupted", e);
+    }
+  }
+
+  /**
+   * For work that is paced by deadlines, so that what one wait oversleeps is taken off the next.
+   */
+  public static void sleepUntil(long deadlineNanos) {
+    while (deadlineNanos - System.nanoTime() > 0) {
+      LockSupport.parkNanos(deadlineNanos - System.nanoTime());
     }
   }
 

@@ -32,13 +32,13 @@ final class Audit {
   private final LossCounts losses;
   private final Map<Group, Checker> checkers = new LinkedHashMap<>();
 
-  Audit(Bench bench, History history, Workload workload, Consumers consumers) {
+  Audit(Bench bench, History history, Workload workload, Consumers consumers, Ordering ordering) {
     this.bench = bench;
     this.workload = workload;
     this.consumers = consumers;
     replicas = new ReplicaAudit(bench.cluster(), workload.lanes());
     losses = new LossCounts(bench.cluster());
-    workload.groups().forEach(group -> checkers.put(group, new Checker(history, group)));
+    workload.groups().forEach(group -> checkers.put(group, new Checker(history, group, ordering)));
   }
 
   /**
@@ -88,6 +88,12 @@ final class Audit {
     findings.expectAtLeast("rows stored", stored.size(), 1);
     findings.expect("stored rows not delivered, over all groups", undelivered(stored), 0);
     findings.note("rows repeated", repeats());
+    findings.note(
+        "rows worked on beside another consumer of their Region",
+        checkers.values().stream().mapToLong(Checker::sharedRows).sum());
+    findings.note(
+        "ends of devices that were judged",
+        checkers.values().stream().mapToLong(Checker::judgedEnds).sum());
     losses.report(findings);
     replicas.report(findings);
   }

@@ -12,6 +12,8 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -22,14 +24,17 @@ final class ConsumerProcess {
 
   private final Group group;
   private final String name;
+  private final boolean autoCommits;
   private final Process process;
   private final Thread reader;
   private final PrintStream orders;
+  private final Map<Row, Deliveries.Receipt> unworked = new HashMap<>();
   private volatile String lastSaid = "";
   private volatile String obeyed = "";
 
   /** It subscribes, and rests. */
-  ConsumerProcess(Bench bench, Group group, String name) {
+  ConsumerProcess(Bench bench, Group group, String name, boolean autoCommits) {
+    this.autoCommits = autoCommits;
     this.group = group;
     this.name = name;
     process =
@@ -38,6 +43,7 @@ final class ConsumerProcess {
     orders = new PrintStream(process.getOutputStream(), true, UTF_8);
     orders.println(group.name());
     orders.println(group.tableModel());
+    orders.println(autoCommits);
     reader = new Thread(this::record, name);
     reader.start();
   }
@@ -48,6 +54,10 @@ final class ConsumerProcess {
 
   Group group() {
     return group;
+  }
+
+  boolean autoCommits() {
+    return autoCommits;
   }
 
   void tell(ConsumerMain.Order order) {
@@ -85,12 +95,19 @@ final class ConsumerProcess {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+    // Auto-commit may have committed them. The client loses those, and not the broker.
+    unworked.values().forEach(group.deliveries()::receive);
   }
 
   private void record(String line) {
     String[] word = line.split(" ", -1);
     if (word[0].equals(ConsumerMain.ROW)) {
-      group.deliveries().receive(receipt(word));
+      Deliveries.Receipt receipt = receipt(word);
+      unworked.remove(receipt.row());
+      group.deliveries().receive(receipt);
+    } else if (word[0].equals(ConsumerMain.TAKEN)) {
+      Deliveries.Receipt receipt = receipt(word);
+      unworked.put(receipt.row(), receipt);
     } else if (word[0].equals(ConsumerMain.HOARDED)) {
       group.deliveries().hoard(receipt(word));
     } else if (Stream.of(ConsumerMain.Order.values())
@@ -101,8 +118,13 @@ final class ConsumerProcess {
     }
   }
 
-  private static Deliveries.Receipt receipt(String[] word) {
+  private Deliveries.Receipt receipt(String[] word) {
     Row row = new Row(word[2].intern(), Long.parseLong(word[3]), Integer.parseInt(word[4]));
-    return new Deliveries.Receipt(Long.parseLong(word[1]), row, Boolean.parseBoolean(word[5]));
+    return new Deliveries.Receipt(
+        Long.parseLong(word[1]),
+        name,
+        row,
+        Boolean.parseBoolean(word[5]),
+        Boolean.parseBoolean(word[6]));
   }
 }

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -18,6 +19,7 @@ final class Consumers implements AutoCloseable {
   private final Bench bench;
   private final List<Group> groups;
   private final Random random;
+  private final boolean someAutoCommit;
   private final List<ConsumerProcess> sound = new ArrayList<>();
   private final List<ConsumerProcess> frozen = new ArrayList<>();
   private final List<ConsumerProcess> hoarding = new ArrayList<>();
@@ -25,7 +27,8 @@ final class Consumers implements AutoCloseable {
   private Order order = Order.WORK;
   private int started;
 
-  Consumers(Bench bench, List<Group> groups, long seed) {
+  Consumers(Bench bench, List<Group> groups, long seed, boolean someAutoCommit) {
+    this.someAutoCommit = someAutoCommit;
     this.bench = bench;
     this.groups = groups;
     this.random = new Random(seed);
@@ -76,7 +79,7 @@ final class Consumers implements AutoCloseable {
   }
 
   String makeOneNeverCommit() {
-    ConsumerProcess victim = takeAny();
+    ConsumerProcess victim = takeAny(one -> !one.autoCommits());
     hoarding.add(victim);
     victim.tell(Order.NEVER_COMMIT);
     victim.awaitObeying(Order.NEVER_COMMIT);
@@ -137,18 +140,29 @@ final class Consumers implements AutoCloseable {
     }
   }
 
+  /** A group's first consumer commits by hand. */
   private void start(Group group, String name) {
-    ConsumerProcess consumer = new ConsumerProcess(bench, group, name);
+    boolean autoCommits =
+        someAutoCommit
+            && sound.stream().anyMatch(one -> one.group().equals(group) && !one.autoCommits());
+    ConsumerProcess consumer = new ConsumerProcess(bench, group, name, autoCommits);
     consumer.tell(order);
     sound.add(consumer);
   }
 
   private ConsumerProcess takeAny() {
-    if (sound.isEmpty()) {
+    return takeAny(one -> true);
+  }
+
+  private ConsumerProcess takeAny(Predicate<ConsumerProcess> fit) {
+    if (sound.stream().noneMatch(fit)) {
       restore();
     }
     awaitObeying();
-    return sound.remove(random.nextInt(sound.size()));
+    List<ConsumerProcess> some = sound.stream().filter(fit).toList();
+    ConsumerProcess victim = some.get(random.nextInt(some.size()));
+    sound.remove(victim);
+    return victim;
   }
 
   /**
@@ -159,7 +173,7 @@ final class Consumers implements AutoCloseable {
     bringBack();
     for (ConsumerProcess ghost : listed(ended)) {
       ConsumerMain.open(
-              bench.settings(ghost.name()), ghost.group().name(), ghost.group().tableModel())
+              bench.settings(ghost.name()), ghost.group().name(), ghost.group().tableModel(), false)
           .close();
     }
     ended.clear();

@@ -10,12 +10,14 @@ import java.util.Set;
 /** What has reached the consumers of one group. */
 final class Deliveries {
   /**
-   * One row in a consumer's hands.
+   * One row that a consumer has worked on.
    *
    * @param nanos by the clock that all processes of a machine share
    * @param fromWal whether it was read from a WAL, and not from the Region's files
+   * @param inTime false if the consumer died before the work, or came to it after its lease. No
+   *     order is promised for such a row.
    */
-  record Receipt(long nanos, Row row, boolean fromWal) {}
+  record Receipt(long nanos, String consumer, Row row, boolean fromWal, boolean inTime) {}
 
   private final List<Receipt> unchecked = new ArrayList<>();
   private final Set<Row> delivered = new HashSet<>();

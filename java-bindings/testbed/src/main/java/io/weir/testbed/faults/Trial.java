@@ -32,13 +32,14 @@ final class Trial implements AutoCloseable {
   private int auditedFaults;
   private boolean over;
 
-  Trial(Bench bench, Timeline timeline, long seed, boolean keepsOrder) {
+  Trial(Bench bench, Timeline timeline, long seed, Ordering ordering) {
     this.timeline = timeline;
     cluster = bench.cluster();
-    workload = new Workload(bench, history, keepsOrder);
-    consumers = new Consumers(bench, workload.groups(), seed);
+    workload = new Workload(bench, history, ordering != Ordering.NONE);
+    // With one event out at a time, each would wait for the timer of auto-commit.
+    consumers = new Consumers(bench, workload.groups(), seed, ordering != Ordering.STRICT);
     nemesis = new Nemesis(bench, workload, consumers);
-    audit = new Audit(bench, history, workload, consumers);
+    audit = new Audit(bench, history, workload, consumers, ordering);
   }
 
   /** A group is owed the rows from its subscription on. */

@@ -60,16 +60,17 @@ final class Workload {
             .writtenBy(Style.TABLETS, 2)
             .withOneTopic());
     List<Topic> all = lanes.stream().flatMap(lane -> lane.topics().stream()).toList();
-    groups.add(new Group(bench.group(), false, all, 3));
-    groups.add(new Group(bench.group() + "_lone", false, lanes.get(1).topics(), 1));
+    groups.add(new Group(bench.group(), false, all, 2));
+    // The other groups have more consumers than Regions, so they share devices.
+    groups.add(new Group(bench.group() + "_tree", false, lanes.get(1).topics(), 2));
     if (Host.isAtLeast2012()) {
       Lane tables =
-          Lane.ofTables(bench, history, "owned_d", owned, 8)
+          Lane.ofTables(bench, history, "owned_d", owned, 16)
               .writtenBy(Style.TABLE_SQL, 1)
               .writtenFastBy(Style.TABLE_TABLET, 2)
               .withOneTopic();
       lanes.add(tables);
-      groups.add(new Group(bench.group() + "_tables", true, tables.topics(), 1));
+      groups.add(new Group(bench.group() + "_tables", true, tables.topics(), 2));
     }
     bench.atEnd(new Flusher(bench.cluster(), () -> writing)::close);
   }

@@ -323,6 +323,16 @@ public final class Bench {
     localCleanUp.push(step);
   }
 
+  /** The host keeps the subscription of a consumer that died, until one of that name closes. */
+  public void closeAtEnd(String consumer) {
+    atEnd(
+        () -> {
+          if (!cluster.isStopped()) {
+            Consumer.pull(settings(consumer)).close();
+          }
+        });
+  }
+
   /** Ends the run's threads and consumers. */
   public void stop() {
     while (!localCleanUp.isEmpty()) {

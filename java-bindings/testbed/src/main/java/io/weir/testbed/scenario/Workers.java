@@ -8,7 +8,6 @@ import io.weir.testbed.client.ConsumerSettings;
 import io.weir.testbed.client.Delivery;
 import io.weir.testbed.client.Journal;
 import io.weir.testbed.client.Row;
-import io.weir.testbed.client.TableConsumers;
 import io.weir.testbed.cluster.Side;
 import io.weir.testbed.cluster.Wait;
 import java.time.Duration;
@@ -20,7 +19,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -66,7 +64,7 @@ public final class Workers {
 
   /** For a topic of the table model. */
   public Workers ofTables() {
-    opener = habit == Habit.AUTO_COMMIT ? TableConsumers::pull : Consumer::pullTables;
+    opener = Consumer::pullTables;
     return this;
   }
 
@@ -143,7 +141,6 @@ public final class Workers {
     }
   }
 
-  /** Each row has a deadline, so that what one wait oversleeps is taken off the next. */
   private void work(String name, List<Delivery> events, Duration rowTime, Predicate<Row> fails) {
     long deadline = System.nanoTime();
     for (Delivery event : events) {
@@ -154,9 +151,7 @@ public final class Workers {
           throw new IllegalStateException("the listener fails on " + rows.get(at));
         }
         deadline += rowTime.toNanos();
-        while (deadline - System.nanoTime() > 0) {
-          LockSupport.parkNanos(deadline - System.nanoTime());
-        }
+        Wait.sleepUntil(deadline);
         journal.done(name, rows.get(at));
       }
       bench.ledger().receive(name, event.region(), rows);

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import io.weir.testbed.client.Load;
 import io.weir.testbed.client.Row;
 import io.weir.testbed.faults.Checker.Flaw;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +17,7 @@ import org.junit.jupiter.api.Test;
 class CheckerTest {
   private final History history = new History();
   private final Group group = group("g");
-  private final Checker checker = new Checker(history, group);
+  private final Checker checker = new Checker(history, group, Ordering.KEY);
   private long clock;
 
   /** Devices d and e are of one topic, and x of another. Each row is an entry of its own. */
@@ -60,7 +61,8 @@ class CheckerTest {
 
     assertEquals(Map.of(), checker.check(rows("elsewhere", 1)));
     assertEquals(
-        Map.of(Flaw.MISSING, rows("d", 1)), new Checker(history, group("h")).check(rows("d", 1)));
+        Map.of(Flaw.MISSING, rows("d", 1)),
+        new Checker(history, group("h"), Ordering.KEY).check(rows("d", 1)));
   }
 
   @Test
@@ -78,7 +80,7 @@ class CheckerTest {
     order("a", rows("d", 1, 2, 3));
     fromWal(rows("d", 1, 3));
     assertEquals(Map.of(), checker.check(List.of()));
-    fromWal(rows("d", 2));
+    fromWal(rows("d", 2, 3));
 
     assertEquals(Map.of(Flaw.DEVICE_ORDER, rows("d", 2)), checker.check(List.of()));
   }
@@ -114,13 +116,59 @@ class CheckerTest {
   }
 
   @Test
-  void theWalKeepsItsOrderAcrossTheDevicesOfATopicButNotAcrossTopics() {
-    List.of("d", "e", "x").forEach(device -> order("a", rows(device, 1, 2)));
-    fromWal(rows("d", 1, 2));
-    fromWal(rows("x", 1));
-    fromWal(rows("e", 1));
+  void aWholeRegionKeepsItsOrderAcrossTheDevicesOfATopicButNotAcrossTopics() {
+    letOneDeviceOvertakeOthers();
+    assertEquals(
+        Map.of(Flaw.WAL_ORDER, rows("e", 1)),
+        new Checker(history, group, Ordering.OWNER).check(List.of()));
+  }
 
-    assertEquals(Map.of(Flaw.WAL_ORDER, rows("e", 1)), checker.check(List.of()));
+  @Test
+  void byDefaultOneDeviceMayOvertakeAnother() {
+    letOneDeviceOvertakeOthers();
+    assertEquals(Map.of(), checker.check(List.of()));
+  }
+
+  @Test
+  void aDeviceMustEndOnItsNewestRowAlsoAcrossChecks() {
+    order("a", rows("d", 1, 2, 3));
+    fromWal(rows("d", 1, 2, 3, 1, 2, 3));
+    assertEquals(Map.of(), checker.check(List.of()));
+    fromWal(rows("d", 1, 2));
+    assertEquals(Map.of(Flaw.STALE, rows("d", 2)), checker.check(List.of()));
+    assertEquals(Map.of(), checker.check(List.of()));
+    assertEquals(2, checker.judgedEnds());
+  }
+
+  @Test
+  void aRowThatIsNotWorkedOnWithinItsLeaseIsDeliveredAndHasNoOrder() {
+    order("a", rows("d", 1, 2));
+    fromWal(rows("d", 2));
+    group
+        .deliveries()
+        .receive(new Deliveries.Receipt(clock++, "frozen", rows("d", 1).get(0), true, false));
+    assertEquals(Map.of(), checker.check(rows("d", 1, 2)));
+  }
+
+  @Test
+  void aDeviceThatChangesHandsTooEarlyFails() {
+    order("a", rows("d", 1, 2, 3));
+    receive("next", rows("d", 2), true);
+    receive("last", rows("d", 1), true);
+    receive("next", rows("d", 3), true);
+    assertEquals(Map.of(Flaw.DEVICE_ORDER, rows("d", 1)), checker.check(List.of()));
+  }
+
+  @Test
+  void onlyConsumersThatWorkOnOneTopicAtOneTimeShareIt() {
+    List.of("d", "e", "x").forEach(device -> order("a", rows(device, 1, 2)));
+    receive("one", rows("d", 1), true);
+    receive("other", rows("x", 1), true);
+    receive("other", rows("e", 1), true);
+    clock += Duration.ofSeconds(1).toNanos();
+    receive("other", rows("d", 2), true);
+    assertEquals(Map.of(), checker.check(List.of()));
+    assertEquals(1, checker.sharedRows());
   }
 
   @Test
@@ -152,10 +200,10 @@ class CheckerTest {
   @Test
   void aHoardedRowHasHadItsTurnAndIsStillOwed() {
     order("a", rows("d", 1, 2));
-    group.deliveries().hoard(new Deliveries.Receipt(clock++, rows("d", 1).get(0), true));
+    group.deliveries().hoard(new Deliveries.Receipt(clock++, "c", rows("d", 1).get(0), true, true));
     fromWal(rows("d", 2));
     assertEquals(rows("d", 1), checker.owed(rows("d", 1, 2)));
-    fromWal(rows("d", 1));
+    fromWal(rows("d", 1, 2));
 
     assertEquals(Map.of(), checker.check(rows("d", 1, 2)));
   }
@@ -184,12 +232,27 @@ class CheckerTest {
     history.ordered(rows.stream().map(row -> history.entryOf(row).orElseThrow()).toList(), route);
   }
 
+  private void letOneDeviceOvertakeOthers() {
+    List.of("d", "e", "x").forEach(device -> order("a", rows(device, 1, 2)));
+    fromWal(rows("d", 1, 2));
+    fromWal(rows("x", 1));
+    fromWal(rows("e", 1));
+  }
+
   private void fromWal(List<Row> rows) {
-    rows.forEach(row -> group.deliveries().receive(new Deliveries.Receipt(clock++, row, true)));
+    receive("c", rows, true);
   }
 
   private void fromFiles(List<Row> rows) {
-    rows.forEach(row -> group.deliveries().receive(new Deliveries.Receipt(clock++, row, false)));
+    receive("c", rows, false);
+  }
+
+  private void receive(String consumer, List<Row> rows, boolean fromWal) {
+    rows.forEach(
+        row ->
+            group
+                .deliveries()
+                .receive(new Deliveries.Receipt(clock++, consumer, row, fromWal, true)));
   }
 
   static List<Row> rows(String device, long... times) {

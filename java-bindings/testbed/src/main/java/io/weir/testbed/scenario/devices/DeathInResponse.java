@@ -29,6 +29,7 @@ public record DeathInResponse() implements Scenario {
   @Override
   public void run(Bench bench, Findings findings) {
     Load load = bench.load(Style.TABLETS, bench.database("a"), Sharing.SHAPE);
+    bench.closeAtEnd(VICTIM);
     Workers workers = new Workers(bench, bench.topic(Mode.CONSENSUS), Habit.COMMIT_EACH);
     Consumer victim = workers.subscribe(VICTIM);
     long start = System.nanoTime();

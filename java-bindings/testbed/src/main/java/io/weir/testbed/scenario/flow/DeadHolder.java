@@ -40,13 +40,7 @@ public record DeadHolder(Mode mode, boolean sameId) implements Scenario {
   public void run(Bench bench, Findings findings) {
     String device = bench.region("a");
     String topic = bench.topic(mode);
-    // The host keeps the subscription of a consumer that never closed.
-    bench.atEnd(
-        () -> {
-          if (!bench.cluster().isStopped()) {
-            Consumer.pull(bench.settings("first")).close();
-          }
-        });
+    bench.closeAtEnd("first");
     // It subscribes before the rows are written, and never polls.
     bench.consumer("early", topic);
     Process first = ClientJvm.start(bench, DeadHolder.class, "first", List.of(topic));

@@ -86,7 +86,7 @@ public record FullSpeed(Mode mode, Style style) implements Scenario {
     ConsumerSettings settings = bench.settings("pull").autoCommit();
     Consumer consumer =
         bench.subscribe(
-            style.isTableModel() ? TableConsumers.pull(settings) : Consumer.pull(settings), topic);
+            style.isTableModel() ? Consumer.pullTables(settings) : Consumer.pull(settings), topic);
     AtomicBoolean stopped = new AtomicBoolean();
     bench.atEnd(() -> stopped.set(true));
     CompletableFuture<Void> polling =
