@@ -48,13 +48,17 @@ public final class Consumers {
         });
   }
 
-  /** The events that the consumer holds; empty if it holds none and is not known here. */
+  /** Whether the consumer has worked through its responses when it polls again. */
+  public void setDoneAtPoll(String consumer, boolean done) {
+    tell(() -> broker.setDoneAtPoll(consumer, done));
+  }
+
+  /** The events that the consumer holds; empty if it is not known here. */
   public OptionalLong heldBy(String consumer) {
-    long held = group.topics().stream().mapToLong(topic -> topic.heldInHost(consumer)).sum();
     try {
-      return OptionalLong.of(held + broker.consumer(consumer).leased());
+      return OptionalLong.of(broker.consumer(consumer).leased());
     } catch (NotFoundException forgotten) {
-      return held > 0 ? OptionalLong.of(held) : OptionalLong.empty();
+      return OptionalLong.empty();
     }
   }
 

@@ -13,6 +13,11 @@ public final class Frames {
     usablePercent = hostChecksSizes ? Budget.nineTenthsOf(100).bytes() : 100;
   }
 
+  /** The largest payload that such a frame is sure to carry. */
+  public long payloadIn(long frameBytes) {
+    return (frameBytes - ENVELOPE_BYTES) / 100 * usablePercent;
+  }
+
   /** The size to tell Weir: the smallest frame that is sure to carry such a payload. */
   public long sizeOf(long payloadBytes) {
     return payloadBytes * 100 / usablePercent + ENVELOPE_BYTES;

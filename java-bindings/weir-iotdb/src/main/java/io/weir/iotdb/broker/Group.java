@@ -19,7 +19,6 @@ import io.weir.iotdb.support.Chore;
 import io.weir.iotdb.support.Clock;
 import io.weir.iotdb.support.Log;
 import io.weir.iotdb.weave.Refusal;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -101,6 +100,11 @@ public final class Group {
 
   public Frames frames() {
     return frames;
+  }
+
+  /** How far a response is filled, whatever the frames allow. */
+  public long responseBytes() {
+    return host.responseBytes();
   }
 
   public Consumers consumers() {
@@ -334,7 +338,7 @@ public final class Group {
           if (!broker.hasTopic(topicName)) {
             broker.addTopic(topicName, mode, storage);
           }
-          settings.topicAdded(topicName);
+          settings.topicAdded(topicName, topic.followsLeaders());
         });
     addToBroker(topicName);
     topics.put(topicName, topic);
@@ -342,10 +346,6 @@ public final class Group {
 
   private void addToBroker(String topicName) {
     unadded.computeIfPresent(topicName, (key, add) -> goesThrough(key, add) ? null : add);
-  }
-
-  Collection<Topic> topics() {
-    return topics.values();
   }
 
   boolean hasTopics() {

@@ -7,10 +7,10 @@ import io.weir.iotdb.settings.Given;
 import io.weir.iotdb.settings.GivenSettings;
 import io.weir.iotdb.settings.LiveSettings;
 import java.math.BigInteger;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
@@ -18,6 +18,8 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Keeps a group's broker in line with what was given, and with the host's settings. */
 public final class GroupSettings {
   private static final String TIMEOUT = "consumer-timeout-ms";
+  private static final String IN_FLIGHT = "max-in-flight";
+  private static final String ORDERING = "ordering";
   private static final String HOST = "IoTDB";
   private static final String AGENT = "the agent's default";
   private static final long ENDLESS_MS = HostFacts.ENDLESS.toMillis();
@@ -34,7 +36,9 @@ public final class GroupSettings {
   private final Map<String, Long> leaseMsByTopic = new ConcurrentHashMap<>();
 
   /** Of the topics whose lease goes before the host's own. */
-  private final Map<String, Long> givenLeaseMs = new ConcurrentHashMap<>();
+  private final Set<String> givenLeases = ConcurrentHashMap.newKeySet();
+
+  private final Map<String, Map<String, String>> valuesOfIncremental = new ConcurrentHashMap<>();
 
   private final Set<String> topics = new TreeSet<>();
   private volatile GivenSettings applied;
@@ -87,7 +91,30 @@ public final class GroupSettings {
     leaseMsByTopic.put(topic, ms);
     Given lease =
         own.getOrDefault(GivenSettings.LEASE, current.ofGroup(group).get(GivenSettings.LEASE));
-    givenLeaseMs.compute(topic, (key, before) -> lease == null || lease.holdsForAll() ? null : ms);
+    if (lease == null || lease.holdsForAll()) {
+      givenLeases.remove(topic);
+    } else {
+      givenLeases.add(topic);
+    }
+    if (valuesOfIncremental.containsKey(topic)) {
+      adaptIncremental(
+          topic, own.containsKey(IN_FLIGHT) || current.ofGroup(group).containsKey(IN_FLIGHT));
+    }
+  }
+
+  /**
+   * Its events are a few rows each, and bounded by their memory. With strict order one goes out at
+   * a time, since a push consumer commits what followed a failure before it reports that.
+   */
+  private void adaptIncremental(String topic, boolean inFlightIsGiven) {
+    Map<String, String> values = new HashMap<>();
+    broker.settings(topic).forEach(setting -> values.put(setting.name(), setting.value()));
+    valuesOfIncremental.put(topic, values);
+    if ("strict".equals(values.get(ORDERING))) {
+      broker.configureTopic(topic, IN_FLIGHT, "1");
+    } else if (!inFlightIsGiven) {
+      broker.configureTopic(topic, IN_FLIGHT, "unlimited");
+    }
   }
 
   /** That of the group if the topic has gone. */
@@ -96,13 +123,23 @@ public final class GroupSettings {
         "stall-timeout-ms", topics.contains(topic) ? broker.settings(topic) : broker.settings());
   }
 
-  /** Empty unless a lease was given for this very group or topic. */
-  public OptionalLong givenLeaseMs(String topic) {
-    Long ms = givenLeaseMs.get(topic);
-    return ms == null ? OptionalLong.empty() : OptionalLong.of(ms);
+  /** Whether that incremental topic keeps the order of each device, and not of each Region. */
+  public boolean splitsByDevice(String topic) {
+    return "key".equals(valueOf(topic, ORDERING));
   }
 
-  synchronized void topicAdded(String topic) {
+  public boolean isPaused(String topic) {
+    return Boolean.parseBoolean(valueOf(topic, "paused"));
+  }
+
+  private String valueOf(String topic, String name) {
+    return valuesOfIncremental.getOrDefault(topic, Collections.emptyMap()).get(name);
+  }
+
+  synchronized void topicAdded(String topic, boolean isIncremental) {
+    if (isIncremental) {
+      valuesOfIncremental.put(topic, Collections.emptyMap());
+    }
     giveOwn(topic, applied);
     dropTheRest(topic, applied);
     topics.add(topic);
@@ -112,15 +149,16 @@ public final class GroupSettings {
   synchronized void topicRemoved(String topic) {
     topics.remove(topic);
     leaseMsByTopic.remove(topic);
-    givenLeaseMs.remove(topic);
+    givenLeases.remove(topic);
+    valuesOfIncremental.remove(topic);
   }
 
   /** Takes over the lease that the host has for a topic. At 0 or less it never ends. */
   void followLease(String topic, long hostsMs) {
     Long ms = hostsMs > 0 ? Math.min(hostsMs, ENDLESS_MS) : ENDLESS_MS;
-    if (!ms.equals(leaseMsByTopic.get(topic)) && !givenLeaseMs.containsKey(topic)) {
+    if (!ms.equals(leaseMsByTopic.get(topic)) && !givenLeases.contains(topic)) {
       synchronized (this) {
-        if (topics.contains(topic) && !givenLeaseMs.containsKey(topic)) {
+        if (topics.contains(topic) && !givenLeases.contains(topic)) {
           broker.configureTopic(topic, GivenSettings.LEASE, ms.toString());
           leaseMsByTopic.put(topic, ms);
         }
@@ -154,7 +192,10 @@ public final class GroupSettings {
           .forEach(
               one ->
                   visitor.visit(
-                      topic, one.name(), one.value(), sourceOf(own.get(one.name()), HOST)));
+                      topic,
+                      one.name(),
+                      one.value(),
+                      sourceOf(own.get(one.name()), one.name().equals(IN_FLIGHT) ? AGENT : HOST)));
     }
   }
 

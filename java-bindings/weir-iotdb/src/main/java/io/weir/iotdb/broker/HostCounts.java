@@ -2,7 +2,7 @@ package io.weir.iotdb.broker;
 
 import java.util.concurrent.atomic.AtomicLong;
 
-/** A group's counts of what happens in the host's own queues, which the core does not see. */
+/** A group's counts of what the core does not see. */
 public final class HostCounts {
   private final AtomicLong failures = new AtomicLong();
   private final AtomicLong discardedRows = new AtomicLong();

@@ -2,6 +2,8 @@ package io.weir.iotdb.broker;
 
 import io.weir.Budget;
 import io.weir.iotdb.support.Clock;
+import java.util.HashSet;
+import java.util.Set;
 
 /** One poll of one consumer. */
 public final class Poll {
@@ -10,6 +12,7 @@ public final class Poll {
   private final long timeoutMs;
   private final Clock clock;
   private final long dueMs;
+  private final Set<Topic> asked = new HashSet<>();
 
   public Poll(String consumer, long frameBytes, long timeoutMs, Clock clock) {
     this.consumer = consumer;
@@ -31,6 +34,11 @@ public final class Poll {
   /** A budget of that many bytes, within the client's frame and timeout. */
   Budget budget(long bytes) {
     return Budget.of(bytes).withHardLimit(frameBytes).withTimeoutMillis(timeoutMs);
+  }
+
+  /** Whether this topic asks for the first time in this poll. */
+  public boolean isFirstTo(Topic topic) {
+    return asked.add(topic);
   }
 
   /** Whether the client may be kept waiting no longer. */

@@ -6,6 +6,7 @@ import io.weir.Response;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,19 +33,19 @@ final class Poller {
         poll.budget(Math.min(responseBytes, Budget.nineTenthsOf(poll.frameBytes()).bytes()))
             .withMaxBuiltInEvents(pipeEventsPerPoll.orElse(topics.size()));
     PollRequest request = new PollRequest(poll.consumer(), topics.keySet(), budget);
-    topics.values().forEach(topic -> topic.beforePoll(poll));
     Optional<Object> error = takeError(poll, topics.values());
-    while (!error.isPresent()) {
-      Response<Object> response = group.broker().poll(request);
-      if (response.size() > 0) {
-        return deliver(poll, topics, response);
-      }
-      error = takeError(poll, topics.values());
-      if (!error.isPresent() && !findsMore(poll, topics.values())) {
-        return Collections.emptyList();
-      }
+    if (error.isPresent()) {
+      return Collections.singletonList(error.get());
     }
-    return Collections.singletonList(error.get());
+    topics.values().forEach(topic -> topic.beforePoll(poll));
+    Response<Object> response;
+    do {
+      response = group.broker().poll(request);
+      error = response.size() == 0 ? takeError(poll, topics.values()) : Optional.empty();
+    } while (response.size() == 0 && !error.isPresent() && findsMore(poll, topics.values()));
+    return error.isPresent()
+        ? Collections.singletonList(error.get())
+        : deliver(poll, topics, response, budget.bytes());
   }
 
   private static Optional<Object> takeError(Poll poll, Collection<Topic> topics) {
@@ -69,14 +70,18 @@ final class Poller {
   }
 
   private static List<Object> deliver(
-      Poll poll, Map<String, Topic> topics, Response<Object> response) {
-    List<Object> events = new ArrayList<>(response.size());
-    for (int i = 0; i < response.size(); i++) {
-      Object event = topics.get(response.topic(i)).deliver(poll, response, i);
-      if (event != null) {
-        events.add(event);
-      }
+      Poll poll, Map<String, Topic> topics, Response<Object> response, long budgetBytes) {
+    Map<String, List<Integer>> indexesByTopic = new LinkedHashMap<>();
+    for (int index = 0; index < response.size(); index++) {
+      indexesByTopic.computeIfAbsent(response.topic(index), name -> new ArrayList<>()).add(index);
     }
-    return events;
+    List<Object> messages = new ArrayList<>();
+    indexesByTopic.forEach(
+        (name, indexes) -> messages.addAll(topics.get(name).deliver(poll, response, indexes)));
+    long spareBytes = Math.min(budgetBytes, poll.frameBytes() - response.bytes());
+    for (Topic topic : topics.values()) {
+      spareBytes = topic.addWatermarks(poll, spareBytes, messages);
+    }
+    return messages;
   }
 }

@@ -2,8 +2,11 @@ package io.weir.iotdb.broker;
 
 import io.weir.Notice;
 import io.weir.Response;
+import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.Collectors;
 
 /** The adapter behind one topic of a group. No method is called under a lock of Weir's. */
 public interface Topic {
@@ -40,26 +43,14 @@ public interface Topic {
     return OptionalLong.empty();
   }
 
-  /** The events of the host's own queues that the consumer holds. */
-  default long heldInHost(String consumer) {
-    return 0;
+  /** What an unsettled event stands for, if the topic knows its rows. */
+  default Optional<EventRows> rowsOf(String region, long eventId) {
+    return Optional.empty();
   }
 
-  /**
-   * The entries in an uncommitted event of the host's own queue; empty if there is no such event.
-   */
-  default OptionalLong entriesInHost(String region, long eventId) {
-    return OptionalLong.empty();
-  }
-
-  /** The rows in a blocked or failing event of the host's own queue, if they are counted. */
-  default OptionalLong rowsInHost(String region, long eventId) {
-    return OptionalLong.empty();
-  }
-
-  /** Commits that event unread, and counts it as lost. Returns whether it did. */
-  default boolean discardInHost(String region, long eventId) {
-    return false;
+  /** The ids of the Region's events that have failed, and are each the first of their device. */
+  default List<Long> failingEvents(String region) {
+    return Collections.emptyList();
   }
 
   /**
@@ -75,9 +66,18 @@ public interface Topic {
     return false;
   }
 
-  /** The host's event for an entry of the response, or null if that was handed back after all. */
-  default Object deliver(Poll poll, Response<Object> response, int index) {
-    return response.event(index);
+  /** The host's messages for those events of the response, which are all of this topic. */
+  default List<Object> deliver(Poll poll, Response<Object> response, List<Integer> indexes) {
+    return indexes.stream().map(response::event).collect(Collectors.toList());
+  }
+
+  /**
+   * Adds the watermarks that the consumer has not had, as far as they fit.
+   *
+   * @return the bytes that are still spare
+   */
+  default long addWatermarks(Poll poll, long spareBytes, List<Object> messages) {
+    return spareBytes;
   }
 
   /**

@@ -3,11 +3,14 @@ package io.weir.iotdb.consensus;
 import io.weir.ClosedException;
 import io.weir.LossCause;
 import io.weir.NotFoundException;
+import io.weir.Notice;
 import io.weir.QueueStatus;
+import io.weir.Response;
 import io.weir.Storage;
 import io.weir.TopicMode;
 import io.weir.UnknownIdException;
 import io.weir.iotdb.broker.BackfillProgress;
+import io.weir.iotdb.broker.EventRows;
 import io.weir.iotdb.broker.Group;
 import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.broker.Leaders;
@@ -17,19 +20,26 @@ import io.weir.iotdb.support.Chore;
 import io.weir.iotdb.support.Log;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /**
- * One consensus topic of one group: tells Weir of its Regions, their leaders and their commits.
+ * One consensus topic of one group: feeds Weir's queues from the host's, and tells it of Regions
+ * and leaders.
  *
  * <p>Only changes of Regions and leaders take this object's lock. The rest is called by the host
  * under locks of its own.
@@ -37,33 +47,46 @@ import java.util.function.Supplier;
 public final class ConsensusTopic implements Topic {
   private static final long NEVER = -1;
 
+  /** Each Region with a backlog keeps a response ready, but all together only so many. */
+  private static final int RESPONSES_AHEAD = 4;
+
   private final Groups groups;
   private final String name;
   private final Predicate<String> scope;
   private final Leaders leaders;
+  private final Room room;
+  private final LongSupplier messageIds;
   private final Map<String, RegionFeed> feeds = new ConcurrentHashMap<>();
   private final PendingErrors errors = new PendingErrors();
+
+  /** Notices come on any thread, even under a Region's monitor, so they are acted on later. */
+  private final Queue<Notice<Object>> notices = new ConcurrentLinkedQueue<>();
+
+  private final AtomicLong smallestFrameBytes = new AtomicLong(Long.MAX_VALUE);
   private volatile Group group;
   private volatile long leadersVersion = NEVER;
   private Supplier<List<RegionQueue>> hostQueues = Collections::emptyList;
   private boolean closed;
   private boolean regionRefused;
 
-  private ConsensusTopic(Groups groups, String name, Predicate<String> scope, Leaders leaders) {
+  ConsensusTopic(
+      Groups groups,
+      String name,
+      Predicate<String> scope,
+      Leaders leaders,
+      Room room,
+      LongSupplier messageIds) {
     this.groups = groups;
     this.name = name;
     this.scope = scope;
     this.leaders = leaders;
+    this.room = room;
+    this.messageIds = messageIds;
   }
 
-  static ConsensusTopic open(
-      Groups groups, String group, String name, Predicate<String> scope, Leaders leaders) {
-    ConsensusTopic topic = new ConsensusTopic(groups, name, scope, leaders);
-    // A poll may reach the topic before it knows its group, and then waits for this lock.
-    synchronized (topic) {
-      topic.group = groups.attach(group, name, TopicMode.EXCLUSIVE, Storage.HOST, topic);
-    }
-    return topic;
+  /** A poll may reach the topic before it knows its group, and then waits for this lock. */
+  synchronized void open(String groupName) {
+    group = groups.attach(groupName, name, TopicMode.EXCLUSIVE, Storage.BUILT_IN, this);
   }
 
   synchronized void close() {
@@ -93,6 +116,7 @@ public final class ConsensusTopic implements Topic {
         String region = feed.queue().region();
         feeds.remove(region);
         errors.forget(region);
+        feed.outbox.close();
         group.run(() -> group.broker().removeQueue(name, region));
       }
     }
@@ -104,24 +128,13 @@ public final class ConsensusTopic implements Topic {
   private void bind(RegionQueue queue) {
     String region = queue.region();
 
-    RegionFeed feed =
-        new RegionFeed(
-            queue,
-            label(region),
-            errors,
-            group,
-            entries -> lost(region, LossCause.DISCARDED, entries));
-    feeds.put(region, feed);
-    if (group.attempt(name, () -> group.broker().bind(name, region, feed))) {
-      reportRole(region);
+    RegionFeed feed = new RegionFeed(new Place(group, name, queue, room), errors, messageIds);
+    if (group.attempt(name, () -> group.broker().addQueue(name, region, feed))) {
+      feeds.put(region, feed);
+      followHost(region);
     } else {
-      feeds.remove(region);
       regionRefused = true;
     }
-  }
-
-  private String label(String region) {
-    return "group " + Log.quote(group.name()) + ": " + region + " of " + Log.quote(name);
   }
 
   public void lost(String region, LossCause cause, OptionalLong entries) {
@@ -150,20 +163,23 @@ public final class ConsensusTopic implements Topic {
   }
 
   @Override
-  public long heldInHost(String consumer) {
-    return feeds.values().stream().mapToLong(feed -> feed.heldBy(consumer)).sum();
+  public Optional<EventRows> rowsOf(String region, long eventId) {
+    return feedOf(region)
+        .flatMap(
+            feed ->
+                group
+                    .broker()
+                    .peek(name, region, eventId)
+                    .map(slice -> feed.outbox.describe((Slice) slice)));
   }
 
   @Override
-  public OptionalLong entriesInHost(String region, long eventId) {
-    RegionFeed feed = feeds.get(region);
-    return feed == null ? OptionalLong.empty() : feed.queue().entriesIn(eventId);
+  public List<Long> failingEvents(String region) {
+    return feedOf(region).map(feed -> feed.outbox.failingIds()).orElse(Collections.emptyList());
   }
 
-  @Override
-  public OptionalLong rowsInHost(String region, long eventId) {
-    RegionFeed feed = feeds.get(region);
-    return feed == null ? OptionalLong.empty() : feed.rowsIn(eventId);
+  private Optional<RegionFeed> feedOf(String region) {
+    return Optional.ofNullable(feeds.get(region));
   }
 
   @Override
@@ -171,48 +187,66 @@ public final class ConsensusTopic implements Topic {
     return true;
   }
 
+  /** The Region's queue has been sought, or this node has become its leader or ceased to be. */
+  public void followHost(String region) {
+    feedOf(region).ifPresent(feed -> group.run(feed.outbox::followHost));
+  }
+
+  /** The consumer has answered those messages, in that order. */
+  public void answered(String consumer, List<Receipt> receipts, Answer answer) {
+    Set<RegionFeed> concerned = new HashSet<>();
+    List<Long> ids = new ArrayList<>();
+    for (Receipt receipt : receipts) {
+      ids.add(receipt.messageId);
+      RegionFeed feed = feeds.get(receipt.region);
+      if (feed != null) {
+        concerned.add(feed);
+        group.run(() -> feed.outbox.answer(consumer, receipt.messageId, answer));
+      }
+    }
+    if (answer == Answer.COMMIT) {
+      AutoCommit.isBehind(ids).ifPresent(is -> group.consumers().setDoneAtPoll(consumer, is));
+    }
+    actOnNotices();
+    Chore.forEach(concerned, RegionFeed::commitSettled);
+  }
+
   @Override
-  public boolean discardInHost(String region, long eventId) {
-    RegionFeed feed = feeds.get(region);
-    return feed != null
-        && feed.queue().entriesIn(eventId).isPresent()
-        && feed.discardUnread(eventId);
-  }
-
-  /** This node has become the Region's leader, or has ceased to be. */
-  public void roleChanged(String region) {
-    RegionFeed feed = feeds.get(region);
-    if (feed != null && !feed.queue().isLeader()) {
-      feed.releaseAll();
-    }
-    reportRole(region);
-  }
-
-  private synchronized void reportRole(String region) {
-    RegionFeed feed = feeds.get(region);
-    if (feed != null) {
-      group.run(() -> group.broker().setActive(name, region, feed.queue().isLeader()));
+  public void notice(Notice<Object> notice) {
+    if (notice.event().isPresent()) {
+      notices.add(notice);
     }
   }
 
-  public void committed(String region, long eventId) {
-    unlessGone(() -> group.broker().committed(name, region, eventId));
+  private void actOnNotices() {
+    for (Notice<Object> next = notices.poll(); next != null; next = notices.poll()) {
+      Notice<Object> notice = next;
+      feedOf(notice.region()).ifPresent(feed -> unlessGone(() -> actOn(notice, feed)));
+    }
   }
 
-  /** The consumer has committed, nacked or renewed an event. */
-  public void answered(String consumer) {
-    unlessGone(() -> group.broker().keepAlive(consumer, name));
+  private void actOn(Notice<Object> notice, RegionFeed feed) {
+    Slice slice = (Slice) notice.event().get();
+    if (notice.kind() == Notice.Kind.BLOCKED) {
+      feed.outbox.blocked(slice, mostMessageBytes());
+    } else if (notice.kind() == Notice.Kind.DISCARDED) {
+      lost(notice.region(), LossCause.DISCARDED, OptionalLong.of(slice.rows.entries));
+      group.hostCounts().countDiscarded(slice.rows.count);
+      Log.warn(
+          feed.place.label
+              + " gave up event "
+              + notice.eventId()
+              + " with its "
+              + slice.rows.count
+              + " rows"
+              + (slice.hasKey() ? " of " + Log.quote(slice.rows.device) : ""));
+      feed.outbox.discarded(slice);
+    }
   }
 
   @Override
   public OptionalLong leaseMs() {
     return feeds.values().stream().mapToLong(feed -> feed.queue().leaseMs()).findAny();
-  }
-
-  /** The host has emptied the Region's queue and moved it to another position. */
-  public void sought(String region) {
-    Optional.ofNullable(feeds.get(region)).ifPresent(RegionFeed::forgetEvents);
-    unlessGone(() -> group.broker().seek(name, region));
   }
 
   /** Empty if Weir does not serve that Region. */
@@ -239,13 +273,76 @@ public final class ConsensusTopic implements Topic {
     if (leadersVersion != leaders.version()) {
       reportLeaders();
     }
+    smallestFrameBytes.accumulateAndGet(poll.frameBytes(), Math::min);
+    actOnNotices();
+    Intake.Demand demand = demandOf(poll);
+    feeds.values().forEach(feed -> feed.intake.topUp(demand));
+  }
+
+  /** Once in a poll, so that one idle consumer does not spend its whole timeout on reading. */
+  @Override
+  public boolean replenish(Poll poll) {
+    boolean more = !notices.isEmpty();
+    actOnNotices();
+    Intake.Demand demand = demandOf(poll);
+    if (demand.byDevice && !group.settings().isPaused(name) && poll.isFirstTo(this)) {
+      for (RegionFeed feed : feeds.values()) {
+        more |= feed.intake.lookFurther(demand);
+      }
+    }
+    return more;
+  }
+
+  private Intake.Demand demandOf(Poll poll) {
+    int backlogged = 0;
+    for (RegionFeed feed : feeds.values()) {
+      backlogged += Math.min(1, feed.queue().readyEvents());
+    }
+    long responseBytes = Math.min(group.responseBytes(), poll.frameBytes());
+    return new Intake.Demand(
+        poll.consumer(),
+        group.settings().splitsByDevice(name),
+        Math.max(1, responseBytes / Math.max(1, backlogged / RESPONSES_AHEAD)),
+        mostMessageBytes());
+  }
+
+  private long mostMessageBytes() {
+    return group.frames().payloadIn(smallestFrameBytes.get());
+  }
+
+  @Override
+  public List<Object> deliver(Poll poll, Response<Object> response, List<Integer> indexes) {
+    Map<String, List<Integer>> byRegion = new LinkedHashMap<>();
+    indexes.forEach(
+        index ->
+            byRegion.computeIfAbsent(response.region(index), any -> new ArrayList<>()).add(index));
+    List<Object> messages = new ArrayList<>();
+    byRegion.forEach(
+        (region, ofRegion) ->
+            feedOf(region)
+                .ifPresent(
+                    feed ->
+                        messages.addAll(feed.outbox.deliver(poll.consumer(), response, ofRegion))));
+    return messages;
+  }
+
+  /** Every consumer gets them, since any may have rows of a Region. */
+  @Override
+  public long addWatermarks(Poll poll, long spareBytes, List<Object> messages) {
+    long left = spareBytes;
+    for (RegionFeed feed : feeds.values()) {
+      left -= feed.outbox.addWatermarkTo(messages, poll.consumer(), left);
+    }
+    return left;
   }
 
   @Override
   public void refresh() {
     retryRefusedRegions();
     reportLeaders();
-    feeds.values().forEach(RegionFeed::endOverdueLeases);
+    actOnNotices();
+    feeds.values().forEach(feed -> feed.intake.recount());
+    Chore.forEach(feeds.values(), RegionFeed::commitSettled);
   }
 
   private synchronized void retryRefusedRegions() {

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
@@ -21,11 +22,14 @@ public final class ConsensusTopics {
 
   private final Groups groups;
   private final Leaders leaders;
+  private final Room room;
+  private final AtomicLong messageIds = new AtomicLong();
 
   /** Changed under this object's lock. Read without it, because the host reads under its own. */
   private final Map<String, Map<String, ConsensusTopic>> byGroup = new ConcurrentHashMap<>();
 
-  public ConsensusTopics(Groups groups, Leaders leaders) {
+  public ConsensusTopics(Groups groups, Leaders leaders, Room room) {
+    this.room = room;
     this.groups = groups;
     this.leaders = leaders;
   }
@@ -86,7 +90,9 @@ public final class ConsensusTopics {
     if (known.isPresent()) {
       return known.get();
     }
-    ConsensusTopic topic = ConsensusTopic.open(groups, group, name, scope, leaders);
+    ConsensusTopic topic =
+        new ConsensusTopic(groups, name, scope, leaders, room, messageIds::incrementAndGet);
+    topic.open(group);
     byGroup.computeIfAbsent(group, unused -> new ConcurrentHashMap<>()).put(name, topic);
     return topic;
   }

@@ -22,8 +22,8 @@ final class QueueStarter {
   }
 
   /** Returns the first event, if one is ready. A queue that cannot start holds no other up. */
-  Object start(String consumer) {
-    return attempt(() -> queue.poll(consumer));
+  Object start() {
+    return attempt(queue::take);
   }
 
   /** Starts a queue whose lag is unknown until then. */

@@ -1,6 +1,5 @@
 package io.weir.iotdb.consensus;
 
-import java.io.IOException;
 import java.util.List;
 import java.util.OptionalLong;
 
@@ -49,68 +48,38 @@ public interface RegionQueue {
   /** Entries in the batch that is being filled. */
   long lingering();
 
-  /** Entries in the events that wait for a poll. */
-  long ready();
+  /** The events that wait to be taken. */
+  int readyEvents();
 
-  /** Entries in the events that a consumer holds. */
-  long inFlight();
-
-  /** The number of those events. */
-  long inFlightEvents();
-
-  /** Whether any event is yet to be committed, wherever it is. */
-  boolean hasUncommittedEvents();
+  /** Entries in the events that are not committed, taken or not. */
+  long uncommitted();
 
   /** How long the host lets a consumer hold an event; at 0 or less, for ever. */
   long leaseMs();
 
-  /** One of the consumers that hold events, or null. */
-  String holder();
-
   /** When the oldest uncommitted event's last entry was written, by the wall clock. */
   OptionalLong oldestEventMs();
 
-  /** The entries in the uncommitted event with that id; empty if there is none. */
-  OptionalLong entriesIn(long eventId);
+  /** Rises whenever the queue drops its events: at a seek, and when its node stops leading. */
+  long generation();
 
-  /** In the order of their events. */
-  List<Lease> leases();
+  long generationOf(Object event);
+
+  Codec codec();
 
   /**
-   * Leases the next event to the consumer; null if there is none.
+   * The next event, which is Weir's until it is committed or dropped; null if there is none.
    *
    * @throws IllegalStateException if a dormant queue cannot read its WAL to find its place
    */
-  Object poll(String consumer);
+  Object take();
 
-  /** Whether what {@link #poll} returned is no event, but an error for the consumer. */
-  boolean isError(Object event);
+  /** Makes a taken event ready again, in its old place. It must still have its rows. */
+  void putBack(Object event);
 
-  /** Makes a leased event ready again, in its old place, and counts no attempt. */
-  void putBack(String consumer, Object event);
+  /** Weir has copied the rows of these taken events, so the host can use their memory. */
+  void freeRows(List<Object> events);
 
-  void nack(String consumer, Object event);
-
-  /** The host may refuse, and the event then stays in flight. */
-  void commit(String consumer, Object event);
-
-  long eventId(Object event);
-
-  long payloadBytes(Object event) throws IOException;
-
-  /** The nacks and the ended leases of that event. */
-  long failedAttempts(Object event);
-
-  /** An event in a consumer's hands. */
-  final class Lease {
-    final String consumer;
-    public final Object event;
-    final boolean ended;
-
-    public Lease(String consumer, Object event, boolean ended) {
-      this.consumer = consumer;
-      this.event = event;
-      this.ended = ended;
-    }
-  }
+  /** Returns false if the host refuses. */
+  boolean commit(Object event);
 }

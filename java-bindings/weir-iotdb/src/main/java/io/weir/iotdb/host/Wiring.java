@@ -3,6 +3,7 @@ package io.weir.iotdb.host;
 import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.broker.Leaders;
 import io.weir.iotdb.broker.Protocol;
+import io.weir.iotdb.consensus.Room;
 import io.weir.iotdb.host.backfill.Backfill;
 import io.weir.iotdb.host.backfill.Fillers;
 import io.weir.iotdb.host.common.Connections;
@@ -47,7 +48,6 @@ import io.weir.iotdb.host.repairs.OtherPipes;
 import io.weir.iotdb.host.repairs.ParserSlot;
 import io.weir.iotdb.host.repairs.PipeBacklog;
 import io.weir.iotdb.host.repairs.QueueRolls;
-import io.weir.iotdb.host.repairs.Redelivery;
 import io.weir.iotdb.host.repairs.RefusedWrites;
 import io.weir.iotdb.host.repairs.ReplicatedWrites;
 import io.weir.iotdb.host.repairs.SealWal;
@@ -60,8 +60,8 @@ import io.weir.iotdb.losses.LossBook;
 import io.weir.iotdb.ops.Operations;
 import io.weir.iotdb.ops.report.HostReport;
 import io.weir.iotdb.ops.report.NodeStatus;
-import io.weir.iotdb.pipe.PageStore;
 import io.weir.iotdb.settings.AgentOptions;
+import io.weir.iotdb.store.PageStore;
 import io.weir.iotdb.support.Clock;
 import io.weir.iotdb.weave.HookFailures;
 import io.weir.iotdb.weave.Part;
@@ -109,7 +109,9 @@ final class Wiring {
     PipeDeal deal = new PipeDeal(new Leaders(new HostCatalog(), clock));
     Leaders leaders = new Leaders(new HostCatalog(), clock);
     Upkeep upkeep = new Upkeep();
-    ConsensusHooks consensus = new ConsensusHooks(groups, leaders, upkeep);
+    ConsensusHooks consensus =
+        new ConsensusHooks(
+            groups, leaders, upkeep, new Room(pages, Runtime.getRuntime().maxMemory()));
     DurableSubscriptions durable = new DurableSubscriptions(groups, clock);
 
     this.parts =
@@ -135,7 +137,6 @@ final class Wiring {
             new LossRecord(losses, start),
             new QueueRolls(),
             new WholeWrites(),
-            new Redelivery(),
             new RefusedWrites(),
             new SeekEnd(),
             new KeepWal(serving),

@@ -22,7 +22,7 @@ final class StuckEvents {
       for (QueueReport queue : status.readGroups(request.filter.inGroup(group.name())).queues()) {
         for (ParkedReport event : discards ? discardable(group, queue) : parked(group, queue)) {
           if ((request.event == null || request.event == event.getEvent())
-              && handle(request.kind, group, queue, event)) {
+              && handle(request.kind, group, event)) {
             handled.add(event);
           }
         }
@@ -48,41 +48,27 @@ final class StuckEvents {
     List<ParkedReport> events = parked(group, queue);
     Long stuck =
         queue.getBlockedEvent() != null ? queue.getBlockedEvent() : queue.getFailingEvent();
-    if (stuck != null) {
+    if (stuck != null && events.stream().noneMatch(event -> event.getEvent() == stuck)) {
       group
           .topic(queue.getTopic())
+          .flatMap(topic -> topic.rowsOf(queue.getRegion(), stuck))
           .ifPresent(
-              topic ->
-                  topic
-                      .entriesInHost(queue.getRegion(), stuck)
-                      .ifPresent(
-                          entries ->
-                              events.add(
-                                  new ParkedReport(
-                                      queue,
-                                      stuck,
-                                      entries,
-                                      topic.rowsInHost(queue.getRegion(), stuck)))));
+              rows ->
+                  events.add(
+                      new ParkedReport(
+                          queue, stuck, rows.entries(), java.util.OptionalLong.of(rows.rows()))));
     }
     return events;
   }
 
   /** Returns false if the event has ceased to be stuck since it was listed. */
-  private static boolean handle(
-      Request.Kind kind, Group group, QueueReport queue, ParkedReport event) {
+  private static boolean handle(Request.Kind kind, Group group, ParkedReport event) {
     try {
       if (kind == Request.Kind.RETRY) {
         group.broker().retry(event.getTopic(), event.getRegion(), event.getEvent());
         Log.info(logLine("retry", event));
       } else if (kind == Request.Kind.DISCARD) {
-        if (queue.getParked() > 0) {
-          group.broker().discard(event.getTopic(), event.getRegion(), event.getEvent());
-        } else if (!group
-            .topic(event.getTopic())
-            .filter(topic -> topic.discardInHost(event.getRegion(), event.getEvent()))
-            .isPresent()) {
-          return false;
-        }
+        group.broker().discard(event.getTopic(), event.getRegion(), event.getEvent());
         Log.warn(
             logLine("discard", event)
                 + "; the group will not get its "

@@ -3,6 +3,8 @@ package io.weir.iotdb.pipe;
 import io.weir.Broker;
 import io.weir.iotdb.broker.Frames;
 import io.weir.iotdb.broker.Group;
+import io.weir.iotdb.store.PageStore;
+import io.weir.iotdb.store.SpillFault;
 import io.weir.iotdb.support.Log;
 import java.util.Optional;
 

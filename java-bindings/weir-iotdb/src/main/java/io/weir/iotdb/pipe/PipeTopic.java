@@ -11,10 +11,14 @@ import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.broker.Poll;
 import io.weir.iotdb.broker.Topic;
 import io.weir.iotdb.pipe.RegionQueues.Spot;
+import io.weir.iotdb.store.PageStore;
 import io.weir.iotdb.support.Log;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.ConcurrentModificationException;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
@@ -164,7 +168,16 @@ public final class PipeTopic implements Topic {
   }
 
   @Override
-  public Object deliver(Poll poll, Response<Object> response, int index) {
+  public List<Object> deliver(Poll poll, Response<Object> response, List<Integer> indexes) {
+    List<Object> events = new ArrayList<>();
+    for (int index : indexes) {
+      Optional.ofNullable(deliver(poll, response, index)).ifPresent(events::add);
+    }
+    return events;
+  }
+
+  /** Null if the event was handed back after all. */
+  private Object deliver(Poll poll, Response<Object> response, int index) {
     Object delivered = deliverAlone(poll, response, index);
     PipeEvent event = (PipeEvent) response.event(index);
     if (!event.isOutWhole(response.token(index)) || poll.isDue()) {

@@ -1,5 +1,7 @@
 package io.weir.iotdb.pipe;
 
+import io.weir.iotdb.store.PageStore;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -16,9 +18,25 @@ final class TabletPages implements Pages {
     LOST
   }
 
+  private static final class KeptPage {
+    final PageStore.Kept bytes;
+    private final short type;
+    private final boolean last;
+
+    KeptPage(Page page, PageStore store) throws IOException {
+      this.bytes = store.keep(page.bytes());
+      this.type = page.type();
+      this.last = page.isLast();
+    }
+
+    Page read() throws IOException {
+      return new Page(type, bytes.read(), last);
+    }
+  }
+
   private final SourceEvent source;
   private final PageStore store;
-  private final List<PageStore.Kept> kept = new ArrayList<>();
+  private final List<KeptPage> kept = new ArrayList<>();
   private Cursor cursor = Cursor.ON_NEW_PAGE;
 
   TabletPages(SourceEvent source, PageStore store) {
@@ -51,7 +69,7 @@ final class TabletPages implements Pages {
       advance(offset);
     }
     Page page = source.page();
-    kept.add(store.keep(page));
+    kept.add(new KeptPage(page, store));
     cursor = page.isLast() ? Cursor.AT_END : Cursor.ON_KEPT_PAGE;
     return page;
   }
@@ -81,7 +99,7 @@ final class TabletPages implements Pages {
 
   @Override
   public void reset() {
-    kept.forEach(PageStore.Kept::release);
+    kept.forEach(page -> page.bytes.release());
     kept.clear();
     cursor = Cursor.LOST;
   }

@@ -2,7 +2,6 @@ package io.weir.iotdb.pipe;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -18,6 +17,7 @@ import io.weir.iotdb.broker.Poll;
 import io.weir.iotdb.losses.LossBook;
 import io.weir.iotdb.pipe.FakeEvent.Received;
 import io.weir.iotdb.settings.AgentOptions;
+import io.weir.iotdb.store.PageStore;
 import io.weir.iotdb.support.FakeClock;
 import io.weir.iotdb.weave.Refusal;
 import java.nio.file.Path;
@@ -482,7 +482,8 @@ class PipeTopicTest implements HostFacts {
     Response<Object> slow = group.broker().poll("a", queues.keySet(), Budget.of(FRAME));
     group.consumers().leave("a");
     expect("b", event);
-    assertNull(topic.deliver(new Poll("a", FRAME, 60_000, clock), slow, 0));
+    assertTrue(
+        topic.deliver(new Poll("a", FRAME, 60_000, clock), slow, Arrays.asList(0)).isEmpty());
     read("b", event, FRAME);
     assertTrue(topic.ack("b", event));
   }

@@ -17,7 +17,6 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Properties;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -132,7 +131,6 @@ class SettingsFileTest {
       assertEquals("", inForce(groups, "orders", "paused"));
       assertEquals("2000 from line 2 of the file", inForce(groups, null, "lease-ms"));
       assertEquals("auto from the library's default", inForce(groups, null, "response-target-ms"));
-      assertEquals(OptionalLong.of(2000), groups.group("live").settings().givenLeaseMs("orders"));
       assertTrue(fingerprint != options.fingerprint());
     }
   }

@@ -21,7 +21,6 @@ record Proof(String repair, String scenario, String promise) {
       List.of(
           new Proof("queue-rolls", "c-replicas-away", "rows that a replica lacks"),
           new Proof("whole-writes", "c-across-files", ALL_ROWS),
-          new Proof("redelivery", "c-late-rows", ALL_ROWS),
           new Proof("refused-writes", "c-refused-in-part", "of those, never came"),
           new Proof("seek-end", "c-seek-beside-writes", ALL_ROWS),
           new Proof("keep-seeks", "c-seek-restart", ALL_ROWS),

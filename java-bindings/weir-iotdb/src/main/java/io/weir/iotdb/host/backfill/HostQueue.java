@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
 import java.util.function.UnaryOperator;
 import org.apache.iotdb.commons.consensus.DataRegionId;
@@ -41,10 +40,6 @@ public final class HostQueue {
     @Reads("converter")
     Selection.ConverterView weirConverter();
 
-    /** Rises whenever the queue drops its events: at a seek, and when its node stops leading. */
-    @Reads("seekGeneration")
-    AtomicLong weirGeneration();
-
     /** While it is positive the queue keeps the entry at hand, and tries again shortly. */
     @Writes("memoryBlockedEntryBytes")
     void weirAwaitBytes(long bytes);
@@ -57,9 +52,6 @@ public final class HostQueue {
 
     @Calls("tryReserveTabletMemory")
     boolean weirReserve(long bytes);
-
-    @Calls("releaseTabletMemory")
-    void weirRelease(long bytes);
 
     @Calls("updateBatchWriterProgress")
     void weirNameBatch(long timeMs, int writer);
@@ -120,7 +112,7 @@ public final class HostQueue {
   }
 
   long generation() {
-    return view.weirGeneration().get();
+    return common.weirGeneration().get();
   }
 
   void wake() {
@@ -198,7 +190,7 @@ public final class HostQueue {
     if (enqueued) {
       node.groups.find(group()).ifPresent(group -> group.hostCounts().countBackfilled(batch.rows));
     } else {
-      view.weirRelease(batch.heapBytes);
+      common.weirRelease(batch.heapBytes);
     }
     return enqueued;
   }
@@ -215,7 +207,7 @@ public final class HostQueue {
       lock.lock();
       try {
         // From here on no commit is taken, which the target would undo.
-        if (!delivers() || !view.weirGeneration().compareAndSet(generation, generation + 1)) {
+        if (!delivers() || !common.weirGeneration().compareAndSet(generation, generation + 1)) {
           return OptionalLong.empty();
         }
         target = change.apply(committed());

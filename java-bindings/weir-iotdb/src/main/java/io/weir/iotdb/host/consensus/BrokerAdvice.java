@@ -1,5 +1,6 @@
 package io.weir.iotdb.host.consensus;
 
+import io.weir.iotdb.consensus.Answer;
 import io.weir.iotdb.weave.Wired;
 import java.util.Collections;
 import java.util.List;
@@ -27,14 +28,26 @@ final class BrokerAdvice {
     }
   }
 
-  /** A request to commit, nack or renew. Weir's own nacks go straight to the queues. */
-  static final class Answered {
+  /** The host has found Weir's messages outdated, and so has only accepted them. */
+  static final class Committed {
     @Advice.OnMethodExit
     static void exit(
         @Advice.FieldValue("brokerId") String group,
         @Advice.Argument(0) String consumer,
-        @Advice.Argument(1) List<SubscriptionCommitContext> events) {
-      Wired.get(ConsensusHooks.class).answered(group, consumer, events);
+        @Advice.Argument(1) List<SubscriptionCommitContext> messages,
+        @Advice.Argument(2) boolean nack) {
+      Wired.get(ConsensusHooks.class)
+          .answered(group, consumer, messages, nack ? Answer.NACK : Answer.COMMIT);
+    }
+  }
+
+  static final class Renewed {
+    @Advice.OnMethodExit
+    static void exit(
+        @Advice.FieldValue("brokerId") String group,
+        @Advice.Argument(0) String consumer,
+        @Advice.Argument(1) List<SubscriptionCommitContext> messages) {
+      Wired.get(ConsensusHooks.class).answered(group, consumer, messages, Answer.RENEW);
     }
   }
 

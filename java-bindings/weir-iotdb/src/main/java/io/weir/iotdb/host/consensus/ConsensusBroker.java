@@ -8,7 +8,9 @@ import io.weir.iotdb.weave.Part;
 import io.weir.iotdb.weave.Weave;
 import java.util.Optional;
 
-/** Serves the topics of IoTDB's consensus broker, whose queues stay the host's. */
+/**
+ * Serves the topics of IoTDB's consensus broker, which goes on making and committing their events.
+ */
 public final class ConsensusBroker extends Part {
   public static final String NAME = "consensus";
 
@@ -52,8 +54,8 @@ public final class ConsensusBroker extends Part {
         .on(Names.CONSENSUS_BROKER)
         .implement(ConsensusHooks.BrokerView.class)
         .replace("poll", 4, BrokerAdvice.NoPoll.class)
-        .advise("commit", 3, BrokerAdvice.Answered.class)
-        .advise("refreshInFlightEventLeases", 2, BrokerAdvice.Answered.class)
+        .advise("commit", 3, BrokerAdvice.Committed.class)
+        .advise("refreshInFlightEventLeases", 2, BrokerAdvice.Renewed.class)
         .advise("bindConsensusPrefetchingQueue", 11, BrokerAdvice.Bound.class)
         .advise("unbindByRegion", 1, BrokerAdvice.RegionRemoved.class)
         .advise("closeAndRemoveConsensusPrefetchingQueues", 3, BrokerAdvice.TopicRemoved.class);
@@ -73,16 +75,10 @@ public final class ConsensusBroker extends Part {
     weave
         .on(QUEUE)
         .implement(QueueView.class)
-        .advise("ackSilent", 2, QueueAdvice.Committed.class)
-        .advise("applySeekResetUnderWriteLock", 1, QueueAdvice.Sought.class)
-        .advise("setActive", 1, QueueAdvice.RoleChanged.class)
+        .advise("applySeekResetUnderWriteLock", 1, QueueAdvice.Changed.class)
+        .advise("setActive", 1, QueueAdvice.Changed.class)
         .advise("getLag", 0, QueueAdvice.TrueLag.class)
-        .advise("getRecycleUncommittedEventIntervalMs", 0, QueueAdvice.GivenLease.class);
-    weave
-        .on(Names.EVENT)
-        .advise("nack", 0, QueueAdvice.Failed.class)
-        .advise("isPoisoned", 0, QueueAdvice.NeverPoisoned.class);
+        .replace("getRecycleUncommittedEventIntervalMs", 0, QueueAdvice.NoLease.class);
     weave.on(QUEUE + "$DeliveryBatchState").implement(QueueView.BatchView.class);
-    weave.on(QUEUE + "$InFlightEventKey").implement(QueueView.LeaseKeyView.class);
   }
 }

@@ -3,13 +3,18 @@ package io.weir.iotdb.host.consensus;
 import io.weir.LossCause;
 import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.broker.Leaders;
+import io.weir.iotdb.consensus.Answer;
 import io.weir.iotdb.consensus.ConsensusTopic;
 import io.weir.iotdb.consensus.ConsensusTopics;
+import io.weir.iotdb.consensus.Receipt;
 import io.weir.iotdb.consensus.RegionQueue;
+import io.weir.iotdb.consensus.Room;
 import io.weir.iotdb.support.Chore;
 import io.weir.iotdb.weave.Reads;
 import io.weir.iotdb.weave.Weave;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,7 +26,6 @@ import org.apache.iotdb.db.subscription.broker.ConsensusSubscriptionBroker;
 import org.apache.iotdb.db.subscription.broker.consensus.ConsensusLogToTabletConverter;
 import org.apache.iotdb.db.subscription.broker.consensus.ConsensusPrefetchingQueue;
 import org.apache.iotdb.db.subscription.broker.consensus.ConsensusRegionRuntimeState;
-import org.apache.iotdb.db.subscription.event.SubscriptionEvent;
 import org.apache.iotdb.rpc.subscription.payload.poll.SubscriptionCommitContext;
 
 /** Keeps the {@link ConsensusTopics} in step with the host's broker. Its advice calls this. */
@@ -37,13 +41,11 @@ public final class ConsensusHooks {
     Map<String, List<ConsensusPrefetchingQueue>> weirQueuesByTopic();
   }
 
-  private final Groups groups;
   private final ConsensusTopics topics;
   private final Upkeep upkeep;
 
-  public ConsensusHooks(Groups groups, Leaders leaders, Upkeep upkeep) {
-    this.groups = groups;
-    this.topics = new ConsensusTopics(groups, leaders);
+  public ConsensusHooks(Groups groups, Leaders leaders, Upkeep upkeep, Room room) {
+    this.topics = new ConsensusTopics(groups, leaders, room);
     this.upkeep = upkeep;
   }
 
@@ -102,40 +104,23 @@ public final class ConsensusHooks {
     }
   }
 
-  public void roleChanged(ConsensusPrefetchingQueue queue) {
-    topicOf(queue).ifPresent(topic -> topic.roleChanged(regionOf(queue)));
+  public void changed(ConsensusPrefetchingQueue queue) {
+    topicOf(queue).ifPresent(topic -> topic.followHost(regionOf(queue)));
   }
 
-  public void sought(ConsensusPrefetchingQueue queue) {
-    topicOf(queue).ifPresent(topic -> topic.sought(regionOf(queue)));
-  }
-
-  public void committed(ConsensusPrefetchingQueue queue, SubscriptionCommitContext context) {
-    long eventId = PrefetchingQueue.idOf(context);
-    topicOf(queue).ifPresent(topic -> topic.committed(regionOf(queue), eventId));
-  }
-
-  public void answered(String group, String consumer, List<SubscriptionCommitContext> events) {
-    events.stream()
-        .map(SubscriptionCommitContext::getTopicName)
-        .distinct()
-        .forEach(name -> topics.find(group, name).ifPresent(topic -> topic.answered(consumer)));
-  }
-
-  /** Watermarks hold no entries, and the core counts the failures of pipe events. */
-  public void failed(SubscriptionEvent event) {
-    if (EventCounts.entriesIn(event) > 0) {
-      groups
-          .find(event.getCommitContext().getConsumerGroupId())
-          .ifPresent(group -> group.hostCounts().countFailure());
+  public void answered(
+      String group, String consumer, List<SubscriptionCommitContext> messages, Answer answer) {
+    Map<String, List<Receipt>> byTopic = new HashMap<>();
+    for (SubscriptionCommitContext message : messages) {
+      TabletCodec.receiptOf(message)
+          .ifPresent(
+              byTopic.computeIfAbsent(message.getTopicName(), name -> new ArrayList<>())::add);
     }
-  }
-
-  public long leaseMs(ConsensusPrefetchingQueue queue, long hostsMs) {
-    return groups
-        .find(queue.getConsumerGroupId())
-        .map(group -> group.settings().givenLeaseMs(queue.getTopicName()).orElse(hostsMs))
-        .orElse(hostsMs);
+    byTopic.forEach(
+        (name, receipts) ->
+            topics
+                .find(group, name)
+                .ifPresent(topic -> topic.answered(consumer, receipts, answer)));
   }
 
   /** The host's own figure stands only for a queue that Weir does not serve. */

@@ -1,6 +1,5 @@
 package io.weir.iotdb.host.consensus;
 
-import io.weir.iotdb.consensus.CountedRows;
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.weave.Keeps;
 import io.weir.iotdb.weave.Weave;
@@ -8,12 +7,10 @@ import net.bytebuddy.asm.Advice;
 import org.apache.iotdb.db.subscription.broker.consensus.ConsensusPrefetchingQueue;
 import org.apache.iotdb.db.subscription.event.SubscriptionEvent;
 import org.apache.iotdb.rpc.subscription.payload.poll.SubscriptionCommitContext;
-import org.apache.iotdb.rpc.subscription.payload.poll.TabletsPayload;
-import org.apache.tsfile.write.record.Tablet;
 
 /**
- * Notes how many WAL entries and rows each consensus event holds. The host forgets the entries when
- * it seals a batch, and the rows when it has sent them.
+ * Notes how many WAL entries each consensus event holds. The host forgets that when it seals a
+ * batch.
  */
 public final class EventCounts {
   /** {@code SubscriptionCommitContext}, and the queue for the batch that it is sealing. */
@@ -29,7 +26,6 @@ public final class EventCounts {
 
   static void describe(Weave weave) {
     weave.on(Names.PROTOCOL + "SubscriptionCommitContext").implement(EntriesView.class);
-    weave.on(Names.EVENT).implement(CountedRows.class);
     weave
         .on(Names.CONSENSUS_QUEUE)
         .implement(EntriesView.class)
@@ -39,8 +35,7 @@ public final class EventCounts {
             7,
             "buildWriterCommitContext",
             EventCounts.class,
-            "noteEntries")
-        .advise("retainEventMemory", 2, Made.class);
+            "noteEntries");
   }
 
   /** A watermark holds none. */
@@ -55,14 +50,6 @@ public final class EventCounts {
     return context;
   }
 
-  public static void noteRows(SubscriptionEvent event) {
-    long rows = 0;
-    for (Tablet tablet : ((TabletsPayload) event.getCurrentResponse().getPayload()).getTablets()) {
-      rows += tablet.getRowSize();
-    }
-    ((CountedRows) event).weirRows(rows);
-  }
-
   /** A queue makes one event at a time. */
   static final class Sealing {
     @Advice.OnMethodEnter
@@ -74,13 +61,6 @@ public final class EventCounts {
     @Advice.OnMethodExit(onThrowable = Throwable.class)
     static void exit(@Advice.This ConsensusPrefetchingQueue queue) {
       ((EntriesView) queue).weirEntries(0);
-    }
-  }
-
-  static final class Made {
-    @Advice.OnMethodEnter
-    static void enter(@Advice.Argument(0) SubscriptionEvent event) {
-      noteRows(event);
     }
   }
 }

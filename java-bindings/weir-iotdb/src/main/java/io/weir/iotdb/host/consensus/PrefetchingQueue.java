@@ -1,24 +1,23 @@
 package io.weir.iotdb.host.consensus;
 
+import io.weir.iotdb.consensus.Codec;
 import io.weir.iotdb.consensus.Filling;
 import io.weir.iotdb.consensus.RegionQueue;
-import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.stream.Stream;
 import org.apache.iotdb.db.subscription.agent.SubscriptionAgent;
 import org.apache.iotdb.db.subscription.broker.consensus.ConsensusPrefetchingQueue;
 import org.apache.iotdb.db.subscription.event.SubscriptionEvent;
-import org.apache.iotdb.rpc.subscription.payload.poll.ErrorPayload;
 import org.apache.iotdb.rpc.subscription.payload.poll.SubscriptionCommitContext;
-import org.apache.iotdb.rpc.subscription.payload.poll.SubscriptionPollResponse;
 
 /** A {@code ConsensusPrefetchingQueue} as a {@link RegionQueue}. */
 final class PrefetchingQueue implements RegionQueue {
+  /** Who has the events, as far as the host knows. It allows no consumer such an id. */
+  private static final String HOLDER = "(weir)";
+
+  private final Codec codec = new TabletCodec();
   private final ConsensusPrefetchingQueue host;
   private final QueueView view;
   private final String region;
@@ -106,133 +105,80 @@ final class PrefetchingQueue implements RegionQueue {
   }
 
   @Override
-  public long ready() {
-    return entries(view.weirReadyEvents());
+  public int readyEvents() {
+    return view.weirReadyEvents().size();
   }
 
-  private static long entries(Collection<SubscriptionEvent> events) {
+  @Override
+  public long uncommitted() {
     long entries = 0;
-    for (SubscriptionEvent event : events) {
+    for (SubscriptionEvent event : view.weirUncommitted().values()) {
       entries += EventCounts.entriesIn(event);
     }
     return entries;
   }
 
   @Override
-  public long inFlight() {
-    return entries(view.weirInFlightEvents().values());
-  }
-
-  @Override
-  public long inFlightEvents() {
-    return view.weirInFlightEvents().size();
-  }
-
-  @Override
-  public boolean hasUncommittedEvents() {
-    return !view.weirUncommitted().isEmpty();
-  }
-
-  @Override
   public long leaseMs() {
-    return view.weirLeaseMs();
-  }
-
-  @Override
-  public String holder() {
-    for (QueueView.LeaseKeyView key : view.weirInFlightEvents().keySet()) {
-      return key.weirConsumer();
-    }
-    return null;
-  }
-
-  @Override
-  public List<Lease> leases() {
-    List<Lease> leases = new ArrayList<>();
-    long leaseMs = view.weirLeaseMs();
-    view.weirInFlightEvents()
-        .forEach(
-            (key, event) ->
-                leases.add(new Lease(key.weirConsumer(), event, event.pollable(leaseMs))));
-    // They go back one by one, and a poll in between must not find a later one first.
-    leases.sort(Comparator.comparing(lease -> context(lease.event)));
-    return leases;
+    return SubscriptionAgent.topic()
+        .getTopicRecycleUncommittedEventIntervalMs(host.getTopicName(), view.weirIsOfTables());
   }
 
   @Override
   public OptionalLong oldestEventMs() {
-    return uncommitted()
-        .mapToLong(event -> event.getCommitContext().getPhysicalTime())
+    return view.weirUncommitted().keySet().stream()
+        .mapToLong(SubscriptionCommitContext::getPhysicalTime)
         .filter(ms -> ms > 0)
         .min();
   }
 
   @Override
-  public OptionalLong entriesIn(long eventId) {
-    return uncommitted()
-        .filter(event -> eventId(event) == eventId)
-        .mapToLong(EventCounts::entriesIn)
-        .findAny();
-  }
-
-  private Stream<SubscriptionEvent> uncommitted() {
-    return Stream.concat(
-            view.weirReadyEvents().stream(), view.weirInFlightEvents().values().stream())
-        .filter(event -> EventCounts.entriesIn(event) > 0);
+  public long generation() {
+    return view.weirGeneration().get();
   }
 
   @Override
-  public Object poll(String consumer) {
+  public long generationOf(Object event) {
+    return context(event).getSeekGeneration();
+  }
+
+  @Override
+  public Codec codec() {
+    return codec;
+  }
+
+  @Override
+  public Object take() {
     if (view.weirHasPlace() && filling().awaitsHistory()) {
       view.weirRequestPrefetch();
       return null;
     }
-    return host.poll(consumer, null);
+    return host.poll(HOLDER, null);
   }
 
   @Override
-  public boolean isError(Object event) {
-    SubscriptionPollResponse response = ((SubscriptionEvent) event).getCurrentResponse();
-    return response != null && response.getPayload() instanceof ErrorPayload;
+  public void putBack(Object event) {
+    host.requeue(HOLDER, context(event));
   }
 
-  /**
-   * An event that is not in flight is a watermark, or has been settled meanwhile. The host sends a
-   * newer watermark every interval.
-   */
+  /** The host does the same once it has sent an event that it could read from the WAL again. */
   @Override
-  public void putBack(String consumer, Object event) {
-    host.requeue(consumer, context(event));
-  }
-
-  @Override
-  public void nack(String consumer, Object event) {
-    host.nackSilent(consumer, context(event));
-  }
-
-  @Override
-  public void commit(String consumer, Object event) {
-    host.ackSilent(consumer, context(event));
+  public void freeRows(List<Object> events) {
+    QueueView.whileOpen(
+        host,
+        () -> {
+          for (Object taken : events) {
+            SubscriptionEvent event = (SubscriptionEvent) taken;
+            event.detachCurrentPayload(event.getCurrentResponse());
+            Optional.ofNullable(view.weirBytesByEvent().remove(event)).ifPresent(view::weirRelease);
+          }
+        });
+    view.weirRequestPrefetch();
   }
 
   @Override
-  public long eventId(Object event) {
-    return idOf(context(event));
-  }
-
-  /** The sequence number of the event's last WAL entry. A watermark has none, and gets 0. */
-  static long idOf(SubscriptionCommitContext context) {
-    return Math.max(0, context.getCommitId());
-  }
-
-  @Override
-  public long payloadBytes(Object event) throws IOException {
-    return ((SubscriptionEvent) event).getCurrentResponseSize();
-  }
-
-  @Override
-  public long failedAttempts(Object event) {
-    return ((SubscriptionEvent) event).getNackCount();
+  public boolean commit(Object event) {
+    return host.ackSilent(HOLDER, context(event));
   }
 
   private static SubscriptionCommitContext context(Object event) {

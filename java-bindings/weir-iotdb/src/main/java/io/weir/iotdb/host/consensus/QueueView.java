@@ -6,6 +6,7 @@ import io.weir.iotdb.weave.Keeps;
 import io.weir.iotdb.weave.Reads;
 import java.util.Map;
 import java.util.Queue;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import org.apache.iotdb.consensus.common.request.IndexedConsensusRequest;
@@ -28,18 +29,16 @@ public interface QueueView {
     int weirEntries();
   }
 
-  /** {@code ConsensusPrefetchingQueue.InFlightEventKey}. */
-  interface LeaseKeyView {
-    @Reads("consumerId")
-    String weirConsumer();
-  }
-
   /** The node that leads the Region, or less than 0 if none is known. */
   @Reads("preferredWriterNodeId")
   int weirLeader();
 
-  @Calls("getRecycleUncommittedEventIntervalMs")
-  long weirLeaseMs();
+  @Reads("tableModel")
+  boolean weirIsOfTables();
+
+  /** Rises whenever the queue drops its events: at a seek, and when its node stops leading. */
+  @Reads("seekGeneration")
+  AtomicLong weirGeneration();
 
   @Calls("retryPendingRuntimeActivation")
   boolean weirRetryActivation();
@@ -69,8 +68,11 @@ public interface QueueView {
   @Reads("prefetchingQueue")
   Queue<SubscriptionEvent> weirReadyEvents();
 
-  @Reads("inFlightEvents")
-  Map<LeaseKeyView, SubscriptionEvent> weirInFlightEvents();
+  @Reads("retainedBytesByEvent")
+  Map<SubscriptionEvent, Long> weirBytesByEvent();
+
+  @Calls("releaseTabletMemory")
+  void weirRelease(long bytes);
 
   @Reads("outstandingEventsByCommitContext")
   Map<SubscriptionCommitContext, SubscriptionEvent> weirUncommitted();

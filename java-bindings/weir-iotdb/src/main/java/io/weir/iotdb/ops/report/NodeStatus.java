@@ -7,7 +7,7 @@ import io.weir.iotdb.broker.Protocol;
 import io.weir.iotdb.broker.Subscription;
 import io.weir.iotdb.broker.Subscriptions;
 import io.weir.iotdb.losses.Loss;
-import io.weir.iotdb.pipe.PageStore;
+import io.weir.iotdb.store.PageStore;
 import io.weir.iotdb.support.Clock;
 import io.weir.iotdb.weave.HookFailures;
 import java.util.ArrayList;

@@ -1,4 +1,4 @@
-package io.weir.iotdb.pipe;
+package io.weir.iotdb.store;
 
 import io.weir.iotdb.support.Clock;
 import java.io.IOException;
@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Keeps pages until their events are settled: on the heap up to a bound, and past it on disk. */
+/** Keeps pages of rows until they are settled: on the heap up to a bound, and past it on disk. */
 public final class PageStore {
   private final long memoryLimitBytes;
   private final Path spillDir;
@@ -26,25 +26,34 @@ public final class PageStore {
   }
 
   /** A page in the store. Release it exactly once. */
-  interface Kept {
-    Page read() throws IOException;
+  public interface Kept {
+    byte[] read() throws IOException;
 
     void release();
   }
 
-  long memoryBytes() {
+  public long memoryLimitBytes() {
+    return memoryLimitBytes;
+  }
+
+  /** The space that is free for pages on disk. */
+  public long freeDisk() {
+    return spillDir.toFile().getUsableSpace();
+  }
+
+  public long memoryBytes() {
     return memoryBytes.get();
   }
 
-  Kept keep(Page page) throws IOException {
-    int size = page.bytes().length;
+  public Kept keep(byte[] page) throws IOException {
+    int size = page.length;
     if (memoryBytes.addAndGet(size) > memoryLimitBytes) {
       memoryBytes.addAndGet(-size);
       return spill(page);
     }
     return new Kept() {
       @Override
-      public Page read() {
+      public byte[] read() {
         return page;
       }
 
@@ -55,7 +64,7 @@ public final class PageStore {
     };
   }
 
-  private synchronized Kept spill(Page page) throws IOException {
+  private synchronized Kept spill(byte[] page) throws IOException {
     try {
       Kept kept = spill == null ? null : spill.append(page);
       if (kept == null) {

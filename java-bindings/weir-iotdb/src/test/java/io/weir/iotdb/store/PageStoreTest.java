@@ -1,4 +1,4 @@
-package io.weir.iotdb.pipe;
+package io.weir.iotdb.store;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -21,10 +21,10 @@ class PageStoreTest {
 
   @TempDir Path folder;
 
-  private static Page page(int size, int seed) {
+  private static byte[] page(int size, int seed) {
     byte[] bytes = new byte[size];
     new Random(seed).nextBytes(bytes);
-    return new Page((short) seed, bytes, seed % 2 == 0);
+    return bytes;
   }
 
   @Test
@@ -38,10 +38,7 @@ class PageStoreTest {
     assertEquals(2L * size, store.memoryBytes());
     assertArrayEquals(new String[0], folder.toFile().list(), "nothing is left after a kill");
     for (int i = 0; i < 12; i++) {
-      Page page = kept.get(i).read();
-      assertArrayEquals(page(size, i).bytes(), page.bytes());
-      assertEquals(i, page.type());
-      assertEquals(i % 2 == 0, page.isLast());
+      assertArrayEquals(page(size, i), kept.get(i).read());
       kept.get(i).release();
     }
     assertEquals(0, store.memoryBytes());
@@ -53,7 +50,7 @@ class PageStoreTest {
     PageStore.Kept first = store.keep(page(10, 1));
     first.release();
     assertThrows(IOException.class, first::read);
-    assertArrayEquals(page(10, 2).bytes(), store.keep(page(10, 2)).read().bytes());
+    assertArrayEquals(page(10, 2), store.keep(page(10, 2)).read());
   }
 
   @Test

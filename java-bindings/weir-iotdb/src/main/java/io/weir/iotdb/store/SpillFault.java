@@ -1,4 +1,4 @@
-package io.weir.iotdb.pipe;
+package io.weir.iotdb.store;
 
 import io.weir.iotdb.support.Clock;
 import io.weir.iotdb.support.Log;
@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
 /** Whether this DataNode cannot write pages to its {@code spill-dir}. */
-final class SpillFault {
+public final class SpillFault {
   /** Each poll tries again, so a fault that is this old holds up no consumer any more. */
   static final long LASTS_MS = TimeUnit.MINUTES.toMillis(1);
 
@@ -17,7 +17,7 @@ final class SpillFault {
   private long raisedMs;
 
   /** A page was read, and there is no place for it. That is logged already. */
-  static final class NotKept extends IOException {
+  public static final class NotKept extends IOException {
     private static final long serialVersionUID = 1L;
 
     private NotKept(String message, IOException cause) {
@@ -38,7 +38,7 @@ final class SpillFault {
             + Log.quote(folder.toString())
             + " ("
             + Log.quote(cause.toString())
-            + "), so pipe events wait. Free space there, or raise replay-memory-mb";
+            + "), so events wait. Free space there, or raise replay-memory-mb";
     if (isFirst) {
       Log.error(message);
     }

@@ -1,4 +1,4 @@
-package io.weir.iotdb.pipe;
+package io.weir.iotdb.store;
 
 import io.weir.iotdb.support.Log;
 import java.io.IOException;
@@ -30,20 +30,20 @@ final class SpillFile {
   }
 
   /** Returns null if the file takes no more pages. */
-  synchronized PageStore.Kept append(Page page) throws IOException {
+  synchronized PageStore.Kept append(byte[] page) throws IOException {
     if (closed || length >= FULL_BYTES) {
       return null;
     }
     pages++;
     try {
       file.seek(length);
-      file.write(page.bytes());
+      file.write(page);
     } catch (IOException e) {
       releaseOne();
       throw e;
     }
-    Extent extent = new Extent(length, page);
-    length += page.bytes().length;
+    Extent extent = new Extent(length, page.length);
+    length += page.length;
     return extent;
   }
 
@@ -68,19 +68,15 @@ final class SpillFile {
   private final class Extent implements PageStore.Kept {
     private final long position;
     private final int size;
-    private final short type;
-    private final boolean last;
 
-    Extent(long position, Page page) {
+    Extent(long position, int size) {
       this.position = position;
-      this.size = page.bytes().length;
-      this.type = page.type();
-      this.last = page.isLast();
+      this.size = size;
     }
 
     @Override
-    public Page read() throws IOException {
-      return new Page(type, SpillFile.this.read(position, size), last);
+    public byte[] read() throws IOException {
+      return SpillFile.this.read(position, size);
     }
 
     @Override

@@ -1,0 +1,37 @@
+package io.weir.iotdb.broker;
+
+import java.util.Optional;
+
+/** What an event of Weir's stands for, as an operator would ask. Immutable. */
+public final class EventRows {
+  private final Optional<String> device;
+  private final long rows;
+  private final long entries;
+  private final long failures;
+
+  public EventRows(Optional<String> device, long rows, long entries, long failures) {
+    this.device = device;
+    this.rows = rows;
+    this.entries = entries;
+    this.failures = failures;
+  }
+
+  /** Empty where the topic is not split by device. */
+  public Optional<String> device() {
+    return device;
+  }
+
+  public long rows() {
+    return rows;
+  }
+
+  /** The writes that the rows are from. */
+  public long entries() {
+    return entries;
+  }
+
+  /** How often they have failed, also as part of larger events. */
+  public long failures() {
+    return failures;
+  }
+}

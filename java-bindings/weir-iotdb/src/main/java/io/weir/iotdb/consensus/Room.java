@@ -1,0 +1,57 @@
+package io.weir.iotdb.consensus;
+
+import io.weir.iotdb.store.PageStore;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Bounds what a node's Regions have taken from the host and not committed. */
+public final class Room {
+  private static final long MOST_DISK_BYTES = 4L << 30;
+
+  /** What the bookkeeping takes, in Java and in the core. */
+  private static final long SLICE_BYTES = 500;
+
+  private static final long EVENT_BYTES = 1500;
+
+  final PageStore store;
+  private final long mostRowBytes;
+  private final long mostBookBytes;
+  private final AtomicLong rowBytes = new AtomicLong();
+  private final AtomicLong bookBytes = new AtomicLong();
+
+  public Room(PageStore store, long heapBytes) {
+    this.store = store;
+    this.mostRowBytes = store.memoryLimitBytes() + Math.min(MOST_DISK_BYTES, store.freeDisk() / 4);
+    this.mostBookBytes = heapBytes / 8;
+  }
+
+  private double fraction(long rows, long books) {
+    return Math.max((double) rows / mostRowBytes, (double) books / mostBookBytes);
+  }
+
+  /** The part that one Region has. */
+  final class Share {
+    private volatile long rows;
+    private volatile long books;
+
+    /** Negative to give back. Not thread-safe. */
+    void take(long bytes, int slices, int events) {
+      long more = slices * SLICE_BYTES + events * EVENT_BYTES;
+      rows = rows + bytes;
+      books = books + more;
+      rowBytes.addAndGet(bytes);
+      bookBytes.addAndGet(more);
+    }
+
+    /**
+     * Half is for any use. The rest is kept for those that have little, so none can starve them.
+     */
+    boolean mayGrow() {
+      double ofNode = fraction(rowBytes.get(), bookBytes.get());
+      return books == 0 || ofNode < 0.5 || (ofNode < 1 && fraction(rows, books) < 0.125);
+    }
+
+    boolean isPlenty() {
+      return fraction(rowBytes.get(), bookBytes.get()) < 0.5;
+    }
+  }
+}
