@@ -1633,7 +1633,7 @@ weir_result weir_queue_list_parked(weir_group group,
                                    size_t *count_out);
 
 /**
- * Makes a parked event ready again, with all its attempts before it.
+ * Makes a parked event ready again, with all its attempts before it, or ends a failed one's backoff.
  */
 weir_result weir_queue_retry(weir_group group,
                              weir_queue_id queue,

@@ -116,7 +116,7 @@ pub unsafe extern "C" fn weir_queue_list_parked(
     })
 }
 
-/// Makes a parked event ready again, with all its attempts before it.
+/// Makes a parked event ready again, with all its attempts before it, or ends a failed one's backoff.
 #[unsafe(no_mangle)]
 pub extern "C" fn weir_queue_retry(
     group: weir_group,

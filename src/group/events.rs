@@ -94,11 +94,18 @@ impl Group {
         Ok(self.built_in.parked(self.built_in_queue(queue)?).map(|(_, parked)| parked).collect())
     }
 
-    /// Makes a parked event ready again, with all its attempts before it.
+    /// Makes a parked event ready again, with all its attempts before it, or ends a failed one's backoff.
     ///
     /// # Errors
-    /// The queue is unknown or has no such parked event.
+    /// The queue is unknown or has no such event.
     pub fn retry(&mut self, queue: QueueId, event_id: u64, now_ms: u64) -> Result<()> {
+        if self.built_in.find_backing_off(self.built_in_queue(queue)?, event_id).is_some() {
+            self.tick(now_ms);
+            if let Some(place) = self.built_in.find_backing_off(queue.slot(), event_id) {
+                self.built_in.end_backoff(place, &mut self.time);
+            }
+            return Ok(());
+        }
         let place = self.find_parked(queue, event_id)?;
         self.tick(now_ms);
         self.retry_at(place, event_id);

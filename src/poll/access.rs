@@ -86,9 +86,12 @@ impl Access<'_> {
     /// failed on is left to another, if there is one that can receive it.
     #[inline(always)]
     pub fn head(&self, queue: Slot, consumer: Option<Slot>) -> Option<(Place, Candidate)> {
-        let topic = self.queues[queue].topic;
-        match self.settings.of(topic).ordering {
+        let config = self.settings.of(self.queues[queue].topic);
+        match config.ordering {
             Ordering::None => self.unordered_head(queue, consumer),
+            Ordering::Owner | Ordering::Key if config.pass_after.is_some() => {
+                self.built_in.passing_head(queue)
+            }
             _ => self.built_in.head(queue),
         }
     }

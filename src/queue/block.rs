@@ -176,7 +176,7 @@ pub(super) fn neighbours(set: u64, first: usize) -> Range<usize> {
     first..first + (set >> first).trailing_ones() as usize
 }
 
-pub(super) fn indices(mut set: u64) -> impl Iterator<Item = usize> {
+pub(super) fn indices(mut set: u64) -> impl Iterator<Item = usize> + Clone {
     from_fn(move || {
         let index = (set != 0).then(|| set.trailing_zeros() as usize)?;
         set &= set - 1;

@@ -47,6 +47,9 @@ impl Queues {
         config: &Config,
         time: &mut Deadlines,
     ) -> impl Iterator<Item = Delivery> {
+        if !self.passing.is_empty() && !self.is_keyed(events) {
+            self.note_delivery(events, time);
+        }
         let (slot, span) = (events.block, events.span());
         let (block, stamp) = (&mut self.blocks[slot], self.stamps.draw(STAMP_BITS) as u32);
         if config.ordering == Ordering::None && !block.is_keyed {
@@ -168,6 +171,18 @@ impl Queues {
         }
     }
 
+    pub fn find_backing_off(&self, queue: Slot, event_id: u64) -> Option<Place> {
+        self.find_unsettled(queue, event_id).filter(|place| {
+            self.blocks[place.block].ready & self.blocks[place.block].held & place.events != 0
+        })
+    }
+
+    pub fn end_backoff(&mut self, place: Place, time: &mut Deadlines) {
+        self.lanes.changed.mark(self.queue_of(place));
+        self.release_hold(place, time);
+        self.backoff_changed(place);
+    }
+
     /// Makes the token of the event's delivery stale, even for a late ack.
     pub fn revoke(&mut self, place: Place) {
         self.blocks[place.block].entries[place.first()].stamp = self.stamps.draw(STAMP_BITS) as u32;
@@ -207,8 +222,12 @@ impl Queues {
         let released = self.release(place, fate, time);
         if fate == Fate::Parked {
             self.park(place);
+            self.note_departure(place, fate);
         } else {
             self.make_ready(place);
+            if !self.is_keyed(place) {
+                self.note_failure(place, config);
+            }
         }
         released
     }
@@ -225,6 +244,9 @@ impl Queues {
     pub fn settle(&mut self, place: Place, fate: Fate, time: &mut Deadlines) -> Released {
         if self.blocks[place.block].is_keyed {
             return self.settle_keyed(place, fate, time);
+        }
+        if !self.passing.is_empty() {
+            self.note_departure(place, fate);
         }
         let released = self.release(place, fate, time);
         self.remove_settled(place, released.queue, fate);
@@ -270,9 +292,7 @@ impl Queues {
         let held = self.holds.place(hold);
         let mut place = Place::of(held.block, held.first());
         if self.blocks[place.block].ready & place.events != 0 {
-            self.lanes.changed.mark(self.queue_of(place));
-            self.release_hold(place, time);
-            self.backoff_changed(place);
+            self.end_backoff(place, time);
             return None;
         }
         if self.blocks[place.block].is_keyed {

@@ -14,6 +14,7 @@ mod lane;
 mod leases;
 mod ordering;
 mod partial_reads;
+mod passing;
 mod strides;
 
 pub(crate) use block::Place;
@@ -42,6 +43,7 @@ pub(crate) struct Queues {
     earlier: ordering::EarlierTokens,
     exhausted: exhausted::ExhaustedEvents,
     furthest_reads: partial_reads::FurthestReads,
+    passing: passing::PassingByQueue,
     pub stamps: Stamps,
     unsettled: usize,
     #[expect(clippy::vec_box, reason = "the boxes themselves are what is reused")]
@@ -200,6 +202,7 @@ impl Queues {
         }
         self.unsettled -= self.lanes[queue].clear() as usize;
         self.forget_held_frontier(queue);
+        self.passing.remove(&queue);
         self.blocks.shrink_if_empty(SPARE_BUFFERS);
         holders
     }

@@ -87,6 +87,8 @@ settings! {
     handover_grace_ms: u64 = 3_000, "handover-grace-ms", Topic, Kind::millis(0);
     /// How long a key's next event waits for its Region's owner before an idle consumer may take the key.
     borrow_after_ms: u64 = 200, "borrow-after-ms", Topic, Kind::millis(0);
+    /// How often an event with no key may fail before later ones pass it, if they succeed. It is kept, and tried again.
+    pass_after: Option<u32> = None, "pass-after", Topic, Kind::count(1, u32::MAX as u64).or("never");
 }
 
 impl Config {

@@ -1,6 +1,6 @@
 //! Rule F1: nacks with a delay, rejects, and parked events in bulk.
 
-use weir::{Exhausted, Storage};
+use weir::{Event, Exhausted, Storage};
 
 use crate::broker::{AMPLE, BOTH_HOSTS, Broker};
 
@@ -18,6 +18,25 @@ fn a_nack_may_name_a_delay_which_is_rounded_up_to_two_digits() {
         let again = broker.poll("c", AMPLE).only();
         assert_eq!(again.attempt, 2);
         assert!(broker.group.nack_with_delay(again.token.unwrap(), u64::MAX, 0).is_accepted());
+    }
+}
+
+#[test]
+fn a_retry_ends_a_backoff_and_keeps_the_count_of_attempts() {
+    for keys in [None, Some([7])] {
+        let mut broker = Broker::new();
+        let [queue] = broker.exclusive(Storage::BuiltIn);
+        match keys {
+            Some(keys) => broker.group.offer_keyed(queue, &[Event::new(1, 10)], &keys, 0).unwrap(),
+            None => broker.offer(queue, &[10]),
+        }
+        let event = broker.poll("c", AMPLE).only();
+        assert!(broker.group.retry(queue, 1, 0).is_err());
+        broker.nack(event);
+        assert_eq!(broker.poll("c", AMPLE).ids(), []);
+        broker.group.retry(queue, 1, 0).unwrap();
+        assert_eq!(broker.next_woken().as_deref(), Some("c"));
+        assert_eq!(broker.poll("c", AMPLE).only().attempt, 2);
     }
 }
 

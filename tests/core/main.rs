@@ -16,6 +16,7 @@ mod losses;
 mod node;
 mod ordering;
 mod ownership;
+mod passing;
 mod poll;
 mod properties;
 mod queue;

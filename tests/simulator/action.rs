@@ -189,11 +189,12 @@ const ORDERINGS: [Ordering; 4] = [Ordering::None, Ordering::Owner, Ordering::Str
 /// A setting's name, the values to try, and how the model takes one.
 type Knob = (&'static str, Range<u64>, fn(&mut Config, u64));
 
-pub const SETTINGS: [Knob; 14] = [
+pub const SETTINGS: [Knob; 15] = [
     ("lease-ms", 10..400, |config, ms| config.lease_ms = ms),
     ("stall-timeout-ms", 10..400, |config, ms| config.stall_timeout_ms = ms),
     ("backoff-ms", 0..30, |config, ms| config.backoff_ms = ms),
     ("max-attempts", 1..5, |config, most| config.max_attempts = Some(most as u32)),
+    ("pass-after", 1..4, |config, most| config.pass_after = Some(most as u32)),
     ("queue-capacity", 3..30, |config, events| config.queue_capacity = events),
     ("exhausted", 0..2, |config, n| {
         config.exhausted = [Exhausted::Park, Exhausted::Discard][n as usize]
@@ -314,6 +315,7 @@ pub fn config(rng: &mut Rng) -> Config {
     config.response_target_ms =
         [None, None, Some(rng.u64(1..60)), Some(Config::AUTO_TARGET)][rng.usize(..4)];
     config.max_attempts = Some(rng.u32(..5)).filter(|&attempts| attempts > 0);
+    config.pass_after = Some(rng.u32(..3)).filter(|&failures| failures > 0);
     config.exhausted = if rng.bool() { Exhausted::Park } else { Exhausted::Discard };
     config.queue_capacity = if rng.u8(..8) == 0 { 150 } else { rng.u64(3..12) };
     config.order = if rng.bool() { Order::Lag } else { Order::RoundRobin };

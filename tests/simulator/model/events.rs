@@ -47,6 +47,7 @@ impl Model {
             (_, State::Settled | State::InHand { .. }) => return false,
             (Settle::Ack, _) => {
                 self.queues[queue].totals.acked += 1;
+                self.queues[queue].pass_departure(index, true);
                 self.queues[queue].settle(index, self.now_ms);
             }
             (Settle::NackPartlyRead { position }, State::Leased { .. })
@@ -116,6 +117,7 @@ impl Model {
         self.owed.push(Owed::Discarded { queue: queue.id, event_id, attempts });
         self.counters.discarded += 1;
         queue.totals.discarded += 1;
+        queue.pass_departure(index, false);
         queue.settle(index, self.now_ms);
     }
 
@@ -175,11 +177,13 @@ impl Model {
                 given_ms => given_ms,
             });
             entries[index].state = State::Ready { from_ms: self.now_ms + backoff_ms };
+            self.queues[at].pass_failure(index, config.pass_after);
         } else if config.exhausted == Exhausted::Discard {
             held_frontier.get_or_insert(*frontier);
             self.discard(at, index);
         } else {
             entries[index].state = State::Parked;
+            self.queues[at].pass_departure(index, false);
             self.counters.parked += 1;
             self.owed.push(Owed::Parked { queue, event_id, attempts });
         }

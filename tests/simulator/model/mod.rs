@@ -7,6 +7,7 @@ mod events;
 mod load;
 mod ordering;
 mod owners;
+mod passing;
 mod poll;
 mod queue;
 mod ready;

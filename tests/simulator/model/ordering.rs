@@ -14,6 +14,14 @@ impl Model {
     /// The next event for this consumer, or for anyone.
     pub fn head(&self, queue: &Queue, consumer: Option<ConsumerId>) -> Result<Candidate, Reason> {
         let unordered = self.is_unordered(queue.topic);
+        let config = self.config_of(queue.topic);
+        if config.pass_after.is_some()
+            && matches!(config.ordering, Ordering::Owner | Ordering::Key)
+            && let Some(&Entry { event, failures, .. }) = queue.passing_head(self.now_ms)
+        {
+            let (event_id, size_bytes) = (event.id, event.size_bytes);
+            return Ok(Candidate { event_id, size_bytes, failed_attempts: failures });
+        }
         let for_another = |entry: &Entry| {
             let mut others = (0..CONSUMERS).filter(|&other| self.may_take(other, queue));
             entry.failures > 0

@@ -412,6 +412,7 @@ impl Model {
             }
             queue.entries[index].state = State::Leased { holder: poll.consumer, until_ms };
             queue.entries[index].delivery = delivery;
+            queue.pass_delivery(index);
         }
         queue.served = Some((delivery, poll.consumer));
         queue.served_ms = self.now_ms;

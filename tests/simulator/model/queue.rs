@@ -6,6 +6,7 @@ use weir::{
 };
 
 use super::Topic;
+use super::passing::Passing;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum State {
@@ -55,6 +56,7 @@ pub struct Queue {
     /// Its owner according to the notices.
     pub announced_owner: Option<ConsumerId>,
     pub entries: Vec<Entry>,
+    pub passing: Passing,
     pub frontier: Option<u64>,
     /// The old owner whose next poll it waits for, and until when.
     pub grace: Option<(ConsumerId, u64)>,
@@ -96,6 +98,7 @@ impl Queue {
             owner: None,
             announced_owner: None,
             entries: Vec::new(),
+            passing: Passing::default(),
             frontier: None,
             grace: None,
             held_frontier: None,
@@ -140,6 +143,7 @@ impl Queue {
     pub fn empty(&mut self) {
         self.totals.discarded += self.unsettled().count() as u64;
         self.entries.clear();
+        self.passing = Passing::default();
         self.samples.clear();
         (self.frontier, self.unoffered, self.reported) = (None, Some(0), (None, 0));
         self.unreported = 0;

@@ -621,7 +621,10 @@ public final class Broker<E> implements AutoCloseable {
     return parked;
   }
 
-  /** Makes a parked event ready again, with all its attempts before it. */
+  /**
+   * Makes a parked event ready again, with all its attempts before it, or ends a failed one's
+   * backoff.
+   */
   public void retry(String topic, String region, long eventId) {
     group.retry(directory.queue(topic, region).id, eventId);
     waiters.wake();

@@ -338,7 +338,7 @@ public final class Group {
           if (!broker.hasTopic(topicName)) {
             broker.addTopic(topicName, mode, storage);
           }
-          settings.topicAdded(topicName, topic.followsLeaders());
+          settings.topicAdded(topicName, mode, topic.followsLeaders());
         });
     addToBroker(topicName);
     topics.put(topicName, topic);

@@ -2,6 +2,7 @@ package io.weir.iotdb.broker;
 
 import io.weir.Broker;
 import io.weir.Setting;
+import io.weir.TopicMode;
 import io.weir.iotdb.settings.AgentSetting;
 import io.weir.iotdb.settings.Given;
 import io.weir.iotdb.settings.GivenSettings;
@@ -22,6 +23,11 @@ public final class GroupSettings {
   private static final String ORDERING = "ordering";
   private static final String HOST = "IoTDB";
   private static final String AGENT = "the agent's default";
+  private static final String PASS_AFTER = "pass-after";
+
+  /** About 6 s of growing waits. Stock IoTDB goes on after ten quick tries, and drops the event. */
+  private static final Given SHARED_PASS_AFTER = Given.byDefault(PASS_AFTER, "7", AGENT);
+
   private static final long ENDLESS_MS = HostFacts.ENDLESS.toMillis();
 
   /** Takes one value in force. The topic is null for the group's. */
@@ -41,6 +47,7 @@ public final class GroupSettings {
   private final Map<String, Map<String, String>> valuesOfIncremental = new ConcurrentHashMap<>();
 
   private final Set<String> topics = new TreeSet<>();
+  private final Set<String> sharedTopics = new TreeSet<>();
   private volatile GivenSettings applied;
 
   GroupSettings(String group, Broker<Object> broker, LiveSettings live, HostFacts host) {
@@ -74,14 +81,23 @@ public final class GroupSettings {
     return values;
   }
 
-  private void giveOwn(String topic, GivenSettings current) {
+  /** A shared topic promises no order, so one bad event need not stop it. */
+  private Map<String, Given> ownOf(String topic, GivenSettings current) {
     Map<String, Given> own = current.ofTopic(group, topic);
+    if (sharedTopics.contains(topic) && !current.ofGroup(group).containsKey(PASS_AFTER)) {
+      own.putIfAbsent(PASS_AFTER, SHARED_PASS_AFTER);
+    }
+    return own;
+  }
+
+  private void giveOwn(String topic, GivenSettings current) {
+    Map<String, Given> own = ownOf(topic, current);
     own.keySet().removeIf(name -> AgentSetting.named(name).isPresent());
     own.forEach((name, given) -> broker.configureTopic(topic, name, given.value()));
   }
 
   private void dropTheRest(String topic, GivenSettings current) {
-    Map<String, Given> own = current.ofTopic(group, topic);
+    Map<String, Given> own = ownOf(topic, current);
     broker.settings(topic).stream()
         .filter(Setting::setForTopic)
         .filter(setting -> !own.containsKey(setting.name()))
@@ -136,7 +152,10 @@ public final class GroupSettings {
     return valuesOfIncremental.getOrDefault(topic, Collections.emptyMap()).get(name);
   }
 
-  synchronized void topicAdded(String topic, boolean isIncremental) {
+  synchronized void topicAdded(String topic, TopicMode mode, boolean isIncremental) {
+    if (mode == TopicMode.SHARED) {
+      sharedTopics.add(topic);
+    }
     if (isIncremental) {
       valuesOfIncremental.put(topic, Collections.emptyMap());
     }
@@ -148,6 +167,7 @@ public final class GroupSettings {
   /** Call it before the broker loses the topic. */
   synchronized void topicRemoved(String topic) {
     topics.remove(topic);
+    sharedTopics.remove(topic);
     leaseMsByTopic.remove(topic);
     givenLeases.remove(topic);
     valuesOfIncremental.remove(topic);
@@ -182,7 +202,7 @@ public final class GroupSettings {
       visitor.visit(null, setting.key(), value, sourceOf(given, AGENT));
     }
     for (String topic : topics) {
-      Map<String, Given> own = applied.ofTopic(group, topic);
+      Map<String, Given> own = ownOf(topic, applied);
       own.forEach(
           (name, given) ->
               AgentSetting.named(name)

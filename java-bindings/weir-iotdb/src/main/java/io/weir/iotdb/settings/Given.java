@@ -23,6 +23,11 @@ public final class Given {
     this.source = source;
   }
 
+  /** A value that nobody has given. */
+  public static Given byDefault(String name, String value, String source) {
+    return new Given(name, null, null, value, source);
+  }
+
   /** A name as people type it, as the core spells it. */
   static String spell(String name) {
     // Text that was pasted may have no-break spaces, which the core passes over too.

@@ -36,6 +36,8 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Pipe topics over the real core, with a host that is played by {@link FakeQueue}. */
 class PipeTopicTest implements HostFacts {
@@ -122,6 +124,25 @@ class PipeTopicTest implements HostFacts {
   private QueueStatus status(int region) {
     group.refresh();
     return group.broker().status("t", "DataRegion[" + region + "]");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"'',true", "exclusive=t,false", "pass-after=never,false", "ordering=strict,false"})
+  void laterEventsPassOneThatKeepsFailingUnlessOrderIsAskedFor(String options, boolean pass)
+      throws Exception {
+    start(options);
+    FakeEvent bad = host.add(1, 1, 1);
+    host.add(1, 1, 1);
+    host.add(1, 1, 1);
+    for (int ms = 0; ms < 10_000; ms += 100) {
+      for (FakeEvent event : poll("a", FRAME)) {
+        read("a", event, FRAME);
+        assertTrue(event.equals(bad) ? topic.nack("a", event) : topic.ack("a", event));
+      }
+      clock.advanceMs(100);
+    }
+    assertEquals(pass ? 2 : 0, status(1).acked());
+    assertEquals(0, status(1).discarded());
   }
 
   @Test

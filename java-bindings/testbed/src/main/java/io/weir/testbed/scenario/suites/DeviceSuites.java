@@ -21,6 +21,7 @@ import io.weir.testbed.scenario.devices.Sharing;
 import io.weir.testbed.scenario.devices.Sharing.Writes;
 import io.weir.testbed.scenario.devices.TableCells;
 import io.weir.testbed.scenario.flow.RollingRestart;
+import io.weir.testbed.scenario.operate.FailingListener;
 import io.weir.testbed.scenario.speed.Latency;
 import io.weir.testbed.scenario.speed.SustainedWrites;
 import java.time.Duration;
@@ -109,6 +110,7 @@ public final class DeviceSuites {
     listing.add(suite, "c-flaky", new FlakyListener(ONE_REGION, 20));
     listing.add(suite, "c-large-event", new LargeEvent(ONE_REGION, new Load.Shape(100, 10, 4000)));
     listing.add(suite, "c-bad-row", new BadRow(ONE_REGION, 1000));
+    listing.add(suite, "bad-row", new FailingListener(ONE_REGION, 0));
     listing.add(
         suite,
         "c-drain",

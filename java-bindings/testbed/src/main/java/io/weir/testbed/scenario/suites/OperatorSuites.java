@@ -8,6 +8,7 @@ import io.weir.testbed.scenario.Need;
 import io.weir.testbed.scenario.Setups;
 import io.weir.testbed.scenario.operate.ChangeSettings;
 import io.weir.testbed.scenario.operate.FailingEvent;
+import io.weir.testbed.scenario.operate.FailingListener;
 import io.weir.testbed.scenario.operate.FallingBehind;
 import io.weir.testbed.scenario.operate.FirstSetting;
 import io.weir.testbed.scenario.operate.Forgotten;
@@ -39,7 +40,7 @@ public final class OperatorSuites {
     listing.add(suite, "no-library", new NoLibrary());
 
     suite = Suite.TRUTH;
-    listing.add(suite, "failing-event", new FailingEvent(Mode.LIVE));
+    listing.add(suite, "failing-event", new FailingListener(Setup.PLAIN, 5));
     listing.add(suite, "c-failing-event", new FailingEvent(Mode.CONSENSUS));
     listing.add(suite, "c-unstored-progress", new UnstoredProgress());
     listing.add(suite, "first-setting", new FirstSetting());
@@ -50,6 +51,7 @@ public final class OperatorSuites {
 
     suite = Suite.OPERATOR;
     listing.add(suite, "no-spill-dir", new NoSpillDir());
+    listing.add(suite, "long-outage", new FailingListener(Setup.PLAIN, 10));
     listing.add(suite, "c-old-long-group", new OldLongGroup());
     listing.add(suite, "c-simple", new OtherProtocol("simple.SimpleConsensus"));
     listing.add(suite, "c-iot-v2", new OtherProtocol("iot.IoTConsensusV2"));
