@@ -20,7 +20,7 @@ import io.weir.testbed.scenario.common.WeirFails;
 import io.weir.testbed.scenario.consensus.EndlessBacklogs;
 import io.weir.testbed.scenario.consensus.LeaseRefresh;
 import io.weir.testbed.scenario.consensus.Ownership;
-import io.weir.testbed.scenario.consensus.Poison;
+import io.weir.testbed.scenario.consensus.Discard;
 import io.weir.testbed.scenario.consensus.Seek;
 import io.weir.testbed.scenario.consensus.StoredProgress;
 import io.weir.testbed.scenario.consensus.ThreeNodes;
@@ -48,7 +48,6 @@ public final class ConsensusSuites {
     listing.add(suite, "c-close", new ComeBack(Mode.CONSENSUS, Ending.CLOSES));
     listing.add(suite, "c-mixed", new TwoTopics(Mode.CONSENSUS, Mode.LIVE));
     listing.add(suite, "c-other-pipes", new OtherPipes());
-    listing.add(suite, "c-poison", new Poison(0));
     listing.add(
         suite, "c-same-name", new SameName(Mode.CONSENSUS, Mode.CONSENSUS), Need.RELEASE_2012);
     listing.add(suite, "c-same-name-pipe", new SameName(Mode.LIVE, Mode.LIVE), Need.RELEASE_2012);
@@ -74,6 +73,6 @@ public final class ConsensusSuites {
     listing.add(suite, "c-progress-kill", new StoredProgress(true));
     listing.add(suite, "c-weir-fails", new WeirFails(Mode.CONSENSUS));
     listing.add(Suite.LOSSES_LONG, "c-node-by-node", new NodeByNode(Mode.CONSENSUS));
-    listing.add(suite, "c-discard", new Poison(Setups.DISCARD_AFTER));
+    listing.add(suite, "c-discard", new Discard());
   }
 }
