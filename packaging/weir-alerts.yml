@@ -58,13 +58,13 @@ groups:
           summary: 'Group {{ $labels.group }}, topic {{ $labels.topic }}, {{ $labels.region }} is delivered by several nodes.'
           remedy: 'See `show regions`, and mend the network between the other node and the ConfigNode.'
       - alert: WeirEventFailing
-        expr: weir_queue_failing_attempts >= 10 unless weir_queue_parked > 0
+        expr: weir_queue_failing_attempts >= 10
         for: 1m
         labels:
           severity: critical
         annotations:
           summary: 'Group {{ $labels.group }}, topic {{ $labels.topic }}, {{ $labels.region }} has an event that keeps failing.'
-          remedy: 'Mend the consumer, or give the event up with `weir discard`.'
+          remedy: '`weir parked` names the device. Mend the consumer, or give the event up with `weir discard`.'
       - alert: WeirNodeFault
         expr: weir_node_faults > 0
         for: 1m

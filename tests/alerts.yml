@@ -186,9 +186,6 @@ tests:
   - interval: 1m
     input_series:
       - { series: 'weir_queue_failing_attempts{group="g",topic="t",region="r"}', values: '9 9 10 700' }
-      - { series: 'weir_queue_parked{group="g",topic="t",region="r"}', values: '0x3' }
-      - { series: 'weir_queue_failing_attempts{group="g",topic="t",region="parked"}', values: '20x3' }
-      - { series: 'weir_queue_parked{group="g",topic="t",region="parked"}', values: '1x3' }
     alert_rule_test:
       - { alertname: WeirEventFailing, eval_time: 2m, exp_alerts: [] }
       - alertname: WeirEventFailing
@@ -197,7 +194,7 @@ tests:
           - exp_labels: { severity: critical, group: g, topic: t, region: r }
             exp_annotations:
               summary: 'Group g, topic t, r has an event that keeps failing.'
-              remedy: 'Mend the consumer, or give the event up with `weir discard`.'
+              remedy: '`weir parked` names the device. Mend the consumer, or give the event up with `weir discard`.'
   - interval: 1m
     input_series:
       - { series: 'weir_node_faults{instance="a"}', values: '0 0 1 1' }

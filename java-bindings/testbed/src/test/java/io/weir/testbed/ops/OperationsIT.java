@@ -73,7 +73,9 @@ class OperationsIT {
     assertEquals(List.of(needed), metric("weir_queue_needed_frame_bytes"));
     assertEquals(
         List.of(1L), Readings.metric(bench.node(), "weir_queue_owner", "a%22b%0A%1B[31m%5C"));
-    assertTrue(BeanReader.read(bench.node(), "Queues").contains("neededFrameBytes=" + needed));
+    String bean = BeanReader.read(bench.node(), "Queues");
+    assertTrue(bean.contains("neededFrameBytes=" + needed), bean);
+    assertEquals(Host.hasConsensusBroker(), bean.contains("blockedDevice=" + device), bean);
     assertTrue(run("status", "--check", "--topic", topic).expect(2).startsWith("CRITICAL"));
     String table = run("status", "--topic", topic).expect(0);
     String sentence = run("explain", bench.group(), ODD_NAME).expect(0);

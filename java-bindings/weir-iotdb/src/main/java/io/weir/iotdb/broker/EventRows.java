@@ -1,15 +1,16 @@
 package io.weir.iotdb.broker;
 
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** What an event of Weir's stands for, as an operator would ask. Immutable. */
 public final class EventRows {
   private final Optional<String> device;
-  private final long rows;
+  private final OptionalLong rows;
   private final long entries;
   private final long failures;
 
-  public EventRows(Optional<String> device, long rows, long entries, long failures) {
+  public EventRows(Optional<String> device, OptionalLong rows, long entries, long failures) {
     this.device = device;
     this.rows = rows;
     this.entries = entries;
@@ -21,7 +22,8 @@ public final class EventRows {
     return device;
   }
 
-  public long rows() {
+  /** Empty for a pipe event, which is parsed only as it is read. */
+  public OptionalLong rows() {
     return rows;
   }
 

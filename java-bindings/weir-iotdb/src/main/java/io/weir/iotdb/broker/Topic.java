@@ -43,12 +43,12 @@ public interface Topic {
     return OptionalLong.empty();
   }
 
-  /** What an unsettled event stands for, if the topic knows its rows. */
+  /** What an unsettled event stands for. */
   default Optional<EventRows> rowsOf(String region, long eventId) {
     return Optional.empty();
   }
 
-  /** The ids of the Region's events that have failed, and are each the first of their device. */
+  /** The ids of the Region's events that have failed; of each device only the first. */
   default List<Long> failingEvents(String region) {
     return Collections.emptyList();
   }

@@ -1,6 +1,7 @@
 package io.weir.iotdb.cli;
 
 import io.weir.iotdb.support.Log;
+import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
@@ -20,6 +21,14 @@ final class Cells {
 
   static String count(long count, String noun) {
     return count + " " + noun + (count == 1 ? "" : "s");
+  }
+
+  /** The first few cells, and how many more there are. */
+  static String some(List<String> cells, int most) {
+    int more = cells.size() - most;
+    return more > 0
+        ? String.join(" ", cells.subList(0, most)) + " and " + more + " more"
+        : String.join(" ", cells);
   }
 
   static String bytes(Long bytes) {

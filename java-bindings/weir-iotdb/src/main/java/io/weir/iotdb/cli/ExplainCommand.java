@@ -1,5 +1,6 @@
 package io.weir.iotdb.cli;
 
+import io.weir.Health;
 import io.weir.iotdb.ops.Json;
 import io.weir.iotdb.ops.Request;
 import io.weir.iotdb.ops.cluster.ClusterView;
@@ -15,13 +16,16 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(
     name = "explain",
-    description = "Say why a consumer's last poll was empty or short, and list its Regions.")
+    description =
+        "Say why a consumer's last poll was empty or short, and list the Regions that it reads.")
 final class ExplainCommand extends NodeCommand {
   @Mixin ClusterOptions cluster;
 
@@ -37,17 +41,25 @@ final class ExplainCommand extends NodeCommand {
   @Override
   public Integer call() throws IOException, InterruptedException {
     Filter filter = new Filter(group, null, null, consumer);
+    Filter ofGroup = new Filter(group, null, null, null);
     String sentence;
+    StatusReport its;
     List<QueueReport> own;
     if (cluster.isGiven()) {
       ClusterView view = cluster.ask(this, pid);
-      StatusReport whole = view.whole(filter);
-      sentence = nodeByNode(view.byNode(filter), whole);
-      own = whole.queues();
+      its = view.whole(filter);
+      sentence = nodeByNode(view.byNode(filter), its);
+      own = isIdle(its) ? withDevicesOfOthers(its, view.whole(ofGroup)) : its.queues();
     } else {
       MailboxClient node = connect(pid);
-      sentence = ask(node, new Request(Request.Kind.EXPLAIN, filter)).explanation();
-      own = ask(node, new Request(Request.Kind.STATUS, filter)).status().queues();
+      String ofCore = ask(node, new Request(Request.Kind.EXPLAIN, filter)).explanation();
+      its = ask(node, new Request(Request.Kind.STATUS, filter)).status();
+      sentence = its.consumers().stream().findAny().flatMap(this::aboutDevices).orElse(ofCore);
+      own =
+          isIdle(its)
+              ? withDevicesOfOthers(
+                  its, ask(node, new Request(Request.Kind.STATUS, ofGroup)).status())
+              : its.queues();
     }
     if (json) {
       Map<String, Object> fields = new LinkedHashMap<>();
@@ -58,6 +70,44 @@ final class ExplainCommand extends NodeCommand {
       out().println(own.isEmpty() ? sentence : sentence + "\n\n" + StatusText.queues(own));
     }
     return 0;
+  }
+
+  private static boolean isIdle(StatusReport its) {
+    return its.consumers().stream().anyMatch(one -> one.getIdle() != null);
+  }
+
+  /** Its own Regions, and those whose devices it could get. */
+  private List<QueueReport> withDevicesOfOthers(StatusReport its, StatusReport all) {
+    List<String> topics = its.consumers().get(0).getTopics();
+    return all.queues().stream()
+        .filter(queue -> topics.contains(queue.getTopic()))
+        .filter(
+            queue ->
+                queue.getDevices() != null
+                    || consumer.equals(queue.getOwner())
+                    || (queue.getOwner() == null && queue.health() != Health.INACTIVE))
+        .collect(Collectors.toList());
+  }
+
+  /** Where the core would speak of keys, or of Regions alone. */
+  private Optional<String> aboutDevices(ConsumerReport one) {
+    if (one.getIdle() == null && !"keys_held".equals(one.getLastPollReason())) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "Consumer "
+            + Log.quote(consumer)
+            + " owns "
+            + Cells.count(one.regionCount(), "Region")
+            + " and holds "
+            + Cells.count(one.getDevices(), "device")
+            + ". Its last poll was "
+            + Cells.duration(one.getLastPollAgoMs())
+            + " ago. "
+            + DeviceText.idleness(one)
+                .map(cause -> "It is idle because " + cause + ".")
+                .orElse(
+                    "That held no more because the other devices whose rows wait are not free."));
   }
 
   private String nodeByNode(Map<String, StatusReport> answers, StatusReport whole) {
@@ -71,7 +121,12 @@ final class ExplainCommand extends NodeCommand {
                     who
                         + " owns "
                         + Cells.count(known.regionCount(), "Region")
-                        + " on the nodes that answered."));
+                        + " on the nodes that answered, and holds "
+                        + Cells.count(known.getDevices(), "device")
+                        + DeviceText.idleness(known)
+                            .map(cause -> ". It is idle because " + cause)
+                            .orElse("")
+                        + "."));
     if (lines.isEmpty()) {
       lines.add(who + " is not known on any node that answered.");
     }

@@ -8,7 +8,8 @@ import picocli.CommandLine.Command;
 
 @Command(
     name = "parked",
-    description = "List the events that have used up max-attempts and wait for an operator.")
+    description =
+        "List the events that are stuck: parked after max-attempts, failing, or too large.")
 final class ParkedCommand extends ParkedEventsCommand {
   @Override
   public Integer call() throws IOException, InterruptedException {
@@ -16,7 +17,7 @@ final class ParkedCommand extends ParkedEventsCommand {
     print(
         events,
         "parked",
-        Cells.count(events.size(), "parked event") + ". See `retry` and `discard`.");
+        Cells.count(events.size(), "stuck event") + ". See `retry` and `discard`.");
     return 0;
   }
 }

@@ -13,9 +13,9 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** A command on the parked events that its options choose. */
+/** A command on the parked, failing or blocked events that its options choose. */
 abstract class ParkedEventsCommand extends NodeCommand {
-  static final String NONE = "No parked event matches.";
+  static final String NONE = "No parked, failing or blocked event matches.";
 
   @Mixin QueueOptions queues;
 
@@ -26,6 +26,12 @@ abstract class ParkedEventsCommand extends NodeCommand {
           "Only this event. Ids count within a Region, so it needs --group, --topic and --region.")
   Long event;
 
+  @Option(
+      names = "--device",
+      paramLabel = "DEVICE",
+      description = "Only the events of this device of an incremental topic, as `parked` names it.")
+  String device;
+
   @Parameters(arity = "0..1", paramLabel = "PID", description = PID_HELP)
   Long pid;
 
@@ -33,15 +39,16 @@ abstract class ParkedEventsCommand extends NodeCommand {
     require(
         event == null || (queues.group != null && queues.topic != null && queues.region != null),
         "--event needs --group, --topic and --region");
-    return ask(connect(pid), new Request(kind, queues.filter(null), event)).parked();
+    return ask(connect(pid), new Request(kind, queues.filter(null), event).ofDevice(device))
+        .parked();
   }
 
-  List<ParkedReport> sendForSome(Request.Kind kind) throws IOException, InterruptedException {
+  /** Refuses with those words if there is none. */
+  List<ParkedReport> sendForSome(Request.Kind kind, String none)
+      throws IOException, InterruptedException {
     List<ParkedReport> events = send(kind);
     if (events.isEmpty()) {
-      String nor =
-          kind == Request.Kind.RETRY ? "" : " Nor does a failing or blocked consensus event.";
-      throw new RefusedException(NONE + nor + " Nothing was changed.");
+      throw new RefusedException(none + " Nothing was changed.");
     }
     return events;
   }
@@ -60,9 +67,11 @@ abstract class ParkedEventsCommand extends NodeCommand {
         .left("TOPIC", one -> name(one.getTopic()))
         .left("REGION", one -> name(one.getRegion()))
         .right("EVENT", ParkedReport::getEvent)
+        .left("DEVICE", one -> one.getDevice() == null ? "" : name(one.getDevice()))
         .right("ROWS", one -> one.getRows() == null ? "" : one.getRows())
         .right("ENTRIES", ParkedReport::getEntries)
         .right("BYTES", one -> Cells.bytes(one.getBytes()))
-        .right("ATTEMPTS", ParkedReport::getAttempts);
+        .right("ATTEMPTS", ParkedReport::getAttempts)
+        .left("STATE", ParkedReport::getState);
   }
 }

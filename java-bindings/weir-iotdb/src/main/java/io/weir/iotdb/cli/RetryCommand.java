@@ -8,11 +8,13 @@ import picocli.CommandLine.Command;
 
 @Command(
     name = "retry",
-    description = "Deliver parked events again, with all their attempts before them.")
+    description =
+        "Deliver parked events again, with all their attempts before them, and failing ones without their wait.")
 final class RetryCommand extends ParkedEventsCommand {
   @Override
   public Integer call() throws IOException, InterruptedException {
-    List<ParkedReport> events = sendForSome(Request.Kind.RETRY);
+    List<ParkedReport> events =
+        sendForSome(Request.Kind.RETRY, "No parked or failing event matches.");
     print(events, "retried", Cells.count(events.size(), "event") + " will be delivered again.");
     return 0;
   }

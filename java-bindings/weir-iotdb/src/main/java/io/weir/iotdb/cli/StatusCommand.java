@@ -32,7 +32,7 @@ final class StatusCommand extends NodeCommand {
   @Option(
       names = "--consumer",
       paramLabel = "CONSUMER",
-      description = "Only this consumer, and the Regions that it reads.")
+      description = "Only this consumer, and the Regions that it owns, shares or holds devices of.")
   String consumer;
 
   @Option(names = "--watch", description = "Repeat until interrupted.")

@@ -1,7 +1,6 @@
 package io.weir.iotdb.cli;
 
 import static io.weir.iotdb.cli.Cells.bytes;
-import static io.weir.iotdb.cli.Cells.count;
 import static io.weir.iotdb.cli.Cells.duration;
 import static io.weir.iotdb.cli.Cells.name;
 import static java.util.stream.Collectors.joining;
@@ -93,6 +92,8 @@ final class StatusText {
             "TREND",
             queue -> trend(queue.getTrend(), queue.getLagPerMinute(), queue.getCatchUpMs()))
         .left("LAST-MOVE", QueueReport::getLastMove)
+        .right("DEVICES", queue -> Objects.toString(queue.getDevices(), ""))
+        .left("HELD-BY", DeviceText::holders)
         .left("NOTE", StatusText::note)
         .toString();
   }
@@ -128,6 +129,7 @@ final class StatusText {
         .left("CONSUMER", consumer -> name(consumer.getConsumer()))
         .left("STATE", StatusText::state)
         .right("REGIONS", ConsumerReport::regionCount)
+        .right("DEVICES", consumer -> unlessZero(consumer.getDevices()))
         .right("LAG", consumer -> lag(consumer.getLag()))
         .right(
             "LAST-POLL",
@@ -136,6 +138,7 @@ final class StatusText {
                     ? null
                     : duration(consumer.getLastPollAgoMs()) + " ago")
         .left("ENDED-BY", ConsumerReport::getLastPollReason)
+        .left("IDLE", consumer -> Objects.toString(consumer.getIdle(), ""))
         .left("TOPICS AND OWN REGIONS", StatusText::holdings)
         .toString();
   }
@@ -212,9 +215,8 @@ final class StatusText {
   }
 
   private static String some(List<String> regions) {
-    int more = regions.size() - REGIONS_NAMED;
-    return regions.stream().limit(REGIONS_NAMED).map(Cells::name).collect(Collectors.joining(" "))
-        + (more > 0 ? " and " + more + " more" : "");
+    return Cells.some(
+        regions.stream().map(Cells::name).collect(Collectors.toList()), REGIONS_NAMED);
   }
 
   static String trend(String direction, Long perMinute, Long catchUpMs) {
@@ -241,23 +243,7 @@ final class StatusText {
     if (queue.getWait() != null) {
       notes.add(waitOf(queue));
     }
-    if (queue.getNeededFrameBytes() != null) {
-      notes.add(
-          "event "
-              + queue.getBlockedEvent()
-              + " needs thriftMaxFrameSize >= "
-              + queue.getNeededFrameBytes());
-    }
-    if (queue.getFailingEvent() != null) {
-      notes.add(
-          "event "
-              + queue.getFailingEvent()
-              + " failed "
-              + count(queue.getFailingAttempts(), "time"));
-    }
-    if (queue.getParked() > 0) {
-      notes.add(queue.getParked() + " parked");
-    }
+    notes.addAll(DeviceText.stuck(queue));
     if (queue.getFault() != null) {
       notes.add("IoTDB fails with " + Log.quote(queue.getFault()));
     }

@@ -7,6 +7,7 @@ import io.weir.Health;
 import io.weir.iotdb.ops.report.ConsumerReport;
 import io.weir.iotdb.ops.report.GroupReport;
 import io.weir.iotdb.ops.report.HostReport;
+import io.weir.iotdb.ops.report.ParkedReport;
 import io.weir.iotdb.ops.report.QueueReport;
 import io.weir.iotdb.ops.report.StatusReport;
 import io.weir.iotdb.ops.report.TopicReport;
@@ -21,9 +22,6 @@ final class Verdict {
 
   /** A younger lag may only be waiting for the client to commit by itself. */
   private static final long AUTO_COMMIT_MS = 15_000;
-
-  /** A few failures in a row may pass by themselves. */
-  private static final long WARNING_ATTEMPTS = 3;
 
   /** Stock IoTDB drops an event after as many. */
   private static final long CRITICAL_ATTEMPTS = 10;
@@ -69,8 +67,8 @@ final class Verdict {
     Map<String, Long> knownAge = new HashMap<>();
     for (QueueReport queue : report.queues()) {
       String topic = place(queue.getGroup(), queue.getTopic());
-      // An event that is parked is tried no more, and has a warning of its own.
-      long attempts = queue.getParked() > 0 ? 0 : queue.getFailingAttempts();
+      long attempts = queue.getFailingAttempts();
+      boolean needsLook = attempts >= ParkedReport.LASTING_ATTEMPTS || queue.getParked() > 0;
       if (queue.health() == Health.BLOCKED
           || queue.health() == Health.STALLED
           || queue.getFault() != null
@@ -83,8 +81,8 @@ final class Verdict {
                 + ": "
                 + queue.getStatus()
                 + (note.isEmpty() ? "" : "; " + note));
-      } else if (attempts >= WARNING_ATTEMPTS || queue.getBackfill() != null) {
-        (attempts >= WARNING_ATTEMPTS ? warnings : notes)
+      } else if (needsLook || queue.getBackfill() != null) {
+        (needsLook ? warnings : notes)
             .add(topic + ", " + name(queue.getRegion()) + ": " + StatusText.note(queue));
       }
       if (queue.getAgeMs() != null) {
@@ -113,9 +111,6 @@ final class Verdict {
           && knownAge.getOrDefault(place, Long.MAX_VALUE) > AUTO_COMMIT_MS) {
         warnings.add(
             place + ": " + StatusText.trend(topic.getTrend(), topic.getLagPerMinute(), null));
-      }
-      if (topic.getParked() > 0) {
-        warnings.add(place + ": " + count(topic.getParked(), "parked event"));
       }
       if (knownLag.getOrDefault(place, 0L) > limits.lag) {
         warnings.add(place + ": lag " + knownLag.get(place) + " is above " + limits.lag);

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** Some rows as one event of Weir's queue. Its state is guarded by its {@link Slices}. */
 final class Slice {
@@ -82,6 +83,7 @@ final class Slice {
   }
 
   EventRows describe() {
-    return new EventRows(Optional.ofNullable(rows.device), rows.count, rows.entries, failures);
+    return new EventRows(
+        Optional.ofNullable(rows.device), OptionalLong.of(rows.count), rows.entries, failures);
   }
 }

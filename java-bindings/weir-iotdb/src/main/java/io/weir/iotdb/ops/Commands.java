@@ -78,7 +78,7 @@ public final class Commands {
         answer.settings = settings(filter, answer.status.host().get());
         break;
       default:
-        answer.parked = StuckEvents.handle(request, chosen(filter), status);
+        answer.parked = StuckEvents.handle(request, chosen(filter));
     }
   }
 

@@ -18,10 +18,16 @@ public final class Json {
 
   /** One line of printable ASCII: JSON allows raw characters that would drive a terminal. */
   public static String write(Object value) {
-    StringBuilder text = new StringBuilder();
-    GSON.toJson(value)
-        .chars()
-        .forEachOrdered(c -> text.append(c <= '~' ? (char) c : String.format("\\u%04x", c)));
+    String json = GSON.toJson(value);
+    StringBuilder text = new StringBuilder(json.length());
+    for (int at = 0; at < json.length(); at++) {
+      char c = json.charAt(at);
+      if (c <= '~') {
+        text.append(c);
+      } else {
+        text.append(String.format("\\u%04x", (int) c));
+      }
+    }
     return text.toString();
   }
 

@@ -24,6 +24,9 @@ public final class Request {
   final Filter filter;
   final Long event;
 
+  /** Only the stuck events of this device, unless it is null. */
+  String device;
+
   /** For a replay, the least timestamp. */
   Long from;
 
@@ -34,7 +37,7 @@ public final class Request {
     this(kind, filter, null);
   }
 
-  /** For one parked event, or for all that the filter admits if that is null. */
+  /** For one stuck event, or for all that the filter admits if that is null. */
   public Request(Kind kind, Filter filter, Long event) {
     this.kind = kind;
     this.filter = filter;
@@ -43,6 +46,11 @@ public final class Request {
 
   public Request confirmed() {
     confirmed = true;
+    return this;
+  }
+
+  public Request ofDevice(String name) {
+    device = name;
     return this;
   }
 

@@ -1,29 +1,28 @@
 package io.weir.iotdb.ops;
 
 import io.weir.NotFoundException;
+import io.weir.QueueStatus;
 import io.weir.WrongStateException;
 import io.weir.iotdb.broker.Group;
-import io.weir.iotdb.ops.report.NodeStatus;
 import io.weir.iotdb.ops.report.ParkedReport;
-import io.weir.iotdb.ops.report.QueueReport;
 import io.weir.iotdb.support.Log;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Lists, retries and discards parked events, and the events that hold up consensus Regions. */
+/** Lists, retries and discards the events that are parked, failing or blocked. */
 final class StuckEvents {
   private StuckEvents() {}
 
-  static List<ParkedReport> handle(Request request, List<Group> groups, NodeStatus status) {
-    boolean discards =
-        request.kind == Request.Kind.DISCARD || request.kind == Request.Kind.DISCARDABLE;
+  static List<ParkedReport> handle(Request request, List<Group> groups) {
     List<ParkedReport> handled = new ArrayList<>();
     for (Group group : groups) {
-      for (QueueReport queue : status.readGroups(request.filter.inGroup(group.name())).queues()) {
-        for (ParkedReport event : discards ? discardable(group, queue) : parked(group, queue)) {
-          if ((request.event == null || request.event == event.getEvent())
-              && handle(request.kind, group, event)) {
-            handled.add(event);
+      group.refresh();
+      for (QueueStatus queue : group.broker().status()) {
+        if (request.filter.admitsQueue(queue.topic(), queue.region())) {
+          for (ParkedReport event : ParkedReport.of(group, queue)) {
+            if (isMeant(request, event) && handle(request.kind, group, event)) {
+              handled.add(event);
+            }
           }
         }
       }
@@ -33,32 +32,21 @@ final class StuckEvents {
     return handled;
   }
 
-  private static List<ParkedReport> parked(Group group, QueueReport queue) {
-    List<ParkedReport> events = new ArrayList<>();
-    if (queue.getParked() > 0) {
-      group
-          .broker()
-          .parked(queue.getTopic(), queue.getRegion())
-          .forEach(parked -> events.add(new ParkedReport(queue, parked)));
+  private static boolean isMeant(Request request, ParkedReport event) {
+    if ((request.event != null && request.event != event.getEvent())
+        || (request.device != null && !request.device.equals(event.getDevice()))) {
+      return false;
     }
-    return events;
-  }
-
-  private static List<ParkedReport> discardable(Group group, QueueReport queue) {
-    List<ParkedReport> events = parked(group, queue);
-    Long stuck =
-        queue.getBlockedEvent() != null ? queue.getBlockedEvent() : queue.getFailingEvent();
-    if (stuck != null && events.stream().noneMatch(event -> event.getEvent() == stuck)) {
-      group
-          .topic(queue.getTopic())
-          .flatMap(topic -> topic.rowsOf(queue.getRegion(), stuck))
-          .ifPresent(
-              rows ->
-                  events.add(
-                      new ParkedReport(
-                          queue, stuck, rows.entries(), java.util.OptionalLong.of(rows.rows()))));
+    switch (request.kind) {
+      case RETRY:
+        return !event.is(ParkedReport.State.BLOCKED);
+      case DISCARD:
+      case DISCARDABLE:
+        // Good rows fail too, when they share a message with bad ones or meet a short outage.
+        return event.lasts() || request.event != null || request.device != null;
+      default:
+        return true;
     }
-    return events;
   }
 
   /** Returns false if the event has ceased to be stuck since it was listed. */
@@ -73,7 +61,8 @@ final class StuckEvents {
             logLine("discard", event)
                 + "; the group will not get its "
                 + (event.getRows() == null ? "" : event.getRows() + " ")
-                + "rows");
+                + "rows"
+                + (event.getDevice() == null ? "" : " of device " + Log.quote(event.getDevice())));
       }
       return true;
     } catch (NotFoundException | WrongStateException gone) {

@@ -1,12 +1,15 @@
 package io.weir.iotdb.pipe;
 
 import io.weir.Broker;
+import io.weir.iotdb.broker.EventRows;
 import io.weir.iotdb.broker.Frames;
 import io.weir.iotdb.broker.Group;
 import io.weir.iotdb.store.PageStore;
 import io.weir.iotdb.store.SpillFault;
 import io.weir.iotdb.support.Log;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * One event from its offer until it is settled. It knows which consumer has it and how far that one
@@ -20,6 +23,10 @@ final class PipeEvent {
   private final Prefetch prefetch;
   private final int region;
   private volatile int entries;
+
+  // For status, which must not wait while a page is read.
+  private volatile long eventId;
+  private final AtomicInteger failures = new AtomicInteger();
 
   /** The size that Weir has for the event. */
   private long sizeBytes;
@@ -49,9 +56,24 @@ final class PipeEvent {
     return entries;
   }
 
+  /** Weir's id for it, once it has been delivered. */
+  long eventId() {
+    return eventId;
+  }
+
+  void noteAttempt(long id, int attempt) {
+    eventId = id;
+    failures.set(attempt - 1);
+  }
+
+  EventRows summary() {
+    return new EventRows(Optional.empty(), OptionalLong.empty(), entries, failures.get());
+  }
+
   /** Reads the first page, and returns the size to offer the event with. */
   synchronized long prepare() {
     holder = null;
+    failures.set(0);
     sizeBytes = frames.sizeOf(firstPage().map(page -> page.bytes().length).orElse(0));
     entries = Math.max(1, source.entries());
     prefetched = true;
@@ -201,7 +223,12 @@ final class PipeEvent {
     }
     holder = null;
     // A healthy client nacks an event whose pages it cannot read within its timeout.
-    return readToEnd ? broker.nack(token) : broker.nackPartlyRead(token, readToOffset);
+    if (!readToEnd) {
+      return broker.nackPartlyRead(token, readToOffset);
+    }
+    boolean failed = broker.nack(token);
+    failures.addAndGet(failed ? 1 : 0);
+    return failed;
   }
 
   /** Returns false if the event now stands for the rest of its batch, which could not be read. */

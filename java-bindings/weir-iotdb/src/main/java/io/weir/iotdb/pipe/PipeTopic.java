@@ -6,6 +6,7 @@ import io.weir.Response;
 import io.weir.Storage;
 import io.weir.TopicMode;
 import io.weir.WeirException;
+import io.weir.iotdb.broker.EventRows;
 import io.weir.iotdb.broker.Group;
 import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.broker.Poll;
@@ -21,12 +22,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * A topic of the host's pipe broker, served from Weir's built-in queues. The host makes the events
@@ -39,6 +42,9 @@ public final class PipeTopic implements Topic {
   private final PageStore store;
   private final Prefetch prefetch;
   private final Map<Object, PipeEvent> eventsById = new ConcurrentHashMap<>();
+
+  /** Those of them that have failed. Weir's status names only one of each Region. */
+  private final Set<PipeEvent> failing = ConcurrentHashMap.newKeySet();
 
   /** Events to commit that no consumer will ack. Hooks only add here, as they run under locks. */
   private final Queue<PipeEvent> unwanted = new ConcurrentLinkedQueue<>();
@@ -188,6 +194,8 @@ public final class PipeTopic implements Topic {
 
   private Object deliverAlone(Poll poll, Response<Object> response, int index) {
     PipeEvent event = (PipeEvent) response.event(index);
+    event.noteAttempt(response.eventId(index), response.attempt(index));
+    noteIfFailing(event);
     // Each delivery reads a page ahead, and all of them must fit into the client's one request.
     if (index > 0 && poll.isDue()) {
       group.broker().handBack(response.token(index));
@@ -242,7 +250,18 @@ public final class PipeTopic implements Topic {
   }
 
   public boolean nack(String consumer, Object eventId) {
-    return ask(eventsById.get(eventId), held -> held.nack(consumer));
+    PipeEvent event = eventsById.get(eventId);
+    if (!ask(event, held -> held.nack(consumer))) {
+      return false;
+    }
+    noteIfFailing(event);
+    return true;
+  }
+
+  private void noteIfFailing(PipeEvent event) {
+    if (event.summary().failures() > 0) {
+      failing.add(event);
+    }
   }
 
   public boolean renew(String consumer, Object eventId) {
@@ -260,6 +279,7 @@ public final class PipeTopic implements Topic {
 
   /** What follows the event is queued before the event goes, so the topic never looks drained. */
   private void settle(PipeEvent event, boolean committed) {
+    failing.remove(event);
     if (committed) {
       event.takeSuccessor().ifPresent(next -> add(next, Spot.FIRST));
       eventsById.remove(event.source.id());
@@ -274,6 +294,19 @@ public final class PipeTopic implements Topic {
     if (notice.kind() == Notice.Kind.DISCARDED) {
       notice.event().ifPresent(event -> giveUp((PipeEvent) event, notice.region()));
     }
+  }
+
+  @Override
+  public Optional<EventRows> rowsOf(String region, long eventId) {
+    return group.broker().peek(name, region, eventId).map(event -> ((PipeEvent) event).summary());
+  }
+
+  @Override
+  public List<Long> failingEvents(String region) {
+    return failing.stream()
+        .filter(event -> RegionQueues.name(event.region()).equals(region))
+        .map(PipeEvent::eventId)
+        .collect(Collectors.toList());
   }
 
   private void giveUp(PipeEvent event, String region) {

@@ -33,7 +33,7 @@ final class RegionQueues {
     this.topic = topic;
   }
 
-  private static String name(int region) {
+  static String name(int region) {
     return "DataRegion[" + region + "]";
   }
 

@@ -13,6 +13,7 @@ import io.weir.Health;
 import io.weir.Storage;
 import io.weir.TopicMode;
 import io.weir.iotdb.ops.Json;
+import io.weir.iotdb.ops.SampleDevices;
 import io.weir.iotdb.ops.SampleGroups;
 import io.weir.iotdb.ops.SampleNode;
 import io.weir.iotdb.ops.report.Filter;
@@ -116,6 +117,8 @@ class ClusterViewTest {
             groups -> {
               groups.busy("busy");
               groups.dormant("dormant");
+              new SampleDevices(groups, "devices").stuck();
+              new SampleDevices(groups, "sharing").shared(2);
               groups.allCalled(SampleNode.ODD_NAME);
               groups.allCalled("订单 + 100%");
             });
@@ -133,6 +136,24 @@ class ClusterViewTest {
         new ArrayList<>(run("status", "--json").json().getAsJsonArray("queues").asList());
     assertTrue(shown.removeIf(queue -> queue.getAsJsonObject().get("node").isJsonNull()));
     assertEquals(expected, shown);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1,keeping_up,keeps up", "2,few_devices,fewer devices"})
+  void anIdleConsumerSaysWhyAndABorrowerHasItsRegion(int events, String cause, String words)
+      throws IOException {
+    addNode(null, groups -> new SampleDevices(groups, "g").shared(events));
+
+    Run status = run("status", "--json");
+    assertEquals(Arrays.asList("null", "null", cause), status.column("consumers", "idle"));
+    assertEquals(Arrays.asList("1", "1", "0"), status.column("consumers", "devices"));
+    assertEquals(
+        Arrays.asList("ann"),
+        run("status", "--json", "--consumer", "bob").column("queues", "owner"));
+    assertEquals(
+        Collections.emptyList(),
+        run("status", "--json", "--consumer", "cat").column("queues", "owner"));
+    assertTrue(run("explain", "g", "cat").output().contains(words));
   }
 
   /** A node on which the lag of a Region of its own has gone from one figure to another. */

@@ -113,7 +113,7 @@ class CommandsTest {
     "--topic audit --group busy, 0, OK: 0 problems in 1 queue",
     "--group dormant --max-lag 70, 1, WARNING: 1 problem",
     "--group dormant --max-lag 69, 1, lag 70 is above 69",
-    "--group parking, 1, 3 parked events",
+    "--group parking, 1, DataRegion[1]: 2 parked",
     "--group busy, 2, DataRegion[9]: blocked; event 1 needs thriftMaxFrameSize >= 5000",
     "--group failed, 2, Restart this DataNode",
     "--group mistyped, 3, UNKNOWN"
@@ -167,7 +167,7 @@ class CommandsTest {
     assertEquals(asList("2"), one.column("retried", "event"));
     assertEquals(asList("1", "1"), run("parked --json --group retrying").column("parked", "event"));
     assertTrue(run("retry --group retrying").output().contains("2 events will be delivered again"));
-    run("retry --group retrying").assertRefused("No parked event matches");
+    run("retry --group retrying").assertRefused("No parked or failing event matches");
     assertEquals(asList("3"), run("status --json --group retrying").column("topics", "lag"));
     assertTrue(node.log().contains("\"retrying\": an operator ran `retry` on event 2"));
   }
@@ -189,6 +189,57 @@ class CommandsTest {
     assertEquals(asList("0", "1"), after.column("queues", "lag"));
     assertEquals(asList("2"), after.column("groups", "discarded"));
     assertTrue(node.log().contains(record));
+  }
+
+  @Test
+  void statusAndParkedNameTheStuckDevices() {
+    Run check = run("status --check --group devices");
+    assertEquals(2, check.exitCode);
+    for (String words :
+        asList(
+            "event 5 of device root.a.large needs thriftMaxFrameSize >= 5000",
+            "event 3 of device " + Log.quote(ODD_NAME) + " failed 5 times; 3 devices fail",
+            "1 parked, of device root.a.parked after 1 failure")) {
+      assertTrue(check.out.contains(words), check.out);
+    }
+    Run parked = run("parked --json --group devices");
+    assertEquals(
+        asList("root.a.parked", "root.a.flaky", ODD_NAME, "root.a.bad", "root.a.large"),
+        parked.column("parked", "device"));
+    assertEquals(
+        asList("parked", "failing", "failing", "failing", "blocked"),
+        parked.column("parked", "state"));
+    assertEquals(asList("1", "1", "5", "3", "0"), parked.column("parked", "attempts"));
+  }
+
+  @Test
+  void discardTakesOneDeviceOrAllThatStayStuck() throws IOException {
+    String discard = "discard --group mending --topic orders";
+    assertTrue(run(discard).out.contains("would never get 8 rows of 4 devices"));
+    run(discard + " --device root.a --yes").assertRefused("Nothing was changed");
+    assertTrue(
+        run(discard + " --device root.a.bad --yes")
+            .output()
+            .contains("will not get 2 rows of device root.a.bad."));
+    assertTrue(node.log().contains("will not get its 2 rows of device \"root.a.bad\""));
+    assertEquals(
+        asList("root.a.flaky"),
+        run("retry --json --group mending --device root.a.flaky").column("retried", "device"));
+    run("retry --group mending --device root.a.large").assertRefused("No parked or failing");
+
+    assertEquals(
+        asList("root.a.parked", ODD_NAME, "root.a.large"),
+        run(discard + " --yes --json").column("discarded", "device"));
+    run(discard + " --yes").assertRefused("Name any other with --event or --device");
+    assertTrue(run(discard + " --device root.a.flaky --yes").output().contains("1 event"));
+    assertEquals(asList("0"), run("status --json --group mending").column("queues", "lag"));
+  }
+
+  @Test
+  void explainSaysWhyAConsumerHasNoDevice() {
+    String words = run("explain sharing cat").output();
+    assertTrue(words.contains("idle because fewer devices have rows waiting than"), words);
+    assertTrue(words.contains("ann:1 bob:1") && !words.contains("key"), words);
   }
 
   @Test
@@ -217,7 +268,7 @@ class CommandsTest {
         run("parked --group 订单")
             .output()
             .contains(
-                "GROUP  TOPIC  REGION  EVENT  ENTRIES  BYTES  ATTEMPTS\n订单   订单   订单        1"));
+                "GROUP  TOPIC  REGION  EVENT  ENTRIES  BYTES  ATTEMPTS  STATE\n订单   订单   订单        1"));
   }
 
   @ParameterizedTest

@@ -159,7 +159,7 @@ public final class SampleGroups implements HostFacts, AutoCloseable {
     return open(group, topic, mode, storage, new Topic() {});
   }
 
-  private Group open(String group, String topic, TopicMode mode, Storage storage, Topic adapter) {
+  Group open(String group, String topic, TopicMode mode, Storage storage, Topic adapter) {
     detachments.add(() -> all.detach(group, topic));
     return all.attach(group, topic, mode, storage, adapter);
   }

@@ -66,6 +66,9 @@ public final class SampleNode implements AutoCloseable {
       groups.parking("parking");
       groups.parking("retrying");
       groups.parking("discarding");
+      new SampleDevices(groups, "devices").stuck();
+      new SampleDevices(groups, "mending").stuck();
+      new SampleDevices(groups, "sharing").shared(2);
       groups.allCalled(ODD_NAME);
       groups.allCalled("订单");
       groups.failed("failed");

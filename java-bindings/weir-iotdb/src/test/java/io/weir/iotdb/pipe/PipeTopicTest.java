@@ -15,6 +15,7 @@ import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.broker.HostFacts;
 import io.weir.iotdb.broker.Poll;
 import io.weir.iotdb.losses.LossBook;
+import io.weir.iotdb.ops.report.ParkedReport;
 import io.weir.iotdb.pipe.FakeEvent.Received;
 import io.weir.iotdb.settings.AgentOptions;
 import io.weir.iotdb.store.PageStore;
@@ -142,7 +143,13 @@ class PipeTopicTest implements HostFacts {
       clock.advanceMs(100);
     }
     assertEquals(pass ? 2 : 0, status(1).acked());
-    assertEquals(0, status(1).discarded());
+
+    List<ParkedReport> stuck = ParkedReport.of(group, status(1));
+    assertEquals(1, stuck.size());
+    assertEquals(status(1).failingAttempts(), stuck.get(0).getAttempts());
+    group.broker().discard("t", "DataRegion[1]", stuck.get(0).getEvent());
+    assertEquals(Collections.emptyList(), ParkedReport.of(group, status(1)));
+    assertEquals(pass, !topic.holdsEvents());
   }
 
   @Test

@@ -39,7 +39,11 @@ public record Discard() implements Scenario {
     findings.expect("deliveries", deliveries, Setups.DISCARD_AFTER);
     findings.expect(
         "the discard is logged",
-        bench.node().log().lines().anyMatch(line -> line.contains(topic) && line.contains("iscard")),
+        bench
+            .node()
+            .log()
+            .lines()
+            .anyMatch(line -> line.contains(topic) && line.contains("iscard")),
         true);
     bench.write(device, 10, Long.BYTES);
     bench.drain(consumer);

@@ -1,7 +1,6 @@
 package io.weir.testbed.scenario.operate;
 
 import io.weir.testbed.client.Consumer;
-import io.weir.testbed.client.Delivery;
 import io.weir.testbed.client.Row;
 import io.weir.testbed.cluster.Side;
 import io.weir.testbed.cluster.WeirCommand;
@@ -9,83 +8,99 @@ import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Findings;
 import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Scenario;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
-/** A consumer fails on one event again and again, while it commits others. */
-public record FailingEvent(Mode mode) implements Scenario {
-  private static final int ROWS = 47;
+/** Two devices of a Region each have a bad row. An operator gives up one, and mends the other. */
+public record FailingEvent() implements Scenario {
+  private static final int ROWS = 10;
+  private static final int LASTING_ATTEMPTS = 3;
 
-  /** A pipe event waits longer after each failure, and would take minutes to turn critical. */
-  private int times() {
-    return mode == Mode.CONSENSUS ? 12 : 4;
+  /** What {@code parked --json} prints. */
+  private record Listed(List<Event> parked) {
+    List<String> lastingRows() {
+      return parked.stream()
+          .filter(event -> event.rows == 1 && event.attempts >= LASTING_ATTEMPTS)
+          .map(Event::device)
+          .sorted()
+          .toList();
+    }
   }
+
+  private record Event(String device, long rows, long attempts) {}
 
   @Override
   public String work() {
-    return "One " + mode.kind() + " event is nacked " + times() + " times while others flow";
+    return "Two devices fail; one's row is discarded, and the other's consumer is mended";
   }
 
   @Override
   public void run(Bench bench, Findings findings) {
-    String device = bench.region("a");
-    String other = bench.region("b");
-    String topic = bench.topic(mode);
-    Consumer consumer = bench.consumer("reader", topic);
-    List<Row> failing = bench.writeUnexpected(device, ROWS, Long.BYTES);
-    Row poison = failing.get(0);
-    bench.flush();
-    int nacks = 0;
-    while (nacks < times()) {
-      List<Delivery> read = bench.read(consumer);
-      if (read.isEmpty()) {
-        break;
-      }
-      Map<Boolean, List<Delivery>> poisoned =
-          read.stream().collect(Collectors.partitioningBy(one -> one.rows().contains(poison)));
-      bench.accept(consumer, poisoned.get(false));
-      if (!poisoned.get(true).isEmpty()) {
-        consumer.nack(poisoned.get(true));
-        if (++nacks == 1) {
-          bench.write(other, 10, Long.BYTES);
-          bench.flush();
-        }
-      }
+    String lost = bench.region("a");
+    String mended = lost + "2";
+    bench.seed(mended);
+    String topic = bench.topic(Mode.CONSENSUS);
+    // It joins the group, and reads nothing.
+    Consumer first = bench.consumer("first", topic);
+    Set<Row> bad = ConcurrentHashMap.newKeySet();
+    for (String device : List.of(lost, mended)) {
+      bench.write(device, ROWS, Long.BYTES);
+      bad.addAll(bench.writeUnexpected(device, 1, Long.BYTES));
+      bench.write(device, ROWS, Long.BYTES);
     }
-    findings.expect("deliveries of the event", nacks, times());
+    bench.subscribe(
+        Consumer.push(
+            bench.settings("listener"),
+            delivery -> {
+              if (!Collections.disjoint(bad, delivery.rows())) {
+                throw new IllegalStateException("a bad row");
+              }
+              bench.ledger().receive("listener", delivery.region(), delivery.rows());
+            }),
+        topic);
+    first.close();
     if (bench.cluster().side() == Side.STOCK) {
+      bench.awaitRows();
+      findings.expectAllRows(bench.ledger());
       return;
     }
-    WeirCommand check = WeirCommand.check(bench.node(), bench.group());
-    findings.expect("status --check", check.exitCode(), mode == Mode.CONSENSUS ? 2 : 1);
+
+    List<String> both = List.of(lost, mended);
     findings.expect(
-        "it names the event", check.output().matches("(?s).*event \\d+ failed \\d+ times.*"), true);
-    findings.expect("FAILURES", bench.failures(), times());
-    if (mode == Mode.CONSENSUS) {
-      discard(bench, topic, findings);
-    } else {
-      bench.ledger().expect(failing);
-    }
-    // The other Region's event may come before the failing one or after it.
-    bench.drain(consumer);
-    findings.expectAllRows(bench.ledger());
-    WeirCommand last =
+        "parked lists a row of each",
         bench.awaitReading(
-            () -> WeirCommand.check(bench.node(), bench.group()), one -> one.exitCode() == 0);
+            () -> command(bench, topic, "parked", "--json").json(Listed.class).lastingRows(),
+            both::equals),
+        both);
+    WeirCommand check = WeirCommand.check(bench.node(), bench.group());
+    findings.expectAtLeast("status --check", check.exitCode(), 1);
+    findings.expect(
+        "it names a device",
+        check.output().matches("(?s).*device " + lost + "2? failed \\d+ times; 2 devices fail.*"),
+        true);
+
+    String given = "1 row of device " + lost + ".";
+    WeirCommand done = command(bench, topic, "discard", "--device", lost, "--yes");
+    findings.expect("discard says what it gave up", done.output().contains(given), true);
+    findings.expect("so does the log", bench.node().log().contains("of device \"" + lost), true);
+
+    bench.ledger().expect(bad.stream().filter(row -> row.device().equals(mended)).toList());
+    bad.clear();
+    command(bench, topic, "retry", "--device", mended);
+    bench.awaitRows();
+    findings.expectAllRows(bench.ledger());
+    findings.expect("lag at the end", bench.awaitLag(topic, 0), 0);
+    WeirCommand.on(bench.node(), "acknowledge", "--group", bench.group());
+    WeirCommand last = WeirCommand.check(bench.node(), bench.group());
     findings.expect("status --check at the end", last.exitCode() == 0 ? "OK" : last.output(), "OK");
   }
 
-  private static void discard(Bench bench, String topic, Findings findings) {
-    String rows = ROWS + " rows";
-    WeirCommand tried =
-        WeirCommand.on(bench.node(), "discard", "--group", bench.group(), "--topic", topic);
-    findings.expect("discard foretells " + rows, tried.output().contains(rows), true);
-    WeirCommand done =
-        WeirCommand.on(
-            bench.node(), "discard", "--group", bench.group(), "--topic", topic, "--yes");
-    findings.expect("discard --yes says " + rows, done.output().contains(rows), true);
-    findings.expect("the log says " + rows, bench.node().log().contains("its " + rows), true);
-    WeirCommand.on(bench.node(), "acknowledge", "--group", bench.group());
+  private static WeirCommand command(Bench bench, String topic, String... words) {
+    Stream<String> place = Stream.of("--group", bench.group(), "--topic", topic);
+    return WeirCommand.on(
+        bench.node(), Stream.concat(Stream.of(words), place).toArray(String[]::new));
   }
 }

@@ -43,12 +43,14 @@ public record WaysOut() implements Scenario {
     bench.drain(peer);
     findings.expect("rows missing after it", bench.ledger().missing(), 0);
 
-    String[] discard = {"discard", "--group", bench.group(), "--topic", topic, "--yes"};
-    bench.writeUnexpected(device, 10, Long.BYTES);
+    String[] discard = {
+      "discard", "--group", bench.group(), "--topic", topic, "--device", device, "--yes"
+    };
+    bench.writeUnexpected(device, 1, Long.BYTES);
     peer.nack(bench.read(peer));
     peer.nack(bench.read(peer));
     findings.expect(
-        "discard without --yes", WeirCommand.on(leader, Arrays.copyOf(discard, 5)).exitCode(), 3);
+        "discard without --yes", WeirCommand.on(leader, Arrays.copyOf(discard, 7)).exitCode(), 3);
     findings.expect("discard of a failing event", WeirCommand.on(leader, discard).exitCode(), 0);
     bench.writeUnexpected(device, 1, 2 * Bench.MIB);
     peer.poll(Bench.QUIET.multipliedBy(2));

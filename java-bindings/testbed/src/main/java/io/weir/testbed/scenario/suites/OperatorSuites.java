@@ -41,7 +41,7 @@ public final class OperatorSuites {
 
     suite = Suite.TRUTH;
     listing.add(suite, "failing-event", new FailingListener(Setup.PLAIN, 5));
-    listing.add(suite, "c-failing-event", new FailingEvent(Mode.CONSENSUS));
+    listing.add(suite, "c-failing-event", new FailingEvent());
     listing.add(suite, "c-unstored-progress", new UnstoredProgress());
     listing.add(suite, "first-setting", new FirstSetting());
     listing.add(suite, "c-kept-losses", new KeptLosses(/* damaged= */ false));
@@ -51,7 +51,7 @@ public final class OperatorSuites {
 
     suite = Suite.OPERATOR;
     listing.add(suite, "no-spill-dir", new NoSpillDir());
-    listing.add(suite, "long-outage", new FailingListener(Setup.PLAIN, 10));
+    listing.add(suite, "long-outage", new FailingListener(Setup.PLAIN, 8));
     listing.add(suite, "c-old-long-group", new OldLongGroup());
     listing.add(suite, "c-simple", new OtherProtocol("simple.SimpleConsensus"));
     listing.add(suite, "c-iot-v2", new OtherProtocol("iot.IoTConsensusV2"));

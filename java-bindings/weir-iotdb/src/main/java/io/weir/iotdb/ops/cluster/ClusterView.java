@@ -85,7 +85,7 @@ public final class ClusterView {
   public StatusReport whole(Filter filter) {
     boolean complete =
         nodes.stream().allMatch(node -> node.has("active") && node.get("active").getAsBoolean());
-    return report(new MergedStatus(answers, complete, filter).status());
+    return report(answers, filter, complete);
   }
 
   /** What each node that answered says by itself. */
@@ -95,14 +95,13 @@ public final class ClusterView {
         (name, answer) ->
             reports.put(
                 name,
-                report(
-                    new MergedStatus(Collections.singletonMap(name, answer), true, filter)
-                        .status())));
+                report(Collections.singletonMap(name, answer), filter, /* complete= */ true)));
     return reports;
   }
 
-  private StatusReport report(JsonObject status) {
+  private StatusReport report(Map<String, Scrape> parts, Filter filter, boolean complete) {
+    JsonObject status = new MergedStatus(parts, complete).status();
     status.add("nodes", JsonFields.array(nodes));
-    return Json.read(status, StatusReport.class);
+    return Json.read(status, StatusReport.class).select(filter, complete);
   }
 }

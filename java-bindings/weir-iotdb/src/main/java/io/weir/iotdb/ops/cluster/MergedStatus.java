@@ -1,6 +1,5 @@
 package io.weir.iotdb.ops.cluster;
 
-import static io.weir.iotdb.ops.cluster.JsonFields.array;
 import static io.weir.iotdb.ops.cluster.JsonFields.greatest;
 import static io.weir.iotdb.ops.cluster.JsonFields.known;
 import static io.weir.iotdb.ops.cluster.JsonFields.named;
@@ -12,10 +11,9 @@ import static io.weir.iotdb.ops.cluster.JsonFields.worst;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import io.weir.iotdb.ops.metrics.Scrape;
-import io.weir.iotdb.ops.report.Filter;
-import io.weir.iotdb.ops.report.RegionStatus;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -27,127 +25,66 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Makes one status of those of several nodes. */
+/** Makes one status of those of several nodes. It has no totals over Regions yet. */
 final class MergedStatus {
   private static final String INACTIVE = "inactive";
   private static final String[] COUNTERS = {
     "polls", "deliveries", "deferrals", "moves", "evictions", "failures", "parked", "discarded"
   };
 
-  /** Puts DataRegion[9] before DataRegion[10]. */
-  private static final Comparator<JsonObject> REGION_ORDER =
-      Comparator.<JsonObject>comparingInt(queue -> text(queue, "region").length())
-          .thenComparing(queue -> text(queue, "region"));
-
   private final Map<String, Scrape> answers;
   private final boolean complete;
-  private final Filter filter;
-  private final List<JsonObject> queues = new ArrayList<>();
-  private final List<JsonObject> topics = new ArrayList<>();
-  private final List<JsonObject> consumers = new ArrayList<>();
-  private final List<JsonObject> groups = new ArrayList<>();
 
-  /** Unless the answers are {@code complete}, no total is known. */
-  MergedStatus(Map<String, Scrape> answers, boolean complete, Filter filter) {
+  /** Unless the answers are {@code complete}, no counter is known. */
+  MergedStatus(Map<String, Scrape> answers, boolean complete) {
     this.answers = answers;
     this.complete = complete;
-    this.filter = filter;
     answers.forEach(
         (node, answer) ->
             answer.reports("queues").forEach(queue -> queue.addProperty("node", node)));
-    Map<String, List<JsonObject>> queuesByGroup = by("group", all("queues"));
-    Map<String, List<JsonObject>> topicsByGroup = by("group", all("topics"));
-    Map<String, List<JsonObject>> consumersByGroup = by("group", all("consumers"));
-    by("group", all("groups"))
-        .forEach(
-            (group, parts) -> {
-              if (filter.admitsGroup(group)) {
-                List<JsonObject> none = Collections.emptyList();
-                addGroup(
-                    parts,
-                    queuesByGroup.getOrDefault(group, none),
-                    by("topic", topicsByGroup.getOrDefault(group, none)),
-                    by("consumer", consumersByGroup.getOrDefault(group, none)));
-              }
-            });
   }
 
   JsonObject status() {
+    JsonArray queues = new JsonArray();
+    JsonArray topics = new JsonArray();
+    JsonArray consumers = new JsonArray();
+    JsonArray groups = new JsonArray();
+    List<JsonObject> topicParts = all("topics");
+    for (List<JsonObject> ofTopic : by(all("queues"), "group", "topic")) {
+      by(ofTopic, "region").forEach(replicas -> leading(replicas).forEach(queues::add));
+      // A node adds its series one by one, so those of the topic may be yet to come.
+      topicParts.add(named(ofTopic.get(0), "group", "topic"));
+    }
+    by(topicParts, "group", "topic").forEach(parts -> topics.add(topic(parts)));
+    by(all("consumers"), "group", "consumer").forEach(parts -> consumers.add(consumer(parts)));
+    by(all("groups"), "group").forEach(parts -> groups.add(group(parts)));
     JsonObject status = new JsonObject();
-    status.add("queues", array(queues));
-    status.add("topics", array(topics));
-    status.add("consumers", array(consumers));
-    status.add("groups", array(groups));
+    status.add("queues", queues);
+    status.add("topics", topics);
+    status.add("consumers", consumers);
+    status.add("groups", groups);
     return status;
   }
 
   private List<JsonObject> all(String array) {
-    return answers.values().stream()
-        .flatMap(answer -> answer.reports(array).stream())
-        .collect(Collectors.toList());
+    List<JsonObject> all = new ArrayList<>();
+    answers.values().forEach(answer -> all.addAll(answer.reports(array)));
+    return all;
   }
 
-  private static Map<String, List<JsonObject>> by(String field, List<JsonObject> reports) {
-    return reports.stream()
-        .filter(report -> text(report, field) != null)
-        .collect(
-            Collectors.groupingBy(
-                report -> text(report, field), TreeMap::new, Collectors.toList()));
-  }
-
-  private void addGroup(
-      List<JsonObject> parts,
-      List<JsonObject> replicas,
-      Map<String, List<JsonObject>> topicParts,
-      Map<String, List<JsonObject>> consumerParts) {
-    Map<String, Set<String>> topicsByMember = new TreeMap<>();
-    consumerParts.forEach((name, seen) -> topicsByMember.put(name, topicsOf(seen)));
-    topicsByMember
-        .entrySet()
-        .removeIf(member -> !filter.admitsConsumer(member.getKey(), member.getValue()));
-
-    List<JsonObject> shown = new ArrayList<>();
-    Map<String, List<JsonObject>> byTopic = by("topic", replicas);
-    topicParts.keySet().forEach(topic -> byTopic.putIfAbsent(topic, Collections.emptyList()));
-    int topicsBefore = topics.size();
-    byTopic.forEach(
-        (topic, ofTopic) -> {
-          long readers =
-              topicsByMember.values().stream().filter(read -> read.contains(topic)).count();
-          List<JsonObject> regions =
-              by("region", ofTopic).values().stream()
-                  .flatMap(ofRegion -> leading(ofRegion).stream())
-                  .filter(
-                      queue ->
-                          filter.admitsQueue(topic, text(queue, "region")) && feeds(queue, readers))
-                  .sorted(REGION_ORDER)
-                  .collect(Collectors.toList());
-          List<JsonObject> totals = topicParts.getOrDefault(topic, Collections.emptyList());
-          if (!regions.isEmpty() || (ofTopic.isEmpty() && filter.admitsWholeTopic(topic))) {
-            shown.addAll(regions);
-            topics.add(topic(regions, totals, readers));
-          }
-        });
-    if (topics.size() > topicsBefore
-        || !filter.narrowsGroups()
-        || (filter.consumer() != null && !topicsByMember.isEmpty())) {
-      Map<String, List<JsonObject>> byOwner = by("owner", shown);
-      queues.addAll(shown);
-      topicsByMember.forEach(
-          (name, read) ->
-              consumers.add(
-                  consumer(
-                      consumerParts.get(name),
-                      read,
-                      byOwner.getOrDefault(name, Collections.emptyList()))));
-      groups.add(group(parts));
+  /** The reports that agree in those fields, in the order of their values. */
+  private static Collection<List<JsonObject>> by(List<JsonObject> reports, String... fields) {
+    Collection<List<JsonObject>> parts = Collections.singleton(reports);
+    for (String field : fields) {
+      List<List<JsonObject>> finer = new ArrayList<>();
+      for (List<JsonObject> part : parts) {
+        finer.addAll(
+            new TreeMap<>(part.stream().collect(Collectors.groupingBy(one -> text(one, field))))
+                .values());
+      }
+      parts = finer;
     }
-  }
-
-  private boolean feeds(JsonObject queue, long readers) {
-    String owner = text(queue, "owner");
-    return filter.consumer() == null
-        || (owner == null ? readers > 0 && isLed(queue) : owner.equals(filter.consumer()));
+    return parts;
   }
 
   /** A node adds and drops its series one by one, so a report may lack even its status. */
@@ -177,31 +114,18 @@ final class MergedStatus {
     return rows;
   }
 
-  private JsonObject topic(List<JsonObject> regions, List<JsonObject> parts, long readers) {
-    JsonObject topic = named((regions.isEmpty() ? parts : regions).get(0), "group", "topic");
-    topic.addProperty(
-        "regions", regions.stream().map(queue -> text(queue, "region")).distinct().count());
-    topic.addProperty("consumers", readers);
-    topic.addProperty("parked", known(regions, "parked").sum());
+  private static JsonObject topic(List<JsonObject> parts) {
+    JsonObject topic = named(parts.get(0), "group", "topic");
     topic.addProperty("lost", known(parts, "lost").sum());
-    topic.addProperty(
-        "status", RegionStatus.worst(regions.stream().map(queue -> text(queue, "status"))));
     topic.addProperty("unattended_ms", greatest(parts, "unattended_ms"));
     // It ends only when all nodes find it expired.
     topic.addProperty("expires_in_ms", greatest(parts, "expires_in_ms"));
-    if (complete && sum(regions, "lag") != null) {
-      topic.addProperty("lag", sum(regions, "lag"));
-      topic.addProperty("bytes", regions.isEmpty() ? null : sum(regions, "bytes"));
-      topic.addProperty("age_ms", greatest(regions, "age_ms"));
-      if (!filter.narrowsTopics()) {
-        String trend = trend(parts);
-        topic.addProperty("trend", trend);
-        topic.addProperty(
-            "lag_per_minute", trend == null ? null : known(parts, "lag_per_minute").sum());
-        topic.addProperty(
-            "catch_up_ms", "catching_up".equals(trend) ? greatest(parts, "catch_up_ms") : null);
-      }
-    }
+    String trend = trend(parts);
+    topic.addProperty("trend", trend);
+    topic.addProperty(
+        "lag_per_minute", trend == null ? null : known(parts, "lag_per_minute").sum());
+    topic.addProperty(
+        "catch_up_ms", "catching_up".equals(trend) ? greatest(parts, "catch_up_ms") : null);
     return topic;
   }
 
@@ -211,7 +135,7 @@ final class MergedStatus {
    */
   private static String trend(List<JsonObject> parts) {
     List<JsonObject> behind = new ArrayList<>(parts);
-    behind.removeIf(part -> Objects.equals(number(part, "lag"), 0L));
+    behind.removeIf(part -> Objects.equals(number(part, "lag"), 0L) || !part.has("trend"));
     return worst(
         behind.isEmpty() ? parts : behind, "trend", "catching_up", "steady", "falling_behind");
   }
@@ -226,7 +150,7 @@ final class MergedStatus {
     return topics;
   }
 
-  private JsonObject consumer(List<JsonObject> parts, Set<String> read, List<JsonObject> owned) {
+  private static JsonObject consumer(List<JsonObject> parts) {
     // A node on which it owns nothing says least about it.
     JsonObject telling =
         Collections.min(
@@ -241,21 +165,15 @@ final class MergedStatus {
         "live", parts.stream().anyMatch(part -> "true".equals(text(part, "live"))));
     consumer.addProperty("leased", known(parts, "leased").sum());
     consumer.addProperty("suspended_ms", greatest(parts, "suspended_ms"));
-    consumer.addProperty("lag", complete ? sum(owned, "lag") : null);
-    consumer.add("topics", names(read.stream()));
-    JsonObject regions = new JsonObject();
-    by("topic", owned)
-        .forEach(
-            (topic, ofTopic) ->
-                regions.add(topic, names(ofTopic.stream().map(queue -> text(queue, "region")))));
-    consumer.add("regions", regions);
+    // It is idle only if it is so on every node.
+    if (parts.stream().allMatch(part -> part.has("idle"))) {
+      consumer.addProperty(
+          "idle", worst(parts, "idle", "keeping_up", "devices_held", "few_devices"));
+    }
+    JsonArray topics = new JsonArray();
+    topicsOf(parts).forEach(topics::add);
+    consumer.add("topics", topics);
     return consumer;
-  }
-
-  private static JsonArray names(Stream<String> names) {
-    JsonArray array = new JsonArray();
-    names.forEach(array::add);
-    return array;
   }
 
   private JsonObject group(List<JsonObject> parts) {

@@ -3,6 +3,7 @@ package io.weir.iotdb.ops.metrics;
 import static io.weir.iotdb.ops.metrics.Series.Kind.CHOICE;
 import static io.weir.iotdb.ops.metrics.Series.Kind.CONSUMER;
 import static io.weir.iotdb.ops.metrics.Series.Kind.COUNTER;
+import static io.weir.iotdb.ops.metrics.Series.Kind.DEVICE;
 import static io.weir.iotdb.ops.metrics.Series.Kind.FAULT;
 import static io.weir.iotdb.ops.metrics.Series.Kind.FLAG;
 import static io.weir.iotdb.ops.metrics.Series.Kind.GAUGE;
@@ -16,6 +17,7 @@ import io.weir.WaitCause;
 import io.weir.iotdb.broker.BackfillProgress;
 import io.weir.iotdb.ops.report.ConsumerReport;
 import io.weir.iotdb.ops.report.GroupReport;
+import io.weir.iotdb.ops.report.Idleness;
 import io.weir.iotdb.ops.report.NodeReport;
 import io.weir.iotdb.ops.report.QueueReport;
 import io.weir.iotdb.ops.report.RegionStatus;
@@ -95,6 +97,21 @@ public final class MetricTable {
           .add("weir_queue_owner", CONSUMER, "owner", QueueReport::getOwner)
           .add("weir_queue_blocked_event", GAUGE, "blocked_event", QueueReport::getBlockedEvent)
           .add("weir_queue_failing_event", GAUGE, "failing_event", QueueReport::getFailingEvent)
+          .add("weir_queue_failing", GAUGE, "failing", QueueReport::getFailing)
+          .add("weir_queue_failing_device", DEVICE, "failing_device", QueueReport::getFailingDevice)
+          .add("weir_queue_blocked_device", DEVICE, "blocked_device", QueueReport::getBlockedDevice)
+          .add("weir_queue_parked_device", DEVICE, "parked_device", QueueReport::getParkedDevice)
+          .add(
+              "weir_queue_parked_attempts",
+              GAUGE,
+              "parked_attempts",
+              QueueReport::getParkedAttempts)
+          .add("weir_queue_devices", GAUGE, "devices", QueueReport::getDevices)
+          .add(
+              "weir_queue_device_holders",
+              Series.Kind.BY_CONSUMER,
+              "device_holders",
+              QueueReport::getDeviceHolders)
           .add("weir_queue_trend", CHOICE, "trend", QueueReport::getTrend, Direction.values())
           .add("weir_queue_lag_per_minute", GAUGE, "lag_per_minute", QueueReport::getLagPerMinute)
           .add("weir_queue_catch_up_ms", GAUGE, "catch_up_ms", QueueReport::getCatchUpMs)
@@ -166,6 +183,7 @@ public final class MetricTable {
               "last_poll_reason",
               ConsumerReport::getLastPollReason,
               Reason.values())
+          .add("weir_consumer_idle", CHOICE, "idle", ConsumerReport::getIdle, Idleness.values())
           .add("weir_consumer_live", FLAG, "live", ConsumerReport::isLive)
           .add("weir_consumer_leased", GAUGE, "leased", ConsumerReport::getLeased)
           .add("weir_consumer_suspended_ms", GAUGE, "suspended_ms", ConsumerReport::getSuspendedMs)

@@ -13,7 +13,7 @@ import java.util.Optional;
 /** What one node's Prometheus text says, as the JSON of its reports. */
 public final class Scrape {
   private final Map<String, Map<List<String>, JsonObject>> reports = new HashMap<>();
-  private String nodeId;
+  private String nodeId = "";
 
   /** Lines of metrics that the {@link MetricTable} lacks are passed over. */
   public Scrape(List<String> lines) throws IOException {
@@ -23,29 +23,36 @@ public final class Scrape {
       family.series.forEach(
           series -> byName.put(series.exposedName(), new SimpleEntry<>(family, series)));
     }
+    // Most of a report's lines have the very same labels.
+    Map<MetricTable.Family<?>, Map<String, JsonObject>> byLabels = new HashMap<>();
     for (String line : lines) {
       Sample sample = new Sample(line);
       Map.Entry<MetricTable.Family<?>, Series<?>> known = byName.get(sample.name);
       if (known != null) {
-        known.getValue().read(sample.value, sample.labels, reportOf(known.getKey(), sample.labels));
+        Map<String, JsonObject> seen =
+            byLabels.computeIfAbsent(known.getKey(), any -> new HashMap<>());
+        JsonObject report = seen.get(sample.labels);
+        if (report == null) {
+          report = reportOf(known.getKey(), sample);
+          seen.put(sample.labels, report);
+        }
+        known.getValue().read(sample, report);
       }
     }
   }
 
-  private JsonObject reportOf(MetricTable.Family<?> family, Map<String, String> labels)
-      throws IOException {
-    nodeId = labels.getOrDefault("nodeId", nodeId);
-    List<String> key = new ArrayList<>();
-    family.keys.forEach(label -> key.add(labels.getOrDefault(label, "")));
-    JsonObject report = reports.get(family.reports).get(key);
-    if (report == null) {
-      report = new JsonObject();
-      for (int index = 0; index < key.size(); index++) {
-        report.addProperty(family.keys.get(index), Labels.decode(key.get(index)));
-      }
-      reports.get(family.reports).put(key, report);
+  private JsonObject reportOf(MetricTable.Family<?> family, Sample sample) throws IOException {
+    if (nodeId.isEmpty()) {
+      nodeId = sample.label("nodeId");
     }
-    return report;
+    List<String> key = new ArrayList<>();
+    JsonObject fresh = new JsonObject();
+    for (String label : family.keys) {
+      String name = sample.label(label);
+      key.add(name);
+      fresh.addProperty(label, name);
+    }
+    return reports.get(family.reports).computeIfAbsent(key, any -> fresh);
   }
 
   /** Those of one array of {@code status --json}. */
@@ -54,6 +61,6 @@ public final class Scrape {
   }
 
   public Optional<String> nodeId() {
-    return Optional.ofNullable(nodeId);
+    return Optional.of(nodeId).filter(id -> !id.isEmpty());
   }
 }

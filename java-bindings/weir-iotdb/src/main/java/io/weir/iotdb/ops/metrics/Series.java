@@ -30,6 +30,10 @@ final class Series<T> {
     CHOICE,
     /** Always 1, with a consumer's name in a further label. */
     CONSUMER,
+    /** Always 1, with a device's name in a further label. */
+    DEVICE,
+    /** A count for each consumer of a map, with its name in a further label. */
+    BY_CONSUMER,
     /** Always 1, once for each topic of a list, with its name in a further label. */
     TOPICS
   }
@@ -73,6 +77,11 @@ final class Series<T> {
       sink.gauge(name, choices.indexOf(value), labels);
     } else if (kind == Kind.CONSUMER) {
       sink.gauge(name, 1, with(labels, "consumer", value));
+    } else if (kind == Kind.DEVICE) {
+      sink.gauge(name, 1, with(labels, "device", value));
+    } else if (kind == Kind.BY_CONSUMER) {
+      ((Map<?, ?>) value)
+          .forEach((who, count) -> sink.gauge(name, (Long) count, with(labels, "consumer", who)));
     } else if (kind == Kind.TOPICS) {
       ((List<?>) value).forEach(topic -> sink.gauge(name, 1, with(labels, "topic", topic)));
     } else {
@@ -88,7 +97,8 @@ final class Series<T> {
   }
 
   /** Sets the field in a report as JSON. */
-  void read(long value, Map<String, String> labels, JsonObject report) throws IOException {
+  void read(Sample sample, JsonObject report) throws IOException {
+    long value = sample.value;
     switch (kind) {
       case FLAG:
       case RARE_FLAG:
@@ -103,14 +113,24 @@ final class Series<T> {
             field, value >= 0 && value < choices.size() ? choices.get((int) value) : "unknown");
         break;
       case CONSUMER:
-        report.addProperty(field, Labels.decode(labels.getOrDefault("consumer", "")));
+        report.addProperty(field, sample.label("consumer"));
+        break;
+      case DEVICE:
+        report.addProperty(field, sample.label("device"));
+        break;
+      case BY_CONSUMER:
+        report
+            .asMap()
+            .computeIfAbsent(field, any -> new JsonObject())
+            .getAsJsonObject()
+            .addProperty(sample.label("consumer"), value);
         break;
       case TOPICS:
         report
             .asMap()
             .computeIfAbsent(field, any -> new JsonArray())
             .getAsJsonArray()
-            .add(Labels.decode(labels.getOrDefault("topic", "")));
+            .add(sample.label("topic"));
         break;
       default:
         report.addProperty(field, value);

@@ -4,6 +4,7 @@ import io.weir.ConsumerStatus;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
@@ -13,27 +14,35 @@ public final class ConsumerReport {
   private final String consumer;
   private final boolean live;
   private final List<String> topics;
-  private final Map<String, List<String>> regions;
+  private Map<String, List<String>> regions;
+  private long devices;
   private final long leased;
   private final Long lastPollAgoMs;
   private final String lastPollReason;
   private final Long suspendedMs;
-  private final Long lag;
+  private final String idle;
+  private Long lag;
 
-  ConsumerReport(String group, ConsumerStatus status, List<QueueReport> owned) {
+  ConsumerReport(String group, ConsumerStatus status, Optional<Idleness> idleness) {
     this.group = group;
     consumer = status.name();
     live = status.live();
     topics = new ArrayList<>(new TreeSet<>(status.topics()));
+    leased = status.leased();
+    idle = idleness.map(QueueReport::word).orElse(null);
+    suspendedMs = QueueReport.orNull(status.suspendedMillis());
+    lastPollAgoMs = QueueReport.orNull(status.sinceLastPollMillis());
+    lastPollReason = status.lastReason().map(QueueReport::word).orElse(null);
+  }
+
+  /** Unless its Regions are {@code complete}, its lag is unknown. */
+  void addUp(List<QueueReport> owned, long heldDevices, boolean complete) {
     regions = new TreeMap<>();
     for (QueueReport queue : owned) {
       regions.computeIfAbsent(queue.getTopic(), topic -> new ArrayList<>()).add(queue.getRegion());
     }
-    leased = status.leased();
-    lag = TopicReport.sum(owned, QueueReport::getLag);
-    suspendedMs = QueueReport.orNull(status.suspendedMillis());
-    lastPollAgoMs = QueueReport.orNull(status.sinceLastPollMillis());
-    lastPollReason = status.lastReason().map(QueueReport::word).orElse(null);
+    devices = heldDevices;
+    lag = complete ? TopicReport.sum(owned, QueueReport::getLag) : null;
   }
 
   public String getGroup() {
@@ -57,7 +66,20 @@ public final class ConsumerReport {
     return regions;
   }
 
-  /** The pipe events that it holds. */
+  /** How many devices it holds, in its own Regions and in others. */
+  public long getDevices() {
+    return devices;
+  }
+
+  /**
+   * Why it has nothing to do, if its topics are split by device: {@code keeping_up}, {@code
+   * devices_held} or {@code few_devices}.
+   */
+  public String getIdle() {
+    return idle;
+  }
+
+  /** The events that it holds. */
   public long getLeased() {
     return leased;
   }

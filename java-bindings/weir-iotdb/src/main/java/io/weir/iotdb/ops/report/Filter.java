@@ -18,11 +18,6 @@ public final class Filter {
     this.consumer = consumer;
   }
 
-  /** The same for that one group. */
-  public Filter inGroup(String name) {
-    return new Filter(name, topic, region, consumer);
-  }
-
   public String group() {
     return group;
   }

@@ -66,6 +66,10 @@ public final class GroupReport {
     return new GroupReport(group, fault, which -> null, all);
   }
 
+  boolean isUnreadable() {
+    return fault != null && polls == null;
+  }
+
   public String getGroup() {
     return group;
   }

@@ -83,10 +83,10 @@ public final class NodeStatus {
 
     StatusReport report = new StatusReport();
     for (String name : names) {
-      new GroupReader(name, filter, now, losses.getOrDefault(name, Collections.emptyList()))
+      new GroupReader(name, now, losses.getOrDefault(name, Collections.emptyList()))
           .add(groups.find(name), report);
     }
-    return report;
+    return report.select(filter, /* complete= */ true);
   }
 
   /** Call it each second, so that it sees each consumer's return. */

@@ -6,9 +6,14 @@ import io.weir.Trend;
 import io.weir.iotdb.broker.BackfillProgress;
 import io.weir.iotdb.broker.Topic;
 import io.weir.iotdb.losses.Loss;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 
 /** One Region of one topic of one group. What is unknown or does not apply is null. */
 public final class QueueReport {
@@ -22,9 +27,16 @@ public final class QueueReport {
   private final Long ageMs;
   private final long inFlight;
   private final long parked;
+  private final String parkedDevice;
+  private final Long parkedAttempts;
+  private final Long devices;
+  private final Map<String, Long> deviceHolders;
   private final Long blockedEvent;
+  private final String blockedDevice;
   private final Long neededFrameBytes;
+  private final Long failing;
   private final Long failingEvent;
+  private final String failingDevice;
   private final long failingAttempts;
   private final String fault;
   private final long lost;
@@ -47,7 +59,14 @@ public final class QueueReport {
   private final Long backfillRows;
   private final boolean backfillMayRepeat;
 
-  QueueReport(String group, QueueStatus queue, RegionStatus state, Topic adapter, Loss loss) {
+  QueueReport(
+      String group,
+      QueueStatus queue,
+      RegionStatus state,
+      Topic adapter,
+      Loss loss,
+      List<ParkedReport> stuck,
+      Map<String, Long> holders) {
     OptionalLong retentionUsed = adapter.walUsedPercent(queue.region());
     boolean hasLag = queue.lag().orElse(1) > 0;
     this.group = group;
@@ -56,11 +75,15 @@ public final class QueueReport {
     owner = queue.owner().orElse(null);
     lag = orNull(queue.lag());
     status = word(state);
-    bytes = orNull(queue.bytes());
+    // Weir has only the head of an incremental topic's backlog.
+    bytes = adapter.followsLeaders() ? null : orNull(queue.bytes());
     // The host's part is measured once a second, and must not outlast the backlog.
     ageMs =
-        orNull(
-            queue.ageMillis().isPresent() || !hasLag ? queue.ageMillis() : adapter.ageMs(region));
+        Stream.of(queue.ageMillis(), hasLag ? adapter.ageMs(region) : OptionalLong.empty())
+            .filter(OptionalLong::isPresent)
+            .map(OptionalLong::getAsLong)
+            .max(Long::compare)
+            .orElse(null);
     Optional<Trend> change = queue.trend().filter(any -> hasLag);
     trend = directionOf(change);
     lagPerMinute = perMinuteOf(change);
@@ -71,8 +94,20 @@ public final class QueueReport {
     parked = queue.parked();
     blockedEvent = orNull(queue.blockedEventId());
     neededFrameBytes = orNull(queue.blockedSizeBytes());
-    failingEvent = orNull(queue.failingEventId());
-    failingAttempts = queue.failingAttempts();
+    blockedDevice =
+        first(stuck, ParkedReport.State.BLOCKED).map(ParkedReport::getDevice).orElse(null);
+    Optional<ParkedReport> firstParked = first(stuck, ParkedReport.State.PARKED);
+    parkedDevice = firstParked.map(ParkedReport::getDevice).orElse(null);
+    parkedAttempts = firstParked.map(ParkedReport::getAttempts).orElse(null);
+    Optional<ParkedReport> worst =
+        those(stuck, ParkedReport.State.FAILING)
+            .max(Comparator.comparingLong(ParkedReport::getAttempts));
+    failing = worst.map(any -> those(stuck, ParkedReport.State.FAILING).count()).orElse(null);
+    failingEvent = worst.map(ParkedReport::getEvent).orElse(null);
+    failingDevice = worst.map(ParkedReport::getDevice).orElse(null);
+    failingAttempts = worst.map(ParkedReport::getAttempts).orElse(0L);
+    devices = queue.keys() > 0 ? queue.keys() : null;
+    deviceHolders = holders.isEmpty() ? null : holders;
     fault = queue.fault().map(Object::toString).orElse(null);
     lost = loss.entries();
     lossCause = loss.cause();
@@ -90,6 +125,14 @@ public final class QueueReport {
     backfillBytes = fill.map(BackfillProgress::bytes).orElse(null);
     backfillRows = fill.map(BackfillProgress::rowsSent).orElse(null);
     backfillMayRepeat = fill.map(BackfillProgress::mayRepeat).orElse(false);
+  }
+
+  private static Stream<ParkedReport> those(List<ParkedReport> events, ParkedReport.State state) {
+    return events.stream().filter(event -> event.is(state));
+  }
+
+  private static Optional<ParkedReport> first(List<ParkedReport> events, ParkedReport.State state) {
+    return those(events, state).findFirst();
   }
 
   static Long orNull(OptionalLong value) {
@@ -157,6 +200,33 @@ public final class QueueReport {
     return parked;
   }
 
+  /** That of the first parked event. */
+  public String getParkedDevice() {
+    return parkedDevice;
+  }
+
+  /** How often that event failed. */
+  public Long getParkedAttempts() {
+    return parkedAttempts;
+  }
+
+  /**
+   * How many devices have uncommitted rows that are read, or a consumer that may still work on
+   * some; null for none.
+   */
+  public Long getDevices() {
+    return devices;
+  }
+
+  /** How many of those each consumer holds. */
+  public Map<String, Long> getDeviceHolders() {
+    return deviceHolders == null ? Collections.emptyMap() : deviceHolders;
+  }
+
+  public String getBlockedDevice() {
+    return blockedDevice;
+  }
+
   public Long getBlockedEvent() {
     return blockedEvent;
   }
@@ -165,6 +235,19 @@ public final class QueueReport {
     return neededFrameBytes;
   }
 
+  /**
+   * How many events have failed and are tried again, which is one for each failing device; null for
+   * none.
+   */
+  public Long getFailing() {
+    return failing;
+  }
+
+  public String getFailingDevice() {
+    return failingDevice;
+  }
+
+  /** The one of those that has failed most often. */
   public Long getFailingEvent() {
     return failingEvent;
   }

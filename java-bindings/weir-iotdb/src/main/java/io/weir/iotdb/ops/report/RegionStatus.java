@@ -28,7 +28,7 @@ public enum RegionStatus {
   }
 
   /** That of several Regions, each given by its word. The core says which health is worse. */
-  public static String worst(Stream<String> words) {
+  static String worst(Stream<String> words) {
     return QueueReport.word(
         words
             .map(RegionStatus::of)

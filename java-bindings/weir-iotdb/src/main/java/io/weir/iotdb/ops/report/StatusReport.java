@@ -28,6 +28,15 @@ public final class StatusReport {
     host = fitted;
   }
 
+  /**
+   * What the filter admits, with its totals. It takes this report's parts, so call it once.
+   *
+   * @param complete whether all Regions are here; if not, no total is known
+   */
+  public StatusReport select(Filter filter, boolean complete) {
+    return new Selection(this, filter, complete).report();
+  }
+
   /** This node, or each that a view of the cluster has asked. */
   public List<NodeReport> nodes() {
     return nodes;

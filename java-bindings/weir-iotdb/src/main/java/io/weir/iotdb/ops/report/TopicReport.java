@@ -1,6 +1,5 @@
 package io.weir.iotdb.ops.report;
 
-import io.weir.Health;
 import io.weir.Trend;
 import io.weir.iotdb.broker.Subscription;
 import io.weir.iotdb.losses.Loss;
@@ -8,62 +7,67 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /** The totals of a topic's active Regions. A total is null if a part of it is. */
 public final class TopicReport {
   private final String group;
   private final String topic;
-  private final long regions;
-  private final long consumers;
-  private final Long lag;
-  private final Long bytes;
-  private final Long ageMs;
-  private final long parked;
-  private final String status;
+  private long regions;
+  private long consumers;
+  private Long lag;
+  private Long bytes;
+  private Long ageMs;
+  private long parked;
+  private String status;
   private final long lost;
-  private final String trend;
-  private final Long lagPerMinute;
-  private final Long catchUpMs;
+  private String trend;
+  private Long lagPerMinute;
+  private Long catchUpMs;
   private final Long unattendedMs;
   private final Long expiresInMs;
 
   /**
-   * @param change empty for the few Regions that a filter has chosen
    * @param unattended its subscription, if that has no consumer
    */
   TopicReport(
       String group,
       String topic,
-      List<QueueReport> queues,
-      long consumers,
       Optional<Trend> change,
       Loss loss,
       Optional<Subscription> unattended) {
-    List<QueueReport> active =
-        queues.stream()
-            .filter(queue -> queue.health() != Health.INACTIVE)
-            .collect(Collectors.toList());
     this.group = group;
     this.topic = topic;
-    this.consumers = consumers;
-    regions = active.size();
-    lag = sum(active, QueueReport::getLag);
-    bytes = active.isEmpty() ? null : sum(active, QueueReport::getBytes);
-    ageMs =
-        active.stream()
-            .map(QueueReport::getAgeMs)
-            .filter(Objects::nonNull)
-            .max(Long::compare)
-            .orElse(null);
-    parked = active.stream().mapToLong(QueueReport::getParked).sum();
-    status = RegionStatus.worst(active.stream().map(QueueReport::getStatus));
     lost = loss.entries();
     trend = QueueReport.directionOf(change);
     lagPerMinute = QueueReport.perMinuteOf(change);
     catchUpMs = QueueReport.catchUpOf(change);
     unattendedMs = unattended.map(one -> QueueReport.orNull(one.unattendedMs())).orElse(null);
     expiresInMs = unattended.map(one -> QueueReport.orNull(one.expiresInMs())).orElse(null);
+  }
+
+  /** Unless the Regions are {@code complete}, their lag, size and age are unknown. */
+  void addUp(List<QueueReport> queues, long polling, boolean complete) {
+    consumers = polling;
+    regions = queues.stream().map(QueueReport::getRegion).distinct().count();
+    parked = queues.stream().mapToLong(QueueReport::getParked).sum();
+    status = RegionStatus.worst(queues.stream().map(QueueReport::getStatus));
+    if (complete) {
+      lag = sum(queues, QueueReport::getLag);
+      bytes = queues.isEmpty() ? null : sum(queues, QueueReport::getBytes);
+      ageMs =
+          queues.stream()
+              .map(QueueReport::getAgeMs)
+              .filter(Objects::nonNull)
+              .max(Long::compare)
+              .orElse(null);
+    }
+  }
+
+  /** It is that of the whole topic, and would not fit the lag that is shown. */
+  void forgetTrend() {
+    trend = null;
+    lagPerMinute = null;
+    catchUpMs = null;
   }
 
   static Long sum(List<QueueReport> queues, Function<QueueReport, Long> figure) {
