@@ -20,7 +20,7 @@ pub(crate) enum Due {
     Wait(Waiting),
     /// The load is to be reviewed.
     Review,
-    /// A queue has waited long enough for its old owner to poll again.
+    /// A queue may have waited long enough for its old owner to poll again.
     Grace(Slot),
     /// A consumer that was named to be woken has not polled.
     Named(Slot),

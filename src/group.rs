@@ -5,6 +5,7 @@ mod consumers;
 mod deliveries;
 mod events;
 mod facts;
+mod handovers;
 mod host_polls;
 mod host_queues;
 mod host_steps;
@@ -159,7 +160,9 @@ impl Group {
             match due {
                 Due::Hold => self.expire_hold(timer),
                 Due::Named(consumer) => self.wakes.end_waiting(consumer, &mut self.time),
-                Due::Grace(queue) => self.graces.end(queue, &mut self.time),
+                Due::Grace(queue) => {
+                    self.graces.timer_ended(queue, &self.consumers, &mut self.time)
+                }
                 Due::Wait(wait) => {
                     self.waits.end(wait, &mut self.time);
                     ended.push(wait);

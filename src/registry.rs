@@ -41,6 +41,9 @@ pub(crate) struct Queue {
     pub mode: Mode,
     pub storage: Storage,
     pub active: bool,
+    /// Whether its present owner has taken an event with no key. One that has polled since may
+    /// still be named here, until another event goes out.
+    pub owner_has_read: bool,
     pub turn: Turn,
     pub vitals: Vitals,
 }
@@ -55,6 +58,8 @@ pub(crate) struct Consumer {
     pub unanswered: Option<Unanswered>,
     /// When its latest poll began. The largest tick while it cannot be busy with a response.
     pub polled_tick: u64,
+    /// When it last took an event, or had a lease renewed.
+    pub leased_ms: u64,
     /// Whether the host has said that it polls only when it has worked through all that it has.
     pub is_done_at_poll: bool,
 }
@@ -69,6 +74,7 @@ impl Consumer {
             answers: Answers::default(),
             unanswered: None,
             polled_tick: u64::MAX,
+            leased_ms: 0,
             is_done_at_poll: false,
         }
     }

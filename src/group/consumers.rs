@@ -90,17 +90,6 @@ impl Group {
         Ok(())
     }
 
-    /// As `handover=poll`, for one consumer: it polls only when it has worked through all earlier
-    /// responses, however late it commits. That holds for the keys and Regions that it has already,
-    /// and is forgotten when it is no longer live.
-    ///
-    /// # Errors
-    /// The id is unknown.
-    pub fn set_done_at_poll(&mut self, consumer: ConsumerId, done: bool) -> Result<()> {
-        self.trust_polls(self.consumers.resolve(consumer)?, done);
-        Ok(())
-    }
-
     /// The consumer leaves in good order: its Regions move, its events of built-in queues go back
     /// at no cost in attempts, their tokens go stale, and its id ends. While Regions wait for its
     /// name (`rejoin-wait-ms`), it is still listed, under a new id; if it stays away it is then
@@ -171,7 +160,6 @@ impl Group {
         let consumer = self.consumers.resolve(consumer)?;
         self.tick(now_ms);
         self.consumers[consumer].unanswered = None;
-        self.graces.end_all_of(consumer, &mut self.time);
         self.take_back_held(consumer, None, failed);
         Ok(())
     }
@@ -207,8 +195,9 @@ impl Group {
     }
 
     /// Each comes with whether it lost a topic. Returns those that did.
-    pub(super) fn evict_the_silent(&mut self, silent: &[(Slot, bool)]) -> Vec<Slot> {
-        let lost = silent.iter().filter_map(|&(consumer, lost)| lost.then_some(consumer));
+    pub(super) fn evict_the_silent(&mut self, silent: Vec<(Slot, bool)>) -> Vec<Slot> {
+        silent.iter().for_each(|&(consumer, _)| self.note_if_idle(consumer));
+        let lost = silent.into_iter().filter_map(|(consumer, lost)| lost.then_some(consumer));
         let lost = lost.unique().collect_vec();
         lost.iter().for_each(|&consumer| self.announce_eviction(consumer));
         lost
@@ -219,8 +208,7 @@ impl Group {
             return;
         }
         self.trust_polls(consumer, false);
-        self.graces.end_all_of(consumer, &mut self.time);
-        self.built_in.end_response(consumer, |_| true);
+        self.end_work(consumer, |_, _| true);
         if self.built_in.held(consumer).next().is_none()
             && self.waits.awaiting(consumer).next().is_none()
         {
@@ -252,13 +240,6 @@ impl Group {
         id
     }
 
-    fn trust_polls(&mut self, consumer: Slot, done: bool) {
-        if std::mem::replace(&mut self.consumers[consumer].is_done_at_poll, done) != done {
-            let trusts_poll = |queue| self.settings.of(self.queues[queue].topic).trusts_poll(done);
-            self.built_in.trust_polls(consumer, trusts_poll);
-        }
-    }
-
     fn announce_eviction(&mut self, consumer: Slot) {
         self.counters.evictions += 1;
         self.notices.push(Notice::Evicted { consumer: self.consumer_name_at(consumer) });
@@ -275,11 +256,7 @@ impl Group {
             }
             self.take_back(&batch, failed);
         }
-        let is_named = |queue: Slot| {
-            only_topic
-                .is_none_or(|topic| self.queues.get(queue).is_none_or(|queue| queue.topic == topic))
-        };
-        self.built_in.end_response(consumer, is_named);
+        self.end_work(consumer, |_, topic| only_topic.is_none_or(|only| only == topic));
     }
 
     fn take_back(&mut self, held: &[Place], failed: bool) {

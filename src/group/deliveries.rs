@@ -89,6 +89,7 @@ impl Group {
         let Some(place) = self.built_in.find_leased(token) else { return Outcome::Stale };
         let config = self.settings.of(self.topic_of(place));
         if let Some(holder) = self.built_in.renew(place, config, &mut self.time) {
+            self.consumers[holder].leased_ms = self.time.now_ms();
             // A sign of life, and no answer: a host may renew on behalf of one that never acks.
             self.heard_from(holder, self.topic_of(place));
         }

@@ -135,7 +135,8 @@ impl Group {
         let Some(queue) = poll.take_refused()? else { return Ok(false) };
         if let Some(queue) = self.queues.find(queue) {
             self.host_queues[queue].admit(poll.consumer, self.time.now_ms());
-            self.served(queue);
+            let taker = self.consumers.find(poll.consumer);
+            self.served(queue, taker, false);
         }
         Ok(true)
     }

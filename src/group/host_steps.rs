@@ -73,7 +73,7 @@ impl Group {
             let failing = Failing { event_id, attempts };
             self.queues[queue].vitals.failed(failing, Storage::Host, self.time.now_ms());
         }
-        let verdict = self.weigh(poll, *event, Storage::Host);
+        let verdict = self.weigh(poll, *event, Storage::Host, false);
         if verdict == Verdict::Admit {
             self.host_queues[queue].admit(poll.consumer, self.time.now_ms());
         }

@@ -102,7 +102,7 @@ impl Group {
         Ok(event_ids)
     }
 
-    /// The consumer's poll begins, so it has worked through its last response.
+    /// The consumer's poll begins, which shows how long its last response took it.
     #[inline(never)]
     pub(super) fn taker_polls(&mut self, consumer: Slot) {
         let now_ms = self.time.now_ms();
@@ -126,6 +126,11 @@ impl Group {
                 Ok(next) if !self.built_in.is_keyed(next.0) => return Some(next),
                 Ok(next) => next,
                 Err(Reason::InFlight) if served => break Reason::CaughtUp,
+                // Unlike a whole queue's limit, this one does not keep the consumer from borrowing.
+                Err(Reason::InFlightLimit) => {
+                    poll.cursor.note(Reason::InFlightLimit, Some(id), 0);
+                    break Reason::CaughtUp;
+                }
                 Err(reason) => break reason,
             };
             let Candidate { event_id, size_bytes, .. } = head;
@@ -190,8 +195,7 @@ impl Group {
         }
         let claim = access.claim(queue, consumer);
         if served {
-            let has_share = self.built_in.has_its_share(place, claim, self.config_of(queue));
-            return has_share.then_some(Reason::Paced);
+            return self.built_in.has_its_share(place, claim).then_some(Reason::Paced);
         }
         let mut idle = [None; MOST_IDLE_PEERS];
         for (place, peer) in idle.iter_mut().zip(self.wakes.waiting()) {

@@ -49,16 +49,15 @@ impl Group {
 
     /// Evicts the silent, and resubscribes them and all whom the ended waits concern.
     pub(super) fn after_timeouts(&mut self, silent: Vec<(Slot, bool)>, mut ended: Vec<Waiting>) {
-        let evicted = self.evict_the_silent(&silent);
-        if !evicted.is_empty() || !ended.is_empty() {
-            ended.sort_unstable();
-            let concerned = self.enrolment().concerned_by(&ended);
-            let consumers = evicted.iter().copied().chain(concerned).unique().collect_vec();
-            let cause = if evicted.is_empty() { MoveCause::WaitEnded } else { MoveCause::Evicted };
-            self.enrol(&consumers, &ended, cause);
+        let evicted = self.evict_the_silent(silent);
+        if evicted.is_empty() && ended.is_empty() {
+            return;
         }
-        // After the moves, as at a leave, so that no grace passes on to an owner who never read.
-        silent.iter().for_each(|&(consumer, _)| self.note_if_idle(consumer));
+        ended.sort_unstable();
+        let concerned = self.enrolment().concerned_by(&ended);
+        let consumers = evicted.iter().copied().chain(concerned).unique().collect_vec();
+        let cause = if evicted.is_empty() { MoveCause::WaitEnded } else { MoveCause::Evicted };
+        self.enrol(&consumers, &ended, cause);
     }
 
     pub(super) fn rebalance(&mut self, cause: MoveCause) {
@@ -71,9 +70,9 @@ impl Group {
             }
             self.counters.moves += u64::from(from.is_some() && to.is_some());
             if let Some(from) = from.filter(|&from| self.access().may_be_working_on(region, from)) {
-                let grace_ms = self.config_of(region).handover_grace_ms;
-                self.graces.begin(region, from, grace_ms, &mut self.time);
+                self.begin_grace(region, from);
             }
+            self.queues[region].owner_has_read = false;
             if self.reports_moves() {
                 self.notices.push(self.move_notice(change, cause));
             }
@@ -88,6 +87,7 @@ impl Group {
         for &consumer in consumers {
             self.idle_consumers.remove(&consumer);
             self.note_if_idle(consumer);
+            self.end_work(consumer, |_, _| false);
             // One that comes back, or is tried again, starts afresh.
             if cause != MoveCause::Suspended {
                 self.consumers[consumer].unanswered = None;

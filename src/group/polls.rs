@@ -68,12 +68,12 @@ impl Group {
         self.wakes.end_waiting(consumer, &mut self.time);
         let (now_ms, tick) = (self.time.now_ms(), self.next_tick());
         self.consumers[consumer].polled_tick = tick;
+        self.membership.note_poll(consumer, tick);
+        self.end_work(consumer, |membership, topic| membership.sets[set].contains(topic));
         if self.built_in.has_any_keys() {
             self.taker_polls(consumer);
         }
         self.suspend_if_stuck(consumer);
-        // Only now: a Region that has just come back must not wait for one who never read it.
-        self.graces.end_all_of(consumer, &mut self.time);
         let topics = &self.membership.sets[set].exclusive;
         if !self.load.review_is_planned && topics.iter().any(|&t| self.access().follows_load(t)) {
             self.load.plan_review(self.settings.of_group.load_interval_ms, &mut self.time);
@@ -105,14 +105,20 @@ impl Group {
 
     /// Puts the current queue's head to the budget, and notes the verdict on the queue.
     #[inline(always)]
-    pub(super) fn weigh(&mut self, poll: &mut Poll, head: Candidate, storage: Storage) -> Verdict {
+    pub(super) fn weigh(
+        &mut self,
+        poll: &mut Poll,
+        head: Candidate,
+        storage: Storage,
+        is_keyed: bool,
+    ) -> Verdict {
         let Seat { queue, served, .. } = *poll.cursor.seat();
         let queue = queue.slot();
         let Candidate { event_id, size_bytes, failed_attempts } = head;
         let is_last = self.config_of(queue).is_last_attempt(failed_attempts, storage);
         let verdict = poll.cursor.weigh(size_bytes, is_last);
         match verdict {
-            Verdict::Admit => self.served(queue),
+            Verdict::Admit => self.served(queue, Some(poll.consumer.slot()), is_keyed),
             Verdict::Blocked => self.refuse(queue, Blocked { event_id, size_bytes }),
             _ if served => self.counters.deferrals += 1,
             _ => self.deferred(queue),
@@ -207,7 +213,9 @@ impl Group {
                     && poll.deliveries.try_reserve(1).is_ok()
                     && self.built_in.can_lease(1, &mut self.time) =>
             {
-                if self.weigh(poll, head, Storage::BuiltIn) == Verdict::Admit {
+                if self.weigh(poll, head, Storage::BuiltIn, self.built_in.is_keyed(place))
+                    == Verdict::Admit
+                {
                     if let Some(overtaken) = self.built_in.end_overtaken(place, &mut self.time) {
                         self.record(overtaken);
                     }

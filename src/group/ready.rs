@@ -53,7 +53,9 @@ impl Group {
         }
     }
 
-    pub(super) fn served(&mut self, queue: Slot) {
+    /// There is no `taker` if it has left in the middle of its poll.
+    pub(super) fn served(&mut self, queue: Slot, taker: Option<Slot>, is_keyed: bool) {
+        taker.into_iter().for_each(|taker| self.note_taker(queue, taker, is_keyed));
         self.counters.deliveries += 1;
         let tick = self.next_tick();
         let entry = &mut self.queues[queue];

@@ -35,7 +35,7 @@ impl Group {
                 leased.zip(places).for_each(|(delivery, place)| *place = delivery);
             }
             poll.from_buffers += rounds * usize::from(self.built_in.is_buffer(id.slot()));
-            self.served(id.slot());
+            self.served(id.slot(), Some(consumer), false);
         }
         self.counters.deliveries += (events - queues) as u64;
         poll.cursor.take_rounds(events as u32, bytes);

@@ -218,6 +218,7 @@ impl Group {
             mode,
             storage,
             active: false,
+            owner_has_read: false,
             turn: Turn::default(),
             vitals: Vitals::default(),
         });

@@ -10,10 +10,18 @@ use crate::{ConsumerName, Storage, Wait, WaitCause};
 impl Access<'_> {
     /// Whether a Region that leaves this owner is to wait for its next poll.
     pub fn may_be_working_on(&self, queue: Slot, old_owner: Slot) -> bool {
-        let Queue { topic, ref turn, .. } = self.queues[queue];
-        self.settings.of(topic).handover_grace_ms > 0
-            && turn.served_after(self.consumers[old_owner].polled_tick)
+        let Queue { topic, owner_has_read, .. } = self.queues[queue];
+        owner_has_read
+            && !self.has_polled_since_served(old_owner, queue)
             && self.membership.is_live_for(old_owner, topic)
+    }
+
+    /// Whether the consumer has polled the queue's topic since the queue last gave an event. Other
+    /// topics do not count, since a client may poll each in a thread of its own.
+    pub fn has_polled_since_served(&self, consumer: Slot, queue: Slot) -> bool {
+        let Queue { topic, ref turn, .. } = self.queues[queue];
+        let tick = self.membership.polled_tick(consumer, topic);
+        !turn.served_after(tick.unwrap_or(self.consumers[consumer].polled_tick))
     }
 
     pub fn wait_of(&self, queue: Slot, time: &Deadlines) -> Option<Wait> {
@@ -30,7 +38,7 @@ impl Access<'_> {
         }
         self.wait_for_holder(queue, consumer, time).or_else(|| {
             let grace = self.graces.of(queue).filter(|grace| grace.old_owner != consumer)?;
-            let left_ms = time.left_ms(grace.timer);
+            let left_ms = grace.left_ms(self.consumers, self.now_ms);
             Some(self.wait(WaitCause::Handover, Some(grace.old_owner), Some(left_ms)))
         })
     }

@@ -1,6 +1,7 @@
 //! Rules O4, O8 and O11: a consumer is live for each topic set that it was heard of within the timeout.
 
 use std::borrow::Cow;
+use std::num::NonZeroU64;
 
 use itertools::Itertools;
 
@@ -16,6 +17,8 @@ struct Subscription {
     consumer: Slot,
     set: Slot,
     timer: Slot,
+    /// When the latest poll of the set began, if there was one.
+    polled_tick: Option<NonZeroU64>,
     of_consumer: Links,
 }
 
@@ -87,6 +90,20 @@ impl Membership {
             _ => return self.turn_to(consumer, set, length_ms, time),
         }
         false
+    }
+
+    /// The last [`touch`](Self::touch) of the consumer was for a poll.
+    pub fn note_poll(&mut self, consumer: Slot, tick: u64) {
+        if let Some(latest) = self.members[consumer].subscriptions.last() {
+            self.subscriptions[latest].polled_tick = NonZeroU64::new(tick);
+        }
+    }
+
+    /// When the consumer's latest poll of the topic began, as far as it is still live by that.
+    pub fn polled_tick(&self, consumer: Slot, topic: Slot) -> Option<u64> {
+        let all = self.subscriptions_of(consumer).map(|slot| &self.subscriptions[slot]);
+        let of_topic = all.filter(|one| self.sets[one.set].contains(topic));
+        of_topic.filter_map(|one| one.polled_tick).max().map(u64::from)
     }
 
     /// Counts as a poll of the set by which the consumer last polled the topic. Its other sets go on
@@ -224,7 +241,8 @@ impl Membership {
 
     fn add(&mut self, consumer: Slot, set: Slot, length_ms: u64, time: &mut Deadlines) -> Slot {
         let timer = time.start(Due::Subscription(self.subscriptions.next_slot()), length_ms);
-        let subscription = Subscription { consumer, set, timer, of_consumer: Links::default() };
+        let subscription =
+            Subscription { consumer, set, timer, polled_tick: None, of_consumer: Links::default() };
         let slot = self.subscriptions.insert(subscription).slot();
         self.members[consumer]
             .subscriptions

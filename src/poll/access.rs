@@ -150,19 +150,21 @@ impl Access<'_> {
         let alone =
             config.ordering == Ordering::Strict && self.queues[queue].storage == Storage::Host;
         let Some(most) = alone.then_some(1).or(config.max_in_flight) else { return u64::MAX };
-        u64::from(most).saturating_sub(match self.queues[queue].storage {
-            Storage::BuiltIn => self.built_in.leased(queue),
-            Storage::Host => self.host_queues[queue].in_flight_now(),
-        })
+        match self.queues[queue].storage {
+            Storage::BuiltIn => self.built_in.room_in_flight(queue, most),
+            Storage::Host => {
+                u64::from(most).saturating_sub(self.host_queues[queue].in_flight_now())
+            }
+        }
     }
 
     /// Whether a poll of their holder lets this consumer past the events that others hold. Whoever took
     /// the last of them was let past all before.
     #[cold]
     pub fn is_handed_over(self, queue: Slot, consumer: Slot) -> bool {
-        let Queue { topic, storage, ref turn, .. } = self.queues[queue];
+        let Queue { topic, storage, .. } = self.queues[queue];
         let is_done = |taker: Slot| {
-            let came_back = |taker: &Consumer| !turn.served_after(taker.polled_tick);
+            let came_back = |_| self.has_polled_since_served(taker, queue);
             taker == consumer || self.consumers.get(taker).is_none_or(came_back)
         };
         // A host may be yet to put back the events of a taker that has left.

@@ -95,7 +95,7 @@ impl LastPoll {
                 format!(
                     "the previous owner of {queue} still holds events of it, or is working through them"
                 ),
-                "the Region flows again when they are settled or their leases end",
+                "the Region flows again when it has settled them and polled again, or their leases end",
             ),
             Reason::Blocked => (
                 format!(

@@ -17,12 +17,14 @@ impl Access<'_> {
     }
 
     pub fn claim(&self, queue: Slot, consumer: Slot) -> Claim {
+        let config = self.settings.of(self.queues[queue].topic);
         Claim {
             queue,
             consumer,
             borrows: self.is_anothers(queue, consumer),
             hard_limit_bytes: self.consumers[consumer].hard_limit_bytes,
-            wait_ms: self.settings.of(self.queues[queue].topic).borrow_after_ms,
+            most_in_flight: config.max_in_flight.unwrap_or(u32::MAX),
+            wait_ms: config.borrow_after_ms,
             now_ms: self.now_ms,
         }
     }
@@ -36,12 +38,17 @@ impl Access<'_> {
         let waits = plain.is_some()
             && self.has_one_holder(queue)
             && self.must_wait(self.has_other_holder(queue, consumer), queue, consumer);
-        self.built_in.next_keyed_or(plain.filter(|_| !waits), claim).ok_or_else(|| {
+        let is_full = plain.is_some() && self.built_in.plain_leased(queue) >= claim.most_in_flight;
+        self.built_in.next_keyed_or(plain.filter(|_| !waits && !is_full), claim).ok_or_else(|| {
             let capacity = self.settings.of(self.queues[queue].topic).queue_capacity;
             match self.built_in.largest_set_aside(queue) {
                 _ if waits => Reason::Handover,
                 Some(head) if head.size_bytes > claim.hard_limit_bytes => Reason::Blocked,
-                _ if self.built_in.keys_to_give(queue) > 0 => Reason::KeysHeld,
+                _ if is_full => Reason::InFlightLimit,
+                _ if self.built_in.keys_to_give(queue) > 0 => {
+                    let is_at_limit = self.built_in.is_at_keyed_limit(claim);
+                    if is_at_limit { Reason::InFlightLimit } else { Reason::KeysHeld }
+                }
                 _ if claim.borrows => Reason::CaughtUp,
                 _ => self.built_in.why_empty(queue, capacity, false),
             }

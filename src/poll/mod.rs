@@ -24,7 +24,7 @@ pub use budget::Budget;
 
 pub(crate) use cursor::{Cursor, Seat};
 pub(crate) use explain::LastPoll;
-pub(crate) use grace::Graces;
+pub(crate) use grace::{Grace, Graces};
 pub(crate) use host_queue::HostQueue;
 pub(crate) use order::Turn;
 pub(crate) use pace::{Answers, Pace};

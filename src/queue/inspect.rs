@@ -79,6 +79,19 @@ impl Queues {
             .map_or(0, |contents| (contents.leased + contents.keyed.leased).into())
     }
 
+    pub fn plain_leased(&self, queue: Slot) -> u32 {
+        self.lanes[queue].contents().map_or(0, |contents| contents.leased)
+    }
+
+    /// How many more events may go out under this limit. Among keyed events that depends on the
+    /// consumer, so the queue as a whole has none.
+    pub fn room_in_flight(&self, queue: Slot, most: u32) -> u64 {
+        match self.lanes[queue].contents() {
+            Some(contents) if contents.keyed.unsettled > 0 => u64::MAX,
+            contents => most.saturating_sub(contents.map_or(0, |contents| contents.leased)).into(),
+        }
+    }
+
     pub fn has_work(&self, queue: Slot) -> bool {
         let lane = &self.lanes[queue];
         lane.contents().is_some() || lane.lag().is_some_and(|lag| lag > 0)

@@ -349,7 +349,7 @@ impl Queues {
         let (queue, ready) = (block.queue, block::count(block.ready & place.events));
         block.ready &= !place.events;
         if block.is_keyed {
-            self.left_keyed(place.block, ready, parked, holder.is_some());
+            self.left_keyed(place.block, ready, parked, holder);
         } else {
             self.lanes[queue].contents_mut().leased -= place.len() - ready - parked;
             self.note_fewer_ready(queue, ready);

@@ -184,17 +184,17 @@ impl Queues {
     pub fn clear(&mut self, queue: Slot, time: &mut Deadlines) -> Vec<Slot> {
         let mut holders = Vec::new();
         while let Some(block) = self.lanes[queue].contents().and_then(|c| c.blocks.first()) {
+            let mut holder = None;
             for place in (Place { block, events: self.blocks[block].held }).one_by_one() {
-                holders.extend(
-                    self.release_hold(place, time).filter(|held| holders.last() != Some(held)),
-                );
+                holder = self.release_hold(place, time);
+                holders.extend(holder.filter(|held| holders.last() != Some(held)));
             }
             let unsettled = Place { block, events: self.blocks[block].unsettled };
             self.earlier.forget(unsettled);
             self.forget_reads(unsettled);
             self.unpark(unsettled);
             if self.blocks[block].is_keyed {
-                self.clear_keyed(block);
+                self.clear_keyed(block, holder);
             }
             let blocks = &mut self.lanes[queue].contents_mut().blocks;
             blocks.remove(&mut self.blocks, block, |block| &mut block.links);

@@ -67,7 +67,7 @@ settings! {
     max_wait_ms: u64 = 100, "max-wait-ms", Group, Kind::millis(0);
     /// Whether a topic delivers nothing for now. It keeps its owners, and takes offers and acks.
     paused: bool = false, "paused", Topic, Kind::Flag;
-    /// The most events of one Region that consumers may hold at a time.
+    /// The most events of one Region that consumers may hold at a time. Of those with keys, each consumer may hold as many.
     max_in_flight: Option<u32> = Some(10_000), "max-in-flight", Topic, Kind::count(1, u32::MAX as u64).or("unlimited");
     /// How long a consumer should need to work through one response. Auto is 1 s, or a tenth of the consumer timeout or the shortest lease if that is less.
     response_target_ms: Option<u64> = Some(Config::AUTO_TARGET), "response-target-ms", Group, Kind::millis(1).or_auto_or("off");
@@ -83,8 +83,8 @@ settings! {
     load_interval_ms: u64 = 1_000, "load-interval-ms", Group, Kind::millis(1);
     /// What a Region's new owner waits for: the old one's commit of all it holds, or only its next poll.
     handover: Handover = Handover::Commit, "handover", Topic, Kind::Choice(&["commit", "poll"]);
-    /// How long a Region that moves waits for its old owner's next poll, though all is committed.
-    handover_grace_ms: u64 = 3_000, "handover-grace-ms", Topic, Kind::millis(0);
+    /// How long a Region that moves waits for its old owner's next poll, though all is committed. It never outlasts the lease of what that owner last took.
+    handover_grace_ms: u64 = Config::GRACE_OF_THE_LEASE, "handover-grace-ms", Topic, Kind::millis(0).or("lease");
     /// How long a key's next event waits for its Region's owner before an idle consumer may take the key.
     borrow_after_ms: u64 = 200, "borrow-after-ms", Topic, Kind::millis(0);
     /// How often an event with no key may fail before later ones pass it, if they succeed. It is kept, and tried again.
@@ -96,6 +96,8 @@ impl Config {
     pub const GROWING_BACKOFF: u64 = NO_NUMBER;
     /// As [`response_target_ms`](Self::response_target_ms): the time that is written `auto`.
     pub const AUTO_TARGET: u64 = AUTO;
+    /// As [`handover_grace_ms`](Self::handover_grace_ms): the time that is written `lease`.
+    pub const GRACE_OF_THE_LEASE: u64 = NO_NUMBER;
 
     /// Whether a consumer's poll shows that it is done with its earlier responses.
     pub(crate) fn trusts_poll(&self, is_done_at_poll: bool) -> bool {

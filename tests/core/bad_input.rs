@@ -95,7 +95,7 @@ fn refuses_every_use(group: &mut Group, good: Ids, bad: Ids) {
         g.frontier(queue),
         g.parked(queue),
         g.retry(queue, 1, LATER_MS),
-        g.discard(queue, 1, LATER_MS),
+        g.discard(queue, 99, LATER_MS),
         g.owner(queue),
         g.queue_name(queue),
         g.queue_status(queue, LATER_MS),
@@ -272,7 +272,7 @@ fn calls_for_another_kind_of_queue_or_topic_are_refused() {
     refused(g, WrongState, "host's", |g| g.committed(queue, 1));
     refused(g, WrongState, "host's", |g| g.handed_back(queue));
     refused(g, NotFound, "parked event", |g| g.retry(queue, 1, LATER_MS));
-    refused(g, NotFound, "unsettled event", |g| g.discard(queue, 1, LATER_MS));
+    refused(g, NotFound, "unsettled event", |g| g.discard(queue, 99, LATER_MS));
 
     let shared = g.find_topic("kept").unwrap();
     let request = Request { consumer, topics: g.topic_set(&[shared]).unwrap(), budget: AMPLE };

@@ -115,13 +115,19 @@ fn a_consumer_that_never_acks_holds_at_most_10_000_events_of_a_region() {
 }
 
 #[test]
-fn a_region_that_moves_waits_3_s_for_an_owner_that_may_still_be_at_work() {
+fn a_region_that_moves_waits_for_an_owner_that_may_still_be_at_work() {
     let mut broker = Broker::new();
     let queues: [_; 2] = broker.exclusive(Storage::BuiltIn);
     queues.into_iter().for_each(|queue| broker.offer(queue, &[1; 2]));
     broker.poll_and_ack("old", AMPLE.with_max_events(2));
     assert_eq!(broker.poll("new", AMPLE).summary.reason, Reason::Handover);
-    broker.advance(3_000);
+    let old = broker.consumer("old");
+    for _ in 0..19 {
+        broker.advance(30_000);
+        broker.group.heartbeat(old, broker.now_ms).unwrap();
+        assert_eq!(broker.poll("new", AMPLE).summary.reason, Reason::Handover);
+    }
+    broker.advance(30_000);
     broker.poll("new", AMPLE).only();
 }
 

@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use weir::{Budget, Config, Event, Handover, Health, Mode, Ordering, QueueId, Reason, Storage};
+use weir::{
+    Budget, Config, Event, Handover, Health, Mode, Notice, Ordering, QueueId, Reason, Storage,
+};
 
 use crate::broker::{AMPLE, Broker, Got};
 
@@ -291,6 +293,102 @@ fn one_key_leaves_room_in_flight_for_the_others() {
     let (mut broker, queue) = two_consumers(|config| config.max_in_flight = Some(4));
     offer(&mut broker, queue, [1, 2, 3, 4, 5, KEY]);
     assert_eq!(broker.poll("a", AMPLE).ids(), [1, 2, KEY]);
+}
+
+#[test]
+fn a_hung_holder_of_many_keys_uses_up_only_its_own_room_in_flight() {
+    for (hung, healthy) in [("a", "b"), ("b", "a")] {
+        let (mut broker, queue) = two_consumers(|config| config.max_in_flight = Some(20));
+        offer(&mut broker, queue, in_turn(50, 0..50));
+        broker.advance(200);
+        assert_eq!((0..5).map(|_| broker.poll(hung, AMPLE).events.len()).sum::<usize>(), 20);
+        let got = (0..5).map(|_| broker.poll_and_ack(healthy, AMPLE).events.len());
+        assert_eq!(got.sum::<usize>(), 30);
+    }
+}
+
+#[test]
+fn a_consumer_at_its_limit_says_so_and_events_with_no_key_have_a_limit_of_their_own() {
+    let (mut broker, queue) = two_consumers(|config| config.max_in_flight = Some(2));
+    broker.offer(queue, &[10; 3]);
+    offer(&mut broker, queue, [KEY, 2 * KEY, 3 * KEY]);
+    assert_eq!(broker.poll("a", AMPLE).ids(), [1, 2, KEY, 2 * KEY]);
+    assert_eq!(broker.poll("a", AMPLE).summary.reason, Reason::InFlightLimit);
+    broker.advance(200);
+    assert_eq!(broker.poll("b", AMPLE).ids(), [3 * KEY]);
+}
+
+#[test]
+fn trust_in_a_poll_is_one_consumers_and_ends_with_its_eviction() {
+    let (mut broker, queue) = two_consumers(|_| {});
+    let a = broker.consumer("a");
+    offer(&mut broker, queue, [1]);
+    broker.poll("a", AMPLE).only();
+    broker.poll("a", AMPLE);
+    offer(&mut broker, queue, [2]);
+    broker.advance(200);
+    assert_eq!(broker.poll("b", AMPLE).ids(), []);
+    broker.group.set_done_at_poll(a, true).unwrap();
+    let second = broker.poll("b", AMPLE).only();
+    broker.poll("b", AMPLE);
+    offer(&mut broker, queue, [3]);
+    assert_eq!(broker.poll("a", AMPLE).ids(), [], "b has not committed");
+    broker.ack(second);
+    assert_eq!(broker.poll("a", AMPLE).ids(), [3]);
+
+    broker.group.evict(a, broker.now_ms).unwrap();
+    broker.poll("a", AMPLE);
+    offer(&mut broker, queue, [4]);
+    broker.advance(200);
+    assert_eq!(broker.poll("b", AMPLE).ids(), []);
+}
+
+#[test]
+fn a_withdrawn_key_leaves_no_trace_and_stays_with_its_holder_until_that_polls() {
+    let (mut broker, queue) = two_consumers(|_| {});
+    offer(&mut broker, queue, [1, 2, 3, KEY]);
+    let got = broker.poll("a", AMPLE.with_max_events(2)).events;
+    broker.nack(got[0]);
+    broker.notices();
+    assert_eq!(broker.group.withdraw_key(queue, 0, 0), Ok(vec![1, 2, 3]));
+    assert!(!broker.group.ack(got[1].token.unwrap(), 0).is_accepted());
+    let status = broker.status(queue);
+    let counts = status.counts.unwrap();
+    assert_eq!((status.failing, counts.offered, counts.discarded), (None, 1, 0));
+    assert_eq!(broker.notices(), []);
+    offer(&mut broker, queue, [4]);
+    broker.advance(200);
+    assert_eq!(broker.poll("b", AMPLE).ids(), [KEY]);
+    assert_eq!(broker.poll("a", AMPLE).ids(), [4]);
+}
+
+#[test]
+fn an_event_in_any_state_can_be_discarded_and_the_next_goes_at_once() {
+    let states = ["ready", "leased", "backing off", "blocked"];
+    for (state, has_key) in itertools::iproduct!(states, [false, true]) {
+        let (mut broker, queue) = two_consumers(|_| {});
+        if has_key {
+            offer(&mut broker, queue, [1, 2])
+        } else {
+            broker.offer(queue, &[10; 2])
+        }
+        match state {
+            "ready" => {}
+            "blocked" => assert_eq!(broker.poll("a", AMPLE.with_hard_limit(5)).ids(), []),
+            "leased" => _ = broker.poll("a", ONE).only(),
+            _ => {
+                let first = broker.poll("a", ONE).only();
+                broker.nack(first);
+            }
+        }
+        broker.notices();
+        broker.group.discard(queue, 1, 0).unwrap();
+        assert!(matches!(broker.notices()[..], [Notice::Discarded { event_id: 1, .. }]));
+        let status = broker.status(queue);
+        assert_eq!((status.failing, status.blocked), (None, None), "{state}");
+        assert_eq!(broker.group.counters().failures, u64::from(state == "backing off"));
+        assert_eq!(broker.poll("a", AMPLE).ids(), [2], "{state}");
+    }
 }
 
 #[test]

@@ -62,33 +62,6 @@ fn a_handover_can_end_at_the_old_owners_next_poll() {
 }
 
 #[test]
-fn a_region_waits_for_an_old_owner_that_has_committed_and_may_still_be_working() {
-    for (storage, ending) in itertools::iproduct!(BOTH_HOSTS, ["poll", "evict", "leave", "time"]) {
-        let mut broker = Broker::new();
-        broker.group.configure("handover-grace-ms", Some("3s")).unwrap();
-        let [queue] = broker.exclusive(storage);
-        broker.offer(queue, &[1; 2]);
-        let event = broker.poll("old", AMPLE.with_max_events(1)).events[0];
-        broker.ack(event);
-        broker.poll("new", AMPLE);
-        broker.group.set_last_owner(queue, "new", broker.now_ms).unwrap();
-        broker.advance(2_000);
-        assert_eq!(broker.poll("new", AMPLE).summary.reason, Reason::Handover);
-        let wait = broker.status(queue).wait.unwrap();
-        assert_eq!((&*wait.holder.unwrap().name, wait.left_ms), ("old", Some(1_000)));
-
-        let old = broker.consumer("old");
-        match ending {
-            "poll" => assert_eq!(broker.poll("old", AMPLE).ids(), []),
-            "evict" => broker.group.evict(old, broker.now_ms).unwrap(),
-            "leave" => broker.group.leave(old, broker.now_ms).unwrap(),
-            _ => broker.advance(1_000),
-        }
-        assert_eq!(broker.poll("new", AMPLE).ids(), [2], "{ending}");
-    }
-}
-
-#[test]
 fn a_consumer_that_acks_without_polling_keeps_its_region() {
     for storage in BOTH_HOSTS {
         let mut broker = Broker::new();

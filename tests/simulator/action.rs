@@ -75,6 +75,10 @@ pub enum Call {
     Heartbeat {
         consumer: usize,
     },
+    DoneAtPoll {
+        consumer: usize,
+        done: bool,
+    },
     Leave {
         consumer: usize,
     },
@@ -217,7 +221,7 @@ pub const SETTINGS: [Knob; 15] = [
 type Draw = fn(&mut Rng, usize) -> Change;
 
 /// Each kind of step, with its usual weight.
-const KINDS: [(u32, Draw); 36] = [
+const KINDS: [(u32, Draw); 37] = [
     (60, |r, _| Change::Forward { ms: r.u64(1..20) }),
     (2, |r, _| Change::Forward { ms: r.u64(100..2_000) }),
     (1, |r, _| Change::Forward { ms: r.u64(5_000..90_000) }),
@@ -240,6 +244,7 @@ const KINDS: [(u32, Draw); 36] = [
     (4, |r, n| on(r, n, |r| Call::SetLastOwner { queue: pick(r), consumer: consumer(r) })),
     (6, |r, n| on(r, n, |_| Call::ForgetIdle)),
     (20, |r, n| on(r, n, |r| Call::Heartbeat { consumer: consumer(r) })),
+    (10, |r, n| on(r, n, |r| Call::DoneAtPoll { consumer: consumer(r), done: r.u8(..4) > 0 })),
     (100, |r, n| on(r, n, offer)),
     (12, |r, n| {
         let spot = if r.bool() { Spot::First } else { Spot::Next };
@@ -327,7 +332,8 @@ pub fn config(rng: &mut Rng) -> Config {
     config.handover = if rng.u8(..4) == 0 { Handover::Poll } else { Handover::Commit };
     config.report_moves = rng.bool();
     // The model learns from the notices when a grace begins.
-    config.handover_grace_ms = if config.report_moves && rng.bool() { rng.u64(1..100) } else { 0 };
+    let graces_ms = [0, rng.u64(1..100), Config::GRACE_OF_THE_LEASE];
+    config.handover_grace_ms = if config.report_moves { graces_ms[rng.usize(..3)] } else { 0 };
     config
 }
 

@@ -4,7 +4,7 @@ use super::{Hand, Keys, Region, region_mut};
 use crate::collections::Slot;
 use crate::deadlines::{Deadlines, Due};
 use crate::queue::{Place, Queues};
-use crate::{Candidate, Config, memory};
+use crate::{Candidate, memory};
 
 /// A key is left to an idle consumer that is this many times as fast as its taker.
 const MUCH_FASTER: f32 = 2.0;
@@ -21,6 +21,7 @@ pub(crate) struct Claim {
     /// Whether it takes only keys that it has already, or that have waited.
     pub borrows: bool,
     pub hard_limit_bytes: u64,
+    pub most_in_flight: u32,
     pub wait_ms: u64,
     pub now_ms: u64,
 }
@@ -28,6 +29,10 @@ pub(crate) struct Claim {
 impl Keys {
     fn hand(&self, claim: Claim) -> Option<&Hand> {
         self.hand_of.get(&(claim.queue, claim.consumer)).map(|&hand| &self.hands[hand])
+    }
+
+    fn is_at_limit(&self, claim: Claim) -> bool {
+        self.hand(claim).is_some_and(|hand| hand.leased >= claim.most_in_flight)
     }
 
     fn has_waited(&self, chain: Slot, wait_ms: u64, now_ms: u64) -> bool {
@@ -39,11 +44,11 @@ impl Keys {
     }
 
     fn choose(&self, claim: Claim) -> Option<Slot> {
-        let Claim { queue, consumer, borrows, hard_limit_bytes, wait_ms, now_ms } = claim;
+        let Claim { queue, consumer, borrows, hard_limit_bytes, wait_ms, now_ms, .. } = claim;
         let region = self.regions.get(&queue)?;
         let has_left = region.left_by.is_some_and(|(by, ms)| by == consumer && now_ms < ms);
         let is_barred = self.takers.get(consumer).is_some_and(|one| now_ms < one.barred_until_ms);
-        if has_left || borrows && is_barred {
+        if has_left || borrows && is_barred || self.is_at_limit(claim) {
             return None;
         }
         let own = self.hand(claim).and_then(|hand| hand.ready.first());
@@ -85,6 +90,12 @@ impl Queues {
         Some((place, self.blocks[place.block].entries[place.first()].candidate()))
     }
 
+    /// Whether the consumer holds as many keyed events of the queue as it may. The limit is each
+    /// consumer's own, or a slow one would use up that of all (K5).
+    pub fn is_at_keyed_limit(&self, claim: Claim) -> bool {
+        self.keys.is_at_limit(claim)
+    }
+
     pub fn is_keyed(&self, place: Place) -> bool {
         self.blocks[place.block].is_keyed
     }
@@ -117,16 +128,15 @@ impl Queues {
 
     /// Whether this event would begin another key in a response that has its share of a backlog.
     /// Shares shrink with the backlog, so that all who work on it end together.
-    pub fn has_its_share(&self, place: Place, claim: Claim, config: &Config) -> bool {
+    pub fn has_its_share(&self, place: Place, claim: Claim) -> bool {
         let (keys, slot) = (&self.keys, self.keys.members[place.block].chain);
         if !keys.chains[slot].listing.free || !keys.has_waited(slot, claim.wait_ms, claim.now_ms) {
             return false;
         }
         let hands = keys.regions[&claim.queue].hands.len();
         let ready = self.lanes[claim.queue].contents().map_or(0, |contents| contents.keyed.ready);
-        let of_backlog = if hands > 1 { (ready / hands).max(LEAST_SHARE) } else { u32::MAX };
-        let of_flight = config.max_in_flight.map_or(u32::MAX, |most| most.div_ceil(hands + 1));
-        keys.hand(claim).is_some_and(|hand| hand.taken >= of_backlog.min(of_flight))
+        let share = (ready / hands.max(1)).max(LEAST_SHARE);
+        hands > 1 && keys.hand(claim).is_some_and(|hand| hand.taken >= share)
     }
 
     /// Leaves the queue's keys for a while to one of the `idle` consumers, if they have waited and it
@@ -163,7 +173,6 @@ impl Queues {
 
     /// The consumer polls, so long after a response of so many events.
     pub fn taker_polls(&mut self, consumer: Slot, (events, busy_ms): (u32, u64)) {
-        self.end_response(consumer, |_| true);
         let Some(taker) = self.keys.taker(consumer) else { return };
         taker.invited = false;
         if events > 0 {

@@ -129,13 +129,17 @@ impl Queues {
         block: Slot,
         ready: u32,
         parked: u32,
-        held: bool,
+        holder: Option<Slot>,
     ) {
-        let counts = &mut self.lanes[self.blocks[block].queue].contents_mut().keyed;
+        let queue = self.blocks[block].queue;
+        let counts = &mut self.lanes[queue].contents_mut().keyed;
         counts.ready -= ready;
         counts.leased -= 1 - ready - parked;
-        self.keys.chains[self.keys.members[block].chain].leased -= u32::from(held);
-        self.keys.await_commit(block, false);
+        if let Some(holder) = holder {
+            self.keys.chains[self.keys.members[block].chain].leased -= 1;
+            self.keys.await_commit(block, false);
+            self.keys.lease_ended(queue, holder);
+        }
     }
 
     /// The event is ready again, or parked. The later ones of its key go out again after it.
@@ -205,7 +209,10 @@ impl Queues {
     }
 
     /// The block is about to be dropped with its whole queue. The key's holder keeps the key.
-    pub(in crate::queue) fn clear_keyed(&mut self, block: Slot) {
+    pub(in crate::queue) fn clear_keyed(&mut self, block: Slot, holder: Option<Slot>) {
+        holder
+            .into_iter()
+            .for_each(|holder| self.keys.lease_ended(self.blocks[block].queue, holder));
         self.keys.await_commit(block, false);
         let slot = self.keys.members[block].chain;
         let chain = &mut self.keys.chains[slot];

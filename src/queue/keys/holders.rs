@@ -30,8 +30,12 @@ impl Keys {
         let hand = own.unwrap_or_else(|| self.change_hands(slot, consumer));
         let Self { hands, chains, takers, .. } = self;
         hands[hand].taken += 1;
+        hands[hand].leased += 1;
         if !std::mem::replace(&mut chains[slot].awaits_poll, true) {
-            takers[consumer].awaiting_poll.push_back(chains, slot, |chain| &mut chain.in_awaiting);
+            if hands[hand].awaiting_poll.len() == 0 {
+                takers[consumer].awaiting_poll.push_back(hands, hand, |hand| &mut hand.in_awaiting);
+            }
+            hands[hand].awaiting_poll.push_back(chains, slot, |chain| &mut chain.in_awaiting);
             // The response goes on with this key, so that it takes up as few as it can.
             if std::mem::replace(&mut chains[slot].listing.in_hand, true) {
                 hands[hand].ready.remove(chains, slot, in_hand);
@@ -58,7 +62,18 @@ impl Keys {
             self.hands[hand].ready.remove(&mut self.chains, slot, in_hand);
         }
         self.hands[hand].chains -= 1;
-        let Hand { queue, consumer, chains: 0, .. } = self.hands[hand] else { return };
+        self.drop_if_empty(hand);
+    }
+
+    /// The lease of one of the queue's events has ended, in any way.
+    pub(super) fn lease_ended(&mut self, queue: Slot, holder: Slot) {
+        let hand = self.hand_of[&(queue, holder)];
+        self.hands[hand].leased -= 1;
+        self.drop_if_empty(hand);
+    }
+
+    fn drop_if_empty(&mut self, hand: Slot) {
+        let Hand { queue, consumer, chains: 0, leased: 0, .. } = self.hands[hand] else { return };
         region_mut(&mut self.regions, queue).hands.remove(&mut self.hands, hand, of_region);
         self.takers[consumer].hands.remove(&mut self.hands, hand, of_taker);
         self.hand_of.remove(&(queue, consumer));
@@ -100,9 +115,12 @@ impl Queues {
     /// queues that `concerns` names.
     pub fn end_response(&mut self, consumer: Slot, concerns: impl Fn(Slot) -> bool) {
         let mut next = self.keys.takers.get(consumer).and_then(|one| one.awaiting_poll.first());
-        while let Some(slot) = next {
-            next = self.keys.chains[slot].in_awaiting.next();
-            if concerns(self.keys.chains[slot].queue) {
+        while let Some(hand) = next {
+            let Hand { queue, awaiting_poll, in_awaiting, .. } = self.keys.hands[hand];
+            next = in_awaiting.next();
+            let mut chain = awaiting_poll.first().filter(|_| concerns(queue));
+            while let Some(slot) = chain {
+                chain = self.keys.chains[slot].in_awaiting.next();
                 self.stop_awaiting_poll(slot);
             }
         }
@@ -148,8 +166,13 @@ impl Queues {
 
     fn stop_awaiting_poll(&mut self, slot: Slot) {
         let Keys { chains, hands, takers, .. } = &mut self.keys;
-        let hand = &mut hands[chains[slot].hand.expect("a chain awaits its holder")];
-        takers[hand.consumer].awaiting_poll.remove(chains, slot, |chain| &mut chain.in_awaiting);
+        let hand = chains[slot].hand.expect("a chain awaits its holder");
+        hands[hand].awaiting_poll.remove(chains, slot, |chain| &mut chain.in_awaiting);
+        if hands[hand].awaiting_poll.len() == 0 {
+            let awaiting = &mut takers[hands[hand].consumer].awaiting_poll;
+            awaiting.remove(hands, hand, |hand| &mut hand.in_awaiting);
+        }
+        let hand = &mut hands[hand];
         (chains[slot].awaits_poll, hand.taken) = (false, 0);
         // The holder's other keys have their turn first.
         if std::mem::take(&mut chains[slot].listing.in_hand) {

@@ -15,7 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use choice::Claim;
 
-use super::{Entry, Queues, SPARE_BUFFERS};
+use super::{Block, Entry, Queues, SPARE_BUFFERS};
 use crate::collections::{Links, List, Slab, Slot, Table};
 
 /// A keyed event, beside its block.
@@ -94,16 +94,22 @@ struct Hand {
     chains: u32,
     /// Those with an event to give.
     ready: List,
+    /// Those that wait for the consumer's next poll.
+    awaiting_poll: List,
+    /// Its leased events, also of keys that have passed on. The hand lasts as long as they do.
+    leased: u32,
     /// Events given since the consumer's last poll began.
     taken: u32,
     of_region: Links,
     of_taker: Links,
+    in_awaiting: Links,
 }
 
 /// A consumer, as far as keys are concerned.
 #[derive(Debug, Default)]
 struct Taker {
     hands: List,
+    /// The hands that have chains which wait for its next poll.
     awaiting_poll: List,
     /// Its recent responses: the time that they took it, and their events.
     busy_ms: f32,
@@ -134,7 +140,7 @@ impl Keys {
         self.chains[chain].next.map_or(u64::MAX, |block| self.members[block].offered_ms)
     }
 
-    fn list(&mut self, slot: Slot, new: Listing) {
+    fn list(&mut self, slot: Slot, new: Listing, blocks: &Slab<u64, Block>) {
         let Chain { queue, hand, listing: old, .. } = self.chains[slot];
         if old == new {
             return;
@@ -144,9 +150,9 @@ impl Keys {
             let change = if new.in_hand { List::push_back } else { List::remove };
             change(&mut self.hands[hand].ready, &mut self.chains, slot, in_hand);
         }
-        let is_oldest = new.free && {
-            let first = self.regions[&queue].free.first();
-            first.is_some_and(|first| self.waits_since_ms(slot) < self.waits_since_ms(first))
+        let is_oldest = new.free && !old.free && {
+            let position = |chain: Slot| self.chains[chain].next.map(|next| blocks[next].position);
+            self.regions[&queue].free.first().is_some_and(|first| position(slot) < position(first))
         };
         let region = region_mut(&mut self.regions, queue);
         match (old.free, new.free) {
@@ -197,7 +203,7 @@ impl Queues {
             backs_off,
             set_aside_bytes: set_aside.map(|next| next.entries[0].event.size_bytes),
         };
-        self.keys.list(slot, listing);
+        self.keys.list(slot, listing, &self.blocks);
         if is_done && !gives {
             self.keys.take_from_hand(slot);
             if self.keys.chains[slot].events.len() == 0 {

@@ -9,7 +9,7 @@ impl Queues {
     /// The consumers that have keys of the queue, each with how many.
     pub fn key_holders(&self, queue: Slot) -> impl Iterator<Item = (Slot, u64)> {
         let hands = self.keys.regions.get(&queue).into_iter().flat_map(|keys| self.hands_of(keys));
-        hands.map(|hand| (hand.consumer, hand.chains.into()))
+        hands.filter(|hand| hand.chains > 0).map(|hand| (hand.consumer, hand.chains.into()))
     }
 
     pub fn key_count(&self, queue: Slot) -> u64 {

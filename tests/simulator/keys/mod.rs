@@ -52,7 +52,7 @@ impl Run {
         config.exhausted = if rng.bool() { Exhausted::Park } else { Exhausted::Discard };
         config.handover = if rng.u8(..3) == 0 { Handover::Poll } else { Handover::Commit };
         config.max_in_flight = rng.bool().then(|| rng.u32(1..20));
-        config.handover_grace_ms = rng.u64(..2) * 30;
+        config.handover_grace_ms = [0, 30, Config::GRACE_OF_THE_LEASE][rng.usize(..3)];
         let mut group = Group::with_seed(config.clone(), seed).unwrap();
         let mode = if rng.u8(..5) == 0 { Mode::Shared } else { Mode::Exclusive };
         let topic = group.add_topic("t", mode, Storage::BuiltIn).unwrap();
@@ -83,8 +83,11 @@ impl Run {
                 let budget = Budget::new(self.rng.u64(10..200)).with_max_events(self.rng.u32(1..9));
                 self.poll(who, if who % 2 == 0 { budget.with_hard_limit(50) } else { budget });
             }
-            40..76 => self.answer(),
-            76..86 => {
+            40..73 => self.answer(),
+            73..75 => self.discard(),
+            75 => self.withdraw_key(queue),
+            76 => self.set_done_at_poll(who),
+            77..86 => {
                 let ms = if self.rng.u8(..10) == 0 { 150 } else { self.rng.u64(1..20) };
                 self.advance(ms);
             }
@@ -244,6 +247,33 @@ impl Run {
         self.model.entries.retain(|_, entry| entry.key != (queue, Some(key)));
     }
 
+    fn withdraw_key(&mut self, queue: usize) {
+        let key = self.rng.u64(..KEYS);
+        let ids = self.model.of_key((queue, Some(key))).map(|(id, _)| id).collect();
+        assert_eq!(self.group.withdraw_key(self.queues[queue], key, 0), Ok(ids));
+        assert!(self.group.next_notice().is_none());
+        self.model.entries.retain(|_, entry| entry.key != (queue, Some(key)));
+    }
+
+    /// An event in any state.
+    fn discard(&mut self) {
+        let Some(at) = self.rng.choice(0..self.model.entries.len()) else { return };
+        let (&id, &Entry { key: (queue, _), .. }) = self.model.entries.iter().nth(at).unwrap();
+        self.group.discard(self.queues[queue], id, 0).unwrap();
+        self.model.settle(id);
+    }
+
+    fn set_done_at_poll(&mut self, who: usize) {
+        let (consumer, done) = (self.consumer(who), self.rng.u8(..4) > 0);
+        if self.group.consumer_status(consumer, 0).unwrap().live {
+            self.group.set_done_at_poll(consumer, done).unwrap();
+            self.model.done_at_poll[who] = done;
+            for id in self.model.leases(|holder, _| holder == who && done) {
+                self.model.entry(id).awaits_commit = false;
+            }
+        }
+    }
+
     fn check(&mut self) {
         while self.group.next_notice().is_some() {}
         for who in 0..CONSUMERS {
@@ -252,7 +282,7 @@ impl Run {
             assert_eq!(status.leased, self.model.leases(|holder, _| holder == who).len() as u64);
             if !status.live {
                 self.model.working.retain(|_, holder| *holder != who);
-                self.waiting[who] = None;
+                (self.waiting[who], self.model.done_at_poll[who]) = (None, false);
             }
         }
         for (at, &queue) in self.queues.iter().enumerate() {

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 
 use weir::{Config, Counts, Exhausted, Handover};
 
+use crate::CONSUMERS;
+
 /// A queue, and a key unless its events have none.
 pub type Key = (usize, Option<u64>);
 
@@ -29,6 +31,8 @@ pub struct Entry {
     pub key: Key,
     pub state: State,
     pub failures: u32,
+    /// Whether its holder's poll was never said to show that it is done with it.
+    pub awaits_commit: bool,
     /// The delivery that an ack would count for.
     pub delivery: Option<u64>,
 }
@@ -56,6 +60,7 @@ pub struct Model {
     pub entries: BTreeMap<u64, Entry>,
     /// Who has not polled since it was given an event of the key.
     pub working: BTreeMap<Key, usize>,
+    pub done_at_poll: [bool; CONSUMERS],
     last_holders: BTreeMap<Key, usize>,
     pub steps: u64,
     pub moves: u64,
@@ -64,7 +69,10 @@ pub struct Model {
 
 impl Model {
     pub fn offer(&mut self, id: u64, key: Key) {
-        self.entries.insert(id, Entry { key, state: READY, failures: 0, delivery: None });
+        self.entries.insert(
+            id,
+            Entry { key, state: READY, failures: 0, awaits_commit: false, delivery: None },
+        );
     }
 
     pub fn of_key(&self, key: Key) -> impl Iterator<Item = (u64, &Entry)> {
@@ -84,11 +92,21 @@ impl Model {
             let next = self.of_key(key).find(|(_, entry)| !entry.is_sent());
             assert_eq!(next.map(|(id, _)| id), Some(id), "K1");
             assert_eq!(self.working.insert(key, to).unwrap_or(to), to, "K3: no poll");
-            let is_alone = self.of_key(key).all(|(_, entry)| entry.holder().unwrap_or(to) == to);
-            assert!(is_alone || self.config.handover == Handover::Poll, "K3: no commit");
+            let is_in_the_way = |one: &Entry| one.awaits_commit && one.holder().unwrap_or(to) != to;
+            assert!(!self.of_key(key).any(|(_, entry)| is_in_the_way(entry)), "K3: no commit");
             self.moves += u64::from(self.last_holders.insert(key, to).unwrap_or(to) != to);
         }
+        let counts = |entry: &&Entry| match key {
+            (queue, None) => entry.key == (queue, None) && entry.holder().is_some(),
+            (queue, _) => {
+                entry.key.0 == queue && entry.key.1.is_some() && entry.holder() == Some(to)
+            }
+        };
+        let in_flight = self.entries.values().filter(counts).count() as u32;
+        assert!(self.config.max_in_flight.is_none_or(|most| in_flight < most), "P9");
         self.lease(id, to, false);
+        self.entry(id).awaits_commit =
+            self.config.handover == Handover::Commit && !self.done_at_poll[to];
         self.entry(id).delivery = Some(self.steps);
         self.steps
     }
@@ -103,8 +121,9 @@ impl Model {
         self.now_ms += ms;
         let ended = self.leases(|_, until_ms| until_ms <= self.now_ms);
         for id in ended {
-            let key = self.entries[&id].key;
-            if self.of_key(key).filter(|(_, entry)| entry.holder().is_some()).count() == 1 {
+            let (key, holder) = (self.entries[&id].key, self.entries[&id].holder());
+            let leases = self.of_key(key).filter(|(_, entry)| entry.holder().is_some()).count();
+            if leases == 1 && self.working.get(&key) == holder.as_ref() {
                 self.working.remove(&key);
             }
             self.fail(id, self.config.backoff_ms);

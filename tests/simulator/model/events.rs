@@ -65,6 +65,10 @@ impl Model {
                 self.hand_back(queue, index);
             }
             (Settle::Renew, State::Leased { holder, .. }) => {
+                let known = self.consumers.iter_mut().flatten().find(|known| known.id == holder);
+                if let Some(known) = known.filter(|_| self.queues[queue].is_built_in()) {
+                    known.leased_ms = self.now_ms;
+                }
                 let until_ms = self.now_ms + self.config_at(queue).lease_ms;
                 self.queues[queue].entries[index].state = State::Leased { holder, until_ms };
             }
@@ -83,7 +87,7 @@ impl Model {
 
     /// Rule Q10.
     pub fn release(&mut self, consumer: ConsumerId, failed: bool) {
-        self.end_graces(|old_owner, _| old_owner == consumer);
+        self.end_graces(|_, _, grace| grace.old_owner == consumer);
         self.take_back(self.held(consumer, |_| true), failed);
     }
 

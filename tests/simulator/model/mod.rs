@@ -4,6 +4,7 @@
 //! Everything else it predicts. For a topic that the host keeps, its queues are the host's too.
 
 mod events;
+mod handovers;
 mod load;
 mod ordering;
 mod owners;
@@ -22,6 +23,7 @@ use weir::{
 };
 
 pub use events::Receipt;
+pub use handovers::Grace;
 pub use poll::Poll;
 pub use queue::{Entry, Queue, State};
 pub use wakes::Sleeper;
@@ -45,12 +47,14 @@ pub struct Topic {
     pub suspended: [bool; CONSUMERS],
 }
 
+type Subscription = (u64, u64, Option<u64>);
+
 #[derive(Debug, Clone, Copy)]
 pub struct Consumer {
     pub id: ConsumerId,
     /// For each set that it is live for, with one bit for each topic: the moment of its last poll,
-    /// and when it was last heard of.
-    pub sets: [Option<(u64, u64)>; 1 << TOPICS],
+    /// when it was last heard of, and when the last that was no join began.
+    pub sets: [Option<Subscription>; 1 << TOPICS],
     pub hard_limit_bytes: u64,
     pub last_poll: Option<(u64, Reason)>,
     /// The events and bytes of its last response, and those that it can work through in time.
@@ -62,6 +66,9 @@ pub struct Consumer {
     pub owes_since_ms: Option<u64>,
     /// The moment at which its latest poll began.
     pub polled: u64,
+    /// When it last took an event, or had a lease renewed.
+    pub leased_ms: u64,
+    pub is_done_at_poll: bool,
 }
 
 impl Consumer {
@@ -143,7 +150,8 @@ impl Model {
         self.end_leases();
         let timeout_ms = self.config.consumer_timeout_ms;
         for consumer in 0..CONSUMERS {
-            let silent = |&mut (_, heard_ms): &mut (u64, u64)| clock_ms - heard_ms > timeout_ms;
+            let silent =
+                |&mut (_, heard_ms, _): &mut Subscription| clock_ms - heard_ms > timeout_ms;
             if self
                 .change_sets(consumer, |sets| sets.iter_mut().for_each(|s| _ = s.take_if(silent)))
             {
@@ -154,10 +162,15 @@ impl Model {
     }
 
     pub fn heard_from(&mut self, consumer: usize, topics: Topics) {
+        let (set, moment, now_ms) = (self.set_of(topics), self.moment(), self.now_ms);
+        self.change_sets(consumer, |sets| {
+            sets[set] = Some((moment, now_ms, sets[set].and_then(|old| old.2)));
+        });
+    }
+
+    fn set_of(&self, topics: Topics) -> usize {
         let named = (0..TOPICS).filter(|&topic| topics[topic] && self.topics[topic].is_some());
-        let set: usize = named.map(|topic| 1 << topic).sum();
-        let poll = (self.moment(), self.now_ms);
-        self.change_sets(consumer, |sets| sets[set] = Some(poll));
+        named.map(|topic| 1 << topic).sum()
     }
 
     /// Rule O8.
@@ -188,7 +201,8 @@ impl Model {
         self.change_sets(consumer, |sets| {
             for set in 0..sets.len() {
                 let both = [sets[set].take(), sets[set & !dropped]].into_iter().flatten();
-                sets[set & !dropped] = both.reduce(|a, b| (a.0.max(b.0), a.1.max(b.1)));
+                sets[set & !dropped] =
+                    both.reduce(|a, b| (a.0.max(b.0), a.1.max(b.1), a.2.max(b.2)));
             }
         })
     }
@@ -197,7 +211,7 @@ impl Model {
     fn change_sets(
         &mut self,
         consumer: usize,
-        change: impl FnOnce(&mut [Option<(u64, u64)>]),
+        change: impl FnOnce(&mut [Option<Subscription>]),
     ) -> bool {
         let live = |model: &Self| -> Topics { std::array::from_fn(|t| model.is_live(consumer, t)) };
         let before = live(self);

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::VecDeque;
 
 use weir::{
-    Blocked, Budget, Candidate, Config, ConsumerId, Exhausted, Failing, Handover, Order, Ordering,
-    QueueId, Reason, Report, TopicId, Verdict,
+    Blocked, Budget, Candidate, Config, ConsumerId, Exhausted, Failing, Order, Ordering, QueueId,
+    Reason, Report, TopicId, Verdict,
 };
 
 use super::{Model, Owed, Queue, Receipt, Sleeper, State};
@@ -83,9 +83,11 @@ impl Model {
     pub fn begin_poll(&mut self, consumer: usize, topics: Topics, budget: Budget) -> Poll {
         self.counters.polls += 1;
         let began = self.moment();
-        self.consumers[consumer].as_mut().unwrap().polled = began;
-        let poller = self.consumers[consumer].unwrap().id;
-        self.end_graces(|old_owner, _| old_owner == poller);
+        let set = self.set_of(topics);
+        let known = self.consumers[consumer].as_mut().unwrap();
+        (known.polled, known.sets[set].as_mut().unwrap().2) = (began, Some(began));
+        let poller = known.id;
+        self.end_graces(|_, topic, grace| grace.old_owner == poller && topics[topic]);
         let pace = self.pace(consumer);
         self.sleepers.remove(&self.consumers[consumer].unwrap().id);
         self.consumers[consumer].as_mut().unwrap().hard_limit_bytes = budget.hard_limit_bytes;
@@ -401,8 +403,15 @@ impl Model {
         let delivery = self.moment();
         let until_ms = self.now_ms + self.config_at(at).lease_ms;
         let unordered = self.is_unordered(self.queues[at].topic);
-        let may_overlap = self.config_at(at).handover == Handover::Poll
-            || !self.has_one_holder(self.queues[at].topic);
+        let Queue { topic, served, owner, .. } = self.queues[at];
+        let may_overlap = !self.has_one_holder(topic)
+            || served.is_some_and(|(_, taker)| self.trusts_poll(taker, topic));
+        if let Some(taker) = self.find_consumer(poll.consumer) {
+            self.consumers[taker].as_mut().unwrap().leased_ms = self.now_ms;
+            if owner == Some(taker) {
+                self.queues[at].read_by_owner = Some(delivery);
+            }
+        }
         let queue = &mut self.queues[at];
         queue.was_unordered |= may_overlap;
         if let Some(index) = queue.find(event_id) {

@@ -5,8 +5,8 @@ use weir::{
     Storage,
 };
 
-use super::Topic;
 use super::passing::Passing;
+use super::{Grace, Topic};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum State {
@@ -58,8 +58,9 @@ pub struct Queue {
     pub entries: Vec<Entry>,
     pub passing: Passing,
     pub frontier: Option<u64>,
-    /// The old owner whose next poll it waits for, and until when.
-    pub grace: Option<(ConsumerId, u64)>,
+    pub grace: Option<Grace>,
+    /// The moment at which its present owner last took an event.
+    pub read_by_owner: Option<u64>,
     /// The frontier that is shown until the host has heard of a discard.
     pub held_frontier: Option<Option<u64>>,
     /// The unsettled events that Weir knows to have failed, each with the time since when.
@@ -101,6 +102,7 @@ impl Queue {
             passing: Passing::default(),
             frontier: None,
             grace: None,
+            read_by_owner: None,
             held_frontier: None,
             failing: Vec::new(),
             samples: Vec::new(),

@@ -1,6 +1,6 @@
 //! Rule O10: who counts for a topic's balance, besides or instead of its live consumers.
 
-use weir::{ConsumerId, Handover, Mode, WaitCause};
+use weir::{Mode, WaitCause};
 
 use super::{Model, Queue, State};
 use crate::action::Topics;
@@ -49,36 +49,10 @@ impl Model {
         (in_flight > 0 && !is_hers && !is_over && !self.is_unordered(queue.topic))
             .then(|| (WaitCause::Handover, ends.max().or(host_ends)))
             .or_else(|| {
-                let (old_owner, until_ms) =
-                    queue.grace.filter(|_| !self.is_unordered(queue.topic))?;
-                let is_another = self.find_consumer(old_owner) != Some(owner);
-                is_another.then_some((WaitCause::Handover, Some(until_ms)))
+                let grace = queue.grace.filter(|_| !self.is_unordered(queue.topic))?;
+                let is_another = self.find_consumer(grace.old_owner) != Some(owner);
+                is_another.then(|| (WaitCause::Handover, Some(self.end_ms(grace))))
             })
-    }
-
-    /// Rule Q5: the Region has left this owner, who may be working through its last response.
-    pub fn begin_grace(&mut self, at: usize, old_owner: ConsumerId) {
-        let Some(number) = self.find_consumer(old_owner) else { return };
-        let (queue, polled) = (&self.queues[at], self.consumers[number].unwrap().polled);
-        if self.is_live(number, queue.topic) && queue.served.is_some_and(|(at, _)| at > polled) {
-            let until_ms = self.in_ms(self.config.handover_grace_ms);
-            self.queues[at].grace = queue.grace.or(until_ms.map(|ms| (old_owner, ms)));
-        }
-    }
-
-    pub fn end_graces(&mut self, mut is_over: impl FnMut(ConsumerId, u64) -> bool) {
-        for queue in &mut self.queues {
-            queue.grace.take_if(|&mut (old_owner, until_ms)| is_over(old_owner, until_ms));
-        }
-    }
-
-    /// Rule Q5, with `handover=poll`.
-    pub fn is_handed_over(&self, queue: &Queue, to: ConsumerId) -> bool {
-        let is_done = |(moment, taker)| match self.find_consumer(taker) {
-            Some(at) => taker == to || self.consumers[at].unwrap().polled > moment,
-            None => queue.is_built_in(),
-        };
-        self.config_of(queue.topic).handover == Handover::Poll && queue.served.is_some_and(is_done)
     }
 
     pub(super) fn members(&self) -> Members {
@@ -106,8 +80,7 @@ impl Model {
     }
 
     pub(super) fn end_waits(&mut self) {
-        let now_ms = self.now_ms;
-        self.end_graces(|_, until_ms| until_ms <= now_ms);
+        self.end_graces(|model, _, grace| model.end_ms(grace) <= model.now_ms);
         for topic in self.topics.iter_mut().flatten() {
             for end_ms in topic.awaits_until_ms.iter_mut().chain([&mut topic.starts_ms]) {
                 self.upheavals += u32::from(end_ms.take_if(|ms| *ms <= self.now_ms).is_some());

@@ -45,7 +45,7 @@ impl Node {
                     assert!(model.config.report_moves && from != to);
                     assert_eq!(std::mem::replace(&mut model.queues[at].announced_owner, to), from);
                     model.counters.moves += u64::from(from.and(to).is_some());
-                    from.into_iter().for_each(|old_owner| model.begin_grace(at, old_owner));
+                    model.begin_grace(at, from);
                 }
                 Notice::Evicted { consumer } => self.given.push(Owed::Evicted(consumer.id)),
                 Notice::Parked { queue, event_id, attempts } => {
@@ -60,7 +60,10 @@ impl Node {
                 _ => {}
             }
         }
-        model.end_graces(|id, _| !self.group.consumer_status(id, 0).is_ok_and(|one| one.live));
+        model.end_graces(|_, _, _| false);
+        for known in model.consumers.iter_mut().flatten() {
+            known.is_done_at_poll &= self.group.consumer_status(known.id, 0).unwrap().live;
+        }
         if !model.config.report_moves && model.upheavals > 0 {
             model.counters.moves = self.group.counters().moves;
         }
@@ -160,7 +163,8 @@ impl Node {
     fn check_deadline(&self) {
         let model = &self.model;
         let polled = model.consumers.iter().flatten().flat_map(|known| &known.sets[1..]).flatten();
-        let evictions = polled.map(|(_, heard_ms)| heard_ms + model.config.consumer_timeout_ms + 1);
+        let evictions =
+            polled.map(|(_, heard_ms, _)| heard_ms + model.config.consumer_timeout_ms + 1);
         let built_in = model.queues.iter().filter(|queue| queue.is_built_in());
         let ends =
             built_in.flat_map(|queue| &queue.entries).filter_map(|entry| match entry.state {
@@ -171,7 +175,7 @@ impl Node {
         let topics = model.topics.iter().flatten();
         let waits =
             topics.flat_map(|topic| topic.awaits_until_ms.into_iter().chain([topic.starts_ms]));
-        let graces = model.queues.iter().filter_map(|queue| Some(queue.grace?.1));
+        let graces = model.queues.iter().filter_map(|queue| Some(model.end_ms(queue.grace?)));
         let due_ms =
             evictions.chain(ends).chain(graces).chain(waits.flatten()).min().unwrap_or(u64::MAX);
         let deadline_ms = self.group.next_deadline_ms().unwrap_or(u64::MAX);

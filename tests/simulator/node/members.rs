@@ -22,6 +22,8 @@ impl Node {
             answered: (None, false),
             owes_since_ms: None,
             polled: u64::MAX,
+            leased_ms: 0,
+            is_done_at_poll: false,
         };
         assert_eq!(self.model.consumers[consumer].get_or_insert(new).id, id);
         self.model.queues.iter_mut().for_each(|queue| queue.let_pass_for_last_taker(id));
@@ -63,6 +65,14 @@ impl Node {
         let Some(Consumer { id, .. }) = self.model.consumers[consumer] else { return };
         self.timed(|group, now_ms| group.heartbeat(id, now_ms)).unwrap();
         self.model.heartbeat(consumer);
+    }
+
+    pub(super) fn set_done_at_poll(&mut self, consumer: usize, done: bool) {
+        let Some(known) = &mut self.model.consumers[consumer] else { return };
+        if self.group.consumer_status(known.id, 0).unwrap().live {
+            self.group.set_done_at_poll(known.id, done).unwrap();
+            known.is_done_at_poll = done;
+        }
     }
 
     pub(super) fn leave(&mut self, consumer: usize) {

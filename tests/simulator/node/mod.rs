@@ -55,6 +55,7 @@ impl Node {
             Call::Join { consumers, topics } => self.join(consumers, topics),
             Call::KeepAlive { consumer, topic } => self.keep_alive(consumer, topic),
             Call::Heartbeat { consumer } => self.heartbeat(consumer),
+            Call::DoneAtPoll { consumer, done } => self.set_done_at_poll(consumer, done),
             Call::Leave { consumer } => self.leave(consumer),
             Call::Evict { consumer } => self.evict(consumer),
             Call::Release { consumer, failed } => self.release(consumer, failed),
@@ -91,7 +92,8 @@ impl Node {
         let may_follow_load = self.model.may_follow_load();
         self.model.advance(self.clock_ms);
         // The model must know who is suspended, and what has moved, before it can predict the call.
-        if may_follow_load || self.model.config.handover_grace_ms > 0 {
+        let trusts_any = self.model.consumers.iter().flatten().any(|known| known.is_done_at_poll);
+        if may_follow_load || trusts_any || self.model.config.handover_grace_ms > 0 {
             self.group.tick(self.clock_ms);
             self.check_owners();
         }

@@ -387,8 +387,8 @@ public final class Broker<E> implements AutoCloseable {
   }
 
   /**
-   * As {@code handover=poll}, for one consumer: it polls only when it has worked through all
-   * earlier responses, however late it commits. That holds for the keys and Regions that it has
+   * As {@code handover=poll}, for one consumer: it polls a topic only when it has worked through
+   * all earlier responses, however late it commits. That holds for the keys and Regions that it has
    * already, and is forgotten when it leaves or is evicted. If the broker does not know it, nothing
    * happens.
    */
