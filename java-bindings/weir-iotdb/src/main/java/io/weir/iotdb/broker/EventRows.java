@@ -32,7 +32,7 @@ public final class EventRows {
     return entries;
   }
 
-  /** How often they have failed, also as part of larger events. */
+  /** How often they have failed. All failures as part of larger events count as one. */
   public long failures() {
     return failures;
   }

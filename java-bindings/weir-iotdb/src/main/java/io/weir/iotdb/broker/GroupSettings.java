@@ -20,6 +20,8 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class GroupSettings {
   private static final String TIMEOUT = "consumer-timeout-ms";
   private static final String IN_FLIGHT = "max-in-flight";
+  private static final String CAPACITY = "queue-capacity";
+  private static final long LEAST_CAPACITY = 1_000_000;
   private static final String ORDERING = "ordering";
   private static final String HOST = "IoTDB";
   private static final String AGENT = "the agent's default";
@@ -126,6 +128,10 @@ public final class GroupSettings {
     Map<String, String> values = new HashMap<>();
     broker.settings(topic).forEach(setting -> values.put(setting.name(), setting.value()));
     valuesOfIncremental.put(topic, values);
+    if (Long.parseLong(values.get(CAPACITY)) < LEAST_CAPACITY) {
+      // A write's slices enter together, and so do those that a failing one is cut into.
+      broker.configureTopic(topic, CAPACITY, Long.toString(LEAST_CAPACITY));
+    }
     if ("strict".equals(values.get(ORDERING))) {
       broker.configureTopic(topic, IN_FLIGHT, "1");
     } else if (!inFlightIsGiven) {
@@ -215,7 +221,9 @@ public final class GroupSettings {
                       topic,
                       one.name(),
                       one.value(),
-                      sourceOf(own.get(one.name()), one.name().equals(IN_FLIGHT) ? AGENT : HOST)));
+                      sourceOf(
+                          own.get(one.name()),
+                          one.name().equals(GivenSettings.LEASE) ? HOST : AGENT)));
     }
   }
 

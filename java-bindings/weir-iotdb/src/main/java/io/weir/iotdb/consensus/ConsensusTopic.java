@@ -31,7 +31,6 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
@@ -62,7 +61,7 @@ public final class ConsensusTopic implements Topic {
   /** Notices come on any thread, even under a Region's monitor, so they are acted on later. */
   private final Queue<Notice<Object>> notices = new ConcurrentLinkedQueue<>();
 
-  private final AtomicLong smallestFrameBytes = new AtomicLong(Long.MAX_VALUE);
+  private final SmallestFrame smallestFrame = new SmallestFrame();
   private volatile Group group;
   private volatile long leadersVersion = NEVER;
   private Supplier<List<RegionQueue>> hostQueues = Collections::emptyList;
@@ -228,7 +227,8 @@ public final class ConsensusTopic implements Topic {
   private void actOn(Notice<Object> notice, RegionFeed feed) {
     Slice slice = (Slice) notice.event().get();
     if (notice.kind() == Notice.Kind.BLOCKED) {
-      feed.outbox.blocked(slice, mostMessageBytes());
+      feed.outbox.blocked(slice);
+      feed.outbox.cutIfBlocked(mostMessageBytes());
     } else if (notice.kind() == Notice.Kind.DISCARDED) {
       lost(notice.region(), LossCause.DISCARDED, OptionalLong.of(slice.rows.entries));
       group.hostCounts().countDiscarded(slice.rows.count);
@@ -273,7 +273,7 @@ public final class ConsensusTopic implements Topic {
     if (leadersVersion != leaders.version()) {
       reportLeaders();
     }
-    smallestFrameBytes.accumulateAndGet(poll.frameBytes(), Math::min);
+    smallestFrame.note(poll.frameBytes(), group.clock());
     actOnNotices();
     Intake.Demand demand = demandOf(poll);
     feeds.values().forEach(feed -> feed.intake.topUp(demand));
@@ -307,7 +307,7 @@ public final class ConsensusTopic implements Topic {
   }
 
   private long mostMessageBytes() {
-    return group.frames().payloadIn(smallestFrameBytes.get());
+    return group.frames().payloadIn(smallestFrame.bytes());
   }
 
   @Override
@@ -341,7 +341,10 @@ public final class ConsensusTopic implements Topic {
     retryRefusedRegions();
     reportLeaders();
     actOnNotices();
-    feeds.values().forEach(feed -> feed.intake.recount());
+    for (RegionFeed feed : feeds.values()) {
+      unlessGone(() -> feed.outbox.cutIfBlocked(mostMessageBytes()));
+      feed.intake.recount();
+    }
     Chore.forEach(feeds.values(), RegionFeed::commitSettled);
   }
 

@@ -133,9 +133,9 @@ final class Intake {
         errors.add(place.region, demand.consumer, event);
         break;
       } else if (kind == Codec.Kind.WATERMARK) {
-        // It overtakes the rows that it speaks of.
+        // It overtakes the rows that it speaks of. They are counted in the order that they move.
         outbox.addWatermark(
-            event, events.size() + queue.readyEvents() + Math.min(1, queue.lingering()));
+            event, events.size() + Math.min(1, queue.lingering()) + queue.readyEvents());
       } else {
         events.add(event);
         bytes += codec.bytesOf(event);

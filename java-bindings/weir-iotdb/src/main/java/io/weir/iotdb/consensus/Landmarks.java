@@ -30,9 +30,12 @@ final class Landmarks {
     taken += batch.events.size();
   }
 
-  /** One that waits already is not replaced, or under a backlog none would ever be due. */
+  /**
+   * One that waits is replaced only by one that is due no later, or under a backlog none would ever
+   * be. It may wait for too many: what was ahead of it may have been watermarks, or given no event.
+   */
   void addWatermark(Object event, long eventsAhead) {
-    if (nextWatermark == null) {
+    if (nextWatermark == null || taken + eventsAhead <= eventsBeforeNext) {
       nextWatermark = event;
       eventsBeforeNext = taken + eventsAhead;
       advance();

@@ -3,8 +3,9 @@ package io.weir.iotdb.consensus;
 import io.weir.Broker;
 import io.weir.Response;
 import io.weir.iotdb.broker.EventRows;
-import io.weir.iotdb.support.Log;
+import io.weir.iotdb.store.SpillFault;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -36,7 +37,8 @@ final class Outbox {
   private long generation;
   private boolean active;
   private boolean closed;
-  private boolean unreadable;
+  private boolean uncut;
+  private volatile RuntimeException unreadable;
 
   Outbox(Place place, Room.Share share, LongSupplier messageIds) {
     this.place = place;
@@ -78,6 +80,7 @@ final class Outbox {
     slices.drop();
     slices = new Slices(place, share, this::passOnSettled);
     unanswered.clear();
+    unreadable = null;
   }
 
   /** Call it before Weir loses the queue. */
@@ -128,6 +131,7 @@ final class Outbox {
         // Leases that ended count too.
         slice.failures = Math.max(slice.failures, response.attempt(index) - 1);
         slice.blocked = false;
+        slice.done = false;
         current.add(index);
       }
     }
@@ -140,10 +144,11 @@ final class Outbox {
         contents.add(read(message));
       }
     } catch (IOException e) {
-      logUnreadable(e);
-      current.forEach(index -> broker.nack(response.token(index)));
+      noteUnreadable(e);
+      current.forEach(index -> broker.handBack(response.token(index)));
       return Collections.emptyList();
     }
+    unreadable = null;
     messages.forEach(message -> message.slices.forEach(slices::sent));
     slices.landmarks.advance();
     List<Object> made = new ArrayList<>();
@@ -223,20 +228,26 @@ final class Outbox {
     try {
       return slices.narrow(failed);
     } catch (IOException e) {
-      logUnreadable(e);
+      noteUnreadable(e);
       return false;
     }
   }
 
   /** No consumer can receive that slice. */
-  synchronized void blocked(Slice slice, long mostBytes) {
+  synchronized void blocked(Slice slice) {
     slice.blocked = true;
+    uncut = true;
+  }
+
+  /** The core tells of a block only once, so call this again from time to time. */
+  synchronized void cutIfBlocked(long mostBytes) {
     try {
-      if (!slice.gone && slice.rows.count > 1) {
+      if (uncut) {
         slices.cutTo(mostBytes);
+        uncut = false;
       }
     } catch (IOException e) {
-      logUnreadable(e);
+      noteUnreadable(e);
     }
   }
 
@@ -252,10 +263,18 @@ final class Outbox {
     return slices.failing().stream().map(slice -> slice.id).sorted().collect(Collectors.toList());
   }
 
-  private void logUnreadable(IOException cause) {
-    if (!unreadable) {
-      unreadable = true;
-      Log.warn(place.label + " cannot use its rows in spill-dir, and tries again", cause);
+  /** The store shows by itself that it cannot write. */
+  private void noteUnreadable(IOException cause) {
+    if (!(cause instanceof SpillFault.NotKept)) {
+      unreadable = new UncheckedIOException("rows in spill-dir cannot be read", cause);
+    }
+  }
+
+  /** Throws if rows could not be read, and none have been since. */
+  void checkStore() {
+    RuntimeException last = unreadable;
+    if (last != null) {
+      throw last;
     }
   }
 }

@@ -36,6 +36,7 @@ final class RegionFeed implements BacklogSource {
   @Override
   public void report(Backlog backlog) {
     intake.checkHost();
+    outbox.checkStore();
     if (queue.isDormant() && (queue.isLeader() || !queue.knowsLeader())) {
       // Until it wakes, its read index is the WAL's end, whatever its backlog.
       backlog.unknown();

@@ -24,6 +24,11 @@ public final class Room {
     this.mostBookBytes = heapBytes / 8;
   }
 
+  /** From 0 to about 1. */
+  double used() {
+    return fraction(rowBytes.get(), bookBytes.get());
+  }
+
   private double fraction(long rows, long books) {
     return Math.max((double) rows / mostRowBytes, (double) books / mostBookBytes);
   }
@@ -46,12 +51,12 @@ public final class Room {
      * Half is for any use. The rest is kept for those that have little, so none can starve them.
      */
     boolean mayGrow() {
-      double ofNode = fraction(rowBytes.get(), bookBytes.get());
+      double ofNode = used();
       return books == 0 || ofNode < 0.5 || (ofNode < 1 && fraction(rows, books) < 0.125);
     }
 
     boolean isPlenty() {
-      return fraction(rowBytes.get(), bookBytes.get()) < 0.5;
+      return used() < 0.5;
     }
   }
 }

@@ -232,7 +232,8 @@ final class Slices {
       }
       for (Slice part : parts) {
         part.sent = slice.sent;
-        part.failures = slice.failures;
+        // It travels alone, but most parts are good, and must not look as if they failed often.
+        part.failures = Math.min(1, slice.failures);
         enter(part, slice.batch);
       }
       again.addAll(parts);

@@ -83,7 +83,7 @@ final class Excerpt {
     for (int from = 0, to; from < excerpts.size(); from = to) {
       Excerpt first = excerpts.get(from);
       to = from + 1;
-      while (to < excerpts.size() && first.joins(excerpts.get(to))) {
+      while (to < excerpts.size() && excerpts.get(to - 1).joins(excerpts.get(to))) {
         to++;
       }
       tablets.add(first.isWhole() ? first.tablet : join(excerpts.subList(from, to)));
@@ -91,10 +91,25 @@ final class Excerpt {
     return tablets;
   }
 
+  private boolean isNoOlderThan(Excerpt earlier) {
+    long newest = Long.MIN_VALUE;
+    for (int index = 0; index < earlier.count; index++) {
+      newest = Math.max(newest, earlier.tablet.getTimestamp(earlier.row(index)));
+    }
+    for (int index = 0; index < count; index++) {
+      if (tablet.getTimestamp(row(index)) < newest) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** The client sorts a tablet by time, so a write that goes back begins a new one. */
   private boolean joins(Excerpt next) {
     Tablet other = next.tablet;
     if (isWhole()
         || next.isWhole()
+        || !next.isNoOlderThan(this)
         || !Objects.equals(tablet.getDeviceId(), other.getDeviceId())
         || !tablet.getSchemas().equals(other.getSchemas())
         || !tablet.getColumnTypes().equals(other.getColumnTypes())) {
