@@ -13,3 +13,4 @@ add_executable(first-poll-static ../../examples/c/first_poll.c)
 target_link_libraries(first-poll-static PRIVATE Weir::weir_static)
 
 add_subdirectory(../../examples/log-server log-server)
+add_subdirectory(../../examples/durable-broker durable-broker)

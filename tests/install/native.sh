@@ -22,3 +22,4 @@ cmake --build "$build" --parallel 2 >/dev/null
 "$build/first-poll-static" | diff "$source/examples/first_poll.out" -
 "$build/cpp-tests" --gtest_brief=1
 "$source/tests/cpp/log_server.sh" "$build/log-server/log-server"
+"$source/tests/cpp/durable_broker.sh" "$build/durable-broker/durable-broker"
