@@ -8,6 +8,8 @@
  *           writes no output; weir_last_error() names the cause.
  * Threads   Any thread may call any function at any time. Each group has its own lock, and Weir
  *           never calls the host.
+ * Fork      A child of fork() may open groups of its own. For one that it has inherited, every call
+ *           gives WEIR_ERROR_CLOSED at once, weir_group_close() too.
  * Panics    A fault inside Weir is WEIR_ERROR_PANICKED. That group then refuses every call but
  *           weir_group_close(); other groups go on.
  * Ids       Handles and ids are never 0. A stale one, or another group's, is refused.

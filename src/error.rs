@@ -62,6 +62,9 @@ pub enum Error {
     /// The handle of a C or Java host names no open group.
     #[error("the group is closed, or the handle was never a group's")]
     Closed,
+    /// The handle of a C host is from before a fork. Its code is that of a closed group.
+    #[error("the group is from before a fork, and only the parent can use it; open a new one")]
+    Inherited,
     /// Weir has a bug. The group of a C or Java host refuses further calls; other groups go on.
     #[error("Weir failed inside this group ({0}); close the group and open a new one")]
     Panicked(String),
@@ -96,7 +99,7 @@ pub enum ErrorCode {
     QueueFull = 6,
     /// [`Error::WrongState`]
     WrongState = 7,
-    /// [`Error::Closed`]
+    /// [`Error::Closed`] and [`Error::Inherited`]
     Closed = 8,
     /// [`Error::Panicked`]
     Panicked = 9,
@@ -113,7 +116,7 @@ impl Error {
             Self::Limit { .. } | Self::OutOfMemory => ErrorCode::Limit,
             Self::QueueFull { .. } => ErrorCode::QueueFull,
             Self::WrongState(_) => ErrorCode::WrongState,
-            Self::Closed => ErrorCode::Closed,
+            Self::Closed | Self::Inherited => ErrorCode::Closed,
             Self::Panicked(_) => ErrorCode::Panicked,
         }
     }

@@ -2,9 +2,8 @@
 //!
 //! A group's time never runs back, so one time in the wrong unit would stop its timers for good.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::SystemTime;
-
-use once_cell::sync::Lazy;
 
 use crate::{Error, Result};
 
@@ -28,11 +27,14 @@ pub(crate) fn checked_time(given_ms: u64, is_on_this_clock: bool) -> Result<u64>
 /// Milliseconds on a clock that never steps. It is set to the Unix time once, so that a host's own
 /// timestamps give sensible ages.
 pub(crate) fn now_ms() -> u64 {
-    static OFFSET_MS: Lazy<u64> = Lazy::new(|| {
+    // No lock guards it, since a forked child could inherit that held.
+    static OFFSET_MS: AtomicU64 = AtomicU64::new(0);
+    if OFFSET_MS.load(Relaxed) == 0 {
         let unix_ms = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
-        unix_ms.saturating_sub(monotonic_ms())
-    });
-    monotonic_ms() + *OFFSET_MS
+        let offset_ms = unix_ms.saturating_sub(monotonic_ms()).max(1);
+        _ = OFFSET_MS.compare_exchange(0, offset_ms, Relaxed, Relaxed);
+    }
+    monotonic_ms() + OFFSET_MS.load(Relaxed)
 }
 
 /// The coarse clock lags by a few milliseconds, and costs a fifth of the fine one.
@@ -46,6 +48,6 @@ fn monotonic_ms() -> u64 {
 
 #[cfg(not(target_os = "linux"))]
 fn monotonic_ms() -> u64 {
-    static START: Lazy<std::time::Instant> = Lazy::new(std::time::Instant::now);
-    START.elapsed().as_millis() as u64
+    static START: once_cell::race::OnceBox<std::time::Instant> = once_cell::race::OnceBox::new();
+    START.get_or_init(|| std::time::Instant::now().into()).elapsed().as_millis() as u64
 }

@@ -1,28 +1,34 @@
 //! Groups behind integer handles, each under its own lock.
 //!
 //! A cell is never freed, so finding a group takes no lock that other groups share, and a call that
-//! races with a close finds either the group or nothing.
+//! races with a close finds either the group or nothing. A forked child has cells of its own.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use once_cell::race::OnceBox;
-use parking_lot::Mutex;
 
+use super::fork::PerProcess;
+use super::lock::Lock;
 use super::{Failure, checked_time, guard, now_ms};
 use crate::{Config, Error, Group, Result, limits, memory};
 
 const CELLS_PER_CHUNK: usize = 64;
 const INDEX_BITS: u32 = limits::MAX_GROUPS.ilog2();
-/// A cell's first handle, less its index. Small integers, ids and pointers are far from it.
+/// The first handle, less its cell's index. Small integers, ids and pointers are far from it.
 const FIRST_HANDLE: u64 = 0x57 << 56;
 
 /// Aligned so that threads on different groups share no cache line.
-#[derive(Default)]
 #[repr(align(128))]
 struct Cell {
-    tenant: Mutex<Tenant>,
+    tenant: Lock<Tenant>,
     /// The last handle that was used with the library's clock.
     on_library_clock: AtomicU64,
+}
+
+impl Cell {
+    fn new() -> Self {
+        Self { tenant: Lock::new(TABLE.is_forked()), on_library_clock: AtomicU64::new(0) }
+    }
 }
 
 #[derive(Default)]
@@ -54,28 +60,45 @@ impl Tenant {
     fn refusal(&self, handle: u64) -> Error {
         match &self.state {
             State::Panicked(message) if self.handle == handle => Error::Panicked(message.clone()),
-            _ => Error::Closed,
+            _ => no_group(handle),
         }
     }
 }
 
+#[derive(Default)]
 struct Vacancies {
     freed: Vec<usize>,
     never_used: usize,
 }
 
-static CHUNKS: [OnceBox<[Cell; CELLS_PER_CHUNK]>; limits::MAX_GROUPS / CELLS_PER_CHUNK] =
-    [const { OnceBox::new() }; limits::MAX_GROUPS / CELLS_PER_CHUNK];
-static VACANCIES: Mutex<Vacancies> = Mutex::new(Vacancies { freed: Vec::new(), never_used: 0 });
+struct Table {
+    chunks: [OnceBox<[Cell; CELLS_PER_CHUNK]>; limits::MAX_GROUPS / CELLS_PER_CHUNK],
+    vacancies: Lock<Vacancies>,
+}
+
+impl Table {
+    fn new() -> Self {
+        Self {
+            chunks: std::array::from_fn(|_| OnceBox::new()),
+            vacancies: Lock::new(TABLE.is_forked()),
+        }
+    }
+}
+
+static TABLE: PerProcess<Table> = PerProcess::new();
+/// Handles rise across forks too, so a child never gives out one that it has inherited.
+static NEXT_HANDLE: AtomicU64 = AtomicU64::new(FIRST_HANDLE);
+static FIRST_OWN_HANDLE: AtomicU64 = AtomicU64::new(FIRST_HANDLE);
 
 pub(crate) fn open(config: Config) -> Result<u64> {
     memory::check_for_backlog(size_of::<Group>())?;
     let group = Box::new(Group::new(config)?);
-    let index = take_vacancy()?;
-    let chunk = CHUNKS[index / CELLS_PER_CHUNK]
-        .get_or_init(|| Box::new(std::array::from_fn(|_| Cell::default())));
+    let table = TABLE.get_or_make(Table::new, after_fork)?;
+    let index = take_vacancy(table)?;
+    let chunk = table.chunks[index / CELLS_PER_CHUNK]
+        .get_or_init(|| Box::new(std::array::from_fn(|_| Cell::new())));
     let mut tenant = chunk[index % CELLS_PER_CHUNK].tenant.lock();
-    let handle = (tenant.handle + (1 << INDEX_BITS)).max(FIRST_HANDLE | index as u64);
+    let handle = NEXT_HANDLE.fetch_add(1 << INDEX_BITS, Relaxed) | index as u64;
     *tenant = Tenant { handle, state: State::Open(group) };
     Ok(handle)
 }
@@ -83,13 +106,13 @@ pub(crate) fn open(config: Config) -> Result<u64> {
 /// Waits for a call that is under way. Closing twice is fine; a handle that never was one is not.
 pub(crate) fn close(handle: u64) -> Result<()> {
     let mut tenant = cell(handle)?.tenant.lock();
-    if !(FIRST_HANDLE..=tenant.handle).contains(&handle) {
-        return Err(Error::Closed);
+    if !(FIRST_OWN_HANDLE.load(Relaxed)..=tenant.handle).contains(&handle) {
+        return Err(no_group(handle));
     }
     if tenant.handle == handle && !matches!(tenant.state, State::Closed) {
         let _freed_outside_the_lock = std::mem::take(&mut tenant.state);
         drop(tenant);
-        VACANCIES.lock().freed.push(index_of(handle));
+        table_of(handle)?.vacancies.lock().freed.push(index_of(handle));
     }
     Ok(())
 }
@@ -121,8 +144,8 @@ pub(crate) fn force_panic(handle: u64) -> Result<()> {
     with_group(handle, |_| panic!("the host asked for this failure"))
 }
 
-fn take_vacancy() -> Result<usize> {
-    let mut vacancies = VACANCIES.lock();
+fn take_vacancy(table: &Table) -> Result<usize> {
+    let mut vacancies = table.vacancies.lock();
     if let Some(index) = vacancies.freed.pop() {
         return Ok(index);
     }
@@ -137,8 +160,23 @@ fn index_of(handle: u64) -> usize {
 
 fn cell(handle: u64) -> Result<&'static Cell> {
     let index = index_of(handle);
-    match CHUNKS[index / CELLS_PER_CHUNK].get() {
+    match table_of(handle)?.chunks[index / CELLS_PER_CHUNK].get() {
         Some(chunk) => Ok(&chunk[index % CELLS_PER_CHUNK]),
-        None => Err(Error::Closed),
+        None => Err(no_group(handle)),
     }
+}
+
+fn table_of(handle: u64) -> Result<&'static Table> {
+    TABLE.get().ok_or_else(|| no_group(handle))
+}
+
+#[cold]
+fn no_group(handle: u64) -> Error {
+    let is_inherited = (FIRST_HANDLE..FIRST_OWN_HANDLE.load(Relaxed)).contains(&handle);
+    if is_inherited { Error::Inherited } else { Error::Closed }
+}
+
+extern "C" fn after_fork() {
+    TABLE.leave_behind();
+    FIRST_OWN_HANDLE.store(NEXT_HANDLE.load(Relaxed), Relaxed);
 }

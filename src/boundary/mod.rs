@@ -2,7 +2,10 @@
 
 #[allow(unsafe_code)]
 mod clock;
+#[allow(unsafe_code)]
+mod fork;
 mod handles;
+mod lock;
 #[allow(dead_code, reason = "neither language asks for the name of a kind")]
 mod notice_kind;
 mod notices;

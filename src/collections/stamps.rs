@@ -3,10 +3,11 @@
 //! Stamps count up, so they are unique in the process until they wrap. They start at a random
 //! number, so another process has others. They decide nothing else, so groups stay deterministic.
 
-use std::hash::{BuildHasher, Hasher, RandomState};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hasher, RandomState};
+use std::num::NonZero;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use once_cell::sync::Lazy;
+use once_cell::race::OnceNonZeroUsize;
 
 /// Stamps are drawn this many at a time, so that busy groups do not share a cache line.
 const BATCH: u64 = 4_096;
@@ -41,10 +42,13 @@ impl Stamps {
 
     #[cold]
     fn next_batch() -> Self {
-        static KEY: Lazy<RandomState> = Lazy::new(RandomState::new);
+        // No lock guards it, since a forked child could inherit that held.
+        static KEY: OnceNonZeroUsize = OnceNonZeroUsize::new();
         static DRAWN: AtomicU64 = AtomicU64::new(0);
+        let key =
+            KEY.get_or_init(|| NonZero::<usize>::MIN | RandomState::new().hash_one(()) as usize);
         // Processes that were forked from one parent share the key, and differ in their ids.
-        let start = KEY.hash_one(std::process::id());
+        let start = BuildHasherDefault::<DefaultHasher>::new().hash_one((key, std::process::id()));
         let next = start.wrapping_add(DRAWN.fetch_add(BATCH, Ordering::Relaxed));
         Self { next, end: next.wrapping_add(BATCH) }
     }
