@@ -1,6 +1,8 @@
 package io.weir.iotdb.cli;
 
 import io.weir.iotdb.support.Log;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
@@ -46,7 +48,7 @@ final class Cells {
     if (millis == null) {
       return null;
     } else if (millis < TimeUnit.MINUTES.toMillis(2)) {
-      return String.format(Locale.ROOT, "%.1f s", millis / 1000.0);
+      return BigDecimal.valueOf(millis, 3).setScale(1, RoundingMode.HALF_UP) + " s";
     } else if (millis < TimeUnit.HOURS.toMillis(2)) {
       return TimeUnit.MILLISECONDS.toMinutes(millis) + " min";
     }

@@ -5,6 +5,7 @@ import io.weir.iotdb.ops.report.NodeReport;
 import io.weir.iotdb.ops.report.QueueReport;
 import io.weir.iotdb.ops.report.StatusReport;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -74,26 +75,24 @@ final class NodeProblems {
   }
 
   private void judgeLeaders(List<QueueReport> queues) {
-    Map<String, List<String>> claims = new LinkedHashMap<>();
+    Map<List<String>, List<QueueReport>> claims = new LinkedHashMap<>();
     for (QueueReport queue : queues) {
-      String region =
-          Verdict.place(queue.getGroup(), queue.getTopic()) + ", " + Cells.name(queue.getRegion());
       if (queue.health() == Health.INACTIVE) {
-        critical.add(region + ": no node that answered leads it");
+        critical.add(Verdict.place(queue) + ": no node that answered leads it");
       } else if (queue.isLeader()) {
-        claims.computeIfAbsent(region, any -> new ArrayList<>()).add(queue.getNode());
+        List<String> region = Arrays.asList(queue.getGroup(), queue.getTopic(), queue.getRegion());
+        claims.computeIfAbsent(region, any -> new ArrayList<>()).add(queue);
       }
     }
-    claims.forEach(
-        (region, nodes) -> {
-          if (nodes.size() > 1) {
-            critical.add(
-                region
-                    + ": "
-                    + String.join(" and ", nodes)
-                    + " each claim to lead it, so rows may repeat or come out of order");
-          }
-        });
+    for (List<QueueReport> leaders : claims.values()) {
+      if (leaders.size() > 1) {
+        critical.add(
+            Verdict.place(leaders.get(0))
+                + ": "
+                + leaders.stream().map(QueueReport::getNode).collect(Collectors.joining(" and "))
+                + " each claim to lead it, so rows may repeat or come out of order");
+      }
+    }
   }
 
   private void judge(NodeReport node, String place) {

@@ -223,15 +223,17 @@ final class StatusText {
     if (direction == null || perMinute == null) {
       return "";
     }
-    String rate =
-        String.format(
-            Locale.ROOT, Math.abs(perMinute) < 600 ? "%+.1f/s" : "%+.0f/s", perMinute / 60.0);
     if (direction.equals("falling_behind")) {
-      return "falling behind, " + rate;
+      return "falling behind, " + rate(perMinute);
     }
     return catchUpMs == null || catchUpMs == 0
         ? "steady"
-        : rate + ", done in " + duration(catchUpMs);
+        : rate(perMinute) + ", done in " + duration(catchUpMs);
+  }
+
+  private static String rate(long perMinute) {
+    return String.format(
+        Locale.ROOT, Math.abs(perMinute) < 600 ? "%+.1f/s" : "%+.0f/s", perMinute / 60.0);
   }
 
   static String lag(Long entries) {

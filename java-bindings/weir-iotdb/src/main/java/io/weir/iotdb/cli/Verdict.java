@@ -74,16 +74,9 @@ final class Verdict {
           || queue.getFault() != null
           || attempts >= CRITICAL_ATTEMPTS) {
         String note = StatusText.note(queue);
-        critical.add(
-            topic
-                + ", "
-                + name(queue.getRegion())
-                + ": "
-                + queue.getStatus()
-                + (note.isEmpty() ? "" : "; " + note));
+        critical.add(place(queue) + ": " + queue.getStatus() + (note.isEmpty() ? "" : "; " + note));
       } else if (needsLook || queue.getBackfill() != null) {
-        (needsLook ? warnings : notes)
-            .add(topic + ", " + name(queue.getRegion()) + ": " + StatusText.note(queue));
+        (needsLook ? warnings : notes).add(place(queue) + ": " + StatusText.note(queue));
       }
       if (queue.getAgeMs() != null) {
         knownAge.merge(topic, queue.getAgeMs(), Math::max);
@@ -152,7 +145,11 @@ final class Verdict {
         + (rows == null || rows == 0 ? ")" : "; discards gave up " + count(rows, "row") + ")");
   }
 
-  static String place(String group, String topic) {
+  static String place(QueueReport queue) {
+    return place(queue.getGroup(), queue.getTopic()) + ", " + name(queue.getRegion());
+  }
+
+  private static String place(String group, String topic) {
     return "Group " + name(group) + ", topic " + name(topic);
   }
 

@@ -389,6 +389,23 @@ class PipeTopicTest implements HostFacts {
   }
 
   @Test
+  void aRegionThatMovesWaitsForAnOwnerThatHasCommittedAndStillWorks() throws Exception {
+    start("exclusive=t");
+    consume("a", host.add(1, 1, 1));
+    consume("a", host.add(2, 1, 1));
+    expect("b");
+    FakeEvent next = host.add(status(1).owner().get().equals("b") ? 1 : 2, 1, 1);
+
+    for (int second = 0; second < 300; second++) {
+      clock.advanceMs(1000);
+      group.consumers().beat("a");
+      expect("b");
+    }
+    expect("a");
+    expect("b", next);
+  }
+
+  @Test
   void anExclusiveRegionMovesWithItsEventWhenItsOwnerUnsubscribesElsewhere() throws Exception {
     start("exclusive=t");
     FakeEvent event = host.add(1, 9, 9);

@@ -33,10 +33,10 @@ public final class ClusterView {
       throws InterruptedException {
     long endNanos = clock.nanos() + TimeUnit.SECONDS.toNanos(timeoutSeconds);
     int timeoutMs = (int) Math.min(Integer.MAX_VALUE, TimeUnit.SECONDS.toMillis(timeoutSeconds));
-    Map<String, Future<List<String>>> asked = new LinkedHashMap<>();
+    Map<String, Future<String>> asked = new LinkedHashMap<>();
     Map<String, Future<Scrape>> parsed = new LinkedHashMap<>();
     for (Endpoint endpoint : endpoints) {
-      FutureTask<List<String>> reading = new FutureTask<>(() -> endpoint.read(timeoutMs));
+      FutureTask<String> reading = new FutureTask<>(() -> endpoint.read(timeoutMs));
       if (asked.putIfAbsent(endpoint.name(), reading) == null) {
         FutureTask<Scrape> parsing = new FutureTask<>(() -> new Scrape(reading.get()));
         parsed.put(endpoint.name(), parsing);
@@ -44,7 +44,7 @@ public final class ClusterView {
         Chore.daemon("weir-parse", parsing).start();
       }
     }
-    for (Map.Entry<String, Future<List<String>>> node : asked.entrySet()) {
+    for (Map.Entry<String, Future<String>> node : asked.entrySet()) {
       try {
         node.getValue().get(endNanos - clock.nanos(), TimeUnit.NANOSECONDS);
         add(node.getKey(), parsed.get(node.getKey()).get());

@@ -3,16 +3,13 @@ package io.weir.iotdb.ops.cluster;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.weir.iotdb.support.Log;
-import java.io.BufferedReader;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.io.UncheckedIOException;
+import java.io.InputStream;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Base64;
-import java.util.List;
-import java.util.stream.Collectors;
 
 /** One DataNode's Prometheus endpoint. */
 public final class Endpoint {
@@ -53,8 +50,9 @@ public final class Endpoint {
     return address.getHost() + (address.getPort() < 0 ? "" : ":" + address.getPort()) + path;
   }
 
-  /** The lines of Weir's metrics, which IoTDB mixes with its own. */
-  List<String> read(int timeoutMs) throws IOException {
+  /** All of its text, in which IoTDB mixes Weir's metrics with its own. */
+  @SuppressWarnings("JdkObsolete") // Java 8 takes only a charset's name.
+  String read(int timeoutMs) throws IOException {
     HttpURLConnection connection = (HttpURLConnection) address.toURL().openConnection();
     connection.setConnectTimeout(timeoutMs);
     connection.setReadTimeout(timeoutMs);
@@ -67,13 +65,14 @@ public final class Endpoint {
       if (connection.getResponseCode() != HttpURLConnection.HTTP_OK) {
         throw new IOException("HTTP status " + connection.getResponseCode());
       }
-      try (BufferedReader text =
-          new BufferedReader(
-              new InputStreamReader(connection.getInputStream(), UTF_8), BUFFER_BYTES)) {
-        return text.lines().filter(line -> line.startsWith("weir_")).collect(Collectors.toList());
+      ByteArrayOutputStream text = new ByteArrayOutputStream();
+      byte[] buffer = new byte[BUFFER_BYTES];
+      try (InputStream body = connection.getInputStream()) {
+        for (int length = body.read(buffer); length >= 0; length = body.read(buffer)) {
+          text.write(buffer, 0, length);
+        }
       }
-    } catch (UncheckedIOException e) {
-      throw e.getCause();
+      return text.toString(UTF_8.name());
     } finally {
       connection.disconnect();
     }

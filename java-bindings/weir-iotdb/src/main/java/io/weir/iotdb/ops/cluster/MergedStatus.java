@@ -95,23 +95,37 @@ final class MergedStatus {
 
   /** One row for a Region; more only if several nodes claim to lead it, or owe entries of it. */
   private static List<JsonObject> leading(List<JsonObject> replicas) {
-    List<JsonObject> led =
-        replicas.stream().filter(MergedStatus::isLed).collect(Collectors.toList());
-    List<JsonObject> owing =
-        led.stream()
-            .filter(queue -> queue.has("leader") || !Objects.equals(number(queue, "lag"), 0L))
-            .collect(Collectors.toList());
-    if (led.isEmpty()) {
-      JsonObject orphan = named(replicas.get(0), "group", "topic", "region");
-      orphan.addProperty("status", INACTIVE);
-      led.add(orphan);
+    List<JsonObject> rows = new ArrayList<>();
+    JsonObject quiet = null;
+    long lostElsewhere = 0;
+    for (JsonObject queue : replicas) {
+      if (isLed(queue) && (queue.has("leader") || !Objects.equals(number(queue, "lag"), 0L))) {
+        rows.add(queue);
+      } else {
+        lostElsewhere += lost(queue);
+        quiet = quiet == null && isLed(queue) ? queue : quiet;
+      }
     }
-    List<JsonObject> rows = owing.isEmpty() ? led.subList(0, 1) : owing;
-    JsonObject first = rows.get(0).deepCopy();
-    first.addProperty(
-        "lost", known(replicas, "lost").sum() - known(rows.subList(1, rows.size()), "lost").sum());
-    rows.set(0, first);
+    if (rows.isEmpty()) {
+      rows.add(quiet == null ? leaderless(replicas.get(0)) : quiet);
+      lostElsewhere -= lost(rows.get(0));
+    }
+    if (lostElsewhere > 0) {
+      rows.set(0, rows.get(0).deepCopy());
+      rows.get(0).addProperty("lost", lost(rows.get(0)) + lostElsewhere);
+    }
     return rows;
+  }
+
+  private static JsonObject leaderless(JsonObject replica) {
+    JsonObject queue = named(replica, "group", "topic", "region");
+    queue.addProperty("status", INACTIVE);
+    return queue;
+  }
+
+  private static long lost(JsonObject queue) {
+    Long lost = number(queue, "lost");
+    return lost == null ? 0 : lost;
   }
 
   private static JsonObject topic(List<JsonObject> parts) {

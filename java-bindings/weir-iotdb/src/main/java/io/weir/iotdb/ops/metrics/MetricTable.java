@@ -2,6 +2,7 @@ package io.weir.iotdb.ops.metrics;
 
 import static io.weir.iotdb.ops.metrics.Series.Kind.CHOICE;
 import static io.weir.iotdb.ops.metrics.Series.Kind.CONSUMER;
+import static io.weir.iotdb.ops.metrics.Series.Kind.COUNT;
 import static io.weir.iotdb.ops.metrics.Series.Kind.COUNTER;
 import static io.weir.iotdb.ops.metrics.Series.Kind.DEVICE;
 import static io.weir.iotdb.ops.metrics.Series.Kind.FAULT;
@@ -74,11 +75,11 @@ public final class MetricTable {
       new Family<QueueReport>("queues", "group", "topic", "region")
           .add("weir_queue_status", CHOICE, "status", QueueReport::getStatus, RegionStatus.values())
           .add("weir_queue_lag", GAUGE, "lag", QueueReport::getLag)
-          .add("weir_queue_in_flight", GAUGE, "in_flight", QueueReport::getInFlight)
+          .add("weir_queue_in_flight", COUNT, "in_flight", QueueReport::getInFlight)
           .add("weir_queue_bytes", GAUGE, "bytes", QueueReport::getBytes)
           .add("weir_queue_age_ms", GAUGE, "age_ms", QueueReport::getAgeMs)
-          .add("weir_queue_parked", GAUGE, "parked", QueueReport::getParked)
-          .add("weir_queue_lost", GAUGE, "lost", QueueReport::getLost)
+          .add("weir_queue_parked", COUNT, "parked", QueueReport::getParked)
+          .add("weir_queue_lost", COUNT, "lost", QueueReport::getLost)
           .add(
               "weir_queue_retention_used_percent",
               GAUGE,
@@ -86,7 +87,7 @@ public final class MetricTable {
               QueueReport::getRetentionUsedPercent)
           .add(
               "weir_queue_failing_attempts",
-              GAUGE,
+              COUNT,
               "failing_attempts",
               QueueReport::getFailingAttempts)
           .add(

@@ -12,11 +12,13 @@ import java.util.Optional;
 
 /** What one node's Prometheus text says, as the JSON of its reports. */
 public final class Scrape {
+  private static final String PREFIX = "weir_";
+
   private final Map<String, Map<List<String>, JsonObject>> reports = new HashMap<>();
   private String nodeId = "";
 
   /** Lines of metrics that the {@link MetricTable} lacks are passed over. */
-  public Scrape(List<String> lines) throws IOException {
+  public Scrape(String text) throws IOException {
     Map<String, Map.Entry<MetricTable.Family<?>, Series<?>>> byName = new HashMap<>();
     for (MetricTable.Family<?> family : MetricTable.families()) {
       reports.put(family.reports, new HashMap<>());
@@ -25,10 +27,23 @@ public final class Scrape {
     }
     // Most of a report's lines have the very same labels.
     Map<MetricTable.Family<?>, Map<String, JsonObject>> byLabels = new HashMap<>();
-    for (String line : lines) {
-      Sample sample = new Sample(line);
-      Map.Entry<MetricTable.Family<?>, Series<?>> known = byName.get(sample.name);
-      if (known != null) {
+    String start = null;
+    Map.Entry<MetricTable.Family<?>, Series<?>> known = null;
+    for (int at = 0, end; at < text.length(); at = end + 1) {
+      end = text.indexOf('\n', at);
+      end = end < 0 ? text.length() : end;
+      if (!text.startsWith(PREFIX, at)) {
+        continue;
+      }
+      // A metric's lines come together, and a large node has many that say nothing.
+      if (start == null || !text.startsWith(start, at)) {
+        String name = new Sample(text.substring(at, end)).name;
+        start = name + "{";
+        known = byName.get(name);
+      }
+      if (known != null
+          && !(known.getValue().isZeroUnlessRead() && text.startsWith("} 0\n", end - 3))) {
+        Sample sample = new Sample(text.substring(at, end));
         Map<String, JsonObject> seen =
             byLabels.computeIfAbsent(known.getKey(), any -> new HashMap<>());
         JsonObject report = seen.get(sample.labels);

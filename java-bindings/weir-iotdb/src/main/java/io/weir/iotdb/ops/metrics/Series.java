@@ -17,6 +17,8 @@ import java.util.stream.Collectors;
 final class Series<T> {
   enum Kind {
     GAUGE,
+    /** A gauge that is never unknown, so that its reader may pass over a 0. */
+    COUNT,
     COUNTER,
     /** 1 or 0, for true or false. */
     FLAG,
@@ -60,6 +62,10 @@ final class Series<T> {
   /** IoTDB's reporter adds to a counter's name. */
   String exposedName() {
     return kind == Kind.COUNTER ? name + "_total" : name;
+  }
+
+  boolean isZeroUnlessRead() {
+    return kind == Kind.COUNT;
   }
 
   /** A figure that is null has no series. */
