@@ -2,23 +2,19 @@ package io.weir;
 
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.URL;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 
 /**
  * Loads the native library: from an exact path, else this jar, else the system's library path. The
  * system's comes last because it may have been installed for C, and be of another version.
  */
 final class NativeLoader {
-  private static final String NAME = "weir";
+  static final String NAME = "weir";
   private static final String PATH_PROPERTY = "weir.library.path";
   private static final String FOLDER_PROPERTY = "weir.tmpdir";
   private static final String NAME_A_FILE =
@@ -84,10 +80,11 @@ final class NativeLoader {
   }
 
   private static String loadFromJar() {
-    String file = "native/" + platform() + "/" + System.mapLibraryName(NAME);
+    String platform = Platform.name();
+    String file = "native/" + platform + "/" + System.mapLibraryName(NAME);
     URL bundled = NativeLoader.class.getResource(file);
     if (bundled == null) {
-      throw failure("the jar has none for " + platform(), NAME_A_FILE);
+      throw failure("the jar has none for " + platform, NAME_A_FILE);
     }
     loadCopy(bundled);
     return bundled.toString();
@@ -118,7 +115,7 @@ final class NativeLoader {
     List<String> causes = new ArrayList<>();
     for (String property : properties) {
       try {
-        loadCopyIn(Paths.get(System.getProperty(property)), library);
+        LibraryCopy.load(library, Paths.get(System.getProperty(property)));
         return;
       } catch (IOException | UnsatisfiedLinkError e) {
         causes.add("in " + property + ": " + e);
@@ -130,27 +127,6 @@ final class NativeLoader {
             + FOLDER_PROPERTY
             + "=FOLDER to a writable folder that is not mounted noexec, or "
             + NAME_A_FILE);
-  }
-
-  private static void loadCopyIn(Path parent, URL library) throws IOException {
-    // Only its owner can enter this folder, so nobody can swap the file before it is loaded.
-    Path folder = Files.createTempDirectory(parent, NAME).toAbsolutePath();
-    Path copy = folder.resolve(System.mapLibraryName(NAME));
-    try (InputStream bytes = library.openStream()) {
-      Files.copy(bytes, copy);
-      System.load(copy.toString());
-    } finally {
-      // Not Files.delete: where a loaded file cannot be deleted, that must not fail the load.
-      copy.toFile().delete();
-      folder.toFile().delete();
-    }
-  }
-
-  /** As {@code uname} gives it, which is how the build names the jar's folders. */
-  private static String platform() {
-    String system = System.getProperty("os.name").toLowerCase(Locale.ROOT);
-    String processor = System.getProperty("os.arch").replace("amd64", "x86_64");
-    return system + "-" + processor;
   }
 
   private static LibraryLoadException failure(Object cause, String remedy) {

@@ -20,10 +20,15 @@ import java.util.Properties;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Each {@link Host} loads Weir's classes afresh, as an application server would. */
+@DisabledOnOs(value = OS.WINDOWS, disabledReason = "a loaded DLL cannot be deleted")
 class NativeLoaderTest {
+  private static final String OTHER = System.mapLibraryName("other");
+
   private final Properties original = System.getProperties();
   @TempDir Path folder;
 
@@ -80,18 +85,19 @@ class NativeLoaderTest {
   }
 
   private String libraryFile() throws IOException {
-    Path file = folder.resolve("libweir.so");
-    String processor = System.getProperty("os.arch").replace("amd64", "x86_64");
+    String name = System.mapLibraryName("weir");
+    Path file = folder.resolve(name);
     try (InputStream bytes =
-        Weir.class.getResourceAsStream("native/linux-" + processor + "/libweir.so")) {
+        Weir.class.getResourceAsStream("native/" + Platform.name() + "/" + name)) {
       Files.copy(bytes, file);
     }
     return file.toString();
   }
 
   private String anotherLibrary() throws IOException {
-    File ofTheJdk = new File(System.getProperty("sun.boot.library.path"), "libverify.so");
-    return Files.copy(ofTheJdk.toPath(), folder.resolve("other.so")).toString();
+    File ofTheJdk =
+        new File(System.getProperty("sun.boot.library.path"), System.mapLibraryName("verify"));
+    return Files.copy(ofTheJdk.toPath(), folder.resolve(OTHER)).toString();
   }
 
   @Test
@@ -148,7 +154,7 @@ class NativeLoaderTest {
 
   @Test
   void anExactPathComesFirstAndHasNoFallback() throws Exception {
-    String missing = folder.resolve("missing.so").toString();
+    String missing = folder.resolve(System.mapLibraryName("missing")).toString();
     System.setProperty("weir.library.path", missing);
     try (Host host = new Host()) {
       host.onSystemPath = libraryFile();
@@ -169,7 +175,7 @@ class NativeLoaderTest {
   void anUnknownPlatformIsNamed() throws Exception {
     System.setProperty("os.arch", "riscv64");
     try (Host host = new Host()) {
-      host.assertRefuses("linux-riscv64", "make native");
+      host.assertRefuses("-riscv64", "make native");
     }
   }
 
@@ -177,8 +183,8 @@ class NativeLoaderTest {
   void aLibraryWithoutTheEntryPointsIsRefusedEachTime() throws Exception {
     System.setProperty("weir.library.path", anotherLibrary());
     try (Host host = new Host()) {
-      host.assertRefuses("other.so has no JNI entry points", "make native");
-      host.assertRefuses("other.so has no JNI entry points", "make native");
+      host.assertRefuses(OTHER + " has no JNI entry points", "make native");
+      host.assertRefuses(OTHER + " has no JNI entry points", "make native");
     }
   }
 }
