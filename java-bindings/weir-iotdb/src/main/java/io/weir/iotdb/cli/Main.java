@@ -41,9 +41,10 @@ import picocli.CommandLine.UnmatchedArgumentException;
     footer = {
       "",
       "Without --nodes, run it on the DataNode's machine, as its user. It talks through a private",
-      "folder in /tmp, or in $"
+      "folder in /tmp (on Windows, in LOCALAPPDATA), or in $"
           + RunFolder.VARIABLE
-          + " if the DataNode was started with that variable."
+          + " if the DataNode was",
+      "started with that variable."
     },
     subcommands = {
       CheckCommand.class,

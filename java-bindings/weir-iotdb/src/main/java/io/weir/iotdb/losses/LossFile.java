@@ -5,6 +5,7 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
 import com.google.gson.Gson;
+import io.weir.iotdb.support.Os;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -61,8 +62,11 @@ final class LossFile {
       out.getFD().sync();
     }
     Files.move(draft, path, ATOMIC_MOVE);
-    try (FileChannel folder = FileChannel.open(path.getParent())) {
-      folder.force(true);
+    // Java cannot open a folder on Windows, whose file system journals the move itself.
+    if (!Os.IS_WINDOWS) {
+      try (FileChannel folder = FileChannel.open(path.getParent())) {
+        folder.force(true);
+      }
     }
   }
 

@@ -1,6 +1,7 @@
 package io.weir.iotdb.store;
 
 import io.weir.iotdb.support.Log;
+import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
@@ -8,12 +9,16 @@ import java.nio.file.Path;
 
 /**
  * Pages on disk. The file has no name, so it goes when its last page is released or the process
- * ends, however that happens.
+ * ends, however that happens. Windows deletes no file that is open, so there it keeps its name
+ * until then, and each new file removes those that killed processes have left.
  */
 final class SpillFile {
   /** Space comes back only by whole files, so each stays small. */
   private static final long FULL_BYTES = 32L << 20;
 
+  private static final String PREFIX = "weir-pages";
+
+  private final File name;
   // Not a FileChannel: one interrupted reader would close that for all.
   private final RandomAccessFile file;
   private long length;
@@ -21,11 +26,23 @@ final class SpillFile {
   private boolean closed;
 
   SpillFile(Path folder) throws IOException {
-    Path path = Files.createTempFile(folder, "weir-pages", null);
+    name = Files.createTempFile(folder, PREFIX, null).toFile();
     try {
-      file = new RandomAccessFile(path.toFile(), "rw");
+      file = new RandomAccessFile(name, "rw");
     } finally {
-      Files.delete(path);
+      if (!name.delete()) {
+        removeAbandoned(folder);
+      }
+    }
+  }
+
+  /** Those in use refuse. An empty one may be about to be opened. */
+  private static void removeAbandoned(Path folder) {
+    File[] files = folder.toFile().listFiles((in, other) -> other.startsWith(PREFIX));
+    for (File other : files == null ? new File[0] : files) {
+      if (other.length() > 0) {
+        other.delete();
+      }
     }
   }
 
@@ -59,6 +76,7 @@ final class SpillFile {
       closed = true;
       try {
         file.close();
+        name.delete();
       } catch (IOException e) {
         Log.warn("could not close a file of spilled pages", e);
       }

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.weir.iotdb.support.FakeClock;
+import io.weir.iotdb.support.Os;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +15,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class PageStoreTest {
@@ -36,12 +39,27 @@ class PageStoreTest {
       kept.add(store.keep(page(size, i)));
     }
     assertEquals(2L * size, store.memoryBytes());
-    assertArrayEquals(new String[0], folder.toFile().list(), "nothing is left after a kill");
+    if (!Os.IS_WINDOWS) {
+      assertArrayEquals(new String[0], folder.toFile().list(), "nothing is left after a kill");
+    }
     for (int i = 0; i < 12; i++) {
       assertArrayEquals(page(size, i), kept.get(i).read());
       kept.get(i).release();
     }
     assertEquals(0, store.memoryBytes());
+    assertArrayEquals(new String[0], folder.toFile().list());
+  }
+
+  @Test
+  @EnabledOnOs(OS.WINDOWS)
+  void theFileOfAKilledProcessIsRemovedAndOneInUseIsNot() throws IOException {
+    PageStore.Kept inUse = new PageStore(0, folder, clock).keep(page(10, 1));
+    Path abandoned = Files.write(folder.resolve("weir-pages1.tmp"), page(10, 2));
+    new PageStore(0, folder, clock).keep(page(10, 3)).release();
+    assertTrue(Files.notExists(abandoned));
+    assertEquals(1, folder.toFile().list().length);
+    assertArrayEquals(page(10, 1), inUse.read());
+    inUse.release();
   }
 
   @Test
@@ -50,7 +68,9 @@ class PageStoreTest {
     PageStore.Kept first = store.keep(page(10, 1));
     first.release();
     assertThrows(IOException.class, first::read);
-    assertArrayEquals(page(10, 2), store.keep(page(10, 2)).read());
+    PageStore.Kept second = store.keep(page(10, 2));
+    assertArrayEquals(page(10, 2), second.read());
+    second.release();
   }
 
   @Test

@@ -10,10 +10,10 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import io.weir.iotdb.support.Log;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.UserPrincipal;
 import java.util.List;
 import java.util.Optional;
@@ -42,13 +42,15 @@ public final class Mailbox {
     return pid;
   }
 
-  /** Empty if this is gone, or is a link or anything else but a folder. */
+  /**
+   * Empty if this is gone, or is a link or anything else but a folder. On Windows also if it is
+   * another user's, whose owner may not be read.
+   */
   public Optional<UserPrincipal> owner() throws IOException {
     try {
-      PosixFileAttributes found =
-          Files.readAttributes(folder, PosixFileAttributes.class, NOFOLLOW_LINKS);
-      return found.isDirectory() ? Optional.of(found.owner()) : Optional.empty();
-    } catch (NoSuchFileException gone) {
+      UserPrincipal owner = Files.getOwner(folder, NOFOLLOW_LINKS);
+      return Files.isDirectory(folder, NOFOLLOW_LINKS) ? Optional.of(owner) : Optional.empty();
+    } catch (NoSuchFileException | AccessDeniedException goneOrHidden) {
       return Optional.empty();
     }
   }

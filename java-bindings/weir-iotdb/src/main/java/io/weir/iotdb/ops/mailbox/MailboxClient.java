@@ -67,7 +67,7 @@ public final class MailboxClient {
                 ? "No DataNode runs with Weir"
                 : "Process " + pid + " is not a running DataNode with Weir")
             + ". If it should be, look for \"Weir: active\" in the DataNode's log, and see that"
-            + " both use the same "
+            + " both have the same user and the same "
             + RunFolder.VARIABLE
             + " (here "
             + runFolder

@@ -101,13 +101,14 @@ public final class MailboxServer implements AutoCloseable {
     }
   }
 
+  /** The lock first, since Windows may keep a folder while a deleted file in it is open. */
   private void release() throws IOException {
+    if (lock != null) {
+      lock.close();
+    }
     if (mailbox != null) {
       remove(mailbox);
       mailbox = null;
-    }
-    if (lock != null) {
-      lock.close();
     }
   }
 

@@ -1,5 +1,6 @@
 package io.weir.iotdb.ops.mailbox;
 
+import io.weir.iotdb.support.Os;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -25,15 +26,31 @@ public final class RunFolder {
     this.path = path;
   }
 
-  /** Not {@code java.io.tmpdir}, on which a DataNode and the command line need not agree. */
   public static RunFolder fromEnvironment() {
     String chosen = System.getenv(VARIABLE);
-    return new RunFolder(chosen == null || chosen.isEmpty() ? "/tmp" : chosen);
+    return new RunFolder(chosen == null || chosen.isEmpty() ? standard() : chosen);
+  }
+
+  /**
+   * Not {@code java.io.tmpdir}, on which a DataNode and the command line need not agree: on Windows
+   * and macOS it can differ between two logins of one user.
+   */
+  private static String standard() {
+    if (!Os.IS_WINDOWS) {
+      return "/tmp";
+    }
+    String local = System.getenv("LOCALAPPDATA");
+    return local == null ? System.getProperty("user.home") : local;
   }
 
   /** The folder is private, and its random name cannot be taken beforehand by another user. */
   Mailbox create(long pid) throws IOException {
-    return new Mailbox(Files.createTempDirectory(path(), PREFIX + pid + "-"), pid);
+    String prefix = PREFIX + pid + "-";
+    return new Mailbox(
+        Os.IS_WINDOWS
+            ? WindowsFolder.createPrivate(path(), prefix, currentUser())
+            : Files.createTempDirectory(path(), prefix),
+        pid);
   }
 
   /** All that is named like a mailbox, by PID, whoever owns it and whether or not it is served. */
