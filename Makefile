@@ -3,7 +3,16 @@
 
 MVN ?= mvn
 MAVEN = cd java-bindings && $(MVN) -B -ntp
-PLATFORM := $(shell uname -s | tr '[:upper:]' '[:lower:]')-$(shell uname -m)
+
+# For a Rust target: its platform as NativeLoader names it, and the file of its shared library.
+system = $(subst darwin,macos,$(word 3,$(subst -, ,$1)))$(findstring -musl,$1)
+processor = $(subst powerpc,ppc,$(patsubst %gc,%,$(firstword $(subst -, ,$1))))
+platform = $(call system,$1)-$(call processor,$1)
+shared = $(if $(findstring windows,$1),weir.dll,libweir.$(if $(findstring darwin,$1),dylib,so))
+
+HOST := $(shell rustc --print host-tuple)
+PLATFORM := $(call platform,$(HOST))
+SHARED := $(call shared,$(HOST))
 
 .PHONY: build native test test-rust test-java lint lint-rust lint-java lint-ci format clean
 .NOTPARALLEL:
@@ -15,10 +24,9 @@ build: native
 # Cargo skips link-time optimization if it builds the rlib too.
 native:
 	cargo rustc --release --locked --features jni --lib --crate-type cdylib,staticlib
-	mkdir -p dist/lib target/natives/$(PLATFORM)
-	cp -p target/release/libweir.so target/release/libweir.a dist/lib/
-	ln -sf libweir.so dist/lib/libweir.so.1
-	cp -p target/release/libweir.so target/natives/$(PLATFORM)/
+	packaging/libraries.sh target/release dist/lib
+	mkdir -p target/natives/$(PLATFORM)
+	install -p target/release/$(SHARED) target/natives/$(PLATFORM)/
 
 # The files in mk/ add their own targets to `test` and `lint`.
 test: test-rust test-java
@@ -38,7 +46,7 @@ lint-java:
 	$(MAVEN) -q -Plint spotless:check test-compile
 
 lint-ci:
-	shellcheck .ci/run
+	shellcheck .ci/*
 
 format:
 	cargo fmt

@@ -42,12 +42,12 @@ fn main() -> Result<(), Box<dyn Error>> {
         .generate()?
         .write_to_file(out.join("weir.h"));
 
-    // The ABI only grows, so the SONAME never changes. Threads keep buffers that the library's own
-    // code frees when they end, so it must stay mapped. `rustc-cdylib-link-arg` would pass both on
-    // to the libraries of Rust hosts.
-    if env::var("CARGO_CFG_TARGET_FAMILY")? == "unix"
-        && env::var("CARGO_CFG_TARGET_VENDOR")? != "apple"
-    {
+    // The ABI only grows, so the name that hosts record never changes. Threads keep buffers that the
+    // library's own code frees when they end, so it must stay mapped, which macOS sees to itself.
+    // `rustc-cdylib-link-arg` would pass these on to the libraries of Rust hosts.
+    if env::var("CARGO_CFG_TARGET_VENDOR")? == "apple" {
+        println!("cargo::rustc-link-arg=-Wl,-install_name,@rpath/libweir.1.dylib");
+    } else if env::var("CARGO_CFG_TARGET_FAMILY")? == "unix" {
         println!("cargo::rustc-link-arg=-Wl,-soname,libweir.so.1");
         println!("cargo::rustc-link-arg=-Wl,-z,nodelete");
     }

@@ -2,15 +2,19 @@
 
 PREFIX ?= /usr/local
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
-RELEASE := dist/release
-RELEASE_PROCESSORS := x86_64 aarch64
+PROFILE ?= release
+PROCESSORS := x86_64 aarch64
+TARGETS := x86_64-pc-windows-gnu \
+  $(foreach system,unknown-linux-gnu unknown-linux-musl apple-darwin,$(PROCESSORS:%=%-$(system)))
+RELEASE := dist/$(PROFILE)
 RELEASE_GLIBC := 2.17
-RELEASE_NATIVES := $(CURDIR)/target/release-natives
-# A pattern, in the recipes of dist-%.
-RELEASE_NAME = weir-$(VERSION)-linux-$*
-RELEASE_TARGET = $*-unknown-linux-gnu
+RELEASE_MACOS := 11.0
+STAGE := $(CURDIR)/target/stage-$(PROFILE)
+# For the target in the recipe of archive-%.
+ARCHIVE = weir-$(VERSION)-$(call platform,$*)
+BUILT = target/$*/$(PROFILE)
 
-.PHONY: install install-java dist test-dist test-install test-datanode-install
+.PHONY: install install-java dist rust-targets archives jars test-install test-datanode-install
 
 install: native
 	packaging/install.sh dist/lib '$(DESTDIR)$(PREFIX)' $(VERSION)
@@ -18,26 +22,33 @@ install: native
 install-java: native
 	$(MAVEN) -q -Dmaven.test.skip -pl weir-iotdb -am install
 
-# Needs cargo-zigbuild, zig, and Rust's standard library for each processor.
-dist: $(RELEASE_PROCESSORS:%=dist-%)
+dist: archives jars
+	cd $(RELEASE) && sha256sum weir-* >SHA256SUMS
+
+rust-targets:
+	rustup target add $(TARGETS)
+
+archives: $(TARGETS:%=archive-%)
+
+# MinGW links for Windows, and zig for the others.
+archive-%-apple-darwin: export MACOSX_DEPLOYMENT_TARGET = $(RELEASE_MACOS)
+archive-%:
+	$(if $(findstring windows,$*),cargo,cargo-zigbuild) rustc --profile $(PROFILE) --locked --features jni \
+	  --lib --crate-type cdylib,staticlib --target $(*:%-linux-gnu=%-linux-gnu.$(RELEASE_GLIBC))
+	rm -rf '$(STAGE)/$(ARCHIVE)'
+	packaging/install.sh $(BUILT) '$(STAGE)/$(ARCHIVE)' $(VERSION)
+	mkdir -p $(RELEASE) '$(STAGE)/natives/$(call platform,$*)'
+	install $(BUILT)/$(call shared,$*) '$(STAGE)/natives/$(call platform,$*)'
+	tar -czf $(RELEASE)/$(ARCHIVE).tar.gz --owner=0 --group=0 -C '$(STAGE)' $(ARCHIVE)
+
+# With the libraries that `archives` has staged, and none that `make build` left in the classes.
+jars:
 	rm -rf java-bindings/weir/target/classes/io/weir/native
-	$(MAVEN) -q -Dmaven.test.skip '-Dweir.natives=$(RELEASE_NATIVES)' -pl weir-iotdb -am verify
+	$(MAVEN) -q -Dmaven.test.skip '-Dweir.natives=$(STAGE)/natives' -pl weir-iotdb -am verify
 	rm -rf java-bindings/weir/target/classes/io/weir/native
 	for jar in weir weir-iotdb; do for kind in '' -sources -javadoc; do \
 	  cp java-bindings/$$jar/target/$$jar$$kind.jar $(RELEASE)/$$jar-$(VERSION)$$kind.jar || exit; \
 	done; done
-	cd $(RELEASE) && sha256sum weir-* >SHA256SUMS
-
-dist-%:
-	cargo-zigbuild rustc --release --locked --features jni --lib --crate-type cdylib,staticlib \
-	  --target $(RELEASE_TARGET).$(RELEASE_GLIBC)
-	packaging/install.sh target/$(RELEASE_TARGET)/release target/$(RELEASE_NAME) $(VERSION)
-	install -D target/$(RELEASE_TARGET)/release/libweir.so $(RELEASE_NATIVES)/linux-$*/libweir.so
-	mkdir -p $(RELEASE)
-	tar -czf $(RELEASE)/$(RELEASE_NAME).tar.gz --owner=0 --group=0 -C target $(RELEASE_NAME)
-
-test-dist: dist
-	tests/install/release.sh $(RELEASE) $(VERSION) $(RELEASE_GLIBC) $(RELEASE_PROCESSORS)
 
 test-install:
 	tests/install/outside.sh

@@ -4,14 +4,14 @@
 NATIVE_OUT := target/native-tests
 WARNINGS := -Wall -Wextra -pedantic -Werror
 C_BUILD = $(CC) -std=c99 -g $(WARNINGS) -Iinclude $(CFLAGS)
-LINK_SHARED := -Ldist/lib -lweir -pthread '-Wl,-rpath,$$ORIGIN/../../dist/lib'
+LINK_SHARED := -Ldist/lib -lweir -pthread '-Wl,-rpath,$(CURDIR)/dist/lib'
 # What Rust's standard library needs beside libweir.a.
 STATIC_LIBS := -lpthread -ldl -lm
 C_HARNESS := tests/c/check.c tests/c/host.c
 C_TESTS := $(C_HARNESS) tests/c/every_call.c $(wildcard tests/c/*_test.c)
 VALGRIND := RUST_BACKTRACE=0 valgrind -q --error-exitcode=1 --leak-check=full --fair-sched=yes
 JAVA_EXAMPLES := $(wildcard examples/java/src/main/java/example/*.java)
-C_FORMATTED := include/weir.hpp $(wildcard tests/c/*.[ch] tests/cpp/*.cpp examples/c/*.c examples/log-server/*pp)
+C_FORMATTED := include/weir.hpp $(wildcard tests/c/*.[ch] tests/platforms/*.c tests/cpp/*.cpp examples/c/*.c examples/log-server/*pp)
 FUZZ_SECONDS ?= 600
 
 .PHONY: generated snippets test-c test-examples test-cpp fuzz lint-c lint-package format-c
@@ -33,9 +33,12 @@ $(NATIVE_OUT)/c-tests: native $(C_TESTS) $(wildcard tests/c/*.h) include/weir.h
 
 test-c: $(NATIVE_OUT)/c-tests
 	$<
+# These take the GNU linker's --wrap, and Linux's cap on the address space.
+ifeq ($(call system,$(HOST)),linux)
 	$(C_BUILD) -o $(NATIVE_OUT)/allocations $(C_HARNESS) tests/c/allocations.c dist/lib/libweir.a \
 	  $(STATIC_LIBS) -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=posix_memalign
 	$(NATIVE_OUT)/allocations
+endif
 
 test-examples: build
 	mkdir -p $(NATIVE_OUT)
@@ -62,7 +65,7 @@ lint-c:
 	$(CXX) -std=c++17 $(WARNINGS) -Wconversion -fsyntax-only -x c++ include/weir.h include/weir.hpp
 	clang-format --dry-run -Werror $(C_FORMATTED)
 	rustfmt --check --edition 2024 fuzz/fuzz_targets/c_calls.rs
-	shellcheck packaging/*.sh tests/*/*.sh
+	shellcheck -x packaging/*.sh tests/*/*.sh
 
 lint-package:
 	RUSTDOCFLAGS='-D warnings' cargo doc -q --locked --no-deps

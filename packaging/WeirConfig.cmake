@@ -10,15 +10,28 @@ if(NOT TARGET Weir::weir)
 
   add_library(Weir::weir SHARED IMPORTED)
   set_target_properties(Weir::weir PROPERTIES
-    IMPORTED_LOCATION "${_weir_prefix}/lib/libweir.so.1"
-    IMPORTED_SONAME libweir.so.1
     INTERFACE_INCLUDE_DIRECTORIES "${_weir_prefix}/include")
+  if(WIN32)
+    set_target_properties(Weir::weir PROPERTIES
+      IMPORTED_LOCATION "${_weir_prefix}/bin/weir.dll"
+      IMPORTED_IMPLIB "${_weir_prefix}/lib/libweir.dll.a")
+  elseif(APPLE)
+    set_target_properties(Weir::weir PROPERTIES
+      IMPORTED_LOCATION "${_weir_prefix}/lib/libweir.1.dylib"
+      IMPORTED_SONAME @rpath/libweir.1.dylib)
+  else()
+    set_target_properties(Weir::weir PROPERTIES
+      IMPORTED_LOCATION "${_weir_prefix}/lib/libweir.so.1"
+      IMPORTED_SONAME libweir.so.1)
+  endif()
 
   add_library(Weir::weir_static STATIC IMPORTED)
+  string(REPLACE " " ";" _weir_needs "@STATIC_LIBS@")
   set_target_properties(Weir::weir_static PROPERTIES
     IMPORTED_LOCATION "${_weir_prefix}/lib/libweir.a"
     INTERFACE_INCLUDE_DIRECTORIES "${_weir_prefix}/include"
-    INTERFACE_LINK_LIBRARIES "Threads::Threads;${CMAKE_DL_LIBS};m")
+    INTERFACE_LINK_LIBRARIES "${_weir_needs}")
 
+  unset(_weir_needs)
   unset(_weir_prefix)
 endif()

@@ -10,10 +10,15 @@ install -d "$prefix/include" "$lib/pkgconfig" "$lib/cmake/Weir" "$prefix/share/d
 install -m 644 "$here/../include/weir.h" "$here/../include/weir.hpp" "$prefix/include"
 install -m 644 "$here/../LICENSE" "$prefix/share/doc/weir"
 install -m 644 "$here/weir-alerts.yml" "$here/weir-dashboard.json" "$prefix/share/weir"
-install -m 644 "$from/libweir.a" "$lib"
-install -m 755 "$from/libweir.so" "$lib/libweir.so.1"
-ln -sf libweir.so.1 "$lib/libweir.so"
+"$here/libraries.sh" "$from" "$lib"
+# What Rust's standard library needs beside libweir.a.
+static_libs='-lpthread -ldl -lm'
+if [ -e "$from/weir.dll" ]; then
+  static_libs='-lntdll -luserenv -lws2_32 -ldbghelp'
+  install -d "$prefix/bin"
+  mv "$lib/weir.dll" "$prefix/bin"
+fi
 for file in pkgconfig/weir.pc cmake/Weir/WeirConfig.cmake cmake/Weir/WeirConfigVersion.cmake; do
-  sed "s/@VERSION@/$version/" "$here/$(basename "$file")" >"$lib/$file"
+  sed "s/@VERSION@/$version/; s/@STATIC_LIBS@/$static_libs/" "$here/$(basename "$file")" >"$lib/$file"
   chmod 644 "$lib/$file"
 done

@@ -3,6 +3,7 @@
 
 #[path = "../support/backlog.rs"]
 mod backlog;
+#[cfg(target_os = "linux")]
 mod cap;
 mod churn;
 mod footprint;
