@@ -194,10 +194,9 @@ public final class Workers {
       awaitRepeats();
     }
     pause(Set.copyOf(runs.keySet()));
-    findings.note(
-        "done after (ms)",
-        bench.ledger().missing() == 0 ? journal.since(startNanos).toMillis() : null);
     Collection<Long> shares = journal.shares().values();
+    findings.note(
+        "last row after (ms)", shares.isEmpty() ? null : journal.since(startNanos).toMillis());
     findings.note(
         "rows by consumer",
         shares.size() > 6 ? min(shares) + " to " + max(shares) : shares.toString());

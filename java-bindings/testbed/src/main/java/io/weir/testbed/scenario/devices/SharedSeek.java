@@ -37,7 +37,6 @@ public record SharedSeek() implements Scenario {
       names.forEach(name -> workers.start(name, Workers.ROW_TIME));
       bench.await(() -> bench.ledger().missing() <= goal);
       workers.pause(names);
-      load.write(1);
       leastOwed = Math.min(leastOwed, bench.ledger().missing());
       Bookmark.of(seeker, topic).seekAfter(seeker);
     }

@@ -128,6 +128,7 @@ public final class Sharing implements Scenario {
       Wait.sleep(Bench.QUIET);
       start = System.nanoTime();
       write(load);
+      findings.note("written after (ms)", Wait.since(start).toMillis());
     }
     workers.noteTimeToFinish(start, findings);
     // With steady writes, three consumers are just enough.
