@@ -11,7 +11,8 @@ C_HARNESS := tests/c/check.c tests/c/host.c
 C_TESTS := $(C_HARNESS) tests/c/every_call.c $(wildcard tests/c/*_test.c)
 VALGRIND := RUST_BACKTRACE=0 valgrind -q --error-exitcode=1 --leak-check=full --fair-sched=yes
 JAVA_EXAMPLES := $(wildcard examples/java/src/main/java/example/*.java)
-C_FORMATTED := include/weir.hpp $(wildcard tests/c/*.[ch] tests/platforms/*.c tests/cpp/*.cpp examples/c/*.c examples/log-server/*pp)
+C_FORMATTED := include/weir.hpp $(wildcard tests/c/*.[ch] tests/platforms/*.c tests/install/*/*.c tests/cpp/*.cpp \
+  examples/c/*.c examples/*/*pp)
 FUZZ_SECONDS ?= 600
 
 .PHONY: generated snippets test-c test-examples test-cpp fuzz lint-c lint-package format-c
@@ -33,6 +34,7 @@ $(NATIVE_OUT)/c-tests: native $(C_TESTS) $(wildcard tests/c/*.h) include/weir.h
 
 test-c: $(NATIVE_OUT)/c-tests
 	$<
+	tests/install/beside-rust.sh dist/lib/libweir.a
 # These take the GNU linker's --wrap, and Linux's cap on the address space.
 ifeq ($(call system,$(HOST)),linux)
 	$(C_BUILD) -o $(NATIVE_OUT)/allocations $(C_HARNESS) tests/c/allocations.c dist/lib/libweir.a \
@@ -48,7 +50,7 @@ test-examples: build
 	javac --release 8 -Xlint:all,-options -Werror -cp dist/weir.jar -d $(NATIVE_OUT)/java $(JAVA_EXAMPLES)
 	tests/install/java.sh dist/weir.jar $(NATIVE_OUT)/java
 
-# The C++ layer and the log server, on an install that was moved; then both layers under valgrind.
+# The C++ layer and its examples, on an install that was moved; then both layers under valgrind.
 test-cpp: $(NATIVE_OUT)/c-tests
 	rm -rf $(NATIVE_OUT)/prefix
 	packaging/install.sh dist/lib $(NATIVE_OUT)/staged $(VERSION)
@@ -64,7 +66,7 @@ lint-c:
 	$(C_BUILD) -fsyntax-only -x c include/weir.h tests/c/*.c examples/c/*.c
 	$(CXX) -std=c++17 $(WARNINGS) -Wconversion -fsyntax-only -x c++ include/weir.h include/weir.hpp
 	clang-format --dry-run -Werror $(C_FORMATTED)
-	rustfmt --check --edition 2024 fuzz/fuzz_targets/c_calls.rs
+	rustfmt --check --edition 2024 fuzz/fuzz_targets/c_calls.rs tests/install/*/*.rs
 	shellcheck -x packaging/*.sh tests/*/*.sh
 
 lint-package:

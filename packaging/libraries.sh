@@ -10,7 +10,7 @@ versioned() {
 }
 
 install -d "$to"
-install -p -m 644 "$from/libweir.a" "$to"
+"$(dirname "$0")/private-runtime.sh" "$from/libweir.a" "$to/libweir.a"
 if [ -e "$from/weir.dll" ]; then
   install -p -m 755 "$from/weir.dll" "$to"
   install -p -m 644 "$from/libweir.dll.a" "$to"
