@@ -48,6 +48,19 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- The running release's protocol, which must come before the beta's. -->
+    <dependency>
+      <groupId>org.apache.iotdb</groupId>
+      <artifactId>iotdb-subscription</artifactId>
+      <version>${running.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- Brings in the siblings of the last release that has them all. -->
     <dependency>
       <groupId>org.apache.iotdb</groupId>

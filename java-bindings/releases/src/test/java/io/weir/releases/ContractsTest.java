@@ -2,10 +2,11 @@ package io.weir.releases;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertNotEquals;
 
 import io.weir.releases.HostGroup.Event;
 import io.weir.releases.HostGroup.Queue;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -26,26 +27,54 @@ class ContractsTest extends GroupFixture {
   }
 
   @Test
-  void aDeferredEventGoesBackByRequeueAndCountsNoNack() {
+  void theHostKeepsAnEventWithoutItsRowsUntilItsCommit() {
     Queue queue = woven.bind("a", 0);
-    queue.write(40, 30);
-    consume(woven, "x", 60, "a");
-    assertEquals(1, queue.requeues());
-    List<Event> deferred = woven.poll("x", 60, "a");
-    assertEquals(List.of("a0#2"), names(deferred));
-    assertEquals(0, deferred.get(0).nacks());
+    queue.write(1, 1, 1);
+    woven.poll("x", AMPLE, "a");
+    assertEquals(List.of(3, 0), queue.eventsAndThoseWithRows());
+    assertEquals(3, queue.publishedLag());
+
+    woven.leave("x");
+    assertEquals(List.of("a0#1", "a0#2", "a0#3"), consume(woven, "y", AMPLE, "a"));
+    assertEquals(List.of(0, 0), queue.eventsAndThoseWithRows());
+    assertEquals(0, queue.publishedLag());
   }
 
   @Test
-  void aLeaversEventsGoBackByRequeueAndCountNoNack() {
+  void aNodeThatCeasesToLeadDeliversNothingThatItHadTaken() {
     Queue queue = woven.bind("a", 0);
-    queue.write(1, 1);
-    woven.poll("x", AMPLE, "a");
-    woven.leave("x");
-    List<Event> again = woven.poll("y", AMPLE, "a");
-    assertEquals(2, queue.requeues());
-    assertEquals(List.of("a0#1", "a0#2"), names(again));
-    assertEquals(List.of(0L, 0L), again.stream().map(Event::nacks).toList());
+    queue.write(1);
+    List<Event> held = woven.poll("x", AMPLE, "a");
+    queue.follow();
+    woven.nack("x", held);
+    assertEquals(List.of(), consume(woven, "x", AMPLE, "a"));
+    assertEquals(Map.of(), woven.owners("a"));
+  }
+
+  @Test
+  void twoBackloggedRegionsTakeTurnsWhereStockStarvesOne() {
+    assertEquals(Collections.nCopies(100, 0), regionsServed(stock));
+    List<Integer> served = regionsServed(woven);
+    assertEquals(100, served.size());
+    for (int poll = 1; poll < served.size(); poll++) {
+      assertEquals(1 - served.get(poll - 1), served.get(poll), "poll " + poll);
+    }
+  }
+
+  /** Polls with a budget of 60, over events of 40 in one Region and 35 in the other. */
+  private static List<Integer> regionsServed(HostGroup group) {
+    int[] sizes = {40, 35};
+    List<Queue> queues = bind(group, 2);
+    queues.get(0).write(40, 40, 40);
+    queues.get(1).write(35, 35, 35);
+    List<Integer> served = new ArrayList<>();
+    for (int poll = 0; poll < 100; poll++) {
+      List<Event> events = group.poll("x", 60, "a");
+      group.commit("x", events);
+      events.forEach(event -> queues.get(event.region()).write(sizes[event.region()]));
+      events.forEach(event -> served.add(event.region()));
+    }
+    return served;
   }
 
   @Test
@@ -58,33 +87,10 @@ class ContractsTest extends GroupFixture {
     group.bind("a", 0).write(1);
     for (int nacks = 0; nacks < 10; nacks++) {
       List<Event> events = group.poll("x", AMPLE, "a");
-      assertEquals(nacks, events.get(0).nacks());
+      assertEquals(List.of("a0#1"), names(events));
       group.nack("x", events);
     }
     return consume(group, "x", AMPLE, "a");
-  }
-
-  @Test
-  void aDeliveredEventIsNeverAskedForItsSize() {
-    Queue queue = woven.bind("a", 0);
-    queue.write(1, 1, 1);
-    List<Event> events = woven.poll("x", AMPLE, "a");
-    events.forEach(Event::sent);
-    List<Integer> before = measurings(events);
-    assertNotEquals(0, before.get(0));
-
-    assertEquals(Map.of(0, OptionalLong.of(3)), woven.lagsInWeir("a"));
-    assertEquals(3, queue.publishedLag());
-    join(woven, "x", "y");
-    woven.commit("x", events.subList(0, 1));
-    woven.nack("x", events.subList(1, 2));
-    woven.leave("x");
-    join(woven, "y");
-    assertEquals(before, measurings(events));
-  }
-
-  private static List<Integer> measurings(List<Event> events) {
-    return events.stream().map(Event::measurings).toList();
   }
 
   @Test
@@ -93,21 +99,8 @@ class ContractsTest extends GroupFixture {
     queue.write(1);
     queue.failToRead("a broken file");
     assertEquals(List.of("error: a broken file"), names(woven.poll("x", AMPLE, "a")));
-    assertEquals(0, queue.requeues());
     assertEquals(List.of("a0#1"), consume(woven, "x", AMPLE, "a"));
     assertEquals(List.of(), consume(woven, "x", AMPLE, "a"));
-  }
-
-  @Test
-  void anErrorBesideAFullResponseComesWithTheNext() {
-    List<Queue> queues = bind(woven, 2);
-    join(woven, "x");
-    queues.get(0).write(40, 40);
-    queues.get(1).failToRead("a broken file");
-    assertEquals(List.of("a0#1"), consume(woven, "x", 60, "a"));
-    assertEquals(List.of("error: a broken file"), names(woven.poll("x", 60, "a")));
-    assertEquals(List.of("a0#2"), consume(woven, "x", 60, "a"));
-    assertEquals(List.of(), consume(woven, "x", 60, "a"));
   }
 
   @Test

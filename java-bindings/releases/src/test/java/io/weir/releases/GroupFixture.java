@@ -37,7 +37,7 @@ abstract class GroupFixture {
   }
 
   static List<String> names(List<Event> events) {
-    return events.stream().map(Event::name).toList();
+    return events.stream().flatMap(event -> event.names().stream()).toList();
   }
 
   static void await(BooleanSupplier condition) throws InterruptedException {

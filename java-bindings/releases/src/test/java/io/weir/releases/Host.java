@@ -1,6 +1,5 @@
 package io.weir.releases;
 
-import io.weir.releases.classes.CallCounts;
 import io.weir.releases.classes.HostLoader;
 import io.weir.releases.classes.ServerJar;
 import io.weir.releases.classes.Siblings;
@@ -22,7 +21,6 @@ final class Host {
     if (withAgent) {
       create("Agent", HostLoader.class, loader);
     }
-    loader.instrumentation().addTransformer(new CallCounts());
   }
 
   HostGroup newGroup() {

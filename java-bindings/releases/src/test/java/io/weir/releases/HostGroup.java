@@ -13,7 +13,7 @@ import java.util.OptionalLong;
 public interface HostGroup extends AutoCloseable {
   /** A Region's queue for a topic, which is "a" or "b". */
   interface Queue {
-    /** Seals one event of each size. A queue numbers its events from 1. */
+    /** Seals one event of each size, with one row of one device. Their times count from 1. */
     void write(int... sizes);
 
     /** Leaves the error that the host's reader leaves at a WAL that it cannot read. */
@@ -24,24 +24,19 @@ public interface HostGroup extends AutoCloseable {
     /** What {@code SHOW SUBSCRIPTIONS} is given. */
     long publishedLag();
 
-    /** How often the host's {@code requeue} was called. */
-    int requeues();
+    /** How many events it has, and how many of those still have their rows. */
+    List<Integer> eventsAndThoseWithRows();
+
+    /** The node ceases to lead the Region. */
+    void follow();
   }
 
-  /** An event or an error in a response. */
+  /** A message in a response. */
   interface Event {
-    /** Its topic, Region and number, as in "a1#2", or "error: " and the message. */
-    String name();
+    /** For each write its topic, Region and number, as in "a1#2"; or "error: " and the message. */
+    List<String> names();
 
     int region();
-
-    long nacks();
-
-    /** Does what the receiver does once the response is on its way: the payload is dropped. */
-    void sent();
-
-    /** How often it was asked for its size or its bytes. */
-    int measurings();
   }
 
   /** Binds a queue, and tells the node that it leads the Region. */

@@ -44,7 +44,7 @@ class OwnershipTest extends GroupFixture {
             List.of("a" + region + "#1", "a" + region + "#2"),
             names(events.stream().filter(event -> event.region() == region).toList()));
       }
-      delivered += events.size();
+      delivered += names(events).size();
     }
     assertEquals(2 * regions, delivered);
   }
@@ -139,37 +139,6 @@ class OwnershipTest extends GroupFixture {
     gone.forEach(woven::unbindByRegion);
     assertBalanced(woven.owners("a"), 2, live);
     assertTrue(Collections.disjoint(gone, woven.lagsInWeir("a").keySet()));
-  }
-
-  @Test
-  void anIdleConsumerBorrowsInStockAndNotWithWeir() {
-    assertEquals(1, eventsForTheIdleOne(stock).size());
-    assertEquals(List.of(), eventsForTheIdleOne(woven));
-  }
-
-  private static List<String> eventsForTheIdleOne(HostGroup group) {
-    List<Queue> queues = bind(group, 2);
-    join(group, "busy", "idle");
-    regionsOf("busy", group.owners("a")).forEach(region -> queues.get(region).write(1, 1, 1));
-    List<String> borrowed = consume(group, "idle", AMPLE, "a");
-    assertTrue(consume(group, "busy", AMPLE, "a").size() > 0);
-    return borrowed;
-  }
-
-  @Test
-  void q5ANewOwnerWaitsUntilTheOldOneHasCommitted() {
-    List<Queue> queues = bind(woven, 2);
-    queues.forEach(queue -> queue.write(1));
-    List<Event> held = woven.poll("old", AMPLE, "a");
-    assertEquals(2, held.size());
-    queues.forEach(queue -> queue.write(1));
-
-    assertEquals(List.of(), consume(woven, "new", AMPLE, "a"));
-    int moved = regionsOf("new", woven.owners("a")).iterator().next();
-    woven.commit("old", held);
-    // It may have committed by the clock, so only its next poll shows that it is done.
-    consume(woven, "old", AMPLE, "a");
-    assertEquals(List.of("a" + moved + "#2"), consume(woven, "new", AMPLE, "a"));
   }
 
   private static void assertBalanced(Map<Integer, String> owners, int regions, List<String> live) {

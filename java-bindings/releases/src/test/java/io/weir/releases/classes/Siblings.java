@@ -1,6 +1,8 @@
 package io.weir.releases.classes;
 
 import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -14,11 +16,13 @@ import org.objectweb.asm.tree.ClassNode;
 public enum Siblings {
   /** The modules of 2.0.1-beta. */
   BETA,
-  /** This module's stand-ins, which also replace classes of the server jar; else the beta's. */
+  /** This module's stand-ins, which also replace classes of the server jar; else its release's. */
   STAND_INS;
 
   private static final ClassLoader BETA_JARS =
-      classPath(entry -> entry.endsWith(".jar") && !entry.contains("iotdb-server-"));
+      classPath(
+          entry -> entry.endsWith(".jar") && !entry.endsWith("-" + WholeRelease.VERSION + ".jar"));
+  private static final ClassLoader RELEASE_JARS = releaseJars();
   private static final ClassLoader OWN_CLASSES = classPath(entry -> entry.endsWith("test-classes"));
 
   private static ClassLoader classPath(Predicate<String> chosen) {
@@ -28,6 +32,14 @@ public enum Siblings {
             .map(Siblings::url)
             .toArray(URL[]::new),
         ClassLoader.getPlatformClassLoader());
+  }
+
+  private static ClassLoader releaseJars() {
+    try {
+      return WholeRelease.jars();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static URL url(String file) {
@@ -45,7 +57,8 @@ public enum Siblings {
   }
 
   Optional<ClassNode> find(String internalName) {
-    return ClassFiles.find(replaces(internalName) ? OWN_CLASSES : BETA_JARS, internalName)
+    ClassLoader jars = this == BETA ? BETA_JARS : RELEASE_JARS;
+    return ClassFiles.find(replaces(internalName) ? OWN_CLASSES : jars, internalName)
         .map(ClassFiles::parse);
   }
 }

@@ -10,9 +10,9 @@ import java.util.List;
 
 /** Installs the agent's parts as its {@code premain} does. */
 public final class Agent {
-  /** The cases are about the budget, so no response is cut short by its consumer's pace. */
+  /** No case may depend on the machine's speed. */
   public Agent(HostLoader host) {
-    this(host, "response-target-ms=off");
+    this(host, "response-target-ms=off,backoff-ms=0,borrow-after-ms=1h");
   }
 
   public Agent(HostLoader host, String options) {

@@ -1,44 +1,45 @@
 package io.weir.releases.inside;
 
-import static org.junit.jupiter.api.Assertions.assertTrue;
-
 import io.weir.releases.HostGroup;
-import io.weir.releases.classes.CallCounts;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.List;
 import org.apache.iotdb.db.subscription.event.SubscriptionEvent;
 import org.apache.iotdb.rpc.subscription.payload.poll.ErrorPayload;
 import org.apache.iotdb.rpc.subscription.payload.poll.SubscriptionCommitContext;
+import org.apache.iotdb.rpc.subscription.payload.poll.SubscriptionPollResponse;
+import org.apache.iotdb.rpc.subscription.payload.poll.TabletsPayload;
 
-/** The host's {@link SubscriptionEvent}. */
-record RealEvent(SubscriptionEvent event) implements HostGroup.Event {
+/** What a client reads of the host's {@link SubscriptionEvent}. */
+record RealEvent(SubscriptionPollResponse response) implements HostGroup.Event {
+  static RealEvent receive(SubscriptionEvent event) {
+    try {
+      return new RealEvent(
+          SubscriptionPollResponse.deserialize(event.getCurrentResponseByteBuffer()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   SubscriptionCommitContext context() {
-    return event.getCommitContext();
+    return response.getCommitContext();
   }
 
   @Override
-  public String name() {
-    return event.getCurrentResponse().getPayload() instanceof ErrorPayload error
-        ? "error: " + error.getErrorMessage()
-        : context().getTopicName() + region() + "#" + context().getCommitId();
+  public List<String> names() {
+    if (response.getPayload() instanceof ErrorPayload error) {
+      return List.of("error: " + error.getErrorMessage());
+    }
+    return ((TabletsPayload) response.getPayload())
+        .getTablets().stream()
+            .flatMapToLong(tablet -> Arrays.stream(Privates.<long[]>get(tablet, "timestamps")))
+            .mapToObj(time -> context().getTopicName() + region() + "#" + time)
+            .toList();
   }
 
   @Override
   public int region() {
     return RealGroup.number(context().getRegionId());
-  }
-
-  @Override
-  public long nacks() {
-    return event.getNackCount();
-  }
-
-  @Override
-  public void sent() {
-    event.markResponseDelivered(event.getCurrentResponse());
-    assertTrue(event.isPayloadDetached());
-  }
-
-  @Override
-  public int measurings() {
-    return CallCounts.of(event);
   }
 }

@@ -109,7 +109,7 @@ abstract class RealGroup implements HostGroup {
     return brokers
         .poll(config(consumer), Set.of(topics), (long) budget * UNIT_BYTES, Map.of())
         .stream()
-        .<Event>map(RealEvent::new)
+        .<Event>map(RealEvent::receive)
         .toList();
   }
 

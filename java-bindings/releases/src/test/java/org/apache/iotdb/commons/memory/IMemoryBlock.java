@@ -1,4 +1,0 @@
-package org.apache.iotdb.commons.memory;
-
-/** Stand-in: the verifier must know it as the superclass of {@link AtomicLongMemoryBlock}. */
-public abstract class IMemoryBlock {}

@@ -1,4 +1,0 @@
-package org.apache.iotdb.rpc.subscription.payload.poll;
-
-/** Stand-in: the compiler must know the types of the parameters of a poll. */
-public final class TopicProgress {}

@@ -1,4 +1,0 @@
-package org.apache.iotdb.rpc.subscription.payload.poll;
-
-/** Stand-in. */
-public record WriterId(String region, int node) {}
