@@ -24,6 +24,11 @@ public record Operator(Bench bench) {
     set("group." + bench.group() + ".start-from = beginning");
   }
 
+  /** Only its owner reads a Region of this run's group, so the rows show who that is. */
+  public void keepRegionsWhole() {
+    set("group." + bench.group() + ".ordering = owner");
+  }
+
   /** Saves that line on each node until the run ends, and waits until it is in force. */
   public void set(String line) {
     if (hasWeir()) {

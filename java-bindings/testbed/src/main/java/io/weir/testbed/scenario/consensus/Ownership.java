@@ -1,5 +1,6 @@
 package io.weir.testbed.scenario.consensus;
 
+import io.weir.testbed.scenario.backfill.Operator;
 import io.weir.testbed.cluster.Setup;
 import io.weir.testbed.cluster.Wait;
 import io.weir.testbed.scenario.Bench;
@@ -23,7 +24,7 @@ public record Ownership() implements Scenario {
 
   @Override
   public String work() {
-    return "40 Regions, 40 consumers; one leaves";
+    return "40 Regions, 40 consumers, ordering=owner; one leaves";
   }
 
   @Override
@@ -37,6 +38,7 @@ public record Ownership() implements Scenario {
 
   @Override
   public void run(Bench bench, Findings findings) {
+    new Operator(bench).keepRegionsWhole();
     Fleet fleet = new Fleet(bench, "fleet", COUNT);
     Crowd crowd = new Crowd(bench, Crowd.numbered(COUNT), bench.topic(Mode.CONSENSUS));
     crowd.keepBusyDuring(fleet::writeRound);
@@ -56,7 +58,7 @@ public record Ownership() implements Scenario {
       moved += now.getValue().stream().filter(region -> !held.contains(region)).count();
     }
     findings.expect("Regions moved by the leave", moved, 1);
-    findings.expect("rows out of order", bench.ledger().outOfOrder(), 0);
+    findings.expect("rows out of order", bench.ledger().outOfRegionOrder(), 0);
     findings.expectEachRowOnce(bench.ledger());
   }
 }

@@ -1,5 +1,6 @@
 package io.weir.testbed.scenario.consensus;
 
+import io.weir.testbed.scenario.backfill.Operator;
 import io.weir.testbed.client.Row;
 import io.weir.testbed.cluster.Node;
 import io.weir.testbed.cluster.Readings;
@@ -40,6 +41,7 @@ public record ThreeNodes(boolean killOne) implements Scenario {
 
   @Override
   public void run(Bench bench, Findings findings) {
+    new Operator(bench).keepRegionsWhole();
     Fleet fleet = new Fleet(bench, "fleet", COUNT);
     awaitLeaders(bench, List.of(4L, 4L, 4L));
     // Names in no order of joining, and of no common pattern.

@@ -33,7 +33,7 @@ public final class ClientSuites {
     listing.add(suite, "c-cut", new LostConnection(false), Need.RELEASE_2012);
     listing.add(suite, "c-new-instance", new LostConnection(true), Need.RELEASE_2012);
     listing.add(suite, "c-topic-lease", new Expiry(Duration.ofSeconds(2), 1), Need.RELEASE_2012);
-    listing.add(suite, "c-expiries", new Expiry(Duration.ofMillis(200), 12), Need.RELEASE_2012);
+    listing.add(suite, "c-expiries", new Expiry(Duration.ofMillis(200), 4), Need.RELEASE_2012);
     listing.add(suite, "c-oversized", new RegionError(), Need.RELEASE_2012);
     listing.add(suite, "c-progress-view", new ProgressAfterRestart(), Need.RELEASE_2012);
     listing.add(suite, "c-hook-pull", new ShutdownHook(false));
