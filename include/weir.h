@@ -1431,6 +1431,10 @@ weir_result weir_queue_get_status(weir_group group,
 /**
  * Reports a host's queue outside a poll. Do so before reading its status, and now and then while
  * nobody polls: its stall timer starts when Weir first sees work.
+ *
+ * A built-in queue that is reported is from then on a buffer for the head of a host's queue. Its lag
+ * is the reported one, in which the entries of its own events are `lingering`. Those events do not
+ * count towards a request's `max_built_in_events`.
  */
 weir_result weir_queue_report(weir_group group,
                               weir_queue_id queue,
@@ -1494,6 +1498,15 @@ weir_result weir_consumer_keep_alive(weir_group group,
 weir_result weir_consumer_heartbeat(weir_group group,
                                     weir_consumer_id consumer,
                                     int64_t now_ms);
+
+/**
+ * As `handover=poll`, for one consumer: with `done` 1, it polls a topic only when it has worked
+ * through all earlier responses of it, however late it commits. That holds for the keys and Regions
+ * that it has already, and is forgotten when it is no longer live.
+ */
+weir_result weir_consumer_set_done_at_poll(weir_group group,
+                                           weir_consumer_id consumer,
+                                           int64_t done);
 
 /**
  * The consumer leaves in good order: its Regions move, its events of built-in queues go back at no
@@ -1862,6 +1875,18 @@ weir_result weir_queue_discard_key(weir_group group,
                                    uint64_t key,
                                    int64_t now_ms,
                                    int64_t *count_out);
+
+/**
+ * Takes all of a key's unsettled events out of the queue as if they had never been offered: those
+ * from weir_queue_get_first_unsettled() on. Their tokens go stale, and the key's holder keeps the
+ * key until it polls. The frontier passes them, so the host answers for them from here on.
+ * `count_out` is optional.
+ */
+weir_result weir_queue_withdraw_key(weir_group group,
+                                    weir_queue_id queue,
+                                    uint64_t key,
+                                    int64_t now_ms,
+                                    int64_t *count_out);
 
 /**
  * Lists who has keys of the queue, by name.

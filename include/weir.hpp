@@ -410,6 +410,9 @@ class Group {
   void heartbeat(ConsumerId consumer, Time at = now) {
     call(weir_consumer_heartbeat, detail::raw(consumer), at.count());
   }
+  void set_done_at_poll(ConsumerId consumer, bool done) {
+    call(weir_consumer_set_done_at_poll, detail::raw(consumer), std::int64_t{done});
+  }
   void leave(ConsumerId consumer, Time at = now) {
     call(weir_consumer_leave, detail::raw(consumer), at.count());
   }
@@ -516,6 +519,10 @@ class Group {
   }
   std::int64_t discard_key(QueueId queue, std::uint64_t key, Time at = now) {
     return detail::get<std::int64_t>(weir_queue_discard_key, group_, detail::raw(queue), key,
+                                     at.count());
+  }
+  std::int64_t withdraw_key(QueueId queue, std::uint64_t key, Time at = now) {
+    return detail::get<std::int64_t>(weir_queue_withdraw_key, group_, detail::raw(queue), key,
                                      at.count());
   }
   std::vector<Parked> parked(QueueId queue) const {

@@ -6,7 +6,7 @@ use crate::collections::Slot;
 use crate::lag::Vitals;
 use crate::name::Name;
 use crate::ownership::Unanswered;
-use crate::poll::{Answers, LastPoll, Pace, Turn};
+use crate::poll::{Answers, LastPoll, Pace, TopicTurn, Turn};
 
 /// Who may take from a topic's queues.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -54,6 +54,8 @@ pub(crate) struct Consumer {
     pub hard_limit_bytes: u64,
     pub last_poll: Option<LastPoll>,
     pub pace: Pace,
+    /// The topics that its last poll of several left with work, in the order of their next turns.
+    pub topic_turns: Vec<TopicTurn>,
     pub answers: Answers,
     pub unanswered: Option<Unanswered>,
     /// When its latest poll began. The largest tick while it cannot be busy with a response.
@@ -71,6 +73,7 @@ impl Consumer {
             hard_limit_bytes: u64::MAX,
             last_poll: None,
             pace: Pace::default(),
+            topic_turns: Vec::new(),
             answers: Answers::default(),
             unanswered: None,
             polled_tick: u64::MAX,

@@ -259,6 +259,9 @@ impl Host {
             Call::DiscardKey(q, key) => {
                 weir_queue_discard_key(g, queues.pick(q), key.into(), now, &mut 0)
             }
+            Call::WithdrawKey(q, key) => {
+                weir_queue_withdraw_key(g, queues.pick(q), key.into(), now, &mut 0)
+            }
             Call::OfferNext(q, fields) => {
                 weir_queue_offer_next(g, queues.pick(q), &event(fields), now)
             }
@@ -279,6 +282,9 @@ impl Host {
                 weir_consumer_keep_alive(g, consumers.pick(c), topics.pick(t), now)
             }
             Call::Heartbeat(c) => weir_consumer_heartbeat(g, consumers.pick(c), now),
+            Call::SetDoneAtPoll(c, done) => {
+                weir_consumer_set_done_at_poll(g, consumers.pick(c), done.0)
+            }
             Call::Leave(c) => weir_consumer_leave(g, consumers.pick(c), now),
             Call::Unsubscribe(c, t) => {
                 weir_consumer_unsubscribe(g, consumers.pick(c), topics.pick(t), now)

@@ -48,6 +48,7 @@ pub enum Call {
     /// Few keys, so that events share them.
     OfferKeyed(Pick, Vec<([Number; 4], bool, bool)>),
     DiscardKey(Pick, bool),
+    WithdrawKey(Pick, bool),
     OfferFirst(Pick, [Number; 4]),
     OfferNext(Pick, [Number; 4]),
     SetUnoffered(Pick, Number),
@@ -61,6 +62,7 @@ pub enum Call {
     Join(Vec<Pick>, Pick),
     KeepAlive(Pick, Pick),
     Heartbeat(Pick),
+    SetDoneAtPoll(Pick, Number),
     Leave(Pick),
     Unsubscribe(Pick, Pick),
     Evict(Pick),

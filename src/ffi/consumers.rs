@@ -118,6 +118,21 @@ pub extern "C" fn weir_consumer_heartbeat(
     })
 }
 
+/// As `handover=poll`, for one consumer: with `done` 1, it polls a topic only when it has worked
+/// through all earlier responses of it, however late it commits. That holds for the keys and Regions
+/// that it has already, and is forgotten when it is no longer live.
+#[unsafe(no_mangle)]
+pub extern "C" fn weir_consumer_set_done_at_poll(
+    group: weir_group,
+    consumer: weir_consumer_id,
+    done: i64,
+) -> weir_result {
+    entry(|| {
+        let done = flag("done", done)?;
+        with_group(group, |group| group.set_done_at_poll(ConsumerId::from_raw(consumer), done))
+    })
+}
+
 /// The consumer leaves in good order: its Regions move, its events of built-in queues go back at no
 /// cost in attempts, their tokens go stale, and its id ends. While Regions wait for its name
 /// (`rejoin-wait-ms`), it is still listed, under a new id; if it stays away it is then idle, like

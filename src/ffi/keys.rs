@@ -77,6 +77,24 @@ pub unsafe extern "C" fn weir_queue_discard_key(
     unsafe { in_bulk(group, queue, now_ms, count_out, how) }
 }
 
+/// Takes all of a key's unsettled events out of the queue as if they had never been offered: those
+/// from weir_queue_get_first_unsettled() on. Their tokens go stale, and the key's holder keeps the
+/// key until it polls. The frontier passes them, so the host answers for them from here on.
+/// `count_out` is optional.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn weir_queue_withdraw_key(
+    group: weir_group,
+    queue: weir_queue_id,
+    key: u64,
+    now_ms: i64,
+    count_out: *mut i64,
+) -> weir_result {
+    let how =
+        |group: &mut Group, queue, now_ms| Ok(group.withdraw_key(queue, key, now_ms)?.len() as u64);
+    // SAFETY: the header's rule on pointers.
+    unsafe { in_bulk(group, queue, now_ms, count_out, how) }
+}
+
 /// Lists who has keys of the queue, by name.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn weir_queue_list_key_holders(

@@ -176,6 +176,10 @@ pub unsafe extern "C" fn weir_queue_get_status(
 
 /// Reports a host's queue outside a poll. Do so before reading its status, and now and then while
 /// nobody polls: its stall timer starts when Weir first sees work.
+///
+/// A built-in queue that is reported is from then on a buffer for the head of a host's queue. Its lag
+/// is the reported one, in which the entries of its own events are `lingering`. Those events do not
+/// count towards a request's `max_built_in_events`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn weir_queue_report(
     group: weir_group,

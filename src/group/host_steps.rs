@@ -18,7 +18,7 @@ impl Group {
                 seat.rank = self.access().rank(queue, seat.borrowed);
             }
         }
-        self.put_in_order(&mut poll.cursor.seats);
+        self.put_in_order(poll);
         poll.phase = Phase::Planned;
     }
 

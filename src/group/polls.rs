@@ -27,7 +27,7 @@ impl Group {
         }
         self.check_memory_for_poll()?;
         let mut poll = self.open_poll(request, consumer, set, now_ms);
-        self.put_in_order(&mut poll.cursor.seats);
+        self.put_in_order(&mut poll);
         self.serve_built_in(&mut poll);
         Ok(self.close_poll(poll))
     }
@@ -151,6 +151,9 @@ impl Group {
             };
             let entry = &mut self.consumers[consumer];
             entry.last_poll = Some(last_poll);
+            if poll.cursor.shares.are_in_use() {
+                poll.cursor.shares.save_turns(&mut entry.topic_turns);
+            }
             if summary.events > 0 {
                 entry
                     .unanswered

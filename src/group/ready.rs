@@ -4,7 +4,7 @@
 use super::Group;
 use crate::Storage;
 use crate::collections::{Marks, Slot, Tracked};
-use crate::poll::{HostQueue, Seat};
+use crate::poll::{HostQueue, Poll};
 use crate::queue::Queues;
 
 pub(super) fn changed<'a>(
@@ -45,11 +45,15 @@ impl Group {
     }
 
     /// The ready queues are left in that order too, which is likely to be near the next poll's.
-    pub(super) fn put_in_order(&mut self, seats: &mut [Seat]) {
+    pub(super) fn put_in_order(&mut self, poll: &mut Poll) {
+        let seats = &mut poll.cursor.seats;
         if seats.len() > 1 && self.access().sort_seats(seats) {
             for queue in seats.iter().filter_map(|seat| self.queues.find(seat.queue)) {
                 self.ready.move_to_back(queue, self.queues[queue].topic);
             }
+        }
+        if poll.names_many_topics {
+            self.access().share_out(poll);
         }
     }
 

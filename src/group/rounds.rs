@@ -11,7 +11,7 @@ impl Group {
         let Some((rounds, bytes)) = self.access().whole_rounds(poll, consumer) else {
             return false;
         };
-        let (queues, start) = (poll.cursor.seats.len(), poll.deliveries.len());
+        let (queues, start) = (poll.cursor.in_round().len(), poll.deliveries.len());
         let events = rounds * queues;
         if poll.deliveries.try_reserve(events).is_err()
             || !self.built_in.can_lease(queues, &mut self.time)
@@ -24,7 +24,7 @@ impl Group {
             poll.deliveries.resize(start + events, blank);
         }
         let taker = (consumer, self.consumers[consumer].is_done_at_poll);
-        for (turn, &Seat { queue: id, .. }) in poll.cursor.seats.iter().enumerate() {
+        for (turn, &Seat { queue: id, .. }) in poll.cursor.in_round().iter().enumerate() {
             let config = self.settings.of(self.queues[id.slot()].topic);
             let run = self.built_in.first_ready(id.slot(), rounds);
             let leased = self.built_in.lease((id, run), taker, config, &mut self.time);

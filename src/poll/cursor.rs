@@ -5,6 +5,7 @@
 use super::Pace;
 use super::budget::{Fit, Meter};
 use super::order::Rank;
+use super::shares::{Round, Shares};
 use crate::{Budget, QueueId, Reason, Summary, Verdict};
 
 /// One queue's part in one poll.
@@ -23,10 +24,10 @@ pub(crate) struct Seat {
 
 #[derive(Debug, Default)]
 pub(crate) struct Cursor {
-    /// This round's queues. Those that stay for the next round are gathered at the front.
     pub seats: Vec<Seat>,
-    current: usize,
-    staying: usize,
+    /// That of all seats, or of the topic whose turn it is.
+    pub(super) round: Round,
+    pub shares: Shares,
     meter: Meter,
     pub pace: Pace,
     one_per_region: bool,
@@ -45,7 +46,8 @@ impl Cursor {
 
     pub fn reset(&mut self, budget: &Budget, pace: Pace) {
         self.seats.clear();
-        (self.current, self.staying) = (0, 0);
+        self.round = Round::default();
+        self.shares.clear();
         self.meter = Meter::new(budget);
         self.pace = pace;
         self.one_per_region = budget.one_per_region;
@@ -53,13 +55,23 @@ impl Cursor {
         self.summary = Summary::default();
     }
 
+    pub fn add(&mut self, seat: Seat) {
+        self.seats.push(seat);
+        self.round.end += 1;
+    }
+
     pub fn current(&self) -> Option<&Seat> {
-        self.seats.get(self.current).filter(|_| !self.ended)
+        (self.round.current < self.round.end && !self.ended).then(|| self.seat())
+    }
+
+    /// The seats of the round under way.
+    pub fn in_round(&self) -> &[Seat] {
+        &self.seats[self.round.start..self.round.end]
     }
 
     /// The current seat, which there must be.
     pub fn seat(&self) -> &Seat {
-        &self.seats[self.current]
+        &self.seats[self.round.current]
     }
 
     /// Whether the queues so far had no work for the consumer.
@@ -80,7 +92,7 @@ impl Cursor {
 
     /// Whether the current queue is the first of a round that others can follow.
     pub fn begins_round(&self) -> bool {
-        self.current == 0 && !self.one_per_region
+        self.round.current == self.round.start && !self.one_per_region && self.shares.is_last()
     }
 
     /// The events and bytes that are left of the budget and the pace.
@@ -95,16 +107,16 @@ impl Cursor {
 
     /// Adds whole rounds to the response.
     pub fn take_rounds(&mut self, events: u32, bytes: u64) {
-        self.seats.iter_mut().for_each(|seat| seat.served = true);
+        self.seats[self.round.start..self.round.end].iter_mut().for_each(|seat| seat.served = true);
         self.meter.add(events, bytes);
         self.end_if_spent();
-        self.end_if_paced();
+        self.end_step(events, false);
     }
 
     /// The current queue gives no more in this poll.
     pub fn close(&mut self, reason: Reason) {
         self.note_hold_up(reason, self.seat().queue, self.seat().borrowed);
-        self.move_on();
+        self.move_on(0, reason >= Reason::Paced);
     }
 
     /// A queue gives nothing for this reason, whether it has a seat or not.
@@ -141,8 +153,9 @@ impl Cursor {
 
     /// The queues that a limit kept from their first turn.
     pub fn unserved(&self) -> impl Iterator<Item = QueueId> {
-        self.seats[self.current..]
-            .iter()
+        let rounds = [self.round].into_iter().chain(self.shares.waiting());
+        rounds
+            .flat_map(|round| &self.seats[round.current..round.end])
             .filter(|seat| !seat.served && !seat.borrowed)
             .map(|seat| seat.queue)
     }
@@ -150,15 +163,16 @@ impl Cursor {
     fn take(&mut self, size_bytes: u64) {
         self.meter.add(1, size_bytes);
         if self.one_per_region {
-            self.close(Reason::CountLimit);
+            self.note(Reason::CountLimit, Some(self.seat().queue), 0);
         } else {
-            self.seats[self.current].served = true;
-            if self.staying < self.current {
-                self.seats[self.staying] = self.seats[self.current];
+            let Round { current, staying, .. } = self.round;
+            self.seats[current].served = true;
+            if staying < current {
+                self.seats[staying] = self.seats[current];
             }
-            self.staying += 1;
-            self.move_on();
+            self.round.staying += 1;
         }
+        self.move_on(1, self.one_per_region);
         if self.pace.ends_first_round(self.meter.events, self.meter.used_bytes)
             && self.current().is_some_and(|seat| !seat.served)
         {
@@ -178,24 +192,35 @@ impl Cursor {
     #[cold]
     fn refuse(&mut self, verdict: Verdict, reason: Reason, size_bytes: u64) -> Verdict {
         self.note(reason, Some(self.seat().queue), size_bytes);
-        self.move_on();
+        self.move_on(0, reason >= Reason::Paced);
         verdict
     }
 
-    fn move_on(&mut self) {
-        self.current += 1;
-        if self.current == self.seats.len() {
-            self.seats.truncate(self.staying);
-            (self.current, self.staying) = (0, 0);
-            self.end_if_paced();
+    /// The current queue has given so many events. It `is_cut_short` if a limit has closed it.
+    fn move_on(&mut self, events: u32, is_cut_short: bool) {
+        let round = &mut self.round;
+        round.current += 1;
+        if round.current == round.end {
+            (round.end, round.current, round.staying) = (round.staying, round.start, round.start);
+        }
+        self.end_step(events, is_cut_short);
+    }
+
+    /// Another round begins only if all of it is within the pace. Several topics have no common
+    /// rounds, so there the pace is asked before each queue's further events.
+    fn end_step(&mut self, events: u32, is_cut_short: bool) {
+        if self.shares.are_in_use() {
+            self.round = self.shares.pass(self.round, events.into(), is_cut_short);
+            self.end_if_paced(self.current().is_some_and(|seat| seat.served).into());
+        } else if self.round.current == 0 {
+            self.end_if_paced(self.round.end as u64);
         }
     }
 
-    /// Between two rounds: another begins only if all of it is within the pace.
-    fn end_if_paced(&mut self) {
-        let (Meter { events, used_bytes, .. }, round) = (&self.meter, self.seats.len() as u64);
-        if round > 0
-            && (u64::from(*events) + round > self.pace.events || *used_bytes > self.pace.bytes)
+    fn end_if_paced(&mut self, next_events: u64) {
+        let Meter { events, used_bytes, .. } = self.meter;
+        if next_events > 0
+            && (u64::from(events) + next_events > self.pace.events || used_bytes > self.pace.bytes)
         {
             self.note(Reason::Paced, None, 0);
             self.ended = true;

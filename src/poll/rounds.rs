@@ -7,7 +7,7 @@ use crate::collections::{Key, Slot};
 impl Access<'_> {
     /// How many whole rounds fit, if several do, and their bytes. The cursor is at the start of one.
     pub fn whole_rounds(&self, poll: &Poll, consumer: Slot) -> Option<(usize, u64)> {
-        let seats = &poll.cursor.seats;
+        let seats = poll.cursor.in_round();
         let config_of = |queue: Slot| self.settings.of(self.queues[queue].topic);
         let (room_events, room_bytes) = poll.cursor.room();
         let mut rounds = room_events.min(poll.room_for_deliveries()) / seats.len();

@@ -2,6 +2,7 @@
 //! many of the built-in ones that are ready as it can use.
 
 use std::cmp::Reverse;
+use std::iter::successors;
 
 use super::ready::Lineup;
 use super::{Access, Poll, Seat};
@@ -17,6 +18,7 @@ impl Access<'_> {
     pub fn seat_all(&self, poll: &mut Poll, consumer: Slot, set: Slot) {
         poll.rights_version = self.rights_version;
         let set = &self.membership.sets[set];
+        poll.names_many_topics = set.exclusive.len() + set.shared.len() > 1;
         for (topic, queues) in self.ownership.owned(consumer) {
             if set.contains(topic) {
                 poll.cursor.note(Reason::CaughtUp, None, 0);
@@ -80,6 +82,7 @@ impl Access<'_> {
 
     fn seat_waiting(&self, poll: &mut Poll, consumer: Slot) {
         let (mut room, mut misfits, mut built_in) = (None, 0, poll.room_for_built_in());
+        let seated_before = poll.cursor.seats.len();
         while let Some(Reverse((_, queue))) = poll.next_waiting.pop() {
             self.line_up(poll, self.ready.next_waiting(queue, self.queues[queue].topic));
             if self.would_borrow(queue, consumer) {
@@ -95,8 +98,26 @@ impl Access<'_> {
                 None => {}
             }
             if !self.seat(poll, queue, false) || misfits == MOST_MISFITS {
+                if poll.names_many_topics {
+                    self.seat_shares(poll, consumer, poll.cursor.seats.len() - seated_before);
+                }
                 poll.next_waiting.clear();
             }
+        }
+    }
+
+    /// The queues that have waited longest may all be of one topic. So as many again are seated,
+    /// from each lineup by its topic's weight (rule F2).
+    #[inline(never)]
+    fn seat_shares(self, poll: &mut Poll, consumer: Slot, seats: usize) {
+        let topic_of = |queue: Slot| self.queues[queue].topic;
+        let weight = |queue: Slot| self.settings.of(topic_of(queue)).weight;
+        let total: u64 = poll.next_waiting.iter().map(|&Reverse((_, queue))| weight(queue)).sum();
+        while let Some(Reverse((_, first))) = poll.next_waiting.pop() {
+            let share = (seats as u64 * weight(first)).div_ceil(total) as usize;
+            let lineup = successors(Some(first), |&at| self.ready.next_waiting(at, topic_of(at)));
+            let own = lineup.filter(|&queue| !self.would_borrow(queue, consumer));
+            own.take(share).for_each(|queue| _ = self.seat(poll, queue, false));
         }
     }
 
@@ -148,7 +169,7 @@ impl Access<'_> {
             }
         };
         let seat = Seat { queue, rank, host_index, held_by_other: false, borrowed, served: false };
-        poll.cursor.seats.push(seat);
+        poll.cursor.add(seat);
         true
     }
 }

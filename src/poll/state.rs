@@ -34,6 +34,7 @@ pub(crate) struct Poll {
     pub began_tick: u64,
     /// The group's, when the queues were seated.
     pub(super) rights_version: u64,
+    pub names_many_topics: bool,
     pub phase: Phase,
     pub cursor: Cursor,
     pub host_queues: Vec<QueueId>,
@@ -53,6 +54,7 @@ impl Default for Poll {
             began_ms: 0,
             began_tick: 0,
             rights_version: 0,
+            names_many_topics: false,
             phase: Phase::Begun,
             cursor: Cursor::with_room(FIRST_ROOM),
             host_queues: Vec::with_capacity(FIRST_ROOM),

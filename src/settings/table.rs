@@ -89,6 +89,8 @@ settings! {
     borrow_after_ms: u64 = 200, "borrow-after-ms", Topic, Kind::millis(0);
     /// How often an event with no key may fail before later ones pass it, if they succeed. It is kept, and tried again.
     pass_after: Option<u32> = None, "pass-after", Topic, Kind::count(1, u32::MAX as u64).or("never");
+    /// A topic's share of a consumer's responses, in events, beside other topics that have a backlog too.
+    weight: u64 = 1, "weight", Topic, Kind::count(1, 1_000);
 }
 
 impl Config {

@@ -83,6 +83,7 @@ weir_result make_call(const scene *s, int number, spoiler *spoil) {
   CALL(weir_queue_get_first_unsettled(g, ID(queue), 2, P(ids), P(&number_out)));
   CALL(weir_queue_list_key_holders(g, ID(queue), NOW, P(&holder), 1, P(&count)));
   CALL(weir_queue_discard_key(g, ID(queue), 2, NOW, NULL));
+  CALL(weir_queue_withdraw_key(g, ID(queue), 1, NOW, NULL));
   CALL(weir_queue_offer_first(g, ID(queue), P(&event), NOW));
   CALL(weir_queue_offer_next(g, ID(queue), P(&event), NOW));
   CALL(weir_queue_set_unoffered(g, ID(queue), 1, NOW));
@@ -97,6 +98,7 @@ weir_result make_call(const scene *s, int number, spoiler *spoil) {
   CALL(weir_consumer_get_name(g, ID(consumer), TEXT));
   CALL(weir_consumer_join(g, P(&(uint64_t){ID(consumer)}), 1, ID(topics), NOW));
   CALL(weir_consumer_heartbeat(g, ID(consumer), NOW));
+  CALL(weir_consumer_set_done_at_poll(g, ID(consumer), 1));
   CALL(weir_consumer_keep_alive(g, ID(consumer), ID(topic), NOW));
   CALL(weir_consumer_forget_idle(g, P(ids)));
   CALL(weir_group_next_woken(g, NOW, P(ids)));

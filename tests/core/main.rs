@@ -28,3 +28,4 @@ mod settings;
 mod tokens;
 mod trend;
 mod wakes;
+mod weights;

@@ -53,6 +53,10 @@ TEST(Group, KeepsTheOrderOfEachKey) {
   EXPECT_EQ(s.group.first_unsettled(s.queue, 7), 1u);
   EXPECT_EQ(s.group.discard_key(s.queue, 7, 0ms), 2);
   EXPECT_EQ(s.group.first_unsettled(s.queue, 7), std::nullopt);
+  s.group.set_done_at_poll(s.request.consumer, true);
+  s.group.poll(s.request, s.response, 0ms);
+  EXPECT_TRUE(s.group.key_holders(s.queue, 0ms).empty());
+  EXPECT_EQ(s.group.withdraw_key(s.queue, 8, 0ms), 1);
 }
 
 TEST(Group, WakesAConsumerAndGivesATrend) {

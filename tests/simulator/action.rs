@@ -193,11 +193,12 @@ const ORDERINGS: [Ordering; 4] = [Ordering::None, Ordering::Owner, Ordering::Str
 /// A setting's name, the values to try, and how the model takes one.
 type Knob = (&'static str, Range<u64>, fn(&mut Config, u64));
 
-pub const SETTINGS: [Knob; 15] = [
+pub const SETTINGS: [Knob; 16] = [
     ("lease-ms", 10..400, |config, ms| config.lease_ms = ms),
     ("stall-timeout-ms", 10..400, |config, ms| config.stall_timeout_ms = ms),
     ("backoff-ms", 0..30, |config, ms| config.backoff_ms = ms),
     ("max-attempts", 1..5, |config, most| config.max_attempts = Some(most as u32)),
+    ("weight", 1..5, |config, weight| config.weight = weight),
     ("pass-after", 1..4, |config, most| config.pass_after = Some(most as u32)),
     ("queue-capacity", 3..30, |config, events| config.queue_capacity = events),
     ("exhausted", 0..2, |config, n| {
@@ -330,6 +331,7 @@ pub fn config(rng: &mut Rng) -> Config {
     }
     (config.follow_load, config.load_interval_ms) = (rng.u8(..4) == 0, rng.u64(5..60));
     config.handover = if rng.u8(..4) == 0 { Handover::Poll } else { Handover::Commit };
+    config.weight = rng.u64(1..4);
     config.report_moves = rng.bool();
     // The model learns from the notices when a grace begins.
     let graces_ms = [0, rng.u64(1..100), Config::GRACE_OF_THE_LEASE];

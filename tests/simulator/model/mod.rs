@@ -12,6 +12,7 @@ mod passing;
 mod poll;
 mod queue;
 mod ready;
+mod shares;
 mod trend;
 mod waits;
 mod wakes;
@@ -112,6 +113,7 @@ pub struct Model {
     given_back: HashSet<u64>,
     /// Those whose last poll was empty.
     pub sleepers: HashMap<ConsumerId, Sleeper>,
+    topic_turns: HashMap<ConsumerId, Vec<shares::Turn>>,
     moments: u64,
     /// When the lags were sampled, and when they next are.
     sampled_ms: Vec<u64>,

@@ -8,6 +8,7 @@ use weir::{
     Reason, Report, TopicId, Verdict,
 };
 
+use super::shares::Shares;
 use super::{Model, Owed, Queue, Receipt, Sleeper, State};
 use crate::TOPICS;
 use crate::action::Topics;
@@ -17,10 +18,10 @@ use crate::action::Topics;
 type Rank = (bool, u64, Reverse<u64>, u64, usize, usize);
 
 #[derive(Debug, Clone, Copy)]
-struct Place {
-    queue: QueueId,
+pub(super) struct Place {
+    pub queue: QueueId,
     rank: Rank,
-    borrowed: bool,
+    pub borrowed: bool,
     served: bool,
     reported_held_by_other: bool,
 }
@@ -33,10 +34,13 @@ pub struct Poll {
     pub began: u64,
     /// The queues that may still give an event; it is the first one's turn.
     line: VecDeque<Place>,
+    shares: Option<Shares>,
     turns_in_round: usize,
     pace: [u64; 2],
     pub host_queues: Vec<QueueId>,
     pub built_in: Vec<Receipt>,
+    /// How many of those count towards the budget's limit on them.
+    counted: u32,
     pub from_host: Vec<Receipt>,
     pub events: u32,
     pub bytes: u64,
@@ -53,15 +57,27 @@ impl Poll {
     }
 
     fn close_queue(&mut self, reason: Reason) {
+        self.close_after(false, reason);
+    }
+
+    fn close_after(&mut self, gave: bool, reason: Reason) {
         let place = self.line.pop_front().unwrap();
         self.held_up |= reason == Reason::InFlightLimit && !place.borrowed;
         self.awaits_host |= reason == Reason::NotReady;
         self.reason = self.reason.max(reason);
-        self.end_turn();
+        self.end_turn(gave, reason >= Reason::Paced);
     }
 
     /// Rule P8.
-    fn end_turn(&mut self) {
+    fn end_turn(&mut self, gave: bool, is_cut_short: bool) {
+        if let Some(shares) = &mut self.shares {
+            shares.pass(&mut self.line, gave, is_cut_short);
+            let at_pace = u64::from(self.events) >= self.pace[0] || self.bytes > self.pace[1];
+            if at_pace && self.line.front().is_some_and(|next| next.served) {
+                self.end(Reason::Paced);
+            }
+            return;
+        }
         self.turns_in_round -= 1;
         if self.turns_in_round == 0 && !self.line.is_empty() {
             self.turns_in_round = self.line.len();
@@ -105,9 +121,11 @@ impl Model {
             served: false,
             reported_held_by_other: false,
         };
-        let most_events = budget.max_events.min(budget.max_built_in_events);
-        let room =
-            [pace[0].max(16).min(most_events.into()), budget.bytes.min(budget.hard_limit_bytes)];
+        let room = [
+            pace[0].max(16).min(budget.max_events.into()),
+            budget.max_built_in_events.into(),
+            budget.bytes.min(budget.hard_limit_bytes),
+        ];
         let built_in = self.built_in_to_visit(consumer, topics, room);
         let reason = if (0..TOPICS).any(|t| topics[t] && self.is_suspended(consumer, t)) {
             Reason::Suspended
@@ -124,10 +142,12 @@ impl Model {
             began_ms: self.now_ms,
             began,
             line: hers().filter(|q| !q.is_built_in()).chain(built_in).map(place).collect(),
+            shares: None,
             turns_in_round: 0,
             pace,
             host_queues: hers().filter(|q| !q.is_built_in()).map(|queue| queue.id).collect(),
             built_in: Vec::new(),
+            counted: 0,
             from_host: Vec::new(),
             events: 0,
             bytes: 0,
@@ -156,6 +176,11 @@ impl Model {
         }
         poll.line.make_contiguous().sort_unstable_by_key(|place| place.rank);
         poll.turns_in_round = poll.line.len();
+        let turns = self
+            .topic_turns
+            .get(&poll.consumer)
+            .filter(|_| self.find_consumer(poll.consumer).is_some());
+        poll.shares = self.share_out(&mut poll.line, turns.map_or(&[], Vec::as_slice));
     }
 
     /// Serves built-in queues until it is the turn of one of the host's.
@@ -239,7 +264,11 @@ impl Model {
     }
 
     pub fn finish_poll(&mut self, poll: &Poll) {
-        for place in poll.line.iter().filter(|place| !place.served && !place.borrowed) {
+        if let Some(shares) = &poll.shares {
+            self.topic_turns.insert(poll.consumer, shares.next_turns());
+        }
+        let left = poll.line.iter().chain(poll.shares.iter().flat_map(Shares::waiting));
+        for place in left.filter(|place| !place.served && !place.borrowed) {
             if let Some(queue) = self.find_queue(place.queue) {
                 self.leave_unserved(queue);
             }
@@ -334,7 +363,10 @@ impl Model {
         let served = poll.line[0].served;
         let awaits_offers = self.queues[at].unoffered != Some(0);
         match self.built_in_head(&self.queues[at], Some(poll.consumer)) {
-            Ok(head) if poll.built_in.len() < poll.budget.max_built_in_events as usize => {
+            Ok(head)
+                if self.queues[at].lingering.is_some()
+                    || poll.counted < poll.budget.max_built_in_events =>
+            {
                 self.weigh(poll, at, &head);
             }
             Ok(_) => {
@@ -379,11 +411,11 @@ impl Model {
 
         self.deliver(poll, at, head);
         if poll.budget.one_per_region {
-            poll.close_queue(Reason::CountLimit);
+            poll.close_after(true, Reason::CountLimit);
         } else {
             poll.line[0].served = true;
             poll.line.rotate_left(1);
-            poll.end_turn();
+            poll.end_turn(true, false);
         }
         let in_first_round = poll.line.front().is_some_and(|next| !next.served) && !poll.ended;
         let at_pace = u64::from(poll.events) >= poll.pace[0] || poll.bytes > poll.pace[1];
@@ -430,6 +462,7 @@ impl Model {
         self.counters.deliveries += 1;
 
         poll.events += 1;
+        poll.counted += u32::from(queue.is_built_in() && queue.lingering.is_none());
         poll.bytes += size_bytes;
         let attempt = failed_attempts + 1;
         let receipts = if queue.is_built_in() { &mut poll.built_in } else { &mut poll.from_host };

@@ -70,6 +70,8 @@ pub struct Queue {
     /// Only `offered`, `acked` and `discarded` are kept here.
     pub totals: Counts,
     pub unoffered: Option<u64>,
+    /// Rule L4: the entries that its events were last reported to stand for, if it is a buffer.
+    pub lingering: Option<u64>,
     /// The lag and the events in flight that the host last reported.
     pub reported: (Option<u64>, u64),
     /// Admissions that the last report may have missed.
@@ -108,6 +110,7 @@ impl Queue {
             samples: Vec::new(),
             totals: Counts::default(),
             unoffered: Some(0),
+            lingering: None,
             reported: (None, 0),
             unreported: 0,
             work_since_ms: None,
@@ -148,6 +151,9 @@ impl Queue {
         self.passing = Passing::default();
         self.samples.clear();
         (self.frontier, self.unoffered, self.reported) = (None, Some(0), (None, 0));
+        if self.lingering.is_some() {
+            (self.lingering, self.unoffered) = (Some(0), None);
+        }
         self.unreported = 0;
         self.see_work(false, 0);
     }
@@ -182,7 +188,7 @@ impl Queue {
     /// Weir sees a built-in queue at all times, and a host's only in reports.
     pub fn look_for_work(&mut self, now_ms: u64) {
         if self.is_built_in() {
-            self.see_work(!self.entries.is_empty() || self.unoffered > Some(0), now_ms);
+            self.see_work(!self.entries.is_empty() || self.lag() > Some(0), now_ms);
         }
     }
 
@@ -264,9 +270,14 @@ impl Queue {
         match self.storage {
             Storage::Host => self.reported.0,
             Storage::BuiltIn => {
-                Some(self.unoffered? + self.unsettled().map(|e| e.event.entries).sum::<u64>())
+                let offered = self.lingering.unwrap_or(self.offered_entries());
+                Some((self.unoffered? + offered).max((!self.entries.is_empty()).into()))
             }
         }
+    }
+
+    pub fn offered_entries(&self) -> u64 {
+        self.unsettled().map(|entry| entry.event.entries).sum()
     }
 
     pub fn counts(&self) -> Counts {

@@ -17,29 +17,38 @@ impl Model {
         own.filter_map(|queue| self.hold_up(queue)).collect()
     }
 
-    /// Of the waiting ones, as many as fill this room in events and bytes, and eight more.
+    /// Of the waiting ones, as many as fill this room in events, counted events and bytes, and
+    /// eight more. With several topics there follow as many again, by their weights.
     pub(super) fn built_in_to_visit(
         &self,
         consumer: usize,
         topics: Topics,
-        [mut events, mut bytes]: [u64; 2],
+        [mut events, mut counted, mut bytes]: [u64; 3],
     ) -> Vec<&Queue> {
         let ready = self.built_in_with_work(consumer, topics).filter(|q| self.hold_up(q).is_none());
-        let (lent, mut own): (Vec<_>, Vec<_>) = ready.partition(|q| self.borrows(consumer, q));
+        let ready = ready.sorted_by_key(|queue| queue.waiting_since).collect_vec();
+        let (lent, mut own): (Vec<&Queue>, Vec<_>) =
+            ready.iter().partition(|q| self.borrows(consumer, q));
         let size = |queue: &Queue| self.head_bytes_for(consumer, queue);
-        own.sort_by_key(|queue| queue.waiting_since);
         let mut misfits = 0;
         own.retain(|queue| {
             let is_seen = misfits < 8;
+            let counts = u64::from(queue.lingering.is_none());
             match size(queue).filter(|_| is_seen && queue.waiting_since.is_some()) {
-                Some(size) if events > 0 && size < bytes => {
-                    (events, bytes) = (events - 1, bytes - size)
+                Some(size) if events > 0 && counts <= counted && size < bytes => {
+                    (events, counted, bytes) = (events - 1, counted - counts, bytes - size)
                 }
                 Some(_) => misfits += 1,
                 None => {}
             }
             is_seen
         });
+        if misfits == 8 && self.set_of(topics).count_ones() > 1 {
+            let waiting = own.iter().filter_map(|queue| queue.waiting_since).collect_vec();
+            let rest =
+                ready.into_iter().filter(|queue| queue.waiting_since > waiting.last().copied());
+            own.extend(self.by_weight(consumer, rest, waiting.len() as u64));
+        }
         if own.iter().all(|queue| size(queue).is_none()) {
             let by_lag = |q: &&Queue| (Reverse(q.lag().unwrap_or(u64::MAX)), slot_of(q.id.raw()));
             let lent = lent.into_iter().filter(|queue| size(queue).is_some()).collect_vec();
@@ -47,6 +56,27 @@ impl Model {
             own.extend((0..TOPICS).filter_map(|topic| of_topic(topic).min_by_key(by_lag)));
         }
         own
+    }
+
+    /// A topic's queues that are for all, and those that are the consumer's own, each get a share.
+    fn by_weight<'a>(
+        &self,
+        consumer: usize,
+        waiting: impl Iterator<Item = &'a Queue>,
+        seats: u64,
+    ) -> Vec<&'a Queue> {
+        let is_for_all = |queue: &Queue| {
+            let has_failed = self.head(queue, None).is_ok_and(|head| head.failed_attempts > 0);
+            queue.owner.is_none() || self.is_unordered(queue.topic) && has_failed
+        };
+        let seen = waiting.filter(|queue| is_for_all(queue) || queue.owner == Some(consumer));
+        let lineups = seen.into_group_map_by(|queue| (queue.topic, is_for_all(queue)));
+        let total: u64 = lineups.keys().map(|&(topic, _)| self.config_of(topic).weight).sum();
+        let shares = lineups.into_iter().flat_map(|((topic, _), queues)| {
+            let share = (seats * self.config_of(topic).weight).div_ceil(total) as usize;
+            queues.into_iter().filter(|queue| !self.borrows(consumer, queue)).take(share)
+        });
+        shares.collect()
     }
 
     /// A failed event that is left to the consumer is no loan.

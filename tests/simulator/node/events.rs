@@ -1,6 +1,6 @@
 //! Writers, consumers and operators acting on events.
 
-use weir::{ErrorCode, Event, Health, LossCause, Outcome, Token};
+use weir::{Backlog, ErrorCode, Event, Health, LossCause, Outcome, Report, Token};
 
 use super::Node;
 use crate::action::{Pick, Settle, Spot};
@@ -8,6 +8,8 @@ use crate::model::{Loss, Owed, Queue, Receipt, State};
 
 /// One event in this many fails whoever processes it.
 const POISON_EVERY: u64 = 13;
+/// The host reports its built-in queues from this Region on.
+const FIRST_BUFFER: usize = 3;
 
 impl Node {
     pub fn stop_writers(&mut self) {
@@ -80,7 +82,9 @@ impl Node {
     }
 
     pub(super) fn report(&mut self, queue: Pick) {
-        if let Some(at) = self.pick(queue, |queue| !queue.is_built_in()) {
+        if let Some(at) =
+            self.pick(queue, |queue| !queue.is_built_in() || queue.lingering.is_some())
+        {
             self.report_at(at);
         }
     }
@@ -177,16 +181,32 @@ impl Node {
 
     fn set_unoffered_at(&mut self, at: usize, entries: Option<u64>) {
         let id = self.model.queues[at].id;
-        if self.model.queues[at].is_built_in() {
+        if self.model.queues[at].is_built_in() && self.model.queues[at].region >= FIRST_BUFFER {
+            return self.report_buffer(at, entries);
+        } else if self.model.queues[at].is_built_in() {
             self.timed(|group, now_ms| group.set_unoffered(id, entries, now_ms)).unwrap();
         }
         self.model.queues[at].unoffered = entries;
         self.model.queues[at].look_for_work(self.model.now_ms);
     }
 
+    fn report_buffer(&mut self, at: usize, unoffered: Option<u64>) {
+        let (id, lingering) = (self.model.queues[at].id, self.model.queues[at].offered_entries());
+        let backlog = Backlog { lingering, pending: unoffered.unwrap_or(0), ..Backlog::default() };
+        let report = Report { backlog, lag_unknown: unoffered.is_none(), holder: None };
+        self.timed(|group, now_ms| group.report(id, &report, now_ms)).unwrap();
+        let queue = &mut self.model.queues[at];
+        (queue.unoffered, queue.lingering) = (unoffered, Some(lingering));
+        if queue.active && unoffered.is_some() {
+            queue.look_for_work(self.model.now_ms);
+        }
+    }
+
     pub(super) fn report_at(&mut self, at: usize) {
         let queue = &self.model.queues[at];
-        if !queue.is_built_in() {
+        if queue.lingering.is_some() {
+            self.report_buffer(at, queue.unoffered.or(Some(0)));
+        } else if !queue.is_built_in() {
             let (id, report) = (queue.id, queue.report());
             self.timed(|group, now_ms| group.report(id, &report, now_ms)).unwrap();
             self.model.queues[at].take_report(&report, u64::MAX, self.model.now_ms);
