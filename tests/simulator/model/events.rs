@@ -1,6 +1,6 @@
 //! Rules Q2 to Q4: how a delivery ends.
 
-use weir::{Blocked, Config, ConsumerId, Exhausted, Failing, QueueId, Token};
+use weir::{Blocked, Config, ConsumerId, Exhausted, Failing, Ordering, QueueId, Token};
 
 use super::{Entry, Model, Owed, Queue, State};
 use crate::action::Settle;
@@ -126,14 +126,23 @@ impl Model {
     }
 
     pub(super) fn end_leases(&mut self) {
-        let now_ms = self.now_ms;
-        let over = |state| matches!(state, State::Leased { until_ms, .. } if until_ms <= now_ms);
         for queue in 0..self.queues.len() {
-            while let Some(index) = self.queues[queue].entries.iter().position(|e| over(e.state)) {
+            while let Some(index) = self.next_lease_to_end(queue) {
                 self.fail(queue, index, Some(self.config_at(queue).lease_ms));
                 self.restore_order(queue);
             }
         }
+    }
+
+    /// Of those that are over, the one that ended first. In a strict topic, the first in the queue.
+    fn next_lease_to_end(&self, queue: usize) -> Option<usize> {
+        let is_strict = self.config_at(queue).ordering == Ordering::Strict;
+        let over = self.queues[queue].entries.iter().enumerate().filter_map(|(index, entry)| {
+            let State::Leased { until_ms, .. } = entry.state else { return None };
+            let order = (!is_strict).then_some((until_ms, entry.delivery));
+            (until_ms <= self.now_ms).then_some((order, index))
+        });
+        over.min().map(|(_, index)| index)
     }
 
     pub(super) fn leave_unserved(&mut self, queue: usize) {
