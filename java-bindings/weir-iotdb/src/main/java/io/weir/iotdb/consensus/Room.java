@@ -24,9 +24,9 @@ public final class Room {
     this.mostBookBytes = heapBytes / 8;
   }
 
-  /** From 0 to about 1. */
+  /** From 0 to about 1. A few rows that are stuck can keep whole files open. */
   double used() {
-    return fraction(rowBytes.get(), bookBytes.get());
+    return fraction(Math.max(rowBytes.get(), store.diskBytes()), bookBytes.get());
   }
 
   private double fraction(long rows, long books) {

@@ -11,6 +11,7 @@ public final class PageStore {
   private final long memoryLimitBytes;
   private final Path spillDir;
   private final AtomicLong memoryBytes = new AtomicLong();
+  private final AtomicLong diskBytes = new AtomicLong();
   private final SpillFault fault;
   private SpillFile spill;
 
@@ -45,6 +46,11 @@ public final class PageStore {
     return memoryBytes.get();
   }
 
+  /** What the open files take. A file stays whole until its last page is released. */
+  public long diskBytes() {
+    return diskBytes.get();
+  }
+
   public Kept keep(byte[] page) throws IOException {
     int size = page.length;
     if (memoryBytes.addAndGet(size) > memoryLimitBytes) {
@@ -68,7 +74,7 @@ public final class PageStore {
     try {
       Kept kept = spill == null ? null : spill.append(page);
       if (kept == null) {
-        spill = new SpillFile(spillDir);
+        spill = new SpillFile(spillDir, diskBytes::addAndGet);
         kept = spill.append(page);
       }
       fault.clear();

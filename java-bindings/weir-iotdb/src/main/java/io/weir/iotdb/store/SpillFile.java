@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.LongConsumer;
 
 /**
  * Pages on disk. The file has no name, so it goes when its last page is released or the process
@@ -21,11 +22,13 @@ final class SpillFile {
   private final File name;
   // Not a FileChannel: one interrupted reader would close that for all.
   private final RandomAccessFile file;
+  private final LongConsumer onGrowth;
   private long length;
   private int pages;
   private boolean closed;
 
-  SpillFile(Path folder) throws IOException {
+  SpillFile(Path folder, LongConsumer onGrowth) throws IOException {
+    this.onGrowth = onGrowth;
     name = Files.createTempFile(folder, PREFIX, null).toFile();
     try {
       file = new RandomAccessFile(name, "rw");
@@ -61,6 +64,7 @@ final class SpillFile {
     }
     Extent extent = new Extent(length, page.length);
     length += page.length;
+    onGrowth.accept(page.length);
     return extent;
   }
 
@@ -74,6 +78,7 @@ final class SpillFile {
   private synchronized void releaseOne() {
     if (--pages == 0) {
       closed = true;
+      onGrowth.accept(-length);
       try {
         file.close();
         name.delete();

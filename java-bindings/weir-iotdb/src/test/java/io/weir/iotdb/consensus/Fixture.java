@@ -38,6 +38,7 @@ abstract class Fixture {
   void assertNothingIsKept() {
     assertEquals(0, node.room.used());
     assertEquals(0, node.store.memoryBytes());
+    assertEquals(0, node.store.diskBytes());
   }
 
   void assertAllCommitted() {

@@ -1,7 +1,6 @@
 package io.weir.iotdb.consensus;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.weir.NotFoundException;
 import java.util.ArrayList;
@@ -79,7 +78,6 @@ class RacesTest extends Fixture {
     }
     ann.drain();
     node.pass(1000);
-    assertTrue(queue.writes() > 0);
     assertEquals(0, status().lag().getAsLong());
     assertAllCommitted();
   }

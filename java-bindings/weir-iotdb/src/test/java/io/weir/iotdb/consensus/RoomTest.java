@@ -71,9 +71,23 @@ class RoomTest extends Fixture {
     start(spilling(1));
     List<Row> rows = queue.write("d", 300, 10 * KIB);
     ann.poll();
+    assertTrue(node.store.diskBytes() > 0);
     node.group().consumers().leave("ann");
     assertEquals(rows, bob.drain());
     assertAllCommitted();
+  }
+
+  @Test
+  void aFileThatOneStuckRowKeepsOpenCountsWhole() {
+    start(spilling(0));
+    queue.write("stuck");
+    ann.poll();
+    double ofOneRow = node.room.used();
+    for (int write = 0; write < 20; write++) {
+      assertEquals(queue.write("d", 1, 500 * KIB), ann.consume());
+    }
+    assertTrue(node.store.diskBytes() > 20 * 500 * KIB);
+    assertTrue(node.room.used() > 10 * ofOneRow);
   }
 
   @Test

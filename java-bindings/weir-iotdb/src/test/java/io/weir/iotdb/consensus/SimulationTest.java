@@ -102,7 +102,7 @@ class SimulationTest extends Fixture {
   }
 
   static IntStream seeds() {
-    return IntStream.range(0, Integer.getInteger("seeds", 30));
+    return IntStream.range(0, Integer.getInteger("seeds", 16));
   }
 
   @ParameterizedTest

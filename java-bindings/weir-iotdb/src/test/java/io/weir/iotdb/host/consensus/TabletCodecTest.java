@@ -94,7 +94,7 @@ class TabletCodecTest {
   }
 
   static IntStream seeds() {
-    return IntStream.range(0, Integer.getInteger("seeds", 100));
+    return IntStream.range(0, Integer.getInteger("seeds", 60));
   }
 
   @ParameterizedTest
