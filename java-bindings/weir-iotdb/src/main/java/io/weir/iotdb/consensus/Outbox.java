@@ -146,7 +146,7 @@ final class Outbox {
     } catch (IOException e) {
       noteUnreadable(e);
       current.forEach(index -> broker.handBack(response.token(index)));
-      return Collections.emptyList();
+      return new ArrayList<>();
     }
     unreadable = null;
     messages.forEach(message -> message.slices.forEach(slices::sent));

@@ -35,14 +35,14 @@ public final class Room {
 
   /** The part that one Region has. */
   final class Share {
-    private volatile long rows;
-    private volatile long books;
+    private long rows;
+    private long books;
 
-    /** Negative to give back. Not thread-safe. */
-    void take(long bytes, int slices, int events) {
+    /** Negative to give back. */
+    synchronized void take(long bytes, int slices, int events) {
       long more = slices * SLICE_BYTES + events * EVENT_BYTES;
-      rows = rows + bytes;
-      books = books + more;
+      rows += bytes;
+      books += more;
       rowBytes.addAndGet(bytes);
       bookBytes.addAndGet(more);
     }
@@ -50,7 +50,7 @@ public final class Room {
     /**
      * Half is for any use. The rest is kept for those that have little, so none can starve them.
      */
-    boolean mayGrow() {
+    synchronized boolean mayGrow() {
       double ofNode = used();
       return books == 0 || ofNode < 0.5 || (ofNode < 1 && fraction(rows, books) < 0.125);
     }

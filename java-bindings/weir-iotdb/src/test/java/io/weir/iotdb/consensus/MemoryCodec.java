@@ -46,7 +46,7 @@ final class MemoryCodec implements Codec {
 
   @Override
   public long bytesOf(Object event) {
-    return Delivery.HEADING_BYTES + sizeOf(((Event) event).rows);
+    return (long) Delivery.HEADING_BYTES + sizeOf(((Event) event).rows);
   }
 
   private static int sizeOf(List<Row> rows) {

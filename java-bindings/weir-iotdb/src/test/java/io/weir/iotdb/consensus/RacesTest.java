@@ -11,6 +11,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
@@ -26,7 +27,7 @@ class RacesTest extends Fixture {
         () -> {
           for (int round = 0; round < ROUNDS; round++) {
             step.accept(random);
-            Thread.yield();
+            LockSupport.parkNanos(1);
           }
           return null;
         });
