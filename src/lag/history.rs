@@ -24,8 +24,10 @@ impl Sample {
 
     fn add(&mut self, queue: Slot, lag: u64) -> Result<()> {
         let word = (queue / WORD_BITS) as usize;
-        self.known.try_reserve(word + 1 - self.known.len())?;
-        self.known.resize(word + 1, 0);
+        if word >= self.known.len() {
+            self.known.try_reserve(word + 1 - self.known.len())?;
+            self.known.resize(word + 1, 0);
+        }
         if lag > 0 {
             memory::check_for_list(
                 self.lags.len(),

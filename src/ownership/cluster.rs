@@ -6,8 +6,6 @@
 //! A topic whose leaders the host never gave is this node's own affair. It stays out of the deal,
 //! since the other nodes cannot count it.
 
-use std::collections::BTreeSet;
-
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -80,15 +78,15 @@ impl Ownership {
 
     pub(super) fn deal_quotas(&mut self, returns: &Returns) {
         let topics = self.topics_by_name.iter().filter(|&(_, &topic)| {
-            self.topics[topic].elsewhere.is_some() && !self.topics[topic].classes.is_empty()
+            self.topics[topic].elsewhere.is_some() && self.topics[topic].classes.len > 0
         });
-        let mut by_classes: FxHashMap<&BTreeSet<Slot>, Vec<(&str, Slot)>> = FxHashMap::default();
+        let mut by_classes: FxHashMap<Vec<Slot>, Vec<(&str, Slot)>> = FxHashMap::default();
         for (name, &topic) in topics {
-            by_classes.entry(&self.topics[topic].classes).or_default().push((name, topic));
+            by_classes.entry(self.classes_of(topic).collect()).or_default().push((name, topic));
         }
         let (mut quotas, mut due) = (Quotas::default(), Vec::new());
         for (classes, topics) in by_classes {
-            self.deal(classes, &topics, &mut quotas, &mut due);
+            self.deal(&classes, &topics, &mut quotas, &mut due);
         }
         // The order of a hash map must not show in who gets which Region.
         due.sort_by_key(|&(topic, _)| topic);
@@ -98,7 +96,7 @@ impl Ownership {
     /// Adds to `due` each pair of a topic and a member whose quota is not 0.
     fn deal(
         &self,
-        classes: &BTreeSet<Slot>,
+        classes: &[Slot],
         topics: &[(&str, Slot)],
         quotas: &mut Quotas,
         due: &mut Vec<(Slot, Slot)>,

@@ -38,7 +38,11 @@ impl Enrolment<'_> {
 
     /// Brings these consumers' topics up to date. `ended` is sorted. A rebalance must follow.
     pub fn enrol(&mut self, mut consumers: &[Slot], ended: &[Waiting], cause: MoveCause) {
-        consumers.iter().for_each(|&consumer| self.follow_liveness(consumer, ended));
+        for &consumer in consumers {
+            if !self.ownership.topics_of(consumer).is_empty() || self.waits.concern(consumer) {
+                self.follow_liveness(consumer, ended);
+            }
+        }
         while let [first, others @ ..] = consumers {
             // Topics may be thousands, so they are looked up once for a run of like consumers.
             let alike = others.iter().take_while(|&&other| self.are_alike(*first, other));

@@ -5,6 +5,7 @@
 //! so no table of consumers times topics exists.
 
 mod claims;
+mod classes;
 mod cluster;
 mod coping;
 mod deal;
@@ -26,6 +27,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
+use classes::{Class, ClassList};
 pub use cluster::Leader;
 pub(crate) use coping::{SUSPENSION_LEASES, Unanswered};
 pub(crate) use enrolment::Enrolment;
@@ -37,7 +39,7 @@ pub(crate) use sets::{SetTopic, TopicSets};
 pub(crate) use waits::{Waiting, Waits};
 
 use crate::Result;
-use crate::collections::{Key, Links, List, Slab, Slot, Table};
+use crate::collections::{Links, List, Slab, Slot, Table};
 use crate::name::Name;
 
 #[derive(Debug, Default)]
@@ -65,7 +67,7 @@ struct Topic {
     /// Regions led by this node; no others are known here.
     regions: u32,
     orphans: List,
-    classes: BTreeSet<Slot>,
+    classes: ClassList,
     ranking: Option<rankings::Ranking>,
     /// As of the last rebalance.
     subscribers: u32,
@@ -116,15 +118,6 @@ struct Holding {
     regions: List,
 }
 
-#[derive(Debug)]
-struct Class {
-    topics: Arc<[Slot]>,
-    size: u32,
-    /// Its size as its topics know it.
-    counted: u32,
-    by_total: BTreeMap<u32, List>,
-}
-
 /// What has changed since the last rebalance.
 #[derive(Debug, Default)]
 struct Pending {
@@ -162,7 +155,7 @@ impl Ownership {
     pub fn remove_topic(&mut self, topic: Slot, name: &str) {
         self.set_elsewhere(topic, None);
         self.topics_by_name.remove(name);
-        for class in self.topics[topic].classes.clone() {
+        for class in self.classes_of(topic).collect::<Vec<Slot>>() {
             let rest = self.classes[class].topics.iter().copied().filter(|&kept| kept != topic);
             let rest: Vec<Slot> = rest.collect();
             let members: Vec<Slot> = self.members_of(class).collect();
@@ -267,22 +260,7 @@ impl Ownership {
     }
 
     fn has_members(&self, topic: Slot) -> bool {
-        self.topics[topic].classes.iter().any(|&class| self.classes[class].size > 0)
-    }
-
-    fn class_for(&mut self, topics: &[Slot]) -> Slot {
-        if let Some(&class) = self.class_by_topics.get(topics) {
-            return class;
-        }
-        let shared: Arc<[Slot]> = topics.into();
-        let class =
-            Class { topics: shared.clone(), size: 0, counted: 0, by_total: BTreeMap::new() };
-        let class = self.classes.insert(class).slot();
-        self.class_by_topics.insert(shared, class);
-        for &topic in topics {
-            self.topics[topic].classes.insert(class);
-        }
-        class
+        self.classes_of(topic).any(|class| self.classes[class].size > 0)
     }
 
     /// The topics whose Regions or subscribers changed. Drops the classes that have emptied.
@@ -290,23 +268,26 @@ impl Ownership {
         let mut topics = std::mem::take(&mut self.pending.topics);
         self.pending.classes.sort_unstable();
         self.pending.classes.dedup();
-        for slot in self.pending.classes.drain(..) {
+        // A wide class that comes can begin no ranking, and it has many topics to look at.
+        let mut affects_rankings = !topics.is_empty();
+        while let Some(slot) = self.pending.classes.pop() {
             let class = &mut self.classes[slot];
             let before = std::mem::replace(&mut class.counted, class.size);
+            affects_rankings |= class.size == 0 || class.is_narrow();
             topics.extend_from_slice(&class.topics);
             for &topic in class.topics.iter() {
                 self.topics[topic].subscribers =
                     self.topics[topic].subscribers + class.size - before;
             }
             if class.size == 0 {
-                let emptied = self.classes.remove(slot).topics;
-                emptied.iter().for_each(|&topic| _ = self.topics[topic].classes.remove(&slot));
-                self.class_by_topics.remove(&emptied);
+                self.drop_class(slot);
             }
         }
         topics.sort_unstable();
         topics.dedup();
-        topics.iter().for_each(|&topic| self.review_ranking(topic));
+        if affects_rankings {
+            topics.iter().for_each(|&topic| self.review_ranking(topic));
+        }
         topics
     }
 }

@@ -10,8 +10,8 @@ use std::ops::RangeBounds;
 
 use itertools::{Either, Itertools};
 
-use super::Ownership;
 use super::standings::First;
+use super::{Class, Ownership};
 use crate::collections::Slot;
 use crate::memory;
 
@@ -23,20 +23,26 @@ const SAMPLED_CLASSES: usize = 8;
 /// By the topic's Regions that a member holds, its total, and when it came to that total.
 pub(super) type Ranking = BTreeMap<(u32, u32, u64), Slot>;
 
+impl Class {
+    pub(super) fn is_narrow(&self) -> bool {
+        self.topics.len() <= MOST_TOPICS
+    }
+}
+
 impl Ownership {
     /// A topic keeps its ranking while it has members, so one that comes and goes builds it once.
     pub(super) fn review_ranking(&mut self, topic: Slot) {
-        let (entry, classes) = (&self.topics[topic], &self.topics[topic].classes);
-        let is_narrow = |&class: &Slot| self.classes[class].topics.len() <= MOST_TOPICS;
-        if entry.ranking.is_some() && classes.is_empty() {
+        let entry = &self.topics[topic];
+        let is_narrow = |class: Slot| self.classes[class].is_narrow();
+        if entry.ranking.is_some() && entry.classes.len == 0 {
             self.topics[topic].ranking = None;
             self.ranked_topics -= 1;
         } else if entry.ranking.is_none()
-            && classes.len() > 1
-            && classes.iter().take(SAMPLED_CLASSES).all(is_narrow)
+            && entry.classes.len > 1
+            && self.classes_of(topic).take(SAMPLED_CLASSES).all(is_narrow)
             && memory::check_for_consumers(entry.subscribers as usize * memory::ITEM_BYTES).is_ok()
         {
-            let members = classes.iter().flat_map(|&class| self.members_of(class));
+            let members = self.classes_of(topic).flat_map(|class| self.members_of(class));
             let ranking = members.map(|member| (self.rank(member, topic), member)).collect();
             self.topics[topic].ranking = Some(ranking);
             self.ranked_topics += 1;
@@ -54,6 +60,12 @@ impl Ownership {
             _ = if is_ranked { ranking.insert(rank, member) } else { ranking.remove(&rank) };
             self.topics[topic].ranking = Some(ranking);
         }
+    }
+
+    /// Those of the topics that have a ranking. Where members read very many, usually none has.
+    pub(super) fn ranked_among(&self, topics: &[Slot]) -> impl Iterator<Item = Slot> {
+        let topics = if self.ranked_topics == 0 { &[] } else { topics };
+        topics.iter().copied().filter(|&topic| self.topics[topic].ranking.is_some())
     }
 
     /// The members that hold so many of the topic's Regions, by total; `None` if it has no ranking.

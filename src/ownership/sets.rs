@@ -1,17 +1,25 @@
 //! Interned sets of topics, so that a poll names all its topics with one integer.
 
 use std::collections::HashMap;
+use std::hash::{Hash, Hasher};
 use std::ops::Index;
 use std::sync::Arc;
 
 use crate::collections::{Key, Slab, Slot};
 use crate::{Mode, Result, Storage, TopicSetId, limits, memory};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct SetTopic {
     pub slot: Slot,
     pub mode: Mode,
     pub storage: Storage,
+}
+
+/// The slot says all, and a set may have thousands.
+impl Hash for SetTopic {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.slot.hash(state);
+    }
 }
 
 #[derive(Debug)]

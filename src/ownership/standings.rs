@@ -39,12 +39,12 @@ impl Ownership {
 
     /// The members of these classes by total. Ties go to whoever has had that total longest, which
     /// depends on the history alone.
-    pub(super) fn standings<'a>(
-        &'a self,
-        classes: impl IntoIterator<Item = &'a Slot>,
+    pub(super) fn standings(
+        &self,
+        classes: impl Iterator<Item = Slot>,
         first: First,
     ) -> impl Iterator<Item = Slot> {
-        let keyed = classes.into_iter().enumerate().map(move |(position, &class)| {
+        let keyed = classes.enumerate().map(move |(position, class)| {
             let key = move |member| (first.key(self.members[member].total), position, member);
             self.class_standings(class, first).map(key)
         });
@@ -53,9 +53,8 @@ impl Ownership {
 
     /// The topic's subscribers by total.
     pub(super) fn standings_in(&self, topic: Slot, first: First) -> impl Iterator<Item = Slot> {
-        let classes = &self.topics[topic].classes;
-        match self.are_few(classes.len()) {
-            true => Either::Left(self.standings(classes, first)),
+        match self.are_few(self.topics[topic].classes.len) {
+            true => Either::Left(self.standings(self.classes_of(topic), first)),
             false => Either::Right(self.standings_where(first, move |class| {
                 self.classes[class].topics.binary_search(&topic).is_ok()
             })),

@@ -76,7 +76,7 @@ impl Ownership {
                 First::Richest => First::Poorest,
             };
             let others = match near {
-                Some(near) => Either::Left(self.standings(&*near, first)),
+                Some(near) => Either::Left(self.standings(near.iter().copied(), first)),
                 None => Either::Right(
                     self.standings_where(first, |other| self.share_a_topic(class, other)),
                 ),
@@ -106,8 +106,7 @@ impl Ownership {
         }
         let changed = self.pending.poorer.iter().chain(&self.pending.richer);
         for class in changed.filter_map(|&member| self.members[member].class).dedup() {
-            if self.classes[class].topics.iter().any(|&topic| self.topics[topic].ranking.is_some())
-            {
+            if self.ranked_among(&self.classes[class].topics).next().is_some() {
                 return true;
             }
             neighbours.entry(class).or_insert_with(|| self.neighbours(class));
@@ -121,15 +120,15 @@ impl Ownership {
     }
 
     fn neighbours(&self, class: Slot) -> Option<Vec<Slot>> {
-        let topics = self.classes[class].topics.iter().map(|&topic| &self.topics[topic]);
-        let of_topics = topics.filter(|topic| topic.ranking.is_none()).map(|topic| &topic.classes);
-        let are_few = of_topics.clone().all(|classes| self.are_few(classes.len()));
-        are_few.then(|| of_topics.flatten().copied().dedup().unique().collect())
+        let topics = self.classes[class].topics.iter().copied();
+        let topics = topics.filter(|&topic| self.topics[topic].ranking.is_none());
+        let are_few = topics.clone().all(|topic| self.are_few(self.topics[topic].classes.len));
+        are_few.then(|| topics.flat_map(|topic| self.classes_of(topic)).dedup().unique().collect())
     }
 
     /// The first by total with whom the member could pass a Region of a topic that has a ranking.
     fn best_ranked(&self, member: Slot, first: First) -> Option<Slot> {
-        let partners = self.topics_of(member).iter().filter_map(|&topic| {
+        let partners = self.ranked_among(self.topics_of(member)).filter_map(|topic| {
             let held = self.held(member, topic);
             let counts = if first == First::Richest { held + 1..u32::MAX } else { 0..held };
             self.ranked(topic, first, &counts)?.next()
@@ -162,10 +161,11 @@ impl Ownership {
     fn topic_to_give(&self, giver: Slot, taker: Slot) -> Option<Slot> {
         let subscribed = &self.classes[self.members[taker].class?].topics;
         let entry = &self.members[giver];
-        let held = entry.holdings.iter().rev().map(|holding| holding.topic);
-        std::iter::once(entry.newest_topic).chain(held).find(|&topic| {
-            self.held(giver, topic) > self.held(taker, topic)
-                && subscribed.binary_search(&topic).is_ok()
-        })
+        let newest = (entry.newest_topic, self.held(giver, entry.newest_topic));
+        let held = entry.holdings.iter().rev().map(|one| (one.topic, one.regions.len()));
+        let (topic, _) = std::iter::once(newest).chain(held).find(|(topic, held)| {
+            *held > self.held(taker, *topic) && subscribed.binary_search(topic).is_ok()
+        })?;
+        Some(topic)
     }
 }

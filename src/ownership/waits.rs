@@ -38,8 +38,9 @@ pub(crate) struct Waits(BTreeMap<Waiting, Slot>);
 impl Waits {
     /// Whether the consumer is waited for or suspended in any topic.
     pub fn concern(&self, consumer: Slot) -> bool {
-        self.awaiting(consumer).next().is_some()
-            || !self.suspensions(consumer..=consumer).is_empty()
+        !self.0.is_empty()
+            && (self.awaiting(consumer).next().is_some()
+                || !self.suspensions(consumer..=consumer).is_empty())
     }
 
     /// A wait of no length is none, and one that is running keeps its end.
