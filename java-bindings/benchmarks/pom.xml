@@ -47,6 +47,11 @@
       <version>${kafka.version}</version>
     </dependency>
     <dependency>
+      <groupId>io.confluent.parallelconsumer</groupId>
+      <artifactId>parallel-consumer-core</artifactId>
+      <version>0.5.3.3</version>
+    </dependency>
+    <dependency>
       <groupId>net.bytebuddy</groupId>
       <artifactId>byte-buddy</artifactId>
       <version>${byte-buddy.version}</version>
@@ -61,7 +66,7 @@
       <artifactId>gson</artifactId>
       <version>2.13.1</version>
     </dependency>
-    <!-- Both peers log through SLF4J. Silencing it is the fastest that they can be. -->
+    <!-- The peers log through SLF4J. Silencing it is the fastest that they can be. -->
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>

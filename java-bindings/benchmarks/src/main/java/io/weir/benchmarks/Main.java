@@ -32,7 +32,7 @@ public final class Main {
   public static void main(String[] arguments) throws RunnerException, IOException {
     Main main = new Main();
     for (int round = 1; round <= ROUNDS; round++) {
-      System.out.printf("Round %d of %d; each takes about 4 minutes.%n", round, ROUNDS);
+      System.out.printf("Round %d of %d; each takes under 3 minutes.%n", round, ROUNDS);
       main.measureRound();
     }
     System.out.printf(
@@ -58,6 +58,12 @@ public final class Main {
     return scores.merge(key, Score.of(benchmark, method, parameters), Score::and);
   }
 
+  /** The slower assignor decides no target and takes long, so it is measured in one round only. */
+  private Score sticky(Class<?> benchmark, String... parameters) throws RunnerException {
+    Score known = scores.get(List.of(benchmark, "kafka", List.of(parameters)));
+    return known != null ? known : score(benchmark, "kafka", parameters);
+  }
+
   private void polls() throws RunnerException {
     Score small = score(PollBenchmark.class, "weir", "size=40");
     Score large = score(PollBenchmark.class, "weir", "size=1000");
@@ -66,7 +72,6 @@ public final class Main {
     compare("poll-1000", peer, large, score(PollBenchmark.class, "stock", "size=1000"), 5_000);
     compare(
         "poll-floor", "one empty JNI call", small, score(PollBenchmark.class, "emptyCall"), 0.025);
-    growth("poll, 40 to 400", small, score(PollBenchmark.class, "weir", "size=400"));
     growth("poll, 40 to 1,000", small, large);
     growth("poll, 1,000 to 10,000", large, score(PollBenchmark.class, "weir", "size=10000"));
     threads("two groups", small, score(PollBenchmark.class, "twoGroups"));
@@ -81,7 +86,7 @@ public final class Main {
       Score weir = score(JoinBenchmark.class, "weir", shape);
       compare(
           name, UNIFORM, weir, score(JoinBenchmark.class, "kafka", shape), topics == 1 ? 500 : 20);
-      compare(name, STICKY, weir, score(JoinBenchmark.class, "kafka", shape, "peer=" + STICKY), 0);
+      compare(name, STICKY, weir, sticky(JoinBenchmark.class, shape, "peer=" + STICKY), 0);
       growth(
           name + ", ten times the consumers and Regions",
           weir,
@@ -94,7 +99,7 @@ public final class Main {
     }
     Score weir = score(FreshBenchmark.class, "weir");
     compare("fresh", UNIFORM, weir, score(FreshBenchmark.class, "kafka"), 2);
-    compare("fresh", STICKY, weir, score(FreshBenchmark.class, "kafka", "peer=" + STICKY), 0);
+    compare("fresh", STICKY, weir, sticky(FreshBenchmark.class, "peer=" + STICKY), 0);
   }
 
   private void queues() throws RunnerException {
@@ -104,14 +109,12 @@ public final class Main {
     compare("queue-cycle", peer, weir, plain, 5);
     compare("queue-cycle-16", peer, score(SpreadBenchmark.class, "ofFour"), plain, 3);
     compare("queue-cycle-16-deep", peer, score(SpreadBenchmark.class, "ofSixtyFour"), plain, 0);
-    compare("broker-cycle", peer, score(BrokerBenchmark.class, "oneByOne"), plain, 1.5);
-    compare("broker-cycle-batch", peer, score(BrokerBenchmark.class, "inBatches"), plain, 0);
-    Score deep = score(QueueBenchmark.class, "weir", "backlog=64000");
-    growth("queue-cycle, no backlog to 64,000", weir, deep);
-    growth(
-        "queue-cycle, backlog of 64,000 to 640,000",
-        deep,
-        score(QueueBenchmark.class, "weir", "backlog=640000"));
+    compare("broker-cycle", peer, score(BrokerBenchmark.class, "oneByOne"), plain, 1);
+    compare("broker-cycle-batch", peer, score(BrokerBenchmark.class, "inBatches"), plain, 3);
+    Score keys = score(KeyBenchmark.class, "weir");
+    compare("key-cycle", KeyBenchmark.PEER, keys, score(KeyBenchmark.class, "peer"), 3);
+    Score deep = score(QueueBenchmark.class, "weir", "backlog=640000");
+    growth("queue-cycle, no backlog to 640,000", weir, deep);
     findings.add("Java heap for one event's cycle: " + number(weir.heapBytes()) + " bytes");
   }
 

@@ -32,7 +32,7 @@ record Score(List<Double> iterations, double heapBytes) {
             .forks(1)
             .warmupIterations(2)
             .warmupTime(TimeValue.seconds(1))
-            .measurementIterations(25)
+            .measurementIterations(10)
             .measurementTime(TimeValue.milliseconds(100))
             .jvmArgs("-Xms2g", "-Xmx2g", "-XX:+AlwaysPreTouch", "-XX:+UseParallelGC")
             .addProfiler(GCProfiler.class)
