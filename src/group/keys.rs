@@ -102,6 +102,13 @@ impl Group {
         Ok(event_ids)
     }
 
+    /// The indices of those tokens, acked just now, whose events wait for an earlier one of their key.
+    #[cfg(feature = "jni")]
+    pub(crate) fn acked_early(&self, tokens: &[crate::Token]) -> impl Iterator<Item = usize> {
+        let keyed = if self.built_in.has_any_keys() { tokens.len() } else { 0 };
+        (0..keyed).filter(move |&index| self.built_in.is_still_keyed(tokens[index]))
+    }
+
     /// The consumer's poll begins, which shows how long its last response took it.
     #[inline(never)]
     pub(super) fn taker_polls(&mut self, consumer: Slot) {

@@ -20,6 +20,9 @@ constants! {
     HAND_BACK: u32 = 2;
     RENEW: u32 = 3;
     REJECT: u32 = 4;
+    /// As `ACK`, and each token whose event may yet come again becomes `ACKED_EARLY`.
+    ACK_AND_MARK: u32 = 5;
+    ACKED_EARLY: i64 = -1;
 }
 
 thread_local! {
@@ -28,13 +31,24 @@ thread_local! {
     static TOKENS: Cell<Vec<Token>> = const { Cell::new(Vec::new()) };
 }
 
-/// Returns the indices of the stale tokens.
-fn settle_all(group: &mut Group, how: u32, tokens: &[Token], now_ms: u64) -> Result<Vec<usize>> {
+/// The tokens that Java is to see changed, by their indices. The first change of each counts.
+type Changes = Vec<(usize, i64)>;
+
+/// Returns how many tokens were not stale. The others become 0.
+fn settle_all(
+    group: &mut Group,
+    how: u32,
+    tokens: &[Token],
+    now_ms: u64,
+) -> Result<(usize, Changes)> {
+    let mut changes = Changes::new();
     let settle = match how {
-        ACK => {
-            let mut stale = Vec::new();
-            group.ack_all(tokens, now_ms, |index| stale.push(index));
-            return Ok(stale);
+        ACK | ACK_AND_MARK => {
+            let accepted = group.ack_all(tokens, now_ms, |index| changes.push((index, 0)));
+            if how == ACK_AND_MARK {
+                changes.extend(group.acked_early(tokens).map(|index| (index, ACKED_EARLY)));
+            }
+            return Ok((accepted, changes));
         }
         NACK => Group::nack,
         HAND_BACK => Group::hand_back,
@@ -42,7 +56,14 @@ fn settle_all(group: &mut Group, how: u32, tokens: &[Token], now_ms: u64) -> Res
         REJECT => Group::reject,
         _ => return Err(Error::invalid(format!("{how} is no way to settle a delivery"))),
     };
-    Ok(tokens.iter().positions(|&token| settle(group, token, now_ms) == Outcome::Stale).collect())
+    let stale = tokens.iter().positions(|&token| settle(group, token, now_ms) == Outcome::Stale);
+    changes.extend(stale.map(|index| (index, 0)));
+    Ok((tokens.len() - changes.len(), changes))
+}
+
+/// Returns whether there is an id, which is then the first word.
+fn answer(event_id: Option<u64>, shared: SharedWords) -> bool {
+    event_id.map(|event_id| shared.words()[0] = event_id as i64).is_some()
 }
 
 natives! {
@@ -63,9 +84,8 @@ natives! {
         }))
     }
 
-    fn firstUnsettled(jvm, group: u64, queue: QueueId, key: i64) -> Longs {
-        let first = with_group(group, |group| group.first_unsettled(queue, key as u64))?;
-        jvm.new_longs(first.map(|event_id| event_id as i64).as_slice())
+    fn firstUnsettled(_, group: u64, queue: QueueId, key: i64, shared: SharedWords) -> bool {
+        Ok(answer(with_group(group, |group| group.first_unsettled(queue, key as u64))?, shared))
     }
 
     fn discardKey(_, group: u64, now_ms: i64, queue: QueueId, key: i64) -> u64 {
@@ -103,22 +123,27 @@ natives! {
     fn settle(jvm, group: u64, now_ms: i64, how: u32, array: Longs, count: u32) -> u32 {
         with_buffer(&TOKENS, |tokens| {
             jvm.read(array, count as usize, tokens)?;
-            let stale = with_group(group, |group| settle_all(group, how, tokens, time(now_ms)?))?;
-            if !stale.is_empty() {
+            let (accepted, changes) =
+                with_group(group, |group| settle_all(group, how, tokens, time(now_ms)?))?;
+            if !changes.is_empty() {
                 let mut words = tokens.iter().map(|token| token.raw() as i64).collect_vec();
-                stale.iter().for_each(|&index| words[index] = 0);
+                changes.iter().rev().for_each(|&(index, word)| words[index] = word);
                 jvm.write(array, &words)?;
             }
-            Ok(count - stale.len() as u32)
+            Ok(accepted as u32)
         })
     }
 
-    // Returns the event's queue, or 0 if the token is stale. The event's id is the first word.
+    // Returns the event's queue, or 0 if the token is stale. The event's id is the first word, and
+    // the second says whether it was acked early.
     fn ackOne(_, group: u64, now_ms: i64, token: Token, shared: SharedWords) -> u64 {
-        let outcome = with_group(group, |group| Ok(group.ack(token, time(now_ms)?)))?;
-        let Outcome::Accepted { queue, event_id } = outcome else { return Ok(0) };
-        shared.words()[0] = event_id as i64;
-        Ok(queue.raw())
+        with_group(group, |group| {
+            let outcome = group.ack(token, time(now_ms)?);
+            let Outcome::Accepted { queue, event_id } = outcome else { return Ok(0) };
+            let is_early = group.acked_early(&[token]).next().is_some();
+            shared.words()[..2].copy_from_slice(&[event_id as i64, is_early.into()]);
+            Ok(queue.raw())
+        })
     }
 
     fn handBackResized(_, group: u64, now_ms: i64, token: Token, size_bytes: u64) -> bool {
@@ -148,9 +173,8 @@ natives! {
         with_group(group, |group| group.seek(queue))
     }
 
-    fn frontier(jvm, group: u64, queue: QueueId) -> Longs {
-        let frontier = with_group(group, |group| group.frontier(queue))?;
-        jvm.new_longs(frontier.map(|event_id| event_id as i64).as_slice())
+    fn frontier(_, group: u64, queue: QueueId, shared: SharedWords) -> bool {
+        Ok(answer(with_group(group, |group| group.frontier(queue))?, shared))
     }
 
     fn parked(jvm, group: u64, queue: QueueId) -> Longs {

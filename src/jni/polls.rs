@@ -154,14 +154,17 @@ natives! {
     }
 
     fn admit(
-        _, group: u64, poll: PollId, event_id: u64, size_bytes: u64, failed_attempts: u32,
-        shared: SharedWords,
+        _, group: u64, now_ms: i64, poll: PollId, event_id: u64, size_bytes: u64,
+        failed_attempts: u32, shared: SharedWords,
     ) -> i32 {
         let event = Candidate { event_id, size_bytes, failed_attempts };
-        with_group(group, |group| match group.admit(poll, &event)? {
-            Verdict::Admit => step(group, poll, shared.words()),
-            Verdict::Defer | Verdict::Blocked => Ok(PUT_BACK),
-            Verdict::Discard => Ok(DISCARD),
+        with_group(group, |group| {
+            group.tick(time(now_ms)?);
+            match group.admit(poll, &event)? {
+                Verdict::Admit => step(group, poll, shared.words()),
+                Verdict::Defer | Verdict::Blocked => Ok(PUT_BACK),
+                Verdict::Discard => Ok(DISCARD),
+            }
         })
     }
 

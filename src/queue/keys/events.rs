@@ -86,6 +86,12 @@ impl Queues {
         chain.map_or_else(List::default, |&chain| self.keys.chains[chain].events)
     }
 
+    /// Whether the token's event is keyed and unsettled. No offer may have come since it was good.
+    #[cfg(feature = "jni")]
+    pub fn is_still_keyed(&self, token: crate::Token) -> bool {
+        self.blocks.get(crate::queue::block::block_of(token)).is_some_and(|block| block.is_keyed)
+    }
+
     /// Ends the lease of an event that has to go out again, since an earlier one of its key has
     /// come back. `None` for any other event.
     #[inline]

@@ -530,7 +530,9 @@ public final class Broker<E> implements AutoCloseable {
     try {
       QueueEntry<E> queue =
           directory.queue(Native.ackOne(group.handle, group.now(), token, shared.address()));
-      event = queue == null ? null : queue.payloads.acked(shared.get(0), group.handle, era);
+      boolean isEarly = shared.get(1) != 0;
+      event =
+          queue == null ? null : queue.payloads.acked(shared.get(0), isEarly, group.handle, era);
     } finally {
       shared.release();
     }

@@ -34,6 +34,10 @@ public final class EventBatch {
    */
   public EventBatch add(long id, long sizeBytes, long entries, long timestampMillis) {
     check(sizeBytes, entries, timestampMillis);
+    return addChecked(id, sizeBytes, entries, timestampMillis);
+  }
+
+  EventBatch addChecked(long id, long sizeBytes, long entries, long timestampMillis) {
     int at = size * Native.EVENT_WORDS;
     if (at == words.length) {
       words = Arrays.copyOf(words, at * 2);

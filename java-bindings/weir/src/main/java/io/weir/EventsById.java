@@ -8,7 +8,8 @@ import java.util.TreeMap;
 
 /** A map of events by id, in which neighbours share an array. Not thread-safe. */
 final class EventsById<E> {
-  private static final int CHUNK_EVENTS = 64;
+  private static final int CHUNK_BITS = 6;
+  private static final int CHUNK_EVENTS = 1 << CHUNK_BITS;
 
   /** Ids that lie further apart, such as offsets in bytes, would leave the arrays nearly empty. */
   private static final int WIDEST_STEP = 8;
@@ -30,6 +31,7 @@ final class EventsById<E> {
   private final Map<Long, E> scattered = new HashMap<>();
   private Chunk<E> latest;
   private long lastPut;
+  private long highest = -1;
 
   /** The id must be free. */
   void put(long id, E event) {
@@ -37,17 +39,21 @@ final class EventsById<E> {
       scattered.put(id, event);
     } else {
       if (chunkOf(id) == null) {
-        latest = new Chunk<>(id / CHUNK_EVENTS);
+        latest = new Chunk<>(id >> CHUNK_BITS);
         chunks.put(latest.number, latest);
       }
       latest.events[indexOf(id)] = event;
       latest.held++;
     }
     lastPut = id;
+    highest = Math.max(highest, id);
   }
 
   /** Returns null if there is none. */
   E get(long id) {
+    if (id > highest) {
+      return null;
+    }
     E event = inChunk(id);
     return event != null || scattered.isEmpty() ? event : scattered.get(id);
   }
@@ -79,6 +85,7 @@ final class EventsById<E> {
     chunks.clear();
     scattered.clear();
     latest = null;
+    highest = -1;
     return new ArrayList<>(all.values());
   }
 
@@ -88,8 +95,8 @@ final class EventsById<E> {
   }
 
   private Chunk<E> chunkOf(long id) {
-    if (latest == null || latest.number != id / CHUNK_EVENTS) {
-      latest = chunks.get(id / CHUNK_EVENTS);
+    if (latest == null || latest.number != id >> CHUNK_BITS) {
+      latest = chunks.get(id >> CHUNK_BITS);
     }
     return latest;
   }

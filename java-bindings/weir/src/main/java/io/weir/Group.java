@@ -247,7 +247,7 @@ public final class Group implements AutoCloseable {
 
   /** Returns the id of the key's first unsettled event. Its earlier ones will not come again. */
   public OptionalLong firstUnsettled(long queue, long key) {
-    return Arrays.stream(Native.firstUnsettled(handle, queue, key)).findFirst();
+    return SharedWords.ask(shared -> Native.firstUnsettled(handle, queue, key, shared));
   }
 
   /** Gives up all of a key's unsettled events, and returns how many. A notice reports each. */
@@ -362,7 +362,7 @@ public final class Group implements AutoCloseable {
 
   /** Returns the id of the last event that is settled together with all before it. */
   public OptionalLong frontier(long queue) {
-    return Arrays.stream(Native.frontier(handle, queue)).findFirst();
+    return SharedWords.ask(shared -> Native.frontier(handle, queue, shared));
   }
 
   /** Returns the queue's parked events, in order. */

@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 /** The native methods, and the numbers that they share with Java. {@code src/jni} explains them. */
 final class Native {
   // Generated from the Rust source by `make generated`.
-  static final String VERSION = "0.1.0+39d8073f";
+  static final String VERSION = "0.1.0+9c4cc23f";
 
   static final int NONE = -1;
   static final int OFFER_LAST = 0;
@@ -16,6 +16,8 @@ final class Native {
   static final int HAND_BACK = 2;
   static final int RENEW = 3;
   static final int REJECT = 4;
+  static final int ACK_AND_MARK = 5;
+  static final int ACKED_EARLY = -1;
   static final int FINISHED = -1;
   static final int NEEDS_ROOM = -2;
   static final int PUT_BACK = -3;
@@ -79,7 +81,7 @@ final class Native {
   static native Object[] topicSettings(long group, long topic);
   static native void offer(long group, long nowMs, long queue, long[] records, int count);
   static native void offerKeyed(long group, long nowMs, long queue, long[] records, long[] keyArray, int count);
-  static native long[] firstUnsettled(long group, long queue, long key);
+  static native boolean firstUnsettled(long group, long queue, long key, long shared);
   static native long discardKey(long group, long nowMs, long queue, long key);
   static native long[] withdrawKey(long group, long nowMs, long queue, long key);
   static native Object[] keyHolders(long group, long nowMs, long queue);
@@ -93,7 +95,7 @@ final class Native {
   static native long retryAll(long group, long nowMs, long queue);
   static native long discardAll(long group, long nowMs, long queue);
   static native void seek(long group, long queue);
-  static native long[] frontier(long group, long queue);
+  static native boolean frontier(long group, long queue, long shared);
   static native long[] parked(long group, long queue);
   static native void retry(long group, long nowMs, long queue, long eventId);
   static native void discard(long group, long nowMs, long queue, long eventId);
@@ -107,7 +109,7 @@ final class Native {
   static native void pollQueues(long group, long poll, long shared);
   static native int planPoll(long group, long poll, int count, long shared);
   static native int nextQueue(long group, long poll, long shared);
-  static native int admit(long group, long poll, long eventId, long sizeBytes, int failedAttempts, long shared);
+  static native int admit(long group, long nowMs, long poll, long eventId, long sizeBytes, int failedAttempts, long shared);
   static native boolean trySend(long group, long poll);
   static native void cancelPoll(long group, long poll);
   static native void report(long group, long nowMs, long queue, long[] record);

@@ -5,7 +5,9 @@ import static io.weir.Arguments.present;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
 
 /**
  * The events of a built-in queue, and the ids that they get. Its monitor keeps them in step with
@@ -18,8 +20,19 @@ final class Payloads<E> {
   /** One for all queues, since an ack learns only from the core which queue it is about. */
   private static final AtomicLong ERA = new AtomicLong();
 
-  private final EventsById<E> events = new EventsById<>();
-  private final KeyedIds keyed = new KeyedIds();
+  /** Stands in place of an event that has a key. */
+  private static final class Keyed {
+    final long key;
+    final Object event;
+
+    Keyed(long key, Object event) {
+      this.key = key;
+      this.event = event;
+    }
+  }
+
+  private final EventsById<Object> events = new EventsById<>();
+  private final EarlyAcks earlyAcks = new EarlyAcks();
   private final long queue;
 
   /** What an offer that names no id gets. */
@@ -74,16 +87,15 @@ final class Payloads<E> {
     try {
       for (Offer<E> one : offers) {
         long id = idFor(present(one, "an offer"), next, least);
-        batch.add(id, one.sizeBytes, one.entries, one.timestampMillis);
-        events.put(id, one.event);
+        if ((one.key != null) != hasKeys) {
+          throw new InvalidArgumentException("all events of one offer have keys, or none has");
+        } else if (hasKeys) {
+          keys[batch.size()] = one.key;
+        }
+        batch.addChecked(id, one.sizeBytes, one.entries, one.timestampMillis);
+        events.put(id, hasKeys ? new Keyed(one.key, one.event) : one.event);
         next = id + 1;
         least = next;
-        if ((one.key == null) != (keys == null)) {
-          throw new InvalidArgumentException("all events of one offer have keys, or none has");
-        } else if (keys != null) {
-          keys[batch.size() - 1] = one.key;
-          keyed.add(id, one.key);
-        }
       }
       if (keys == null) {
         Native.offer(group, now, queue, batch.words, batch.size());
@@ -103,17 +115,12 @@ final class Payloads<E> {
 
   /** Returns null if there is none. */
   synchronized E get(long eventId) {
-    return events.get(eventId);
+    return eventIn(events.get(eventId));
   }
 
   /** Returns the event that was discarded, or null if there was none. */
   synchronized E remove(long eventId, long group) {
-    Long key = keyed.keyOf(eventId);
-    E event = removeLocked(eventId);
-    if (key != null) {
-      removeSettled(key, group);
-    }
-    return event;
+    return settle(eventId, /* isEarly= */ false, group);
   }
 
   /** Takes the key's unsettled events out of the core, and returns them in order. */
@@ -125,24 +132,18 @@ final class Payloads<E> {
     return withdrawn;
   }
 
-  /** Returns the event that was acked, likewise. It is kept while it may come again. */
-  synchronized E acked(long eventId, long group, long era) {
-    return ackedLocked(eventId, group, era);
+  /**
+   * Returns the event that was acked, likewise.
+   *
+   * @param isEarly whether the core still has it, so that it may come again
+   */
+  synchronized E acked(long eventId, boolean isEarly, long group, long era) {
+    return ackedLocked(eventId, isEarly, group, era);
   }
 
   /** As {@link #acked}, for one who holds the monitor over many events. */
-  E ackedLocked(long eventId, long group, long era) {
-    if (wasEmptiedSinceLocked(era)) {
-      return null;
-    }
-    Long key = keyed.keyOf(eventId);
-    if (key == null) {
-      return removeLocked(eventId);
-    }
-    E event = events.get(eventId);
-    keyed.acked(eventId, key);
-    removeSettled(key, group);
-    return event;
+  E ackedLocked(long eventId, boolean isEarly, long group, long era) {
+    return wasEmptiedSinceLocked(era) ? null : settle(eventId, isEarly, group);
   }
 
   boolean wasEmptiedSinceLocked(long era) {
@@ -151,19 +152,35 @@ final class Payloads<E> {
 
   /** Returns the event that is being delivered, for one who holds the monitor. */
   E deliveredLocked(long eventId) {
-    keyed.forgetAck(eventId);
-    return events.get(eventId);
+    return forgetAck(eventId, events.get(eventId));
   }
 
-  private void removeSettled(Long key, long group) {
-    long[] first;
+  private E settle(long eventId, boolean isEarly, long group) {
+    Object held = isEarly ? events.get(eventId) : events.remove(eventId);
+    if (held instanceof Keyed) {
+      long key = ((Keyed) held).key;
+      if (isEarly) {
+        earlyAcks.add(key, eventId);
+      } else {
+        earlyAcks.forget(key, eventId);
+      }
+      // Even an early one may be settled by now, if another thread has acked the one before it.
+      if (earlyAcks.has(key)) {
+        removeSettled(key, group);
+      }
+    }
+    return eventIn(held);
+  }
+
+  private void removeSettled(long key, long group) {
+    OptionalLong first;
     try {
-      first = Native.firstUnsettled(group, queue, key);
+      first = SharedWords.ask(shared -> Native.firstUnsettled(group, queue, key, shared));
     } catch (UnknownIdException removed) {
       // Whoever is removing the queue takes its payloads.
       return;
     }
-    keyed.removeAckedBefore(first.length == 0 ? Long.MAX_VALUE : first[0], key, this::removeLocked);
+    earlyAcks.removeBefore(key, first.orElse(Long.MAX_VALUE), this::removeLocked);
   }
 
   private long idFor(Offer<E> one, long counted, long least) {
@@ -180,15 +197,26 @@ final class Payloads<E> {
   }
 
   private E removeLocked(long eventId) {
-    keyed.remove(eventId);
-    return events.remove(eventId);
+    return forgetAck(eventId, events.remove(eventId));
+  }
+
+  private E forgetAck(long eventId, Object held) {
+    if (held instanceof Keyed) {
+      earlyAcks.forget(((Keyed) held).key, eventId);
+    }
+    return eventIn(held);
+  }
+
+  @SuppressWarnings("unchecked") // Nothing but an E is offered.
+  private E eventIn(Object held) {
+    return (E) (held instanceof Keyed ? ((Keyed) held).event : held);
   }
 
   /** Follows the core's seek or the like. Returns the events in the order of their ids. */
   synchronized List<E> removeAll() {
     emptiedInEra = ERA.incrementAndGet();
     leastId = 0;
-    keyed.clear();
-    return events.removeAll();
+    earlyAcks.clear();
+    return events.removeAll().stream().map(this::eventIn).collect(Collectors.toList());
   }
 }

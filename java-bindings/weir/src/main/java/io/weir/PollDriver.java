@@ -193,12 +193,10 @@ final class PollDriver<E> {
     int failed = notNegative(host.failedAttempts(event), "an event's number of failed attempts");
     long size = notNegative(host.sizeBytes(event), "an event's size");
     long eventId = host.eventId(event);
-    response.describeLast(0, eventId, size, failed + 1L);
-    if (request.budget().timeoutMs != Budget.NO_TIMEOUT) {
-      // The core must know how long the host has taken.
-      group.tick();
-    }
-    int step = Native.admit(group.handle, poll, eventId, size, failed, shared.address());
+    response.describeLast(eventId, size, failed + 1L);
+    // Only under a timeout must the core know how long the host has taken. No time passes at 0.
+    long now = request.budget().timeoutMs == Budget.NO_TIMEOUT ? 0 : group.now();
+    int step = Native.admit(group.handle, now, poll, eventId, size, failed, shared.address());
     if (step != Native.PUT_BACK && step != Native.DISCARD) {
       return step;
     }
@@ -219,34 +217,28 @@ final class PollDriver<E> {
     for (int word = 0; word < PollResult.WORDS; word++) {
       response.words[word] = shared.get(word);
     }
-    int end = PollResult.wordsFor((int) response.deliveries());
-    for (int at = PollResult.WORDS; at < end; ) {
+    int at = response.size();
+    for (int end = response.receive(shared); at < end; ) {
       // A seek, a removal or a late ack may have taken the event since it was leased.
-      QueueEntry<E> queue = directory.queue(shared.get(at + Native.DELIVERY_QUEUE));
-      at = queue == null ? at + Native.DELIVERY_WORDS : collectRun(group, queue, shared, at, end);
+      QueueEntry<E> queue = directory.queue(response.received(at, Native.DELIVERY_QUEUE));
+      at = queue == null ? at + 1 : collectRun(group, queue, at, end);
     }
     response.reasonSource = directory.queue(response.reasonQueueId());
   }
 
   /** Takes the neighbouring deliveries of one queue under one lock. Returns where they end. */
-  private int collectRun(Group group, QueueEntry<E> queue, SharedWords shared, int start, int end) {
+  private int collectRun(Group group, QueueEntry<E> queue, int start, int end) {
     int at = start;
-    synchronized (queue.payloads) {
-      for (;
-          at < end && shared.get(at + Native.DELIVERY_QUEUE) == queue.id;
-          at += Native.DELIVERY_WORDS) {
-        long eventId = shared.get(at + Native.DELIVERY_EVENT_ID);
-        long token = shared.get(at + Native.DELIVERY_TOKEN);
-        // Only the token tells an event from before a seek from a new one of the same id.
-        boolean isGone = queue.payloads.wasEmptiedSinceLocked(era) && !isLeased(group, token);
-        E event = isGone ? null : queue.payloads.deliveredLocked(eventId);
-        if (event != null) {
-          response.add(queue, event);
-          response.describeLast(
-              token,
-              eventId,
-              shared.get(at + Native.DELIVERY_SIZE_BYTES),
-              shared.get(at + Native.DELIVERY_ATTEMPT));
+    Payloads<E> payloads = queue.payloads;
+    synchronized (payloads) {
+      // Only the token tells an event from before a seek from a new one of the same id.
+      boolean wasEmptied = payloads.wasEmptiedSinceLocked(era);
+      for (; at < end && response.received(at, Native.DELIVERY_QUEUE) == queue.id; at++) {
+        if (!wasEmptied || isLeased(group, response.received(at, Native.DELIVERY_TOKEN))) {
+          E event = payloads.deliveredLocked(response.received(at, Native.DELIVERY_EVENT_ID));
+          if (event != null) {
+            response.keep(at, queue, event);
+          }
         }
       }
     }

@@ -2,9 +2,8 @@ package io.weir;
 
 import static io.weir.Arguments.index;
 
-import java.util.ArrayList;
+import java.util.AbstractList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
@@ -21,8 +20,9 @@ public final class Response<E> extends PollResult {
   final PollDriver<E> poll = new PollDriver<>(this);
   String consumer;
   QueueEntry<E> reasonSource;
-  private final List<E> events = new ArrayList<>(FIRST_CAPACITY);
-  private final List<QueueEntry<E>> sources = new ArrayList<>(FIRST_CAPACITY);
+  private int size;
+  private Object[] events = new Object[FIRST_CAPACITY];
+  private QueueEntry<?>[] sources = new QueueEntry<?>[FIRST_CAPACITY];
   private long[] deliveries = new long[FIRST_CAPACITY * Native.DELIVERY_WORDS];
   private long[] tokens = {};
 
@@ -33,17 +33,31 @@ public final class Response<E> extends PollResult {
 
   @Override
   public int size() {
-    return events.size();
+    return size;
   }
 
   /** Returns a view of the events, which lasts until this response is polled into again. */
   public List<E> events() {
-    return Collections.unmodifiableList(events);
+    return new AbstractList<E>() {
+      @Override
+      public E get(int index) {
+        if (index < 0 || index >= size) {
+          throw new IndexOutOfBoundsException("index " + index + " of " + size + " events");
+        }
+        return event(index);
+      }
+
+      @Override
+      public int size() {
+        return size;
+      }
+    };
   }
 
   /** Returns the event. */
+  @SuppressWarnings("unchecked") // Nothing but an E is put in.
   public E event(int index) {
-    return events.get(index(index, size()));
+    return (E) events[index(index, size)];
   }
 
   /** Returns the token that settles the event of a built-in queue; for a host's queue, 0. */
@@ -86,8 +100,9 @@ public final class Response<E> extends PollResult {
     return Optional.ofNullable(reasonSource).map(source -> source.region);
   }
 
+  @SuppressWarnings("unchecked") // Likewise.
   QueueEntry<E> source(int index) {
-    return sources.get(index(index, size()));
+    return (QueueEntry<E>) sources[index(index, size)];
   }
 
   /** Returns whether the host's event was still this response's to hand back. */
@@ -99,21 +114,21 @@ public final class Response<E> extends PollResult {
 
   /** Returns how many of the tokens were still good. */
   int ackIn(Group group) {
-    int count = size();
-    if (tokens.length < count) {
-      tokens = new long[count];
+    if (tokens.length < size) {
+      tokens = new long[size];
     }
-    for (int index = 0; index < count; index++) {
+    for (int index = 0; index < size; index++) {
       tokens[index] = token(index);
     }
     long era = Payloads.era();
-    int accepted = group.ack(tokens, count);
-    for (int index = 0; index < count; ) {
-      QueueEntry<E> source = sources.get(index);
+    int accepted = Native.settle(group.handle, group.now(), Native.ACK_AND_MARK, tokens, size);
+    for (int index = 0; index < size; ) {
+      QueueEntry<E> source = source(index);
       synchronized (source.payloads) {
-        for (; index < count && sources.get(index).id == source.id; index++) {
+        for (; index < size && sources[index].id == source.id; index++) {
           if (tokens[index] != 0) {
-            source.payloads.ackedLocked(eventId(index), group.handle, era);
+            boolean isEarly = tokens[index] == Native.ACKED_EARLY;
+            source.payloads.ackedLocked(eventId(index), isEarly, group.handle, era);
           }
         }
       }
@@ -124,29 +139,65 @@ public final class Response<E> extends PollResult {
   void reset(String poller) {
     consumer = poller;
     reasonSource = null;
-    events.clear();
-    sources.clear();
+    Arrays.fill(events, 0, size, null);
+    Arrays.fill(sources, 0, size, null);
+    size = 0;
   }
 
+  /** Adds an event of a host's queue, to be described next. */
   void add(QueueEntry<E> source, E event) {
-    sources.add(source);
-    events.add(event);
+    makeRoom(1);
+    sources[size] = source;
+    events[size++] = event;
   }
 
-  void describeLast(long token, long eventId, long sizeBytes, long attempt) {
-    int at = (events.size() - 1) * Native.DELIVERY_WORDS;
-    if (at == deliveries.length) {
-      deliveries = Arrays.copyOf(deliveries, at * 2);
-    }
-    deliveries[at + Native.DELIVERY_TOKEN] = token;
+  void describeLast(long eventId, long sizeBytes, long attempt) {
+    int at = start(size - 1);
+    deliveries[at + Native.DELIVERY_TOKEN] = 0;
     deliveries[at + Native.DELIVERY_EVENT_ID] = eventId;
     deliveries[at + Native.DELIVERY_SIZE_BYTES] = sizeBytes;
     deliveries[at + Native.DELIVERY_ATTEMPT] = attempt;
   }
 
+  /**
+   * Copies the core's deliveries in behind the events, to be kept one by one. Returns their end.
+   */
+  int receive(SharedWords shared) {
+    int count = (int) deliveries();
+    if (count > 0) {
+      makeRoom(count);
+      shared.copy(WORDS, deliveries, size * Native.DELIVERY_WORDS, count * Native.DELIVERY_WORDS);
+    }
+    return size + count;
+  }
+
+  /** Reads a delivery that was received. */
+  long received(int index, int field) {
+    return deliveries[index * Native.DELIVERY_WORDS + field];
+  }
+
+  /** Makes a delivery that was received the last of the response. */
+  void keep(int index, QueueEntry<E> source, E event) {
+    if (index != size) {
+      int each = Native.DELIVERY_WORDS;
+      System.arraycopy(deliveries, index * each, deliveries, size * each, each);
+    }
+    sources[size] = source;
+    events[size++] = event;
+  }
+
   void removeLast() {
-    sources.remove(sources.size() - 1);
-    events.remove(events.size() - 1);
+    sources[--size] = null;
+    events[size] = null;
+  }
+
+  private void makeRoom(int more) {
+    if (size + more > events.length) {
+      int capacity = Math.max(size + more, 2 * events.length);
+      deliveries = Arrays.copyOf(deliveries, capacity * Native.DELIVERY_WORDS);
+      sources = Arrays.copyOf(sources, capacity);
+      events = Arrays.copyOf(events, capacity);
+    }
   }
 
   private int start(int index) {

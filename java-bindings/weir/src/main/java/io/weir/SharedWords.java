@@ -2,6 +2,9 @@ package io.weir;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.LongBuffer;
+import java.util.OptionalLong;
+import java.util.function.LongPredicate;
 
 /** Words outside the heap, which the native library reads and writes by address. */
 final class SharedWords {
@@ -10,7 +13,7 @@ final class SharedWords {
       ThreadLocal.withInitial(SharedWords::new);
 
   /** The number of words, and then the words. */
-  private ByteBuffer buffer;
+  private LongBuffer buffer;
 
   private int capacity;
   private long address;
@@ -36,6 +39,16 @@ final class SharedWords {
     return shared;
   }
 
+  /** For a call that takes an address, and says whether it has written its answer there. */
+  static OptionalLong ask(LongPredicate call) {
+    SharedWords shared = acquire();
+    try {
+      return call.test(shared.address) ? OptionalLong.of(shared.get(0)) : OptionalLong.empty();
+    } finally {
+      shared.release();
+    }
+  }
+
   void release() {
     inUse = false;
   }
@@ -50,27 +63,29 @@ final class SharedWords {
       return false;
     }
     int room = Math.max(words, capacity * 2);
-    ByteBuffer larger = ByteBuffer.allocateDirect(offset(room)).order(ByteOrder.nativeOrder());
+    ByteBuffer larger =
+        ByteBuffer.allocateDirect((1 + room) * Long.BYTES).order(ByteOrder.nativeOrder());
     address = Native.address(larger.putLong(0, room));
-    buffer = larger;
+    buffer = larger.asLongBuffer();
     capacity = room;
     return true;
   }
 
   /** Returns the first word, which is always a count. */
   int count() {
-    return (int) buffer.getLong(offset(0));
+    return (int) get(0);
   }
 
   long get(int word) {
-    return buffer.getLong(offset(word));
+    return buffer.get(1 + word);
   }
 
   void put(int word, long value) {
-    buffer.putLong(offset(word), value);
+    buffer.put(1 + word, value);
   }
 
-  private static int offset(int word) {
-    return (word + 1) * Long.BYTES;
+  void copy(int first, long[] into, int start, int words) {
+    buffer.position(1 + first);
+    buffer.get(into, start, words);
   }
 }

@@ -30,6 +30,31 @@ class KeysTest extends BrokerFixture {
   }
 
   @Test
+  void anAckOfAWholeResponseKeepsOnlyThePayloadsThatMayComeAgain() {
+    offerKeyed(11, 12, 13, 21, 22);
+    Response<Long> first = poll("a", 10);
+    Response<Long> rest = poll("a", 100);
+    assertEquals(4, broker.ack(rest));
+    assertEquals(0, broker.ack(rest));
+    broker.handBack(first);
+    first = poll("a", 10);
+    rest = poll("a", 100);
+    assertEquals(sizes(12, 13), rest.events());
+    assertEquals(2, broker.ack(rest));
+    assertEquals(1, broker.ack(first));
+    assertEquals(Collections.emptyList(), broker.seek(BUILT_IN, "r"));
+  }
+
+  @Test
+  void aDiscardTakesThePayloadsThatWereAckedBehindIt() {
+    offerKeyed(11, 12, 13);
+    Response<Long> response = poll("a", 100);
+    assertEquals(Optional.of(12L), broker.ack(response.token(1)));
+    broker.discard(BUILT_IN, "r", response.eventId(0));
+    assertEquals(sizes(13), broker.seek(BUILT_IN, "r"));
+  }
+
+  @Test
   void anIdleConsumerBorrowsAKeyAndAKeyCanBeDiscarded() {
     offerKeyed(11, 12, 21);
     poll("a", 10);
