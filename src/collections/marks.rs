@@ -77,6 +77,10 @@ impl<T: Default> Tracked<T> {
         self.items.put(slot, value);
         self.changed.add(slot);
     }
+
+    pub fn get(&self, slot: Slot) -> Option<&T> {
+        self.items.get(slot)
+    }
 }
 
 impl<T> Index<Slot> for Tracked<T> {

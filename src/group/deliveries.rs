@@ -11,8 +11,8 @@ impl Group {
     /// is delivered again. One after a nack or hand-back is stale.
     pub fn ack(&mut self, token: Token, now_ms: u64) -> Outcome {
         self.tick(now_ms);
-        let released = self.ack_run(token, 1, &mut None).map(|(released, _)| released);
-        self.outcome(released)
+        self.ack_run(token, 1, &mut None)
+            .map_or(Outcome::Stale, |(released, _)| self.accept(released))
     }
 
     /// As [`ack`](Self::ack) for each token, and much faster for those of one response in their
@@ -80,7 +80,7 @@ impl Group {
         if released.holder.is_some_and(|c| size_bytes > self.consumers[c].hard_limit_bytes) {
             self.refuse(released.queue, Blocked { event_id: released.event_id, size_bytes });
         }
-        Ok(self.outcome(Some(released)))
+        Ok(self.accept(released))
     }
 
     /// Starts the event's lease again.
@@ -185,7 +185,11 @@ impl Group {
     }
 
     fn outcome(&mut self, released: Option<Released>) -> Outcome {
-        let Some(released) = released else { return Outcome::Stale };
+        released.map_or(Outcome::Stale, |released| self.accept(released))
+    }
+
+    #[inline]
+    fn accept(&mut self, released: Released) -> Outcome {
         self.record(released);
         if released.fate != Fate::Acked {
             self.restore_order(released.queue);

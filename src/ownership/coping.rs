@@ -65,9 +65,16 @@ impl Access<'_> {
     }
 
     /// The topics to suspend the consumer from, each with the length of that suspension.
-    #[inline(always)]
+    #[inline]
     pub fn stuck_topics(&self, consumer: Slot) -> Vec<(Slot, u64)> {
-        let Some(unanswered) = self.consumers[consumer].unanswered else { return Vec::new() };
+        let is_late =
+            |one: &Unanswered| self.now_ms - one.since_ms >= self.settings.shortest_lease_ms();
+        let unanswered = self.consumers[consumer].unanswered.filter(is_late);
+        unanswered.map_or_else(Vec::new, |unanswered| self.held_up_topics(consumer, unanswered))
+    }
+
+    #[cold]
+    fn held_up_topics(self, consumer: Slot, unanswered: Unanswered) -> Vec<(Slot, u64)> {
         // Weir does not see a host's leases end, and takes them to last `lease-ms`.
         let is_held_up = |queue: Slot| match self.queues[queue].storage {
             Storage::BuiltIn => unanswered.lease_ended && self.built_in.has_work(queue),

@@ -3,7 +3,7 @@
 use super::{Hand, Keys, Region, region_mut};
 use crate::collections::Slot;
 use crate::deadlines::{Deadlines, Due};
-use crate::queue::{Place, Queues};
+use crate::queue::{Lane, Place, Queues};
 use crate::{Candidate, memory};
 
 /// A key is left to an idle consumer that is this many times as fast as its taker.
@@ -72,8 +72,7 @@ impl Queues {
     pub fn has_keys(&self, queue: Slot) -> bool {
         // A host's queue has no lane.
         self.has_any_keys()
-            && self.keys.regions.contains_key(&queue)
-            && self.lanes[queue].contents().is_some_and(|c| c.keyed.unsettled > 0)
+            && self.lanes.get(queue).and_then(Lane::contents).is_some_and(|c| c.keyed.unsettled > 0)
     }
 
     /// The earlier of the consumer's next keyed event and this one that has no key.

@@ -150,11 +150,11 @@ impl Keys {
             let change = if new.in_hand { List::push_back } else { List::remove };
             change(&mut self.hands[hand].ready, &mut self.chains, slot, in_hand);
         }
+        let region = region_mut(&mut self.regions, queue);
         let is_oldest = new.free && !old.free && {
             let position = |chain: Slot| self.chains[chain].next.map(|next| blocks[next].position);
-            self.regions[&queue].free.first().is_some_and(|first| position(slot) < position(first))
+            region.free.first().is_some_and(|first| position(slot) < position(first))
         };
-        let region = region_mut(&mut self.regions, queue);
         match (old.free, new.free) {
             (false, true) if is_oldest => region.free.push_front(&mut self.chains, slot, in_free),
             (false, true) => region.free.push_back(&mut self.chains, slot, in_free),
