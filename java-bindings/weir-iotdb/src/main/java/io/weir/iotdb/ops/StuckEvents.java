@@ -1,5 +1,7 @@
 package io.weir.iotdb.ops;
 
+import io.weir.ClosedException;
+import io.weir.GroupFailedException;
 import io.weir.NotFoundException;
 import io.weir.QueueStatus;
 import io.weir.WrongStateException;
@@ -7,6 +9,7 @@ import io.weir.iotdb.broker.Group;
 import io.weir.iotdb.ops.report.ParkedReport;
 import io.weir.iotdb.support.Log;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /** Lists, retries and discards the events that are parked, failing or blocked. */
@@ -16,20 +19,39 @@ final class StuckEvents {
   static List<ParkedReport> handle(Request request, List<Group> groups) {
     List<ParkedReport> handled = new ArrayList<>();
     for (Group group : groups) {
-      group.refresh();
-      for (QueueStatus queue : group.broker().status()) {
-        if (request.filter.admitsQueue(queue.topic(), queue.region())) {
-          for (ParkedReport event : ParkedReport.of(group, queue)) {
-            if (isMeant(request, event) && handle(request.kind, group, event)) {
-              handled.add(event);
-            }
+      // One group's end hides no other.
+      try {
+        handle(request, group, handled);
+      } catch (GroupFailedException e) {
+        group.fail(e);
+      } catch (ClosedException droppedMeanwhile) {
+        continue;
+      }
+    }
+    return handled;
+  }
+
+  private static void handle(Request request, Group group, List<ParkedReport> handled) {
+    group.refresh();
+    for (QueueStatus queue : group.broker().status()) {
+      if (request.filter.admitsQueue(queue.topic(), queue.region())) {
+        for (ParkedReport event : stuckIn(group, queue)) {
+          if (isMeant(request, event) && handle(request.kind, group, event)) {
+            handled.add(event);
           }
         }
       }
-      // Commits the discarded events in the host now.
-      group.refresh();
     }
-    return handled;
+    // Commits the discarded events in the host now.
+    group.refresh();
+  }
+
+  private static List<ParkedReport> stuckIn(Group group, QueueStatus queue) {
+    try {
+      return ParkedReport.of(group, queue);
+    } catch (NotFoundException gone) {
+      return Collections.emptyList();
+    }
   }
 
   private static boolean isMeant(Request request, ParkedReport event) {
@@ -66,7 +88,8 @@ final class StuckEvents {
       }
       return true;
     } catch (NotFoundException | WrongStateException gone) {
-      return false;
+      // A failing event that has no wait to end is being tried already.
+      return kind == Request.Kind.RETRY && event.is(ParkedReport.State.FAILING);
     }
   }
 

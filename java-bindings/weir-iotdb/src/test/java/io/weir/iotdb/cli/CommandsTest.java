@@ -225,6 +225,7 @@ class CommandsTest {
     assertEquals(
         asList("root.a.flaky"),
         run("retry --json --group mending --device root.a.flaky").column("retried", "device"));
+    assertTrue(run("retry --group mending --device root.a.flaky").output().contains("1 event"));
     run("retry --group mending --device root.a.large").assertRefused("No parked or failing");
 
     assertEquals(

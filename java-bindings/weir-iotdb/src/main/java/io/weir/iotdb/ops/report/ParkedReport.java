@@ -57,9 +57,12 @@ public final class ParkedReport {
                 event,
                 id ->
                     new ParkedReport(group.name(), queue, id, adapter.rowsOf(queue.region(), id)));
-    adapter.failingEvents(queue.region()).forEach(report::apply);
-    // The topic hears late of an event that has gone.
-    events.values().removeIf(event -> event.entries == null);
+    for (long id : adapter.failingEvents(queue.region())) {
+      // The topic hears late of an event that has gone.
+      if (report.apply(id).entries == null) {
+        events.remove(id);
+      }
+    }
     queue.failingEventId().ifPresent(id -> report.apply(id).failed(queue.failingAttempts()));
     queue.blockedEventId().ifPresent(id -> report.apply(id).block(queue));
     if (queue.parked() > 0) {
