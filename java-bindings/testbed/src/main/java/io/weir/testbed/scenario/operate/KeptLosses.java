@@ -38,9 +38,10 @@ public record KeptLosses(boolean damaged) implements Scenario {
     Consumer consumer = bench.consumer("reader", topic);
     for (int loss = 0; loss < 2; loss++) {
       WeirCommand.on(bench.node(), "acknowledge", "--group", bench.group());
-      bench.writeUnexpected(device, 10, Long.BYTES);
-      consumer.nack(bench.read(consumer));
-      consumer.nack(bench.read(consumer));
+      bench.writeUnexpected(device, 1, Long.BYTES);
+      for (int failure = 0; failure < 3; failure++) {
+        consumer.nack(bench.read(consumer));
+      }
       WeirCommand.on(bench.node(), "discard", "--group", bench.group(), "--topic", topic, "--yes");
     }
     consumer.unsubscribe(topic);
@@ -64,7 +65,7 @@ public record KeptLosses(boolean damaged) implements Scenario {
     findings.expect(
         "rows that IoTDB alone finds",
         Writer.readBack(bench.sql(), bench.root() + ".a.d").size(),
-        20);
+        2);
     try (Stream<Path> files = Files.walk(bench.node().folder())) {
       Path record =
           files.filter(file -> file.endsWith("system/weir/losses")).findAny().orElseThrow();
