@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.weir.iotdb.support.FakeClock;
+import io.weir.iotdb.support.Log;
 import io.weir.iotdb.support.Os;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -78,7 +79,8 @@ class PageStoreTest {
     Path gone = folder.resolve("gone");
     PageStore store = new PageStore(5, gone, clock);
     String message = assertThrows(IOException.class, () -> store.keep(page(10, 1))).getMessage();
-    assertTrue(message.contains("cannot be written to spill-dir \"" + gone), message);
+    String quoted = Log.quote(gone.toString());
+    assertTrue(message.contains("cannot be written to spill-dir " + quoted), message);
     assertEquals(Optional.of(message), store.fault());
     Files.createDirectory(gone);
     store.keep(page(10, 1)).release();
