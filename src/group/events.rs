@@ -215,7 +215,7 @@ impl Group {
         Ok(queue)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn check_room(&self, queue: QueueId, events: &[Event]) -> Result<Slot> {
         let queue = self.active_built_in(queue)?;
         self.built_in.check_offer(

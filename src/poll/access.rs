@@ -108,7 +108,7 @@ impl Access<'_> {
 
     /// Whether taking from the queue would be borrowing, for which the consumer must have
     /// nothing else to do. A failed event that is left to it does not wait for that.
-    #[inline(always)]
+    #[inline]
     pub fn would_borrow(&self, queue: Slot, consumer: Slot) -> bool {
         let head = || self.head(queue, Some(consumer));
         self.is_anothers(queue, consumer)

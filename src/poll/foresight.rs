@@ -10,7 +10,7 @@ impl Access<'_> {
     /// `None` if the queue has no work. It may depend only on the queue, its owner and its
     /// settings, since it is asked again only when one of those changes. What else keeps an event
     /// from a consumer leaves the queue ready, and each poll finds that out for itself.
-    #[inline(always)]
+    #[inline]
     pub fn standing(&self, queue: Slot) -> Option<Standing> {
         let Queue { topic, mode, storage, active, .. } = self.queues[queue];
         if !active || storage == Storage::BuiltIn && self.built_in.is_idle(queue) {

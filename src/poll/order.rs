@@ -28,7 +28,7 @@ impl Turn {
 
 impl Access<'_> {
     /// Borrowed queues come last, by lag.
-    #[inline(always)]
+    #[inline]
     pub fn rank(&self, queue: Slot, borrowed: bool) -> Rank {
         let waiting_since = self.ready.waiting_since(queue).min(BORROWED - 1);
         match self.settings.of_group.order {

@@ -14,7 +14,7 @@ use crate::{Mode, Ordering, Reason, Storage};
 const MOST_MISFITS: usize = 8;
 
 impl Access<'_> {
-    #[inline(always)]
+    #[inline]
     pub fn seat_all(&self, poll: &mut Poll, consumer: Slot, set: Slot) {
         poll.rights_version = self.rights_version;
         let set = &self.membership.sets[set];

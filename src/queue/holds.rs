@@ -57,7 +57,7 @@ impl Holds {
     }
 
     /// Takes events out of the hold, which ends with its last. Returns its holder.
-    #[inline(always)]
+    #[inline]
     pub fn release(&mut self, hold: Slot, events: u64, time: &mut Deadlines) -> Option<Slot> {
         self.holds[hold].place.events &= !events;
         let Hold { place, holder, .. } = self.holds[hold];

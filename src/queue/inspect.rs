@@ -11,7 +11,7 @@ use crate::{Candidate, Reason};
 
 impl Queues {
     /// The next event, if one can be delivered now.
-    #[inline(always)]
+    #[inline]
     pub fn head(&self, queue: Slot) -> Option<(Place, Candidate)> {
         let slot = self.lanes[queue].contents()?.first_ready?;
         let block = &self.blocks[slot];

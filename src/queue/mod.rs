@@ -221,7 +221,7 @@ impl Queues {
         self.lanes[queue].open(|| self.spare_contents.pop().unwrap_or_default())
     }
 
-    #[inline(always)]
+    #[inline]
     fn new_block(&mut self, queue: Slot, position: i64) -> Slot {
         let entries = self.spare_entries.pop().unwrap_or_default();
         self.blocks.insert(Block::new(entries, queue, position)).slot()
@@ -253,7 +253,7 @@ impl Queues {
     }
 
     /// The block has a ready event, which may now be the queue's first.
-    #[inline(always)]
+    #[inline]
     fn note_ready(&mut self, block: Slot) {
         let Block { queue, position, .. } = self.blocks[block];
         let first_ready = &mut self.lanes[queue].contents_mut().first_ready;
@@ -263,7 +263,7 @@ impl Queues {
     }
 
     /// Some of the queue's ready events are ready no more.
-    #[inline(always)]
+    #[inline]
     fn note_fewer_ready(&mut self, queue: Slot, fewer: u32) {
         let contents = self.lanes[queue].contents_mut();
         contents.ready -= fewer;
