@@ -18,17 +18,19 @@ final class StuckEvents {
 
   static List<ParkedReport> handle(Request request, List<Group> groups) {
     List<ParkedReport> handled = new ArrayList<>();
-    for (Group group : groups) {
-      // One group's end hides no other.
-      try {
-        handle(request, group, handled);
-      } catch (GroupFailedException e) {
-        group.fail(e);
-      } catch (ClosedException droppedMeanwhile) {
-        continue;
-      }
-    }
+    groups.forEach(group -> handleIfWorking(request, group, handled));
     return handled;
+  }
+
+  /** One group's end hides no other. */
+  private static void handleIfWorking(Request request, Group group, List<ParkedReport> handled) {
+    try {
+      handle(request, group, handled);
+    } catch (GroupFailedException e) {
+      group.fail(e);
+    } catch (ClosedException droppedMeanwhile) {
+      return;
+    }
   }
 
   private static void handle(Request request, Group group, List<ParkedReport> handled) {
