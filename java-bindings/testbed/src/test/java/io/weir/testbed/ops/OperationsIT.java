@@ -86,11 +86,13 @@ class OperationsIT {
 
     Consumer large = bench.consumer(bench.settings("large").frame((int) needed), topic);
     bench.accept(large, large.poll(SHORT_POLL));
-    assertTrue(run("explain", bench.group(), "large").expect(0).contains("owns no Region"));
+    // It borrows the device of an incremental topic, and waits for the Region of a pipe topic.
+    String joined = run("explain", bench.group(), "large").expect(0);
+    assertTrue(joined.contains(Host.hasConsensusBroker() ? "large:1" : "owns no Region"), joined);
     small.close();
     bench.drain(large);
     String afterMove = run("explain", bench.group(), "large").expect(0);
-    assertTrue(afterMove.matches("(?s).*LAST-MOVE.* large .* left\n"), afterMove);
+    assertTrue(afterMove.matches("(?s).*LAST-MOVE.* large .* left\\s.*"), afterMove);
     assertEquals(0, bench.ledger().missing());
     awaitMetric("weir_topic_lag", 0);
     awaitMetric("weir_moves_total", 1);
