@@ -5,7 +5,8 @@
 # shellcheck source=tests/platforms/common.sh
 . tests/platforms/common.sh
 processor=$1 libc=$2 root=$3
-export CC="python3 -m ziglang cc -target $processor-linux-$libc"
+# The runtime of zig's sanitizer needs a newer musl than Debian's.
+export CC="python3 -m ziglang cc -target $processor-linux-$libc -fno-sanitize=undefined"
 run=()
 java=(java)
 if [ "$processor" != "$(uname -m)" ]; then

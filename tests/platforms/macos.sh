@@ -4,7 +4,9 @@
 . tests/platforms/common.sh
 
 unpack "macos-$1" lib/libweir.dylib
-CC="python3 -m ziglang cc -target $1-macos" link_example Darwin -DCMAKE_INSTALL_NAME_TOOL=true
+# CMake asks this command whether macOS knows @rpath.
+printf '#!/bin/sh\necho 11.0\n' | install /dev/stdin "$work/sw_vers"
+PATH=$PATH:$work CC="python3 -m ziglang cc -target $1-macos" link_example Darwin
 grep -qa '@rpath/libweir.1.dylib' "$work/cmake/shared" || fail 'a host does not record the install name'
 grep -qa _Java_io_weir_Native_version "$prefix/lib/libweir.1.dylib" || fail 'the library lacks JNI'
 echo "ok macos-$1: the C example links"
