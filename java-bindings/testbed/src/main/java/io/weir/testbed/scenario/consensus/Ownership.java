@@ -1,6 +1,5 @@
 package io.weir.testbed.scenario.consensus;
 
-import io.weir.testbed.scenario.backfill.Operator;
 import io.weir.testbed.cluster.Setup;
 import io.weir.testbed.cluster.Wait;
 import io.weir.testbed.scenario.Bench;
@@ -10,6 +9,7 @@ import io.weir.testbed.scenario.Fleet;
 import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Scenario;
 import io.weir.testbed.scenario.Setups;
+import io.weir.testbed.scenario.backfill.Operator;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Map;

@@ -1,6 +1,5 @@
 package io.weir.testbed.scenario.consensus;
 
-import io.weir.testbed.scenario.backfill.Operator;
 import io.weir.testbed.client.Row;
 import io.weir.testbed.cluster.Node;
 import io.weir.testbed.cluster.Readings;
@@ -13,6 +12,7 @@ import io.weir.testbed.scenario.Fleet;
 import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Scenario;
 import io.weir.testbed.scenario.Setups;
+import io.weir.testbed.scenario.backfill.Operator;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
