@@ -8,7 +8,6 @@ TARGETS := x86_64-pc-windows-gnu \
   $(foreach system,unknown-linux-gnu unknown-linux-musl apple-darwin,$(PROCESSORS:%=%-$(system)))
 RELEASE := dist/$(PROFILE)
 RELEASE_GLIBC := 2.17
-RELEASE_MACOS := 11.0
 STAGE := $(CURDIR)/target/stage-$(PROFILE)
 # For the target in the recipe of archive-%.
 ARCHIVE = weir-$(VERSION)-$(call platform,$*)
@@ -31,7 +30,6 @@ rust-targets:
 archives: $(TARGETS:%=archive-%)
 
 # MinGW links for Windows, and zig for the others.
-archive-%-apple-darwin: export MACOSX_DEPLOYMENT_TARGET = $(RELEASE_MACOS)
 archive-%:
 	$(if $(findstring windows,$*),cargo,cargo-zigbuild) rustc --profile $(PROFILE) --locked --features jni \
 	  --lib --crate-type cdylib,staticlib --target $(*:%-linux-gnu=%-linux-gnu.$(RELEASE_GLIBC))
