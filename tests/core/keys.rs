@@ -302,8 +302,8 @@ fn a_hung_holder_of_many_keys_uses_up_only_its_own_room_in_flight() {
         offer(&mut broker, queue, in_turn(50, 0..50));
         broker.advance(200);
         assert_eq!((0..5).map(|_| broker.poll(hung, AMPLE).events.len()).sum::<usize>(), 20);
-        let got = (0..5).map(|_| broker.poll_and_ack(healthy, AMPLE).events.len());
-        assert_eq!(got.sum::<usize>(), 30);
+        let got = std::iter::repeat_with(|| broker.poll_and_ack(healthy, AMPLE).events.len());
+        assert_eq!(got.take_while(|&events| events > 0).sum::<usize>(), 30);
     }
 }
 

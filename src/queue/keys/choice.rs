@@ -9,7 +9,7 @@ use crate::{Candidate, memory};
 /// A key is left to an idle consumer that is this many times as fast as its taker.
 const MUCH_FASTER: f32 = 2.0;
 /// A consumer's share of a backlog is at least so many events, since each poll has its cost.
-const LEAST_SHARE: u32 = 16;
+const LEAST_SHARE: u32 = 4;
 /// While keys have yet to wait for `borrow-after-ms`, their queue is looked at this often in that time.
 const LOOKS_IN_A_WAIT: u64 = 4;
 
