@@ -97,8 +97,11 @@ public final class Main {
       }
       case "demo" -> {
         System.out.println("The same work on " + Host.name() + ", without and with Weir:");
-        String suite = Host.hasConsensusBroker() ? "consensus-faults" : "pipe-faults";
-        return Comparison.run(Catalog.select(List.of(suite)), sides, patience);
+        List<String> names =
+            Host.hasConsensusBroker()
+                ? List.of("c-four", "c-one-slow", "c-large-event", "consensus-faults")
+                : List.of("pipe-faults");
+        return Comparison.run(Catalog.select(names), sides, patience);
       }
       case "measure" -> {
         if (entries.isEmpty()) {
