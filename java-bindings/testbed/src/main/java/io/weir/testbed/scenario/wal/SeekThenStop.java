@@ -18,6 +18,9 @@ import java.util.List;
 public record SeekThenStop(int nodes) implements Scenario {
   private static final int ROWS = 1000;
 
+  /** So that all rows are more than one message can hold. */
+  private static final int ROW_BYTES = 4 * Bench.KIB;
+
   /** Longer than the host takes to tell the other replicas of a commit. */
   private static final Duration SETTLE = Duration.ofSeconds(7);
 
@@ -37,7 +40,7 @@ public record SeekThenStop(int nodes) implements Scenario {
     String device = bench.region("a");
     String topic = bench.topic(Mode.CONSENSUS);
     Consumer consumer = bench.consumer(bench.settings("reader").attentive(), topic);
-    List<Row> rows = bench.writeEntries(device, ROWS, Long.BYTES);
+    List<Row> rows = bench.writeEntries(device, ROWS, ROW_BYTES);
     bench.drain(consumer);
     findings.expect("rows missing before the seek", bench.ledger().missing(), 0);
     // The ConfigNode collects all progress at each subscribe, and otherwise every three minutes.
