@@ -36,6 +36,11 @@ public enum Delay {
   /** A peer's entries reach a replica. */
   ENTRIES_ARRIVE(
       "consensus/iot/service/IoTConsensusRPCServiceProcessor", "syncLogEntries", Point.ENTRY),
+  /** A replica has applied a write, and has yet to count it or to send it on. */
+  WRITE_APPLIED(
+      "db/consensus/statemachine/dataregion/IoTConsensusDataRegionStateMachine",
+      "write",
+      Point.RETURN),
   /** A starting DataNode has recovered its WAL, and has yet to start its Regions. */
   STARTING_SUBSCRIPTIONS("db/subscription/agent/SubscriptionRuntimeAgent", "start", Point.ENTRY),
   /** A Region has started, and asks the ConfigNode for the progress before it binds a queue. */

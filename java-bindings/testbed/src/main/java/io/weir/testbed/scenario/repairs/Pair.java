@@ -11,7 +11,7 @@ import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Mode;
 
 /** A Region with a replica on each of two nodes, and a consumer of it. */
-record Pair(String device, Region region, Consumer consumer, Node leader, Node follower) {
+record Pair(String device, Region region, String topic, Consumer consumer, Node leader, Node follower) {
   static final Setup SETUP = Setup.PLAIN.withDataNodes(2).with("schema_replication_factor", 1);
 
   static Pair of(Bench bench) {
@@ -22,9 +22,9 @@ record Pair(String device, Region region, Consumer consumer, Node leader, Node f
     Node leader = region.awaitLeader();
     // The ConfigNode collects progress when a Region gets its leader, if there is a topic by then.
     Wait.sleep(Bench.QUIET);
-    Consumer consumer =
-        bench.consumer(bench.settings("reader").attentive(), bench.topic(Mode.CONSENSUS));
-    return new Pair(device, region, consumer, leader, region.followers().get(0));
+    String topic = bench.topic(Mode.CONSENSUS);
+    Consumer consumer = bench.consumer(bench.settings("reader").attentive(), topic);
+    return new Pair(device, region, topic, consumer, leader, region.followers().get(0));
   }
 
   void killLeader() {

@@ -1,5 +1,6 @@
 package io.weir.testbed.scenario.suites;
 
+import io.weir.testbed.scenario.repairs.WriteInProgress;
 import io.weir.testbed.client.Style;
 import io.weir.testbed.scenario.Catalog.Suite;
 import io.weir.testbed.scenario.Listing;
@@ -54,6 +55,7 @@ public final class BackfillSuites {
     listing.add(suite, "c-remove-backlog", new Moved(Style.TABLETS, How.NODE_REMOVED));
     listing.add(suite, "c-overtaken", new OvertakenBatch(false));
     listing.add(suite, "c-overtaken-away", new OvertakenBatch(true));
+    listing.add(suite, "c-fill-during-write", new WriteInProgress());
     listing.add(suite, "c-fill-interrupted", new Interrupted());
 
     listing.add(Suite.BACKFILL_SPEED, "c-large-backfill", new LargeBackfill());

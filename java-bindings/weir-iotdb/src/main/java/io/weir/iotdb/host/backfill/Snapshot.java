@@ -51,9 +51,13 @@ final class Snapshot {
       ownWrites.unlock();
     }
     lastWrites.values().removeIf(write -> write.number <= 0);
+    lastNumbers = new HashMap<>(wal.lastNumbers());
+    lastWrites.forEach((node, write) -> lastNumbers.merge(node, write.number, Math::max));
+    // A peer tells its time even while a write with an earlier one is under way there. A position
+    // with that time would cover the write.
+    lastWrites.keySet().removeIf(node -> node != DataNodeFacts.nodeId());
     Map<Integer, Position> ends =
         new HashMap<>(wal.ends().reaching(new Progress(lastWrites)).byWriter());
-    lastNumbers = new HashMap<>(wal.lastNumbers());
     stamp.entries.forEach((node, number) -> lastNumbers.merge(node, number, Math::max));
     lastNumbers.merge(DataNodeFacts.nodeId(), nextIndex - 1, Math::max);
     lastNumbers.values().removeIf(number -> number <= 0);
