@@ -20,8 +20,9 @@ final class ReplicaAudit {
   /** A node that replicates from its open WAL file waits 30 s for it to be finished. */
   private static final Duration REPLICATION = Duration.ofSeconds(75);
 
-  /** How a follower of 2.0.12 drops a batch, with or without Weir, after a write was cut short. */
-  private static final Pattern DROPPED_BATCH = Pattern.compile("InsertRowsNode cannot be cast");
+  /** How 2.0.12 drops a batch after a write was cut short, or gives a new replica no sender. */
+  private static final Pattern UNREPLICATED =
+      Pattern.compile("InsertRowsNode cannot be cast|to build sync log channel");
 
   private final Cluster cluster;
   private final List<Lane> lanes;
@@ -62,7 +63,7 @@ final class ReplicaAudit {
         List<Row> lacking = checker.check(now, due);
         if (!lacking.isEmpty()) {
           String words = "a replica lacks %d acknowledged rows: %s".formatted(lacking.size(), now);
-          problems.add(new Problem(Problem.Kind.REPLICAS, words, lacking, droppedBatches()));
+          problems.add(new Problem(Problem.Kind.REPLICAS, words, lacking, faultsOfReplication()));
         }
       }
     }
@@ -108,8 +109,8 @@ final class ReplicaAudit {
         0);
   }
 
-  private List<String> droppedBatches() {
-    List<String> lines = Logs.find(cluster, DROPPED_BATCH);
-    return lines.isEmpty() ? List.of("no log says '" + DROPPED_BATCH + "'") : lines;
+  private List<String> faultsOfReplication() {
+    List<String> lines = Logs.find(cluster, UNREPLICATED);
+    return lines.isEmpty() ? List.of("no log says '" + UNREPLICATED + "'") : lines;
   }
 }

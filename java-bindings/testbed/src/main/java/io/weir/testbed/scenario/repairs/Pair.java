@@ -11,7 +11,8 @@ import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Mode;
 
 /** A Region with a replica on each of two nodes, and a consumer of it. */
-record Pair(String device, Region region, String topic, Consumer consumer, Node leader, Node follower) {
+record Pair(
+    String device, Region region, String topic, Consumer consumer, Node leader, Node follower) {
   static final Setup SETUP = Setup.PLAIN.withDataNodes(2).with("schema_replication_factor", 1);
 
   static Pair of(Bench bench) {

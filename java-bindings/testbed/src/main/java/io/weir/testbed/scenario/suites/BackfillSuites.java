@@ -1,6 +1,5 @@
 package io.weir.testbed.scenario.suites;
 
-import io.weir.testbed.scenario.repairs.WriteInProgress;
 import io.weir.testbed.client.Style;
 import io.weir.testbed.scenario.Catalog.Suite;
 import io.weir.testbed.scenario.Listing;
@@ -21,6 +20,7 @@ import io.weir.testbed.scenario.backfill.StaleValue;
 import io.weir.testbed.scenario.backfill.Throttle;
 import io.weir.testbed.scenario.backfill.UnreadableFile;
 import io.weir.testbed.scenario.repairs.OvertakenBatch;
+import io.weir.testbed.scenario.repairs.WriteInProgress;
 
 /** The scenarios in which rows must come from a Region's files. */
 public final class BackfillSuites {
