@@ -47,6 +47,9 @@ pub struct Poll {
     pub reason: Reason,
     pub awaits_host: bool,
     ended: bool,
+    /// Whether the last taker's poll had ended the handover when the visit to a host's queue began.
+    /// That stands, though the taker leaves before the verdict.
+    let_past_holder: bool,
     held_up: bool,
     topics: [Option<TopicId>; TOPICS],
 }
@@ -154,6 +157,7 @@ impl Model {
             reason: hold_ups.iter().copied().fold(reason, Reason::max),
             awaits_host: hold_ups.contains(&Reason::NotReady),
             ended: false,
+            let_past_holder: false,
             held_up: hold_ups.contains(&Reason::InFlightLimit),
             topics: std::array::from_fn(|t| Some(self.topics[t].filter(|_| topics[t])?.id)),
         }
@@ -205,6 +209,7 @@ impl Model {
             } else if exclusive && busy(queue) {
                 poll.close_queue(Reason::NotReady);
             } else {
+                poll.let_past_holder = self.is_handed_over(queue, poll.consumer);
                 self.queues[at].visited_by = poll.began;
                 return Some(at);
             }
@@ -437,6 +442,7 @@ impl Model {
         let unordered = self.is_unordered(self.queues[at].topic);
         let Queue { topic, served, owner, .. } = self.queues[at];
         let may_overlap = !self.has_one_holder(topic)
+            || poll.let_past_holder && !self.queues[at].is_built_in()
             || served.is_some_and(|(_, taker)| self.trusts_poll(taker, topic));
         if let Some(taker) = self.find_consumer(poll.consumer) {
             self.consumers[taker].as_mut().unwrap().leased_ms = self.now_ms;
