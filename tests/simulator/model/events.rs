@@ -71,6 +71,7 @@ impl Model {
                 }
                 let until_ms = self.now_ms + self.config_at(queue).lease_ms;
                 self.queues[queue].entries[index].state = State::Leased { holder, until_ms };
+                self.queues[queue].entries[index].lease_began = self.moment();
             }
             _ => return false,
         }
@@ -139,7 +140,7 @@ impl Model {
         let is_strict = self.config_at(queue).ordering == Ordering::Strict;
         let over = self.queues[queue].entries.iter().enumerate().filter_map(|(index, entry)| {
             let State::Leased { until_ms, .. } = entry.state else { return None };
-            let order = (!is_strict).then_some((until_ms, entry.delivery));
+            let order = (!is_strict).then_some((until_ms, entry.lease_began));
             (until_ms <= self.now_ms).then_some((order, index))
         });
         over.min().map(|(_, index)| index)

@@ -459,6 +459,7 @@ impl Model {
             }
             queue.entries[index].state = State::Leased { holder: poll.consumer, until_ms };
             queue.entries[index].delivery = delivery;
+            queue.entries[index].lease_began = delivery;
             queue.pass_delivery(index);
         }
         queue.served = Some((delivery, poll.consumer));

@@ -37,6 +37,8 @@ pub struct Entry {
     pub failures: u32,
     /// The moment of its newest delivery.
     pub delivery: u64,
+    /// The moment of that delivery, or of its latest renewal.
+    pub lease_began: u64,
     /// Those of the deliveries before it whose tokens are still good for an ack.
     pub earlier: [u64; 8],
     pub failed_by: Option<ConsumerId>,
@@ -137,6 +139,7 @@ impl Queue {
                 state: State::READY,
                 failures: 0,
                 delivery: 0,
+                lease_began: 0,
                 earlier: [0; 8],
                 failed_by: None,
                 furthest_read: 0,
