@@ -77,8 +77,13 @@ public final class Node {
       Process process =
           builder.redirectErrorStream(true).redirectOutput(logFile().toFile()).start();
       Files.writeString(folder.resolve("pid"), Long.toString(process.pid()));
-      // For a moment a new process has no command line, and would be taken for dead.
-      Wait.until(START_LIMIT, () -> isUp() || !process.isAlive());
+      // For a moment a new process has no command line, and would be taken for dead. That happens
+      // again when a launcher becomes the JVM.
+      Wait.until(
+          START_LIMIT,
+          () ->
+              (process.info().command().orElse("").endsWith("/java") && isUp())
+                  || !process.isAlive());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
