@@ -164,7 +164,13 @@ impl Membership {
     /// Ends a subscription that is due. Says whose it was, and whether that consumer lost a topic:
     /// one that went on to poll a wider set did not.
     pub fn expire(&mut self, slot: Slot, time: &mut Deadlines) -> (Slot, bool) {
-        let Subscription { consumer, set, .. } = self.subscriptions[slot];
+        let Subscription { consumer, set, polled_tick, .. } = self.subscriptions[slot];
+        // Narrowing can leave two of one set, and the other must not seem to have missed this poll.
+        let is_twin = |&other: &Slot| other != slot && self.subscriptions[other].set == set;
+        for twin in self.subscriptions_of(consumer).filter(is_twin).collect_vec() {
+            let twin = &mut self.subscriptions[twin];
+            twin.polled_tick = twin.polled_tick.max(polled_tick);
+        }
         let covered = self.sets[set].topics().all(|topic| {
             let others = self.subscriptions_of(consumer).filter(|&other| other != slot);
             others.map(|other| self.subscriptions[other].set).any(|s| self.sets[s].contains(topic))

@@ -91,6 +91,27 @@ fn nobody_waits_for_an_owner_who_never_read_the_region() {
 }
 
 #[test]
+fn a_poll_of_a_wider_set_still_counts_after_an_unsubscribe() {
+    let mut broker = Broker::with(|config| {
+        (config.lease_ms, config.consumer_timeout_ms) = (50_000, 10_000);
+    });
+    let [queue] = broker.exclusive(Storage::BuiltIn);
+    broker.offer(queue, &[1]);
+    broker.poll_and_ack("old", AMPLE).only();
+    let Request { consumer: old, topics: narrow, .. } = broker.request("old", AMPLE);
+    let other = broker.group.add_topic("u", Mode::Exclusive, Storage::BuiltIn).unwrap();
+    broker.poll("old", AMPLE);
+    broker.group.unsubscribe(old, other, broker.now_ms).unwrap();
+    broker.advance(6_000);
+    broker.group.join(&[old], narrow, broker.now_ms).unwrap();
+    broker.advance(6_000);
+
+    move_to(&mut broker, queue, "new");
+    broker.offer(queue, &[1]);
+    assert_eq!(broker.poll("new", AMPLE).ids(), [2]);
+}
+
+#[test]
 fn a_region_that_moves_on_still_waits_for_the_one_who_read_it() {
     for storage in BOTH_HOSTS {
         let (mut broker, queue, first) = first_taken(storage);
