@@ -284,8 +284,10 @@ public final class ConsensusTopic implements Topic {
   public boolean replenish(Poll poll) {
     boolean more = !notices.isEmpty();
     actOnNotices();
-    Intake.Demand demand = demandOf(poll);
-    if (demand.byDevice && !group.settings().isPaused(name) && poll.isFirstTo(this)) {
+    if (group.settings().splitsByDevice(name)
+        && !group.settings().isPaused(name)
+        && poll.isFirstTo(this)) {
+      Intake.Demand demand = demandOf(poll);
       for (RegionFeed feed : feeds.values()) {
         more |= feed.intake.lookFurther(demand);
       }
