@@ -25,10 +25,7 @@ public record LateReplication() implements Scenario {
 
   @Override
   public void run(Bench bench, Findings findings) {
-    Pair pair = Pair.of(bench);
-    bench.write(pair.device(), 1, Long.BYTES);
-    bench.drain(pair.consumer());
-    pair.region().awaitReplicated();
+    Pair pair = Pair.caughtUp(bench);
 
     Hold replication = Hold.at(bench, pair.follower(), Delay.ENTRIES_ARRIVE);
     bench.write(pair.device(), 5, Long.BYTES);

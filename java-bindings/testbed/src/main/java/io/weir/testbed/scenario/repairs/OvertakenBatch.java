@@ -26,10 +26,7 @@ public record OvertakenBatch(boolean senderAway) implements Scenario {
 
   @Override
   public void run(Bench bench, Findings findings) {
-    Pair pair = Pair.of(bench);
-    bench.write(pair.device(), 1, Long.BYTES);
-    bench.drain(pair.consumer());
-    pair.region().awaitReplicated();
+    Pair pair = Pair.caughtUp(bench);
     Hold first = Hold.at(bench, pair.follower(), Delay.ENTRIES_ARRIVE);
     bench.write(pair.device(), 5, Long.BYTES);
     first.awaitReached();

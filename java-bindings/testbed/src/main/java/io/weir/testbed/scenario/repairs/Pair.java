@@ -28,6 +28,15 @@ record Pair(
     return new Pair(device, region, topic, consumer, leader, region.followers().get(0));
   }
 
+  /** One whose consumer and follower both have a first row. */
+  static Pair caughtUp(Bench bench) {
+    Pair pair = of(bench);
+    bench.write(pair.device, 1, Long.BYTES);
+    bench.drain(pair.consumer);
+    pair.region.awaitReplicated();
+    return pair;
+  }
+
   void killLeader() {
     leader.kill();
     region.awaitLeader(follower::equals);

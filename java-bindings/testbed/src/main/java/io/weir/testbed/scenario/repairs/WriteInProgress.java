@@ -27,10 +27,7 @@ public record WriteInProgress() implements Scenario {
 
   @Override
   public void run(Bench bench, Findings findings) {
-    Pair pair = Pair.of(bench);
-    bench.write(pair.device(), 1, Long.BYTES);
-    bench.drain(pair.consumer());
-    pair.region().awaitReplicated();
+    Pair pair = Pair.caughtUp(bench);
 
     Hold unfinished = Hold.at(bench, pair.leader(), Delay.WRITE_APPLIED);
     CompletableFuture<?> writing =
