@@ -16,17 +16,22 @@ import java.util.List;
 
 /** A seek back is committed in part, and then the Region's leader stops. */
 public record SeekThenStop(int nodes) implements Scenario {
-  private static final int ROWS = 1000;
+  private static final int ROWS = 1500;
 
-  /** So that all rows are more than one message can hold. */
-  private static final int ROW_BYTES = 4 * Bench.KIB;
+  /** With the frame, so that a response has fewer than half of the rows. */
+  private static final int ROW_BYTES = 3 * Bench.KIB / 2;
+
+  private static final int FRAME_BYTES = 1024 * Bench.KIB;
+
+  /** The most writes in one of the host's events. It stores its progress by whole events. */
+  private static final int EVENT_ROWS = 512;
 
   /** Longer than the host takes to tell the other replicas of a commit. */
   private static final Duration SETTLE = Duration.ofSeconds(7);
 
   @Override
   public String work() {
-    return "1,000 rows; seekToBeginning; commit a part; "
+    return "1,500 rows; seekToBeginning; commit a part; "
         + (nodes == 1 ? "restart" : "the other replica takes over");
   }
 
@@ -39,7 +44,8 @@ public record SeekThenStop(int nodes) implements Scenario {
   public void run(Bench bench, Findings findings) {
     String device = bench.region("a");
     String topic = bench.topic(Mode.CONSENSUS);
-    Consumer consumer = bench.consumer(bench.settings("reader").attentive(), topic);
+    Consumer consumer =
+        bench.consumer(bench.settings("reader").attentive().frame(FRAME_BYTES), topic);
     List<Row> rows = bench.writeEntries(device, ROWS, ROW_BYTES);
     bench.drain(consumer);
     findings.expect("rows missing before the seek", bench.ledger().missing(), 0);
@@ -49,8 +55,12 @@ public record SeekThenStop(int nodes) implements Scenario {
         bench.topic("other", Mode.CONSENSUS, device + ".**"));
 
     Ledger again = Passes.rewind(consumer, topic, rows);
-    Passes.accept(consumer, bench.read(consumer).stream().limit(1).toList(), again);
-    findings.expectAtLeast("rows committed again", ROWS - again.missing(), 1);
+    bench.await(
+        () -> {
+          Passes.accept(consumer, bench.read(consumer), again);
+          return ROWS - again.missing() >= EVENT_ROWS;
+        });
+    findings.expectAtLeast("rows committed again", ROWS - again.missing(), EVENT_ROWS);
     findings.expectAtLeast("rows left", again.missing(), 1);
     Wait.sleep(SETTLE);
 
@@ -62,6 +72,7 @@ public record SeekThenStop(int nodes) implements Scenario {
     }
     region.awaitLeader();
     Passes.drain(bench, consumer, again);
-    findings.expectEachRowOnce(again);
+    findings.expectAllRows(again);
+    findings.expectAtMost("rows repeated", again.repeated(), EVENT_ROWS - 1);
   }
 }
