@@ -9,6 +9,7 @@ use weir::{
 
 const NOW_MS: u64 = 1;
 const BATCH: usize = 64;
+const KEYS: u64 = 10_000;
 
 struct Setup {
     group: Group,
@@ -135,6 +136,33 @@ fn queue_cycle(case: &str, regions: usize) {
     measure(case, 100 * BATCH, || timed(|| (0..100).for_each(|_| cycle())).0);
 }
 
+/// The core's part of `broker-cycle` or, with keys, of `key-cycle`.
+fn acked_singly(case: &str, regions: usize, from_each: usize, has_keys: bool) {
+    let Setup { mut group, topics, queues, consumers } =
+        Setup::new(1, regions, regions, Storage::BuiltIn).joined();
+    let events: Vec<_> = (0..from_each as u64).map(|id| Event::new(id, 1_000)).collect();
+    let (mut rng, mut keys, mut tokens) = (fastrand::Rng::with_seed(1), vec![0; from_each], vec![]);
+    let mut cycle = || {
+        for &queue in &queues {
+            if has_keys {
+                keys.fill_with(|| rng.u64(..KEYS / regions as u64));
+                group.offer_keyed(queue, &events, &keys, NOW_MS).unwrap();
+            } else {
+                events.iter().for_each(|&event| group.offer(queue, &[event], NOW_MS).unwrap());
+            }
+        }
+        let (mut left, mut turns) = (regions * from_each, consumers.iter().cycle());
+        while left > 0 {
+            let consumer = *turns.next().unwrap();
+            let request = Request { consumer, topics, budget: Budget::new(1 << 20) };
+            tokens.extend(group.poll(&request, NOW_MS).unwrap().deliveries.iter().map(|d| d.token));
+            left -= tokens.len();
+            assert!(tokens.drain(..).all(|token| group.ack(token, NOW_MS).is_accepted()));
+        }
+    };
+    measure(case, 10 * regions * from_each, || timed(|| (0..10).for_each(|_| cycle())).0);
+}
+
 fn main() {
     poll(40);
     poll(1_000);
@@ -143,4 +171,6 @@ fn main() {
     fresh();
     queue_cycle("queue-cycle", 1);
     queue_cycle("queue-cycle-16", 16);
+    acked_singly("broker-cycle", 1, BATCH, false);
+    acked_singly("key-cycle", 4, 250, true);
 }

@@ -140,18 +140,23 @@ impl Group {
     /// Does what has fallen due: ends leases, backoffs and waits, and evicts silent consumers.
     pub fn tick(&mut self, now_ms: u64) {
         if now_ms > self.time.now_ms() {
-            if self.history.is_due(now_ms) {
-                self.sample_lags(now_ms);
-            }
-            if self.time.advance(now_ms) {
-                self.do_what_is_due();
-            }
+            self.advance_time(now_ms);
         }
     }
 
     /// When [`tick`](Self::tick) next has something to do, if no call comes before.
     pub fn next_deadline_ms(&self) -> Option<u64> {
         self.time.next_ms()
+    }
+
+    #[cold]
+    fn advance_time(&mut self, now_ms: u64) {
+        if self.history.is_due(now_ms) {
+            self.sample_lags(now_ms);
+        }
+        if self.time.advance(now_ms) {
+            self.do_what_is_due();
+        }
     }
 
     fn do_what_is_due(&mut self) {

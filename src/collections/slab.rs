@@ -72,10 +72,15 @@ impl<K: Key, T> Slab<K, T> {
     pub fn reserve(&mut self, more: usize) -> Result<usize> {
         let slots = self.len() + more;
         if slots > self.values.len() {
-            reserve_gently(&mut self.ids, slots)?;
-            reserve_gently(&mut self.values, slots)?;
+            self.reserve_slots(slots)?;
         }
         Ok(slots.max(self.values.len()))
+    }
+
+    #[cold]
+    fn reserve_slots(&mut self, slots: usize) -> Result<()> {
+        reserve_gently(&mut self.ids, slots)?;
+        reserve_gently(&mut self.values, slots)
     }
 
     /// The slot that the next value gets.

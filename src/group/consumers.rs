@@ -204,9 +204,13 @@ impl Group {
     }
 
     pub(super) fn note_if_idle(&mut self, consumer: Slot) {
-        if self.membership.set_count(consumer) > 0 {
-            return;
+        if self.membership.set_count(consumer) == 0 {
+            self.note_not_live(consumer);
         }
+    }
+
+    #[cold]
+    fn note_not_live(&mut self, consumer: Slot) {
         self.trust_polls(consumer, false);
         self.end_work(consumer, |_, _| true);
         if self.built_in.held(consumer).next().is_none()

@@ -25,12 +25,17 @@ impl Group {
     /// It is asked at the consumer's polls too, before it can take the same events for another lease.
     pub(super) fn suspend_if_stuck(&mut self, consumer: Slot) {
         let stuck = self.access().stuck_topics(consumer);
-        for &(topic, length_ms) in &stuck {
+        if !stuck.is_empty() {
+            self.suspend(consumer, &stuck);
+        }
+    }
+
+    #[cold]
+    fn suspend(&mut self, consumer: Slot, topics: &[(Slot, u64)]) {
+        for &(topic, length_ms) in topics {
             self.waits.begin(Waiting::Suspension { consumer, topic }, length_ms, &mut self.time);
         }
-        if !stuck.is_empty() {
-            self.resubscribe(&[consumer], MoveCause::Suspended);
-        }
+        self.resubscribe(&[consumer], MoveCause::Suspended);
     }
 
     /// The deliveries that this host's queue last admitted have ended in another way than by a lease.

@@ -196,14 +196,13 @@ impl Group {
     }
 
     fn serve_queue(&mut self, poll: &mut Poll, consumer: Slot) {
-        if poll.cursor.begins_round() && self.serve_rounds(poll, consumer) {
-            return;
-        }
         let Seat { queue: id, served, .. } = *poll.cursor.seat();
         let queue = id.slot();
         let head = if self.built_in.has_keys(queue) {
             let Some(head) = self.next_keyed(poll, consumer) else { return };
             Some(head)
+        } else if poll.cursor.begins_round() && self.serve_rounds(poll, consumer) {
+            return;
         } else {
             self.access().head(queue, Some(consumer))
         };

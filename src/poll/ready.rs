@@ -146,7 +146,9 @@ impl ReadyQueues {
     /// The queue has left its owner, or the group. Returns whether it had a place.
     pub fn remove(&mut self, queue: Slot, topic: Slot, owner: Option<Slot>) -> bool {
         let had_place = self.contains(queue);
-        self.update(queue, topic, None);
+        if had_place {
+            self.update(queue, topic, None);
+        }
         if let Some(lineups) = owner.map(|owner| &mut self.of_owners[owner])
             && let Ok(index) = find(lineups, topic)
             && lineups[index].1.is_empty()

@@ -65,6 +65,11 @@ impl Block {
         }
     }
 
+    /// Whether that many more events fit with no new memory.
+    pub fn has_buffer_for(&self, events: usize) -> bool {
+        events <= self.room().min(self.entries.capacity() - self.entries.len())
+    }
+
     /// There must be room, and at least one event.
     pub fn append(&mut self, events: impl ExactSizeIterator<Item = Event>) {
         let wanted = self.entries.len() + events.len();

@@ -344,7 +344,7 @@ impl Queues {
     #[inline(always)]
     fn leave_state(&mut self, place: Place, time: &mut Deadlines) -> Option<Slot> {
         let holder = self.release_hold(place, time);
-        let parked = self.unpark(place);
+        let parked = if self.blocks[place.block].parked == 0 { 0 } else { self.unpark(place) };
         let block = &mut self.blocks[place.block];
         let (queue, ready) = (block.queue, block::count(block.ready & place.events));
         block.ready &= !place.events;
@@ -352,7 +352,9 @@ impl Queues {
             self.left_keyed(place.block, ready, parked, holder);
         } else {
             self.lanes[queue].contents_mut().leased -= place.len() - ready - parked;
-            self.note_fewer_ready(queue, ready);
+            if ready > 0 {
+                self.note_fewer_ready(queue, ready);
+            }
         }
         holder
     }

@@ -96,6 +96,9 @@ impl Queues {
     pub fn reserve_events(&mut self, queue: Slot, events: usize, first: bool) -> Result<()> {
         let contents = self.lanes[queue].contents();
         let last = contents.and_then(|contents| contents.blocks.last()).filter(|_| !first);
+        if last.is_some_and(|block| self.blocks[block].has_buffer_for(events)) {
+            return Ok(());
+        }
         let has_contents = contents.is_some() || !self.spare_contents.is_empty();
         let room = last.map_or(0, |block| self.blocks[block].room());
         let blocks = events.saturating_sub(room).div_ceil(BLOCK_EVENTS);
@@ -244,12 +247,13 @@ impl Queues {
         blocks.insert_after(&mut self.blocks, full, new, |block| &mut block.links);
     }
 
-    fn append(&mut self, block: Slot, events: &[Event], now_ms: u64) {
-        let filled_in = events.iter().map(|event| event.filled_in(now_ms));
-        self.blocks[block].append(filled_in.clone());
-        self.lanes[self.blocks[block].queue].count_offer(filled_in);
+    fn append(&mut self, slot: Slot, events: &[Event], now_ms: u64) {
+        let block = &mut self.blocks[slot];
+        let before = block.entries.len();
+        block.append(events.iter().map(|event| event.filled_in(now_ms)));
+        self.lanes[block.queue].count_offer(block.entries[before..].iter().map(|one| one.event));
         self.unsettled += events.len();
-        self.note_ready(block);
+        self.note_ready(slot);
     }
 
     /// The block has a ready event, which may now be the queue's first.

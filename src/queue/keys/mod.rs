@@ -147,8 +147,14 @@ impl Keys {
         }
         self.chains[slot].listing = new;
         if let Some(hand) = hand.filter(|_| old.in_hand != new.in_hand) {
-            let change = if new.in_hand { List::push_back } else { List::remove };
-            change(&mut self.hands[hand].ready, &mut self.chains, slot, in_hand);
+            let ready = &mut self.hands[hand].ready;
+            match new.in_hand {
+                true => ready.push_back(&mut self.chains, slot, in_hand),
+                false => ready.remove(&mut self.chains, slot, in_hand),
+            }
+        }
+        if (Listing { in_hand: new.in_hand, ..old }) == new {
+            return;
         }
         let region = region_mut(&mut self.regions, queue);
         let is_oldest = new.free && !old.free && {
