@@ -8,6 +8,8 @@ TARGETS := x86_64-pc-windows-gnu \
   $(foreach system,unknown-linux-gnu unknown-linux-musl apple-darwin,$(PROCESSORS:%=%-$(system)))
 RELEASE := dist/$(PROFILE)
 RELEASE_GLIBC := 2.17
+# Without it, zig asks for the newest.
+archive-%: export MACOSX_DEPLOYMENT_TARGET := 11.0
 STAGE := $(CURDIR)/target/stage-$(PROFILE)
 # For the target in the recipe of archive-%.
 ARCHIVE = weir-$(VERSION)-$(call platform,$*)
