@@ -8,6 +8,7 @@ import io.weir.testbed.scenario.wal.KeepingUp;
 import io.weir.testbed.scenario.wal.LateRows;
 import io.weir.testbed.scenario.wal.RefusedInPart;
 import io.weir.testbed.scenario.wal.ReplicaAfterHalfWrite;
+import io.weir.testbed.scenario.wal.ReplicaAfterMigrations;
 import io.weir.testbed.scenario.wal.SeekBesideWrites;
 import io.weir.testbed.scenario.wal.SeekThenStop;
 import io.weir.testbed.scenario.wal.SlowClock;
@@ -39,5 +40,6 @@ public final class WalSuites {
     listing.add(suite, "c-seek-failover", new SeekThenStop(2));
     listing.add(suite, "c-replicas-away", new WholeReplicas(false));
     listing.add(suite, "c-half-write", new ReplicaAfterHalfWrite());
+    listing.add(suite, "c-two-migrations", new ReplicaAfterMigrations());
   }
 }
