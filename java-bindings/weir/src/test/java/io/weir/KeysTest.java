@@ -118,6 +118,18 @@ class KeysTest extends BrokerFixture {
   }
 
   @Test
+  void theStatusNamesAKeyThatIsTooLargeAndOneThatFillsTheQueue() {
+    broker.configure("queue-capacity", "4");
+    offerKeyed(31, 32);
+    assertEquals(Reason.BLOCKED, poll("a", Budget.of(100).withHardLimit(9)).reason());
+    QueueStatus status = broker.status(BUILT_IN, "r");
+    assertEquals(OptionalLong.of(3), status.blockedKey());
+    assertEquals(OptionalLong.empty(), status.keyAtBound());
+    offerKeyed(33, 34);
+    assertEquals(OptionalLong.of(3), broker.status(BUILT_IN, "r").keyAtBound());
+  }
+
+  @Test
   void aGroupTakesAnyLongAsAKey() {
     try (Group group = Group.open(Options.builder().build())) {
       long queue = group.addQueue(group.addTopic("t", TopicMode.EXCLUSIVE), "r");
