@@ -9,7 +9,10 @@ processor=$1 libc=$2 root=$3
 export CC="python3 -m ziglang cc -target $processor-linux-$libc -fno-sanitize=undefined"
 run=()
 java=(java)
+tests=(tests/c/*_test.c)
 if [ "$processor" != "$(uname -m)" ]; then
+  # qemu-user aborts when the child of a process with threads starts one.
+  mapfile -t tests < <(printf '%s\n' "${tests[@]}" | grep -v fork_test)
   run=("qemu-$processor" -L "$root")
   java=("${run[@]}" "$root"/usr/lib/jvm/java-17-*/bin/java)
 fi
@@ -27,7 +30,7 @@ else
   echo "ok $platform: needs glibc $needed; the Java examples"
 fi
 
-$CC -std=c99 -I"$prefix/include" -o "$work/c-tests" tests/c/{check,host,every_call}.c tests/c/*_test.c \
+$CC -std=c99 -I"$prefix/include" -o "$work/c-tests" tests/c/{check,host,every_call}.c "${tests[@]}" \
   -L"$prefix/lib" -Wl,-rpath,"$prefix/lib" -lweir -pthread
 "${run[@]}" "$work/c-tests" >"$work/shown"
 # With gcc the unwinder comes unasked.
