@@ -20,9 +20,10 @@ final class ReplicaAudit {
   /** A node that replicates from its open WAL file waits 30 s for it to be finished. */
   private static final Duration REPLICATION = Duration.ofSeconds(75);
 
-  /** How 2.0.12 drops a batch after a write was cut short, or gives a new replica no sender. */
+  /** The signs of 2.0.12's own faults of replication. */
   private static final Pattern UNREPLICATED =
-      Pattern.compile("InsertRowsNode cannot be cast|to build sync log channel");
+      Pattern.compile(
+          "InsertRowsNode cannot be cast|to build sync log channel|IoTConsensusRPC.*Fail to write WALEntry");
 
   private final Cluster cluster;
   private final List<Lane> lanes;
@@ -75,10 +76,14 @@ final class ReplicaAudit {
     return replicas.values();
   }
 
-  /** The rows that any replica holds. */
+  /** The rows that any replica holds, but for those of failed writes that another one lacks. */
   Set<Row> stored() {
     Set<Row> rows = new HashSet<>();
-    replicas().forEach(some -> some.all().forEach(replica -> rows.addAll(replica.rows())));
+    replicas.forEach(
+        (lane, some) -> {
+          some.all().forEach(replica -> rows.addAll(replica.rows()));
+          lane.unacknowledged().stream().filter(some.differing()::contains).forEach(rows::remove);
+        });
     return rows;
   }
 
