@@ -25,13 +25,14 @@ const NAMES: [&str; CONSUMERS] = ["c0", "c1", "c2", "c3", "c4"];
 
 const QUICK_SEEDS: u64 = 100;
 /// Each once showed a difference between the core and the model.
-const PAST_FAILURES: [u64; 6] = [
+const PAST_FAILURES: [u64; 7] = [
     1_798_680_913_988,
     1_798_713_090_624,
     1_798_713_753_839,
     1_798_725_829_195,
     1_798_726_552_205,
     1_798_727_793_992,
+    1_798_734_882_353,
 ];
 const SOAK_STEPS: u64 = 100_000_000;
 const PROGRESS_STEPS: u64 = 5_000_000;

@@ -101,19 +101,19 @@ impl Model {
         held.into_iter().for_each(|(queue, _)| self.restore_order(queue));
     }
 
-    /// The queues and ids of its built-in events, in the order of rule P5.
+    /// The queues and ids of its built-in events, in the order of rule P5 and then of their leases.
     fn held(&self, consumer: ConsumerId, of_topic: impl Fn(usize) -> bool) -> Vec<(usize, u64)> {
         let mut held = Vec::new();
         for (at, queue) in self.queues.iter().enumerate() {
             for entry in &queue.entries {
                 let State::Leased { holder, .. } = entry.state else { continue };
                 if holder == consumer && queue.is_built_in() && of_topic(queue.topic) {
-                    held.push((at, entry.event.id));
+                    held.push((at, entry.lease_began, entry.event.id));
                 }
             }
         }
-        held.sort_by_key(|&(at, _)| self.rank(&self.queues[at], false));
-        held
+        held.sort_by_key(|&(at, began, _)| (self.rank(&self.queues[at], false), began));
+        held.into_iter().map(|(at, _, event_id)| (at, event_id)).collect()
     }
 
     pub fn discard(&mut self, queue: usize, index: usize) {
