@@ -3,10 +3,11 @@ package io.weir.testbed.cluster;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
-/** Freezes and thaws a process, which Java has no call for. */
+/** Freezes and thaws a process, or has a JVM print its threads. Java has no call for that. */
 public enum Signal {
   STOP,
-  CONT;
+  CONT,
+  QUIT;
 
   public void send(long pid) {
     try {

@@ -51,6 +51,8 @@ final class ConsumerMain {
    * The input has the group, whether it reads tables, whether it auto-commits, and then the orders.
    */
   public static void main(String[] arguments) throws IOException {
+    // The client keeps its failures to reconnect to itself.
+    System.setProperty("testbed.log", "WARN");
     ClientJvm.Brief brief = ClientJvm.begin(arguments);
     BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
     String group = input.readLine();

@@ -11,6 +11,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -28,6 +29,10 @@ final class ConsumerProcess {
   private final Process process;
   private final Thread reader;
   private final PrintStream orders;
+
+  /** All else that it prints. It lies in the cluster's folder, so a failure keeps it. */
+  private final Path log;
+
   private final Map<Row, Deliveries.Receipt> unworked = new HashMap<>();
   private volatile String lastSaid = "";
   private volatile String obeyed = "";
@@ -37,6 +42,7 @@ final class ConsumerProcess {
     this.autoCommits = autoCommits;
     this.group = group;
     this.name = name;
+    log = bench.cluster().folder().resolve(name + ".log");
     process =
         ClientJvm.start(
             bench, ConsumerMain.class, name, group.topics().stream().map(Topic::name).toList());
@@ -90,8 +96,9 @@ final class ConsumerProcess {
   }
 
   private void record() {
-    try (BufferedReader lines = process.inputReader(UTF_8)) {
-      lines.lines().forEach(this::record);
+    try (BufferedReader lines = process.inputReader(UTF_8);
+        PrintStream said = new PrintStream(log.toFile(), UTF_8)) {
+      lines.lines().forEach(line -> record(line, said));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -99,7 +106,7 @@ final class ConsumerProcess {
     unworked.values().forEach(group.deliveries()::receive);
   }
 
-  private void record(String line) {
+  private void record(String line, PrintStream said) {
     String[] word = line.split(" ", -1);
     if (word[0].equals(ConsumerMain.ROW)) {
       Deliveries.Receipt receipt = receipt(word);
@@ -115,6 +122,7 @@ final class ConsumerProcess {
       obeyed = line;
     } else {
       lastSaid = line;
+      said.println(line);
     }
   }
 

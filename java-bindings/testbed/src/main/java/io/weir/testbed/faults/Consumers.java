@@ -109,7 +109,11 @@ final class Consumers implements AutoCloseable {
 
   /** A consumer that IoTDB has dropped polls emptily for good, and its peers would hide that. */
   List<String> unsubscribed() {
-    return Wait.until(bench.patience(), this::unsubscribedNow, List::isEmpty);
+    List<String> found = Wait.until(bench.patience(), this::unsubscribedNow, List::isEmpty);
+    if (!found.isEmpty()) {
+      sound.forEach(consumer -> consumer.send(Signal.QUIT));
+    }
+    return found;
   }
 
   private List<String> unsubscribedNow() {
