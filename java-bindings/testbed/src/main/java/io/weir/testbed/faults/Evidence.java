@@ -3,6 +3,7 @@ package io.weir.testbed.faults;
 import io.weir.testbed.cluster.Cluster;
 import io.weir.testbed.cluster.Node;
 import io.weir.testbed.cluster.Side;
+import io.weir.testbed.cluster.Signal;
 import io.weir.testbed.cluster.WeirCommand;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -19,6 +20,8 @@ final class Evidence {
     try {
       Path kept = Files.createTempDirectory("weir-faults-");
       Files.write(kept.resolve("report"), report);
+      // Each then prints its threads to its log.
+      cluster.answering().forEach(node -> Signal.QUIT.send(node.pid()));
       // Hard links cost no time. A file that a running node deletes meanwhile is left out.
       new ProcessBuilder("cp", "-al", cluster.folder() + "/.", kept.toString())
           .redirectError(kept.resolve("not-copied").toFile())

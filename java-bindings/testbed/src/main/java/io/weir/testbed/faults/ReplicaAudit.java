@@ -59,8 +59,8 @@ final class ReplicaAudit {
               read -> !whole || checker.newlyLacking(read, due).isEmpty());
       replicas.put(lane, now);
       compacted.addAll(now.compactedFiles(database));
+      checker.noteStrays(now, lane.unacknowledged());
       if (whole) {
-        checker.countStrays(now, lane.unacknowledged());
         List<Row> lacking = checker.check(now, due);
         if (!lacking.isEmpty()) {
           String words = "a replica lacks %d acknowledged rows: %s".formatted(lacking.size(), now);
@@ -82,7 +82,7 @@ final class ReplicaAudit {
     replicas.forEach(
         (lane, some) -> {
           some.all().forEach(replica -> rows.addAll(replica.rows()));
-          lane.unacknowledged().stream().filter(some.differing()::contains).forEach(rows::remove);
+          rows.removeAll(checkers.get(lane).strays());
         });
     return rows;
   }
@@ -107,7 +107,7 @@ final class ReplicaAudit {
         lanes.stream().mapToLong(lane -> lane.unacknowledged().size()).sum());
     findings.note(
         "of those, rows in only one replica",
-        checkers.values().stream().mapToLong(ReplicaChecker::strayRows).sum());
+        checkers.values().stream().mapToLong(checker -> checker.strays().size()).sum());
     findings.expect(
         "acknowledged rows that a replica lacked",
         checkers.values().stream().mapToLong(ReplicaChecker::lackingRows).sum(),

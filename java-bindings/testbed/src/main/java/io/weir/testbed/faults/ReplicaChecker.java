@@ -5,11 +5,12 @@ import io.weir.testbed.client.Row;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Compares the replicas of one Region with each other, and with what IoTDB has acknowledged. */
 final class ReplicaChecker {
   private final Set<Row> lacking = new HashSet<>();
-  private long strays;
+  private Set<Row> strays = Set.of();
 
   /** Those of the rows that a replica lacks, but for those that were reported before. */
   List<Row> newlyLacking(Replicas replicas, List<Row> due) {
@@ -23,9 +24,10 @@ final class ReplicaChecker {
     return rows;
   }
 
-  /** A write that broke off promises nothing, so its rows are only counted. */
-  void countStrays(Replicas replicas, List<Row> unacknowledged) {
-    strays = unacknowledged.stream().filter(replicas.differing()::contains).count();
+  /** A write that broke off promises nothing, so its rows are only noted. */
+  void noteStrays(Replicas replicas, List<Row> unacknowledged) {
+    strays =
+        unacknowledged.stream().filter(replicas.differing()::contains).collect(Collectors.toSet());
   }
 
   /** The acknowledged rows that a replica has lacked at some rest. */
@@ -34,7 +36,7 @@ final class ReplicaChecker {
   }
 
   /** The rows of unacknowledged writes in which the replicas last differed. */
-  long strayRows() {
+  Set<Row> strays() {
     return strays;
   }
 }

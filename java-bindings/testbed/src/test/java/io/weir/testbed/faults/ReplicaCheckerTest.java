@@ -33,11 +33,11 @@ class ReplicaCheckerTest {
   }
 
   @Test
-  void aRowThatWasNotAcknowledgedIsOnlyCounted() {
+  void aRowThatWasNotAcknowledgedIsOnlyNoted() {
     Replicas replicas = new Replicas(List.of(replica("1", 1, 2), replica("1", 1)));
     assertEquals(List.of(), checker.check(replicas, rows(1)));
-    checker.countStrays(replicas, rows(2, 3));
-    assertEquals(1, checker.strayRows());
+    checker.noteStrays(replicas, rows(2, 3));
+    assertEquals(Set.copyOf(rows(2)), checker.strays());
   }
 
   private static Replicas.Replica replica(String region, long... times) {

@@ -89,7 +89,7 @@ public record LargeBackfill() implements Scenario {
         consumer.seekToEnd(topic);
         writeFor(load, sql, SETTLING);
         alone += writeFor(load, sql, ROUND);
-        new Operator(bench).replay(topic, "beginning", "--yes");
+        new Operator(bench).replay(bench.node(), topic, "beginning");
         AtomicBoolean counting = new AtomicBoolean();
         AtomicBoolean reading = new AtomicBoolean(true);
         CompletableFuture<Long> rows =

@@ -11,7 +11,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The settings file and the command line, where there is a Weir. */
 public record Operator(Bench bench) {
@@ -52,10 +51,9 @@ public record Operator(Bench bench) {
     }
   }
 
-  WeirCommand replay(String topic, String from, String... more) {
-    String[] arguments = {"replay", bench.group(), topic, "--from", from};
-    return WeirCommand.on(
-        bench.node(), Stream.concat(Stream.of(arguments), Stream.of(more)).toArray(String[]::new));
+  /** Has that node send the topic's stored rows again. */
+  public WeirCommand replay(Node node, String topic, String from) {
+    return WeirCommand.on(node, "replay", bench.group(), topic, "--from", from, "--yes");
   }
 
   /** A field of the run's first Region in that node's status. */

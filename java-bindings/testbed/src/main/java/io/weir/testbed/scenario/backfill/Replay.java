@@ -30,7 +30,7 @@ public record Replay() implements Scenario {
     findings.expectEachRowOnce(bench.ledger());
     for (int first : List.of(60, 150)) {
       if (operator.hasWeir()) {
-        operator.replay(topic, Long.toString(rows.get(first).time()), "--yes");
+        operator.replay(bench.node(), topic, Long.toString(rows.get(first).time()));
       }
       List<Row> again = read(bench, consumer, rows.size() - first);
       List<Row> later = bench.write(device, 10, Long.BYTES);
@@ -42,7 +42,7 @@ public record Replay() implements Scenario {
       rows.addAll(later);
     }
     if (operator.hasWeir()) {
-      operator.replay(topic, "beginning", "--yes");
+      operator.replay(bench.node(), topic, "beginning");
       bench.read(consumer);
       consumer.seekToEnd(topic);
       List<Row> last = bench.write(device, 10, Long.BYTES);

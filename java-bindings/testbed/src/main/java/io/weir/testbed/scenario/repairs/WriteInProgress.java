@@ -3,11 +3,11 @@ package io.weir.testbed.scenario.repairs;
 import io.weir.testbed.cluster.Setup;
 import io.weir.testbed.cluster.Side;
 import io.weir.testbed.cluster.Wait;
-import io.weir.testbed.cluster.WeirCommand;
 import io.weir.testbed.launcher.Delay;
 import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Findings;
 import io.weir.testbed.scenario.Scenario;
+import io.weir.testbed.scenario.backfill.Operator;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -46,8 +46,7 @@ public record WriteInProgress() implements Scenario {
 
   private static boolean replay(Bench bench, Pair pair) {
     int before = pair.follower().log().length();
-    WeirCommand.on(
-        pair.follower(), "replay", bench.group(), pair.topic(), "--from", "beginning", "--yes");
+    new Operator(bench).replay(pair.follower(), pair.topic(), "beginning");
     return bench.await(
         () -> {
           pair.consumer().commit(pair.consumer().poll(Bench.QUIET));
