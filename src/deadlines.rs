@@ -4,15 +4,16 @@
 //! has one list, and a step costs in proportion to the number of lengths, not of timers.
 
 use crate::Result;
-use crate::collections::{Key, Links, List, Slab, Slot};
+use crate::collections::{Links, List, Pool, Slot};
 use crate::ownership::Waiting;
 
 const NEVER: u64 = u64::MAX;
 
 /// What a timer is for. Whoever handles it stops or restarts the timer.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Default, Clone, Copy)]
 pub(crate) enum Due {
     /// A lease or backoff of a built-in queue ends.
+    #[default]
     Hold,
     /// A consumer has not polled a topic set for too long.
     Subscription(Slot),
@@ -28,7 +29,7 @@ pub(crate) enum Due {
     Keys(Slot),
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 struct Timer {
     due: Due,
     at_ms: u64,
@@ -46,7 +47,7 @@ struct Line {
 #[derive(Debug, Default)]
 pub(crate) struct Deadlines {
     now_ms: u64,
-    timers: Slab<u64, Timer>,
+    timers: Pool<Timer>,
     lines: Vec<Line>,
 }
 
@@ -84,8 +85,7 @@ impl Deadlines {
     }
 
     pub fn start(&mut self, due: Due, length_ms: u64) -> Slot {
-        let timer = Timer { due, at_ms: NEVER, line: 0, links: Links::default() };
-        let timer = self.timers.insert(timer).slot();
+        let timer = self.timers.insert(Timer { due, ..Timer::default() });
         self.line_up(timer, length_ms);
         timer
     }

@@ -2,6 +2,7 @@
 
 mod list;
 mod marks;
+mod pool;
 mod slab;
 mod stamps;
 mod table;
@@ -9,6 +10,7 @@ mod tree;
 
 pub(crate) use list::{Links, List};
 pub(crate) use marks::{Marks, Tracked};
+pub(crate) use pool::Pool;
 #[cfg(feature = "jni")]
 pub(crate) use slab::SLOT_MASK;
 pub(crate) use slab::{Key, Slab};
@@ -16,7 +18,7 @@ pub(crate) use stamps::Stamps;
 pub(crate) use table::Table;
 pub(crate) use tree::{Node, Tree};
 
-/// A position in a [`Slab`], and in each [`Table`] that runs beside it.
+/// A position in a [`Slab`] or [`Pool`], and in each [`Table`] that runs beside it.
 pub(crate) type Slot = u32;
 
 /// Grows by a sixteenth, not by doubling: with millions of Regions the slack is what memory costs.

@@ -16,8 +16,6 @@ const VACANT: &str = "a slot is used after it was freed";
 
 pub(crate) trait Key: Copy {
     const WHAT: &'static str;
-    /// Whether an id may come back after it has ended, and so needs a stamp.
-    const LEAVES_THE_CRATE: bool = true;
 
     fn from_bits(bits: u64) -> Self;
 
@@ -25,20 +23,6 @@ pub(crate) trait Key: Copy {
 
     fn slot(self) -> Slot {
         (self.bits() & SLOT_MASK) as Slot
-    }
-}
-
-/// For slabs whose ids never leave the crate.
-impl Key for u64 {
-    const WHAT: &'static str = "internal";
-    const LEAVES_THE_CRATE: bool = false;
-
-    fn from_bits(bits: u64) -> Self {
-        bits
-    }
-
-    fn bits(self) -> u64 {
-        self
     }
 }
 
@@ -83,19 +67,13 @@ impl<K: Key, T> Slab<K, T> {
         reserve_gently(&mut self.values, slots)
     }
 
-    /// The slot that the next value gets.
-    pub fn next_slot(&self) -> Slot {
-        self.vacant
-    }
-
     #[inline(always)]
     pub fn insert(&mut self, value: T) -> K {
         let slot = self.vacant;
         if slot as usize == self.ids.len() {
             self.grow();
         }
-        let stamp = if K::LEAVES_THE_CRATE { self.stamps.draw(STAMP_BITS) } else { 0 };
-        let id = (stamp << SLOT_BITS) + u64::from(slot);
+        let id = (self.stamps.draw(STAMP_BITS) << SLOT_BITS) + u64::from(slot);
         self.vacant = (std::mem::replace(&mut self.ids[slot as usize], id) >> SLOT_BITS) as Slot;
         self.len += 1;
         self.give_back(slot, value);
@@ -129,13 +107,6 @@ impl<K: Key, T> Slab<K, T> {
         self.ids[slot as usize] = (self.stamps.draw(STAMP_BITS) << SLOT_BITS) + u64::from(slot);
     }
 
-    /// Frees the slots of a slab that has been large and is now empty. Old ids stay stale.
-    pub fn shrink_if_empty(&mut self, slots_worth_keeping: usize) {
-        if self.len() == 0 && self.values.len() > slots_worth_keeping {
-            (self.ids, self.values, self.vacant) = Default::default();
-        }
-    }
-
     /// Takes the value out for a while. Its slot and its id stay reserved.
     pub fn lend(&mut self, slot: Slot) -> T {
         self.values[slot as usize].take().expect(VACANT)
@@ -159,6 +130,11 @@ impl<K: Key, T> Slab<K, T> {
 
     pub fn id(&self, slot: Slot) -> K {
         K::from_bits(self.ids[slot as usize])
+    }
+
+    /// With the vacant ones.
+    pub fn slot_count(&self) -> Slot {
+        self.values.len() as Slot
     }
 
     pub fn slots(&self) -> impl Iterator<Item = Slot> {

@@ -26,13 +26,6 @@ impl<T: Default> Table<T> {
         self.0.resize_with(len, T::default);
     }
 
-    /// For a table of which no slot is in use.
-    pub fn free_if_longer(&mut self, slots_worth_keeping: usize) {
-        if self.0.len() > slots_worth_keeping {
-            self.0 = Vec::new();
-        }
-    }
-
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
         self.0.iter_mut()
     }

@@ -4,7 +4,7 @@ use super::Group;
 use crate::collections::{Key, Slot};
 use crate::ownership::SUSPENSION_LEASES;
 use crate::poll::{Poll, Seat};
-use crate::queue::{Fate, Place};
+use crate::queue::{Claim, Fate, Place};
 use crate::{Blocked, Candidate, ConsumerName, Error, Event, KeyStatus, QueueId, Reason, Result};
 
 /// A poll looks for a faster consumer among this many idle ones.
@@ -47,10 +47,7 @@ impl Group {
         }
         self.built_in.reserve_keyed(events.len())?;
         self.tick(now_ms);
-        for (&event, &key) in events.iter().zip(keys) {
-            self.built_in.push_keyed(slot, event, key, self.time.now_ms());
-        }
-        self.built_in.note_keyed_offer(slot, events.len());
+        self.built_in.push_keyed(slot, events, keys, self.time.now_ms());
         self.work_changed(slot);
         Ok(())
     }
@@ -118,18 +115,31 @@ impl Group {
         self.built_in.taker_polls(consumer, work);
     }
 
-    /// The next event for the poll from its current queue, which has keys. Without one, it closes
-    /// that queue.
+    /// Serves the poll's current queue, which has keys, for as long as it has the turn. Nothing
+    /// that a lease changes could end the consumer's right to it.
     #[inline(never)]
-    pub(super) fn next_keyed(
+    pub(super) fn serve_keyed(&mut self, poll: &mut Poll, consumer: Slot) {
+        let queue = poll.cursor.seat().queue;
+        let claim = self.access().claim(queue.slot(), consumer);
+        let has_many_takers = self.access().has_many_takers(queue.slot());
+        while poll.cursor.current().is_some_and(|seat| seat.queue == queue) {
+            if let Some(head) = self.next_keyed(poll, claim, has_many_takers) {
+                self.serve_head(poll, consumer, head);
+            }
+        }
+    }
+
+    /// Without one, it closes the queue.
+    fn next_keyed(
         &mut self,
         poll: &mut Poll,
-        consumer: Slot,
+        claim: Claim,
+        has_many_takers: bool,
     ) -> Option<(Place, Candidate)> {
         let Seat { queue: id, served, .. } = *poll.cursor.seat();
-        let (queue, topic) = (id.slot(), self.queues[id.slot()].topic);
+        let Claim { queue, consumer, .. } = claim;
         let reason = loop {
-            let (place, head) = match self.access().keyed_head(queue, consumer) {
+            let (place, head) = match self.access().keyed_head(claim) {
                 Ok(next) if !self.built_in.is_keyed(next.0) => return Some(next),
                 Ok(next) => next,
                 Err(Reason::InFlight) if served => break Reason::CaughtUp,
@@ -145,7 +155,9 @@ impl Group {
                 self.refuse(queue, Blocked { event_id, size_bytes });
             } else if !self.built_in.can_hold_key(consumer) {
                 break Reason::CountLimit;
-            } else if let Some(reason) = self.leaves_to_others(place, consumer, served) {
+            } else if has_many_takers
+                && let Some(reason) = self.leaves_to_others(place, claim, served)
+            {
                 break reason;
             } else {
                 return Some((place, head));
@@ -156,7 +168,7 @@ impl Group {
         {
             poll.cursor.note(reason, Some(id), head.size_bytes);
         }
-        self.ready.end_waiting(queue, topic);
+        self.ready.end_waiting(queue, self.queues[queue].topic);
         poll.cursor.close(reason);
         None
     }
@@ -195,18 +207,13 @@ impl Group {
         }
     }
 
-    fn leaves_to_others(&mut self, place: Place, consumer: Slot, served: bool) -> Option<Reason> {
-        let (access, queue) = (self.access(), self.built_in.queue_of(place));
-        if !access.has_many_takers(queue) {
-            return None;
-        }
-        let claim = access.claim(queue, consumer);
+    fn leaves_to_others(&mut self, place: Place, claim: Claim, served: bool) -> Option<Reason> {
         if served {
             return self.built_in.has_its_share(place, claim).then_some(Reason::Paced);
         }
         let mut idle = [None; MOST_IDLE_PEERS];
         for (place, peer) in idle.iter_mut().zip(self.wakes.waiting()) {
-            *place = access.would_get(peer, queue).then_some(peer);
+            *place = self.access().would_get(peer, claim.queue).then_some(peer);
         }
         let leaves = self.built_in.leave_to_faster(place, claim, idle.into_iter().flatten());
         leaves.then_some(Reason::KeysHeld)

@@ -87,8 +87,9 @@ impl Group {
     /// The time is about to move on to `now_ms`, and the lags are still those of before.
     #[cold]
     pub(super) fn sample_lags(&mut self, now_ms: u64) {
-        let mut history = std::mem::take(&mut self.history);
-        history.sample(self.time.now_ms(), now_ms, self.access().known_lags());
+        self.place_changed_built_in();
+        let (mut history, slots) = (std::mem::take(&mut self.history), self.queues.slot_count());
+        history.sample((self.time.now_ms(), now_ms), slots, |queue| self.access().known_lag(queue));
         self.history = history;
     }
 }

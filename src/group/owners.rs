@@ -64,20 +64,26 @@ impl Group {
         self.rights_version += 1;
         self.ownership.rebalance();
         while let Some(change @ Move { region, from, to }) = self.ownership.next_move(cause) {
-            let Queue { topic, storage, .. } = self.queues[region];
-            if self.ready.remove(region, topic, from) {
-                changed(storage, &mut self.built_in, &mut self.host_queues).mark(region);
+            if from.is_some() || self.ready.contains(region) {
+                self.leave_owner(region, from);
             }
             self.counters.moves += u64::from(from.is_some() && to.is_some());
-            if let Some(from) = from.filter(|&from| self.access().may_be_working_on(region, from)) {
-                self.begin_grace(region, from);
-            }
-            self.queues[region].owner_has_read = false;
             if self.reports_moves() {
                 self.notices.push(self.move_notice(change, cause));
             }
         }
         self.place_changed_built_in();
+    }
+
+    fn leave_owner(&mut self, region: Slot, owner: Option<Slot>) {
+        let Queue { topic, storage, .. } = self.queues[region];
+        if self.ready.remove(region, topic, owner) {
+            changed(storage, &mut self.built_in, &mut self.host_queues).mark(region);
+        }
+        if let Some(owner) = owner.filter(|&owner| self.access().may_be_working_on(region, owner)) {
+            self.begin_grace(region, owner);
+        }
+        self.queues[region].owner_has_read = false;
     }
 
     fn enrol(&mut self, consumers: &[Slot], ended: &[Waiting], cause: MoveCause) {

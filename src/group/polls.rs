@@ -4,6 +4,7 @@ use super::{Consumer, Group};
 use crate::collections::{Key, Slot};
 use crate::ownership::Unanswered;
 use crate::poll::{LastPoll, Pace, Poll, Seat};
+use crate::queue::Place;
 use crate::{
     Blocked, Candidate, Error, MoveCause, Notice, Reason, Request, Response, Result, Storage,
     Verdict, Visit, memory,
@@ -136,11 +137,11 @@ impl Group {
     }
 
     pub(super) fn close_poll(&mut self, poll: Box<Poll>) -> Response<'_> {
-        for queue in poll.cursor.unserved() {
+        poll.cursor.for_each_unserved(|queue| {
             if let Some(queue) = self.queues.find(queue) {
                 self.left_unserved(queue);
             }
-        }
+        });
         let summary = poll.summary(self.config());
         if let Some(consumer) = self.consumers.find(poll.consumer) {
             let last_poll = LastPoll {
@@ -196,52 +197,56 @@ impl Group {
     }
 
     fn serve_queue(&mut self, poll: &mut Poll, consumer: Slot) {
-        let Seat { queue: id, served, .. } = *poll.cursor.seat();
-        let queue = id.slot();
-        let head = if self.built_in.has_keys(queue) {
-            let Some(head) = self.next_keyed(poll, consumer) else { return };
-            Some(head)
+        let Seat { queue, served, .. } = *poll.cursor.seat();
+        let queue = queue.slot();
+        if self.built_in.has_keys(queue) {
+            return self.serve_keyed(poll, consumer);
         } else if poll.cursor.begins_round() && self.serve_rounds(poll, consumer) {
             return;
-        } else {
-            self.access().head(queue, Some(consumer))
-        };
-        let is_buffer = self.built_in.is_buffer(queue);
-        match head {
-            // Short of memory, a response ends early: delivering is how memory is won back.
-            Some((place, head))
-                if poll.room_for_deliveries() > 0
-                    && (is_buffer || poll.room_for_built_in() > 0)
-                    && poll.deliveries.try_reserve(1).is_ok()
-                    && self.built_in.can_lease(1, &mut self.time) =>
-            {
-                if self.weigh(poll, head, Storage::BuiltIn, self.built_in.is_keyed(place))
-                    == Verdict::Admit
-                {
-                    if let Some(overtaken) = self.built_in.end_overtaken(place, &mut self.time) {
-                        self.record(overtaken);
-                    }
-                    let config = self.settings.of(self.queues[queue].topic);
-                    let taker = (consumer, self.consumers[consumer].is_done_at_poll);
-                    let leased = self.built_in.lease((id, place), taker, config, &mut self.time);
-                    poll.deliveries.extend(leased);
-                    poll.from_buffers += usize::from(is_buffer);
-                }
+        } else if let Some(head) = self.access().head(queue, Some(consumer)) {
+            return self.serve_head(poll, consumer, head);
+        }
+        let reason = self.built_in.why_empty(queue, self.config_of(queue).queue_capacity, served);
+        if reason != Reason::CaughtUp || !served {
+            self.ready.end_waiting(queue, self.queues[queue].topic);
+        }
+        poll.cursor.close(reason);
+    }
+
+    /// Leases the current queue's next event, if the response has room for it.
+    #[inline(always)]
+    pub(super) fn serve_head(
+        &mut self,
+        poll: &mut Poll,
+        consumer: Slot,
+        (place, head): (Place, Candidate),
+    ) {
+        let Seat { queue: id, served, .. } = *poll.cursor.seat();
+        let queue = id.slot();
+        let (is_buffer, is_keyed) = (self.built_in.is_buffer(queue), self.built_in.is_keyed(place));
+        // Short of memory, a response ends early: delivering is how memory is won back.
+        let has_room = poll.room_for_deliveries() > 0
+            && (is_buffer || poll.room_for_built_in() > 0)
+            && poll.deliveries.try_reserve(1).is_ok()
+            && self.built_in.can_lease(1, &mut self.time);
+        if !has_room {
+            if !served {
+                self.left_unserved(queue);
             }
-            Some(_) => {
-                if !served {
-                    self.left_unserved(queue);
-                }
-                poll.cursor.close(Reason::CountLimit);
+            poll.cursor.close(Reason::CountLimit);
+        } else if self.weigh(poll, head, Storage::BuiltIn, is_keyed) == Verdict::Admit {
+            if let Some(overtaken) = self.built_in.end_overtaken(place, &mut self.time) {
+                self.record(overtaken);
             }
-            None => {
-                let reason =
-                    self.built_in.why_empty(queue, self.config_of(queue).queue_capacity, served);
-                if reason != Reason::CaughtUp || !served {
-                    self.ready.end_waiting(queue, self.queues[queue].topic);
-                }
-                poll.cursor.close(reason);
+            let Self { built_in, time, .. } = self;
+            let config = self.settings.of(self.queues[queue].topic);
+            if is_keyed {
+                let taker = (consumer, self.consumers[consumer].is_done_at_poll);
+                poll.deliveries.push(built_in.lease_keyed((id, place), taker, config, time));
+            } else {
+                poll.deliveries.extend(built_in.lease((id, place), consumer, config, time));
             }
+            poll.from_buffers += usize::from(is_buffer);
         }
     }
 }

@@ -88,6 +88,7 @@ impl Group {
         let Some(topic) = self.queues.get(queue).map(|entry| entry.topic) else { return };
         let standing = self.access().standing(queue);
         self.ready.update(queue, topic, standing);
+        self.history.note_change(queue, standing.is_none() && self.access().rests(queue));
         if let Some(standing) = standing {
             self.wakes.observe(topic, standing);
             if standing.lent_at.is_some() || standing.reader.is_none() {

@@ -23,11 +23,10 @@ impl Group {
             let blank = Delivery { token, queue, event_id: 0, size_bytes: 0, attempt: 0 };
             poll.deliveries.resize(start + events, blank);
         }
-        let taker = (consumer, self.consumers[consumer].is_done_at_poll);
         for (turn, &Seat { queue: id, .. }) in poll.cursor.in_round().iter().enumerate() {
             let config = self.settings.of(self.queues[id.slot()].topic);
             let run = self.built_in.first_ready(id.slot(), rounds);
-            let leased = self.built_in.lease((id, run), taker, config, &mut self.time);
+            let leased = self.built_in.lease((id, run), consumer, config, &mut self.time);
             if queues == 1 {
                 poll.deliveries.extend(leased);
             } else {

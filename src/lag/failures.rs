@@ -2,19 +2,20 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::collections::{Key, Links, List, Slab, Slot};
+use crate::collections::{Links, List, Pool, Slot};
 use crate::{Failing, Result};
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 struct Failure {
-    event: Failing,
+    event_id: u64,
+    attempts: u32,
     since_ms: u64,
     links: Links,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Failures {
-    all: Slab<u64, Failure>,
+    all: Pool<Failure>,
     by_event_id: FxHashMap<u64, Slot>,
     /// In the order of their first failures.
     order: List,
@@ -23,12 +24,13 @@ pub(super) struct Failures {
 impl Failures {
     /// Short of memory, or past `most` of them, an event is left out until it fails again.
     pub fn add(&mut self, event: Failing, most: usize, now_ms: u64) {
-        if let Some(&known) = self.by_event_id.get(&event.event_id) {
-            self.all[known].event = event;
+        let Failing { event_id, attempts } = event;
+        if let Some(&known) = self.by_event_id.get(&event_id) {
+            self.all[known].attempts = attempts;
         } else if self.all.len() < most && self.reserve().is_ok() {
-            let failure = Failure { event, since_ms: now_ms, links: Links::default() };
-            let slot = self.all.insert(failure).slot();
-            self.by_event_id.insert(event.event_id, slot);
+            let failure = Failure { event_id, attempts, since_ms: now_ms, links: Links::default() };
+            let slot = self.all.insert(failure);
+            self.by_event_id.insert(event_id, slot);
             self.order.push_back(&mut self.all, slot, |failure| &mut failure.links);
         }
     }
@@ -42,7 +44,8 @@ impl Failures {
 
     /// The event that has been failing longest, and since when.
     pub fn oldest(&self) -> Option<(Failing, u64)> {
-        self.order.first().map(|slot| (self.all[slot].event, self.all[slot].since_ms))
+        let Failure { event_id, attempts, since_ms, .. } = self.all[self.order.first()?];
+        Some((Failing { event_id, attempts }, since_ms))
     }
 
     fn reserve(&mut self) -> Result<()> {

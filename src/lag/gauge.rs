@@ -42,10 +42,14 @@ impl Access<'_> {
         totals
     }
 
-    /// The active queues whose lags are known, rising, each with its lag.
-    pub fn known_lags(&self) -> impl Iterator<Item = (Slot, u64)> {
-        let active = self.queues.slots().filter(|&queue| self.queues[queue].active);
-        active.filter_map(|queue| Some((queue, self.lag_of(queue)?)))
+    /// `None` also for a slot that has no active queue.
+    pub fn known_lag(&self, queue: Slot) -> Option<u64> {
+        self.queues.get(queue).filter(|entry| entry.active).and_then(|_| self.lag_of(queue))
+    }
+
+    /// A host's queue never does, since its changes are not followed at once.
+    pub fn rests(&self, queue: Slot) -> bool {
+        self.queues[queue].storage == Storage::BuiltIn && self.known_lag(queue) == Some(0)
     }
 
     fn lag_of(&self, queue: Slot) -> Option<u64> {

@@ -1,4 +1,5 @@
-//! The last few samples of all lags in a group. A Region with no lag takes one bit in each.
+//! The last few samples of all lags in a group. A Region with no lag takes one bit in each, and a
+//! built-in one is not even looked at.
 
 use crate::collections::Slot;
 use crate::{Result, Trend, memory};
@@ -23,11 +24,6 @@ impl Sample {
     }
 
     fn add(&mut self, queue: Slot, lag: u64) -> Result<()> {
-        let word = (queue / WORD_BITS) as usize;
-        if word >= self.known.len() {
-            self.known.try_reserve(word + 1 - self.known.len())?;
-            self.known.resize(word + 1, 0);
-        }
         if lag > 0 {
             memory::check_for_list(
                 self.lags.len(),
@@ -37,8 +33,7 @@ impl Sample {
             self.lags.try_reserve(1)?;
             self.lags.push((queue, lag));
         }
-        self.known[word] |= 1 << (queue % WORD_BITS);
-        Ok(())
+        insert(&mut self.known, queue)
     }
 }
 
@@ -47,6 +42,8 @@ pub(crate) struct History {
     /// The oldest first.
     samples: [Sample; SAMPLES],
     next_ms: u64,
+    /// The queues that are known to have no lag. Short of memory, one is left out.
+    resting: Vec<u64>,
 }
 
 impl History {
@@ -54,8 +51,22 @@ impl History {
         now_ms >= self.next_ms
     }
 
-    /// The lags, by rising queue, are as of `at_ms`. Short of memory, some stay unknown.
-    pub fn sample(&mut self, at_ms: u64, now_ms: u64, mut lags: impl Iterator<Item = (Slot, u64)>) {
+    /// The queue has changed. It `rests` if it is sure to have no lag until its next change.
+    pub fn note_change(&mut self, queue: Slot, rests: bool) {
+        match rests {
+            true => _ = insert(&mut self.resting, queue),
+            false => remove(&mut self.resting, queue),
+        }
+    }
+
+    /// Asks for the lags, as of `at_ms`, of the queues in that many slots. Short of memory, some
+    /// stay unknown.
+    pub fn sample(
+        &mut self,
+        (at_ms, now_ms): (u64, u64),
+        slots: Slot,
+        lag_of: impl Fn(Slot) -> Option<u64>,
+    ) {
         self.next_ms = now_ms.saturating_add(EVERY_MS);
         self.samples.rotate_left(1);
         let [.., newest] = &mut self.samples;
@@ -63,16 +74,21 @@ impl History {
         newest.at_ms = if at_ms > 0 { at_ms } else { now_ms };
         newest.known.clear();
         newest.lags.clear();
-        _ = lags.try_for_each(|(queue, lag)| newest.add(queue, lag));
+        if newest.known.try_reserve(self.resting.len()).is_ok() {
+            newest.known.extend(&self.resting);
+        }
+        let word = |first: Slot| self.resting.get((first / WORD_BITS) as usize).copied();
+        let firsts = (0..slots).step_by(WORD_BITS as usize);
+        _ = firsts
+            .filter(|&first| word(first) != Some(u64::MAX))
+            .flat_map(|first| first..slots.min(first + WORD_BITS))
+            .try_for_each(|queue| lag_of(queue).map_or(Ok(()), |lag| newest.add(queue, lag)));
     }
 
     /// The queue's lag has jumped, as at a seek.
     pub fn forget(&mut self, queue: Slot) {
-        for sample in &mut self.samples {
-            if let Some(word) = sample.known.get_mut((queue / WORD_BITS) as usize) {
-                *word &= !(1 << (queue % WORD_BITS));
-            }
-        }
+        remove(&mut self.resting, queue);
+        self.samples.iter_mut().for_each(|sample| remove(&mut sample.known, queue));
     }
 
     /// The trend of these queues' total, which is `lag` now, over the samples that know them all.
@@ -100,5 +116,21 @@ impl History {
             }
         }
         Trend::of(&known[..count], now_ms, lag)
+    }
+}
+
+fn insert(bits: &mut Vec<u64>, queue: Slot) -> Result<()> {
+    let word = (queue / WORD_BITS) as usize;
+    if word >= bits.len() {
+        bits.try_reserve(word + 1 - bits.len())?;
+        bits.resize(word + 1, 0);
+    }
+    bits[word] |= 1 << (queue % WORD_BITS);
+    Ok(())
+}
+
+fn remove(bits: &mut [u64], queue: Slot) {
+    if let Some(word) = bits.get_mut((queue / WORD_BITS) as usize) {
+        *word &= !(1 << (queue % WORD_BITS));
     }
 }

@@ -6,14 +6,14 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::Ownership;
-use crate::collections::{Key, Links, List, Slab, Slot, Table};
+use crate::collections::{Links, List, Pool, Slot, Table};
 use crate::name::Name;
 use crate::{Result, memory};
 
 #[derive(Debug, Default)]
 pub(super) struct Claims {
     by_name: HashMap<Name, Slot>,
-    claimants: Slab<u64, (Name, List)>,
+    claimants: Pool<(Name, List)>,
     /// It grows only when a Region is first claimed.
     of_regions: Table<Claim>,
 }
@@ -44,7 +44,7 @@ impl Claims {
             // Removing the name's only claim has removed the name.
             let kept = known.filter(|&claimant| self.claimants.get(claimant).is_some());
             let claimant = kept.unwrap_or_else(|| {
-                let new = || self.claimants.insert((name.clone(), List::default())).slot();
+                let new = || self.claimants.insert((name.clone(), List::default()));
                 *self.by_name.entry(name.clone()).or_insert_with(new)
             });
             known = Some(claimant);

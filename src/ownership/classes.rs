@@ -8,9 +8,9 @@ use std::iter::successors;
 use std::sync::Arc;
 
 use super::{MaybeSlot, Ownership};
-use crate::collections::{Key, List, Slot};
+use crate::collections::{List, Slot};
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Class {
     pub topics: Arc<[Slot]>,
     /// For each topic, the class before this one in its list and the class after.
@@ -58,7 +58,7 @@ impl Ownership {
         let (links, topics) = (links.collect(), Arc::<[Slot]>::from(topics));
         let by_total = BTreeMap::new();
         let class = Class { topics: topics.clone(), links, size: 0, counted: 0, by_total };
-        let class = self.classes.insert(class).slot();
+        let class = self.classes.insert(class);
         self.class_by_topics.insert(topics, class);
         class
     }

@@ -6,13 +6,13 @@ use std::num::NonZeroU64;
 use itertools::Itertools;
 
 use super::TopicSets;
-use crate::collections::{Key, Links, List, Slab, Slot, Table};
+use crate::collections::{Links, List, Pool, Slot, Table};
 use crate::deadlines::{Deadlines, Due};
 use crate::limits::{self, MAX_SETS_PER_CONSUMER, MAX_SUBSCRIPTIONS};
 use crate::{Config, Result, memory};
 
 /// One consumer's being live for one set.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 struct Subscription {
     consumer: Slot,
     set: Slot,
@@ -33,7 +33,7 @@ struct Member {
 #[derive(Debug, Default)]
 pub(crate) struct Membership {
     pub sets: TopicSets,
-    subscriptions: Slab<u64, Subscription>,
+    subscriptions: Pool<Subscription>,
     members: Table<Member>,
 }
 
@@ -165,11 +165,14 @@ impl Membership {
     /// one that went on to poll a wider set did not.
     pub fn expire(&mut self, slot: Slot, time: &mut Deadlines) -> (Slot, bool) {
         let Subscription { consumer, set, polled_tick, .. } = self.subscriptions[slot];
-        // Narrowing can leave two of one set, and the other must not seem to have missed this poll.
-        let is_twin = |&other: &Slot| other != slot && self.subscriptions[other].set == set;
-        for twin in self.subscriptions_of(consumer).filter(is_twin).collect_vec() {
-            let twin = &mut self.subscriptions[twin];
-            twin.polled_tick = twin.polled_tick.max(polled_tick);
+        // Narrowing can leave two of the same topics, and the other must not seem to have missed
+        // this poll.
+        let mut next = self.members[consumer].subscriptions.first();
+        while let Some(other) = next.map(|other| &mut self.subscriptions[other]) {
+            if self.sets[other.set].topics().eq(self.sets[set].topics()) {
+                other.polled_tick = other.polled_tick.max(polled_tick);
+            }
+            next = other.of_consumer.next();
         }
         let covered = self.sets[set].topics().all(|topic| {
             let others = self.subscriptions_of(consumer).filter(|&other| other != slot);
@@ -249,7 +252,7 @@ impl Membership {
         let timer = time.start(Due::Subscription(self.subscriptions.next_slot()), length_ms);
         let subscription =
             Subscription { consumer, set, timer, polled_tick: None, of_consumer: Links::default() };
-        let slot = self.subscriptions.insert(subscription).slot();
+        let slot = self.subscriptions.insert(subscription);
         self.members[consumer]
             .subscriptions
             .push_back(&mut self.subscriptions, slot, |s| &mut s.of_consumer);

@@ -39,7 +39,7 @@ pub(crate) use sets::{SetTopic, TopicSets};
 pub(crate) use waits::{Waiting, Waits};
 
 use crate::Result;
-use crate::collections::{Links, List, Slab, Slot, Table};
+use crate::collections::{Links, List, Pool, Slot, Table};
 use crate::name::Name;
 
 #[derive(Debug, Default)]
@@ -48,7 +48,7 @@ pub(crate) struct Ownership {
     topics_by_name: BTreeMap<Name, Slot>,
     regions: Table<Region>,
     members: Table<Member>,
-    classes: Slab<u64, Class>,
+    classes: Pool<Class>,
     class_by_topics: HashMap<Arc<[Slot]>, Slot>,
     /// Each total that a class has members of, with that class.
     totals_and_classes: BTreeSet<(u32, Slot)>,

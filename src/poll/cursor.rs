@@ -152,12 +152,15 @@ impl Cursor {
     }
 
     /// The queues that a limit kept from their first turn.
-    pub fn unserved(&self) -> impl Iterator<Item = QueueId> {
-        let rounds = [self.round].into_iter().chain(self.shares.waiting());
-        rounds
-            .flat_map(|round| &self.seats[round.current..round.end])
-            .filter(|seat| !seat.served && !seat.borrowed)
-            .map(|seat| seat.queue)
+    pub fn for_each_unserved(&self, mut each: impl FnMut(QueueId)) {
+        let mut in_round = |round: Round| {
+            let seats = self.seats[round.current..round.end].iter();
+            seats.filter(|seat| !seat.served && !seat.borrowed).for_each(|seat| each(seat.queue));
+        };
+        in_round(self.round);
+        if self.shares.are_in_use() {
+            self.shares.waiting().for_each(in_round);
+        }
     }
 
     fn take(&mut self, size_bytes: u64) {

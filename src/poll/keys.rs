@@ -30,9 +30,16 @@ impl Access<'_> {
     }
 
     /// The consumer's next event of a queue that has keys. Those without one follow their own rules.
+    #[inline]
+    pub fn keyed_head(&self, claim: Claim) -> Result<(Place, Candidate), Reason> {
+        let only_keyed = self.built_in.is_all_keyed(claim.queue);
+        let head = only_keyed.then(|| self.built_in.next_keyed_or(None, claim)).flatten();
+        head.map_or_else(|| self.head_or_reason(claim), Ok)
+    }
+
     #[inline(never)]
-    pub fn keyed_head(self, queue: Slot, consumer: Slot) -> Result<(Place, Candidate), Reason> {
-        let claim = self.claim(queue, consumer);
+    fn head_or_reason(self, claim: Claim) -> Result<(Place, Candidate), Reason> {
+        let Claim { queue, consumer, .. } = claim;
         let plain = self.head(queue, Some(consumer)).map(|(place, _)| place);
         let plain = plain.filter(|_| !claim.borrows || self.is_open_to_all(queue));
         let waits = plain.is_some()
@@ -57,7 +64,7 @@ impl Access<'_> {
 
     /// A keyed event that is too large counts as empty: a poll sets it aside, and may find another.
     pub(super) fn keyed_head_bytes_for(self, consumer: Slot, queue: Slot) -> Option<u64> {
-        let (place, head) = self.keyed_head(queue, consumer).ok()?;
+        let (place, head) = self.keyed_head(self.claim(queue, consumer)).ok()?;
         let fits = head.size_bytes <= self.consumers[consumer].hard_limit_bytes;
         if fits { Some(head.size_bytes) } else { self.built_in.is_keyed(place).then_some(0) }
     }

@@ -108,8 +108,7 @@ impl Shares {
 
     /// The rounds of the topics that wait for their turn.
     pub(super) fn waiting(&self) -> impl Iterator<Item = Round> {
-        let in_use = if self.are_in_use { self.line.len() } else { 0 };
-        self.line.range(in_use.min(1)..in_use).map(|share| share.round)
+        self.line.iter().skip(1).map(|share| share.round)
     }
 
     /// Short of memory, the next poll begins afresh.

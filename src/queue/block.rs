@@ -4,9 +4,9 @@
 use std::iter::from_fn;
 use std::ops::Range;
 
-use super::Event;
+use super::{Delivery, Event};
 use crate::collections::{Links, Slot};
-use crate::{Candidate, Token};
+use crate::{Candidate, QueueId, Token};
 
 pub(super) const BLOCK_EVENTS: usize = u64::BITS as usize;
 /// A token is a stamp, a block and an index, and leaves the sign bit clear for Java.
@@ -28,6 +28,18 @@ impl Entry {
     pub fn candidate(&self) -> Candidate {
         let Self { event, failed_attempts, .. } = *self;
         Candidate { event_id: event.id, size_bytes: event.size_bytes, failed_attempts }
+    }
+
+    /// Its latest, if it is at this index of that block.
+    pub fn delivery(&self, queue: QueueId, block: Slot, index: usize) -> Delivery {
+        let place = u64::from(block) * BLOCK_EVENTS as u64 + index as u64;
+        Delivery {
+            token: Token::from_raw((u64::from(self.stamp) << 32) + place),
+            queue,
+            event_id: self.event.id,
+            size_bytes: self.event.size_bytes,
+            attempt: self.failed_attempts.saturating_add(1),
+        }
     }
 }
 
@@ -53,8 +65,8 @@ pub(super) struct Block {
 }
 
 impl Block {
-    pub fn new(entries: Vec<Entry>, queue: Slot, position: i64) -> Self {
-        Self { entries, queue, position, ..Self::default() }
+    pub fn new(spares: &mut Vec<Vec<Entry>>, queue: Slot, position: i64) -> Self {
+        Self { entries: spares.pop().unwrap_or_default(), queue, position, ..Self::default() }
     }
 
     pub fn room(&self) -> usize {
@@ -65,13 +77,9 @@ impl Block {
         }
     }
 
-    /// Whether that many more events fit with no new memory.
-    pub fn has_buffer_for(&self, events: usize) -> bool {
-        events <= self.room().min(self.entries.capacity() - self.entries.len())
-    }
-
-    /// There must be room, and at least one event.
-    pub fn append(&mut self, events: impl ExactSizeIterator<Item = Event>) {
+    /// There must be room, and at least one event. `take` says what is kept of each.
+    #[inline]
+    pub fn append(&mut self, events: &[Event], mut take: impl FnMut(Event) -> Event) {
         let wanted = self.entries.len() + events.len();
         let added = set_of(self.entries.len()..wanted);
         self.unsettled |= added;
@@ -81,8 +89,8 @@ impl Block {
             let capacity = wanted.next_power_of_two().min(wanted.next_multiple_of(4));
             self.entries.reserve_exact(capacity - self.entries.len());
         }
-        self.entries.extend(events.map(|event| Entry {
-            event,
+        self.entries.extend(events.iter().map(|&event| Entry {
+            event: take(event),
             stamp: 0,
             failed_attempts: 0,
             failed_by: 0,
@@ -145,12 +153,6 @@ impl Place {
     pub(super) fn one_by_one(self) -> impl Iterator<Item = Self> {
         indices(self.events).map(move |index| Self::of(self.block, index))
     }
-}
-
-pub(super) fn token(stamp: u32, block: Slot, index: usize) -> Token {
-    Token::from_raw(
-        (u64::from(stamp) << 32) + u64::from(block) * BLOCK_EVENTS as u64 + index as u64,
-    )
 }
 
 pub(super) fn block_of(token: Token) -> Slot {

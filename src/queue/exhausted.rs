@@ -100,18 +100,22 @@ impl Queues {
     }
 
     /// Those of the events that are parked are so no more. Returns how many that is.
+    #[inline]
     pub(super) fn unpark(&mut self, place: Place) -> u32 {
-        let block = &mut self.blocks[place.block];
-        let parked = Place { events: block.parked & place.events, ..place };
-        if parked.events != 0 {
-            block.parked &= !parked.events;
-            self.lanes[block.queue].contents_mut().parked -= block::count(parked.events);
-            for entry in block.entries_in(parked.events) {
-                self.exhausted.parked.remove(&(block.queue, entry.event.id));
-            }
-            if self.exhausted.parked.is_empty() {
-                self.exhausted.parked.shrink_to_fit();
-            }
+        let events = self.blocks[place.block].parked & place.events;
+        if events == 0 { 0 } else { self.remove_parked(Place { events, ..place }) }
+    }
+
+    #[cold]
+    fn remove_parked(&mut self, parked: Place) -> u32 {
+        let block = &mut self.blocks[parked.block];
+        block.parked &= !parked.events;
+        self.lanes[block.queue].contents_mut().parked -= block::count(parked.events);
+        for entry in block.entries_in(parked.events) {
+            self.exhausted.parked.remove(&(block.queue, entry.event.id));
+        }
+        if self.exhausted.parked.is_empty() {
+            self.exhausted.parked.shrink_to_fit();
         }
         block::count(parked.events)
     }

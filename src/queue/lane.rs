@@ -1,6 +1,6 @@
 //! One built-in queue's own data and totals.
 
-use super::{Counts, Event};
+use super::{Block, Counts, Event};
 use crate::Report;
 use crate::collections::{List, Slot};
 
@@ -60,20 +60,30 @@ impl Lane {
         self.contents.as_deref_mut().expect("a queue with an event has contents")
     }
 
-    pub fn open(&mut self, new: impl FnOnce() -> Box<Contents>) -> &mut Contents {
-        self.contents.get_or_insert_with(new)
+    #[expect(clippy::vec_box, reason = "the boxes themselves are what is reused")]
+    pub fn open(&mut self, spares: &mut Vec<Box<Contents>>) -> &mut Contents {
+        self.contents.get_or_insert_with(|| spares.pop().unwrap_or_default())
     }
 
-    pub fn count_offer(&mut self, events: impl ExactSizeIterator<Item = Event>) {
+    /// Puts the events at the end of one of its blocks.
+    #[inline]
+    pub fn append(&mut self, block: &mut Block, events: &[Event], now_ms: u64) {
         self.offered += events.len() as u64;
         let contents = self.contents_mut();
-        contents.ready += events.len() as u32;
-        for Event { size_bytes, entries, timestamp_ms, .. } in events {
-            contents.out_of_time_order |= timestamp_ms < contents.newest_timestamp_ms;
-            contents.newest_timestamp_ms = timestamp_ms;
-            contents.entries += entries;
-            contents.bytes += size_bytes;
+        if block.is_keyed {
+            contents.keyed.ready += 1;
+            contents.keyed.unsettled += 1;
+        } else {
+            contents.ready += events.len() as u32;
         }
+        block.append(events, |event| {
+            let event = event.filled_in(now_ms);
+            contents.out_of_time_order |= event.timestamp_ms < contents.newest_timestamp_ms;
+            contents.newest_timestamp_ms = event.timestamp_ms;
+            contents.entries += event.entries;
+            contents.bytes += event.size_bytes;
+            event
+        });
     }
 
     pub fn take_if_drained(&mut self) -> Option<Box<Contents>> {

@@ -39,45 +39,46 @@ impl Queues {
         self.holds.reserve(leases, time).is_ok()
     }
 
-    /// Delivers neighbouring events, which must be ready.
+    /// Delivers neighbouring events that have no keys, and are ready.
     pub fn lease(
         &mut self,
         (queue, events): (QueueId, Place),
-        (consumer, is_done_at_poll): (Slot, bool),
+        consumer: Slot,
         config: &Config,
         time: &mut Deadlines,
     ) -> impl Iterator<Item = Delivery> {
-        if !self.passing.is_empty() && !self.is_keyed(events) {
+        if !self.passing.is_empty() {
             self.note_delivery(events, time);
         }
-        let (slot, span) = (events.block, events.span());
-        let (block, stamp) = (&mut self.blocks[slot], self.stamps.draw(STAMP_BITS) as u32);
-        if config.ordering == Ordering::None && !block.is_keyed {
-            self.earlier.keep(events, &block.entries);
+        if config.ordering == Ordering::None {
+            self.earlier.keep(events, &self.blocks[events.block].entries);
         }
+        self.begin_lease(events, consumer, config, time);
+        let (slot, span) = (events.block, events.span());
+        let contents = self.lanes[queue.slot()].contents_mut();
+        contents.leased += span.len() as u32;
+        contents.holder = consumer;
+        self.note_fewer_ready(queue.slot(), span.len() as u32);
+        let entries = self.blocks[slot].entries[span.clone()].iter().zip(span);
+        entries.map(move |(entry, index)| entry.delivery(queue, slot, index))
+    }
+
+    /// Gives the events new tokens, and one hold.
+    #[inline(always)]
+    pub(super) fn begin_lease(
+        &mut self,
+        events: Place,
+        consumer: Slot,
+        config: &Config,
+        time: &mut Deadlines,
+    ) {
+        let (block, stamp) = (&mut self.blocks[events.block], self.stamps.draw(STAMP_BITS) as u32);
         let hold = self.holds.add(events, Some(consumer), config.lease_ms, time);
-        block.entries[span.clone()]
-            .iter_mut()
-            .for_each(|entry| (entry.stamp, entry.hold) = (stamp, hold));
+        for entry in &mut block.entries[events.span()] {
+            (entry.stamp, entry.hold) = (stamp, hold);
+        }
         block.ready &= !events.events;
         block.held |= events.events;
-        if block.is_keyed {
-            self.leased_keyed(slot, consumer, is_done_at_poll, config);
-        } else {
-            let contents = self.lanes[queue.slot()].contents_mut();
-            contents.leased += span.len() as u32;
-            contents.holder = consumer;
-            self.note_fewer_ready(queue.slot(), span.len() as u32);
-        }
-        self.blocks[slot].entries[span.clone()].iter().zip(span).map(move |(entry, index)| {
-            Delivery {
-                token: block::token(stamp, slot, index),
-                queue,
-                event_id: entry.event.id,
-                size_bytes: entry.event.size_bytes,
-                attempt: entry.failed_attempts.saturating_add(1),
-            }
-        })
     }
 
     /// The events of as many tokens, counting up from this one, as can be acked together; `None` if
@@ -243,7 +244,7 @@ impl Queues {
     #[inline]
     pub fn settle(&mut self, place: Place, fate: Fate, time: &mut Deadlines) -> Released {
         if self.blocks[place.block].is_keyed {
-            return self.settle_keyed(place, fate, time);
+            return self.settle_keyed(place.block, fate, time);
         }
         if !self.passing.is_empty() {
             self.note_departure(place, fate);
@@ -344,12 +345,12 @@ impl Queues {
     #[inline(always)]
     fn leave_state(&mut self, place: Place, time: &mut Deadlines) -> Option<Slot> {
         let holder = self.release_hold(place, time);
-        let parked = if self.blocks[place.block].parked == 0 { 0 } else { self.unpark(place) };
+        let parked = self.unpark(place);
         let block = &mut self.blocks[place.block];
         let (queue, ready) = (block.queue, block::count(block.ready & place.events));
         block.ready &= !place.events;
         if block.is_keyed {
-            self.left_keyed(place.block, ready, parked, holder);
+            self.left_keyed(place.block, ready, parked, holder.is_some());
         } else {
             self.lanes[queue].contents_mut().leased -= place.len() - ready - parked;
             if ready > 0 {

@@ -23,7 +23,7 @@ pub(crate) use keys::Claim;
 pub(crate) use leases::{Fate, Released};
 pub(crate) use strides::ack_by_leases;
 
-use crate::collections::{Key, Marks, Slab, Slot, Stamps, Tracked};
+use crate::collections::{Marks, Pool, Slot, Stamps, Tracked};
 use crate::deadlines::Deadlines;
 use crate::{Error, Report, Result, limits, memory};
 use block::{BLOCK_EVENTS, Block, Entry};
@@ -37,7 +37,7 @@ const SPARE_BUFFERS: usize = 256;
 #[derive(Debug, Default)]
 pub(crate) struct Queues {
     lanes: Tracked<Lane>,
-    blocks: Slab<u64, Block>,
+    blocks: Pool<Block>,
     holds: Holds,
     keys: keys::Keys,
     earlier: ordering::EarlierTokens,
@@ -96,46 +96,48 @@ impl Queues {
     pub fn reserve_events(&mut self, queue: Slot, events: usize, first: bool) -> Result<()> {
         let contents = self.lanes[queue].contents();
         let last = contents.and_then(|contents| contents.blocks.last()).filter(|_| !first);
-        if last.is_some_and(|block| self.blocks[block].has_buffer_for(events)) {
-            return Ok(());
-        }
         let has_contents = contents.is_some() || !self.spare_contents.is_empty();
-        let room = last.map_or(0, |block| self.blocks[block].room());
+        let last = last.map(|block| &self.blocks[block]);
+        let (room, has_buffers) = (last.map_or(0, Block::room), self.has_buffers(last, events));
         let blocks = events.saturating_sub(room).div_ceil(BLOCK_EVENTS);
         self.blocks.reserve(blocks)?;
-        if events == 0 || has_contents && self.has_buffers(last, events) {
+        if events == 0 || has_contents && has_buffers {
             return Ok(());
         }
         memory::check_for_backlog(blocks * (BLOCK_EVENTS + 1) * size_of::<Entry>())
     }
 
     /// Whether the events fit the buffers of the queue's last block and of the spare ones.
-    fn has_buffers(&self, last: Option<Slot>, mut events: usize) -> bool {
-        let last = last.map(|block| (self.blocks[block].room(), &self.blocks[block].entries));
-        let spares = self.spare_entries.iter().rev().map(|entries| (BLOCK_EVENTS, entries));
-        for (room, entries) in last.into_iter().chain(spares) {
+    fn has_buffers(&self, last: Option<&Block>, mut events: usize) -> bool {
+        let mut spares = self.spare_entries.iter().rev().map(|entries| (BLOCK_EVENTS, entries));
+        let mut next = last.map(|block| (block.room(), &block.entries));
+        while let Some((room, entries)) = next.take().or_else(|| spares.next()) {
             if room.min(events) > entries.capacity() - entries.len() {
                 return false;
-            }
-            events -= room.min(events);
-            if events == 0 {
+            } else if room >= events {
                 return true;
             }
+            events -= room;
         }
         false
     }
 
     pub fn push_back(&mut self, queue: Slot, mut events: &[Event], now_ms: u64) {
+        let Self { lanes, blocks, spare_contents, spare_entries, unsettled, .. } = self;
+        let lane = &mut lanes[queue];
+        *unsettled += events.len();
         while !events.is_empty() {
-            let last = self.open(queue).blocks.last();
-            let block = last.filter(|&last| self.blocks[last].room() > 0).unwrap_or_else(|| {
-                let block = self.new_block(queue, last.map_or(0, |b| self.blocks[b].position + 1));
-                let blocks = &mut self.lanes[queue].contents_mut().blocks;
-                blocks.push_back(&mut self.blocks, block, |block| &mut block.links);
-                block
+            let contents = lane.open(spare_contents);
+            let last = contents.blocks.last();
+            let slot = last.filter(|&last| blocks[last].room() > 0).unwrap_or_else(|| {
+                let position = last.map_or(0, |last| blocks[last].position + 1);
+                let slot = blocks.insert(Block::new(spare_entries, queue, position));
+                contents.blocks.push_back(blocks, slot, |block| &mut block.links);
+                slot
             });
-            let (these, rest) = events.split_at(self.blocks[block].room().min(events.len()));
-            self.append(block, these, now_ms);
+            contents.first_ready.get_or_insert(slot);
+            let (these, rest) = events.split_at(blocks[slot].room().min(events.len()));
+            lane.append(&mut blocks[slot], these, now_ms);
             events = rest;
         }
     }
@@ -145,15 +147,16 @@ impl Queues {
         // The first block may begin with settled events, which the frontier has already passed.
         let frontier = self.settled_through(queue);
         self.lanes[queue].set_frontier(frontier);
-        let first = self.open(queue).blocks.first();
-        let block = self.new_block(queue, first.map_or(0, |b| self.blocks[b].position - 1));
+        let first = self.lanes[queue].open(&mut self.spare_contents).blocks.first();
+        let position = first.map_or(0, |first| self.blocks[first].position - 1);
+        let block = self.blocks.insert(Block::new(&mut self.spare_entries, queue, position));
         if let Some(first) = first {
             self.blocks[first].forget_settled_start();
         }
         let contents = self.lanes[queue].contents_mut();
         contents.blocks.push_front(&mut self.blocks, block, |block| &mut block.links);
         contents.out_of_time_order = true;
-        self.append(block, &[event], now_ms);
+        self.insert_event(block, event, now_ms);
     }
 
     /// Puts the event before the first that was never delivered. Those end their block and have
@@ -169,7 +172,7 @@ impl Queues {
         if self.blocks[block].entries.len() == BLOCK_EVENTS {
             self.spill_last(block);
         }
-        self.append(block, &[event], now_ms);
+        self.insert_event(block, event, now_ms);
         self.blocks[block].entries[index..].rotate_right(1);
         self.lanes[queue].contents_mut().out_of_time_order = true;
     }
@@ -197,7 +200,7 @@ impl Queues {
             self.forget_reads(unsettled);
             self.unpark(unsettled);
             if self.blocks[block].is_keyed {
-                self.clear_keyed(block, holder);
+                self.clear_keyed(block, holder.is_some());
             }
             let blocks = &mut self.lanes[queue].contents_mut().blocks;
             blocks.remove(&mut self.blocks, block, |block| &mut block.links);
@@ -206,7 +209,7 @@ impl Queues {
         self.unsettled -= self.lanes[queue].clear() as usize;
         self.forget_held_frontier(queue);
         self.passing.remove(&queue);
-        self.blocks.shrink_if_empty(SPARE_BUFFERS);
+        self.shrink_if_empty(SPARE_BUFFERS);
         holders
     }
 
@@ -220,16 +223,6 @@ impl Queues {
         self.blocks_of(queue).filter(|&block| !self.blocks[block].is_keyed)
     }
 
-    fn open(&mut self, queue: Slot) -> &mut Contents {
-        self.lanes[queue].open(|| self.spare_contents.pop().unwrap_or_default())
-    }
-
-    #[inline]
-    fn new_block(&mut self, queue: Slot, position: i64) -> Slot {
-        let entries = self.spare_entries.pop().unwrap_or_default();
-        self.blocks.insert(Block::new(entries, queue, position)).slot()
-    }
-
     /// Moves a full block's last event, which was never delivered, to a new block behind it.
     fn spill_last(&mut self, full: Slot) {
         let Block { queue, position, .. } = self.blocks[full];
@@ -238,21 +231,20 @@ impl Queues {
             self.blocks[block].position -= 1;
             earlier = self.blocks[block].links.previous();
         }
-        let new = self.new_block(queue, position);
+        let new = self.blocks.insert(Block::new(&mut self.spare_entries, queue, position));
         let block = &mut self.blocks[full];
         let (last, settled_through) = (block.entries.pop(), block.settled_through.take());
-        self.blocks[new].append(last.map(|entry| entry.event).into_iter());
+        self.blocks[new].append(&[last.expect("the block is full").event], |event| event);
         self.blocks[new].settled_through = settled_through;
         let blocks = &mut self.lanes[queue].contents_mut().blocks;
         blocks.insert_after(&mut self.blocks, full, new, |block| &mut block.links);
     }
 
-    fn append(&mut self, slot: Slot, events: &[Event], now_ms: u64) {
+    /// The block need not be its queue's last.
+    fn insert_event(&mut self, slot: Slot, event: Event, now_ms: u64) {
         let block = &mut self.blocks[slot];
-        let before = block.entries.len();
-        block.append(events.iter().map(|event| event.filled_in(now_ms)));
-        self.lanes[block.queue].count_offer(block.entries[before..].iter().map(|one| one.event));
-        self.unsettled += events.len();
+        self.lanes[block.queue].append(block, &[event], now_ms);
+        self.unsettled += 1;
         self.note_ready(slot);
     }
 
@@ -288,18 +280,27 @@ impl Queues {
             None => lane.set_frontier(through),
         }
         entries.clear();
-        let spares = if is_keyed { &mut self.keys.spare_entries } else { &mut self.spare_entries };
-        keep_spare(spares, entries);
+        let (spares, most) = match is_keyed {
+            true => (&mut self.keys.spare_entries, keys::SPARE_EVENTS),
+            false => (&mut self.spare_entries, SPARE_BUFFERS),
+        };
+        keep_spare(spares, entries, most);
         if let Some(mut contents) = lane.take_if_drained() {
             *contents = Contents::default();
-            keep_spare(&mut self.spare_contents, contents);
-            self.blocks.shrink_if_empty(SPARE_BUFFERS);
+            keep_spare(&mut self.spare_contents, contents, SPARE_BUFFERS);
+            self.shrink_if_empty(most);
+        }
+    }
+
+    fn shrink_if_empty(&mut self, blocks_worth_keeping: usize) {
+        if self.blocks.shrink_if_empty(blocks_worth_keeping) {
+            self.keys.free_members();
         }
     }
 }
 
-fn keep_spare<T>(spares: &mut Vec<T>, spare: T) {
-    if spares.len() < SPARE_BUFFERS && spares.try_reserve(1).is_ok() {
+fn keep_spare<T>(spares: &mut Vec<T>, spare: T, most: usize) {
+    if spares.len() < most && spares.try_reserve(1).is_ok() {
         spares.push(spare);
     }
 }

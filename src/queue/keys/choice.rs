@@ -1,6 +1,6 @@
 //! Rules K2 and K5: which key a consumer gets next, and when it leaves the keys to others.
 
-use super::{Hand, Keys, Region, region_mut};
+use super::{Chain, Hand, Keys, Region, Taker};
 use crate::collections::Slot;
 use crate::deadlines::{Deadlines, Due};
 use crate::queue::{Lane, Place, Queues};
@@ -26,13 +26,15 @@ pub(crate) struct Claim {
     pub now_ms: u64,
 }
 
+impl Hand {
+    fn is_at_limit(&self, claim: Claim) -> bool {
+        self.leased >= claim.most_in_flight
+    }
+}
+
 impl Keys {
     fn hand(&self, claim: Claim) -> Option<&Hand> {
         self.hand_of.get(&(claim.queue, claim.consumer)).map(|&hand| &self.hands[hand])
-    }
-
-    fn is_at_limit(&self, claim: Claim) -> bool {
-        self.hand(claim).is_some_and(|hand| hand.leased >= claim.most_in_flight)
     }
 
     fn has_waited(&self, chain: Slot, wait_ms: u64, now_ms: u64) -> bool {
@@ -45,13 +47,17 @@ impl Keys {
 
     fn choose(&self, claim: Claim) -> Option<Slot> {
         let Claim { queue, consumer, borrows, hard_limit_bytes, wait_ms, now_ms, .. } = claim;
-        let region = self.regions.get(&queue)?;
+        let hand = self.hand(claim);
+        let region = hand.map(|hand| &self.regions[hand.region]).or_else(|| self.region(queue))?;
         let has_left = region.left_by.is_some_and(|(by, ms)| by == consumer && now_ms < ms);
-        let is_barred = self.takers.get(consumer).is_some_and(|one| now_ms < one.barred_until_ms);
-        if has_left || borrows && is_barred || self.is_at_limit(claim) {
+        let is_barred = |taker: &Taker| now_ms < taker.barred_until_ms;
+        if has_left
+            || borrows && self.takers.get(consumer).is_some_and(is_barred)
+            || hand.is_some_and(|hand| hand.is_at_limit(claim))
+        {
             return None;
         }
-        let own = self.hand(claim).and_then(|hand| hand.ready.first());
+        let own = hand.and_then(|hand| hand.ready.first());
         if own.is_some_and(|own| self.chains[own].awaits_poll) {
             return own;
         }
@@ -78,21 +84,21 @@ impl Queues {
     /// The earlier of the consumer's next keyed event and this one that has no key.
     pub fn next_keyed_or(&self, plain: Option<Place>, claim: Claim) -> Option<(Place, Candidate)> {
         let keyed = self.keys.choose(claim).and_then(|chain| self.keys.chains[chain].next);
-        let both = plain.into_iter().chain(keyed.map(|block| Place::of(block, 0)));
         // A keyed event that is too large is set aside, but one with no key would stay in the way.
-        let place = both.min_by_key(|place| {
-            let block = &self.blocks[place.block];
-            let is_too_large =
-                block.entries[place.first()].event.size_bytes > claim.hard_limit_bytes;
-            (is_too_large && !block.is_keyed, block.position)
-        })?;
+        let goes_first = |plain: Place, keyed: Slot| {
+            let block = &self.blocks[plain.block];
+            block.entries[plain.first()].event.size_bytes <= claim.hard_limit_bytes
+                && block.position < self.blocks[keyed].position
+        };
+        let plain = plain.filter(|&plain| keyed.is_none_or(|keyed| goes_first(plain, keyed)));
+        let place = plain.or(keyed.map(|block| Place::of(block, 0)))?;
         Some((place, self.blocks[place.block].entries[place.first()].candidate()))
     }
 
     /// Whether the consumer holds as many keyed events of the queue as it may. The limit is each
     /// consumer's own, or a slow one would use up that of all (K5).
     pub fn is_at_keyed_limit(&self, claim: Claim) -> bool {
-        self.keys.is_at_limit(claim)
+        self.keys.hand(claim).is_some_and(|hand| hand.is_at_limit(claim))
     }
 
     pub fn is_keyed(&self, place: Place) -> bool {
@@ -101,14 +107,14 @@ impl Queues {
 
     /// At most how many consumers the queue's keys have events for.
     pub fn keys_to_give(&self, queue: Slot) -> u64 {
-        let Some(region) = self.keys.regions.get(&queue) else { return 0 };
+        let Some(region) = self.keys.region(queue) else { return 0 };
         let hands = self.hands_of(region).filter(|hand| hand.ready.len() > 0).count();
         u64::from(region.free.len()) + (region.set_aside.len() + hands) as u64
     }
 
     /// Whether the queue's keys may have an event for another consumer than its owner.
     pub fn has_keys_to_lend(&self, queue: Slot, owner: Slot, wait_ms: u64, now_ms: u64) -> bool {
-        self.keys.regions.get(&queue).is_some_and(|region| {
+        self.keys.region(queue).is_some_and(|region| {
             self.keys.first_has_waited(region, wait_ms, now_ms)
                 || !region.set_aside.is_empty()
                 || self.hands_of(region).any(|hand| hand.consumer != owner && hand.ready.len() > 0)
@@ -132,7 +138,7 @@ impl Queues {
         if !keys.chains[slot].listing.free || !keys.has_waited(slot, claim.wait_ms, claim.now_ms) {
             return false;
         }
-        let hands = keys.regions[&claim.queue].hands.len();
+        let hands = keys.regions[keys.chains[slot].region].hands.len();
         let ready = self.lanes[claim.queue].contents().map_or(0, |contents| contents.keyed.ready);
         let share = (ready / hands.max(1)).max(LEAST_SHARE);
         hands > 1 && keys.hand(claim).is_some_and(|hand| hand.taken >= share)
@@ -148,9 +154,8 @@ impl Queues {
     ) -> bool {
         let Claim { queue, consumer, wait_ms, now_ms, .. } = claim;
         let keys = &mut self.keys;
-        if !keys.chains[keys.members[place.block].chain].listing.free
-            || !keys.first_has_waited(&keys.regions[&queue], wait_ms, now_ms)
-        {
+        let Chain { region, listing, .. } = keys.chains[keys.members[place.block].chain];
+        if !listing.free || !keys.first_has_waited(&keys.regions[region], wait_ms, now_ms) {
             return false;
         }
         let Some(own) = keys.takers.get(consumer) else { return false };
@@ -164,8 +169,7 @@ impl Queues {
         };
         let Some(faster) = idle.find(is_faster) else { return false };
         keys.takers[faster].invited = true;
-        region_mut(&mut keys.regions, queue).left_by =
-            Some((consumer, now_ms.saturating_add(wait_ms)));
+        keys.regions[region].left_by = Some((consumer, now_ms.saturating_add(wait_ms)));
         self.lanes.changed.mark(queue);
         true
     }
@@ -190,7 +194,7 @@ impl Queues {
     /// Has the queue looked at again soon, if time alone will change who may take its keys.
     pub fn time_keys(&mut self, queue: Slot, wait_ms: u64, time: &mut Deadlines) {
         let (keys, now_ms) = (&mut self.keys, time.now_ms());
-        let waits = keys.regions.get(&queue).is_some_and(|region| {
+        let waits = keys.region(queue).is_some_and(|region| {
             region.free.len() > 0 && !keys.first_has_waited(region, wait_ms, now_ms)
                 || region.left_by.is_some_and(|(_, until_ms)| now_ms < until_ms)
         });

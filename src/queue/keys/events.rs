@@ -1,11 +1,11 @@
 //! Rules K1 and K4: a keyed event from its offer until it is settled.
 
-use super::{Chain, Member, region_mut};
+use super::{Chain, Member, Region};
 use crate::collections::{Key, List, Slot};
 use crate::deadlines::Deadlines;
 use crate::queue::block::{Block, Entry, Place};
 use crate::queue::{Fate, Queues, Released};
-use crate::{Config, Event, Ordering, Result, memory};
+use crate::{Config, Delivery, Event, Ordering, QueueId, Result, memory};
 
 /// An event that has failed this often goes out with none of its key behind it, since those would
 /// take their consumer's time only to come again.
@@ -29,7 +29,8 @@ impl Queues {
         keys.members.reserve(self.blocks.reserve(events)?)?;
         keys.chains.reserve(events)?;
         keys.chain_of.try_reserve(events)?;
-        keys.regions.try_reserve(1)?;
+        keys.regions.reserve(1)?;
+        keys.region_of.try_reserve(1)?;
         keys.reserve_hands()?;
         if events <= keys.spare_entries.len() && !self.spare_contents.is_empty() {
             return Ok(());
@@ -37,39 +38,40 @@ impl Queues {
         memory::check_for_backlog(events * 2 * size_of::<Entry>())
     }
 
-    pub fn push_keyed(&mut self, queue: Slot, event: Event, key: u64, now_ms: u64) {
-        let last = self.open(queue).blocks.last();
-        let position = last.map_or(0, |last| self.blocks[last].position + 1);
-        let entries = self.keys.spare_entries.pop().unwrap_or_default();
-        let (mut block, event) = (Block::new(entries, queue, position), event.filled_in(now_ms));
-        block.is_keyed = true;
-        block.append([event].into_iter());
-        let block = self.blocks.insert(block).slot();
-        self.unsettled += 1;
-        self.lanes[queue].count_offer([event].into_iter());
-        let contents = self.lanes[queue].contents_mut();
-        contents.blocks.push_back(&mut self.blocks, block, |block| &mut block.links);
-        contents.ready -= 1;
-        contents.keyed.ready += 1;
-        contents.keyed.unsettled += 1;
-
-        let keys = &mut self.keys;
-        let slot = *keys.chain_of.entry((queue, key)).or_insert_with(|| {
-            keys.regions.entry(queue).or_default().chains += 1;
-            keys.chains.insert(Chain { key, queue, most_sent: 1, ..Chain::default() }).slot()
-        });
-        keys.members.put(block, Member { chain: slot, offered_ms: now_ms, ..Member::default() });
-        let chain = &mut keys.chains[slot];
-        chain.events.push_back(&mut keys.members, block, |member| &mut member.links);
-        if chain.next.is_none() {
-            chain.next = Some(block);
-            self.relist(slot);
+    /// There is a key for each event, and at least one.
+    pub fn push_keyed(&mut self, queue: Slot, events: &[Event], keys: &[u64], now_ms: u64) {
+        let super::Keys { regions, region_of, .. } = &mut self.keys;
+        let region = *region_of.entry(queue).or_insert_with(|| regions.insert(Region::default()));
+        regions[region].last_offer = events.len() as u32;
+        self.unsettled += events.len();
+        for (&event, &key) in events.iter().zip(keys) {
+            let block = self.push_block(queue, event, now_ms);
+            let keys = &mut self.keys;
+            let slot = *keys.chain_of.entry((queue, key)).or_insert_with(|| {
+                keys.regions[region].chains += 1;
+                keys.chains.insert(Chain { key, queue, region, most_sent: 1, ..Chain::default() })
+            });
+            let member = Member { chain: slot, offered_ms: now_ms, ..Member::default() };
+            keys.members.put(block, member);
+            let chain = &mut keys.chains[slot];
+            chain.events.push_back(&mut keys.members, block, |member| &mut member.links);
+            if chain.next.is_none() {
+                chain.next = Some(block);
+                self.relist(slot);
+            }
         }
     }
 
-    /// So many events were just offered at once. The host's next offer is likely to be as large.
-    pub fn note_keyed_offer(&mut self, queue: Slot, events: usize) {
-        region_mut(&mut self.keys.regions, queue).last_offer = events as u32;
+    fn push_block(&mut self, queue: Slot, event: Event, now_ms: u64) -> Slot {
+        let Self { lanes, blocks, keys, spare_contents, .. } = self;
+        let lane = &mut lanes[queue];
+        let list = &mut lane.open(spare_contents).blocks;
+        let position = list.last().map_or(0, |last| blocks[last].position + 1);
+        let slot = blocks.insert(Block::new(&mut keys.spare_entries, queue, position));
+        list.push_back(blocks, slot, |block| &mut block.links);
+        blocks[slot].is_keyed = true;
+        lane.append(&mut blocks[slot], &[event], now_ms);
+        slot
     }
 
     /// The key's first unsettled event.
@@ -96,55 +98,61 @@ impl Queues {
     /// come back. `None` for any other event.
     #[inline]
     pub fn end_overtaken(&mut self, place: Place, time: &mut Deadlines) -> Option<Released> {
-        let Block { is_keyed, held, ready, .. } = self.blocks[place.block];
-        (is_keyed && held & !ready != 0 && !self.is_sent(place.block)).then(|| {
-            self.revoke(place);
-            Released { fate: Fate::Overtaken, ..self.hand_back(place, None, time) }
-        })
+        let is_overtaken = self.blocks[place.block].is_keyed
+            && self.is_leased(place.block)
+            && !self.is_sent(place.block);
+        is_overtaken.then(|| self.take_back_overtaken(place, time))
     }
 
-    /// The key's next event was just leased.
-    #[inline(never)]
-    pub(in crate::queue) fn leased_keyed(
+    #[cold]
+    fn take_back_overtaken(&mut self, place: Place, time: &mut Deadlines) -> Released {
+        self.revoke(place);
+        Released { fate: Fate::Overtaken, ..self.hand_back(place, None, time) }
+    }
+
+    /// Delivers a key's next event, which must be ready.
+    pub fn lease_keyed(
         &mut self,
-        block: Slot,
-        consumer: Slot,
-        is_done_at_poll: bool,
+        (queue, Place { block, .. }): (QueueId, Place),
+        (consumer, is_done_at_poll): (Slot, bool),
         config: &Config,
-    ) {
-        let slot = self.keys.members[block].chain;
-        let counts = &mut self.lanes[self.blocks[block].queue].contents_mut().keyed;
+        time: &mut Deadlines,
+    ) -> Delivery {
+        self.begin_lease(Place::of(block, 0), consumer, config, time);
+        let delivery = self.blocks[block].entries[0].delivery(queue, block, 0);
+        let counts = &mut self.lanes[queue.slot()].contents_mut().keyed;
         (counts.ready, counts.leased) = (counts.ready - 1, counts.leased + 1);
+        let slot = self.keys.members[block].chain;
         self.pass_next(slot);
         self.keys.await_commit(block, !config.trusts_poll(is_done_at_poll));
         let chain = &mut self.keys.chains[slot];
         chain.leased += 1;
         // One key must leave room in flight for the others (K5).
         chain.most_sent = config.max_in_flight.map_or(u32::MAX, |most| most.div_ceil(2));
-        if self.blocks[block].entries[0].failed_attempts >= FAILURES_OF_POISON {
+        if delivery.attempt > FAILURES_OF_POISON {
             chain.most_sent = chain.sent;
         }
-        self.keys.give(slot, consumer);
+        self.keys.members[block].hand = self.keys.give(slot, consumer);
         self.relist(slot);
+        delivery
     }
 
     /// The event was in one of these states, and is now in none.
-    #[inline(never)]
     pub(in crate::queue) fn left_keyed(
         &mut self,
         block: Slot,
         ready: u32,
         parked: u32,
-        holder: Option<Slot>,
+        was_leased: bool,
     ) {
         let queue = self.blocks[block].queue;
         let counts = &mut self.lanes[queue].contents_mut().keyed;
         counts.ready -= ready;
         counts.leased -= 1 - ready - parked;
-        if let Some(holder) = holder {
+        if was_leased {
             self.keys.chains[self.keys.members[block].chain].leased -= 1;
             self.keys.await_commit(block, false);
-            self.keys.lease_ended(queue, holder);
+            self.keys.lease_ended(block);
         }
     }
 
@@ -184,25 +192,26 @@ impl Queues {
     #[inline(never)]
     pub(in crate::queue) fn settle_keyed(
         &mut self,
-        place: Place,
+        block: Slot,
         fate: Fate,
         time: &mut Deadlines,
     ) -> Released {
+        let place = Place::of(block, 0);
         if fate == Fate::Acked
             && let Some(overtaken) = self.end_overtaken(place, time)
         {
             return overtaken;
         }
-        let slot = self.keys.members[place.block].chain;
-        if self.keys.chains[slot].next == Some(place.block) {
+        let slot = self.keys.members[block].chain;
+        if self.keys.chains[slot].next == Some(block) {
             self.pass_next(slot);
         }
         let released = self.release(place, fate, time);
-        if fate == Fate::Acked && self.keys.chains[slot].events.first() != Some(place.block) {
+        if fate == Fate::Acked && self.keys.chains[slot].events.first() != Some(block) {
             self.revoke(place);
             self.lanes[released.queue].contents_mut().keyed.leased += 1;
         } else {
-            self.remove_keyed(place.block, fate);
+            self.remove_keyed(block, fate);
         }
         while let Some(first) = self.keys.chains[slot].events.first()
             && self.is_acked_early(first)
@@ -215,10 +224,10 @@ impl Queues {
     }
 
     /// The block is about to be dropped with its whole queue. The key's holder keeps the key.
-    pub(in crate::queue) fn clear_keyed(&mut self, block: Slot, holder: Option<Slot>) {
-        holder
-            .into_iter()
-            .for_each(|holder| self.keys.lease_ended(self.blocks[block].queue, holder));
+    pub(in crate::queue) fn clear_keyed(&mut self, block: Slot, was_leased: bool) {
+        if was_leased {
+            self.keys.lease_ended(block);
+        }
         self.keys.await_commit(block, false);
         let slot = self.keys.members[block].chain;
         let chain = &mut self.keys.chains[slot];

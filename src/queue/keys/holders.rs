@@ -1,8 +1,8 @@
 //! Rule K3: who holds a key, and when it is done with it.
 
-use super::{Hand, Keys, Taker, in_hand, region_mut};
+use super::{Chain, Hand, Keys, Taker, in_hand};
 use crate::Result;
-use crate::collections::{Key, Links, Slot};
+use crate::collections::{Links, Slot};
 use crate::queue::{Place, Queues};
 
 /// So that a backlog that has filled the memory can still go out.
@@ -23,8 +23,8 @@ impl Keys {
         Some(&mut self.takers[consumer])
     }
 
-    /// The consumer was just leased one of the chain's events.
-    pub(super) fn give(&mut self, slot: Slot, consumer: Slot) {
+    /// The consumer was just leased one of the chain's events. Returns its hand.
+    pub(super) fn give(&mut self, slot: Slot, consumer: Slot) -> Slot {
         let chain = &self.chains[slot];
         let own = chain.hand.filter(|&hand| self.hands[hand].consumer == consumer);
         let hand = own.unwrap_or_else(|| self.change_hands(slot, consumer));
@@ -37,11 +37,14 @@ impl Keys {
             }
             hands[hand].awaiting_poll.push_back(chains, slot, |chain| &mut chain.in_awaiting);
             // The response goes on with this key, so that it takes up as few as it can.
-            if std::mem::replace(&mut chains[slot].listing.in_hand, true) {
-                hands[hand].ready.remove(chains, slot, in_hand);
+            if chains[slot].next.is_some() {
+                if std::mem::replace(&mut chains[slot].listing.in_hand, true) {
+                    hands[hand].ready.remove(chains, slot, in_hand);
+                }
+                hands[hand].ready.push_front(chains, slot, in_hand);
             }
-            hands[hand].ready.push_front(chains, slot, in_hand);
         }
+        hand
     }
 
     pub(super) fn await_commit(&mut self, block: Slot, awaits: bool) {
@@ -65,16 +68,23 @@ impl Keys {
         self.drop_if_empty(hand);
     }
 
-    /// The lease of one of the queue's events has ended, in any way.
-    pub(super) fn lease_ended(&mut self, queue: Slot, holder: Slot) {
-        let hand = self.hand_of[&(queue, holder)];
+    /// The event's lease has ended, in any way.
+    pub(super) fn lease_ended(&mut self, block: Slot) {
+        let hand = self.members[block].hand;
         self.hands[hand].leased -= 1;
         self.drop_if_empty(hand);
     }
 
     fn drop_if_empty(&mut self, hand: Slot) {
-        let Hand { queue, consumer, chains: 0, leased: 0, .. } = self.hands[hand] else { return };
-        region_mut(&mut self.regions, queue).hands.remove(&mut self.hands, hand, of_region);
+        if let Hand { chains: 0, leased: 0, .. } = self.hands[hand] {
+            self.drop_hand(hand);
+        }
+    }
+
+    #[cold]
+    fn drop_hand(&mut self, hand: Slot) {
+        let Hand { queue, region, consumer, .. } = self.hands[hand];
+        self.regions[region].hands.remove(&mut self.hands, hand, of_region);
         self.takers[consumer].hands.remove(&mut self.hands, hand, of_taker);
         self.hand_of.remove(&(queue, consumer));
         self.hands.remove(hand);
@@ -82,12 +92,11 @@ impl Keys {
 
     fn change_hands(&mut self, slot: Slot, consumer: Slot) -> Slot {
         self.take_from_hand(slot);
-        let queue = self.chains[slot].queue;
-        let region = region_mut(&mut self.regions, queue);
-        region.left_by = None;
+        let Chain { queue, region, .. } = self.chains[slot];
+        self.regions[region].left_by = None;
         let hand = *self.hand_of.entry((queue, consumer)).or_insert_with(|| {
-            let hand = self.hands.insert(Hand { queue, consumer, ..Hand::default() }).slot();
-            region.hands.push_back(&mut self.hands, hand, of_region);
+            let hand = self.hands.insert(Hand { queue, region, consumer, ..Hand::default() });
+            self.regions[region].hands.push_back(&mut self.hands, hand, of_region);
             self.takers[consumer].hands.push_back(&mut self.hands, hand, of_taker);
             hand
         });

@@ -15,8 +15,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use choice::Claim;
 
-use super::{Block, Entry, Queues, SPARE_BUFFERS};
-use crate::collections::{Links, List, Slab, Slot, Table};
+use super::{Block, Entry, Queues};
+use crate::collections::{Links, List, Pool, Slot, Table};
+
+/// The room for this many keyed events outlasts them, so that steady work allocates nothing.
+pub(super) const SPARE_EVENTS: usize = 2_048;
 
 /// A keyed event, beside its block.
 #[derive(Debug, Default)]
@@ -24,6 +27,8 @@ struct Member {
     chain: Slot,
     links: Links,
     offered_ms: u64,
+    /// The hand of its holder, while it is leased.
+    hand: Slot,
     /// Whether it is leased to one whose poll does not show that it is done with it.
     awaits_commit: bool,
 }
@@ -33,6 +38,7 @@ struct Member {
 struct Chain {
     key: u64,
     queue: Slot,
+    region: Slot,
     /// The blocks of its unsettled events.
     events: List,
     /// The next to go out. Those before it are leased, or acked before an earlier one. Those from
@@ -50,6 +56,8 @@ struct Chain {
     /// Whether the next event was over a consumer's hard limit.
     too_large: bool,
     listing: Listing,
+    /// The size under which it is set aside.
+    set_aside_bytes: Option<u64>,
     in_hand: Links,
     in_free: Links,
     in_awaiting: Links,
@@ -68,7 +76,6 @@ struct Listing {
     in_hand: bool,
     free: bool,
     backs_off: bool,
-    set_aside_bytes: Option<u64>,
 }
 
 /// The keys of one queue.
@@ -83,6 +90,7 @@ struct Region {
     backing_off: u32,
     /// A consumer that leaves the keys to a faster one, and until when.
     left_by: Option<(Slot, u64)>,
+    /// How many events were last offered at once. The host's next offer is likely to be as large.
     last_offer: u32,
 }
 
@@ -90,6 +98,7 @@ struct Region {
 #[derive(Debug, Default)]
 struct Hand {
     queue: Slot,
+    region: Slot,
     consumer: Slot,
     chains: u32,
     /// Those with an event to give.
@@ -122,10 +131,11 @@ struct Taker {
 #[derive(Debug, Default)]
 pub(super) struct Keys {
     members: Table<Member>,
-    chains: Slab<u64, Chain>,
+    chains: Pool<Chain>,
     chain_of: FxHashMap<(Slot, u64), Slot>,
-    regions: FxHashMap<Slot, Region>,
-    hands: Slab<u64, Hand>,
+    regions: Pool<Region>,
+    region_of: FxHashMap<Slot, Slot>,
+    hands: Pool<Hand>,
     /// By queue and consumer.
     hand_of: FxHashMap<(Slot, Slot), Slot>,
     takers: Table<Taker>,
@@ -136,58 +146,62 @@ pub(super) struct Keys {
 }
 
 impl Keys {
+    /// For when no event is left, and there have been many.
+    pub fn free_members(&mut self) {
+        (self.members, self.spare_entries) = Default::default();
+    }
+
+    fn region(&self, queue: Slot) -> Option<&Region> {
+        self.region_of.get(&queue).map(|&region| &self.regions[region])
+    }
+
     fn waits_since_ms(&self, chain: Slot) -> u64 {
         self.chains[chain].next.map_or(u64::MAX, |block| self.members[block].offered_ms)
     }
 
-    fn list(&mut self, slot: Slot, new: Listing, blocks: &Slab<u64, Block>) {
-        let Chain { queue, hand, listing: old, .. } = self.chains[slot];
-        if old == new {
-            return;
-        }
-        self.chains[slot].listing = new;
+    fn list(&mut self, slot: Slot, new: Listing, blocks: &Pool<Block>) {
+        let Self { chains, hands, regions, .. } = self;
+        let Chain { region, hand, ref mut listing, .. } = chains[slot];
+        let old = std::mem::replace(listing, new);
         if let Some(hand) = hand.filter(|_| old.in_hand != new.in_hand) {
-            let ready = &mut self.hands[hand].ready;
             match new.in_hand {
-                true => ready.push_back(&mut self.chains, slot, in_hand),
-                false => ready.remove(&mut self.chains, slot, in_hand),
+                true => hands[hand].ready.push_back(chains, slot, in_hand),
+                false => hands[hand].ready.remove(chains, slot, in_hand),
             }
         }
-        if (Listing { in_hand: new.in_hand, ..old }) == new {
-            return;
-        }
-        let region = region_mut(&mut self.regions, queue);
-        let is_oldest = new.free && !old.free && {
-            let position = |chain: Slot| self.chains[chain].next.map(|next| blocks[next].position);
-            region.free.first().is_some_and(|first| position(slot) < position(first))
-        };
+        let Region { free, backing_off, .. } = &mut regions[region];
+        let position = |chain: Slot| chains[chain].next.map(|next| blocks[next].position);
+        let is_oldest = || free.first().is_some_and(|first| position(slot) < position(first));
         match (old.free, new.free) {
-            (false, true) if is_oldest => region.free.push_front(&mut self.chains, slot, in_free),
-            (false, true) => region.free.push_back(&mut self.chains, slot, in_free),
-            (true, false) => region.free.remove(&mut self.chains, slot, in_free),
+            (false, true) if is_oldest() => free.push_front(chains, slot, in_free),
+            (false, true) => free.push_back(chains, slot, in_free),
+            (true, false) => free.remove(chains, slot, in_free),
             _ => {}
         }
-        region.backing_off =
-            region.backing_off + u32::from(new.backs_off) - u32::from(old.backs_off);
-        if let Some(bytes) = old.set_aside_bytes {
-            region.set_aside.remove(&(bytes, slot));
+        *backing_off = *backing_off + u32::from(new.backs_off) - u32::from(old.backs_off);
+    }
+
+    #[cold]
+    fn set_aside_under(&mut self, slot: Slot, bytes: Option<u64>) {
+        let chain = &mut self.chains[slot];
+        let set_aside = &mut self.regions[chain.region].set_aside;
+        if let Some(old) = std::mem::replace(&mut chain.set_aside_bytes, bytes) {
+            set_aside.remove(&(old, slot));
         }
-        region.set_aside.extend(new.set_aside_bytes.map(|bytes| (bytes, slot)));
+        set_aside.extend(bytes.map(|bytes| (bytes, slot)));
     }
 
     /// Rule K6.
     fn remove_chain(&mut self, slot: Slot) {
-        let Chain { key, queue, .. } = self.chains.remove(slot);
+        let Chain { key, queue, region, .. } = self.chains.remove(slot);
         self.chain_of.remove(&(queue, key));
-        let region = region_mut(&mut self.regions, queue);
-        region.chains -= 1;
-        if region.chains == 0 {
-            self.regions.remove(&queue);
-        }
-        if self.chains.len() == 0 {
-            self.chains.shrink_if_empty(SPARE_BUFFERS);
-            self.members.free_if_longer(2 * SPARE_BUFFERS);
-            self.chain_of.shrink_to(2 * SPARE_BUFFERS);
+        self.regions[region].chains -= 1;
+        if self.regions[region].chains == 0 {
+            self.regions.remove(region);
+            self.region_of.remove(&queue);
+            if self.chains.shrink_if_empty(SPARE_EVENTS) {
+                (self.chain_of, self.regions, self.region_of) = Default::default();
+            }
         }
     }
 }
@@ -203,13 +217,16 @@ impl Queues {
             next.filter(|next| next.parked == 0 && !backs_off && chain.sent < chain.most_sent);
         let (gives, is_done) = (next.is_some() && !chain.too_large, chain.holder_is_done());
         let set_aside = next.filter(|_| chain.too_large && is_done);
-        let listing = Listing {
-            in_hand: gives && chain.hand.is_some(),
-            free: gives && is_done,
-            backs_off,
-            set_aside_bytes: set_aside.map(|next| next.entries[0].event.size_bytes),
-        };
-        self.keys.list(slot, listing, &self.blocks);
+        let set_aside_bytes = set_aside.map(|next| next.entries[0].event.size_bytes);
+        let listing =
+            Listing { in_hand: gives && chain.hand.is_some(), free: gives && is_done, backs_off };
+        let is_listed = listing == chain.listing;
+        if set_aside_bytes != chain.set_aside_bytes {
+            self.keys.set_aside_under(slot, set_aside_bytes);
+        }
+        if !is_listed {
+            self.keys.list(slot, listing, &self.blocks);
+        }
         if is_done && !gives {
             self.keys.take_from_hand(slot);
             if self.keys.chains[slot].events.len() == 0 {
@@ -217,10 +234,6 @@ impl Queues {
             }
         }
     }
-}
-
-fn region_mut(regions: &mut FxHashMap<Slot, Region>, queue: Slot) -> &mut Region {
-    regions.get_mut(&queue).expect("a queue with a chain has a region")
 }
 
 fn in_hand(chain: &mut Chain) -> &mut Links {

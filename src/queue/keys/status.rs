@@ -3,17 +3,17 @@
 use super::Chain;
 use crate::Blocked;
 use crate::collections::Slot;
-use crate::queue::Queues;
+use crate::queue::{Lane, Queues};
 
 impl Queues {
     /// The consumers that have keys of the queue, each with how many.
     pub fn key_holders(&self, queue: Slot) -> impl Iterator<Item = (Slot, u64)> {
-        let hands = self.keys.regions.get(&queue).into_iter().flat_map(|keys| self.hands_of(keys));
+        let hands = self.keys.region(queue).into_iter().flat_map(|keys| self.hands_of(keys));
         hands.filter(|hand| hand.chains > 0).map(|hand| (hand.consumer, hand.chains.into()))
     }
 
     pub fn key_count(&self, queue: Slot) -> u64 {
-        self.keys.regions.get(&queue).map_or(0, |region| region.chains.into())
+        self.keys.region(queue).map_or(0, |region| region.chains.into())
     }
 
     /// The key of an unsettled event.
@@ -25,7 +25,7 @@ impl Queues {
 
     /// The largest event that was too large for a consumer, and whose key waits for another.
     pub fn largest_set_aside(&self, queue: Slot) -> Option<Blocked> {
-        let &(size_bytes, chain) = self.keys.regions.get(&queue)?.set_aside.last()?;
+        let &(size_bytes, chain) = self.keys.region(queue)?.set_aside.last()?;
         let event_id = self.blocks[self.keys.chains[chain].next?].entries[0].event.id;
         Some(Blocked { event_id, size_bytes })
     }
@@ -33,7 +33,7 @@ impl Queues {
     /// The key of the oldest event, if the queue has no room for another offer like the last, and
     /// that key is in trouble or has most of the queue.
     pub fn key_at_bound(&self, queue: Slot, capacity: u64) -> Option<u64> {
-        let last_offer = self.keys.regions.get(&queue)?.last_offer;
+        let last_offer = self.keys.region(queue)?.last_offer;
         let unsettled = self.lanes[queue].unsettled();
         if unsettled + u64::from(last_offer) <= capacity {
             return None;
@@ -45,14 +45,13 @@ impl Queues {
 
     /// Whether all of the queue's events, and at least one, have keys.
     pub fn is_all_keyed(&self, queue: Slot) -> bool {
-        let lane = self.has_keys(queue).then(|| &self.lanes[queue]);
-        lane.is_some_and(|lane| {
-            lane.contents().is_some_and(|all| u64::from(all.keyed.unsettled) == lane.unsettled())
-        })
+        let lane = self.lanes.get(queue);
+        let keyed = lane.and_then(Lane::contents).map(|all| u64::from(all.keyed.unsettled));
+        keyed.is_some() && keyed == lane.map(Lane::unsettled)
     }
 
     pub(in crate::queue) fn keys_back_off(&self, queue: Slot) -> bool {
-        self.keys.regions.get(&queue).is_some_and(|region| region.backing_off > 0)
+        self.keys.region(queue).is_some_and(|region| region.backing_off > 0)
     }
 
     fn keyed_blocks(&self, queue: Slot) -> impl Iterator<Item = (Slot, &Chain)> {
