@@ -13,6 +13,8 @@ shared = $(if $(findstring windows,$1),weir.dll,libweir.$(if $(findstring darwin
 HOST := $(shell rustc --print host-tuple)
 PLATFORM := $(call platform,$(HOST))
 SHARED := $(call shared,$(HOST))
+# The core is many small functions. This saves a tenth of their instructions, for a third more code.
+INLINING := -C llvm-args=-inline-threshold=1000
 
 .PHONY: build native test test-rust test-java lint lint-rust lint-java lint-ci format clean
 .NOTPARALLEL:
@@ -23,7 +25,7 @@ build: native
 
 # Cargo skips link-time optimization if it builds the rlib too.
 native:
-	cargo rustc --release --locked --features jni --lib --crate-type cdylib,staticlib
+	cargo rustc --release --locked --features jni --lib --crate-type cdylib,staticlib -- $(INLINING)
 	packaging/libraries.sh target/release dist/lib
 	mkdir -p target/natives/$(PLATFORM)
 	install -p target/release/$(SHARED) target/natives/$(PLATFORM)/

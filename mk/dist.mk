@@ -34,7 +34,7 @@ archives: $(TARGETS:%=archive-%)
 # MinGW links for Windows, and zig for the others.
 archive-%:
 	$(if $(findstring windows,$*),cargo,cargo-zigbuild) rustc --profile $(PROFILE) --locked --features jni \
-	  --lib --crate-type cdylib,staticlib --target $(*:%-linux-gnu=%-linux-gnu.$(RELEASE_GLIBC))
+	  --lib --crate-type cdylib,staticlib --target $(*:%-linux-gnu=%-linux-gnu.$(RELEASE_GLIBC)) -- $(INLINING)
 	rm -rf '$(STAGE)/$(ARCHIVE)'
 	packaging/install.sh $(BUILT) '$(STAGE)/$(ARCHIVE)' $(VERSION)
 	mkdir -p $(RELEASE) '$(STAGE)/natives/$(call platform,$*)'
