@@ -43,6 +43,8 @@ public enum Delay {
       Point.RETURN),
   /** A starting DataNode has recovered its WAL, and has yet to start its Regions. */
   STARTING_SUBSCRIPTIONS("db/subscription/agent/SubscriptionRuntimeAgent", "start", Point.ENTRY),
+  /** A starting DataNode answers its peers, and has yet to open its port for clients. */
+  NOT_YET_SERVING("db/service/DataNode", "setUpMetricService", Point.ENTRY),
   /** A Region has started, and asks the ConfigNode for the progress before it binds a queue. */
   ASKING_PROGRESS(Delay.COMMITS, "initializeStateWithoutTailProposal", Point.ENTRY),
   /** A queue has been bound, and is about to be given the leader that was known before that. */

@@ -112,7 +112,7 @@ final class Wiring {
     ConsensusHooks consensus =
         new ConsensusHooks(
             groups, leaders, upkeep, new Room(pages, Runtime.getRuntime().maxMemory()));
-    DurableSubscriptions durable = new DurableSubscriptions(groups, clock);
+    DurableSubscriptions durable = new DurableSubscriptions(groups, serving, clock);
 
     this.parts =
         Arrays.asList(

@@ -91,6 +91,12 @@ public final class GroupRecord {
     return subscriptions(subscription -> note.covers(subscription.topic, subscription.madeMs));
   }
 
+  /** Whether the consumer of a timeout's note lacks any of the subscriptions that it had. */
+  boolean hasTaken(Note note) {
+    return !Keeper.topics(subscriptionsOf(note.consumer()))
+        .containsAll(note.subscriptions.keySet());
+  }
+
   List<Note> notes() {
     return notes;
   }

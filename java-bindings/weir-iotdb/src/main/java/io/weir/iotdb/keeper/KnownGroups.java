@@ -12,6 +12,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 
 /** What one node knows of all groups without asking, and what it finds overdue in them. */
 public final class KnownGroups {
@@ -28,15 +29,17 @@ public final class KnownGroups {
   final SubscriptionSettings settings;
 
   private final Clock clock;
+  private final BooleanSupplier takesClients;
   private final Map<String, GroupRecord> records = new ConcurrentHashMap<>();
 
   /** When this node last saw a subscription with a consumer, by group and topic. */
   private final Map<List<String>, Long> attendedMs = new ConcurrentHashMap<>();
 
-  private final long startedMs;
+  private volatile long startedMs;
   private long tickedMs;
 
-  public KnownGroups(SubscriptionSettings settings, Clock clock) {
+  public KnownGroups(SubscriptionSettings settings, Clock clock, BooleanSupplier takesClients) {
+    this.takesClients = takesClients;
     this.settings = settings;
     this.clock = clock;
     this.startedMs = clock.wallMs();
@@ -47,9 +50,14 @@ public final class KnownGroups {
     return clock.wallMs();
   }
 
+  /** A node's start can take long, and no consumer can show up until it is over. */
   void tick() {
     long now = nowMs();
-    presence.tick(now - tickedMs);
+    if (takesClients.getAsBoolean()) {
+      presence.tick(now - tickedMs);
+    } else {
+      startedMs = now;
+    }
     tickedMs = now;
   }
 

@@ -93,9 +93,13 @@ final class Note {
     return new HistoryRequest(atMs, Long.parseLong(attributes.get(FROM)));
   }
 
+  String consumer() {
+    return attributes.get(CONSUMER);
+  }
+
   /** A note that names no instance is for whichever comes under that id. */
   boolean awaits(Caller caller) {
-    return caller.id.equals(attributes.get(CONSUMER))
+    return caller.id.equals(consumer())
         && caller.instance.equals(attributes.getOrDefault(INSTANCE, caller.instance));
   }
 

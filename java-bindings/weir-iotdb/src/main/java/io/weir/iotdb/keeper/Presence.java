@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
@@ -35,6 +36,18 @@ final class Presence {
     volatile Map<String, Long> justLeft = Collections.emptyMap();
     volatile long leftMs;
     volatile Map<String, Long> taken = Collections.emptyMap();
+
+    synchronized void addTaken(Map<String, Long> more) {
+      Map<String, Long> all = new HashMap<>(taken);
+      all.putAll(more);
+      taken = all;
+    }
+
+    synchronized void forgetTaken(Set<String> topics) {
+      Map<String, Long> rest = new HashMap<>(taken);
+      rest.keySet().removeAll(topics);
+      taken = rest;
+    }
   }
 
   void tick(long elapsedMs) {
@@ -76,9 +89,7 @@ final class Presence {
         trace.leftMs = awakeMs;
       }
       trace.subscriptions = subscriptions;
-      Map<String, Long> taken = new HashMap<>(trace.taken);
-      taken.keySet().removeAll(subscriptions.keySet());
-      trace.taken = taken;
+      trace.forgetTaken(subscriptions.keySet());
     }
     before.members.keySet().stream()
         .filter(consumer -> !now.members.containsKey(consumer))
@@ -86,12 +97,10 @@ final class Presence {
   }
 
   private void removed(Trace trace) {
-    Map<String, Long> taken = new HashMap<>(trace.taken);
-    taken.putAll(
+    trace.addTaken(
         trace.subscriptions.isEmpty() && awakeMs - trace.leftMs <= BETWEEN_STEPS_MS
             ? trace.justLeft
             : trace.subscriptions);
-    trace.taken = taken;
     trace.subscriptions = Collections.emptyMap();
     trace.justLeft = Collections.emptyMap();
     trace.enrolled = false;
@@ -102,8 +111,8 @@ final class Presence {
     return trace(caller.group, caller.id).taken;
   }
 
-  void restored(Caller caller) {
-    trace(caller.group, caller.id).taken = Collections.emptyMap();
+  void restored(Caller caller, Set<String> topics) {
+    trace(caller.group, caller.id).forgetTaken(topics);
   }
 
   Optional<Caller> lastCaller(String group, String consumer) {

@@ -40,17 +40,20 @@ public final class ReturningConsumers {
         || !notesFor(caller, known.record(caller.group)).isEmpty();
   }
 
+  /** A note is written before its consumer is removed, and must outlast that. */
   private static List<Note> notesFor(Caller caller, GroupRecord record) {
-    return record.notes(note -> note.awaits(caller));
+    return record.notes(note -> note.awaits(caller) && record.hasTaken(note));
   }
 
   public void restore(Caller caller, boolean tableModel, Proxy proxy) throws IOException {
     registry.askPeers();
+    // Before the record, which may not show a later removal.
+    Map<String, Long> seen = known.presence.takenFrom(caller);
     keeper.change(
         caller.group,
         record -> {
           List<Note> notes = notesFor(caller, record);
-          Map<String, Long> taken = new HashMap<>(known.presence.takenFrom(caller));
+          Map<String, Long> taken = new HashMap<>(seen);
           notes.forEach(note -> taken.putAll(note.subscriptions));
           Set<String> topics = owed(record, tableModel, taken);
           topics.removeAll(Keeper.topics(record.subscriptionsOf(caller.id)));
@@ -65,7 +68,7 @@ public final class ReturningConsumers {
                     + " is back after a timeout, and is subscribed again to "
                     + topics.stream().map(Log::quote).collect(Collectors.joining(", ")));
           }
-          known.presence.restored(caller);
+          known.presence.restored(caller, seen.keySet());
           for (Note note : notes) {
             registry.remove(record, note.id);
           }

@@ -188,9 +188,10 @@ public final class Sweep {
   }
 
   private boolean isStillAwaited(Note note, GroupRecord record) {
-    return !record.subscriptionsOf(note).isEmpty()
-        || (known.nowMs() - note.atMs < AWAITED_MS
-            && !returning.owed(record, record.tableModel, note.subscriptions).isEmpty());
+    return record.hasTaken(note)
+        && (!record.subscriptionsOf(note).isEmpty()
+            || (known.nowMs() - note.atMs < AWAITED_MS
+                && !returning.owed(record, record.tableModel, note.subscriptions).isEmpty()));
   }
 
   private static boolean isInForce(Note note, GroupRecord record) {

@@ -152,7 +152,7 @@ final class ModelCluster {
   /** A DataNode with the agent. */
   final class Node implements Registry, SubscriptionSettings {
     final int id;
-    final KnownGroups known = new KnownGroups(this, clock);
+    final KnownGroups known = new KnownGroups(this, clock, () -> !this.starting);
     final Keeper keeper = new Keeper(this, known);
     final ReturningConsumers returning = new ReturningConsumers(this, known, keeper);
     final Sweep sweep = new Sweep(this, known, keeper, returning);
@@ -160,6 +160,7 @@ final class ModelCluster {
     boolean fromBeginning;
     boolean generatesGroup;
     boolean frozen;
+    boolean starting;
 
     Node(int id) {
       this.id = id;

@@ -5,6 +5,7 @@ import static io.weir.iotdb.keeper.ModelCluster.GROUP;
 import static io.weir.iotdb.keeper.ModelCluster.TIMEOUT_MS;
 import static io.weir.iotdb.keeper.ModelCluster.caller;
 import static io.weir.iotdb.keeper.ModelCluster.set;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -42,6 +43,19 @@ class TimeoutTest {
   }
 
   @Test
+  void norDoesTheTimeThatANodeTakesToStart() throws IOException {
+    node.open("a", "wal");
+    Node restarted = cluster.start(2);
+    restarted.starting = true;
+    cluster.pass(3 * PAST_MS);
+    restarted.starting = false;
+    cluster.pass(TIMEOUT_MS - 1000);
+    assertEquals(set("wal"), cluster.topicsOf("a"));
+    cluster.pass(5000);
+    assertEquals(set(), cluster.topicsOf("a"));
+  }
+
+  @Test
   void nobodyGoesWhileANodeIsDown() throws IOException {
     node.open("a", "wal");
     other.frozen = true;
@@ -67,6 +81,29 @@ class TimeoutTest {
     cluster.start(2).request("a", "1");
     assertEquals(set("wal", "pipe", "snapshot"), cluster.topicsOf("a"));
     assertEquals(Collections.emptyList(), cluster.record().notes());
+  }
+
+  @Test
+  void soHasOneThatWasHeardInTheMiddleOfItsTimeout() throws IOException {
+    node.open("a", "wal", "pipe");
+    cluster.meanwhile =
+        () -> cluster.meanwhile = () -> assertDoesNotThrow(() -> other.request("a", "1"));
+    cluster.pass(PAST_MS);
+    assertEquals(set(), cluster.topicsOf("a"));
+    cluster.start(2).request("a", "1");
+    assertEquals(set("wal", "pipe"), cluster.topicsOf("a"));
+  }
+
+  @Test
+  void aTimeoutThatBreaksOffLeavesNothingBehind() throws IOException {
+    node.open("a", "wal");
+    cluster.failFrom = cluster.changes + 1;
+    cluster.pass(PAST_MS);
+    assertEquals(1, cluster.record().notes().size());
+    cluster.failFrom = Integer.MAX_VALUE;
+    cluster.pass(5000, () -> assertDoesNotThrow(() -> other.request("a", "1")));
+    assertEquals(Collections.emptyList(), cluster.record().notes());
+    assertEquals(set("wal"), cluster.topicsOf("a"));
   }
 
   @Test

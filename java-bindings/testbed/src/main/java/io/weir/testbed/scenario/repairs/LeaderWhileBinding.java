@@ -5,6 +5,7 @@ import io.weir.testbed.cluster.Wait;
 import io.weir.testbed.launcher.Delay;
 import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Findings;
+import io.weir.testbed.scenario.Hold;
 import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Scenario;
 import java.util.concurrent.CompletableFuture;

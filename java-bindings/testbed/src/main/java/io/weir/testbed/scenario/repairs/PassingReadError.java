@@ -4,6 +4,7 @@ import io.weir.testbed.cluster.Setup;
 import io.weir.testbed.cluster.Wait;
 import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Findings;
+import io.weir.testbed.scenario.Hold;
 import io.weir.testbed.scenario.Scenario;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -10,6 +10,7 @@ import io.weir.testbed.scenario.keeper.Endings;
 import io.weir.testbed.scenario.keeper.Expiry;
 import io.weir.testbed.scenario.keeper.ExpiryOverRestarts;
 import io.weir.testbed.scenario.keeper.FrozenNode;
+import io.weir.testbed.scenario.keeper.LongStart;
 import io.weir.testbed.scenario.keeper.NewLogin;
 import io.weir.testbed.scenario.keeper.Redeploy;
 import io.weir.testbed.scenario.keeper.RemovedNode;
@@ -37,6 +38,7 @@ public final class KeeperSuites {
     listing.add(suite, "c-frozen-consumer", new TimedOut(TimedOut.Absence.FROZEN));
     listing.add(suite, "c-frozen-over-restart", new TimedOut(TimedOut.Absence.FROZEN_OVER_RESTART));
     listing.add(suite, "c-frozen-past-expiry", new TimedOut(TimedOut.Absence.FROZEN_PAST_EXPIRY));
+    listing.add(suite, "c-long-start", new LongStart());
     listing.add(suite, "c-kept-over-restart", new Restarts(Restarts.Course.CLOSED));
     listing.add(suite, "c-closed-late", new Restarts(Restarts.Course.CLOSED_LATE));
     listing.add(suite, "c-kept-without-agent", new Restarts(Restarts.Course.WITHOUT_AGENT));

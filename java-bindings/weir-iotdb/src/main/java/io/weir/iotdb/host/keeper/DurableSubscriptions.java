@@ -3,6 +3,7 @@ package io.weir.iotdb.host.keeper;
 import io.weir.iotdb.broker.Groups;
 import io.weir.iotdb.broker.Subscription;
 import io.weir.iotdb.broker.Subscriptions;
+import io.weir.iotdb.host.common.Serving;
 import io.weir.iotdb.keeper.HistoryRequest;
 import io.weir.iotdb.keeper.Keeper;
 import io.weir.iotdb.keeper.KnownGroups;
@@ -23,13 +24,15 @@ import org.apache.iotdb.commons.subscription.config.SubscriptionConfig;
 public final class DurableSubscriptions implements Subscriptions {
   final ConfigNodeRegistry registry = new ConfigNodeRegistry();
   final KnownGroups known;
+  final Serving serving;
   final Keeper keeper;
   final ReturningConsumers returning;
   private final Groups groups;
 
-  public DurableSubscriptions(Groups groups, Clock clock) {
+  public DurableSubscriptions(Groups groups, Serving serving, Clock clock) {
     this.groups = groups;
-    this.known = new KnownGroups(new NodeSettings(), clock);
+    this.serving = serving;
+    this.known = new KnownGroups(new NodeSettings(), clock, serving::hasBegun);
     this.keeper = new Keeper(registry, known);
     this.returning = new ReturningConsumers(registry, known, keeper);
   }

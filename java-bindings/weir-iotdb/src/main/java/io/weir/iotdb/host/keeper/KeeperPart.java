@@ -35,6 +35,7 @@ public final class KeeperPart extends Part {
   @Override
   public void describe(Weave weave) {
     weave.wire(durable);
+    durable.serving.describe(weave);
     new GroupHooks(groups, durable).describe(weave);
     new RequestHooks(durable).describe(weave);
     new TimeoutHooks(durable, connections, clock).describe(weave);

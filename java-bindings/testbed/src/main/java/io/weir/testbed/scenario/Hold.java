@@ -1,22 +1,21 @@
-package io.weir.testbed.scenario.repairs;
+package io.weir.testbed.scenario;
 
 import io.weir.testbed.cluster.Node;
 import io.weir.testbed.cluster.Wait;
 import io.weir.testbed.launcher.Delay;
-import io.weir.testbed.scenario.Bench;
 import java.time.Duration;
 
 /** A {@link Delay} in one node. It ends with the scenario at the latest. */
-record Hold(Node node, Delay place) {
+public record Hold(Node node, Delay place) {
   /** Longer than a node takes to start on a busy machine. */
   private static final Duration LIMIT = Duration.ofMinutes(3);
 
   /** Threads wait there until it is lifted. */
-  static Hold at(Bench bench, Node node, Delay place) {
+  public static Hold at(Bench bench, Node node, Delay place) {
     return at(bench, node, place, LIMIT);
   }
 
-  static Hold at(Bench bench, Node node, Delay place, Duration length) {
+  public static Hold at(Bench bench, Node node, Delay place, Duration length) {
     Hold hold = new Hold(node, place);
     place.set(node.folder(), length);
     bench.atEnd(hold::lift);
@@ -24,18 +23,18 @@ record Hold(Node node, Delay place) {
   }
 
   /** Only notes that a thread has come by. */
-  static Hold watch(Bench bench, Node node, Delay place) {
+  public static Hold watch(Bench bench, Node node, Delay place) {
     return at(bench, node, place, Duration.ZERO);
   }
 
   /** A scenario whose order of events did not come about must not pass. */
-  void awaitReached() {
+  public void awaitReached() {
     if (!Wait.until(LIMIT, () -> place.isReached(node.folder()))) {
       throw new IllegalStateException(node + " never came to " + place);
     }
   }
 
-  void lift() {
+  public void lift() {
     place.lift(node.folder());
   }
 }
