@@ -53,10 +53,12 @@ final class Audit {
     }
     List<Problem> problems = new ArrayList<>(replicas.check(last));
     Set<Row> due = replicas.stored();
-    Set<Row> heldUp = replicas.notAtLeaders();
-    checkers.values().forEach(checker -> checker.heldUp(heldUp));
+    for (Replicas some : replicas.replicas()) {
+      Set<Row> differing = some.differing();
+      checkers.values().forEach(checker -> checker.heldUp(differing));
+    }
     if (!last) {
-      due.removeAll(heldUp);
+      due.removeAll(replicas.notAtLeaders());
     }
     awaitRows(due, bench.patience());
     if (!Wait.until(bench.patience(), this::isSilent)) {

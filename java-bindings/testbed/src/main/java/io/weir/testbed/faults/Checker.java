@@ -69,9 +69,9 @@ final class Checker {
     return undelivered(rows).stream().filter(row -> !missed.contains(row)).toList();
   }
 
-  /** These have not been replicated to their leader, so they may come after later ones. */
+  /** A replica lacks these, so they may come after later ones. */
   void heldUp(Collection<Row> rows) {
-    heldUp.addAll(undelivered(rows));
+    heldUp.addAll(rows);
   }
 
   /** What has gone wrong since the last check, if those rows must have come by now. */

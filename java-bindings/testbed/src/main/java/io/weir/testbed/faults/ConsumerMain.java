@@ -108,6 +108,8 @@ final class ConsumerMain {
     long asked = System.nanoTime();
     List<Delivery> events = consumer.poll(POLL);
     if (events.isEmpty()) {
+      // A client that believes it has no topic returns from each poll at once.
+      Wait.sleepUntil(asked + WORK.toNanos());
       return;
     }
     if (autoCommits) {

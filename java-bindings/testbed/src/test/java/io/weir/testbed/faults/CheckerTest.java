@@ -189,7 +189,7 @@ class CheckerTest {
   }
 
   @Test
-  void aRowThatItsLeaderLackedMayComeLateButMustCome() {
+  void aRowThatAReplicaLackedMayComeLateButMustCome() {
     order("a", rows("d", 1, 2, 3));
     checker.heldUp(rows("d", 1, 2));
     fromWal(rows("d", 3, 1));
