@@ -91,24 +91,29 @@ fn nobody_waits_for_an_owner_who_never_read_the_region() {
 }
 
 #[test]
-fn a_poll_of_a_wider_set_still_counts_after_an_unsubscribe() {
-    let mut broker = Broker::with(|config| {
-        (config.lease_ms, config.consumer_timeout_ms) = (50_000, 10_000);
-    });
-    let [queue] = broker.exclusive(Storage::BuiltIn);
-    broker.offer(queue, &[1]);
-    broker.poll_and_ack("old", AMPLE).only();
-    let Request { consumer: old, topics: narrow, .. } = broker.request("old", AMPLE);
-    let other = broker.group.add_topic("u", Mode::Exclusive, Storage::BuiltIn).unwrap();
-    broker.poll("old", AMPLE);
-    broker.group.unsubscribe(old, other, broker.now_ms).unwrap();
-    broker.advance(6_000);
-    broker.group.join(&[old], narrow, broker.now_ms).unwrap();
-    broker.advance(6_000);
+fn a_poll_of_a_wider_set_still_counts_once_its_other_topic_has_gone() {
+    for is_removed in [false, true] {
+        let mut broker = Broker::with(|config| {
+            (config.lease_ms, config.consumer_timeout_ms) = (50_000, 10_000);
+        });
+        let [queue] = broker.exclusive(Storage::BuiltIn);
+        broker.offer(queue, &[1]);
+        broker.poll_and_ack("old", AMPLE).only();
+        let Request { consumer: old, topics: narrow, .. } = broker.request("old", AMPLE);
+        let other = broker.group.add_topic("u", Mode::Exclusive, Storage::BuiltIn).unwrap();
+        broker.poll("old", AMPLE);
+        match is_removed {
+            true => broker.group.remove_topic(other).unwrap(),
+            false => broker.group.unsubscribe(old, other, broker.now_ms).unwrap(),
+        }
+        broker.advance(6_000);
+        broker.group.join(&[old], narrow, broker.now_ms).unwrap();
+        broker.advance(6_000);
 
-    move_to(&mut broker, queue, "new");
-    broker.offer(queue, &[1]);
-    assert_eq!(broker.poll("new", AMPLE).ids(), [2]);
+        move_to(&mut broker, queue, "new");
+        broker.offer(queue, &[1]);
+        assert_eq!(broker.poll("new", AMPLE).ids(), [2]);
+    }
 }
 
 #[test]
