@@ -68,19 +68,20 @@ fn fill_and_drain(consumers: usize) {
     while group.poll(&request(goers[0], set), 0).unwrap().summary.events > 0 {}
     goers.iter().step_by(2).for_each(|&leaver| group.leave(leaver, 0).unwrap());
     stayers.iter().for_each(|&stayer| group.keep_alive(stayer, topic, 60_000).unwrap());
-    let mut acked = 0;
-    for now_ms in (0..1_000).map(|round| 60_001 + round * 100) {
+    // Responses can stay small for a whole pass over the Regions, since only an empty one gives
+    // memory back. But no round may be empty.
+    let (mut acked, mut now_ms) = (0, 60_001);
+    while acked < offered {
+        let before = acked;
         for &consumer in stayers {
             let response = group.poll(&request(consumer, set), now_ms).unwrap();
             tokens.extend(response.deliveries.iter().map(|delivery| delivery.token));
             acked += group.ack_all(&tokens, now_ms, drop) as u64;
             tokens.clear();
         }
-        if acked == offered {
-            return;
-        }
+        assert!(acked > before, "{acked} of {offered} events were drained");
+        now_ms += 100;
     }
-    panic!("{acked} of {offered} events were drained");
 }
 
 #[test]
