@@ -255,6 +255,7 @@ impl Group {
         self.load.forget(queue);
         self.graces.end(queue, &mut self.time);
         self.queues[queue].active = false;
+        self.queues[queue].owner_has_read = false;
         if self.queues[queue].mode == Mode::Exclusive {
             self.ownership.remove_region(queue);
         }

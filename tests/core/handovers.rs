@@ -91,6 +91,22 @@ fn nobody_waits_for_an_owner_who_never_read_the_region() {
 }
 
 #[test]
+fn nor_for_one_who_read_it_before_a_change_of_leader() {
+    for storage in BOTH_HOSTS {
+        let mut broker = Broker::with(|config| config.lease_ms = 50_000);
+        let [queue] = broker.exclusive(storage);
+        broker.offer(queue, &[1]);
+        broker.poll_and_ack("old", AMPLE).only();
+        broker.group.set_active(queue, false).unwrap();
+        broker.group.set_active(queue, true).unwrap();
+
+        move_to(&mut broker, queue, "new");
+        broker.offer(queue, &[1]);
+        assert_eq!(broker.poll("new", AMPLE).ids(), [2]);
+    }
+}
+
+#[test]
 fn a_poll_of_a_wider_set_still_counts_once_its_other_topic_has_gone() {
     for is_removed in [false, true] {
         let mut broker = Broker::with(|config| {

@@ -25,7 +25,7 @@ const NAMES: [&str; CONSUMERS] = ["c0", "c1", "c2", "c3", "c4"];
 
 const QUICK_SEEDS: u64 = 100;
 /// Each once showed a difference between the core and the model.
-const PAST_FAILURES: [u64; 7] = [
+const PAST_FAILURES: [u64; 8] = [
     1_798_680_913_988,
     1_798_713_090_624,
     1_798_713_753_839,
@@ -33,6 +33,7 @@ const PAST_FAILURES: [u64; 7] = [
     1_798_726_552_205,
     1_798_727_793_992,
     1_798_734_882_353,
+    1_798_749_282_196,
 ];
 const SOAK_STEPS: u64 = 100_000_000;
 const PROGRESS_STEPS: u64 = 5_000_000;
