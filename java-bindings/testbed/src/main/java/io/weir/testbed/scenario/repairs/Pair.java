@@ -56,7 +56,7 @@ record Pair(
   }
 
   /** IoTDB fails the first write that it passes on to a node that has restarted. */
-  private static void seedThrough(Node node, String device) {
+  static void seedThrough(Node node, String device) {
     try (Sql sql = new Sql(node)) {
       Wait.retrying(
           () -> {

@@ -3,6 +3,7 @@ package io.weir.testbed.scenario.suites;
 import io.weir.testbed.scenario.Catalog.Suite;
 import io.weir.testbed.scenario.Listing;
 import io.weir.testbed.scenario.Need;
+import io.weir.testbed.scenario.repairs.CommitsPastCrash;
 import io.weir.testbed.scenario.repairs.CrashAfterCommits;
 import io.weir.testbed.scenario.repairs.CrashedInBetween;
 import io.weir.testbed.scenario.repairs.DepartedLeader;
@@ -41,6 +42,9 @@ public final class RepairSuites {
     listing.add(suite, "c-passing-read-error", new PassingReadError());
     listing.add(suite, "c-crashed-between", new CrashedInBetween(/* ofSender= */ false));
     listing.add(suite, "c-crashed-sender-between", new CrashedInBetween(/* ofSender= */ true));
+    listing.add(suite, "c-commits-past-crash", new CommitsPastCrash(/* ofWriter= */ true));
+    listing.add(
+        suite, "c-commits-past-followers-crash", new CommitsPastCrash(/* ofWriter= */ false));
     listing.add(suite, "c-departed-leader", new DepartedLeader());
   }
 }
