@@ -16,6 +16,9 @@ import org.objectweb.asm.tree.ClassNode;
 public enum Siblings {
   /** The modules of 2.0.1-beta. */
   BETA,
+
+  /** The modules of the whole release. */
+  RELEASE,
   /** This module's stand-ins, which also replace classes of the server jar; else its release's. */
   STAND_INS;
 
