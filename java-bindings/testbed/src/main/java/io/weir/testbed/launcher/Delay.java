@@ -54,6 +54,9 @@ public enum Delay {
       "db/subscription/broker/consensus/ConsensusPrefetchingQueue",
       "initPrefetchUnderInitializationLock",
       Point.ENTRY),
+  /** A poll reaches a DataNode, which holds its consumer's other requests back. */
+  POLL_ARRIVES(
+      "db/subscription/receiver/SubscriptionReceiverV1", "handlePipeSubscribePoll", Point.ENTRY),
   /** The timer that deletes WAL files has had its turn. */
   WAL_SWEPT("db/storageengine/dataregion/wal/WALManager", "deleteOutdatedFiles", Point.RETURN);
 

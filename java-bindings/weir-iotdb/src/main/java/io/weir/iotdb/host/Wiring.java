@@ -37,6 +37,7 @@ import io.weir.iotdb.host.repairs.IdleSpin;
 import io.weir.iotdb.host.repairs.IdleWriters;
 import io.weir.iotdb.host.repairs.KeepSeeks;
 import io.weir.iotdb.host.repairs.KeepWal;
+import io.weir.iotdb.host.repairs.LateHandshake;
 import io.weir.iotdb.host.repairs.Linger;
 import io.weir.iotdb.host.repairs.LiveWriters;
 import io.weir.iotdb.host.repairs.LogInterval;
@@ -135,6 +136,7 @@ final class Wiring {
             new ProtocolWatch(protocol),
             new Metrics(status, start),
             new LossRecord(losses, start),
+            new LateHandshake(),
             new QueueRolls(),
             new WholeWrites(),
             new RefusedWrites(),

@@ -33,6 +33,7 @@ record Proof(String repair, String scenario, String promise) {
           new Proof("pipe-backlog", "full-memory", "values that never came"),
           new Proof("idle-spin", "idle-rounds", "idle rounds a second"),
           new Proof("entry-numbers", "returning-replica", ALL_ROWS),
+          new Proof("late-handshake", "c-slow-poll", ALL_ROWS),
           new Proof("linger", "c-lone-rows", "rows that lingered"),
           new Proof("keep-wal", "c-slow-start", REPEATS),
           new Proof("crashed-wal", "c-nameless-entries", ALL_ROWS),
