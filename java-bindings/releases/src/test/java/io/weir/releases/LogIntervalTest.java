@@ -16,9 +16,7 @@ class LogIntervalTest {
   /** Asks the host whether to log a warning, as a poll does that finds its queue gone. */
   private static Optional<?> warn(String options) throws Exception {
     HostLoader host = new HostLoader(ServerJar.of("2.0.2"), Siblings.BETA);
-    host.loadClass("io.weir.releases.inside.Agent")
-        .getConstructor(HostLoader.class, String.class)
-        .newInstance(host, options);
+    host.installAgent(options);
     Class<?> manager =
         host.loadClass("org.apache.iotdb.db.subscription.resource.log.SubscriptionLogManager");
     return (Optional<?>)

@@ -23,10 +23,7 @@ class StandInCommitsTest {
 
   @BeforeAll
   static void installAgent() throws Exception {
-    WOVEN
-        .loadClass("io.weir.releases.inside.Agent")
-        .getConstructor(HostLoader.class, String.class)
-        .newInstance(WOVEN, "");
+    WOVEN.installAgent("");
   }
 
   private static HostLoader host() {

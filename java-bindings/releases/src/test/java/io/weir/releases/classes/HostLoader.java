@@ -29,6 +29,13 @@ public final class HostLoader extends ClassLoader {
     this.host = new HostClassFiles(server, siblings);
   }
 
+  /** Installs this loader's copy of the agent, with those options. */
+  public void installAgent(String options) throws ReflectiveOperationException {
+    loadClass("io.weir.releases.inside.Agent")
+        .getConstructor(HostLoader.class, String.class)
+        .newInstance(this, options);
+  }
+
   /** Takes transformers, as the JVM's does, for the classes of this loader alone. */
   public Instrumentation instrumentation() {
     return (Instrumentation)
