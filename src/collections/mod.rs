@@ -1,5 +1,6 @@
 //! Storage addressed by slot numbers, so that the hot path neither hashes nor allocates.
 
+mod bits;
 mod list;
 mod marks;
 mod pool;
@@ -8,6 +9,7 @@ mod stamps;
 mod table;
 mod tree;
 
+pub(crate) use bits::Bits;
 pub(crate) use list::{Links, List};
 pub(crate) use marks::{Marks, Tracked};
 pub(crate) use pool::Pool;

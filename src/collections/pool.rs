@@ -1,5 +1,6 @@
 //! Values by slot, for those that never leave the crate and so need no id. Only a debug build
-//! checks that an indexed slot is in use.
+//! checks that an indexed slot is in use. A [`Slab`](super::Slab) is not built on it, since there the
+//! ids hold the list of vacant slots at no cost.
 
 use std::ops::{Index, IndexMut};
 

@@ -1,26 +1,24 @@
 //! The last few samples of all lags in a group. A Region with no lag takes one bit in each, and a
 //! built-in one is not even looked at.
 
-use crate::collections::Slot;
+use crate::collections::{Bits, Slot};
 use crate::{Result, Trend, memory};
 
 const SAMPLES: usize = 5;
 const EVERY_MS: u64 = 15_000;
-const WORD_BITS: Slot = u64::BITS;
 
 #[derive(Debug, Default)]
 struct Sample {
     at_ms: u64,
-    known: Vec<u64>,
+    known: Bits,
     /// By queue; those of 0 are left out.
     lags: Vec<(Slot, u64)>,
 }
 
 impl Sample {
     fn lag_of(&self, queue: Slot) -> Option<u64> {
-        let word = self.known.get((queue / WORD_BITS) as usize)?;
         let index = self.lags.binary_search_by_key(&queue, |&(queue, _)| queue);
-        (word >> (queue % WORD_BITS) & 1 == 1).then(|| index.map_or(0, |index| self.lags[index].1))
+        self.known.contains(queue).then(|| index.map_or(0, |index| self.lags[index].1))
     }
 
     fn add(&mut self, queue: Slot, lag: u64) -> Result<()> {
@@ -33,7 +31,7 @@ impl Sample {
             self.lags.try_reserve(1)?;
             self.lags.push((queue, lag));
         }
-        insert(&mut self.known, queue)
+        self.known.insert(queue)
     }
 }
 
@@ -43,7 +41,7 @@ pub(crate) struct History {
     samples: [Sample; SAMPLES],
     next_ms: u64,
     /// The queues that are known to have no lag. Short of memory, one is left out.
-    resting: Vec<u64>,
+    resting: Bits,
 }
 
 impl History {
@@ -54,8 +52,8 @@ impl History {
     /// The queue has changed. It `rests` if it is sure to have no lag until its next change.
     pub fn note_change(&mut self, queue: Slot, rests: bool) {
         match rests {
-            true => _ = insert(&mut self.resting, queue),
-            false => remove(&mut self.resting, queue),
+            true => _ = self.resting.insert(queue),
+            false => self.resting.remove(queue),
         }
     }
 
@@ -72,23 +70,18 @@ impl History {
         let [.., newest] = &mut self.samples;
         // Before the first call that gives a time, the group's is 0 and says nothing.
         newest.at_ms = if at_ms > 0 { at_ms } else { now_ms };
-        newest.known.clear();
+        newest.known.copy_from(&self.resting);
         newest.lags.clear();
-        if newest.known.try_reserve(self.resting.len()).is_ok() {
-            newest.known.extend(&self.resting);
-        }
-        let word = |first: Slot| self.resting.get((first / WORD_BITS) as usize).copied();
-        let firsts = (0..slots).step_by(WORD_BITS as usize);
-        _ = firsts
-            .filter(|&first| word(first) != Some(u64::MAX))
-            .flat_map(|first| first..slots.min(first + WORD_BITS))
+        _ = self
+            .resting
+            .absent(slots)
             .try_for_each(|queue| lag_of(queue).map_or(Ok(()), |lag| newest.add(queue, lag)));
     }
 
     /// The queue's lag has jumped, as at a seek.
     pub fn forget(&mut self, queue: Slot) {
-        remove(&mut self.resting, queue);
-        self.samples.iter_mut().for_each(|sample| remove(&mut sample.known, queue));
+        self.resting.remove(queue);
+        self.samples.iter_mut().for_each(|sample| sample.known.remove(queue));
     }
 
     /// The trend of these queues' total, which is `lag` now, over the samples that know them all.
@@ -116,21 +109,5 @@ impl History {
             }
         }
         Trend::of(&known[..count], now_ms, lag)
-    }
-}
-
-fn insert(bits: &mut Vec<u64>, queue: Slot) -> Result<()> {
-    let word = (queue / WORD_BITS) as usize;
-    if word >= bits.len() {
-        bits.try_reserve(word + 1 - bits.len())?;
-        bits.resize(word + 1, 0);
-    }
-    bits[word] |= 1 << (queue % WORD_BITS);
-    Ok(())
-}
-
-fn remove(bits: &mut [u64], queue: Slot) {
-    if let Some(word) = bits.get_mut((queue / WORD_BITS) as usize) {
-        *word &= !(1 << (queue % WORD_BITS));
     }
 }

@@ -1,8 +1,8 @@
 //! One built-in queue's own data and totals.
 
-use super::{Block, Counts, Event};
+use super::{Block, Counts, Entry, Event};
 use crate::Report;
-use crate::collections::{List, Slot};
+use crate::collections::{List, Pool, Slot};
 
 /// What a queue remembers even when it is empty.
 #[derive(Debug, Default)]
@@ -49,6 +49,22 @@ pub(super) struct KeyedCounts {
     pub ready: u32,
     /// With those that were acked before an earlier event of their key.
     pub leased: u32,
+}
+
+impl Contents {
+    /// Puts an empty block at the end.
+    #[inline]
+    pub fn add_block(
+        &mut self,
+        blocks: &mut Pool<Block>,
+        spare_entries: &mut Vec<Vec<Entry>>,
+        queue: Slot,
+    ) -> Slot {
+        let position = self.blocks.last().map_or(0, |last| blocks[last].position + 1);
+        let slot = blocks.insert(Block::new(spare_entries, queue, position));
+        self.blocks.push_back(blocks, slot, |block| &mut block.links);
+        slot
+    }
 }
 
 impl Lane {

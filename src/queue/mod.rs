@@ -129,12 +129,9 @@ impl Queues {
         while !events.is_empty() {
             let contents = lane.open(spare_contents);
             let last = contents.blocks.last();
-            let slot = last.filter(|&last| blocks[last].room() > 0).unwrap_or_else(|| {
-                let position = last.map_or(0, |last| blocks[last].position + 1);
-                let slot = blocks.insert(Block::new(spare_entries, queue, position));
-                contents.blocks.push_back(blocks, slot, |block| &mut block.links);
-                slot
-            });
+            let slot = last
+                .filter(|&last| blocks[last].room() > 0)
+                .unwrap_or_else(|| contents.add_block(blocks, spare_entries, queue));
             contents.first_ready.get_or_insert(slot);
             let (these, rest) = events.split_at(blocks[slot].room().min(events.len()));
             lane.append(&mut blocks[slot], these, now_ms);

@@ -65,10 +65,7 @@ impl Queues {
     fn push_block(&mut self, queue: Slot, event: Event, now_ms: u64) -> Slot {
         let Self { lanes, blocks, keys, spare_contents, .. } = self;
         let lane = &mut lanes[queue];
-        let list = &mut lane.open(spare_contents).blocks;
-        let position = list.last().map_or(0, |last| blocks[last].position + 1);
-        let slot = blocks.insert(Block::new(&mut keys.spare_entries, queue, position));
-        list.push_back(blocks, slot, |block| &mut block.links);
+        let slot = lane.open(spare_contents).add_block(blocks, &mut keys.spare_entries, queue);
         blocks[slot].is_keyed = true;
         lane.append(&mut blocks[slot], &[event], now_ms);
         slot
