@@ -1,6 +1,5 @@
 package io.weir.testbed.scenario.devices;
 
-import io.weir.testbed.cluster.WeirCommand;
 import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Findings;
 import io.weir.testbed.scenario.Scenario;
@@ -22,8 +21,7 @@ public record ParkedDevice() implements Scenario {
     long start = System.nanoTime();
     sick.write(2);
     if (operator.hasWeir()) {
-      WeirCommand parked = bench.awaitReading(() -> sick.command("parked"), sick::isNamedBy);
-      findings.expect("parked names the device", sick.isNamedBy(parked), true);
+      findings.expect("the device is listed as parked", bench.await(sick::isParked), true);
     }
     int tries = sick.failures();
     sick.write(2);

@@ -3,6 +3,7 @@ package io.weir.testbed.scenario.devices;
 import io.weir.testbed.client.Load;
 import io.weir.testbed.client.Row;
 import io.weir.testbed.client.Style;
+import io.weir.testbed.cluster.StuckEvent;
 import io.weir.testbed.cluster.WeirCommand;
 import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Crowd;
@@ -74,6 +75,12 @@ final class SickDevice {
   /** Whether a command's output names this device, and not just one whose name begins so. */
   boolean isNamedBy(WeirCommand command) {
     return Pattern.compile(Pattern.quote(name) + "\\b").matcher(command.output()).find();
+  }
+
+  /** The command lists a device that is still being tried too. */
+  boolean isParked() {
+    return StuckEvent.listedBy(command("parked", "--json")).stream()
+        .anyMatch(event -> name.equals(event.device()) && event.state().equals("parked"));
   }
 
   /** Runs a command of the operator's on this group and topic. */

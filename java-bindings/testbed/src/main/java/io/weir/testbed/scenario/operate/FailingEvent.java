@@ -3,6 +3,7 @@ package io.weir.testbed.scenario.operate;
 import io.weir.testbed.client.Consumer;
 import io.weir.testbed.client.Row;
 import io.weir.testbed.cluster.Side;
+import io.weir.testbed.cluster.StuckEvent;
 import io.weir.testbed.cluster.WeirCommand;
 import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Findings;
@@ -18,19 +19,6 @@ import java.util.stream.Stream;
 public record FailingEvent() implements Scenario {
   private static final int ROWS = 10;
   private static final int LASTING_ATTEMPTS = 3;
-
-  /** What {@code parked --json} prints. */
-  private record Listed(List<Event> parked) {
-    List<String> lastingRows() {
-      return parked.stream()
-          .filter(event -> event.rows == 1 && event.attempts >= LASTING_ATTEMPTS)
-          .map(Event::device)
-          .sorted()
-          .toList();
-    }
-  }
-
-  private record Event(String device, long rows, long attempts) {}
 
   @Override
   public String work() {
@@ -71,9 +59,7 @@ public record FailingEvent() implements Scenario {
     List<String> both = List.of(lost, mended);
     findings.expect(
         "parked lists a row of each",
-        bench.awaitReading(
-            () -> command(bench, topic, "parked", "--json").json(Listed.class).lastingRows(),
-            both::equals),
+        bench.awaitReading(() -> devicesWithLastingRow(bench, topic), both::equals),
         both);
     WeirCommand check = WeirCommand.check(bench.node(), bench.group());
     findings.expectAtLeast("status --check", check.exitCode(), 1);
@@ -102,5 +88,13 @@ public record FailingEvent() implements Scenario {
     Stream<String> place = Stream.of("--group", bench.group(), "--topic", topic);
     return WeirCommand.on(
         bench.node(), Stream.concat(Stream.of(words), place).toArray(String[]::new));
+  }
+
+  private static List<String> devicesWithLastingRow(Bench bench, String topic) {
+    return StuckEvent.listedBy(command(bench, topic, "parked", "--json")).stream()
+        .filter(event -> event.rows() == 1 && event.attempts() >= LASTING_ATTEMPTS)
+        .map(StuckEvent::device)
+        .sorted()
+        .toList();
   }
 }
