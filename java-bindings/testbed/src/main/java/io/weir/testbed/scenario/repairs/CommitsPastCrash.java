@@ -37,7 +37,8 @@ public record CommitsPastCrash(boolean ofWriter) implements Scenario {
     Pair pair = Pair.caughtUp(bench);
     Node crashed = ofWriter ? pair.leader() : pair.follower();
     Node other = ofWriter ? pair.follower() : pair.leader();
-    finishWalFile(bench, pair, crashed);
+    // A follower with no named entry before its crash would turn to backfill.
+    CrashAfterCommits.commitFinishedFile(bench, crashed, pair.device(), pair.consumer());
     // So little that Weir does not finish the WAL's file before the crash.
     bench.write(pair.device(), ROWS, Long.BYTES);
     pair.region().awaitReplicated();
@@ -63,15 +64,6 @@ public record CommitsPastCrash(boolean ofWriter) implements Scenario {
     pair.region().moveLeaderTo(other);
     bench.drain(pair.consumer());
     findings.expectAllRows(bench.ledger());
-  }
-
-  /** A follower with no named entry before its crash would turn to backfill. */
-  private static void finishWalFile(Bench bench, Pair pair, Node node) {
-    String database = pair.region().database();
-    int files = node.walFiles(database).size();
-    bench.write(pair.device(), 4, Bench.KIB);
-    bench.drain(pair.consumer());
-    bench.await(() -> node.walFiles(database).size() > files);
   }
 
   /** Returns the messages with other devices' rows. */

@@ -54,12 +54,16 @@ public final class StandInCommits {
   }
 
   public static boolean holdsBack(StateView state, int writer) {
-    return Marks.isNode(writer) && state.weirUncommitted().keySet().stream().anyMatch(StandIns::is);
+    return Marks.isNode(writer) && awaitsStandIn(state);
+  }
+
+  private static boolean awaitsStandIn(StateView state) {
+    return state.weirUncommitted().keySet().stream().anyMatch(StandIns::is);
   }
 
   /** A node may have no further commit that would move its progress. */
   public static void catchUp(StateView state, CommitView commit) {
-    if (StandIns.is(commit.weirWriter())) {
+    if (StandIns.is(commit.weirWriter()) && !awaitsStandIn(state)) {
       new HashMap<>(state.weirWaiting())
           .forEach(
               (writer, commits) -> {
