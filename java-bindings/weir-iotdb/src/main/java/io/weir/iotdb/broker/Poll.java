@@ -11,7 +11,8 @@ public final class Poll {
   private final long frameBytes;
   private final long timeoutMs;
   private final Clock clock;
-  private final long dueMs;
+  private final long beganMs;
+  private final long mostWaitMs;
   private final Set<Topic> asked = new HashSet<>();
 
   public Poll(String consumer, long frameBytes, long timeoutMs, Clock clock) {
@@ -19,7 +20,8 @@ public final class Poll {
     this.frameBytes = frameBytes;
     this.timeoutMs = timeoutMs;
     this.clock = clock;
-    this.dueMs = clock.monotonicMs() + budget(frameBytes).mostWaitMillis();
+    this.beganMs = clock.monotonicMs();
+    this.mostWaitMs = budget(frameBytes).mostWaitMillis();
   }
 
   public String consumer() {
@@ -43,6 +45,10 @@ public final class Poll {
 
   /** Whether the client may be kept waiting no longer. */
   public boolean isDue() {
-    return clock.monotonicMs() >= dueMs;
+    return elapsedMs() >= mostWaitMs;
+  }
+
+  public long elapsedMs() {
+    return clock.monotonicMs() - beganMs;
   }
 }

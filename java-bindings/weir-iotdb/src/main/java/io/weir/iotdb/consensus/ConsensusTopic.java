@@ -302,7 +302,7 @@ public final class ConsensusTopic implements Topic {
     }
     long responseBytes = Math.min(group.responseBytes(), poll.frameBytes());
     return new Intake.Demand(
-        poll.consumer(),
+        poll,
         group.settings().splitsByDevice(name),
         Math.max(1, responseBytes / Math.max(1, backlogged / RESPONSES_AHEAD)),
         mostMessageBytes());

@@ -1,5 +1,6 @@
 package io.weir.iotdb.consensus;
 
+import io.weir.iotdb.broker.Poll;
 import io.weir.iotdb.store.SpillFault;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -30,7 +31,7 @@ final class Intake {
 
   /** What one poll wants. */
   static final class Demand {
-    final String consumer;
+    final Poll poll;
     final boolean byDevice;
 
     /** How much should wait to be sent. */
@@ -39,8 +40,8 @@ final class Intake {
     /** The largest message that every consumer can receive. */
     final long mostMessageBytes;
 
-    Demand(String consumer, boolean byDevice, long bytes, long mostMessageBytes) {
-      this.consumer = consumer;
+    Demand(Poll poll, boolean byDevice, long bytes, long mostMessageBytes) {
+      this.poll = poll;
       this.byDevice = byDevice;
       this.bytes = bytes;
       this.mostMessageBytes = mostMessageBytes;
@@ -124,13 +125,13 @@ final class Intake {
   private boolean takeInto(List<Object> events, Demand demand) throws IOException {
     long bytes = 0;
     while (bytes < demand.bytes) {
-      Object event = queue.isDormant() ? starter.start() : queue.take();
+      Object event = queue.isDormant() ? starter.startFor(demand.poll) : queue.take();
       if (event == null) {
         break;
       }
       Codec.Kind kind = codec.kindOf(event);
       if (kind == Codec.Kind.ERROR) {
-        errors.add(place.region, demand.consumer, event);
+        errors.add(place.region, demand.poll.consumer(), event);
         break;
       } else if (kind == Codec.Kind.WATERMARK) {
         // It overtakes the rows that it speaks of. They are counted in the order that they move.

@@ -1,5 +1,6 @@
 package io.weir.iotdb.consensus;
 
+import io.weir.iotdb.broker.Poll;
 import io.weir.iotdb.support.Clock;
 import io.weir.iotdb.support.Log;
 import java.util.function.Supplier;
@@ -8,6 +9,12 @@ import java.util.function.Supplier;
 final class QueueStarter {
   /** Each try reads the whole WAL. */
   static final long PAUSE_MS = 1000;
+
+  /**
+   * After a failover all of a poll's queues are dormant, and to start them all can take longer than
+   * its client waits. So a poll leaves the rest to later ones, and to {@link #startUnpolled}.
+   */
+  static final long POLLS_SHARE_MS = 250;
 
   private final RegionQueue queue;
   private final String label;
@@ -22,8 +29,8 @@ final class QueueStarter {
   }
 
   /** Returns the first event, if one is ready. A queue that cannot start holds no other up. */
-  Object start() {
-    return attempt(queue::take);
+  Object startFor(Poll poll) {
+    return poll.elapsedMs() < POLLS_SHARE_MS ? attempt(queue::take) : null;
   }
 
   /** Starts a queue whose lag is unknown until then. */

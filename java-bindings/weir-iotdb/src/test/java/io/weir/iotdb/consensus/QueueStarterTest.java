@@ -3,6 +3,7 @@ package io.weir.iotdb.consensus;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertNull;
 
+import io.weir.iotdb.broker.Poll;
 import io.weir.iotdb.support.FakeClock;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -22,10 +23,22 @@ class QueueStarterTest {
   @Test
   void anUnreadableWalIsNotSkippedButTriedAgainAfterAPause() {
     queue.walUnreadable = true;
-    assertNull(starter.start());
+    assertNull(starter.startFor(poll()));
     queue.walUnreadable = false;
-    assertNull(starter.start());
+    assertNull(starter.startFor(poll()));
     clock.advanceMs(QueueStarter.PAUSE_MS);
-    assertNotNull(starter.start());
+    assertNotNull(starter.startFor(poll()));
+  }
+
+  @Test
+  void aPollThatHasSpentItsTimeOnOtherQueuesLeavesThisOneToTheNext() {
+    Poll poll = poll();
+    clock.advanceMs(QueueStarter.POLLS_SHARE_MS);
+    assertNull(starter.startFor(poll));
+    assertNotNull(starter.startFor(poll()));
+  }
+
+  private Poll poll() {
+    return new Poll("a", 1 << 20, 60_000, clock);
   }
 }

@@ -18,6 +18,7 @@ import io.weir.testbed.scenario.repairs.LoneRows;
 import io.weir.testbed.scenario.repairs.NamelessEntries;
 import io.weir.testbed.scenario.repairs.PassingReadError;
 import io.weir.testbed.scenario.repairs.SlowPoll;
+import io.weir.testbed.scenario.repairs.SlowQueues;
 import io.weir.testbed.scenario.repairs.SlowStart;
 
 /** The scenarios that provoke one fault of IoTDB's each. */
@@ -30,6 +31,7 @@ public final class RepairSuites {
     listing.add(suite, "half-read-file", new HalfReadFile(), Need.RELEASE_2012);
     listing.add(suite, "c-lone-rows", new LoneRows());
     listing.add(suite, "c-slow-poll", new SlowPoll());
+    listing.add(suite, "c-slow-queues", new SlowQueues());
     listing.add(suite, "c-leader-while-binding", new LeaderWhileBinding());
     listing.add(suite, "c-few-commits", new FewCommits());
     listing.add(suite, "c-slow-start", new SlowStart());
