@@ -113,10 +113,11 @@ class ScenariosIT {
   private static void check(Runner runner, Catalog.Entry entry) {
     Findings findings = runner.run(entry);
     assertFalse(findings.all().isEmpty(), entry.name());
-    assertEquals(
-        List.of(),
-        findings.broken(),
-        () -> entry.name() + "; the DataNode's log ends:\n" + runner.logTail() + "\n");
+    if (!findings.broken().isEmpty()) {
+      // Not in the failure's message, so that Maven's summary has one line for each.
+      System.out.printf("%s; the DataNode's log ends:%n%s%n", entry.name(), runner.logTail());
+    }
+    assertEquals(List.of(), findings.broken(), entry.name());
   }
 
   private static void awaitOutcome(Catalog.Entry entry) {
