@@ -15,6 +15,9 @@ public final class Marks {
   /** Its time is the last request for history that has been answered. */
   public static final int HISTORY = Progress.SEEKS - 2;
 
+  /** It has no position. While it owes something, no entry's commit moves the progress. */
+  public static final int SNAPSHOT = Progress.SEEKS - 3;
+
   /** One for each node, beyond the ids of the stand-ins for crashed files. */
   private static final int FIRST_ARRIVALS = 1 << 17;
 
@@ -22,7 +25,7 @@ public final class Marks {
 
   /** Whether no WAL entry is ever read under that writer's name. */
   public static boolean isMark(int writer) {
-    return (writer >= HISTORY && writer <= Progress.SEEKS) || writer >= FIRST_ARRIVALS;
+    return (writer >= SNAPSHOT && writer <= Progress.SEEKS) || writer >= FIRST_ARRIVALS;
   }
 
   /** Real writers' ids fit a signed short. */
@@ -43,7 +46,12 @@ public final class Marks {
   }
 
   public static Progress answered(Progress progress, long historyRequest) {
-    return progress.reaching(HISTORY, new Position(historyRequest, 0));
+    return progress.reaching(HISTORY, answer(historyRequest));
+  }
+
+  /** The position of {@link #HISTORY} once that request is answered. */
+  public static Position answer(long historyRequest) {
+    return new Position(historyRequest, 0);
   }
 
   /** The time of the last event that is committed, and at least 1: the host takes 0 for none. */

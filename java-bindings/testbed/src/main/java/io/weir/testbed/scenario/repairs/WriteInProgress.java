@@ -51,7 +51,7 @@ public record WriteInProgress() implements Scenario {
     return bench.await(
         () -> {
           pair.consumer().commit(pair.consumer().poll(Bench.QUIET));
-          return pair.follower().log().indexOf("reads its WAL again", before) >= 0;
+          return pair.follower().log().indexOf("has ended its backfill", before) >= 0;
         });
   }
 }

@@ -17,6 +17,7 @@ import io.weir.testbed.scenario.backfill.ParallelLoads;
 import io.weir.testbed.scenario.backfill.Replay;
 import io.weir.testbed.scenario.backfill.Shapes;
 import io.weir.testbed.scenario.backfill.StaleValue;
+import io.weir.testbed.scenario.backfill.StuckInBackfill;
 import io.weir.testbed.scenario.backfill.Throttle;
 import io.weir.testbed.scenario.backfill.UnreadableFile;
 import io.weir.testbed.scenario.repairs.OvertakenBatch;
@@ -39,6 +40,7 @@ public final class BackfillSuites {
     listing.add(suite, "c-damaged-wal", new DamagedWal(false));
     listing.add(suite, "c-unreadable-file", new UnreadableFile());
     listing.add(suite, "c-throttle", new Throttle(false));
+    listing.add(suite, "c-stuck-fill", new StuckInBackfill(true));
     listing.add(suite, "c-compacted-before", new Compacted(false));
     listing.add(suite, "c-compacted-during", new Compacted(true));
     listing.add(suite, "c-freed-after-crash", new FreedAfterCrash(1));
@@ -46,6 +48,7 @@ public final class BackfillSuites {
 
     suite = Suite.BACKFILL_LONG;
     listing.add(suite, "c-throttle-failing", new Throttle(true));
+    listing.add(suite, "c-stuck-fill-ends", new StuckInBackfill(false));
     listing.add(suite, "c-agent-out", new AgentOut());
     listing.add(suite, "c-stale-value", new StaleValue());
     listing.add(suite, "c-damaged-running-wal", new DamagedWal(true));

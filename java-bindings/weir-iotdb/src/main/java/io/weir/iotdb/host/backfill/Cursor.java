@@ -34,6 +34,12 @@ final class Cursor {
     return Optional.ofNullable(lastByWriter.get(writer));
   }
 
+  /** The nodes' entries up to there are in events, though not from the WAL. */
+  void startsAfter(Progress progress) {
+    lastByWriter.putAll(progress.byWriter());
+    lastByWriter.keySet().removeIf(writer -> !Marks.isNode(writer));
+  }
+
   void passes(int writer, Position entry) {
     lastByWriter.put(writer, entry);
     movedNanos = queue.clock.nanos();

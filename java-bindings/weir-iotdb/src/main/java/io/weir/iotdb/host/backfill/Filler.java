@@ -18,16 +18,14 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
-import java.util.function.UnaryOperator;
 import org.apache.iotdb.db.storageengine.dataregion.tsfile.TsFileResource;
 
 /**
  * Decides for one queue whether its rows come from the WAL or from the files.
  *
  * <p>Before a queue reads its WAL, and whenever a file of that goes, it is audited. If the WAL
- * lacks something, the queue drops its events and gets a {@link Snapshot} in their place. Only when
- * all of that is committed does the progress move to its end, so an unfinished backfill is found
- * again by whichever node leads next.
+ * lacks something, the queue drops its events and gets an {@link OpenSnapshot} in their place. It
+ * has one at a time.
  */
 final class Filler implements Filling {
   private final HostQueue queue;
@@ -55,8 +53,10 @@ final class Filler implements Filling {
   /** What the fill is of: one load, or else a snapshot. */
   private Load<TsFileResource> load;
 
-  private volatile Snapshot snapshot;
-  private UnaryOperator<Progress> completion;
+  private volatile OpenSnapshot snapshot;
+
+  /** Whether the WAL lacks more than the snapshot has, so that another must follow it. */
+  private boolean needsNextSnapshot;
 
   private volatile long firstNeededFile;
 
@@ -93,11 +93,23 @@ final class Filler implements Filling {
       return false;
     }
     followGeneration();
+    if (isSendingSnapshot() && !advance()) {
+      return false;
+    }
+    if (snapshot != null && snapshot.finish()) {
+      Log.info(queue.label() + " has ended its backfill of " + snapshot.fill.rowsSent() + " rows");
+      snapshot = null;
+      needsNextSnapshot = false;
+      audited = false;
+    }
+    if (needsNextSnapshot) {
+      return false;
+    }
+    if (needsAudit()) {
+      work(this::audit);
+      return false;
+    }
     if (snapshot == null) {
-      if (needsAudit()) {
-        work(this::audit);
-        return false;
-      }
       loads.settle();
     }
     while (fill != null || beginLoad()) {
@@ -106,6 +118,16 @@ final class Filler implements Filling {
       }
     }
     return true;
+  }
+
+  private boolean isSendingSnapshot() {
+    return fill != null && load == null;
+  }
+
+  /** The progress, with all that is on its way from the files. */
+  private Progress covered() {
+    OpenSnapshot open = snapshot;
+    return open == null ? queue.committed() : open.end();
   }
 
   private void followGeneration() {
@@ -123,6 +145,7 @@ final class Filler implements Filling {
     fill = null;
     load = null;
     snapshot = null;
+    needsNextSnapshot = false;
     loads.unsend();
   }
 
@@ -130,12 +153,12 @@ final class Filler implements Filling {
     long changes = log.changes();
     if (changes != seenChanges
         && !log.isDamagedSince(seenChanges)
-        && !log.contents.hasDroppedPast(queue.committed())) {
+        && !log.contents.hasDroppedPast(covered())) {
       seenChanges = changes;
     }
     return !audited
         || changes != seenChanges
-        || history().isPresent()
+        || awaitsHistory()
         || entryUnreadable
         || loads.hasLostTrack()
         || !holes.finished().isEmpty();
@@ -178,6 +201,11 @@ final class Filler implements Filling {
     return audited && generation == queue.generation();
   }
 
+  /** Whether it can tell what lies in the files. */
+  private boolean isKnown() {
+    return generation == queue.generation() && (audited || snapshot != null);
+  }
+
   /** The entry at hand cannot be decoded. */
   synchronized void cannotDecode() {
     entryUnreadable = true;
@@ -206,14 +234,17 @@ final class Filler implements Filling {
       }
       return false;
     }
-    if (load == null) {
-      if (queue.oldestEventMs() == Long.MAX_VALUE) {
-        work(this::finish);
-      }
+    if (load != null) {
+      loads.sent(load, eventTimeMs);
+      cursor.held(false);
+    } else if (queue.common.weirReadyEvents().isEmpty()) {
+      snapshot.sent(eventTimeMs);
+      cursor.startsAfter(snapshot.end());
+      audited = false;
+    } else {
+      // An entry with an earlier time would overtake what the queue still has.
       return false;
     }
-    loads.sent(load, eventTimeMs);
-    cursor.held(false);
     load = null;
     fill = null;
     return true;
@@ -254,14 +285,21 @@ final class Filler implements Filling {
     if (wal == null) {
       return false;
     }
-    Progress progress = recovery.withoutLostWrites(queue.committed());
+    Progress progress = recovery.withoutLostWrites(covered());
+    boolean hasGap =
+        entryUnreadable
+            || finished.stream().anyMatch(hole -> hole.isFilledIn(wal))
+            || wal.lacksEntries(progress, stored.entries);
     Optional<HistoryRequest> history = history();
-    if (history.isPresent()) {
+    if (snapshot != null) {
+      // The other causes are told by marks, which move only when it is committed.
+      needsNextSnapshot = hasGap || loads.hasLostTrack();
+      if (!needsNextSnapshot) {
+        pass(changes, finished);
+      }
+    } else if (history.isPresent()) {
       takeSnapshot(wal, Cause.HISTORY, history);
-    } else if (entryUnreadable
-        || finished.stream().anyMatch(hole -> hole.isFilledIn(wal))
-        || wal.lacksEntries(progress, stored.entries)
-        || recovery.needsFiles(wal, progress)) {
+    } else if (hasGap || recovery.needsFiles(wal, progress)) {
       takeSnapshot(wal, Cause.WAL_GAP, history);
     } else if (loads.hasLostTrack() || loads.hasUnseenPast(progress)) {
       takeSnapshot(wal, Cause.LOAD, history);
@@ -284,7 +322,7 @@ final class Filler implements Filling {
   private void takeSnapshot(WalContents wal, Cause cause, Optional<HistoryRequest> history) {
     List<Load<TsFileResource>> loaded = loads.beforeSnapshot();
     Snapshot taken = new Snapshot(queue, wal);
-    OptionalLong restarted = queue.restart(generation, taken.nextIndex, UnaryOperator.identity());
+    OptionalLong restarted = queue.restart(generation, taken.nextIndex);
     if (!restarted.isPresent()) {
       return;
     }
@@ -297,12 +335,6 @@ final class Filler implements Filling {
     synchronized (this) {
       startOver(restarted.getAsLong());
       audited = true;
-      snapshot = taken;
-      completion =
-          committed -> {
-            Progress after = loads.afterSnapshot(taken.after(committed), loaded, taken.stamp);
-            return history.map(asked -> Marks.answered(after, asked.id())).orElse(after);
-          };
       begin(
           new Fill(
               queue,
@@ -310,14 +342,8 @@ final class Filler implements Filling {
               entries + loaded.size(),
               taken.files,
               () -> taken.stretches(progress, history.map(HistoryRequest::from))));
+      snapshot = new OpenSnapshot(queue, loads, taken, loaded, history, fill);
     }
-  }
-
-  private boolean finish() {
-    if (queue.restart(generation, snapshot.nextIndex, completion).isPresent()) {
-      Log.info(queue.label() + " reads its WAL again, after " + fill.rowsSent() + " rows");
-    }
-    return true;
   }
 
   /** Runs each second, also on a follower. */
@@ -333,11 +359,10 @@ final class Filler implements Filling {
         followGeneration();
       }
       // Read under the monitor, so that a seek back is never followed by an older value.
-      Progress kept = snapshot == null ? queue.committed() : snapshot.after(queue.committed());
-      long needed = Math.min(log.firstUnread(), log.contents.firstNeededBy(kept));
+      long needed = Math.min(log.firstUnread(), log.contents.firstNeededBy(covered()));
       moved = needed != firstNeededFile;
       firstNeededFile = needed;
-      wake = !working && queue.delivers() && (fill != null || !loads.isEmpty() || needsAudit());
+      wake = !working && queue.delivers() && (snapshot != null || !loads.isEmpty() || needsAudit());
     }
     if (moved) {
       queue.tellRetention();
@@ -366,17 +391,18 @@ final class Filler implements Filling {
     if (!queue.delivers()) {
       return OptionalLong.of(0);
     }
-    if (!isCurrent() || awaitsHistory()) {
+    if (!isKnown() || awaitsHistory()) {
       return OptionalLong.empty();
     }
     // A snapshot counts until the progress has moved, so that caught up means that it has.
     return OptionalLong.of(
-        loads.waiting() + (snapshot != null ? Math.max(1, fill.owedEntries()) : 0));
+        loads.waiting() + (snapshot != null ? Math.max(1, snapshot.fill.owedEntries()) : 0));
   }
 
   @Override
   public synchronized Optional<BackfillProgress> progress() {
-    return fill != null && isCurrent() ? Optional.of(fill.progress()) : Optional.empty();
+    Fill shown = fill == null && snapshot != null ? snapshot.fill : fill;
+    return shown != null && isKnown() ? Optional.of(shown.progress()) : Optional.empty();
   }
 
   @Override

@@ -19,7 +19,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.locks.Lock;
-import java.util.function.UnaryOperator;
 import org.apache.iotdb.commons.consensus.DataRegionId;
 import org.apache.iotdb.db.storageengine.StorageEngine;
 import org.apache.iotdb.db.storageengine.dataregion.DataRegion;
@@ -62,6 +61,9 @@ public final class HostQueue {
     @Calls("createAndEnqueueEvent")
     boolean weirEnqueue(
         List<Tablet> tablets, long first, long last, long number, long bytes, long generation);
+
+    @Calls("installRecoveryWriterProgress")
+    void weirSkipThrough(RegionProgress progress);
 
     @Calls("seekToResolvedPosition")
     void weirSeek(long index, RegionProgress progress, String reason);
@@ -195,11 +197,16 @@ public final class HostQueue {
     return enqueued;
   }
 
+  /** Has the queue pass over the entries that it covers. Only before it reads any. */
+  void skipThrough(Progress progress) {
+    view.weirSkipThrough(Positions.write(progress, regionId()));
+  }
+
   /**
-   * Has the queue drop its events, change its progress, and go on from that index of the WAL.
-   * Returns its new generation, or nothing if it is no longer in the given one.
+   * Has the queue drop its events, and go on from that index of the WAL. Returns its new
+   * generation, or nothing if it is no longer in the given one.
    */
-  OptionalLong restart(long generation, long index, UnaryOperator<Progress> change) {
+  OptionalLong restart(long generation, long index) {
     // The host's seeks hold this monitor.
     synchronized (view) {
       Progress target;
@@ -210,7 +217,7 @@ public final class HostQueue {
         if (!delivers() || !common.weirGeneration().compareAndSet(generation, generation + 1)) {
           return OptionalLong.empty();
         }
-        target = change.apply(committed());
+        target = committed();
       } finally {
         lock.unlock();
       }

@@ -90,7 +90,7 @@ final class Loads {
     if (!arrivals.isEmpty()) {
       List<Load<TsFileResource>> done = arrivals.committedBefore(queue.oldestEventMs());
       if (!done.isEmpty()) {
-        raised(queue.committed(), arrivals.delivered(done, Stamp.NONE)).forEach(queue::commit);
+        committed(done, Stamp.NONE);
       }
     }
   }
@@ -112,20 +112,17 @@ final class Loads {
     return arrivals.takeStock();
   }
 
-  synchronized Progress afterSnapshot(
-      Progress progress, List<Load<TsFileResource>> loaded, Stamp files) {
-    return progress.reaching(new Progress(raised(progress, arrivals.delivered(loaded, files))));
-  }
-
-  private Map<Integer, Position> raised(Progress progress, Map<Integer, Long> marks) {
-    Map<Integer, Position> raised = new HashMap<>();
-    marks.forEach(
-        (mark, number) -> {
-          if (number > progress.of(mark).number) {
-            raised.put(mark, moved(progress, mark, number));
-          }
-        });
-    return raised;
+  /** Those loads are committed, and so are the files up to that stamp. */
+  synchronized void committed(List<Load<TsFileResource>> done, Stamp files) {
+    Progress progress = queue.committed();
+    arrivals
+        .delivered(done, files)
+        .forEach(
+            (mark, number) -> {
+              if (number > progress.of(mark).number) {
+                queue.commit(mark, moved(progress, mark, number));
+              }
+            });
   }
 
   private Position moved(Progress progress, int mark, long number) {

@@ -85,7 +85,7 @@ public final class CrashedWal extends Repair {
     weave.on(Names.WAL_NODE).implement(StandIns.LogView.class);
     new StandInPositions(clock).describe(weave);
     StandInOrder.describe(weave);
-    StandInCommits.describe(weave);
+    HeldProgress.describe(weave);
   }
 
   private static boolean isWhole(PlaceView place) {

@@ -2,6 +2,7 @@ package io.weir.releases;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import io.weir.iotdb.backfill.Marks;
 import io.weir.releases.classes.HostLoader;
 import io.weir.releases.classes.ServerJar;
 import io.weir.releases.classes.Siblings;
@@ -11,8 +12,8 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-/** Commits around the events of a WAL file that was open at a crash. */
-class StandInCommitsTest {
+/** Commits around the events of a WAL file that was open at a crash, and around a backfill. */
+class HeldProgressTest {
   private static final int NODE = 1;
   private static final int PEER = 2;
   private static final int OWN_STAND_IN = (1 << 16) + 2 * NODE;
@@ -67,6 +68,28 @@ class StandInCommitsTest {
     assertEquals(List.of(1L, 2L, 3L), progress(commits, PEERS_STAND_IN, NODE, PEER));
     commits.commit(PEER, 4);
     assertEquals(5, commits.progress(PEER));
+  }
+
+  @Test
+  void entriesWaitForASnapshotButItsOwnEventsDoNot() throws Exception {
+    HostCommits commits = new HostCommits(WOVEN);
+    commits.make(Marks.SNAPSHOT, 0);
+    int[] writers = {Marks.EVENTS, OWN_STAND_IN, NODE, PEER};
+    for (int writer : writers) {
+      commits.make(writer, 2);
+      commits.commit(writer, 2);
+    }
+    assertEquals(List.of(2L, 0L, 0L, 0L), progress(commits, writers));
+    commits.commit(Marks.SNAPSHOT, 0);
+    assertEquals(List.of(2L, 2L, 2L, 2L), progress(commits, writers));
+  }
+
+  @Test
+  void aNodeStillWaitsForAStandInAfterASnapshot() throws Exception {
+    HostCommits commits = withLaterEventCommitted(WOVEN);
+    commits.make(Marks.SNAPSHOT, 0);
+    commits.commit(Marks.SNAPSHOT, 0);
+    assertEquals(0, commits.progress(NODE));
   }
 
   @Test

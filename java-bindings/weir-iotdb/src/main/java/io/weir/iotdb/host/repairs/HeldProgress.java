@@ -14,14 +14,15 @@ import net.bytebuddy.implementation.bytecode.assign.Assigner;
 import org.apache.iotdb.rpc.subscription.payload.poll.WriterId;
 
 /**
- * Keeps the nodes' progress where it is while an event of {@link CrashedWal} is not committed.
+ * Keeps a writer's progress where it is while its earlier rows are out under another name: as a
+ * stand-in's of {@link CrashedWal}, or in a backfill.
  *
- * <p>The host moves each writer's progress by itself. Other replicas and the Region's files have a
- * stand-in's entries under their node's name, so a commit of that node's later entries would cover
- * them there, and the next leader would never send them.
+ * <p>The host moves each writer's progress by itself. Other replicas and the Region's files have
+ * those rows under their node's name, so a commit of that node's later entries would cover them
+ * there, and the next leader would never send them.
  */
 @SuppressWarnings("UnusedVariable") // Advice sets a result by assigning to it.
-public final class StandInCommits {
+public final class HeldProgress {
   /** {@code ConsensusSubscriptionCommitState}, whose monitor all callers hold. */
   public interface StateView {
     /** A writer is in it only while it has an event that is not committed. */
@@ -42,7 +43,7 @@ public final class StandInCommits {
     int weirWriter();
   }
 
-  private StandInCommits() {}
+  private HeldProgress() {}
 
   static void describe(Weave weave) {
     weave.on(Names.COMMITS + "$ProgressKey").implement(CommitView.class);
@@ -54,24 +55,28 @@ public final class StandInCommits {
   }
 
   public static boolean holdsBack(StateView state, int writer) {
-    return Marks.isNode(writer) && awaitsStandIn(state);
+    return state.weirUncommitted().keySet().stream().anyMatch(other -> waitsFor(writer, other));
   }
 
-  private static boolean awaitsStandIn(StateView state) {
-    return state.weirUncommitted().keySet().stream().anyMatch(StandIns::is);
+  private static boolean waitsFor(int writer, int other) {
+    return other == Marks.SNAPSHOT
+        ? !Marks.isMark(writer)
+        : StandIns.is(other) && Marks.isNode(writer);
   }
 
-  /** A node may have no further commit that would move its progress. */
+  /** A writer that was held back may have no further commit that would move its progress. */
   public static void catchUp(StateView state, CommitView commit) {
-    if (StandIns.is(commit.weirWriter()) && !awaitsStandIn(state)) {
-      new HashMap<>(state.weirWaiting())
-          .forEach(
-              (writer, commits) -> {
-                if (Marks.isNode(writer)) {
-                  state.weirAdvanceTo(commits.last());
-                }
-              });
+    int committer = commit.weirWriter();
+    if (Marks.isNode(committer) || state.weirUncommitted().containsKey(committer)) {
+      return;
     }
+    new HashMap<>(state.weirWaiting())
+        .forEach(
+            (writer, commits) -> {
+              if (waitsFor(writer, committer) && !commits.isEmpty()) {
+                state.weirAdvanceTo(commits.last());
+              }
+            });
   }
 
   static final class Next {
