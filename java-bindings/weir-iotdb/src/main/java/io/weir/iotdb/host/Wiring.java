@@ -54,6 +54,7 @@ import io.weir.iotdb.host.repairs.ReplicatedWrites;
 import io.weir.iotdb.host.repairs.SealWal;
 import io.weir.iotdb.host.repairs.SeekEnd;
 import io.weir.iotdb.host.repairs.SnapshotEnd;
+import io.weir.iotdb.host.repairs.SplitWrites;
 import io.weir.iotdb.host.repairs.StoreProgress;
 import io.weir.iotdb.host.repairs.TellProgress;
 import io.weir.iotdb.host.repairs.WholeWrites;
@@ -126,6 +127,7 @@ final class Wiring {
             new OldestFirst(),
             new HistoryOrder(),
             new PipeBacklog(clock),
+            new SplitWrites(),
             new AlterTopic(groups),
             new SnapshotEnd(),
             new ConsensusBroker(receiver, consensus),

@@ -31,6 +31,7 @@ record Proof(String repair, String scenario, String promise) {
           new Proof("oldest-first", "overwrites", "rows that end on an old value"),
           new Proof("history-order", "compacted-history", "rows that end on an old value"),
           new Proof("pipe-backlog", "full-memory", "values that never came"),
+          new Proof("split-writes", "split-write-tablets", ALL_ROWS),
           new Proof("idle-spin", "idle-rounds", "idle rounds a second"),
           new Proof("entry-numbers", "returning-replica", ALL_ROWS),
           new Proof("late-handshake", "c-slow-poll", ALL_ROWS),

@@ -29,8 +29,10 @@ import io.weir.testbed.scenario.pipe.LogInterval;
 import io.weir.testbed.scenario.pipe.LongAbsence;
 import io.weir.testbed.scenario.pipe.Overwrites;
 import io.weir.testbed.scenario.pipe.Overwrites.Kind;
+import io.weir.testbed.scenario.pipe.PartlyCommitted;
 import io.weir.testbed.scenario.pipe.SmallWritesAsFiles;
 import io.weir.testbed.scenario.pipe.SnapshotAndSeek;
+import java.util.Locale;
 
 /** The scenarios of the pipe broker. */
 public final class PipeSuites {
@@ -55,6 +57,10 @@ public final class PipeSuites {
     listing.add(suite, "full-memory", new FullMemory(false), Need.RELEASE_2012);
     listing.add(suite, "full-memory-tables", new FullMemory(true), Need.RELEASE_2012);
     listing.add(suite, "compacted-history", new CompactedHistory(), Need.RELEASE_2012);
+    for (PartlyCommitted.Kind kind : PartlyCommitted.Kind.values()) {
+      String name = "split-write-" + kind.name().toLowerCase(Locale.ROOT);
+      listing.add(suite, name, new PartlyCommitted(kind), Need.RELEASE_2012);
+    }
     listing.add(suite, "snapshot-order", new SnapshotAndSeek(), Need.RELEASE_2012);
     listing.add(suite, "switched-off", new SwitchedOff(Mode.LIVE), Need.SWITCHED_OFF);
 
