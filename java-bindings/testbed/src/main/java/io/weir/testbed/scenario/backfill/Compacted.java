@@ -71,11 +71,7 @@ public record Compacted(boolean during) implements Scenario {
     if (!during) {
       operator.set("wal-limit-mb = 1");
     }
-    findings.expect(
-        "status shows a backfill",
-        operator.hasWeir()
-            && bench.await(() -> operator.ofRegion(bench.node(), "backfill").isPresent()),
-        true);
+    operator.expectBackfill(findings);
     reader.drainFully();
     reader.expectAll(0, findings);
   }

@@ -6,6 +6,7 @@ import io.weir.testbed.cluster.Node;
 import io.weir.testbed.cluster.Side;
 import io.weir.testbed.cluster.WeirCommand;
 import io.weir.testbed.scenario.Bench;
+import io.weir.testbed.scenario.Findings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -54,6 +55,13 @@ public record Operator(Bench bench) {
   /** Has that node send the topic's stored rows again. */
   public WeirCommand replay(Node node, String topic, String from) {
     return WeirCommand.on(node, "replay", bench.group(), topic, "--from", from, "--yes");
+  }
+
+  void expectBackfill(Findings findings) {
+    findings.expect(
+        "status shows a backfill",
+        hasWeir() && bench.await(() -> ofRegion(bench.node(), "backfill").isPresent()),
+        true);
   }
 
   /** A field of the run's first Region in that node's status. */

@@ -31,11 +31,7 @@ public record StuckInBackfill(boolean crash) implements Scenario {
     Reader reader = Reader.of(bench, bench.topic(Mode.CONSENSUS));
     load.write(50);
     operator.set("wal-limit-mb = 1");
-    findings.expect(
-        "status shows a backfill",
-        operator.hasWeir()
-            && bench.await(() -> operator.ofRegion(bench.node(), "backfill").isPresent()),
-        true);
+    operator.expectBackfill(findings);
 
     List<Delivery> first = bench.read(reader.consumer);
     List<Delivery> held = first.subList(0, 1);

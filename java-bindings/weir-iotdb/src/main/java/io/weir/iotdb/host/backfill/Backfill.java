@@ -3,6 +3,7 @@ package io.weir.iotdb.host.backfill;
 import io.weir.iotdb.host.common.Serving;
 import io.weir.iotdb.host.common.Stamps;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
+import io.weir.iotdb.host.consensus.HeldProgress;
 import io.weir.iotdb.host.consensus.Replicas;
 import io.weir.iotdb.host.consensus.StandIns;
 import io.weir.iotdb.host.consensus.WalSync;
@@ -29,8 +30,8 @@ public final class Backfill extends Part {
 
   @Override
   public void describe(Weave weave) {
-
     serving.describe(weave);
+    HeldProgress.describe(weave);
     Replicas.describe(weave);
     Stamps.describe(weave);
     WalSync.describe(weave);

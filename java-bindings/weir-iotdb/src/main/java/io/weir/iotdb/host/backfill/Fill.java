@@ -66,29 +66,31 @@ final class Fill {
     this.retryNanos = queue.clock.nanos();
   }
 
-  /** Puts what has been read into the queue, as far as IoTDB has memory for it. */
-  void send(long timeMs) {
+  /**
+   * Puts what has been read into the queue, as far as IoTDB has memory for it, and has that node
+   * read on. Returns whether all is sent.
+   */
+  boolean send(long timeMs, Fillers node) {
     long rows = rowsSent;
     while (!unsent.isEmpty() && queue.enqueue(unsent.peek(), timeMs)) {
       rows += unsent.remove().rows;
     }
     rowsSent = rows;
-  }
-
-  boolean isSent() {
-    return read && unsent.isEmpty();
-  }
-
-  /** Returns whether the caller is to have {@link #step} run. */
-  boolean claimStep() {
-    if (reading || read || !unsent.isEmpty() || queue.clock.nanosSince(retryNanos) < 0) {
-      return false;
+    if (read && unsent.isEmpty()) {
+      return true;
     }
-    reading = true;
-    return true;
+    if (!queue.view.weirIsFull() && isStepDue()) {
+      reading = true;
+      node.read(this::step, queue::wake);
+    }
+    return false;
   }
 
-  void step() {
+  private boolean isStepDue() {
+    return !reading && !read && unsent.isEmpty() && queue.clock.nanosSince(retryNanos) >= 0;
+  }
+
+  private void step() {
     Batches batches = new Batches(queue.selection());
     boolean last = false;
     try {

@@ -47,11 +47,12 @@ final class Filler implements Filling {
   private boolean audited;
   private long seenChanges;
   private boolean entryUnreadable;
-  private Fill fill;
   private long eventTimeMs;
 
-  /** What the fill is of: one load, or else a snapshot. */
+  /** The load that is being sent, and its fill. */
   private Load<TsFileResource> load;
+
+  private Fill loadFill;
 
   private volatile OpenSnapshot snapshot;
 
@@ -93,7 +94,7 @@ final class Filler implements Filling {
       return false;
     }
     followGeneration();
-    if (isSendingSnapshot() && !advance()) {
+    if (isSendingSnapshot() && !sendSnapshot()) {
       return false;
     }
     if (snapshot != null && snapshot.finish()) {
@@ -112,8 +113,8 @@ final class Filler implements Filling {
     if (snapshot == null) {
       loads.settle();
     }
-    while (fill != null || beginLoad()) {
-      if (!advance()) {
+    while (loadFill != null || beginLoad()) {
+      if (!sendLoad()) {
         return false;
       }
     }
@@ -121,7 +122,7 @@ final class Filler implements Filling {
   }
 
   private boolean isSendingSnapshot() {
-    return fill != null && load == null;
+    return snapshot != null && !snapshot.isSent();
   }
 
   /** The progress, with all that is on its way from the files. */
@@ -131,7 +132,7 @@ final class Filler implements Filling {
   }
 
   private void followGeneration() {
-    if (generation != queue.generation()) {
+    if (isOutdated()) {
       startOver(queue.generation());
     }
   }
@@ -142,8 +143,8 @@ final class Filler implements Filling {
     holes = new Holes(queue);
     audited = false;
     entryUnreadable = false;
-    fill = null;
     load = null;
+    loadFill = null;
     snapshot = null;
     needsNextSnapshot = false;
     loads.unsend();
@@ -181,7 +182,11 @@ final class Filler implements Filling {
       // Mostly the numbers between were never given to an entry, but a file may have been removed.
       log.refresh();
     }
-    if (!isCurrent() || fill != null || entryUnreadable || log.changes() != seenChanges) {
+    if (isOutdated()
+        || !audited
+        || isSending()
+        || entryUnreadable
+        || log.changes() != seenChanges) {
       return false;
     }
     if (skips
@@ -197,13 +202,17 @@ final class Filler implements Filling {
     return true;
   }
 
-  private boolean isCurrent() {
-    return audited && generation == queue.generation();
+  private boolean isOutdated() {
+    return generation != queue.generation();
+  }
+
+  private boolean isSending() {
+    return loadFill != null || isSendingSnapshot();
   }
 
   /** Whether it can tell what lies in the files. */
   private boolean isKnown() {
-    return generation == queue.generation() && (audited || snapshot != null);
+    return !isOutdated() && (audited || snapshot != null);
   }
 
   /** The entry at hand cannot be decoded. */
@@ -214,39 +223,36 @@ final class Filler implements Filling {
   private boolean beginLoad() {
     load = loads.next().filter(next -> cursor.hasReached(next.after())).orElse(null);
     if (load != null) {
-      begin(loads.fill(load));
+      loadFill = loads.fill(load);
+      chooseEventTime();
     }
     return load != null;
   }
 
-  /** The queue hands its events out by their times, so these come after those that it has. */
-  private void begin(Fill next) {
-    fill = next;
+  /** The queue hands its events out by their times, so a fill's come after those that it has. */
+  private void chooseEventTime() {
     eventTimeMs = Math.max(cursor.lastTimeMs(), Marks.lastEventMs(queue.committed()));
   }
 
-  /** Returns whether the fill is over. */
-  private boolean advance() {
-    fill.send(eventTimeMs);
-    if (!fill.isSent()) {
-      if (!queue.view.weirIsFull() && fill.claimStep()) {
-        node.read(fill::step, queue::wake);
-      }
+  /** Returns whether all of it is sent. */
+  private boolean sendLoad() {
+    if (!loadFill.send(eventTimeMs, node)) {
       return false;
     }
-    if (load != null) {
-      loads.sent(load, eventTimeMs);
-      cursor.held(false);
-    } else if (queue.common.weirReadyEvents().isEmpty()) {
-      snapshot.sent(eventTimeMs);
-      cursor.startsAfter(snapshot.end());
-      audited = false;
-    } else {
-      // An entry with an earlier time would overtake what the queue still has.
-      return false;
-    }
+    loads.sent(load, eventTimeMs);
+    cursor.held(false);
     load = null;
-    fill = null;
+    loadFill = null;
+    return true;
+  }
+
+  /** Returns whether all of it is sent. */
+  private boolean sendSnapshot() {
+    if (!snapshot.send(eventTimeMs, node)) {
+      return false;
+    }
+    cursor.startsAfter(snapshot.end());
+    audited = false;
     return true;
   }
 
@@ -335,13 +341,14 @@ final class Filler implements Filling {
     synchronized (this) {
       startOver(restarted.getAsLong());
       audited = true;
-      begin(
+      chooseEventTime();
+      Fill fill =
           new Fill(
               queue,
               cause,
               entries + loaded.size(),
               taken.files,
-              () -> taken.stretches(progress, history.map(HistoryRequest::from))));
+              () -> taken.stretches(progress, history.map(HistoryRequest::from)));
       snapshot = new OpenSnapshot(queue, loads, taken, loaded, history, fill);
     }
   }
@@ -401,7 +408,7 @@ final class Filler implements Filling {
 
   @Override
   public synchronized Optional<BackfillProgress> progress() {
-    Fill shown = fill == null && snapshot != null ? snapshot.fill : fill;
+    Fill shown = loadFill == null && snapshot != null ? snapshot.fill : loadFill;
     return shown != null && isKnown() ? Optional.of(shown.progress()) : Optional.empty();
   }
 

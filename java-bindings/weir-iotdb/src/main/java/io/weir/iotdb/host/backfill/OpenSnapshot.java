@@ -58,17 +58,29 @@ final class OpenSnapshot {
     return snapshot.after(queue.committed());
   }
 
-  /** Its events, of that time, are all out. The queue reads its WAL from its end on. */
-  void sent(long eventTimeMs) {
+  boolean isSent() {
+    return events != null;
+  }
+
+  /**
+   * Sends more events, of that time. Returns whether all are out, and the queue then reads its WAL
+   * from the snapshot's end on.
+   */
+  boolean send(long eventTimeMs, Fillers node) {
+    // An entry with an earlier time would overtake what the queue still has.
+    if (!fill.send(eventTimeMs, node) || !queue.common.weirReadyEvents().isEmpty()) {
+      return false;
+    }
     queue.owe(Marks.SNAPSHOT, NOWHERE);
     queue.skipThrough(end());
     loaded.forEach(load -> loads.sent(load, eventTimeMs));
     events = new ArrayDeque<>(queue.common.weirUncommitted().keySet());
+    return true;
   }
 
   /** Moves the progress if all its events are committed, and returns whether they are. */
   boolean finish() {
-    if (events == null) {
+    if (!isSent()) {
       return false;
     }
     Map<?, ?> uncommitted = queue.common.weirUncommitted();

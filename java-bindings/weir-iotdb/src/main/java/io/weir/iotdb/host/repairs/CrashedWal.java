@@ -3,6 +3,7 @@ package io.weir.iotdb.host.repairs;
 import io.weir.iotdb.host.common.DataNodeFacts;
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
+import io.weir.iotdb.host.consensus.HeldProgress;
 import io.weir.iotdb.host.consensus.StandIns;
 import io.weir.iotdb.support.Clock;
 import io.weir.iotdb.weave.Reads;

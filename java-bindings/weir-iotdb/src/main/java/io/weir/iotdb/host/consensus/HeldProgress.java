@@ -1,8 +1,7 @@
-package io.weir.iotdb.host.repairs;
+package io.weir.iotdb.host.consensus;
 
 import io.weir.iotdb.backfill.Marks;
 import io.weir.iotdb.host.common.Names;
-import io.weir.iotdb.host.consensus.StandIns;
 import io.weir.iotdb.weave.Calls;
 import io.weir.iotdb.weave.Reads;
 import io.weir.iotdb.weave.Weave;
@@ -14,8 +13,8 @@ import net.bytebuddy.implementation.bytecode.assign.Assigner;
 import org.apache.iotdb.rpc.subscription.payload.poll.WriterId;
 
 /**
- * Keeps a writer's progress where it is while its earlier rows are out under another name: as a
- * stand-in's of {@link CrashedWal}, or in a backfill.
+ * Keeps a writer's progress where it is while its earlier rows are out under another name: as those
+ * of {@link StandIns}, or in a backfill.
  *
  * <p>The host moves each writer's progress by itself. Other replicas and the Region's files have
  * those rows under their node's name, so a commit of that node's later entries would cover them
@@ -45,7 +44,7 @@ public final class HeldProgress {
 
   private HeldProgress() {}
 
-  static void describe(Weave weave) {
+  public static void describe(Weave weave) {
     weave.on(Names.COMMITS + "$ProgressKey").implement(CommitView.class);
     weave
         .on(Names.COMMITS + "$ConsensusSubscriptionCommitState")
