@@ -46,6 +46,7 @@ import io.weir.iotdb.host.repairs.NewestProgress;
 import io.weir.iotdb.host.repairs.OldReadError;
 import io.weir.iotdb.host.repairs.OldestFirst;
 import io.weir.iotdb.host.repairs.OtherPipes;
+import io.weir.iotdb.host.repairs.OvertakenWrites;
 import io.weir.iotdb.host.repairs.ParserSlot;
 import io.weir.iotdb.host.repairs.PipeBacklog;
 import io.weir.iotdb.host.repairs.QueueRolls;
@@ -128,6 +129,7 @@ final class Wiring {
             new HistoryOrder(),
             new PipeBacklog(clock),
             new SplitWrites(),
+            new OvertakenWrites(),
             new AlterTopic(groups),
             new SnapshotEnd(),
             new ConsensusBroker(receiver, consensus),

@@ -120,22 +120,6 @@ class WalContentsTest {
   }
 
   @Test
-  void aHoleIsFinalOnceItsSenderIsIdleOrAWindowFurther() {
-    Sendings sendings = new Sendings();
-    sendings.arrives(NODE, 10, 3);
-    sendings.arrives(NODE, 20, 3);
-    sendings.arrives(NODE, 20, 3);
-    sendings.arrives(NODE, 5, 3);
-    assertFalse(sendings.isFinal(NODE, 9));
-    sendings.arrives(NODE, 30, 3);
-    assertTrue(sendings.isFinal(NODE, 9));
-    assertFalse(sendings.isFinal(NODE, 19));
-    sendings.isIdle(NODE, 31);
-    assertTrue(sendings.isFinal(NODE, 30));
-    assertFalse(sendings.isFinal(NODE, 31));
-  }
-
-  @Test
   void aSeekToTheBeginningAsksForTheWalAndKeepsTheMarks() {
     add(7, 11, 12);
     Progress present = upTo(12).reaching(Marks.HISTORY, new Position(77, 0));

@@ -12,7 +12,7 @@ import java.time.Duration;
 
 /** A replica applies a peer's later write first, and leads before the earlier one arrives. */
 public record OvertakenBatch(boolean senderAway) implements Scenario {
-  private static final Duration OVERTAKEN = Duration.ofSeconds(12);
+  static final Duration OVERTAKEN = Duration.ofSeconds(12);
 
   @Override
   public String work() {

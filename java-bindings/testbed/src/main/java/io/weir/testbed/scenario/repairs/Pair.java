@@ -16,6 +16,10 @@ record Pair(
   static final Setup SETUP = Setup.PLAIN.withDataNodes(2).with("schema_replication_factor", 1);
 
   static Pair of(Bench bench) {
+    return of(bench, Mode.CONSENSUS);
+  }
+
+  private static Pair of(Bench bench, Mode mode) {
     String device = bench.database("a") + ".d";
     // Each node caches the device's schema, and so takes its rows while the other is down.
     bench.cluster().dataNodes().forEach(node -> seedThrough(node, device));
@@ -23,14 +27,18 @@ record Pair(
     Node leader = region.awaitLeader();
     // The ConfigNode collects progress when a Region gets its leader, if there is a topic by then.
     Wait.sleep(Bench.QUIET);
-    String topic = bench.topic(Mode.CONSENSUS);
+    String topic = bench.topic(mode);
     Consumer consumer = bench.consumer(bench.settings("reader").attentive(), topic);
     return new Pair(device, region, topic, consumer, leader, region.followers().get(0));
   }
 
   /** One whose consumer and follower both have a first row. */
   static Pair caughtUp(Bench bench) {
-    Pair pair = of(bench);
+    return caughtUp(bench, Mode.CONSENSUS);
+  }
+
+  static Pair caughtUp(Bench bench, Mode mode) {
+    Pair pair = of(bench, mode);
     bench.write(pair.device, 1, Long.BYTES);
     bench.drain(pair.consumer);
     pair.region.awaitReplicated();

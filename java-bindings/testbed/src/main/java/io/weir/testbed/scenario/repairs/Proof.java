@@ -32,6 +32,7 @@ record Proof(String repair, String scenario, String promise) {
           new Proof("history-order", "compacted-history", "rows that end on an old value"),
           new Proof("pipe-backlog", "full-memory", "values that never came"),
           new Proof("split-writes", "split-write-tablets", ALL_ROWS),
+          new Proof("overtaken-writes", "overtaken-history", ALL_ROWS),
           new Proof("idle-spin", "idle-rounds", "idle rounds a second"),
           new Proof("entry-numbers", "returning-replica", ALL_ROWS),
           new Proof("late-handshake", "c-slow-poll", ALL_ROWS),

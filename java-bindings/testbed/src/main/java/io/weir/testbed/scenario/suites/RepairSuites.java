@@ -16,6 +16,7 @@ import io.weir.testbed.scenario.repairs.LeaderDies;
 import io.weir.testbed.scenario.repairs.LeaderWhileBinding;
 import io.weir.testbed.scenario.repairs.LoneRows;
 import io.weir.testbed.scenario.repairs.NamelessEntries;
+import io.weir.testbed.scenario.repairs.OvertakenInPipe;
 import io.weir.testbed.scenario.repairs.PassingReadError;
 import io.weir.testbed.scenario.repairs.SlowPoll;
 import io.weir.testbed.scenario.repairs.SlowQueues;
@@ -49,6 +50,8 @@ public final class RepairSuites {
     listing.add(suite, "c-commits-past-crash", new CommitsPastCrash(/* ofWriter= */ true));
     listing.add(
         suite, "c-commits-past-followers-crash", new CommitsPastCrash(/* ofWriter= */ false));
+    listing.add(suite, "overtaken-history", new OvertakenInPipe(true), Need.RELEASE_2012);
+    listing.add(suite, "overtaken-live", new OvertakenInPipe(false), Need.RELEASE_2012);
     listing.add(suite, "c-departed-leader", new DepartedLeader());
   }
 }

@@ -1,5 +1,6 @@
 package io.weir.iotdb.host.backfill;
 
+import io.weir.iotdb.host.common.PeerSeams;
 import io.weir.iotdb.host.common.Serving;
 import io.weir.iotdb.host.common.Stamps;
 import io.weir.iotdb.host.consensus.ConsensusBroker;

@@ -5,6 +5,7 @@ import io.weir.iotdb.backfill.Marks;
 import io.weir.iotdb.consensus.Progress;
 import io.weir.iotdb.consensus.Progress.Position;
 import io.weir.iotdb.host.backfill.Batches.Batch;
+import io.weir.iotdb.host.common.PeerSeams;
 import io.weir.iotdb.host.consensus.Positions;
 import io.weir.iotdb.host.consensus.QueueView;
 import io.weir.iotdb.host.consensus.Replicas;

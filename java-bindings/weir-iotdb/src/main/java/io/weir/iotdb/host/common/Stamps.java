@@ -45,6 +45,11 @@ public final class Stamps {
         .orElse(Collections.emptyMap());
   }
 
+  /** That node's last entry in any of them; 0 if they have none. */
+  public static long lastEntry(Stream<ProgressIndex> indexes, int node) {
+    return indexes.mapToLong(index -> lastEntries(index).getOrDefault(node, 0L)).max().orElse(0);
+  }
+
   /** The stamps of the files of this node's replica of the Region. */
   public static Stream<ProgressIndex> ofFiles(ConsensusGroupId regionId) {
     DataRegion region = StorageEngine.getInstance().getDataRegion((DataRegionId) regionId);

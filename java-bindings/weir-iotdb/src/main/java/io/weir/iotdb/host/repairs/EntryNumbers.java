@@ -99,10 +99,7 @@ public final class EntryNumbers extends Repair {
                 pipe -> pipe.getRuntimeMeta().getConsensusGroupId2TaskMetaMap().get(region.getId()))
             .filter(Objects::nonNull)
             .map(PipeTaskMeta::getProgressIndex);
-    return Stream.concat(Stamps.ofFiles(region), ofPipes)
-        .mapToLong(index -> Stamps.lastEntries(index).getOrDefault(DataNodeFacts.nodeId(), 0L))
-        .max()
-        .orElse(0);
+    return Stamps.lastEntry(Stream.concat(Stamps.ofFiles(region), ofPipes), DataNodeFacts.nodeId());
   }
 
   /** The senders go first: they would wait for the skipped entries, and a restart follows them. */

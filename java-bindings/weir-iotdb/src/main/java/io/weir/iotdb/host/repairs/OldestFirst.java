@@ -23,6 +23,7 @@ import org.apache.iotdb.pipe.api.customizer.parameter.PipeParameters;
 public final class OldestFirst extends Repair {
   static final String NAME = "oldest-first";
   static final String SOURCES = "org.apache.iotdb.db.pipe.source.dataregion.";
+  static final String LIVE = SOURCES + "realtime.PipeRealtimeDataRegion";
   static final String HISTORY =
       SOURCES + "historical.PipeHistoricalDataRegionTsFileAndDeletionSource";
 

@@ -24,7 +24,6 @@ import org.apache.iotdb.db.storageengine.dataregion.tsfile.TsFileResource;
  */
 @SuppressWarnings("UnusedVariable") // Advice gives its result by assigning a parameter.
 public final class PipeBacklog extends Repair {
-  private static final String LIVE = OldestFirst.SOURCES + "realtime.PipeRealtimeDataRegion";
   private static final long PERIOD_MS = 100;
 
   /** By the host's source. */
@@ -60,13 +59,13 @@ public final class PipeBacklog extends Repair {
   public void describe(Weave weave) {
     weave.wire(this);
     weave
-        .on(LIVE + "Source")
+        .on(OldestFirst.LIVE + "Source")
         .advise("start", 0, Starts.class)
         .advise("close", 0, Closed.class)
         .advise("extractProgressReportEvent", 1, PassesOver.class)
         .advise("getTsFileInsertionEventCount", 0, Counted.class);
     weave
-        .on(LIVE + "HybridSource")
+        .on(OldestFirst.LIVE + "HybridSource")
         .implement(LiveSource.ExtractView.class)
         .advise("doExtract", 1, Extracts.class)
         .advise("canNotUseTabletAnymore", 1, Drops.class);

@@ -9,11 +9,8 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import net.bytebuddy.asm.Advice;
 import org.apache.iotdb.commons.consensus.index.ProgressIndex;
-import org.apache.iotdb.commons.consensus.index.impl.MinimumProgressIndex;
 import org.apache.iotdb.commons.pipe.event.EnrichedEvent;
-import org.apache.iotdb.commons.pipe.event.ProgressReportEvent;
 import org.apache.iotdb.db.pipe.event.common.tablet.PipeInsertNodeTabletInsertionEvent;
-import org.apache.iotdb.db.pipe.event.common.tsfile.PipeTsFileInsertionEvent;
 import org.apache.iotdb.db.pipe.event.realtime.PipeRealtimeEvent;
 import org.apache.iotdb.db.pipe.source.dataregion.realtime.PipeRealtimeDataRegionSource;
 import org.apache.iotdb.db.pipe.source.dataregion.realtime.assigner.PipeDataRegionAssigner;
@@ -46,9 +43,7 @@ public final class SplitWrites extends Repair {
     weave
         .on(OldestFirst.SOURCES + "realtime.assigner.PipeDataRegionAssigner")
         .advise("assignToSource", 3, Assigns.class);
-    weave
-        .on(OldestFirst.SOURCES + "realtime.PipeRealtimeDataRegionSource")
-        .advise("extract", 1, Extracts.class);
+    weave.on(OldestFirst.LIVE + "Source").advise("extract", 1, Extracts.class);
   }
 
   /** One thread gives a Region's entries to all its pipes, and calls this first. */
@@ -62,20 +57,13 @@ public final class SplitWrites extends Repair {
     }
   }
 
-  /** The entry is the pipe's own copy. A file can be closed in the middle of a write. */
+  /** Also for a file, which can be closed in the middle of a write. */
   public void withhold(PipeRealtimeDataRegionSource source, EnrichedEvent entry) {
     ProgressIndex write = unfinished.get(source.getDataRegionId());
-    if (write == null
-        || !Pipes.isOfTopic(source.getPipeName())
-        || !entry.getProgressIndex().isEqualOrAfter(write)) {
-      return;
-    }
-    if (entry instanceof PipeTsFileInsertionEvent) {
-      ((PipeTsFileInsertionEvent) entry).skipReportOnCommitAndGeneratedEvents();
-    } else if (entry instanceof PipeInsertNodeTabletInsertionEvent
-        || entry instanceof ProgressReportEvent) {
-      // The tablets that are cut from an entry take its number, even if it does not report itself.
-      entry.bindProgressIndex(MinimumProgressIndex.INSTANCE);
+    if (write != null
+        && Pipes.isOfTopic(source.getPipeName())
+        && entry.getProgressIndex().isEqualOrAfter(write)) {
+      PipeProgress.withhold(entry);
     }
   }
 

@@ -1,4 +1,4 @@
-package io.weir.iotdb.backfill;
+package io.weir.iotdb.replica;
 
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -1,7 +1,7 @@
-package io.weir.iotdb.host.backfill;
+package io.weir.iotdb.host.common;
 
-import io.weir.iotdb.backfill.Sendings;
-import io.weir.iotdb.host.common.Names;
+import io.weir.iotdb.replica.Gaps;
+import io.weir.iotdb.replica.Sendings;
 import io.weir.iotdb.weave.Keeps;
 import io.weir.iotdb.weave.Weave;
 import net.bytebuddy.asm.Advice;
@@ -18,11 +18,17 @@ public final class PeerSeams {
 
     @Keeps("weirSendings")
     void weirSendings(Sendings sendings);
+
+    @Keeps("weirGaps")
+    Gaps weirGaps();
+
+    @Keeps("weirGaps")
+    void weirGaps(Gaps gaps);
   }
 
   private PeerSeams() {}
 
-  static void describe(Weave weave) {
+  public static void describe(Weave weave) {
     weave.on(Names.REPLICA).advise("syncLog", 2, Batch.class);
     weave
         .on(Names.TRACKER)
@@ -31,8 +37,12 @@ public final class PeerSeams {
         .advise("observePendingWriterSafeTimeBarrier", 3, Idle.class);
   }
 
-  static Sendings sendingsOf(IoTConsensusServerImpl replica) {
+  public static Sendings sendingsOf(IoTConsensusServerImpl replica) {
     return ((TrackerView) replica.getWriterSafeFrontierTracker()).weirSendings();
+  }
+
+  public static Gaps gapsOf(IoTConsensusServerImpl replica) {
+    return ((TrackerView) replica.getWriterSafeFrontierTracker()).weirGaps();
   }
 
   public static void arrives(IoTConsensusServerImpl replica, int node, Object batch) {
@@ -46,7 +56,9 @@ public final class PeerSeams {
   static final class Made {
     @Advice.OnMethodExit
     static void exit(@Advice.This Object tracker) {
-      ((TrackerView) tracker).weirSendings(new Sendings());
+      Sendings sendings = new Sendings();
+      ((TrackerView) tracker).weirSendings(sendings);
+      ((TrackerView) tracker).weirGaps(new Gaps(sendings));
     }
   }
 
