@@ -1,6 +1,7 @@
 package io.weir.testbed.client;
 
 import io.weir.testbed.cluster.Sql;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.HexFormat;
@@ -23,10 +24,12 @@ public final class Writer {
     return insert(sql, device, nextTime - rows, rows, valueBytes);
   }
 
-  /** The same as a TsFile, which {@code load} brings into the database. */
-  public List<Row> load(Sql sql, String device, int rows, int valueBytes) {
-    nextTime += rows;
-    List<Point> points = points(device, nextTime - rows, rows, valueBytes);
+  /** Writes rows that lie that far apart into a TsFile, and has IoTDB {@code load} it. */
+  public List<Row> load(Sql sql, String device, int rows, int valueBytes, Duration apart) {
+    List<Point> points = new ArrayList<>();
+    for (int row = 0; row < rows; row++, nextTime += apart.toMillis()) {
+      points.add(Point.random(device, nextTime, valueBytes, random));
+    }
     LoadedFile.load(sql, Style.TABLETS, points);
     return Point.rows(points);
   }

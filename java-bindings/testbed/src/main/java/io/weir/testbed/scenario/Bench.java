@@ -17,6 +17,7 @@ import io.weir.testbed.cluster.Status;
 import io.weir.testbed.cluster.Wait;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -219,6 +220,17 @@ public final class Bench {
       consumer.commit(deliveries);
     }
     return List.of();
+  }
+
+  /** The same until as many rows have arrived as are missing, or none comes. */
+  public List<Delivery> readAll(Consumer consumer) {
+    List<Delivery> all = new ArrayList<>();
+    List<Delivery> more;
+    do {
+      more = read(consumer);
+      all.addAll(more);
+    } while (!more.isEmpty() && Delivery.rowCount(all) < ledger.missing());
+    return all;
   }
 
   /** Polls and commits until no row is missing, or none comes. */

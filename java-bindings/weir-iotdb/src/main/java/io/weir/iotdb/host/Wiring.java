@@ -33,11 +33,13 @@ import io.weir.iotdb.host.repairs.DeadPeers;
 import io.weir.iotdb.host.repairs.EntryNumbers;
 import io.weir.iotdb.host.repairs.GoneWriters;
 import io.weir.iotdb.host.repairs.HistoryOrder;
+import io.weir.iotdb.host.repairs.HistoryProgress;
 import io.weir.iotdb.host.repairs.IdleSpin;
 import io.weir.iotdb.host.repairs.IdleWriters;
 import io.weir.iotdb.host.repairs.KeepSeeks;
 import io.weir.iotdb.host.repairs.KeepWal;
 import io.weir.iotdb.host.repairs.LateHandshake;
+import io.weir.iotdb.host.repairs.LateLoads;
 import io.weir.iotdb.host.repairs.Linger;
 import io.weir.iotdb.host.repairs.LiveWriters;
 import io.weir.iotdb.host.repairs.LogInterval;
@@ -128,7 +130,9 @@ final class Wiring {
             new OldestFirst(),
             new HistoryOrder(),
             new PipeBacklog(clock),
+            new HistoryProgress(),
             new SplitWrites(),
+            new LateLoads(clock),
             new OvertakenWrites(),
             new AlterTopic(groups),
             new SnapshotEnd(),

@@ -11,7 +11,6 @@ import io.weir.testbed.scenario.Findings;
 import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Scenario;
 import io.weir.testbed.scenario.Setups;
-import java.util.ArrayList;
 import java.util.List;
 
 /** A write is several entries of a pipe topic, and the node restarts between their commits. */
@@ -60,7 +59,7 @@ public record PartlyCommitted(Kind kind) implements Scenario {
     bench.drainFully(consumer);
 
     load.write(1);
-    List<Delivery> messages = readAll(bench, consumer);
+    List<Delivery> messages = bench.readAll(consumer);
     findings.expectAtLeast("messages", messages.size(), kind == Kind.NARROW ? 1 : 2);
     bench.accept(consumer, messages.subList(0, messages.size() - (kind == Kind.WHOLE ? 0 : 1)));
     bench.flush();
@@ -101,15 +100,5 @@ public record PartlyCommitted(Kind kind) implements Scenario {
                             .toList()));
     bench.atEnd(load::close);
     return load;
-  }
-
-  private static List<Delivery> readAll(Bench bench, Consumer consumer) {
-    List<Delivery> messages = new ArrayList<>();
-    List<Delivery> more;
-    do {
-      more = bench.read(consumer);
-      messages.addAll(more);
-    } while (!more.isEmpty() && Delivery.rowCount(messages) < bench.ledger().missing());
-    return messages;
   }
 }

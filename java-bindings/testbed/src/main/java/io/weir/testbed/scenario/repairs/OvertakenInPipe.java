@@ -26,7 +26,7 @@ public record OvertakenInPipe(boolean inHistory) implements Scenario {
 
   @Override
   public Setup setup() {
-    return Pair.SETUP.with("pipe_heartbeat_interval_seconds_for_collecting_pipe_meta", 2);
+    return Pair.PIPE_SETUP;
   }
 
   @Override

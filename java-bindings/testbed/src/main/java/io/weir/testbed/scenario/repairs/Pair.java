@@ -15,6 +15,10 @@ record Pair(
     String device, Region region, String topic, Consumer consumer, Node leader, Node follower) {
   static final Setup SETUP = Setup.PLAIN.withDataNodes(2).with("schema_replication_factor", 1);
 
+  /** The ConfigNode collects the pipes' progress every 2 s. */
+  static final Setup PIPE_SETUP =
+      SETUP.with("pipe_heartbeat_interval_seconds_for_collecting_pipe_meta", 2);
+
   static Pair of(Bench bench) {
     return of(bench, Mode.CONSENSUS);
   }

@@ -33,6 +33,8 @@ record Proof(String repair, String scenario, String promise) {
           new Proof("pipe-backlog", "full-memory", "values that never came"),
           new Proof("split-writes", "split-write-tablets", ALL_ROWS),
           new Proof("overtaken-writes", "overtaken-history", ALL_ROWS),
+          new Proof("late-loads", "split-load", ALL_ROWS),
+          new Proof("history-progress", "history-other-files", ALL_ROWS),
           new Proof("idle-spin", "idle-rounds", "idle rounds a second"),
           new Proof("entry-numbers", "returning-replica", ALL_ROWS),
           new Proof("late-handshake", "c-slow-poll", ALL_ROWS),

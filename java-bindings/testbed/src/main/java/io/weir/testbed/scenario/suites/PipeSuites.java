@@ -30,8 +30,10 @@ import io.weir.testbed.scenario.pipe.LongAbsence;
 import io.weir.testbed.scenario.pipe.Overwrites;
 import io.weir.testbed.scenario.pipe.Overwrites.Kind;
 import io.weir.testbed.scenario.pipe.PartlyCommitted;
+import io.weir.testbed.scenario.pipe.PartlyCommittedLoad;
 import io.weir.testbed.scenario.pipe.SmallWritesAsFiles;
 import io.weir.testbed.scenario.pipe.SnapshotAndSeek;
+import java.time.Duration;
 import java.util.Locale;
 
 /** The scenarios of the pipe broker. */
@@ -61,6 +63,11 @@ public final class PipeSuites {
       String name = "split-write-" + kind.name().toLowerCase(Locale.ROOT);
       listing.add(suite, name, new PartlyCommitted(kind), Need.RELEASE_2012);
     }
+    listing.add(
+        suite,
+        "split-load",
+        new PartlyCommittedLoad(true, Duration.ofSeconds(4)),
+        Need.RELEASE_2012);
     listing.add(suite, "snapshot-order", new SnapshotAndSeek(), Need.RELEASE_2012);
     listing.add(suite, "switched-off", new SwitchedOff(Mode.LIVE), Need.SWITCHED_OFF);
 
@@ -81,6 +88,14 @@ public final class PipeSuites {
     listing.add(Suite.LONG, "churn", new Churn(false, 1), Need.RELEASE_2012);
     listing.add(Suite.LONG, "churn-tables", new Churn(true, 1), Need.RELEASE_2012);
     listing.add(Suite.LONG, "churn-leaders", new Churn(false, 2), Need.RELEASE_2012);
+    Duration settled = PartlyCommittedLoad.SETTLED;
+    listing.add(
+        Suite.LONG, "settled-load", new PartlyCommittedLoad(false, settled), Need.RELEASE_2012);
+    listing.add(
+        Suite.LONG,
+        "settled-split-load",
+        new PartlyCommittedLoad(true, settled),
+        Need.RELEASE_2012);
     listing.add(Suite.LONG, "long-absence", new LongAbsence(), Need.RELEASE_2012);
     listing.add(Suite.PIPE_SPEED, "small-writes-as-files", new SmallWritesAsFiles());
   }

@@ -9,6 +9,8 @@ import io.weir.testbed.scenario.repairs.CrashedInBetween;
 import io.weir.testbed.scenario.repairs.DepartedLeader;
 import io.weir.testbed.scenario.repairs.FewCommits;
 import io.weir.testbed.scenario.repairs.HalfReadFile;
+import io.weir.testbed.scenario.repairs.HistoryInPart;
+import io.weir.testbed.scenario.repairs.HistoryInPart.Kind;
 import io.weir.testbed.scenario.repairs.IdlePredecessor;
 import io.weir.testbed.scenario.repairs.IdleRounds;
 import io.weir.testbed.scenario.repairs.LateReplication;
@@ -38,6 +40,9 @@ public final class RepairSuites {
     listing.add(suite, "c-slow-start", new SlowStart());
     listing.add(suite, "c-nameless-entries", new NamelessEntries());
     listing.add(suite, "c-crash-after-commits", new CrashAfterCommits());
+    listing.add(suite, "overtaken-live", new OvertakenInPipe(false), Need.RELEASE_2012);
+    listing.add(
+        suite, "history-other-files", new HistoryInPart(Kind.OTHER_FILES), Need.RELEASE_2012);
 
     suite = Suite.LOSSES_LONG;
     listing.add(suite, "c-leader-dies", new LeaderDies());
@@ -51,7 +56,9 @@ public final class RepairSuites {
     listing.add(
         suite, "c-commits-past-followers-crash", new CommitsPastCrash(/* ofWriter= */ false));
     listing.add(suite, "overtaken-history", new OvertakenInPipe(true), Need.RELEASE_2012);
-    listing.add(suite, "overtaken-live", new OvertakenInPipe(false), Need.RELEASE_2012);
+    listing.add(
+        suite, "history-two-leaders", new HistoryInPart(Kind.TWO_LEADERS), Need.RELEASE_2012);
+    listing.add(suite, "history-same-files", new HistoryInPart(Kind.SAME_FILES), Need.RELEASE_2012);
     listing.add(suite, "c-departed-leader", new DepartedLeader());
   }
 }

@@ -1,28 +1,16 @@
 package io.weir.iotdb.host.repairs;
 
-import io.weir.iotdb.host.common.DataNodeFacts;
 import io.weir.iotdb.host.common.PeerSeams;
-import io.weir.iotdb.host.common.Pipes;
 import io.weir.iotdb.host.common.Stamps;
 import io.weir.iotdb.host.pipe.PipeBroker;
-import io.weir.iotdb.replica.Gaps;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Weave;
-import java.util.Collections;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import net.bytebuddy.asm.Advice;
 import org.apache.iotdb.common.rpc.thrift.TSStatus;
-import org.apache.iotdb.commons.consensus.DataRegionId;
-import org.apache.iotdb.commons.consensus.index.ComparableConsensusRequest;
 import org.apache.iotdb.commons.consensus.index.ProgressIndex;
 import org.apache.iotdb.commons.pipe.datastructure.resource.PersistentResource;
-import org.apache.iotdb.commons.utils.RetryUtils;
-import org.apache.iotdb.consensus.IConsensus;
-import org.apache.iotdb.consensus.iot.IoTConsensus;
-import org.apache.iotdb.db.consensus.DataRegionConsensusImpl;
 import org.apache.iotdb.db.pipe.event.realtime.PipeRealtimeEvent;
 import org.apache.iotdb.db.pipe.source.dataregion.realtime.PipeRealtimeDataRegionSource;
 import org.apache.iotdb.db.storageengine.dataregion.DataRegion;
@@ -61,56 +49,9 @@ public final class OvertakenWrites extends Repair {
             "prepareProgressReportResourcesForHistoricalTsFileQueryPriorityOrder", 1, Plans.class);
   }
 
-  private static Optional<Gaps> gapsOf(int region) {
-    IConsensus replicas = DataRegionConsensusImpl.getInstance();
-    return replicas instanceof IoTConsensus
-        ? Optional.ofNullable(((IoTConsensus) replicas).getImpl(new DataRegionId(region)))
-            .map(PeerSeams::gapsOf)
-        : Optional.empty();
-  }
-
-  /** The node and number of a peer's write; empty for all else. */
-  private static Map<Integer, Long> ofPeer(Object write) {
-    Map<Integer, Long> entry =
-        write instanceof ComparableConsensusRequest
-            ? Stamps.lastEntries(((ComparableConsensusRequest) write).getProgressIndex())
-            : Collections.emptyMap();
-    return entry.containsKey(DataNodeFacts.nodeId()) ? Collections.emptyMap() : entry;
-  }
-
-  public static void applies(DataRegion data, Object write) {
-    ofPeer(write).forEach((node, number) -> applies(data.getDataRegionId(), node, number));
-  }
-
-  private static void applies(int region, int node, long number) {
-    gapsOf(region).ifPresent(gaps -> gaps.applies(node, number, () -> lastStored(region, node)));
-  }
-
-  private static long lastStored(int region, int node) {
-    return Stamps.lastEntry(Stamps.ofFiles(new DataRegionId(region)), node);
-  }
-
-  public static void applied(DataRegion data, Object write, TSStatus result) {
-    if (RetryUtils.needRetryForWrite(result.getCode())) {
-      gapsOf(data.getDataRegionId()).ifPresent(gaps -> ofPeer(write).forEach(gaps::refused));
-    }
-  }
-
-  /** Tells the progress that would cover an entry which is missing now. */
-  private static Predicate<ProgressIndex> reachesGap(String pipe, int region) {
-    Map<Integer, Long> missing =
-        gapsOf(region)
-            .filter(gaps -> Pipes.isOfTopic(pipe))
-            .map(Gaps::firstMissing)
-            .orElse(Collections.emptyMap());
-    return index ->
-        missing.entrySet().stream()
-            .anyMatch(
-                gap -> Stamps.lastEntries(index).getOrDefault(gap.getKey(), 0L) >= gap.getValue());
-  }
-
   public static void withhold(PipeRealtimeDataRegionSource source, PipeRealtimeEvent entry) {
-    if (reachesGap(source.getPipeName(), source.getDataRegionId()).test(entry.getProgressIndex())) {
+    if (ReplicaGaps.reachesGap(source.getPipeName(), source.getDataRegionId())
+        .test(entry.getProgressIndex())) {
       PipeProgress.withhold(entry.getEvent());
     }
   }
@@ -121,7 +62,7 @@ public final class OvertakenWrites extends Repair {
    */
   public static boolean withholdHistory(
       String pipe, int region, Set<PersistentResource> reporting, ProgressIndex end) {
-    Predicate<ProgressIndex> reachesGap = reachesGap(pipe, region);
+    Predicate<ProgressIndex> reachesGap = ReplicaGaps.reachesGap(pipe, region);
     reporting.removeIf(file -> reachesGap.test(file.getProgressIndex()));
     return reachesGap.test(end);
   }
@@ -130,7 +71,7 @@ public final class OvertakenWrites extends Repair {
     @Advice.OnMethodEnter
     static void enter(
         @Advice.FieldValue("region") DataRegion region, @Advice.Argument(0) Object write) {
-      applies(region, write);
+      ReplicaGaps.applies(region, write);
     }
 
     @Advice.OnMethodExit
@@ -138,7 +79,7 @@ public final class OvertakenWrites extends Repair {
         @Advice.FieldValue("region") DataRegion region,
         @Advice.Argument(0) Object write,
         @Advice.Return TSStatus result) {
-      applied(region, write, result);
+      ReplicaGaps.applied(region, write, result);
     }
   }
 

@@ -1,0 +1,73 @@
+package io.weir.iotdb.host.repairs;
+
+import io.weir.iotdb.host.common.DataNodeFacts;
+import io.weir.iotdb.host.common.PeerSeams;
+import io.weir.iotdb.host.common.Pipes;
+import io.weir.iotdb.host.common.Stamps;
+import io.weir.iotdb.replica.Gaps;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.apache.iotdb.common.rpc.thrift.TSStatus;
+import org.apache.iotdb.commons.consensus.DataRegionId;
+import org.apache.iotdb.commons.consensus.index.ComparableConsensusRequest;
+import org.apache.iotdb.commons.consensus.index.ProgressIndex;
+import org.apache.iotdb.commons.utils.RetryUtils;
+import org.apache.iotdb.consensus.IConsensus;
+import org.apache.iotdb.consensus.iot.IoTConsensus;
+import org.apache.iotdb.db.consensus.DataRegionConsensusImpl;
+import org.apache.iotdb.db.storageengine.dataregion.DataRegion;
+
+/** The {@link Gaps} of this node's replicas, in the host's terms. */
+public final class ReplicaGaps {
+  private ReplicaGaps() {}
+
+  private static Optional<Gaps> gapsOf(int region) {
+    IConsensus replicas = DataRegionConsensusImpl.getInstance();
+    return replicas instanceof IoTConsensus
+        ? Optional.ofNullable(((IoTConsensus) replicas).getImpl(new DataRegionId(region)))
+            .map(PeerSeams::gapsOf)
+        : Optional.empty();
+  }
+
+  /** The node and number of a peer's write; empty for all else. */
+  private static Map<Integer, Long> ofPeer(Object write) {
+    Map<Integer, Long> entry =
+        write instanceof ComparableConsensusRequest
+            ? Stamps.lastEntries(((ComparableConsensusRequest) write).getProgressIndex())
+            : Collections.emptyMap();
+    return entry.containsKey(DataNodeFacts.nodeId()) ? Collections.emptyMap() : entry;
+  }
+
+  public static void applies(DataRegion data, Object write) {
+    ofPeer(write).forEach((node, number) -> applies(data.getDataRegionId(), node, number));
+  }
+
+  private static void applies(int region, int node, long number) {
+    gapsOf(region).ifPresent(gaps -> gaps.applies(node, number, () -> lastStored(region, node)));
+  }
+
+  private static long lastStored(int region, int node) {
+    return Stamps.lastEntry(Stamps.ofFiles(new DataRegionId(region)), node);
+  }
+
+  public static void applied(DataRegion data, Object write, TSStatus result) {
+    if (RetryUtils.needRetryForWrite(result.getCode())) {
+      gapsOf(data.getDataRegionId()).ifPresent(gaps -> ofPeer(write).forEach(gaps::refused));
+    }
+  }
+
+  /** Tells the progress that would cover an entry which is missing now. */
+  static Predicate<ProgressIndex> reachesGap(String pipe, int region) {
+    Map<Integer, Long> missing =
+        gapsOf(region)
+            .filter(gaps -> Pipes.isOfTopic(pipe))
+            .map(Gaps::firstMissing)
+            .orElse(Collections.emptyMap());
+    return index ->
+        missing.entrySet().stream()
+            .anyMatch(
+                gap -> Stamps.lastEntries(index).getOrDefault(gap.getKey(), 0L) >= gap.getValue());
+  }
+}
