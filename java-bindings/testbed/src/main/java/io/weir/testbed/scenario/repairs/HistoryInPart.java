@@ -74,6 +74,7 @@ public record HistoryInPart(Kind kind) implements Scenario {
 
   private Region writeHistory(Bench bench, String database) {
     String device = database + ".d";
+    bench.cluster().dataNodes().forEach(node -> Pair.seedThrough(node, device));
     // Each writer counts its times from 1, so the next one's are late for this device.
     bench.write(database + ".other", 2, Long.BYTES);
     bench.write(device, 1, Long.BYTES);

@@ -14,6 +14,7 @@ import io.weir.testbed.scenario.keeper.LongStart;
 import io.weir.testbed.scenario.keeper.NewLogin;
 import io.weir.testbed.scenario.keeper.Redeploy;
 import io.weir.testbed.scenario.keeper.RemovedNode;
+import io.weir.testbed.scenario.keeper.RestartedPeer;
 import io.weir.testbed.scenario.keeper.Restarts;
 import io.weir.testbed.scenario.keeper.TimedOut;
 
@@ -52,6 +53,7 @@ public final class KeeperSuites {
     listing.add(suite, "c-redeploy-3", new Redeploy(Mode.CONSENSUS, false, Setups.REPLICATED));
     listing.add(suite, "redeploy-3", new Redeploy(Mode.LIVE, false, Setups.REPLICATED), need);
     listing.add(suite, "c-frozen-stock-node", new FrozenNode(true));
+    listing.add(suite, "restarted-peer", new RestartedPeer(), need);
     listing.add(suite, "c-removed-node", new RemovedNode());
   }
 }

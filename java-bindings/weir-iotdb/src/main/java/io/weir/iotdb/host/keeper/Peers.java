@@ -4,18 +4,22 @@ import io.weir.iotdb.host.common.ConfigNode;
 import io.weir.iotdb.host.common.DataNodeFacts;
 import io.weir.iotdb.weave.Wired;
 import java.io.IOException;
+import java.net.SocketTimeoutException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import net.bytebuddy.asm.Advice;
 import org.apache.iotdb.common.rpc.thrift.TDataNodeLocation;
+import org.apache.iotdb.common.rpc.thrift.TEndPoint;
 import org.apache.iotdb.common.rpc.thrift.TSStatus;
+import org.apache.iotdb.commons.client.IClientManager;
 import org.apache.iotdb.commons.client.exception.ClientManagerException;
 import org.apache.iotdb.commons.client.sync.SyncDataNodeInternalServiceClient;
 import org.apache.iotdb.confignode.rpc.thrift.TShowClusterResp;
 import org.apache.iotdb.db.queryengine.plan.Coordinator;
 import org.apache.thrift.TException;
+import org.apache.tsfile.external.commons.lang3.exception.ExceptionUtils;
 
 /**
  * Asks the other DataNodes what they find overdue.
@@ -50,14 +54,29 @@ public final class Peers {
   }
 
   private static TSStatus ask(TDataNodeLocation node) throws IOException {
+    try {
+      return askOnce(node);
+    } catch (IOException e) {
+      if (ExceptionUtils.getRootCause(e) instanceof SocketTimeoutException) {
+        throw e;
+      }
+      // IoTDB keeps its connections to a node that has restarted, and they are dead.
+      connections().clear(node.getInternalEndPoint());
+      return askOnce(node);
+    }
+  }
+
+  private static TSStatus askOnce(TDataNodeLocation node) throws IOException {
     try (SyncDataNodeInternalServiceClient client =
-        Coordinator.getInstance()
-            .getInternalServiceClientManager()
-            .borrowClient(node.getInternalEndPoint())) {
+        connections().borrowClient(node.getInternalEndPoint())) {
       return client.testConnectionEmptyRPC();
     } catch (ClientManagerException | TException e) {
       throw down(node, e);
     }
+  }
+
+  private static IClientManager<TEndPoint, SyncDataNodeInternalServiceClient> connections() {
+    return Coordinator.getInstance().getInternalServiceClientManager();
   }
 
   private static IOException down(TDataNodeLocation node, Exception cause) {
