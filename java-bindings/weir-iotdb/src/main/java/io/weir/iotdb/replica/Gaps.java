@@ -3,6 +3,7 @@ package io.weir.iotdb.replica;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.LongSupplier;
 
@@ -10,6 +11,17 @@ import java.util.function.LongSupplier;
 public final class Gaps {
   private final Sendings sendings;
   private final Map<Integer, Peer> peers = new HashMap<>();
+
+  /** The numbers from one missing entry to another. */
+  public static final class Span {
+    public final long first;
+    public final long last;
+
+    Span(long first, long last) {
+      this.first = first;
+      this.last = last;
+    }
+  }
 
   private static final class Peer {
     long highest;
@@ -37,6 +49,11 @@ public final class Gaps {
       peer.gaps.put(peer.highest + 1, number - 1);
     }
     peer.highest = Math.max(peer.highest, number);
+  }
+
+  /** That entry, which it began to apply, is in its files. */
+  public synchronized void applied(int node, long number) {
+    Peer peer = peers.get(node);
     Map.Entry<Long, Long> around = peer.gaps.floorEntry(number);
     if (around != null && number <= around.getValue()) {
       peer.gaps.remove(around.getKey());
@@ -66,6 +83,19 @@ public final class Gaps {
           }
         });
     return missing;
+  }
+
+  /** From the node's first missing entry after that number to its last missing one. */
+  public synchronized Optional<Span> after(int node, long number) {
+    Peer peer = peers.get(node);
+    if (peer == null) {
+      return Optional.empty();
+    }
+    forgetFinal(node, peer);
+    return peer.gaps.entrySet().stream()
+        .filter(gap -> gap.getValue() > number)
+        .findFirst()
+        .map(gap -> new Span(Math.max(gap.getKey(), number + 1), peer.gaps.lastEntry().getValue()));
   }
 
   /** A write that failed on its own node leaves a number that never comes. */

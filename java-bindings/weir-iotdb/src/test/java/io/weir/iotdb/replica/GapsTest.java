@@ -3,6 +3,7 @@ package io.weir.iotdb.replica;
 import static java.util.Collections.emptyMap;
 import static java.util.Collections.singletonMap;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -21,6 +22,7 @@ class GapsTest {
   private void apply(long... numbers) {
     for (long number : numbers) {
       gaps.applies(NODE, number, () -> STORED);
+      gaps.applied(NODE, number);
     }
   }
 
@@ -34,6 +36,24 @@ class GapsTest {
   void theFirstEntryAfterARestartCanOvertake() {
     apply(13);
     assertEquals(singletonMap(NODE, 11L), gaps.firstMissing());
+  }
+
+  @Test
+  void anEntryIsMissingUntilItIsInTheFiles() {
+    apply(12);
+    gaps.applies(NODE, 11, () -> STORED);
+    assertEquals(singletonMap(NODE, 11L), gaps.firstMissing());
+  }
+
+  @Test
+  void aSpanHasTheGapsAfterTheProgress() {
+    apply(13, 15, 18);
+    assertEquals(11, gaps.after(NODE, 5).get().first);
+    assertEquals(12, gaps.after(NODE, 11).get().first);
+    assertEquals(14, gaps.after(NODE, 12).get().first);
+    assertEquals(17, gaps.after(NODE, 12).get().last);
+    assertFalse(gaps.after(NODE, 17).isPresent());
+    assertFalse(gaps.after(NODE + 1, 0).isPresent());
   }
 
   @Test

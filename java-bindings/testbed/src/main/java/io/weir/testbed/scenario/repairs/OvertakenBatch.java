@@ -10,13 +10,18 @@ import io.weir.testbed.scenario.Hold;
 import io.weir.testbed.scenario.Scenario;
 import java.time.Duration;
 
-/** A replica applies a peer's later write first, and leads before the earlier one arrives. */
-public record OvertakenBatch(boolean senderAway) implements Scenario {
+/**
+ * A replica applies a peer's later write first, and leads before the earlier one arrives.
+ *
+ * @param firstOfSender whether the replica's WAL has no entry of that peer before those two
+ */
+public record OvertakenBatch(boolean senderAway, boolean firstOfSender) implements Scenario {
   static final Duration OVERTAKEN = Duration.ofSeconds(12);
 
   @Override
   public String work() {
-    return "2 DataNodes; a replicated write is overtaken, and the lead moves"
+    return "2 DataNodes; %s is overtaken, and the lead moves"
+            .formatted(firstOfSender ? "a node's first replicated write" : "a replicated write")
         + (senderAway ? "; its sender is down until the rest is committed" : "");
   }
 
@@ -27,7 +32,7 @@ public record OvertakenBatch(boolean senderAway) implements Scenario {
 
   @Override
   public void run(Bench bench, Findings findings) {
-    Pair pair = Pair.caughtUp(bench);
+    Pair pair = firstOfSender ? Pair.caughtUp(bench).swapped() : Pair.caughtUp(bench);
     Hold first = Hold.at(bench, pair.follower(), Delay.ENTRIES_ARRIVE);
     bench.write(pair.device(), 5, Long.BYTES);
     first.awaitReached();
@@ -55,5 +60,9 @@ public record OvertakenBatch(boolean senderAway) implements Scenario {
     bench.drain(pair.consumer());
     findings.expectAllRows(bench.ledger());
     findings.expectAtMost("rows out of order", bench.ledger().outOfOrder(), senderAway ? 5 : 0);
+    if (firstOfSender) {
+      // One backfill may repeat the later row and the first.
+      findings.expectAtMost("rows repeated", bench.ledger().repeated(), 2);
+    }
   }
 }

@@ -49,6 +49,12 @@ record Pair(
     return pair;
   }
 
+  /** Moves the lead to the follower. */
+  Pair swapped() {
+    region.moveLeaderTo(follower);
+    return new Pair(device, region, topic, consumer, follower, leader);
+  }
+
   void killLeader() {
     leader.kill();
     region.awaitLeader(follower::equals);

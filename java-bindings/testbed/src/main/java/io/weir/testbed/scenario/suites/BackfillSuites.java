@@ -56,8 +56,10 @@ public final class BackfillSuites {
     listing.add(suite, "c-migrate-twice", new Moved(Style.TABLE_TABLET, How.THERE_AND_BACK));
     listing.add(suite, "c-migrate-crashed", new Moved(Style.RECORDS, How.AFTER_A_CRASH));
     listing.add(suite, "c-remove-backlog", new Moved(Style.TABLETS, How.NODE_REMOVED));
-    listing.add(suite, "c-overtaken", new OvertakenBatch(false));
-    listing.add(suite, "c-overtaken-away", new OvertakenBatch(true));
+    listing.add(suite, "c-overtaken", new OvertakenBatch(false, false));
+    listing.add(suite, "c-overtaken-away", new OvertakenBatch(true, false));
+    listing.add(suite, "c-overtaken-first", new OvertakenBatch(false, true));
+    listing.add(suite, "c-overtaken-first-away", new OvertakenBatch(true, true));
     listing.add(suite, "c-fill-during-write", new WriteInProgress());
     listing.add(suite, "c-fill-interrupted", new Interrupted());
 

@@ -2,12 +2,15 @@ package io.weir.iotdb.host.backfill;
 
 import io.weir.iotdb.backfill.Marks;
 import io.weir.iotdb.backfill.WalContents;
+import io.weir.iotdb.consensus.Progress;
 import io.weir.iotdb.consensus.Progress.Position;
 import io.weir.iotdb.host.common.DataNodeFacts;
 import io.weir.iotdb.host.consensus.Replicas;
+import io.weir.iotdb.replica.Gaps;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 
@@ -78,6 +81,22 @@ final class Holes {
 
   private boolean isFinal(Hole hole) {
     return queue.isFinal(hole.node, hole.before - 1);
+  }
+
+  /**
+   * That progress, past the entries that come next and that the replica itself still awaits. Its
+   * files lack those too. The queue meets them as a hole, and is audited again when that is final.
+   */
+  Progress pastAwaited(Progress progress) {
+    Progress past = progress;
+    for (int node : Replicas.of(queue.host)) {
+      long reached = Math.max(0, progress.of(node).number);
+      Optional<Gaps.Span> next = queue.awaited(node, reached);
+      if (next.isPresent() && next.get().first == reached + 1) {
+        past = past.reaching(node, Marks.raised(past, node, next.get().last));
+      }
+    }
+    return past;
   }
 
   /** Those into which nothing more will come. */

@@ -10,6 +10,7 @@ import io.weir.iotdb.host.consensus.Positions;
 import io.weir.iotdb.host.consensus.QueueView;
 import io.weir.iotdb.host.consensus.Replicas;
 import io.weir.iotdb.keeper.HistoryRequest;
+import io.weir.iotdb.replica.Gaps;
 import io.weir.iotdb.support.Clock;
 import io.weir.iotdb.support.Log;
 import io.weir.iotdb.weave.Calls;
@@ -142,6 +143,13 @@ public final class HostQueue {
   boolean isFinal(int node, long number) {
     return PeerSeams.sendingsOf(Replicas.local(host)).isFinal(node, number)
         || !Replicas.of(host).contains(node);
+  }
+
+  /** That peer's entries after that number which the replica lacks, and may yet get. */
+  Optional<Gaps.Span> awaited(int node, long after) {
+    return PeerSeams.gapsOf(Replicas.local(host))
+        .after(node, after)
+        .filter(span -> Replicas.of(host).contains(node));
   }
 
   /** Takes that position as committed, unless the writer's is further. */

@@ -35,6 +35,8 @@ final class Snapshot {
   /** Has the open files closed, as a flush does. The WAL must have been looked at before. */
   Snapshot(HostQueue queue, WalContents wal) {
     Map<Integer, Position> lastWrites;
+    Map<Integer, Long> beforeAwaited = new HashMap<>();
+    Progress committed = queue.committed();
     DataRegion region = Objects.requireNonNull(queue.region(), "the Region has gone");
     // The first lets a write of this node get its number, and the second holds the peers' off.
     Lock ownWrites = Replicas.writeLock(queue.host);
@@ -45,6 +47,11 @@ final class Snapshot {
       nextIndex = Replicas.lastFinishedWrite(queue.host) + 1;
       files = Stamps.files(region);
       stamp = RegionFiles.stampOf(files);
+      for (int node : Replicas.of(queue.host)) {
+        queue
+            .awaited(node, committed.of(node).number)
+            .ifPresent(span -> beforeAwaited.put(node, span.first - 1));
+      }
       region.asyncCloseAllWorkingTsFileProcessors();
     } finally {
       region.writeUnlock();
@@ -60,8 +67,6 @@ final class Snapshot {
         new HashMap<>(wal.ends().reaching(new Progress(lastWrites)).byWriter());
     stamp.entries.forEach((node, number) -> lastNumbers.merge(node, number, Math::max));
     lastNumbers.merge(DataNodeFacts.nodeId(), nextIndex - 1, Math::max);
-    lastNumbers.values().removeIf(number -> number <= 0);
-    Progress committed = queue.committed();
     for (int node : Replicas.of(queue.host)) {
       // The progress must not pass entries that a peer has yet to send.
       wal.beforeOpenHole(
@@ -74,6 +79,15 @@ final class Snapshot {
                 lastNumbers.put(node, last.number);
               });
     }
+    // The WAL does not show a hole that lies before its first entry of that peer.
+    beforeAwaited.forEach(
+        (node, last) -> {
+          if (last < lastNumbers.getOrDefault(node, 0L)) {
+            ends.remove(node);
+            lastNumbers.put(node, last);
+          }
+        });
+    lastNumbers.values().removeIf(number -> number <= 0);
     known = new Progress(ends);
   }
 

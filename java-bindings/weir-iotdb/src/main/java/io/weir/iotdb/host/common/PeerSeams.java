@@ -5,11 +5,16 @@ import io.weir.iotdb.replica.Sendings;
 import io.weir.iotdb.weave.Keeps;
 import io.weir.iotdb.weave.Weave;
 import net.bytebuddy.asm.Advice;
+import org.apache.iotdb.common.rpc.thrift.TSStatus;
 import org.apache.iotdb.consensus.common.request.DeserializedBatchIndexedConsensusRequest;
 import org.apache.iotdb.consensus.iot.IoTConsensusServerImpl;
 import org.apache.iotdb.db.conf.IoTDBDescriptor;
+import org.apache.iotdb.db.storageengine.dataregion.DataRegion;
 
-/** Tells each replica's {@link Sendings} what its peers send. It changes nothing of that. */
+/**
+ * Tells each replica's {@link Sendings} and {@link Gaps} what its peers send. It changes nothing of
+ * that.
+ */
 public final class PeerSeams {
   /** {@code WriterSafeFrontierTracker}, of which each replica has one. */
   public interface TrackerView {
@@ -29,6 +34,12 @@ public final class PeerSeams {
   private PeerSeams() {}
 
   public static void describe(Weave weave) {
+    Stamps.describe(weave);
+    weave
+        .on(
+            "org.apache.iotdb.db.consensus.statemachine.dataregion."
+                + "IoTConsensusDataRegionStateMachine")
+        .advise("write", 1, Applies.class);
     weave.on(Names.REPLICA).advise("syncLog", 2, Batch.class);
     weave
         .on(Names.TRACKER)
@@ -69,6 +80,22 @@ public final class PeerSeams {
         @Advice.Argument(0) int node,
         @Advice.Argument(1) Object batch) {
       arrives(replica, node, batch);
+    }
+  }
+
+  static final class Applies {
+    @Advice.OnMethodEnter
+    static void enter(
+        @Advice.FieldValue("region") DataRegion region, @Advice.Argument(0) Object write) {
+      ReplicaGaps.applies(region, write);
+    }
+
+    @Advice.OnMethodExit
+    static void exit(
+        @Advice.FieldValue("region") DataRegion region,
+        @Advice.Argument(0) Object write,
+        @Advice.Return TSStatus result) {
+      ReplicaGaps.applied(region, write, result);
     }
   }
 

@@ -1,19 +1,17 @@
 package io.weir.iotdb.host.repairs;
 
 import io.weir.iotdb.host.common.PeerSeams;
-import io.weir.iotdb.host.common.Stamps;
+import io.weir.iotdb.host.common.ReplicaGaps;
 import io.weir.iotdb.host.pipe.PipeBroker;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Weave;
 import java.util.Set;
 import java.util.function.Predicate;
 import net.bytebuddy.asm.Advice;
-import org.apache.iotdb.common.rpc.thrift.TSStatus;
 import org.apache.iotdb.commons.consensus.index.ProgressIndex;
 import org.apache.iotdb.commons.pipe.datastructure.resource.PersistentResource;
 import org.apache.iotdb.db.pipe.event.realtime.PipeRealtimeEvent;
 import org.apache.iotdb.db.pipe.source.dataregion.realtime.PipeRealtimeDataRegionSource;
-import org.apache.iotdb.db.storageengine.dataregion.DataRegion;
 
 /**
  * Keeps a pipe topic's progress from passing a write that its replica has yet to get.
@@ -36,12 +34,6 @@ public final class OvertakenWrites extends Repair {
   @Override
   public void describe(Weave weave) {
     PeerSeams.describe(weave);
-    Stamps.describe(weave);
-    weave
-        .on(
-            "org.apache.iotdb.db.consensus.statemachine.dataregion."
-                + "IoTConsensusDataRegionStateMachine")
-        .advise("write", 1, Applies.class);
     weave.on(OldestFirst.LIVE + "Source").advise("extract", 1, Extracts.class);
     weave
         .on(OldestFirst.HISTORY)
@@ -65,22 +57,6 @@ public final class OvertakenWrites extends Repair {
     Predicate<ProgressIndex> reachesGap = ReplicaGaps.reachesGap(pipe, region);
     reporting.removeIf(file -> reachesGap.test(file.getProgressIndex()));
     return reachesGap.test(end);
-  }
-
-  static final class Applies {
-    @Advice.OnMethodEnter
-    static void enter(
-        @Advice.FieldValue("region") DataRegion region, @Advice.Argument(0) Object write) {
-      ReplicaGaps.applies(region, write);
-    }
-
-    @Advice.OnMethodExit
-    static void exit(
-        @Advice.FieldValue("region") DataRegion region,
-        @Advice.Argument(0) Object write,
-        @Advice.Return TSStatus result) {
-      ReplicaGaps.applied(region, write, result);
-    }
   }
 
   static final class Extracts {

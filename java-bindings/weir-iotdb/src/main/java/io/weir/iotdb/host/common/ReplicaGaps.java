@@ -1,9 +1,5 @@
-package io.weir.iotdb.host.repairs;
+package io.weir.iotdb.host.common;
 
-import io.weir.iotdb.host.common.DataNodeFacts;
-import io.weir.iotdb.host.common.PeerSeams;
-import io.weir.iotdb.host.common.Pipes;
-import io.weir.iotdb.host.common.Stamps;
 import io.weir.iotdb.replica.Gaps;
 import java.util.Collections;
 import java.util.Map;
@@ -53,13 +49,16 @@ public final class ReplicaGaps {
   }
 
   public static void applied(DataRegion data, Object write, TSStatus result) {
-    if (RetryUtils.needRetryForWrite(result.getCode())) {
-      gapsOf(data.getDataRegionId()).ifPresent(gaps -> ofPeer(write).forEach(gaps::refused));
+    Map<Integer, Long> entry = ofPeer(write);
+    if (!entry.isEmpty()) {
+      boolean comesAgain = RetryUtils.needRetryForWrite(result.getCode());
+      gapsOf(data.getDataRegionId())
+          .ifPresent(gaps -> entry.forEach(comesAgain ? gaps::refused : gaps::applied));
     }
   }
 
-  /** Tells the progress that would cover an entry which is missing now. */
-  static Predicate<ProgressIndex> reachesGap(String pipe, int region) {
+  /** Tells the progress of a pipe topic that would cover an entry which is missing now. */
+  public static Predicate<ProgressIndex> reachesGap(String pipe, int region) {
     Map<Integer, Long> missing =
         gapsOf(region)
             .filter(gaps -> Pipes.isOfTopic(pipe))
