@@ -76,12 +76,14 @@ public final class Load implements AutoCloseable {
     }
     List<Point> seeds =
         devices.stream().map(device -> Point.random(device, Row.SEED_TIME, 1, random)).toList();
-    if (style == Style.SQL) {
-      // From a statement IoTDB would take the series to be text.
-      Style.RECORDS.send(session(), seeds);
-    } else {
-      style.send(session(), seeds);
-    }
+    // From a statement IoTDB would take the series to be text.
+    Style seeding = style == Style.SQL ? Style.RECORDS : style;
+    // IoTDB fails the first write that it passes on to a node that has restarted.
+    Wait.retrying(
+        () -> {
+          seeding.send(session(), seeds);
+          return seeds;
+        });
   }
 
   public String database() {
