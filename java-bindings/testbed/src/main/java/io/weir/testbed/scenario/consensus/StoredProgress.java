@@ -1,19 +1,20 @@
 package io.weir.testbed.scenario.consensus;
 
 import io.weir.testbed.client.Consumer;
+import io.weir.testbed.client.Delivery;
 import io.weir.testbed.cluster.Setup;
 import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Findings;
 import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Scenario;
 import io.weir.testbed.scenario.Setups;
+import java.util.List;
 
 /** A restarted DataNode delivers all that was not committed, and goes by its stored progress. */
 public record StoredProgress(boolean killed) implements Scenario {
-  /** The host stores progress at every hundredth commit. */
-  private static final int STORED = 200;
+  /** No multiple of 100, since the host stores progress at every hundredth commit. */
+  private static final int COMMITTED = 220;
 
-  private static final int COMMITTED = STORED + 20;
   private static final int BACKLOG = 50;
 
   @Override
@@ -38,8 +39,10 @@ public record StoredProgress(boolean killed) implements Scenario {
     Consumer consumer =
         bench.consumer(bench.settings("reader").attentive(), bench.topic(Mode.CONSENSUS));
     bench.writeEntries(device, COMMITTED, Long.BYTES);
-    bench.drain(consumer);
+    List<Delivery> read = bench.readAll(consumer);
     bench.writeEntries(device, BACKLOG, Long.BYTES);
+    // Last, so that the progress is not yet stored in the usual way.
+    bench.accept(consumer, read);
     if (!killed) {
       bench.node().stop();
     }
@@ -49,7 +52,6 @@ public record StoredProgress(boolean killed) implements Scenario {
     bench.drainFully(consumer);
     findings.expectAllRows(bench.ledger());
     // The WAL file that a crash leaves open loses what ties its entries to the progress.
-    findings.expectAtMost(
-        "rows repeated", bench.ledger().repeated(), killed ? COMMITTED : COMMITTED - STORED);
+    findings.expectAtMost("rows repeated", bench.ledger().repeated(), killed ? COMMITTED : 0);
   }
 }

@@ -5,10 +5,13 @@ import io.weir.iotdb.host.consensus.ConsensusBroker;
 import io.weir.iotdb.host.consensus.Positions;
 import io.weir.iotdb.host.consensus.QueueView;
 import io.weir.iotdb.host.consensus.Upkeep;
+import io.weir.iotdb.support.Chore;
 import io.weir.iotdb.support.Clock;
 import io.weir.iotdb.weave.Calls;
 import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Weave;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.concurrent.TimeUnit;
@@ -16,7 +19,7 @@ import org.apache.iotdb.db.subscription.broker.consensus.ConsensusPrefetchingQue
 import org.apache.iotdb.db.subscription.broker.consensus.ConsensusSubscriptionCommitManager;
 
 /**
- * Stores a Region's committed progress within seconds of a commit.
+ * Stores a Region's committed progress within seconds of a commit, and when the node stops.
  *
  * <p>The host stores it at every hundredth commit, and not when the node stops. After a restart the
  * rows of the other commits come again, or are taken for lost if the WAL has let them go.
@@ -24,8 +27,11 @@ import org.apache.iotdb.db.subscription.broker.consensus.ConsensusSubscriptionCo
 public final class StoreProgress extends Repair implements Upkeep.Step {
   private static final long PERIOD_NANOS = TimeUnit.SECONDS.toNanos(2);
 
-  /** Used by the upkeep's thread alone. */
-  private final Map<Object, Stored> storedByQueue = new WeakHashMap<>();
+  /** A queue's lock or the disk must not keep the node from stopping. */
+  private static final long LONGEST_STOP_MS = 5_000;
+
+  private final Map<Object, Stored> storedByQueue =
+      Collections.synchronizedMap(new WeakHashMap<>());
 
   /** {@code ConsensusSubscriptionCommitManager}. */
   public interface StoringView {
@@ -65,6 +71,38 @@ public final class StoreProgress extends Repair implements Upkeep.Step {
   public void describe(Weave weave) {
     weave.on(Names.COMMITS).implement(StoringView.class);
     upkeep.add(weave, this);
+    weave.prepare(() -> Runtime.getRuntime().addShutdownHook(new Thread(this::stop)));
+  }
+
+  private void stop() {
+    Thread storing = new Thread(this::storeChanged, "weir-last-progress");
+    storing.start();
+    try {
+      storing.join(LONGEST_STOP_MS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void storeChanged() {
+    Map<Object, Stored> all;
+    synchronized (storedByQueue) {
+      all = new HashMap<>(storedByQueue);
+    }
+    Chore.forEach(
+        all.keySet(),
+        key -> {
+          ConsensusPrefetchingQueue queue = (ConsensusPrefetchingQueue) key;
+          QueueView.whileOpen(
+              queue,
+              () -> {
+                if (!all.get(key)
+                    .progress
+                    .equals(Positions.committed(queue).getWriterPositions())) {
+                  store(queue);
+                }
+              });
+        });
   }
 
   @Override
