@@ -69,7 +69,7 @@ public final class Gaps {
 
   /** It could not apply that entry, which the node will send again. */
   public synchronized void refused(int node, long number) {
-    peers.get(node).gaps.put(number, number);
+    peers.get(node).gaps.putIfAbsent(number, number);
   }
 
   /** By node, the first entry that is missing. */

@@ -67,6 +67,15 @@ class GapsTest {
   }
 
   @Test
+  void aRefusalLeavesTheRestOfItsGapMissing() {
+    apply(14);
+    gaps.applies(NODE, 11, () -> STORED);
+    gaps.refused(NODE, 11);
+    apply(11);
+    assertEquals(singletonMap(NODE, 12L), gaps.firstMissing());
+  }
+
+  @Test
   void aNumberThatWillNeverComeIsForgotten() {
     apply(12, 14);
     sendings.arrives(NODE, 12, 2);
