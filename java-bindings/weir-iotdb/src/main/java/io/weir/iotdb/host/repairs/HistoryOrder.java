@@ -3,7 +3,6 @@ package io.weir.iotdb.host.repairs;
 import io.weir.iotdb.host.common.Pipes;
 import io.weir.iotdb.host.pipe.PipeBroker;
 import io.weir.iotdb.weave.Calls;
-import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Keeps;
 import io.weir.iotdb.weave.Reads;
 import io.weir.iotdb.weave.Weave;
@@ -22,7 +21,7 @@ import org.apache.iotdb.db.storageengine.dataregion.tsfile.TsFileResource;
  * but not the committed files that overwrite its rows.
  */
 @SuppressWarnings("UnusedVariable") // Advice gives its result by assigning a parameter.
-public final class HistoryOrder extends Repair {
+public final class HistoryOrder extends PipeSourceRepair {
   /** {@code PipeHistoricalDataRegionTsFileAndDeletionSource}. */
   public interface HistoryView {
     @Reads("pipeName")
@@ -45,14 +44,9 @@ public final class HistoryOrder extends Repair {
   }
 
   @Override
-  boolean hasFault(HostClasses host) {
-    return OldestFirst.sortsHistory(host);
-  }
-
-  @Override
   public void describe(Weave weave) {
     weave
-        .on(OldestFirst.HISTORY)
+        .on(HISTORY)
         .implement(HistoryView.class)
         .advise("extractTsFiles", 3, Chooses.class)
         .advise("mayTsFileContainUnprocessedData", 1, IsOwed.class)

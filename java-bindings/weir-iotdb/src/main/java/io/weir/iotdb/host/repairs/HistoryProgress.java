@@ -1,7 +1,6 @@
 package io.weir.iotdb.host.repairs;
 
 import io.weir.iotdb.host.pipe.PipeBroker;
-import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Reads;
 import io.weir.iotdb.weave.Weave;
 import java.util.Queue;
@@ -18,7 +17,7 @@ import org.apache.iotdb.db.storageengine.dataregion.tsfile.TsFileResource;
  * {@link PartitionProgress}.
  */
 @SuppressWarnings("UnusedVariable") // Advice gives its result by assigning a parameter.
-public final class HistoryProgress extends Repair {
+public final class HistoryProgress extends PipeSourceRepair {
   /** {@code PipeHistoricalDataRegionTsFileAndDeletionSource}. */
   public interface ProgressView {
     @Reads("pipeName")
@@ -40,14 +39,9 @@ public final class HistoryProgress extends Repair {
   }
 
   @Override
-  boolean hasFault(HostClasses host) {
-    return OldestFirst.sortsHistory(host);
-  }
-
-  @Override
   public void describe(Weave weave) {
     weave
-        .on(OldestFirst.HISTORY)
+        .on(HISTORY)
         .implement(ProgressView.class)
         .advise("getHistoricalProgressIndexAfterResource", 1, Stores.class)
         .advise("isProgressIndexCoveredByTimePartitionProgressIndex", 3, IsCovered.class);

@@ -5,7 +5,6 @@ import io.weir.iotdb.host.pipe.PipeBroker;
 import io.weir.iotdb.pipe.SettlingLoads;
 import io.weir.iotdb.support.Clock;
 import io.weir.iotdb.weave.Calls;
-import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Keeps;
 import io.weir.iotdb.weave.Reads;
 import io.weir.iotdb.weave.Weave;
@@ -34,7 +33,7 @@ import org.apache.iotdb.db.storageengine.StorageEngine;
  * the pipe's entries once it has {@linkplain SettlingLoads settled}, behind the files that came
  * meanwhile.
  */
-public final class LateLoads extends Repair {
+public final class LateLoads extends PipeSourceRepair {
   /** {@code PipeRealtimeDataRegionSource}, to which one thread gives all entries. */
   public interface SourceView {
     @Calls("extractProgressReportEvent")
@@ -67,19 +66,11 @@ public final class LateLoads extends Repair {
   }
 
   @Override
-  boolean hasFault(HostClasses host) {
-    return OldestFirst.sortsHistory(host);
-  }
-
-  @Override
   public void describe(Weave weave) {
     weave.wire(this);
     weave.on("org.apache.iotdb.db.storageengine.StorageEngine").implement(EngineView.class);
     weave.on("org.apache.iotdb.db.storageengine.load.LoadTsFileManager").implement(LoadsView.class);
-    weave
-        .on(OldestFirst.LIVE + "Source")
-        .implement(SourceView.class)
-        .advise("extract", 1, Extracts.class);
+    weave.on(LIVE + "Source").implement(SourceView.class).advise("extract", 1, Extracts.class);
   }
 
   /** An idle pipe gets here too, by its heartbeats. */

@@ -3,7 +3,6 @@ package io.weir.iotdb.host.repairs;
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.common.Pipes;
 import io.weir.iotdb.host.pipe.PipeBroker;
-import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Weave;
 import net.bytebuddy.asm.Advice;
 import org.apache.iotdb.commons.pipe.agent.task.connection.UnboundedBlockingPendingQueue;
@@ -20,27 +19,13 @@ import org.apache.iotdb.pipe.api.customizer.parameter.PipeParameters;
  * are still being collected into one. Either way an old value can come after the one that replaced
  * it.
  */
-public final class OldestFirst extends Repair {
+public final class OldestFirst extends PipeSourceRepair {
   static final String NAME = "oldest-first";
-  static final String SOURCES = "org.apache.iotdb.db.pipe.source.dataregion.";
-  static final String LIVE = SOURCES + "realtime.PipeRealtimeDataRegion";
-  static final String HISTORY =
-      SOURCES + "historical.PipeHistoricalDataRegionTsFileAndDeletionSource";
 
   private static final String FRESH_FIRST = "sink.realtime-first";
 
   public OldestFirst() {
     super(NAME, PipeBroker.NAME);
-  }
-
-  @Override
-  boolean hasFault(HostClasses host) {
-    return sortsHistory(host);
-  }
-
-  /** Earlier releases have these faults too, in other code that the agent does not mend. */
-  static boolean sortsHistory(HostClasses host) {
-    return host.has(HISTORY, "compareTsFileResourcesByQueryPriority");
   }
 
   @Override

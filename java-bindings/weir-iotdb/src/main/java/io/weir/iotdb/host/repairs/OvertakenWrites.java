@@ -3,7 +3,6 @@ package io.weir.iotdb.host.repairs;
 import io.weir.iotdb.host.common.PeerSeams;
 import io.weir.iotdb.host.common.ReplicaGaps;
 import io.weir.iotdb.host.pipe.PipeBroker;
-import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Weave;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -21,22 +20,17 @@ import org.apache.iotdb.db.pipe.source.dataregion.realtime.PipeRealtimeDataRegio
  * what lies past a gap moves no {@linkplain PipeProgress progress}.
  */
 @SuppressWarnings("UnusedVariable") // Advice gives its result by assigning a parameter.
-public final class OvertakenWrites extends Repair {
+public final class OvertakenWrites extends PipeSourceRepair {
   public OvertakenWrites() {
     super("overtaken-writes", PipeBroker.NAME);
   }
 
   @Override
-  boolean hasFault(HostClasses host) {
-    return OldestFirst.sortsHistory(host);
-  }
-
-  @Override
   public void describe(Weave weave) {
     PeerSeams.describe(weave);
-    weave.on(OldestFirst.LIVE + "Source").advise("extract", 1, Extracts.class);
+    weave.on(LIVE + "Source").advise("extract", 1, Extracts.class);
     weave
-        .on(OldestFirst.HISTORY)
+        .on(HISTORY)
         .advise(
             "prepareProgressReportResourcesForHistoricalTsFileQueryPriorityOrder", 1, Plans.class);
   }

@@ -5,7 +5,6 @@ import io.weir.iotdb.host.pipe.PipeBroker;
 import io.weir.iotdb.pipe.OverflowOrder;
 import io.weir.iotdb.support.Chore;
 import io.weir.iotdb.support.Clock;
-import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Weave;
 import io.weir.iotdb.weave.Wired;
 import java.util.Map;
@@ -23,7 +22,7 @@ import org.apache.iotdb.db.storageengine.dataregion.tsfile.TsFileResource;
  * memory again. The file also repeats the writes that were not dropped. See {@link OverflowOrder}.
  */
 @SuppressWarnings("UnusedVariable") // Advice gives its result by assigning a parameter.
-public final class PipeBacklog extends Repair {
+public final class PipeBacklog extends PipeSourceRepair {
   private static final long PERIOD_MS = 100;
 
   /** By the host's source. */
@@ -51,21 +50,16 @@ public final class PipeBacklog extends Repair {
   }
 
   @Override
-  boolean hasFault(HostClasses host) {
-    return OldestFirst.sortsHistory(host);
-  }
-
-  @Override
   public void describe(Weave weave) {
     weave.wire(this);
     weave
-        .on(OldestFirst.LIVE + "Source")
+        .on(LIVE + "Source")
         .advise("start", 0, Starts.class)
         .advise("close", 0, Closed.class)
         .advise("extractProgressReportEvent", 1, PassesOver.class)
         .advise("getTsFileInsertionEventCount", 0, Counted.class);
     weave
-        .on(OldestFirst.LIVE + "HybridSource")
+        .on(LIVE + "HybridSource")
         .implement(LiveSource.ExtractView.class)
         .advise("doExtract", 1, Extracts.class)
         .advise("canNotUseTabletAnymore", 1, Drops.class);

@@ -2,7 +2,6 @@ package io.weir.iotdb.host.repairs;
 
 import io.weir.iotdb.host.common.Pipes;
 import io.weir.iotdb.host.pipe.PipeBroker;
-import io.weir.iotdb.weave.HostClasses;
 import io.weir.iotdb.weave.Weave;
 import io.weir.iotdb.weave.Wired;
 import java.util.Map;
@@ -24,7 +23,7 @@ import org.apache.iotdb.db.pipe.source.dataregion.realtime.assigner.PipeDataRegi
  *
  * <p>Commits count in the order of their entries, so it is enough that only the last has a number.
  */
-public final class SplitWrites extends Repair {
+public final class SplitWrites extends PipeSourceRepair {
   /** By Region, the number of the write whose last entry is still to come. */
   private final Map<Integer, ProgressIndex> unfinished = new ConcurrentHashMap<>();
 
@@ -33,17 +32,12 @@ public final class SplitWrites extends Repair {
   }
 
   @Override
-  boolean hasFault(HostClasses host) {
-    return OldestFirst.sortsHistory(host);
-  }
-
-  @Override
   public void describe(Weave weave) {
     weave.wire(this);
     weave
-        .on(OldestFirst.SOURCES + "realtime.assigner.PipeDataRegionAssigner")
+        .on(SOURCES + "realtime.assigner.PipeDataRegionAssigner")
         .advise("assignToSource", 3, Assigns.class);
-    weave.on(OldestFirst.LIVE + "Source").advise("extract", 1, Extracts.class);
+    weave.on(LIVE + "Source").advise("extract", 1, Extracts.class);
   }
 
   /** One thread gives a Region's entries to all its pipes, and calls this first. */
