@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,9 @@ final class Audit {
   private final ReplicaAudit replicas;
   private final LossCounts losses;
   private final Map<Group, Checker> checkers = new LinkedHashMap<>();
+
+  /** A row stays owed when a fault removes the only replica that has it. */
+  private final Set<Row> stored = new HashSet<>();
 
   Audit(Bench bench, History history, Workload workload, Consumers consumers, Ordering ordering) {
     this.bench = bench;
@@ -52,7 +56,8 @@ final class Audit {
           BEFORE_FLUSH);
     }
     List<Problem> problems = new ArrayList<>(replicas.check(last));
-    Set<Row> due = replicas.stored();
+    stored.addAll(replicas.stored());
+    Set<Row> due = last ? stored : replicas.stored();
     for (Replicas some : replicas.replicas()) {
       Set<Row> differing = some.differing();
       checkers.values().forEach(checker -> checker.heldUp(differing));
@@ -80,15 +85,13 @@ final class Audit {
 
   /** The figures so far, for a line of progress. */
   String standing() {
-    Set<Row> stored = replicas.stored();
     return "%d rows stored, %d not delivered, %d repeated"
-        .formatted(stored.size(), undelivered(stored), repeats());
+        .formatted(stored.size(), undelivered(), repeats());
   }
 
   void report(Findings findings) {
-    Set<Row> stored = replicas.stored();
     findings.expectAtLeast("rows stored", stored.size(), 1);
-    findings.expect("stored rows not delivered, over all groups", undelivered(stored), 0);
+    findings.expect("stored rows not delivered, over all groups", undelivered(), 0);
     findings.note("rows repeated", repeats());
     findings.note(
         "rows worked on beside another consumer of their Region",
@@ -100,7 +103,7 @@ final class Audit {
     replicas.report(findings);
   }
 
-  private long undelivered(Set<Row> stored) {
+  private long undelivered() {
     return checkers.values().stream().mapToLong(one -> one.undelivered(stored).size()).sum();
   }
 
