@@ -2,6 +2,8 @@ package io.weir.testbed.scenario.suites;
 
 import io.weir.testbed.scenario.Catalog.Suite;
 import io.weir.testbed.scenario.Listing;
+import io.weir.testbed.scenario.Mode;
+import io.weir.testbed.scenario.Need;
 import io.weir.testbed.scenario.repairs.StoppedWhileStarting;
 import io.weir.testbed.scenario.wal.AcrossFiles;
 import io.weir.testbed.scenario.wal.KeepingUp;
@@ -13,6 +15,7 @@ import io.weir.testbed.scenario.wal.SeekBesideWrites;
 import io.weir.testbed.scenario.wal.SeekThenStop;
 import io.weir.testbed.scenario.wal.SlowClock;
 import io.weir.testbed.scenario.wal.Trickle;
+import io.weir.testbed.scenario.wal.UnreplicatedRows;
 import io.weir.testbed.scenario.wal.WholeReplicas;
 
 /** The scenarios of reading the WAL while it is written. */
@@ -41,5 +44,7 @@ public final class WalSuites {
     listing.add(suite, "c-replicas-away", new WholeReplicas(false));
     listing.add(suite, "c-half-write", new ReplicaAfterHalfWrite());
     listing.add(suite, "c-two-migrations", new ReplicaAfterMigrations());
+    listing.add(suite, "c-unreplicated", new UnreplicatedRows(Mode.CONSENSUS));
+    listing.add(suite, "unreplicated", new UnreplicatedRows(Mode.LIVE), Need.RELEASE_2012);
   }
 }

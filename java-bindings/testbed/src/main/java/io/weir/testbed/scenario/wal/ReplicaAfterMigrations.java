@@ -21,6 +21,8 @@ import java.util.List;
  * replica, and goes on.
  */
 public record ReplicaAfterMigrations() implements Scenario {
+  static final Setup SETUP = Setups.REPLICATED.with(Setups.REPLICAS, 2);
+
   private static final Duration CATCH_UP = Duration.ofSeconds(45);
 
   @Override
@@ -30,7 +32,7 @@ public record ReplicaAfterMigrations() implements Scenario {
 
   @Override
   public Setup setup() {
-    return Setups.REPLICATED.with(Setups.REPLICAS, 2);
+    return SETUP;
   }
 
   @Override
@@ -41,6 +43,17 @@ public record ReplicaAfterMigrations() implements Scenario {
     records.write(1);
     Region region = new Region(cluster, database);
     Node first = region.awaitLeader();
+    records.through(cutReplication(cluster, region)).write(10);
+    List<Row> rows = records.acknowledged();
+    Replicas replicas = Replicas.settled(cluster, database, CATCH_UP);
+    findings.expect("each row is in some replica", replicas.stored().containsAll(rows), true);
+    findings.note("IoTDB logged its failure", first.log().contains("to build sync log channel"));
+    findings.note("rows that a replica lacks", replicas.lacking(rows).size());
+  }
+
+  /** Returns the Region's leader, which sends its writes to no replica. */
+  static Node cutReplication(Cluster cluster, Region region) {
+    Node first = region.awaitLeader();
     region.migrateFrom(region.followers().get(0));
     Node restarted =
         region.holders().stream().filter(node -> !node.equals(first)).findAny().orElseThrow();
@@ -49,11 +62,6 @@ public record ReplicaAfterMigrations() implements Scenario {
     region.migrateFrom(first);
 
     region.moveLeaderTo(restarted);
-    records.through(restarted).write(10);
-    List<Row> rows = records.acknowledged();
-    Replicas replicas = Replicas.settled(cluster, database, CATCH_UP);
-    findings.expect("each row is in some replica", replicas.stored().containsAll(rows), true);
-    findings.note("IoTDB logged its failure", first.log().contains("to build sync log channel"));
-    findings.note("rows that a replica lacks", replicas.lacking(rows).size());
+    return restarted;
   }
 }
