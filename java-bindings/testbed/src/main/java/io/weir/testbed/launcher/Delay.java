@@ -36,6 +36,10 @@ public enum Delay {
   /** A peer's entries reach a replica. */
   ENTRIES_ARRIVE(
       "consensus/iot/service/IoTConsensusRPCServiceProcessor", "syncLogEntries", Point.ENTRY),
+  /** The replica has found that it may take them, and has yet to apply them. */
+  ENTRIES_ACCEPTED("consensus/iot/IoTConsensusServerImpl", "syncLog", Point.ENTRY),
+  /** A DataNode that stops has closed its WAL, and still answers its peers. */
+  WAL_CLOSED("db/storageengine/dataregion/wal/WALManager", "stop", Point.RETURN),
   /** A replica has applied a write, and has yet to count it or to send it on. */
   WRITE_APPLIED(
       "db/consensus/statemachine/dataregion/IoTConsensusDataRegionStateMachine",

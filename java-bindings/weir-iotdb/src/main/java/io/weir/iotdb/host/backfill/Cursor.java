@@ -3,6 +3,7 @@ package io.weir.iotdb.host.backfill;
 import io.weir.iotdb.backfill.Marks;
 import io.weir.iotdb.consensus.Progress;
 import io.weir.iotdb.consensus.Progress.Position;
+import io.weir.iotdb.host.consensus.Replicas;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -71,6 +72,6 @@ final class Cursor {
 
   private boolean hasReadOwnWrites() {
     return queue.common.weirPendingEntries().isEmpty()
-        && queue.host.getCurrentReadSearchIndex() > queue.common.weirWal().getCurrentSearchIndex();
+        && queue.host.getCurrentReadSearchIndex() > Replicas.lastWriteInWal(queue.host);
   }
 }

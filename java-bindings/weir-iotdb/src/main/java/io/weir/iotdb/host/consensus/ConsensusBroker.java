@@ -45,6 +45,7 @@ public final class ConsensusBroker extends Part {
     receiver.describe(weave);
     describeBroker(weave);
     describeQueue(weave);
+    Replicas.describe(weave);
     EventCounts.describe(weave);
     hooks.describe(weave);
   }

@@ -81,7 +81,7 @@ final class PrefetchingQueue implements RegionQueue {
 
   @Override
   public long walIndex() {
-    return view.weirWal().getCurrentSearchIndex();
+    return Replicas.lastWriteInWal(host);
   }
 
   @Override

@@ -63,6 +63,12 @@ public final class Replicas {
     return local(queue).getSearchIndex();
   }
 
+  /** The last of those that the WAL has taken. One that failed is there too, but does not count. */
+  public static long lastWriteInWal(ConsensusPrefetchingQueue queue) {
+    return Math.min(
+        QueueView.of(queue).weirWal().getCurrentSearchIndex(), lastFinishedWrite(queue));
+  }
+
   /**
    * By node, its last entry that this replica has applied since it started, with the latest time
    * that it has heard from that node; that is 0 if there is none.

@@ -1,46 +1,119 @@
 package io.weir.iotdb.host.repairs;
 
+import io.weir.iotdb.host.common.DataNodeFacts;
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
+import io.weir.iotdb.host.consensus.Replicas;
+import io.weir.iotdb.host.consensus.WalSync;
+import io.weir.iotdb.weave.Keeps;
 import io.weir.iotdb.weave.Weave;
-import java.util.Map;
 import net.bytebuddy.asm.Advice;
 import org.apache.iotdb.consensus.common.request.IndexedConsensusRequest;
-import org.apache.iotdb.rpc.subscription.payload.poll.WriterProgress;
+import org.apache.iotdb.db.subscription.broker.consensus.ConsensusPrefetchingQueue;
+import org.apache.iotdb.db.subscription.broker.consensus.ProgressWALIterator;
 
 /**
  * Delivers the write that follows one which failed in part.
  *
- * <p>A write that stores some rows and refuses others, such as those past their TTL, is in the WAL
- * but does not use its number up. The next write gets the same one. A queue that has read the first
- * takes the second for a repeat, and passes over it.
+ * <p>A write that a stop cuts short, or of which some rows are past their TTL, is in the WAL but
+ * does not use its number up. The next write gets the same one. A queue that has read or committed
+ * the first goes on from the next number, and so passes over the second.
+ *
+ * <p>So a queue's readers hand a failed write over under the number before, and with no index.
  */
 @SuppressWarnings("UnusedVariable") // Advice sets the result by assigning to it.
 public final class RefusedWrites extends Repair {
+  private static final long NO_INDEX = -1;
+
+  /** {@code IoTConsensusServerImpl}. */
+  public interface WriterView {
+    /** From this number on none was given twice. It is 0 until this process has written. */
+    @Keeps("weirUnrepeatedFrom")
+    long weirUnrepeatedFrom();
+
+    @Keeps("weirUnrepeatedFrom")
+    void weirUnrepeatedFrom(long number);
+  }
+
+  /** {@code ProgressWALIterator}. */
+  public interface FailuresView {
+    /** Null in a reader that only looks for a place. */
+    @Keeps("weirFailedWrites")
+    FailedWrites weirFailedWrites();
+
+    @Keeps("weirFailedWrites")
+    void weirFailedWrites(FailedWrites failed);
+  }
+
   public RefusedWrites() {
-    super("refused-writes", ConsensusBroker.NAME);
+    super("refused-writes", ConsensusBroker.NAME, WholeWrites.NAME);
   }
 
   @Override
   public void describe(Weave weave) {
-    weave.on(Names.CONSENSUS_QUEUE).advise("isBeforeLocalCursor", 1, Behind.class);
+    Replicas.describe(weave);
+    WalSync.describe(weave);
+    weave.uses(FailedWrites.class);
+    weave
+        .on(Names.REPLICA)
+        .implement(WriterView.class)
+        .advise("buildIndexedConsensusRequestForLocalRequest", 1, Numbered.class);
+    weave.on(Names.CONSENSUS_QUEUE).advise("createSubscriptionWALIterator", 1, Opened.class);
+    weave
+        .on(Names.WAL_ITERATOR)
+        .implement(FailuresView.class)
+        .advise("flushPending", 0, Read.class);
   }
 
-  public static boolean reusesNumber(
-      IndexedConsensusRequest entry, Map<Integer, WriterProgress> lastReadByWriter) {
-    WriterProgress last = lastReadByWriter.get(entry.getNodeId());
-    return last != null
-        && last.getLocalSeq() == entry.getProgressLocalSeq()
-        && last.getPhysicalTime() < entry.getPhysicalTime();
+  public static void attach(ProgressWALIterator reader, ConsensusPrefetchingQueue queue) {
+    if (reader != null) {
+      ((FailuresView) reader).weirFailedWrites(new FailedWrites(queue));
+    }
   }
 
-  static final class Behind {
+  public static IndexedConsensusRequest renumbered(Object reader, IndexedConsensusRequest write) {
+    FailedWrites failed = ((FailuresView) reader).weirFailedWrites();
+    if (failed == null
+        || write == null
+        || write.getNodeId() != DataNodeFacts.nodeId()
+        || !failed.includes(
+            write.getProgressLocalSeq(),
+            write.getPhysicalTime(),
+            ((WholeWrites.ReaderView) reader).weirFragmentVersion())) {
+      return write;
+    }
+    return new IndexedConsensusRequest(
+            NO_INDEX, write.getProgressLocalSeq() - 1, write.getRequests())
+        .setPhysicalTime(write.getPhysicalTime())
+        .setNodeId(write.getNodeId());
+  }
+
+  static final class Numbered {
     @Advice.OnMethodExit
     static void exit(
-        @Advice.Argument(0) IndexedConsensusRequest entry,
-        @Advice.FieldValue("materializedProgressByWriter") Map<Integer, WriterProgress> lastRead,
-        @Advice.Return(readOnly = false) boolean behind) {
-      behind = behind && !reusesNumber(entry, lastRead);
+        @Advice.This Object replica,
+        @Advice.FieldValue("lastConsensusRequest") IndexedConsensusRequest previous,
+        @Advice.Return IndexedConsensusRequest write) {
+      if (previous == null || previous.getSearchIndex() == write.getSearchIndex()) {
+        ((WriterView) replica).weirUnrepeatedFrom(write.getSearchIndex() + 1);
+      }
+    }
+  }
+
+  static final class Opened {
+    @Advice.OnMethodExit
+    static void exit(
+        @Advice.This ConsensusPrefetchingQueue queue, @Advice.Return ProgressWALIterator reader) {
+      attach(reader, queue);
+    }
+  }
+
+  static final class Read {
+    @Advice.OnMethodExit
+    static void exit(
+        @Advice.This Object reader,
+        @Advice.Return(readOnly = false) IndexedConsensusRequest write) {
+      write = renumbered(reader, write);
     }
   }
 }

@@ -1,0 +1,93 @@
+package io.weir.iotdb.host.repairs;
+
+import io.weir.iotdb.host.common.DataNodeFacts;
+import io.weir.iotdb.host.consensus.QueueView;
+import io.weir.iotdb.host.consensus.Replicas;
+import io.weir.iotdb.host.consensus.Wal;
+import io.weir.iotdb.host.consensus.WalSync;
+import io.weir.iotdb.replica.Attempts;
+import java.io.File;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.locks.Lock;
+import org.apache.iotdb.db.storageengine.dataregion.wal.io.ProgressWALReader;
+import org.apache.iotdb.db.storageengine.dataregion.wal.io.WALMetaData;
+import org.apache.iotdb.db.storageengine.dataregion.wal.node.WALNode;
+import org.apache.iotdb.db.storageengine.dataregion.wal.utils.WALFileUtils;
+import org.apache.iotdb.db.subscription.broker.consensus.ConsensusPrefetchingQueue;
+
+/** Tells one reader of a WAL which of this node's writes failed. The WAL does not mark them. */
+public final class FailedWrites {
+  private final ConsensusPrefetchingQueue queue;
+  private Attempts ahead = new Attempts();
+
+  FailedWrites(ConsensusPrefetchingQueue queue) {
+    this.queue = queue;
+  }
+
+  /**
+   * @param version that of the file which the reader is in
+   */
+  boolean includes(long number, long timeMs, long version) {
+    if (!isUsedUp(number)) {
+      return true;
+    }
+    long unrepeatedFrom = ((RefusedWrites.WriterView) Replicas.local(queue)).weirUnrepeatedFrom();
+    if (unrepeatedFrom > 0 && number >= unrepeatedFrom) {
+      return false;
+    }
+    if (!ahead.goesPast(number)) {
+      ahead = readPast(number, version);
+    }
+    return ahead.hasLater(number, timeMs);
+  }
+
+  private boolean isUsedUp(long number) {
+    if (number <= Replicas.lastFinishedWrite(queue)) {
+      return true;
+    }
+    // A write is in the WAL a moment before it is counted.
+    Lock writing = Replicas.writeLock(queue);
+    writing.lock();
+    try {
+      return number <= Replicas.lastFinishedWrite(queue);
+    } finally {
+      writing.unlock();
+    }
+  }
+
+  private Attempts readPast(long number, long version) {
+    WALNode wal = (WALNode) QueueView.of(queue).weirWal();
+    WalSync.await(wal);
+    Attempts attempts = new Attempts();
+    long last = wal.getCurrentWALFileVersion();
+    for (long next = version; next <= last && !attempts.goesPast(number); next++) {
+      WALMetaData footer = footer(wal, next);
+      List<Short> nodes = footer.getNodeIds();
+      for (int i = 0; i < nodes.size(); i++) {
+        if (nodes.get(i) == DataNodeFacts.nodeId()) {
+          attempts.add(footer.getLocalSeqs().get(i), footer.getPhysicalTimes().get(i));
+        }
+      }
+    }
+    return attempts;
+  }
+
+  /** The rows of a file that is gone or damaged come by backfill, so it counts as empty. */
+  private static WALMetaData footer(WALNode wal, long version) {
+    WALMetaData open = wal.getWALMetaDataSnapshot(version);
+    if (open != null) {
+      return open;
+    }
+    for (File file : Wal.files(wal)) {
+      if (WALFileUtils.parseVersionId(file.getName()) == version) {
+        try (ProgressWALReader reader = new ProgressWALReader(file)) {
+          return reader.getMetaData();
+        } catch (IOException damaged) {
+          break;
+        }
+      }
+    }
+    return new WALMetaData();
+  }
+}
