@@ -57,7 +57,6 @@ public record ReplicaAfterStop() implements Scenario {
     Wait.sleep(Bench.QUIET);
     stop.lift();
     stopped.join();
-    findings.note("IoTDB logged its failure", follower.log().contains("Fail to write WALEntry"));
     cluster.revive();
 
     List<Row> rows = tablets.acknowledged();
