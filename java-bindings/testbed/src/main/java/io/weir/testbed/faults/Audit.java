@@ -118,7 +118,7 @@ final class Audit {
             missing ? Problem.Kind.LOSS : Problem.Kind.DELIVERY,
             "group %s: %d rows %s".formatted(group.name(), rows.size(), flaw.words),
             rows,
-            List.of());
+            checkers.get(group).overtakings(rows));
     return missing && isStatusOk(group)
         ? List.of(problem, Problem.ofDelivery("status was OK while those rows were owed"))
         : List.of(problem);

@@ -43,7 +43,8 @@ final class Checker {
   private final Set<Row> missed = new HashSet<>();
   private final Set<Row> heldUp = new HashSet<>();
   private final Set<Row> seen = new HashSet<>();
-  private final Map<Line, Integer> newest = new HashMap<>();
+  private final Map<Line, Deliveries.Receipt> newest = new HashMap<>();
+  private final Map<Row, String> overtakings = new HashMap<>();
   private final Map<String, Deliveries.Receipt> lastOfTopic = new HashMap<>();
   private long sharedRows;
   private long judgedEnds;
@@ -97,6 +98,11 @@ final class Checker {
     return flaws;
   }
 
+  /** For those of the rows that were late, how they came and which row was ahead of them. */
+  List<String> overtakings(List<Row> rows) {
+    return rows.stream().filter(overtakings::containsKey).map(overtakings::get).toList();
+  }
+
   /** The rows that show that consumers have shared a Region's devices. */
   long sharedRows() {
     return sharedRows;
@@ -123,12 +129,12 @@ final class Checker {
       return Optional.empty();
     }
     noteSharing(topic, receipt);
-    if (isLate(new Line(row.device(), route.get()), entry.get())) {
+    if (isLate(new Line(row.device(), route.get()), receipt)) {
       return Optional.of(Flaw.DEVICE_ORDER);
     }
     return ordering.keepsRegionsWhole()
             && receipt.fromWal()
-            && isLate(new Line(topic, route.get()), entry.get())
+            && isLate(new Line(topic, route.get()), receipt)
         ? Optional.of(Flaw.WAL_ORDER)
         : Optional.empty();
   }
@@ -141,7 +147,7 @@ final class Checker {
       return false;
     }
     judgedEnds++;
-    return isLate(new Line(row.device(), route.get()), history.entryOf(row).orElseThrow());
+    return isLate(new Line(row.device(), route.get()), last);
   }
 
   /** None for a row that has no place in an order. */
@@ -162,7 +168,17 @@ final class Checker {
     }
   }
 
-  private boolean isLate(Line line, History.Entry entry) {
-    return newest.merge(line, entry.number(), Math::max) > entry.number();
+  private boolean isLate(Line line, Deliveries.Receipt receipt) {
+    Deliveries.Receipt ahead = newest.get(line);
+    if (ahead != null && numberOf(ahead) > numberOf(receipt)) {
+      overtakings.put(receipt.row(), receipt.words() + ", after " + ahead.words());
+      return true;
+    }
+    newest.put(line, receipt);
+    return false;
+  }
+
+  private int numberOf(Deliveries.Receipt receipt) {
+    return history.entryOf(receipt.row()).orElseThrow().number();
   }
 }

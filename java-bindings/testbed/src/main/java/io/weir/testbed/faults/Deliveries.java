@@ -1,6 +1,7 @@
 package io.weir.testbed.faults;
 
 import io.weir.testbed.client.Row;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -17,7 +18,17 @@ final class Deliveries {
    * @param inTime false if the consumer died before the work, or came to it after its lease. No
    *     order is promised for such a row.
    */
-  record Receipt(long nanos, String consumer, Row row, boolean fromWal, boolean inTime) {}
+  record Receipt(long nanos, String consumer, Row row, boolean fromWal, boolean inTime) {
+    String words() {
+      return "%s at %d came to %s from %s at %s"
+          .formatted(
+              row.device(),
+              row.time(),
+              consumer,
+              fromWal ? "the WAL" : "the files",
+              Instant.now().plusNanos(nanos - System.nanoTime()));
+    }
+  }
 
   private final List<Receipt> unchecked = new ArrayList<>();
   private final Set<Row> delivered = new HashSet<>();
