@@ -5,6 +5,7 @@ import io.weir.testbed.scenario.Listing;
 import io.weir.testbed.scenario.Need;
 import io.weir.testbed.scenario.repairs.CommitsPastCrash;
 import io.weir.testbed.scenario.repairs.CrashAfterCommits;
+import io.weir.testbed.scenario.repairs.CrashedBeforeLoad;
 import io.weir.testbed.scenario.repairs.CrashedInBetween;
 import io.weir.testbed.scenario.repairs.DepartedLeader;
 import io.weir.testbed.scenario.repairs.FewCommits;
@@ -51,6 +52,7 @@ public final class RepairSuites {
     listing.add(suite, "c-late-replication", new LateReplication());
     listing.add(suite, "c-passing-read-error", new PassingReadError());
     listing.add(suite, "c-crashed-between", new CrashedInBetween(/* ofSender= */ false));
+    listing.add(suite, "c-crashed-load", new CrashedBeforeLoad());
     listing.add(suite, "c-crashed-sender-between", new CrashedInBetween(/* ofSender= */ true));
     listing.add(suite, "c-commits-past-crash", new CommitsPastCrash(/* ofWriter= */ true));
     listing.add(

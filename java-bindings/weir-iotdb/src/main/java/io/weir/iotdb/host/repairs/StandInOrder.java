@@ -1,5 +1,6 @@
 package io.weir.iotdb.host.repairs;
 
+import io.weir.iotdb.backfill.Marks;
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.StandIns;
 import io.weir.iotdb.weave.Keeps;
@@ -21,7 +22,10 @@ import org.apache.iotdb.rpc.subscription.payload.poll.SubscriptionCommitContext;
  */
 @SuppressWarnings("UnusedVariable") // Advice sets a result by assigning to it.
 public final class StandInOrder {
-  /** A stand-in's entry or event. For a reader of the WAL, the next such entry. */
+  /**
+   * A stand-in's entry or event. For a reader of the WAL, the next such entry; for a queue, the
+   * last.
+   */
   public interface Placed {
     @Keeps("weirPlaceMs")
     long weirPlaceMs();
@@ -35,7 +39,7 @@ public final class StandInOrder {
     @Reads("orderedWriterReplay")
     Map<Integer, LaneView> weirLanes();
 
-    /** Of the last event that is no stand-in's. */
+    /** Of the last event from the WAL that is no stand-in's. */
     @Keeps("weirLastNamed")
     SubscriptionCommitContext weirLastNamed();
 
@@ -61,6 +65,8 @@ public final class StandInOrder {
     weave
         .on(Names.CONSENSUS_QUEUE)
         .implement(MergingView.class)
+        .implement(Placed.class)
+        .advise("prepareEntry", 1, Taken.class)
         .filterCall("driveOrderedWriterReplay", 6, "getPhysicalTime", StandInOrder.class, "ofHead")
         .advise("retainEventMemory", 2, Made.class);
   }
@@ -87,10 +93,20 @@ public final class StandInOrder {
   public static void made(MergingView queue, SubscriptionEvent event) {
     SubscriptionCommitContext context = event.getCommitContext();
     SubscriptionCommitContext before = queue.weirLastNamed();
-    if (!isStandIns(event)) {
+    if (isStandIns(event)) {
+      boolean follows = before != null && before.getSeekGeneration() == context.getSeekGeneration();
+      ((Placed) event)
+          .weirPlaceMs(
+              Math.max(follows ? before.getPhysicalTime() : 0, ((Placed) queue).weirPlaceMs()));
+    } else if (!context.hasWriterProgress() || context.getWriterId().getNodeId() != Marks.EVENTS) {
+      // A load that is sent again has the time of its last commit, past entries that are to come.
       queue.weirLastNamed(context);
-    } else if (before != null && before.getSeekGeneration() == context.getSeekGeneration()) {
-      ((Placed) event).weirPlaceMs(before.getPhysicalTime());
+    }
+  }
+
+  public static void taken(Placed queue, IndexedConsensusRequest entry) {
+    if (StandIns.is(entry.getNodeId())) {
+      queue.weirPlaceMs(((Placed) entry).weirPlaceMs());
     }
   }
 
@@ -117,6 +133,14 @@ public final class StandInOrder {
       if (entry != null) {
         read((Placed) reader, entry);
       }
+    }
+  }
+
+  static final class Taken {
+    @Advice.OnMethodEnter
+    static void enter(
+        @Advice.This Object queue, @Advice.Argument(0) IndexedConsensusRequest entry) {
+      taken((Placed) queue, entry);
     }
   }
 
