@@ -56,8 +56,9 @@ final class Audit {
           BEFORE_FLUSH);
     }
     List<Problem> problems = new ArrayList<>(replicas.check(last));
-    stored.addAll(replicas.stored());
-    Set<Row> due = last ? stored : replicas.stored();
+    Set<Row> storedNow = replicas.stored();
+    stored.addAll(storedNow);
+    Set<Row> due = last ? stored : storedNow;
     for (Replicas some : replicas.replicas()) {
       Set<Row> differing = some.differing();
       checkers.values().forEach(checker -> checker.heldUp(differing));
