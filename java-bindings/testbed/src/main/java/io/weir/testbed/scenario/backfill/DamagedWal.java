@@ -93,6 +93,14 @@ public record DamagedWal(boolean running) implements Scenario {
     reader.expectAll(running ? (long) ENTRIES * DAMAGES.size() : 0, findings);
   }
 
+  /** The name of the open file, which is empty and stays, keeps the node's count of its writes. */
+  public static void stopAndDelete(Bench bench, String database) {
+    finishFiles(bench, List.of(database));
+    bench.node().stop();
+    List<Path> files = bench.node().walFiles(database);
+    files.subList(0, files.size() - 1).forEach(file -> damage(Damage.DELETED, List.of(file)));
+  }
+
   /** Stock finishes a WAL file at a flush once no memtable is left, and Weir every 5 s too. */
   private static void finishFiles(Bench bench, List<String> databases) {
     Wait.sleep(Bench.QUIET);

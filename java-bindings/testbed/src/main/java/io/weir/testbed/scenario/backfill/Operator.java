@@ -70,7 +70,7 @@ public record Operator(Bench bench) {
   }
 
   /** The rows that backfill has sent to the run's group from the first node. */
-  long backfilledRows() {
+  public long backfilledRows() {
     return first(bench.node(), "groups", "backfilled_rows").map(JsonElement::getAsLong).orElse(0L);
   }
 

@@ -10,6 +10,7 @@ import io.weir.testbed.scenario.wal.KeepingUp;
 import io.weir.testbed.scenario.wal.LateRows;
 import io.weir.testbed.scenario.wal.RefusedInPart;
 import io.weir.testbed.scenario.wal.RefusedInPart.Reading;
+import io.weir.testbed.scenario.wal.RefusedInPart.Start;
 import io.weir.testbed.scenario.wal.ReplicaAfterHalfWrite;
 import io.weir.testbed.scenario.wal.ReplicaAfterMigrations;
 import io.weir.testbed.scenario.wal.ReplicaAfterStop;
@@ -32,11 +33,25 @@ public final class WalSuites {
     listing.add(suite, "c-trickle-death", new Trickle(Trickle.Ending.DIES));
     listing.add(suite, "c-trickle-lease", new Trickle(Trickle.Ending.IDLES));
     listing.add(suite, "c-late-rows", new LateRows());
-    listing.add(suite, "c-refused-in-part", new RefusedInPart(Reading.REPLAYED, false));
-    listing.add(suite, "c-refused-restart", new RefusedInPart(Reading.RESTARTED, false));
-    listing.add(suite, "c-refused-live", new RefusedInPart(Reading.LIVE, false));
-    listing.add(suite, "c-refused-first", new RefusedInPart(Reading.LIVE, true));
-    listing.add(suite, "c-refused-first-restart", new RefusedInPart(Reading.RESTARTED, true));
+    listing.add(suite, "c-refused-in-part", new RefusedInPart(Start.BEFORE, Reading.REPLAYED));
+    listing.add(suite, "c-refused-restart", new RefusedInPart(Start.BEFORE, Reading.RESTARTED));
+    listing.add(suite, "c-refused-live", new RefusedInPart(Start.BEFORE, Reading.LIVE));
+    listing.add(suite, "c-refused-first", new RefusedInPart(Start.BETWEEN, Reading.LIVE));
+    listing.add(
+        suite, "c-refused-first-restart", new RefusedInPart(Start.BETWEEN, Reading.RESTARTED));
+    listing.add(suite, "c-refused-gap", new RefusedInPart(Start.BEFORE, Reading.WITHOUT_WAL));
+    listing.add(
+        suite, "c-refused-first-gap", new RefusedInPart(Start.BETWEEN, Reading.WITHOUT_WAL));
+    listing.add(
+        suite, "c-refused-history", new RefusedInPart(Start.BETWEEN_WITH_HISTORY, Reading.LIVE));
+    listing.add(
+        suite,
+        "c-refused-history-restart",
+        new RefusedInPart(Start.BETWEEN_WITH_HISTORY, Reading.RESTARTED));
+    listing.add(
+        suite,
+        "c-refused-history-gap",
+        new RefusedInPart(Start.BETWEEN_WITH_HISTORY, Reading.WITHOUT_WAL));
     listing.add(suite, "c-seek-beside-writes", new SeekBesideWrites());
     listing.add(suite, "c-seek-restart", new SeekThenStop(1));
     listing.add(suite, "c-across-files", new AcrossFiles(false));

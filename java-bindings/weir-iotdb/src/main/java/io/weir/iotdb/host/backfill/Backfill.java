@@ -1,11 +1,11 @@
 package io.weir.iotdb.host.backfill;
 
+import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.common.PeerSeams;
 import io.weir.iotdb.host.common.Serving;
 import io.weir.iotdb.host.common.Stamps;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
 import io.weir.iotdb.host.consensus.HeldProgress;
-import io.weir.iotdb.host.consensus.Replicas;
 import io.weir.iotdb.host.consensus.StandIns;
 import io.weir.iotdb.host.consensus.WalSync;
 import io.weir.iotdb.weave.HostClasses;
@@ -33,7 +33,7 @@ public final class Backfill extends Part {
   public void describe(Weave weave) {
     serving.describe(weave);
     HeldProgress.describe(weave);
-    Replicas.describe(weave);
+    weave.on(Names.REPLICA).implement(HostQueue.ReplicaView.class);
     Stamps.describe(weave);
     WalSync.describe(weave);
     new QueueSeams(fillers).describe(weave);

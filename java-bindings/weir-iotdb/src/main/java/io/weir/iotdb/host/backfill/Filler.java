@@ -295,7 +295,8 @@ final class Filler implements Filling {
     boolean hasGap =
         entryUnreadable
             || finished.stream().anyMatch(hole -> hole.isFilledIn(wal))
-            || wal.lacksEntries(holes.pastAwaited(progress), stored.entries);
+            || wal.lacksEntries(
+                queue.unusedNumber().includedIn(holes.pastAwaited(progress)), stored.entries);
     Optional<HistoryRequest> history = history();
     if (snapshot != null) {
       // The other causes are told by marks, which move only when it is committed.

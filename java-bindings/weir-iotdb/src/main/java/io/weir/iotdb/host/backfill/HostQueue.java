@@ -2,9 +2,11 @@ package io.weir.iotdb.host.backfill;
 
 import io.weir.LossCause;
 import io.weir.iotdb.backfill.Marks;
+import io.weir.iotdb.backfill.UnusedNumber;
 import io.weir.iotdb.consensus.Progress;
 import io.weir.iotdb.consensus.Progress.Position;
 import io.weir.iotdb.host.backfill.Batches.Batch;
+import io.weir.iotdb.host.common.DataNodeFacts;
 import io.weir.iotdb.host.common.PeerSeams;
 import io.weir.iotdb.host.consensus.Positions;
 import io.weir.iotdb.host.consensus.QueueView;
@@ -22,6 +24,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.locks.Lock;
 import org.apache.iotdb.commons.consensus.DataRegionId;
+import org.apache.iotdb.consensus.common.request.IndexedConsensusRequest;
 import org.apache.iotdb.db.storageengine.StorageEngine;
 import org.apache.iotdb.db.storageengine.dataregion.DataRegion;
 import org.apache.iotdb.db.subscription.broker.consensus.ConsensusPrefetchingQueue;
@@ -69,6 +72,13 @@ public final class HostQueue {
 
     @Calls("seekToResolvedPosition")
     void weirSeek(long index, RegionProgress progress, String reason);
+  }
+
+  /** {@code IoTConsensusServerImpl}. */
+  public interface ReplicaView {
+    /** The last write that this process began; null before the first. */
+    @Reads("lastConsensusRequest")
+    IndexedConsensusRequest weirLastBegun();
   }
 
   final ConsensusPrefetchingQueue host;
@@ -132,6 +142,15 @@ public final class HostQueue {
     Map<Integer, Position> last = Replicas.lastApplied(host);
     last.entrySet().removeIf(write -> write.getKey() < 0 || write.getValue().timeMs <= 0);
     return last;
+  }
+
+  /** It holds for what was seen of the WAL and the files before this call. */
+  UnusedNumber unusedNumber() {
+    IndexedConsensusRequest begun = ((ReplicaView) Replicas.local(host)).weirLastBegun();
+    return new UnusedNumber(
+        DataNodeFacts.nodeId(),
+        begun == null ? 0 : begun.getSearchIndex(),
+        Replicas.lastFinishedWrite(host));
   }
 
   /** The subscription's newest request for its stored rows. */

@@ -32,7 +32,7 @@ public final class Replicas {
 
   private Replicas() {}
 
-  public static void describe(Weave weave) {
+  static void describe(Weave weave) {
     weave.on(Names.CONSENSUS_QUEUE).implement(MemberView.class);
     weave.on(Names.REPLICA).implement(LockView.class);
   }

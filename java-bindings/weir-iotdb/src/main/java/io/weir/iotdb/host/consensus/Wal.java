@@ -2,6 +2,7 @@ package io.weir.iotdb.host.consensus;
 
 import java.io.File;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.apache.iotdb.consensus.iot.log.ConsensusReqReader;
 import org.apache.iotdb.db.storageengine.dataregion.wal.node.WALNode;
@@ -24,13 +25,16 @@ public final class Wal {
     return files;
   }
 
-  /** When that file was last written. One that has gone gives 0. */
-  public static long modifiedMs(ConsensusReqReader wal, long version) {
+  /** The file of that version, unless it has gone. */
+  public static Optional<File> file(ConsensusReqReader wal, long version) {
     return Arrays.stream(files(wal))
         .filter(file -> WALFileUtils.parseVersionId(file.getName()) == version)
-        .mapToLong(File::lastModified)
-        .max()
-        .orElse(0);
+        .findAny();
+  }
+
+  /** When that file was last written. One that has gone gives 0. */
+  public static long modifiedMs(ConsensusReqReader wal, long version) {
+    return file(wal, version).map(File::lastModified).orElse(0L);
   }
 
   /** The version of the file in which the entry with that index begins, if the WAL still has it. */

@@ -82,7 +82,6 @@ public final class AbsentEntries extends Repair {
   @Override
   public void describe(Weave weave) {
     weave.wire(this);
-    Replicas.describe(weave);
     WalSync.describe(weave);
     weave.on(Names.CONSENSUS_QUEUE).advise(READ, 4, HasRead.class);
     weave.on(Names.CONSENSUS_QUEUE + "$WriterReplayState").implement(ReplayView.class);

@@ -13,7 +13,6 @@ import java.util.concurrent.locks.Lock;
 import org.apache.iotdb.db.storageengine.dataregion.wal.io.ProgressWALReader;
 import org.apache.iotdb.db.storageengine.dataregion.wal.io.WALMetaData;
 import org.apache.iotdb.db.storageengine.dataregion.wal.node.WALNode;
-import org.apache.iotdb.db.storageengine.dataregion.wal.utils.WALFileUtils;
 import org.apache.iotdb.db.subscription.broker.consensus.ConsensusPrefetchingQueue;
 
 /** Tells one reader of a WAL which of this node's writes failed. The WAL does not mark them. */
@@ -76,18 +75,16 @@ public final class FailedWrites {
   /** The rows of a file that is gone or damaged come by backfill, so it counts as empty. */
   private static WALMetaData footer(WALNode wal, long version) {
     WALMetaData open = wal.getWALMetaDataSnapshot(version);
-    if (open != null) {
-      return open;
+    return open != null
+        ? open
+        : Wal.file(wal, version).map(FailedWrites::footer).orElseGet(WALMetaData::new);
+  }
+
+  private static WALMetaData footer(File file) {
+    try (ProgressWALReader reader = new ProgressWALReader(file)) {
+      return reader.getMetaData();
+    } catch (IOException damaged) {
+      return new WALMetaData();
     }
-    for (File file : Wal.files(wal)) {
-      if (WALFileUtils.parseVersionId(file.getName()) == version) {
-        try (ProgressWALReader reader = new ProgressWALReader(file)) {
-          return reader.getMetaData();
-        } catch (IOException damaged) {
-          break;
-        }
-      }
-    }
-    return new WALMetaData();
   }
 }

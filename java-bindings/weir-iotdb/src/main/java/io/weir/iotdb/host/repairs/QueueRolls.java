@@ -33,7 +33,6 @@ public final class QueueRolls extends Repair {
   public void describe(Weave weave) {
     weave.wire(this);
     WalSync.describe(weave);
-    Replicas.describe(weave);
     weave.on(Names.WAL_NODE).advise("rollWALFile", 0, Roll.class);
     weave
         .on(Names.CONSENSUS_QUEUE)

@@ -3,7 +3,6 @@ package io.weir.iotdb.host.repairs;
 import io.weir.iotdb.host.common.DataNodeFacts;
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
-import io.weir.iotdb.host.consensus.Replicas;
 import io.weir.iotdb.host.consensus.WalSync;
 import io.weir.iotdb.weave.Keeps;
 import io.weir.iotdb.weave.Weave;
@@ -51,7 +50,6 @@ public final class RefusedWrites extends Repair {
 
   @Override
   public void describe(Weave weave) {
-    Replicas.describe(weave);
     WalSync.describe(weave);
     weave.uses(FailedWrites.class);
     weave

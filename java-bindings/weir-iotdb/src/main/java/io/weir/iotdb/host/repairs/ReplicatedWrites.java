@@ -32,7 +32,6 @@ public final class ReplicatedWrites extends Repair implements Upkeep.Step {
 
   @Override
   public void describe(Weave weave) {
-    Replicas.describe(weave);
     WalSync.describe(weave);
     upkeep.add(weave, this);
   }

@@ -53,7 +53,6 @@ public final class SealWal extends Repair implements Upkeep.Step {
   @Override
   public void describe(Weave weave) {
     WalSync.describe(weave);
-    Replicas.describe(weave);
     upkeep.add(weave, this);
   }
 

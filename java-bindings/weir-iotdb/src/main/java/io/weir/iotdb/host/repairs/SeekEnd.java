@@ -32,7 +32,6 @@ public final class SeekEnd extends Repair {
 
   @Override
   public void describe(Weave weave) {
-    Replicas.describe(weave);
     weave
         .on(Names.CONSENSUS_QUEUE)
         .implement(SeekingView.class)

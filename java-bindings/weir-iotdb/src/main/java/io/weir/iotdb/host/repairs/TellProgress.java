@@ -114,7 +114,6 @@ public final class TellProgress extends Repair implements Upkeep.Step {
   @Override
   public void describe(Weave weave) {
     weave.wire(this);
-    Replicas.describe(weave);
     weave
         .on(Names.COMMITS)
         .implement(TellingView.class)

@@ -1,0 +1,54 @@
+package io.weir.iotdb.backfill;
+
+import static java.util.Collections.singletonMap;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.weir.iotdb.consensus.Progress;
+import io.weir.iotdb.consensus.Progress.Position;
+import org.junit.jupiter.api.Test;
+
+/** The write with number 5 has failed. */
+class UnusedNumberTest {
+  private static final int NODE = 1;
+  private static final int PEER = 2;
+
+  private final UnusedNumber unused = new UnusedNumber(NODE, 5, 4);
+
+  private static Progress at(long number) {
+    return Progress.NONE
+        .reaching(NODE, new Position(1000, number))
+        .reaching(PEER, new Position(1000, number));
+  }
+
+  @Test
+  void aProgressEndsBeforeIt() {
+    Progress end = unused.excludedFrom(at(5));
+    assertEquals(4, end.of(NODE).number);
+    assertEquals(1000, end.of(NODE).timeMs);
+    assertEquals(5, end.of(PEER).number);
+    assertEquals(4, unused.excludedFrom(5));
+  }
+
+  @Test
+  void higherNumbersOfAnEarlierProcessStay() {
+    assertEquals(9, unused.excludedFrom(at(9)).of(NODE).number);
+    assertEquals(9, unused.excludedFrom(9));
+  }
+
+  @Test
+  void aNumberThatWasUsedStays() {
+    UnusedNumber none = new UnusedNumber(NODE, 5, 5);
+    assertEquals(5, none.excludedFrom(at(5)).of(NODE).number);
+    assertEquals(5, none.excludedFrom(5));
+    assertEquals(4, none.includedIn(at(4)).of(NODE).number);
+  }
+
+  @Test
+  void itIsNoGapButAnEntryBeforeItIs() {
+    WalContents empty = new WalContents();
+    assertFalse(empty.lacksEntries(unused.includedIn(at(4)), singletonMap(NODE, 5L)));
+    assertTrue(empty.lacksEntries(unused.includedIn(at(3)), singletonMap(NODE, 5L)));
+  }
+}
