@@ -54,6 +54,7 @@ import io.weir.iotdb.host.repairs.PipeBacklog;
 import io.weir.iotdb.host.repairs.QueueRolls;
 import io.weir.iotdb.host.repairs.RefusedWrites;
 import io.weir.iotdb.host.repairs.ReplicatedWrites;
+import io.weir.iotdb.host.repairs.ReusedNumbers;
 import io.weir.iotdb.host.repairs.SealWal;
 import io.weir.iotdb.host.repairs.SeekEnd;
 import io.weir.iotdb.host.repairs.SnapshotEnd;
@@ -132,6 +133,7 @@ final class Wiring {
             new PipeBacklog(clock),
             new HistoryProgress(),
             new SplitWrites(),
+            new ReusedNumbers(),
             new LateLoads(clock),
             new OvertakenWrites(),
             new AlterTopic(groups),

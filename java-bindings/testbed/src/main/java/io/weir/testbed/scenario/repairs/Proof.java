@@ -32,6 +32,7 @@ record Proof(String repair, String scenario, String promise) {
           new Proof("history-order", "compacted-history", "rows that end on an old value"),
           new Proof("pipe-backlog", "full-memory", "values that never came"),
           new Proof("split-writes", "split-write-tablets", ALL_ROWS),
+          new Proof("reused-numbers", "refused-restart", "of those, never came"),
           new Proof("overtaken-writes", "overtaken-history", ALL_ROWS),
           new Proof("late-loads", "split-load", ALL_ROWS),
           new Proof("history-progress", "history-other-files", ALL_ROWS),

@@ -33,25 +33,35 @@ public final class WalSuites {
     listing.add(suite, "c-trickle-death", new Trickle(Trickle.Ending.DIES));
     listing.add(suite, "c-trickle-lease", new Trickle(Trickle.Ending.IDLES));
     listing.add(suite, "c-late-rows", new LateRows());
-    listing.add(suite, "c-refused-in-part", new RefusedInPart(Start.BEFORE, Reading.REPLAYED));
-    listing.add(suite, "c-refused-restart", new RefusedInPart(Start.BEFORE, Reading.RESTARTED));
-    listing.add(suite, "c-refused-live", new RefusedInPart(Start.BEFORE, Reading.LIVE));
-    listing.add(suite, "c-refused-first", new RefusedInPart(Start.BETWEEN, Reading.LIVE));
-    listing.add(
-        suite, "c-refused-first-restart", new RefusedInPart(Start.BETWEEN, Reading.RESTARTED));
-    listing.add(suite, "c-refused-gap", new RefusedInPart(Start.BEFORE, Reading.WITHOUT_WAL));
-    listing.add(
-        suite, "c-refused-first-gap", new RefusedInPart(Start.BETWEEN, Reading.WITHOUT_WAL));
-    listing.add(
-        suite, "c-refused-history", new RefusedInPart(Start.BETWEEN_WITH_HISTORY, Reading.LIVE));
     listing.add(
         suite,
-        "c-refused-history-restart",
-        new RefusedInPart(Start.BETWEEN_WITH_HISTORY, Reading.RESTARTED));
+        "c-refused-in-part",
+        new RefusedInPart(Mode.CONSENSUS, Start.BEFORE, Reading.REPLAYED));
+    listing.add(
+        suite,
+        "c-refused-restart",
+        new RefusedInPart(Mode.CONSENSUS, Start.BEFORE, Reading.RESTARTED));
+    listing.add(
+        suite, "c-refused-live", new RefusedInPart(Mode.CONSENSUS, Start.BEFORE, Reading.LIVE));
+    listing.add(
+        suite, "c-refused-first", new RefusedInPart(Mode.CONSENSUS, Start.BETWEEN, Reading.LIVE));
+    listing.add(
+        suite,
+        "c-refused-first-restart",
+        new RefusedInPart(Mode.CONSENSUS, Start.BETWEEN, Reading.RESTARTED));
+    listing.add(
+        suite,
+        "c-refused-first-gap",
+        new RefusedInPart(Mode.CONSENSUS, Start.BETWEEN, Reading.WITHOUT_WAL));
     listing.add(
         suite,
         "c-refused-history-gap",
-        new RefusedInPart(Start.BETWEEN_WITH_HISTORY, Reading.WITHOUT_WAL));
+        new RefusedInPart(Mode.CONSENSUS, Start.BETWEEN_WITH_HISTORY, Reading.WITHOUT_WAL));
+    listing.add(
+        suite,
+        "refused-restart",
+        new RefusedInPart(Mode.LIVE, Start.BEFORE, Reading.RESTARTED_ALONE),
+        Need.RELEASE_2012);
     listing.add(suite, "c-seek-beside-writes", new SeekBesideWrites());
     listing.add(suite, "c-seek-restart", new SeekThenStop(1));
     listing.add(suite, "c-across-files", new AcrossFiles(false));
@@ -63,6 +73,23 @@ public final class WalSuites {
     listing.add(suite, "c-slow-clock", new SlowClock());
     listing.add(suite, "c-seek-failover", new SeekThenStop(2));
     listing.add(suite, "c-replicas-away", new WholeReplicas(false));
+    listing.add(
+        suite,
+        "c-refused-gap",
+        new RefusedInPart(Mode.CONSENSUS, Start.BEFORE, Reading.WITHOUT_WAL));
+    listing.add(
+        suite,
+        "c-refused-history",
+        new RefusedInPart(Mode.CONSENSUS, Start.BETWEEN_WITH_HISTORY, Reading.LIVE));
+    listing.add(
+        suite,
+        "c-refused-history-restart",
+        new RefusedInPart(Mode.CONSENSUS, Start.BETWEEN_WITH_HISTORY, Reading.RESTARTED));
+    listing.add(
+        suite,
+        "refused-history",
+        new RefusedInPart(Mode.LIVE, Start.BETWEEN, Reading.RESTARTED_ALONE),
+        Need.RELEASE_2012);
     listing.add(suite, "c-half-write", new ReplicaAfterHalfWrite());
     listing.add(suite, "c-stopping-follower", new ReplicaAfterStop());
     listing.add(suite, "c-two-migrations", new ReplicaAfterMigrations());

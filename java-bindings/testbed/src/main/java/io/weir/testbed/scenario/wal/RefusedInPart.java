@@ -1,15 +1,18 @@
 package io.weir.testbed.scenario.wal;
 
 import io.weir.testbed.client.Consumer;
+import io.weir.testbed.client.Delivery;
 import io.weir.testbed.client.Ledger;
 import io.weir.testbed.client.Row;
 import io.weir.testbed.client.Writer;
 import io.weir.testbed.cluster.Region;
+import io.weir.testbed.cluster.Setup;
 import io.weir.testbed.cluster.Wait;
 import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Findings;
 import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Scenario;
+import io.weir.testbed.scenario.Setups;
 import io.weir.testbed.scenario.backfill.DamagedWal;
 import io.weir.testbed.scenario.backfill.Operator;
 import java.time.Duration;
@@ -19,7 +22,7 @@ import java.util.HexFormat;
 import java.util.List;
 
 /** A write that is refused in part is in the WAL under the number of the next one. */
-public record RefusedInPart(Start start, Reading reading) implements Scenario {
+public record RefusedInPart(Mode mode, Start start, Reading reading) implements Scenario {
   /** Large enough to show in the length of a WAL file. */
   private static final byte[] VALUE = new byte[Bench.KIB];
 
@@ -44,7 +47,8 @@ public record RefusedInPart(Start start, Reading reading) implements Scenario {
     REPLAYED("replayed", 3),
     RESTARTED("read after a restart", 3),
     /** A second write would make the whole file owed. */
-    WITHOUT_WAL("read when their WAL is gone", 1);
+    RESTARTED_ALONE("one is read after a restart", 1),
+    WITHOUT_WAL("one is read when its WAL is gone", 1);
 
     private final String words;
     private final int writes;
@@ -62,13 +66,18 @@ public record RefusedInPart(Start start, Reading reading) implements Scenario {
   }
 
   @Override
+  public Setup setup() {
+    return mode == Mode.CONSENSUS ? Setup.PLAIN : Setups.STEPWISE;
+  }
+
+  @Override
   public void run(Bench bench, Findings findings) {
     if (start == Start.BETWEEN_WITH_HISTORY) {
       new Operator(bench).startFromBeginning();
     }
     String device = bench.region("a");
     bench.sql().execute("set ttl to %s %d".formatted(device, TTL_MS));
-    String topic = bench.topic(Mode.CONSENSUS);
+    String topic = bench.topic(mode);
     Consumer consumer = Consumer.pull(bench.settings("reader").attentive());
     if (start == Start.BEFORE) {
       bench.subscribe(consumer, topic);
@@ -84,9 +93,12 @@ public record RefusedInPart(Start start, Reading reading) implements Scenario {
       bench.subscribe(consumer, topic);
     }
     if (reading != Reading.REPLAYED) {
-      // It outlasts the WAL's delay.
-      consumer.commit(consumer.poll(Bench.QUIET.multipliedBy(2)));
+      commitWhatComes(consumer);
       findings.expect("lag after it", bench.awaitLag(topic, 0), 0);
+    }
+    if (mode != Mode.CONSENSUS) {
+      // The ConfigNode collects a pipe's progress meanwhile.
+      Wait.sleep(Bench.QUIET.multipliedBy(3));
     }
     List<Row> rows = new ArrayList<>();
     for (long time = now + 1; time <= now + reading.writes; time++) {
@@ -101,7 +113,7 @@ public record RefusedInPart(Start start, Reading reading) implements Scenario {
     switch (reading) {
       case LIVE -> {}
       case REPLAYED -> consumer.seekToBeginning(topic);
-      case RESTARTED -> bench.node().stop();
+      case RESTARTED, RESTARTED_ALONE -> bench.node().stop();
       case WITHOUT_WAL ->
           DamagedWal.stopAndDelete(bench, Region.of(bench.cluster(), device).database());
     }
@@ -112,6 +124,15 @@ public record RefusedInPart(Start start, Reading reading) implements Scenario {
     if (reading == Reading.WITHOUT_WAL) {
       findings.expect("a backfill sent them", new Operator(bench).backfilledRows() > 0, true);
     }
+  }
+
+  private static void commitWhatComes(Consumer consumer) {
+    List<Delivery> some;
+    do {
+      // It outlasts the WAL's delay.
+      some = consumer.poll(Bench.QUIET.multipliedBy(2));
+      consumer.commit(some);
+    } while (!some.isEmpty());
   }
 
   private static boolean insert(Bench bench, String device, long time, long otherTime) {

@@ -1,7 +1,6 @@
 package io.weir.testbed.scenario.wal;
 
 import io.weir.testbed.client.Load;
-import io.weir.testbed.client.Replicas;
 import io.weir.testbed.client.Row;
 import io.weir.testbed.client.Style;
 import io.weir.testbed.cluster.Cluster;
@@ -11,7 +10,6 @@ import io.weir.testbed.cluster.Setup;
 import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Findings;
 import io.weir.testbed.scenario.Scenario;
-import java.time.Duration;
 import java.util.List;
 
 /**
@@ -20,7 +18,6 @@ import java.util.List;
  */
 public record ReplicaAfterHalfWrite() implements Scenario {
   private static final Load.Shape SHAPE = new Load.Shape(4, 2);
-  private static final Duration CATCH_UP = Duration.ofSeconds(45);
 
   @Override
   public String work() {
@@ -59,9 +56,7 @@ public record ReplicaAfterHalfWrite() implements Scenario {
 
     List<Row> rows = records.acknowledged();
     findings.expect("rows acknowledged meanwhile", rows.size() - before, 80);
-    Replicas replicas = Replicas.settled(cluster, database, CATCH_UP);
-    findings.expect("each is in some replica", replicas.stored().containsAll(rows), true);
-    findings.note("rows that a replica lacks", replicas.lacking(rows).size());
+    ReplicaLoss.count(bench, database, rows, findings);
   }
 
   private static boolean isAccepted(Load load) {

@@ -1,7 +1,6 @@
 package io.weir.testbed.scenario.wal;
 
 import io.weir.testbed.client.Load;
-import io.weir.testbed.client.Replicas;
 import io.weir.testbed.client.Row;
 import io.weir.testbed.client.Style;
 import io.weir.testbed.cluster.Cluster;
@@ -12,7 +11,6 @@ import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Findings;
 import io.weir.testbed.scenario.Scenario;
 import io.weir.testbed.scenario.Setups;
-import java.time.Duration;
 import java.util.List;
 
 /**
@@ -22,8 +20,6 @@ import java.util.List;
  */
 public record ReplicaAfterMigrations() implements Scenario {
   static final Setup SETUP = Setups.REPLICATED.with(Setups.REPLICAS, 2);
-
-  private static final Duration CATCH_UP = Duration.ofSeconds(45);
 
   @Override
   public String work() {
@@ -45,10 +41,8 @@ public record ReplicaAfterMigrations() implements Scenario {
     Node first = region.awaitLeader();
     records.through(cutReplication(cluster, region)).write(10);
     List<Row> rows = records.acknowledged();
-    Replicas replicas = Replicas.settled(cluster, database, CATCH_UP);
-    findings.expect("each row is in some replica", replicas.stored().containsAll(rows), true);
     findings.note("IoTDB logged its failure", first.log().contains("to build sync log channel"));
-    findings.note("rows that a replica lacks", replicas.lacking(rows).size());
+    ReplicaLoss.count(bench, database, rows, findings);
   }
 
   /** Returns the Region's leader, which sends its writes to no replica. */

@@ -1,7 +1,6 @@
 package io.weir.testbed.scenario.wal;
 
 import io.weir.testbed.client.Load;
-import io.weir.testbed.client.Replicas;
 import io.weir.testbed.client.Row;
 import io.weir.testbed.client.Style;
 import io.weir.testbed.cluster.Cluster;
@@ -14,7 +13,6 @@ import io.weir.testbed.scenario.Bench;
 import io.weir.testbed.scenario.Findings;
 import io.weir.testbed.scenario.Hold;
 import io.weir.testbed.scenario.Scenario;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -23,7 +21,6 @@ import java.util.concurrent.CompletableFuture;
  * while a peer's write still waits. That write fails, and is not sent again.
  */
 public record ReplicaAfterStop() implements Scenario {
-  private static final Duration CATCH_UP = Duration.ofSeconds(45);
 
   @Override
   public String work() {
@@ -60,8 +57,6 @@ public record ReplicaAfterStop() implements Scenario {
     cluster.revive();
 
     List<Row> rows = tablets.acknowledged();
-    Replicas replicas = Replicas.settled(cluster, database, CATCH_UP);
-    findings.expect("each row is in some replica", replicas.stored().containsAll(rows), true);
-    findings.note("rows that a replica lacks", replicas.lacking(rows).size());
+    ReplicaLoss.count(bench, database, rows, findings);
   }
 }

@@ -1,6 +1,6 @@
 package io.weir.iotdb.host.backfill;
 
-import io.weir.iotdb.host.common.Names;
+import io.weir.iotdb.host.common.OwnWrites;
 import io.weir.iotdb.host.common.PeerSeams;
 import io.weir.iotdb.host.common.Serving;
 import io.weir.iotdb.host.common.Stamps;
@@ -33,7 +33,7 @@ public final class Backfill extends Part {
   public void describe(Weave weave) {
     serving.describe(weave);
     HeldProgress.describe(weave);
-    weave.on(Names.REPLICA).implement(HostQueue.ReplicaView.class);
+    OwnWrites.describe(weave);
     Stamps.describe(weave);
     WalSync.describe(weave);
     new QueueSeams(fillers).describe(weave);

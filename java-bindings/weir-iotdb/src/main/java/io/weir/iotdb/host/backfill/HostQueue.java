@@ -7,6 +7,7 @@ import io.weir.iotdb.consensus.Progress;
 import io.weir.iotdb.consensus.Progress.Position;
 import io.weir.iotdb.host.backfill.Batches.Batch;
 import io.weir.iotdb.host.common.DataNodeFacts;
+import io.weir.iotdb.host.common.OwnWrites;
 import io.weir.iotdb.host.common.PeerSeams;
 import io.weir.iotdb.host.consensus.Positions;
 import io.weir.iotdb.host.consensus.QueueView;
@@ -24,7 +25,6 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.locks.Lock;
 import org.apache.iotdb.commons.consensus.DataRegionId;
-import org.apache.iotdb.consensus.common.request.IndexedConsensusRequest;
 import org.apache.iotdb.db.storageengine.StorageEngine;
 import org.apache.iotdb.db.storageengine.dataregion.DataRegion;
 import org.apache.iotdb.db.subscription.broker.consensus.ConsensusPrefetchingQueue;
@@ -72,13 +72,6 @@ public final class HostQueue {
 
     @Calls("seekToResolvedPosition")
     void weirSeek(long index, RegionProgress progress, String reason);
-  }
-
-  /** {@code IoTConsensusServerImpl}. */
-  public interface ReplicaView {
-    /** The last write that this process began; null before the first. */
-    @Reads("lastConsensusRequest")
-    IndexedConsensusRequest weirLastBegun();
   }
 
   final ConsensusPrefetchingQueue host;
@@ -146,10 +139,9 @@ public final class HostQueue {
 
   /** It holds for what was seen of the WAL and the files before this call. */
   UnusedNumber unusedNumber() {
-    IndexedConsensusRequest begun = ((ReplicaView) Replicas.local(host)).weirLastBegun();
     return new UnusedNumber(
         DataNodeFacts.nodeId(),
-        begun == null ? 0 : begun.getSearchIndex(),
+        OwnWrites.numbersOf(Replicas.local(host)).last(),
         Replicas.lastFinishedWrite(host));
   }
 

@@ -10,9 +10,6 @@ import org.apache.iotdb.commons.consensus.DataRegionId;
 import org.apache.iotdb.commons.consensus.index.ComparableConsensusRequest;
 import org.apache.iotdb.commons.consensus.index.ProgressIndex;
 import org.apache.iotdb.commons.utils.RetryUtils;
-import org.apache.iotdb.consensus.IConsensus;
-import org.apache.iotdb.consensus.iot.IoTConsensus;
-import org.apache.iotdb.db.consensus.DataRegionConsensusImpl;
 import org.apache.iotdb.db.storageengine.dataregion.DataRegion;
 
 /** The {@link Gaps} of this node's replicas, in the host's terms. */
@@ -20,11 +17,7 @@ public final class ReplicaGaps {
   private ReplicaGaps() {}
 
   private static Optional<Gaps> gapsOf(int region) {
-    IConsensus replicas = DataRegionConsensusImpl.getInstance();
-    return replicas instanceof IoTConsensus
-        ? Optional.ofNullable(((IoTConsensus) replicas).getImpl(new DataRegionId(region)))
-            .map(PeerSeams::gapsOf)
-        : Optional.empty();
+    return LocalReplica.of(region).map(PeerSeams::gapsOf);
   }
 
   /** The node and number of a peer's write; empty for all else. */

@@ -1,6 +1,7 @@
 package io.weir.iotdb.host.repairs;
 
 import io.weir.iotdb.host.common.DataNodeFacts;
+import io.weir.iotdb.host.common.OwnWrites;
 import io.weir.iotdb.host.consensus.QueueView;
 import io.weir.iotdb.host.consensus.Replicas;
 import io.weir.iotdb.host.consensus.Wal;
@@ -31,8 +32,7 @@ public final class FailedWrites {
     if (!isUsedUp(number)) {
       return true;
     }
-    long unrepeatedFrom = ((RefusedWrites.WriterView) Replicas.local(queue)).weirUnrepeatedFrom();
-    if (unrepeatedFrom > 0 && number >= unrepeatedFrom) {
+    if (OwnWrites.numbersOf(Replicas.local(queue)).areUniqueFrom(number)) {
       return false;
     }
     if (!ahead.goesPast(number)) {

@@ -2,6 +2,7 @@ package io.weir.iotdb.host.repairs;
 
 import io.weir.iotdb.host.common.DataNodeFacts;
 import io.weir.iotdb.host.common.Names;
+import io.weir.iotdb.host.common.OwnWrites;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
 import io.weir.iotdb.host.consensus.WalSync;
 import io.weir.iotdb.weave.Keeps;
@@ -24,16 +25,6 @@ import org.apache.iotdb.db.subscription.broker.consensus.ProgressWALIterator;
 public final class RefusedWrites extends Repair {
   private static final long NO_INDEX = -1;
 
-  /** {@code IoTConsensusServerImpl}. */
-  public interface WriterView {
-    /** From this number on none was given twice. It is 0 until this process has written. */
-    @Keeps("weirUnrepeatedFrom")
-    long weirUnrepeatedFrom();
-
-    @Keeps("weirUnrepeatedFrom")
-    void weirUnrepeatedFrom(long number);
-  }
-
   /** {@code ProgressWALIterator}. */
   public interface FailuresView {
     /** Null in a reader that only looks for a place. */
@@ -52,10 +43,7 @@ public final class RefusedWrites extends Repair {
   public void describe(Weave weave) {
     WalSync.describe(weave);
     weave.uses(FailedWrites.class);
-    weave
-        .on(Names.REPLICA)
-        .implement(WriterView.class)
-        .advise("buildIndexedConsensusRequestForLocalRequest", 1, Numbered.class);
+    OwnWrites.describe(weave);
     weave.on(Names.CONSENSUS_QUEUE).advise("createSubscriptionWALIterator", 1, Opened.class);
     weave
         .on(Names.WAL_ITERATOR)
@@ -84,18 +72,6 @@ public final class RefusedWrites extends Repair {
             NO_INDEX, write.getProgressLocalSeq() - 1, write.getRequests())
         .setPhysicalTime(write.getPhysicalTime())
         .setNodeId(write.getNodeId());
-  }
-
-  static final class Numbered {
-    @Advice.OnMethodExit
-    static void exit(
-        @Advice.This Object replica,
-        @Advice.FieldValue("lastConsensusRequest") IndexedConsensusRequest previous,
-        @Advice.Return IndexedConsensusRequest write) {
-      if (previous == null || previous.getSearchIndex() == write.getSearchIndex()) {
-        ((WriterView) replica).weirUnrepeatedFrom(write.getSearchIndex() + 1);
-      }
-    }
   }
 
   static final class Opened {
