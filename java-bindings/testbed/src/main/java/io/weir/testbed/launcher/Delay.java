@@ -38,6 +38,10 @@ public enum Delay {
       "consensus/iot/service/IoTConsensusRPCServiceProcessor", "syncLogEntries", Point.ENTRY),
   /** The replica has found that it may take them, and has yet to apply them. */
   ENTRIES_ACCEPTED("consensus/iot/IoTConsensusServerImpl", "syncLog", Point.ENTRY),
+  /** A replica has stored one tablet of a write, which may have more. */
+  TABLET_STORED("db/storageengine/dataregion/DataRegion", "executeInsertTablet", Point.RETURN),
+  /** A DataNode that stops is about to close its WAL. */
+  WAL_CLOSING("db/storageengine/dataregion/wal/WALManager", "clear", Point.ENTRY),
   /** A DataNode that stops has closed its WAL, and still answers its peers. */
   WAL_CLOSED("db/storageengine/dataregion/wal/WALManager", "stop", Point.RETURN),
   /** A replica has applied a write, and has yet to count it or to send it on. */

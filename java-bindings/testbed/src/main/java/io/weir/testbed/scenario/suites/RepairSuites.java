@@ -2,11 +2,13 @@ package io.weir.testbed.scenario.suites;
 
 import io.weir.testbed.scenario.Catalog.Suite;
 import io.weir.testbed.scenario.Listing;
+import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Need;
 import io.weir.testbed.scenario.repairs.CommitsPastCrash;
 import io.weir.testbed.scenario.repairs.CrashAfterCommits;
 import io.weir.testbed.scenario.repairs.CrashedBeforeLoad;
 import io.weir.testbed.scenario.repairs.CrashedInBetween;
+import io.weir.testbed.scenario.repairs.CutOnFollower;
 import io.weir.testbed.scenario.repairs.DepartedLeader;
 import io.weir.testbed.scenario.repairs.FewCommits;
 import io.weir.testbed.scenario.repairs.HalfReadFile;
@@ -52,6 +54,8 @@ public final class RepairSuites {
     listing.add(suite, "c-late-replication", new LateReplication());
     listing.add(suite, "c-passing-read-error", new PassingReadError());
     listing.add(suite, "c-crashed-between", new CrashedInBetween(/* ofSender= */ false));
+    listing.add(suite, "c-cut-on-follower", new CutOnFollower(Mode.CONSENSUS));
+    listing.add(suite, "cut-on-follower", new CutOnFollower(Mode.LIVE), Need.RELEASE_2012);
     listing.add(suite, "c-crashed-load", new CrashedBeforeLoad());
     listing.add(suite, "c-crashed-sender-between", new CrashedInBetween(/* ofSender= */ true));
     listing.add(suite, "c-commits-past-crash", new CommitsPastCrash(/* ofWriter= */ true));

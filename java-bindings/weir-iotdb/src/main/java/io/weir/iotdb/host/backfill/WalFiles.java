@@ -4,12 +4,11 @@ import io.weir.iotdb.backfill.WalFile;
 import io.weir.iotdb.consensus.Progress.Position;
 import io.weir.iotdb.host.common.DataNodeFacts;
 import io.weir.iotdb.host.consensus.StandIns;
+import io.weir.iotdb.host.consensus.Wal;
 import java.io.File;
 import java.io.IOException;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.function.IntPredicate;
-import org.apache.iotdb.db.storageengine.dataregion.wal.buffer.WALEntryType;
 import org.apache.iotdb.db.storageengine.dataregion.wal.io.ProgressWALReader;
 import org.apache.iotdb.db.storageengine.dataregion.wal.io.WALFileVersion;
 import org.apache.iotdb.db.storageengine.dataregion.wal.io.WALMetaData;
@@ -17,12 +16,6 @@ import org.apache.iotdb.db.storageengine.dataregion.wal.node.WALNode;
 
 /** Learns from a WAL file's footer which entries it has. */
 final class WalFiles {
-  private static final EnumSet<WALEntryType> INSERTS =
-      EnumSet.of(
-          WALEntryType.INSERT_ROW_NODE,
-          WALEntryType.INSERT_ROWS_NODE,
-          WALEntryType.INSERT_TABLET_NODE);
-
   private WalFiles() {}
 
   static WalFile finished(WALNode wal, long version, File file) throws IOException {
@@ -39,8 +32,8 @@ final class WalFiles {
       // A crash leaves a replicated entry nothing that tells it from a separator, but its body.
       boolean[] inserts = new boolean[footer.getBuffersSize().size()];
       while (crashed && reader.hasNext()) {
-        WALEntryType type = WALEntryType.valueOf(reader.next().get());
-        inserts[reader.getCurrentEntryIndex()] = INSERTS.contains(type);
+        byte type = reader.next().get();
+        inserts[reader.getCurrentEntryIndex()] = Wal.isInsert(type);
       }
       return describe(wal, found, footer, index -> inserts[index]);
     }

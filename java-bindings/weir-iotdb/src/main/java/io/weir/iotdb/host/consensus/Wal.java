@@ -2,15 +2,28 @@ package io.weir.iotdb.host.consensus;
 
 import java.io.File;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.apache.iotdb.consensus.iot.log.ConsensusReqReader;
+import org.apache.iotdb.db.storageengine.dataregion.wal.buffer.WALEntryType;
 import org.apache.iotdb.db.storageengine.dataregion.wal.node.WALNode;
 import org.apache.iotdb.db.storageengine.dataregion.wal.utils.WALFileUtils;
 
 /** What the agent reads off a Region's WAL. */
 public final class Wal {
+  private static final EnumSet<WALEntryType> INSERTS =
+      EnumSet.of(
+          WALEntryType.INSERT_ROW_NODE,
+          WALEntryType.INSERT_ROWS_NODE,
+          WALEntryType.INSERT_TABLET_NODE);
+
   private Wal() {}
+
+  /** Whether an entry with that first byte has rows. */
+  public static boolean isInsert(byte type) {
+    return INSERTS.contains(WALEntryType.valueOf(type));
+  }
 
   /** The WAL's files, the oldest first. The last is open. */
   public static File[] files(ConsensusReqReader wal) {

@@ -4,31 +4,48 @@ import io.weir.iotdb.host.common.DataNodeFacts;
 import io.weir.iotdb.host.common.OwnWrites;
 import io.weir.iotdb.host.consensus.QueueView;
 import io.weir.iotdb.host.consensus.Replicas;
+import io.weir.iotdb.host.consensus.StandIns;
 import io.weir.iotdb.host.consensus.Wal;
 import io.weir.iotdb.host.consensus.WalSync;
 import io.weir.iotdb.replica.Attempts;
 import java.io.File;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.locks.Lock;
+import org.apache.iotdb.consensus.common.request.IndexedConsensusRequest;
 import org.apache.iotdb.db.storageengine.dataregion.wal.io.ProgressWALReader;
 import org.apache.iotdb.db.storageengine.dataregion.wal.io.WALMetaData;
 import org.apache.iotdb.db.storageengine.dataregion.wal.node.WALNode;
 import org.apache.iotdb.db.subscription.broker.consensus.ConsensusPrefetchingQueue;
 
-/** Tells one reader of a WAL which of this node's writes failed. The WAL does not mark them. */
+/** Tells one reader of a WAL which writes failed on this node. The WAL does not mark them. */
 public final class FailedWrites {
   private final ConsensusPrefetchingQueue queue;
+  private final Map<Integer, Long> lastNumberByPeer = new HashMap<>();
   private Attempts ahead = new Attempts();
 
   FailedWrites(ConsensusPrefetchingQueue queue) {
     this.queue = queue;
   }
 
-  /**
-   * @param version that of the file which the reader is in
-   */
-  boolean includes(long number, long timeMs, long version) {
+  /** It must be asked of each write that the reader hands over. */
+  boolean includes(IndexedConsensusRequest write, WholeWrites.ReaderView reader) {
+    int node = write.getNodeId();
+    long number = write.getProgressLocalSeq();
+    if (node == DataNodeFacts.nodeId()) {
+      return includesOwn(number, write.getPhysicalTime(), reader.weirFragmentVersion());
+    }
+    // After a hole, the number before belongs to a write that is still owed.
+    Long before = lastNumberByPeer.put(node, number);
+    return reader.weirCutShort()
+        && node >= 0
+        && !StandIns.is(node)
+        && (before == null || before >= number - 1);
+  }
+
+  private boolean includesOwn(long number, long timeMs, long version) {
     if (!isUsedUp(number)) {
       return true;
     }

@@ -1,6 +1,5 @@
 package io.weir.iotdb.host.repairs;
 
-import io.weir.iotdb.host.common.DataNodeFacts;
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.common.OwnWrites;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
@@ -18,6 +17,8 @@ import org.apache.iotdb.db.subscription.broker.consensus.ProgressWALIterator;
  * <p>A write that a stop cuts short, or of which some rows are past their TTL, is in the WAL but
  * does not use its number up. The next write gets the same one. A queue that has read or committed
  * the first goes on from the next number, and so passes over the second.
+ *
+ * <p>A replica can likewise store a part of a peer's write, which then comes again under its name.
  *
  * <p>So a queue's readers hand a failed write over under the number before, and with no index.
  */
@@ -61,11 +62,7 @@ public final class RefusedWrites extends Repair {
     FailedWrites failed = ((FailuresView) reader).weirFailedWrites();
     if (failed == null
         || write == null
-        || write.getNodeId() != DataNodeFacts.nodeId()
-        || !failed.includes(
-            write.getProgressLocalSeq(),
-            write.getPhysicalTime(),
-            ((WholeWrites.ReaderView) reader).weirFragmentVersion())) {
+        || !failed.includes(write, (WholeWrites.ReaderView) reader)) {
       return write;
     }
     return new IndexedConsensusRequest(

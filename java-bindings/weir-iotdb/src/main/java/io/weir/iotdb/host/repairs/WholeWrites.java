@@ -2,6 +2,7 @@ package io.weir.iotdb.host.repairs;
 
 import io.weir.iotdb.host.common.Names;
 import io.weir.iotdb.host.consensus.ConsensusBroker;
+import io.weir.iotdb.host.consensus.Wal;
 import io.weir.iotdb.weave.Keeps;
 import io.weir.iotdb.weave.Reads;
 import io.weir.iotdb.weave.Weave;
@@ -55,6 +56,13 @@ public final class WholeWrites extends Repair {
 
     @Keeps("weirFollowed")
     void weirFollowed(boolean followed);
+
+    /** Whether the write that was last handed over is an insert without its last fragment. */
+    @Keeps("weirCutShort")
+    boolean weirCutShort();
+
+    @Keeps("weirCutShort")
+    void weirCutShort(boolean cutShort);
   }
 
   /** {@code WALNode}. */
@@ -100,6 +108,7 @@ public final class WholeWrites extends Repair {
   /** Returns whether more fragments may come. */
   public static boolean holdsBack(ReaderView reader) {
     List<IoTConsensusRequest> fragments = reader.weirFragments();
+    reader.weirCutShort(false);
     if (fragments.isEmpty()) {
       return false;
     }
@@ -111,6 +120,7 @@ public final class WholeWrites extends Repair {
     if (!reader.weirFollowed() && !isOfEndedProcess(reader)) {
       return true;
     }
+    reader.weirCutShort(Wal.isInsert(last.get(0)));
     // The host delivers no write a second time whose end is unmarked. This is the reader's copy.
     last.putLong(offset, SearchNode.encodeSearchIndex(reader.weirIndex(), true));
     return false;
