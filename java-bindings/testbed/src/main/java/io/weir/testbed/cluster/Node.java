@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.iotdb.commons.utils.FileUtils;
@@ -110,6 +111,11 @@ public final class Node {
   /** Stops the node in good order, as {@code stop-datanode.sh} does, and waits for the end. */
   public void stop() {
     end(ProcessHandle::destroy);
+  }
+
+  /** The same on a thread of its own, for a stop that is held on its way. */
+  public CompletableFuture<Void> beginStop() {
+    return CompletableFuture.runAsync(this::stop, task -> new Thread(task).start());
   }
 
   private void end(Consumer<ProcessHandle> signal) {

@@ -46,8 +46,7 @@ public record ReplicaAfterStop() implements Scenario {
     tablets.write(1);
     write.awaitReached();
 
-    CompletableFuture<Void> stopped =
-        CompletableFuture.runAsync(follower::stop, task -> new Thread(task).start());
+    CompletableFuture<Void> stopped = follower.beginStop();
     stop.awaitReached();
     write.lift();
     // The follower answers its peer meanwhile.

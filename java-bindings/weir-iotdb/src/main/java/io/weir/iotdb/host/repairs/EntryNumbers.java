@@ -33,7 +33,6 @@ import org.apache.iotdb.db.storageengine.dataregion.wal.node.WALNode;
 public final class EntryNumbers extends Repair {
   /** {@code IoTConsensusServerImpl}. */
   public interface NumberingView {
-
     @Reads("consensusReqReader")
     ConsensusReqReader weirLog();
 
@@ -70,7 +69,6 @@ public final class EntryNumbers extends Repair {
 
   @Override
   public void describe(Weave weave) {
-
     Stamps.describe(weave);
     Pipes.describe(weave);
     weave.on(Names.REPLICA).implement(NumberingView.class).advise("loadSnapshot", 1, Arrived.class);

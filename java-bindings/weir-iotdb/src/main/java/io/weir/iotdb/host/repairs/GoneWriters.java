@@ -32,7 +32,6 @@ public final class GoneWriters extends Repair implements Upkeep.Step {
 
   @Override
   public void describe(Weave weave) {
-
     upkeep.add(weave, this);
   }
 

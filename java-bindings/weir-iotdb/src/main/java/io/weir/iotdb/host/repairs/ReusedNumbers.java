@@ -37,11 +37,11 @@ public final class ReusedNumbers extends PipeSourceRepair {
 
   public static void withhold(PipeEventCommitter pipe, EnrichedEvent entry) {
     if (Pipes.isOfTopic(pipe.getPipeName()) && entry.isShouldReportOnCommit()) {
-      LocalReplica.of(pipe.getRegionId())
-          .filter(
-              replica ->
-                  byPartition(entry.getProgressIndex()).anyMatch(index -> isShared(replica, index)))
-          .ifPresent(replica -> entry.skipReportOnCommit());
+      IoTConsensusServerImpl replica = LocalReplica.of(pipe.getRegionId()).orElse(null);
+      if (replica != null
+          && byPartition(entry.getProgressIndex()).anyMatch(index -> isShared(replica, index))) {
+        entry.skipReportOnCommit();
+      }
     }
   }
 
