@@ -25,6 +25,7 @@ public final class WalContents {
   private Progress gone = Progress.NONE;
 
   private Map<Integer, Long> goneNumbers = Collections.emptyMap();
+  private Map<Integer, Long> goneWhole = Collections.emptyMap();
   private boolean droppedUnread;
 
   public synchronized WalContents copy() {
@@ -32,6 +33,7 @@ public final class WalContents {
     copy.files.putAll(files);
     copy.gone = gone;
     copy.goneNumbers = goneNumbers;
+    copy.goneWhole = goneWhole;
     copy.droppedUnread = droppedUnread;
     return copy;
   }
@@ -53,6 +55,7 @@ public final class WalContents {
     } else {
       gone = gone.reaching(file.ends());
       goneNumbers = Stamp.highest(goneNumbers, file.last);
+      goneWhole = Stamp.highest(goneWhole, file.lastWhole());
     }
   }
 
@@ -82,6 +85,16 @@ public final class WalContents {
   /** The same as each node's last number. */
   public synchronized Map<Integer, Long> lastNumbers() {
     return files.values().stream().map(file -> file.last).reduce(goneNumbers, Stamp::highest);
+  }
+
+  /** Those of the last numbers whose write this WAL has or had only in part. */
+  synchronized Map<Integer, Long> cutWrites() {
+    Map<Integer, Long> cut = new HashMap<>(lastNumbers());
+    files.values().stream()
+        .map(WalFile::lastWhole)
+        .reduce(goneWhole, Stamp::highest)
+        .forEach(cut::remove);
+    return cut;
   }
 
   /** By node, its last nameless entry that is committed, with all that this WAL had before it. */

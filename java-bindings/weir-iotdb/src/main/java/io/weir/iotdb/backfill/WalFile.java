@@ -4,8 +4,10 @@ import io.weir.iotdb.consensus.Progress;
 import io.weir.iotdb.consensus.Progress.Position;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Which entries one file of a WAL has. */
 public final class WalFile {
@@ -19,6 +21,9 @@ public final class WalFile {
 
   /** The same of the entries that a crash has left without their names. */
   final Map<Integer, Long> lastNameless = new HashMap<>();
+
+  /** The nodes whose last write here lacks its end. The next file may have that. */
+  private final Set<Integer> unfinished = new HashSet<>();
 
   /** By the writer under whose name they are read, the last entries. */
   private final Map<Integer, Position> ends = new HashMap<>();
@@ -74,6 +79,21 @@ public final class WalFile {
     }
     ends.merge(standIn, position, Position::later);
     return this;
+  }
+
+  /** The file's last entry of that node, which has that number, does not end its write. */
+  public WalFile endsAmid(int node, long number) {
+    if (number == last.get(node)) {
+      unfinished.add(node);
+    }
+    return this;
+  }
+
+  /** By node, the number of its last write that ends here or before. */
+  Map<Integer, Long> lastWhole() {
+    Map<Integer, Long> whole = new HashMap<>(last);
+    unfinished.forEach(node -> whole.put(node, last.get(node) - 1));
+    return whole;
   }
 
   private void count(int node, long number) {

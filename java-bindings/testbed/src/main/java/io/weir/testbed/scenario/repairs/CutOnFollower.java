@@ -14,16 +14,32 @@ import io.weir.testbed.scenario.Findings;
 import io.weir.testbed.scenario.Hold;
 import io.weir.testbed.scenario.Mode;
 import io.weir.testbed.scenario.Scenario;
+import io.weir.testbed.scenario.backfill.Operator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 
 /** A follower's stop cuts a peer's write short. It comes again, whole and under the same name. */
-public record CutOnFollower(Mode mode) implements Scenario {
+public record CutOnFollower(Mode mode, Then then) implements Scenario {
   private static final Load.Shape SHAPE = new Load.Shape(4, 1);
+
+  /** What happens after the follower has delivered its part, and before the write comes again. */
+  public enum Then {
+    NOTHING(""),
+    REPLAY("; a replay runs meanwhile"),
+    PEER_LEADS("; the peer leads next");
+
+    private final String words;
+
+    Then(String words) {
+      this.words = words;
+    }
+  }
 
   @Override
   public String work() {
-    return "2 DataNodes; the follower stops amid an insertTablets, and leads before that comes again";
+    return "2 DataNodes; the follower stops amid an insertTablets, and leads before that comes again"
+        + then.words;
   }
 
   @Override
@@ -54,10 +70,18 @@ public record CutOnFollower(Mode mode) implements Scenario {
 
     // The progress is stored meanwhile.
     Wait.sleep(Bench.QUIET.multipliedBy(2));
+    Node next = then == Then.PEER_LEADS ? pair.leader() : pair.follower();
+    if (then != Then.NOTHING) {
+      bench.cluster().revive();
+      pair.region().moveLeaderTo(next);
+    }
+    if (then == Then.REPLAY) {
+      replay(bench, pair, findings);
+    }
     resent.lift();
     bench.cluster().revive();
     pair.region().awaitReplicated();
-    pair.region().moveLeaderTo(pair.follower());
+    pair.region().moveLeaderTo(next);
     bench.drain(pair.consumer());
     findings.expect(
         "rows that a replica lacks",
@@ -69,8 +93,28 @@ public record CutOnFollower(Mode mode) implements Scenario {
     findings.expect(
         "its new leader is caught up",
         bench.cluster().side() == Side.WEIR
-            && bench.await(() -> isCaughtUp(pair.follower(), pair.topic())),
+            && readUntil(bench, pair, () -> isCaughtUp(next, pair.topic())),
         true);
+  }
+
+  private static void replay(Bench bench, Pair pair, Findings findings) {
+    Operator operator = new Operator(bench);
+    Node leader = pair.follower();
+    findings.expect(
+        "the replay ends first",
+        operator.hasWeir()
+            && operator.replay(leader, pair.topic(), "beginning").exitCode() == 0
+            && readUntil(bench, pair, () -> leader.log().contains("has ended its backfill")),
+        true);
+  }
+
+  /** Repeated rows count as lag, too. */
+  private static boolean readUntil(Bench bench, Pair pair, BooleanSupplier done) {
+    return bench.await(
+        () -> {
+          bench.accept(pair.consumer(), pair.consumer().poll(Bench.QUIET));
+          return done.getAsBoolean();
+        });
   }
 
   private static boolean isCaughtUp(Node node, String topic) {
@@ -88,8 +132,7 @@ public record CutOnFollower(Mode mode) implements Scenario {
     Hold closed = Hold.at(bench, node, Delay.WAL_CLOSED);
     write.run();
     accepted.awaitReached();
-    CompletableFuture<Void> stopped =
-        CompletableFuture.runAsync(node::stop, task -> new Thread(task).start());
+    CompletableFuture<Void> stopped = node.beginStop();
     closing.awaitReached();
     accepted.lift();
     tablet.awaitReached();

@@ -9,6 +9,7 @@ import io.weir.testbed.scenario.repairs.CrashAfterCommits;
 import io.weir.testbed.scenario.repairs.CrashedBeforeLoad;
 import io.weir.testbed.scenario.repairs.CrashedInBetween;
 import io.weir.testbed.scenario.repairs.CutOnFollower;
+import io.weir.testbed.scenario.repairs.CutOnFollower.Then;
 import io.weir.testbed.scenario.repairs.DepartedLeader;
 import io.weir.testbed.scenario.repairs.FewCommits;
 import io.weir.testbed.scenario.repairs.HalfReadFile;
@@ -54,8 +55,13 @@ public final class RepairSuites {
     listing.add(suite, "c-late-replication", new LateReplication());
     listing.add(suite, "c-passing-read-error", new PassingReadError());
     listing.add(suite, "c-crashed-between", new CrashedInBetween(/* ofSender= */ false));
-    listing.add(suite, "c-cut-on-follower", new CutOnFollower(Mode.CONSENSUS));
-    listing.add(suite, "cut-on-follower", new CutOnFollower(Mode.LIVE), Need.RELEASE_2012);
+    listing.add(suite, "c-cut-on-follower", new CutOnFollower(Mode.CONSENSUS, Then.NOTHING));
+    listing.add(suite, "c-cut-replay", new CutOnFollower(Mode.CONSENSUS, Then.REPLAY));
+    listing.add(suite, "c-cut-peer-leads", new CutOnFollower(Mode.CONSENSUS, Then.PEER_LEADS));
+    listing.add(
+        suite, "cut-on-follower", new CutOnFollower(Mode.LIVE, Then.NOTHING), Need.RELEASE_2012);
+    listing.add(
+        suite, "cut-peer-leads", new CutOnFollower(Mode.LIVE, Then.PEER_LEADS), Need.RELEASE_2012);
     listing.add(suite, "c-crashed-load", new CrashedBeforeLoad());
     listing.add(suite, "c-crashed-sender-between", new CrashedInBetween(/* ofSender= */ true));
     listing.add(suite, "c-commits-past-crash", new CommitsPastCrash(/* ofWriter= */ true));

@@ -296,7 +296,8 @@ final class Filler implements Filling {
         entryUnreadable
             || finished.stream().anyMatch(hole -> hole.isFilledIn(wal))
             || wal.lacksEntries(
-                queue.unusedNumber().includedIn(holes.pastAwaited(progress)), stored.entries);
+                queue.unusedNumbers().andCutIn(wal).includedIn(holes.pastAwaited(progress)),
+                stored.entries);
     Optional<HistoryRequest> history = history();
     if (snapshot != null) {
       // The other causes are told by marks, which move only when it is committed.

@@ -2,7 +2,7 @@ package io.weir.iotdb.host.backfill;
 
 import io.weir.LossCause;
 import io.weir.iotdb.backfill.Marks;
-import io.weir.iotdb.backfill.UnusedNumber;
+import io.weir.iotdb.backfill.UnusedNumbers;
 import io.weir.iotdb.consensus.Progress;
 import io.weir.iotdb.consensus.Progress.Position;
 import io.weir.iotdb.host.backfill.Batches.Batch;
@@ -138,8 +138,8 @@ public final class HostQueue {
   }
 
   /** It holds for what was seen of the WAL and the files before this call. */
-  UnusedNumber unusedNumber() {
-    return new UnusedNumber(
+  UnusedNumbers unusedNumbers() {
+    return UnusedNumbers.own(
         DataNodeFacts.nodeId(),
         OwnWrites.numbersOf(Replicas.local(host)).last(),
         Replicas.lastFinishedWrite(host));

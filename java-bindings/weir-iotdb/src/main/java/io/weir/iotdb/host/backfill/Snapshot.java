@@ -4,7 +4,7 @@ import io.weir.iotdb.backfill.Lineage;
 import io.weir.iotdb.backfill.Marks;
 import io.weir.iotdb.backfill.Stamp;
 import io.weir.iotdb.backfill.Stretch;
-import io.weir.iotdb.backfill.UnusedNumber;
+import io.weir.iotdb.backfill.UnusedNumbers;
 import io.weir.iotdb.backfill.WalContents;
 import io.weir.iotdb.consensus.Progress;
 import io.weir.iotdb.consensus.Progress.Position;
@@ -36,7 +36,7 @@ final class Snapshot {
   /** Has the open files closed, as a flush does. The WAL must have been looked at before. */
   Snapshot(HostQueue queue, WalContents wal) {
     Map<Integer, Position> lastWrites;
-    UnusedNumber unused;
+    UnusedNumbers unused;
     Map<Integer, Long> beforeAwaited = new HashMap<>();
     Progress committed = queue.committed();
     DataRegion region = Objects.requireNonNull(queue.region(), "the Region has gone");
@@ -47,7 +47,7 @@ final class Snapshot {
     try {
       lastWrites = queue.lastWrites();
       nextIndex = Replicas.lastFinishedWrite(queue.host) + 1;
-      unused = queue.unusedNumber();
+      unused = queue.unusedNumbers().andCutIn(wal);
       files = Stamps.files(region);
       stamp = RegionFiles.stampOf(files);
       for (int node : Replicas.of(queue.host)) {
@@ -70,7 +70,7 @@ final class Snapshot {
         new HashMap<>(wal.ends().reaching(new Progress(lastWrites)).byWriter());
     stamp.entries.forEach((node, number) -> lastNumbers.merge(node, number, Math::max));
     lastNumbers.merge(DataNodeFacts.nodeId(), nextIndex - 1, Math::max);
-    lastNumbers.compute(DataNodeFacts.nodeId(), (node, seen) -> unused.excludedFrom(seen));
+    lastNumbers.replaceAll(unused::excludedFrom);
     for (int node : Replicas.of(queue.host)) {
       // The progress must not pass entries that a peer has yet to send.
       wal.beforeOpenHole(

@@ -34,7 +34,7 @@ final class Starts {
     stamp.arrivals.forEach(
         (node, number) ->
             all.put(Marks.arrivals(node), Marks.raised(present, Marks.arrivals(node), number)));
-    return queue.unusedNumber().excludedFrom(new Progress(all));
+    return queue.unusedNumbers().excludedFrom(new Progress(all));
   }
 
   static Progress atSeek(Filler filler, Progress target, String reason) {

@@ -7,10 +7,11 @@ import io.weir.iotdb.host.consensus.StandIns;
 import io.weir.iotdb.host.consensus.Wal;
 import java.io.File;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.HashSet;
 import java.util.List;
 import java.util.function.IntPredicate;
 import org.apache.iotdb.db.storageengine.dataregion.wal.io.ProgressWALReader;
-import org.apache.iotdb.db.storageengine.dataregion.wal.io.WALFileVersion;
 import org.apache.iotdb.db.storageengine.dataregion.wal.io.WALMetaData;
 import org.apache.iotdb.db.storageengine.dataregion.wal.node.WALNode;
 
@@ -20,7 +21,7 @@ final class WalFiles {
 
   static WalFile finished(WALNode wal, long version, File file) throws IOException {
     WalFile found = new WalFile(version, file.length());
-    if (found.bytes <= WALFileVersion.V3.getVersionBytes().length) {
+    if (Wal.isEmpty(found.bytes)) {
       return found;
     }
     try (ProgressWALReader reader = new ProgressWALReader(file)) {
@@ -35,7 +36,23 @@ final class WalFiles {
         byte type = reader.next().get();
         inserts[reader.getCurrentEntryIndex()] = Wal.isInsert(type);
       }
-      return describe(wal, found, footer, index -> inserts[index]);
+      describe(wal, found, footer, index -> inserts[index]);
+      markUnfinished(found, reader);
+      return found;
+    }
+  }
+
+  /** A stop can cut a peer's write short. Only the entry itself tells, and not the footer. */
+  private static void markUnfinished(WalFile file, ProgressWALReader reader) throws IOException {
+    List<Short> nodes = reader.getMetaData().getNodeIds();
+    for (short node : new HashSet<>(nodes)) {
+      if (node >= 0 && node != DataNodeFacts.nodeId()) {
+        reader.skipToEntryIndex(nodes.lastIndexOf(node));
+        ByteBuffer entry = reader.next();
+        if (Wal.isInsert(entry.get(0)) && Wal.isContinued(entry)) {
+          file.endsAmid(node, reader.getCurrentEntryLocalSeq());
+        }
+      }
     }
   }
 

@@ -1,17 +1,23 @@
 package io.weir.iotdb.host.consensus;
 
 import java.io.File;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.apache.iotdb.consensus.iot.log.ConsensusReqReader;
+import org.apache.iotdb.db.queryengine.plan.planner.plan.node.write.SearchNode;
 import org.apache.iotdb.db.storageengine.dataregion.wal.buffer.WALEntryType;
+import org.apache.iotdb.db.storageengine.dataregion.wal.io.WALFileVersion;
 import org.apache.iotdb.db.storageengine.dataregion.wal.node.WALNode;
 import org.apache.iotdb.db.storageengine.dataregion.wal.utils.WALFileUtils;
 
 /** What the agent reads off a Region's WAL. */
 public final class Wal {
+  /** Where an entry has its index: after its type, its memtable's id and its node's type. */
+  public static final int INDEX_OFFSET = Byte.BYTES + Long.BYTES + Short.BYTES;
+
   private static final EnumSet<WALEntryType> INSERTS =
       EnumSet.of(
           WALEntryType.INSERT_ROW_NODE,
@@ -23,6 +29,17 @@ public final class Wal {
   /** Whether an entry with that first byte has rows. */
   public static boolean isInsert(byte type) {
     return INSERTS.contains(WALEntryType.valueOf(type));
+  }
+
+  /** Whether that entry is a fragment of a write, and not its last. */
+  public static boolean isContinued(ByteBuffer entry) {
+    return entry.limit() >= INDEX_OFFSET + Long.BYTES
+        && !SearchNode.isLastFragment(entry.getLong(INDEX_OFFSET));
+  }
+
+  /** Whether a file of that length has its header at most. */
+  public static boolean isEmpty(long bytes) {
+    return bytes <= WALFileVersion.V3.getVersionBytes().length;
   }
 
   /** The WAL's files, the oldest first. The last is open. */

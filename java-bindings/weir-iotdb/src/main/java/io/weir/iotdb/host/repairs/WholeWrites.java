@@ -32,9 +32,6 @@ public final class WholeWrites extends Repair {
     @Reads("pendingRequests")
     List<IoTConsensusRequest> weirFragments();
 
-    @Reads("SEARCH_INDEX_OFFSET")
-    int weirIndexOffset();
-
     @Reads("pendingSearchIndex")
     long weirIndex();
 
@@ -113,8 +110,7 @@ public final class WholeWrites extends Repair {
       return false;
     }
     ByteBuffer last = fragments.get(fragments.size() - 1).serializeToByteBuffer();
-    int offset = reader.weirIndexOffset();
-    if (last.limit() < offset + Long.BYTES || SearchNode.isLastFragment(last.getLong(offset))) {
+    if (!Wal.isContinued(last)) {
       return false;
     }
     if (!reader.weirFollowed() && !isOfEndedProcess(reader)) {
@@ -122,7 +118,7 @@ public final class WholeWrites extends Repair {
     }
     reader.weirCutShort(Wal.isInsert(last.get(0)));
     // The host delivers no write a second time whose end is unmarked. This is the reader's copy.
-    last.putLong(offset, SearchNode.encodeSearchIndex(reader.weirIndex(), true));
+    last.putLong(Wal.INDEX_OFFSET, SearchNode.encodeSearchIndex(reader.weirIndex(), true));
     return false;
   }
 

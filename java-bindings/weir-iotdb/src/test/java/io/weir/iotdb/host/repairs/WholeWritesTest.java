@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.weir.iotdb.host.consensus.Wal;
 import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.HashMap;
@@ -21,15 +22,14 @@ class WholeWritesTest {
 
   private final Map<String, Object> fields = new HashMap<>();
   private final WholeWrites.ReaderView reader = FakeView.of(WholeWrites.ReaderView.class, fields);
-  private final ByteBuffer fragment = ByteBuffer.allocate(Long.BYTES);
+  private final ByteBuffer fragment = ByteBuffer.allocate(Wal.INDEX_OFFSET + Long.BYTES);
 
   private void readFragment(long version, boolean last) {
-    fragment.putLong(0, SearchNode.encodeSearchIndex(INDEX, last));
+    fragment.putLong(Wal.INDEX_OFFSET, SearchNode.encodeSearchIndex(INDEX, last));
     WholeWrites.StartView log = FakeView.of(WholeWrites.StartView.class, new HashMap<>());
     log.weirFirstVersion(FIRST_VERSION);
     fields.put("weirLog", log);
     fields.put("weirFragments", Collections.singletonList(new IoTConsensusRequest(fragment)));
-    fields.put("weirIndexOffset", 0);
     fields.put("weirIndex", INDEX);
     fields.put("weirReadVersion", version);
     WholeWrites.continues(true, reader);
@@ -38,7 +38,7 @@ class WholeWritesTest {
   /** The host reads a write again only if its end is marked. */
   private void assertHandedOver() {
     assertFalse(WholeWrites.holdsBack(reader));
-    assertEquals(SearchNode.encodeSearchIndex(INDEX, true), fragment.getLong(0));
+    assertEquals(SearchNode.encodeSearchIndex(INDEX, true), fragment.getLong(Wal.INDEX_OFFSET));
   }
 
   @Test
