@@ -21,9 +21,11 @@ final class ReplicaAudit {
   private static final Duration REPLICATION = Duration.ofSeconds(75);
 
   /** The signs of 2.0.12's own faults of replication. */
-  private static final Pattern UNREPLICATED =
-      Pattern.compile(
-          "InsertRowsNode cannot be cast|to build sync log channel|IoTConsensusRPC.*Fail to write WALEntry");
+  private static final List<Pattern> UNREPLICATED =
+      List.of(
+          Pattern.compile("InsertRowsNode cannot be cast"),
+          Pattern.compile("to build sync log channel"),
+          Pattern.compile("IoTConsensusRPC.*Fail to write WALEntry"));
 
   private final Cluster cluster;
   private final List<Lane> lanes;
@@ -115,7 +117,7 @@ final class ReplicaAudit {
   }
 
   private List<String> faultsOfReplication() {
-    List<String> lines = Logs.find(cluster, UNREPLICATED);
-    return lines.isEmpty() ? List.of("no log says '" + UNREPLICATED + "'") : lines;
+    List<String> lines = Logs.firstOfEach(Logs.of(cluster), UNREPLICATED);
+    return lines.isEmpty() ? List.of("no log says any of " + UNREPLICATED) : lines;
   }
 }
